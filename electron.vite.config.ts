@@ -1,0 +1,29 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // Bundled, so that a command does not open hundreds of files before it starts.
+      externalizeDeps: { exclude: ['zod', 'commander'] },
+      rolldownOptions: {
+        input: {
+          electron: 'main/shells/electron/main.ts',
+          cli: 'main/shells/cli/main.ts',
+          'onnx-worker': 'main/subjects/onnx/worker.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload cannot be an ES module.
+      rolldownOptions: { input: 'preload/index.ts', output: { format: 'cjs', entryFileNames: 'index.cjs' } },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+  },
+});

@@ -1,0 +1,59 @@
+import type { Json, JsonObject } from './json.ts';
+
+export interface ToolCall {
+  name: string;
+  /** An object when well-formed, else whatever the model wrote. */
+  arguments: Json;
+}
+
+export interface ChatMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string;
+  /** A scripted earlier call, on an assistant message. */
+  toolCalls?: ToolCall[];
+  /** The tool whose scripted result this is, on a tool message. */
+  toolName?: string;
+}
+
+export interface ChatTool {
+  name: string;
+  description: string;
+  /** A JSON Schema of type object. */
+  parameters: JsonObject;
+}
+
+/** Every setting that is sent, defaults written out. The names are Ollama's. */
+export interface Generation {
+  think: boolean | 'low' | 'medium' | 'high';
+  temperature: number;
+  seed: number;
+  num_ctx: number;
+  num_predict: number;
+  repeat_penalty: number;
+  [option: string]: number | boolean | string | string[];
+}
+
+/** One request to a language model. */
+export interface ChatInput {
+  messages: ChatMessage[];
+  /** Sent through the server's own tool interface; null when tools are described in the prompt. */
+  tools: ChatTool[] | null;
+  generation: Generation;
+  /** Unload the model first, so that no prompt cache helps. */
+  cold: boolean;
+}
+
+/** A language model's reply, decoded from the raw response. */
+export interface ChatOutput {
+  content: string;
+  /** Reasoning that the server delivered apart from the content. */
+  thinking: string;
+  toolCalls: ToolCall[];
+  /** The server's word for why the reply ended; null if it gave none. */
+  ending: string | null;
+  promptTokens: number | null;
+  replyTokens: number | null;
+  /** The server's own timings; null where it reports none. */
+  loadSeconds: number | null;
+  replySeconds: number | null;
+}

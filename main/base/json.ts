@@ -1,0 +1,37 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/**
+ * JSON as RFC 8785 writes it, except that a lone surrogate is escaped. The RFC and its library refuse
+ * one, but models and data sets do produce them, and they must be kept.
+ */
+export function canonicalJson(value: unknown): string {
+  if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError(`${value} has no JSON form`);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
+  const object = value as Record<string, unknown>;
+  let members = '';
+  for (const key of Object.keys(object).sort()) {
+    if (object[key] !== undefined) members += `,${JSON.stringify(key)}:${canonicalJson(object[key])}`;
+  }
+  return `{${members.slice(1)}}`;
+}
+
+export function jsonBytes(value: unknown): Uint8Array {
+  return Buffer.from(canonicalJson(value));
+}
+
+export function bytesText(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString();
+}
+
+/** For bytes that Rigbook wrote itself, with `jsonBytes`. */
+export function parseJsonBytes<T>(bytes: Uint8Array): T {
+  return JSON.parse(bytesText(bytes)) as T;
+}

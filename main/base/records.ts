@@ -1,0 +1,179 @@
+import { z } from 'zod';
+import { findingSchema } from './findings.ts';
+import { machineSchema, servingSchema } from './machine.ts';
+
+export const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
+const jsonObject = z.record(z.string(), z.json());
+const texts = z.record(z.string(), z.string());
+
+/** A stored rig. Each digest names a payload of canonical JSON. */
+export const rigRefSchema = z.object({
+  hash: digestSchema,
+  hashVersion: z.literal(1),
+  kind: z.string(),
+  stimulus: digestSchema,
+  analysis: digestSchema,
+  roster: digestSchema,
+  aside: digestSchema,
+  /** The list of the digests of its materials. */
+  materials: digestSchema,
+});
+
+export const attemptSchema = z.object({
+  /** The index in the plan. */
+  cell: z.int().nonnegative(),
+  subject: z.string(),
+  source: z.string(),
+  item: z.string(),
+  variant: z.string(),
+  pass: z.int(),
+  status: z.enum(['done', 'truncated', 'error']),
+  at: z.iso.datetime(),
+  request: digestSchema,
+  /** Null on an error, whose body is in `fault.detail`. */
+  response: digestSchema.nullable(),
+  facts: jsonObject,
+  /** `detail` is a private payload. */
+  fault: z.object({ code: z.string(), message: z.string(), detail: digestSchema }).optional(),
+});
+
+const rigChangeSchema = z.object({
+  part: z.enum(['kind', 'stimulus', 'analysis', 'roster']),
+  path: z.string(),
+  /** Null for something added or removed. */
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+});
+
+const identityChangeSchema = z.object({
+  /** Null for a change of the machine's software or hardware. */
+  subject: z.string().nullable(),
+  what: z.string(),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+});
+
+const lockedSubjectSchema = z.object({
+  name: z.string(),
+  identity: z.object({
+    pinned: texts,
+    runtime: z.object({ name: z.string(), version: z.string().nullable() }).nullable(),
+    details: texts,
+    unpinned: z.array(z.string()),
+  }),
+  tuning: jsonObject,
+  /** It ran on the serving machine, not in the run's own process. */
+  served: z.boolean(),
+});
+
+/** A record's `id` is the digest of its canonical JSON without the `id`. */
+const common = { id: digestSchema, study: z.string(), at: z.iso.datetime() };
+
+export const recordSchemas = {
+  description: z.object({
+    ...common,
+    type: z.literal('description'),
+    title: z.string(),
+    question: z.string().nullable(),
+    authors: z.array(z.string()),
+    prose: z.string().nullable(),
+    limitations: z.array(z.string()),
+    disclosures: z.unknown(),
+  }),
+  smoke: z.object({
+    ...common,
+    type: z.literal('smoke'),
+    rig: rigRefSchema,
+    subjects: z.array(z.string()),
+    machine: machineSchema,
+    passed: z.boolean(),
+    findings: z.array(findingSchema),
+    /** Never counted in any result. */
+    attempts: z.array(attemptSchema),
+    estimatedSeconds: z.number().nullable(),
+    /** A private payload: the findings with their places and details. */
+    private: digestSchema,
+  }),
+  amendment: z.object({
+    ...common,
+    type: z.literal('amendment'),
+    via: z.enum(['run', 'regrade']),
+    from: rigRefSchema,
+    to: rigRefSchema,
+    reason: z.string(),
+    changes: z.array(rigChangeSchema),
+    /** Whether the study had measured output when the rig was changed. */
+    outputExisted: z.boolean(),
+  }),
+  lock: z.object({
+    ...common,
+    type: z.literal('lock'),
+    rig: rigRefSchema,
+    smoke: digestSchema,
+    amendment: digestSchema.nullable(),
+    subjects: z.array(lockedSubjectSchema),
+    /** The machine that drove the run. */
+    machine: machineSchema,
+    serving: servingSchema,
+    /** Codes of the smoke errors that the author accepted, for `reason`. */
+    accepted: z.array(z.string()),
+    reason: z.string().nullable(),
+    /** What differs from this machine's earlier locks of the same rig. */
+    changedSince: z.array(identityChangeSchema),
+    /** A private payload: model folders and server addresses. */
+    private: digestSchema,
+  }),
+  run: z.object({
+    ...common,
+    type: z.literal('run'),
+    rig: rigRefSchema,
+    /** Null for results recorded elsewhere, which were never locked. */
+    lock: digestSchema.nullable(),
+    /** The tool that recorded them. */
+    recordedBy: z.string().nullable(),
+    /** The measured part of the roster. */
+    subjects: z.array(z.string()),
+    planned: z.int().nonnegative(),
+  }),
+  analysis: z.object({
+    ...common,
+    type: z.literal('analysis'),
+    run: digestSchema,
+    /** Counts from 1 within the run; the highest is the newest, whatever the clocks said. */
+    number: z.int().positive(),
+    rig: rigRefSchema,
+    cause: z.enum(['measured', 'regraded', 'overruled']),
+    reason: z.string().nullable(),
+    overrules: z.array(z.object({ cell: z.int(), points: z.number(), reason: z.string() })),
+    /** The end of the chain that it covers. */
+    head: z.object({ seq: z.int(), link: digestSchema }),
+    cells: z.object({ planned: z.int(), done: z.int(), truncated: z.int(), errors: z.int() }),
+    /** A payload: the figures. */
+    summary: digestSchema,
+    /** A payload: the figures by the grader alone, where there are overrules. */
+    graderSummary: digestSchema.nullable(),
+    /** A payload of JSON Lines: each planned cell's grade or null. */
+    grades: digestSchema,
+  }),
+  note: z.object({
+    ...common,
+    type: z.literal('note'),
+    run: digestSchema.nullable(),
+    cell: z.int().nullable(),
+    text: z.string(),
+  }),
+  withdrawal: z.object({ ...common, type: z.literal('withdrawal'), run: digestSchema, reason: z.string() }),
+};
+
+export type RecordType = keyof typeof recordSchemas;
+export type RecordOf<K extends RecordType> = z.infer<(typeof recordSchemas)[K]>;
+export type StudyRecord = RecordOf<RecordType>;
+
+export type RigRef = z.infer<typeof rigRefSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
+export type RigChange = z.infer<typeof rigChangeSchema>;
+export type IdentityChange = z.infer<typeof identityChangeSchema>;
+export type LockedSubject = z.infer<typeof lockedSubjectSchema>;
+export type Overrule = RecordOf<'analysis'>['overrules'][number];
+
+export type RunStatus = 'running' | 'complete' | 'incomplete' | 'interrupted' | 'withdrawn';

@@ -1,0 +1,20 @@
+import { distance } from 'fastest-levenshtein';
+
+/** The candidate that a mistyped word most likely meant, if any is near. */
+export function nearest(word: string, candidates: Iterable<string>): string | null {
+  let best: string | null = null;
+  let bestDistance = Math.max(2, Math.floor(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    const apart = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (apart < bestDistance) [best, bestDistance] = [candidate, apart];
+  }
+  return best;
+}
+
+/** A remedy for an unknown name: the near miss, else the choices. */
+export function suggest(word: string, candidates: readonly string[]): string {
+  const meant = nearest(word, candidates);
+  if (meant !== null) return `Did you mean "${meant}"?`;
+  if (candidates.length === 0) return 'Remove it.';
+  return `Use one of: ${candidates.slice(0, 30).join(', ')}${candidates.length > 30 ? ', …' : ''}.`;
+}

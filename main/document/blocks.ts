@@ -1,0 +1,73 @@
+import type { CellQuery } from '../base/cells.ts';
+import type { Chart } from './chart.ts';
+
+/** A number with its origin. Every string in a document is plain text, which each format escapes. */
+export interface Figure {
+  /** As the reader sees it, in the document's language. */
+  figure: string;
+  /** Null when it is undefined; `absent` then says why. */
+  value: number | null;
+  absent?: string;
+  numerator?: number;
+  denominator?: number;
+  /** A 95% interval, and the same as the reader sees it. */
+  interval?: { low: number; high: number; text: string };
+  /** The cells behind it. */
+  query?: CellQuery;
+}
+
+export type Tone = 'good' | 'bad' | 'warning' | 'neutral';
+
+export type Inline =
+  | string
+  | Figure
+  | { code: string }
+  | { strong: string }
+  | { emphasis: string }
+  | { link: string; text: string }
+  | { badge: string; tone: Tone; query?: CellQuery };
+
+export type Text = Inline | Inline[];
+
+export interface TableColumn {
+  title: Text;
+  align?: 'left' | 'right' | 'center';
+  /** Neighbouring columns of one group share a heading above their own, such as a machine's name. */
+  group?: string;
+}
+
+/** `heat` runs from 0 (all wrong) to 1 (all right) and makes the table a heat map. */
+export type TableCell = Text | { content: Text; heat: number };
+
+export interface Table {
+  type: 'table';
+  /** Unique in the document, in lower case with hyphens: it names anchors and CSV files. */
+  id: string;
+  caption: string;
+  columns: TableColumn[];
+  rows: TableCell[][];
+  note?: Text;
+}
+
+export type Block =
+  | { type: 'section'; id: string; title: string; blocks: Block[] }
+  | { type: 'paragraph'; text: Text }
+  | { type: 'list'; items: Text[]; ordered?: boolean }
+  | { type: 'facts'; items: [label: string, value: Text][] }
+  | Table
+  | { type: 'chart'; id: string; caption: string; chart: Chart; note?: Text }
+  /** Verbatim text: a prompt, a reply, a command. */
+  | { type: 'excerpt'; label: Text; text: string }
+  /** Two versions of a text, with the difference marked. */
+  | { type: 'diff'; label: Text; before: string; after: string }
+  | { type: 'caveat'; text: Text };
+
+export interface Document {
+  lang: 'en' | 'de';
+  title: string;
+  /** Authors, dates and the like, under the title. */
+  byline: Text;
+  /** The result in one sentence. */
+  headline: Text;
+  blocks: Block[];
+}

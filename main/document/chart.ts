@@ -1,0 +1,46 @@
+import type { Figure } from './blocks.ts';
+
+export interface Axis {
+  label: string;
+  /** Default: from zero to the largest value. */
+  range?: [number, number];
+  /** Values are shares from 0 to 1, shown as percentages. */
+  percent?: boolean;
+}
+
+/** A dashed guide, such as a threshold or chance. */
+export interface Guide {
+  value: number;
+  label: string;
+}
+
+/** Horizontal bars: a row per category, a bar per series, with intervals where the figures have them. */
+export interface BarChart {
+  type: 'bars';
+  axis: Axis;
+  categories: string[];
+  series: { name: string; figures: Figure[] }[];
+  guide?: Guide;
+}
+
+export interface LineChart {
+  type: 'lines';
+  x: Axis;
+  y: Axis;
+  series: { name: string; points: [x: number, y: number][] }[];
+  /** Draws the line of chance of a ROC chart. */
+  diagonal?: boolean;
+}
+
+/** Small panels on common axes, such as one per variant, with a series per label. */
+export interface HistogramChart {
+  type: 'histograms';
+  x: Axis;
+  y: Axis;
+  /** One more than there are bins. */
+  edges: number[];
+  panels: { title: string; series: { name: string; counts: number[] }[] }[];
+  guide?: Guide;
+}
+
+export type Chart = BarChart | LineChart | HistogramChart;

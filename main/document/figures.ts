@@ -1,0 +1,58 @@
+import type { CellQuery } from '../base/cells.ts';
+import type { Figure } from './blocks.ts';
+import type { Locale } from './locale.ts';
+
+export function absentFigure(reason: string, query?: CellQuery): Figure {
+  return { figure: '–', value: null, absent: reason, query };
+}
+
+export function countFigure(locale: Locale, value: number, query?: CellQuery): Figure {
+  return { figure: locale.integer(value), value, query };
+}
+
+/** "2 of 3" */
+export function fractionFigure(
+  locale: Locale,
+  numerator: number,
+  denominator: number,
+  query?: CellQuery,
+): Figure {
+  const figure = `${locale.integer(numerator)} ${locale.say('of', 'von')} ${locale.integer(denominator)}`;
+  return shareFigure(locale, numerator, denominator, query, () => figure);
+}
+
+export function percentFigure(
+  locale: Locale,
+  numerator: number,
+  denominator: number,
+  query?: CellQuery,
+): Figure {
+  return shareFigure(locale, numerator, denominator, query, (share) => locale.percent(share));
+}
+
+export function decimalFigure(
+  locale: Locale,
+  value: number,
+  digits: number,
+  origin: { interval?: [low: number, high: number] | null; query?: CellQuery } = {},
+): Figure {
+  const figure: Figure = { figure: locale.decimal(value, digits), value, query: origin.query };
+  if (origin.interval) {
+    const [low, high] = origin.interval;
+    const text = `[${locale.decimal(low, digits)}${locale.say(',', ';')} ${locale.decimal(high, digits)}]`;
+    figure.interval = { low, high, text };
+  }
+  return figure;
+}
+
+function shareFigure(
+  locale: Locale,
+  numerator: number,
+  denominator: number,
+  query: CellQuery | undefined,
+  write: (share: number) => string,
+): Figure {
+  if (denominator === 0) return absentFigure(locale.say('no graded cells', 'keine bewerteten Zellen'), query);
+  const value = numerator / denominator;
+  return { figure: write(value), value, numerator, denominator, query };
+}

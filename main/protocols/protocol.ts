@@ -1,0 +1,133 @@
+import type { z } from 'zod';
+import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
+import type { Finding } from '../base/findings.ts';
+import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
+import type { Block, Text } from '../document/blocks.ts';
+import type { Locale } from '../document/locale.ts';
+import type { RigFiles } from './rig-files.ts';
+
+/**
+ * A kind of study. Every function is pure: files come through `RigFiles`, models through the runner.
+ * Nothing outside `protocols/` branches on `kind`.
+ */
+export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
+  kind: string;
+  /** The whole rig file, `rigHeader` included. Objects are strict, as unknown keys are errors. */
+  schema: z.ZodType<Source>;
+  resolve(source: Source, files: RigFiles): Promise<Resolved<T>>;
+  /** All that can be found without a model, the grader's self-test included. */
+  lint(rig: Rig<T>, materials: Materials): Finding[];
+
+  /** The cells of `subjects`, subject by subject. It never depends on `rig.analysis`. */
+  plan(rig: Rig<T>, subjects: readonly Subject[]): PlannedCell[];
+  inputs(rig: Rig<T>, materials: Materials): (cell: PlannedCell) => T['input'];
+  /** What drivers are told once, before any cell. */
+  briefing?(rig: Rig<T>, materials: Materials): unknown;
+
+  /** The cells to try next on one subject. It is asked again, with their results, until it names none. */
+  smokeCells(rig: Rig<T>, trial: SmokeTrial<T>): PlannedCell[];
+  /** Judges the rig by the smoke cells of all subjects; a model's wrong answer is never an error. */
+  judgeSmoke(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): Finding[];
+
+  /** A function that grades done cells. `baseline` is the cell that `cell.baseline` names. */
+  grader(
+    rig: Rig<T>,
+  ): (cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null) => T['grade'];
+  /** The grade with the author's points. Absent where grades cannot be overruled. */
+  overrule?(grade: T['grade'], points: number): T['grade'];
+  /**
+   * The fields that `results` adds, with all that `present` shows. It gets every planned cell, missing
+   * ones too, and no materials: figures must be recomputable when rows are withheld. Cells of joined
+   * runs come together, so it goes by their keys and never by `index`.
+   */
+  summarize(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): T['summary'];
+
+  present(columns: readonly ResultColumn<T>[], prose: Prose<T>, locale: Locale): Presentation;
+  /** One cell in full: what went in, what came out, and each check. `input` is null when withheld. */
+  presentCell(rig: Rig<T>, cell: ShownCell<T>, locale: Locale): Block[];
+  /** One cell in a list. */
+  glance(cell: MeasuredCell<T>, locale: Locale): Glance;
+
+  /** A done cell in the three forms by which runs are compared. */
+  comparable(output: T['output'], grade: T['grade']): Comparable;
+  /** Scores that differ by no more than this agree. */
+  scoreTolerance: number;
+  /** Each subject's overall verdict, such as its gate. */
+  verdicts?(summary: T['summary']): Record<string, string>;
+}
+
+export interface Resolved<T extends Shapes> extends Pick<
+  Rig<T>,
+  'stimulus' | 'analysis' | 'roster' | 'aside'
+> {
+  disclosures: T['disclosures'];
+  /** By subject name: a model folder's absolute path or a server's URL. */
+  whereabouts: Record<string, string>;
+  /** Findings that only reading the files can show, such as a missing self-test. */
+  findings: Finding[];
+}
+
+export interface SmokeTrial<T extends Shapes> {
+  subject: Subject;
+  /** How many subjects were tried before this one. */
+  rank: number;
+  /** The subject's part of the plan. */
+  planned: readonly PlannedCell[];
+  tried: readonly MeasuredCell<T>[];
+}
+
+/** The results of one machine: a run, or runs of different subjects joined. */
+export interface ResultColumn<T extends Shapes = Shapes> {
+  /** The machine's name, made unique among the columns. */
+  label: string;
+  /** For the queries of figures. */
+  runs: string[];
+  /** Its roster also lists subjects that were not measured. */
+  rig: Rig<T>;
+  /** When each measured subject's run began. */
+  measuredAt: Map<string, string>;
+  summary: T['summary'];
+  /** The figures by the grader alone, where the author overruled it. */
+  graderSummary: T['summary'] | null;
+}
+
+export interface Presentation {
+  /** The result in one sentence. */
+  headline: Text;
+  /** Used where the author gives none. */
+  question: string;
+  /** What was asked and how it is scored. */
+  rules: Block[];
+  /** The few blocks that a terminal shows. They come first in a report. */
+  overview: Block[];
+  /** The other tables and charts. */
+  details: Block[];
+  /** Verbatim outputs that show the result. */
+  examples: Block[];
+  /** What this design cannot show, beside the author's own list. */
+  limitations: Text[];
+}
+
+export interface ShownCell<T extends Shapes = Shapes> {
+  cell: MeasuredCell<T>;
+  input: T['input'] | null;
+  /** The input of the cell's baseline, to show what a variant changed. */
+  baselineInput: T['input'] | null;
+}
+
+export interface Glance {
+  /** "4 of 4", "false alarm" */
+  verdict: string;
+  /** Null where right and wrong do not apply. */
+  right: boolean | null;
+  /** The output as text. */
+  output: string;
+}
+
+export interface Comparable {
+  /** The output without ids and timings. */
+  bytes: string;
+  /** What it was read as: the reply object, or the prediction. */
+  parsed: string;
+  score: number;
+}

@@ -1,0 +1,14 @@
+import { badInput } from '../base/errors.ts';
+import { classifier } from './classifier/index.ts';
+import { determinism } from './determinism/index.ts';
+import type { Protocol } from './protocol.ts';
+import { restraint } from './restraint/index.ts';
+
+/** The kinds of study that a rig file can name. */
+export const PROTOCOLS: readonly Protocol[] = [restraint, classifier, determinism];
+
+export function protocolOf(kind: string): Protocol {
+  const protocol = PROTOCOLS.find((candidate) => candidate.kind === kind);
+  if (protocol) return protocol;
+  throw badInput(`This release does not know studies of the kind "${kind}".`, 'Update Rigbook.');
+}

@@ -1,0 +1,47 @@
+import type { z } from 'zod';
+import type { Place, RigbookError } from '../base/errors.ts';
+import type { RigPath } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
+import type { JsonObject } from '../base/json.ts';
+
+export type TableFormat = 'csv' | 'tsv' | 'json' | 'jsonl' | 'parquet' | 'xlsx';
+
+export interface TableOptions {
+  /** Default: by the file's extension and content. */
+  format?: TableFormat;
+  /** Columns that the caller expects. They help to find the header below a title. */
+  expect?: string[];
+  /** Of a workbook with several. */
+  sheet?: string;
+}
+
+export interface TableRow {
+  /** By column name. Cells of delimited text are strings; other formats keep their types. */
+  values: JsonObject;
+  place: Place;
+}
+
+export interface DataTable {
+  /** As written, trimmed. */
+  columns: string[];
+  /** Empty rows are left out. */
+  rows: Iterable<TableRow>;
+  /** Whether a comma in a number is the decimal sign, as in files that semicolons separate. */
+  decimalComma: boolean;
+}
+
+/** How a protocol reaches the files that a rig names. `at` is the place in the rig that names one. */
+export interface RigFiles {
+  /** The absolute form of a path in the rig. */
+  path(file: string): string;
+  exists(file: string): boolean;
+  text(file: string, at: RigPath): string;
+  yaml<T>(file: string, schema: z.ZodType<T>, at: RigPath): T;
+  table(file: string, at: RigPath, options?: TableOptions): Promise<DataTable>;
+  /** The paths of a published data set's files, hash-checked: downloaded, or taken from `folder`. */
+  published(name: string, parts: { files: string[]; folder?: string }, at: RigPath): Promise<string[]>;
+  /** Makes a value one of the rig's materials, as canonical JSON. */
+  keep(value: unknown): Digest;
+  /** A bad-input error at a place in the rig, to be thrown. */
+  problem(at: RigPath, message: string, remedy: string): RigbookError;
+}

@@ -1,0 +1,87 @@
+import type { AttemptStatus, PlannedCell } from '../base/cells.ts';
+import type { Finding } from '../base/findings.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
+
+/** A way to run subjects. Its module is light: `open` loads any heavy package. */
+export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
+  /** The output in the raw response of a done or truncated cell. Pure, so that anyone can repeat it. */
+  decode(response: Uint8Array, settings: Settings): Output;
+  /** A raw request or response as text, for a reader. Default: the bytes as UTF-8. */
+  show?(bytes: Uint8Array, side: 'request' | 'response'): string;
+  /** The server's URL, for a subject that does not run in this process. */
+  server?(subject: Subject<Settings>, surroundings: Surroundings): URL;
+  /**
+   * Identifies the subject and loads no model yet. Throws `UnfitSubject` for one that is missing or
+   * broken, and an unfinished `RigbookError` when its server cannot be reached.
+   */
+  open(subject: Subject<Settings>, context: DriverContext): Promise<Session<Input>>;
+}
+
+export interface Surroundings {
+  /** `RIGBOOK_HOME`, for downloads. */
+  home: string;
+  /** The Ollama server as the user wrote it; null for the local one. */
+  host: string | null;
+  env: NodeJS.ProcessEnv;
+  /** The subject's model folder or server URL, where the rig gives one. */
+  whereabouts: string | null;
+}
+
+export interface DriverContext extends Surroundings {
+  /** What the protocol's `briefing` returned. */
+  briefing: unknown;
+  /** Aborts when the user stops the run. */
+  signal: AbortSignal;
+  onDownload(file: string, bytes: number, totalBytes: number | null): void;
+}
+
+export interface Session<Input = unknown> {
+  identity: SubjectIdentity;
+  /** The driver's own part of the smoke test, on some of the rig's inputs, before any smoke cell. */
+  examine?(samples: readonly Input[]): Promise<{ findings: Finding[]; tuning: Tuning }>;
+  /** Findings that need the model loaded, such as its share on the GPU: after the smoke cells. */
+  observe?(): Promise<Finding[]>;
+  /**
+   * Measures the wanted cells. Each yielded list is stored in one transaction before the next is asked
+   * for. Every attempt is yielded, failed ones too; a cell's last one counts. It returns early when the
+   * signal aborts, and throws an unfinished `RigbookError` when going on is pointless.
+   */
+  measure(job: Job<Input>): AsyncIterable<Outcome[]>;
+  /** A cheap check that the name still stands for `identity`; true also when that cannot be told. */
+  unchanged?(): Promise<boolean>;
+  /** The input as the subject saw it, from a stored request: token ids as text, say. */
+  explain?(request: Uint8Array): Promise<string>;
+  /** Frees the model. Never throws. */
+  close(): Promise<void>;
+}
+
+export interface Job<Input = unknown> {
+  /** The subject's whole plan, so that batches come out the same in a resumed run. */
+  cells: readonly PlannedCell[];
+  wanted(cell: PlannedCell): boolean;
+  input(cell: PlannedCell): Input;
+  tuning: Tuning;
+}
+
+export interface Outcome {
+  cell: PlannedCell;
+  status: AttemptStatus;
+  /** Exactly what the subject read: a request body, token ids, a field's text. No address, no key. */
+  request: Uint8Array;
+  /** Exactly what it answered: a response body, float32 logits. Null on an error. */
+  response: Uint8Array | null;
+  /** Small observations, such as the warm state or the GPU share. They are chained and published. */
+  facts: JsonObject;
+  fault?: Fault;
+}
+
+export interface Fault {
+  code: string;
+  /** Published, so without addresses, paths or the server's own words. */
+  message: string;
+  /** The error body or system message; it stays on this machine. */
+  detail: Uint8Array;
+  /** Set when the rig is at fault: in a smoke test it is then a smoke error with this code and remedy. */
+  remedy?: string;
+}

@@ -1,0 +1,19 @@
+import { badInput } from '../base/errors.ts';
+import { probe } from './baselines/probe.ts';
+import { recorded } from './baselines/recorded.ts';
+import { rule } from './baselines/rule.ts';
+import type { Driver } from './driver.ts';
+import { judge } from './judge/index.ts';
+import { ollama } from './ollama/index.ts';
+import { onnx } from './onnx/index.ts';
+import { openai } from './openai/index.ts';
+
+const DRIVERS: ReadonlyMap<string, Driver> = new Map(
+  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded }),
+);
+
+export function driverOf(name: string): Driver {
+  const driver = DRIVERS.get(name);
+  if (driver) return driver;
+  throw badInput(`This release does not know subjects of the kind "${name}".`, 'Update Rigbook.');
+}

@@ -1,0 +1,34 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig(({ mode }) => {
+  // `--mode built` makes tests start the built command, as users do; without it they start the source.
+  const env = { RIGBOOK_TEST_BUILT: mode === 'built' ? '1' : '' };
+  const setupFiles = ['test/support/setup.ts'];
+  return {
+    test: {
+      projects: [
+        {
+          test: {
+            name: 'unit',
+            include: ['test/**/*.test.ts'],
+            exclude: ['test/browser/**', 'test/real/**'],
+            testTimeout: 120_000,
+            hookTimeout: 120_000,
+            env,
+            setupFiles,
+          },
+        },
+        ...['browser', 'real'].map((name) => ({
+          test: {
+            name,
+            include: [`test/${name}/**/*.test.ts`],
+            testTimeout: 600_000,
+            hookTimeout: 600_000,
+            env,
+            setupFiles,
+          },
+        })),
+      ],
+    },
+  };
+});
