@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { Generation } from '../../base/chat.ts';
+import type { RigPath } from '../../base/findings.ts';
+import { canonicalJson } from '../../base/json.ts';
+import type { Subject } from '../../base/rig.ts';
+import { nameSchema } from '../header.ts';
+import type { RigFiles } from '../rig-files.ts';
+import { generationSchema, resolveGeneration, type GenerationSource } from './generation.ts';
+
+export const openaiSchema = z.strictObject({
+  url: z
+    .url({ protocol: /^https?$/, error: 'Give an address that starts with http:// or https://.' })
+    .describe('The base address of the API, such as http://localhost:8080/v1. It is never hashed.'),
+  model: nameSchema.optional().describe("The model's id on that server. Default: `name`."),
+  api_key_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the key itself.')
+    .optional()
+    .describe('The environment variable that holds the API key.'),
+});
+
+const modelSchema = z.strictObject({
+  name: nameSchema.describe('The name in tables and for --only.'),
+  model: nameSchema.optional().describe("The model's name in Ollama. Default: `name`."),
+  generation: generationSchema.optional().describe("Settings that replace the rig's for this model."),
+  openai: openaiSchema.optional().describe('Ask an OpenAI-compatible server instead of Ollama.'),
+});
+
+export const modelsSchema = z
+  .array(z.union([nameSchema, modelSchema]))
+  .min(1)
+  .describe('The models: Ollama names, or objects with settings or a server of their own.');
+
+export type ModelsSource = z.infer<typeof modelsSchema>;
+type ModelSource = z.infer<typeof modelSchema>;
+
+export interface OllamaSettings {
+  model: string;
+  generation?: GenerationSource;
+}
+
+export interface OpenaiSettings extends OllamaSettings {
+  apiKeyEnv: string | null;
+}
+
+export interface ResolvedModels {
+  roster: Subject<OllamaSettings | OpenaiSettings>[];
+  /** Server addresses by subject name. */
+  whereabouts: Record<string, string>;
+}
+
+export function resolveModels(source: ModelsSource, files: RigFiles): ResolvedModels {
+  const models = source.map((model): ModelSource => (typeof model === 'string' ? { name: model } : model));
+  rejectDuplicates(models, files);
+  return {
+    roster: models.map((model, index) => subjectOf(model, files, ['models', index])),
+    whereabouts: Object.fromEntries(
+      models.flatMap(({ name, openai }) => (openai ? [[name, openai.url]] : [])),
+    ),
+  };
+}
+
+/** The rig's settings with the subject's own on top. */
+export function generationFor(generation: Generation, subject: Subject | undefined): Generation {
+  return resolveGeneration(generation, (subject?.settings as OllamaSettings | undefined)?.generation);
+}
+
+/** The form in which Ollama compares names: case is ignored, and `:latest` is implied. */
+export function fullOllamaName(name: string): string {
+  return (/:[^/]*$/.test(name) ? name : `${name}:latest`).toLowerCase();
+}
+
+function subjectOf(source: ModelSource, files: RigFiles, at: RigPath): ResolvedModels['roster'][number] {
+  const { name, model, generation, openai } = source;
+  const own = generation && Object.keys(generation).length > 0 ? { generation } : {};
+  if (!openai) return { name, driver: 'ollama', settings: { model: model ?? name, ...own } };
+  if (model !== undefined) {
+    throw files.problem([...at, 'model'], '`model` names a model in Ollama.', 'Move it under `openai`.');
+  }
+  const { username, password } = new URL(openai.url);
+  if (username || password) {
+    throw files.problem(
+      [...at, 'openai', 'url'],
+      'The address holds a user name or a password.',
+      'Remove them, and name the variable that holds the key with `api_key_env`.',
+    );
+  }
+  const settings = { model: openai.model ?? name, apiKeyEnv: openai.api_key_env ?? null, ...own };
+  return { name, driver: 'openai', settings };
+}
+
+function rejectDuplicates(models: readonly ModelSource[], files: RigFiles): void {
+  const seen = new Map<string, string>();
+  for (const [index, { name, model, generation = {}, openai }] of models.entries()) {
+    const target = openai ? [openai.url, openai.model ?? name] : fullOllamaName(model ?? name);
+    for (const key of [canonicalJson(name), canonicalJson([target, generation])]) {
+      const earlier = seen.get(key);
+      if (earlier !== undefined) {
+        throw files.problem(
+          ['models', index],
+          earlier === name ? `"${name}" is listed twice.` : `"${name}" is the same model as "${earlier}".`,
+          'Remove one, or give it a `name` and a `generation` of its own.',
+        );
+      }
+      seen.set(key, name);
+    }
+  }
+}
