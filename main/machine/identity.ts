@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput, codeOf, messageOf, unfinished } from '../base/errors.ts';
+
+export interface MachineIdentity {
+  id: string;
+  name: string;
+}
+
+const NAME = /^\P{Cc}{1,100}$/u;
+
+/** This machine's random id and its name in reports. A given name is remembered. */
+export function machineIdentity(home: string, name?: string): MachineIdentity {
+  const given = name?.trim();
+  if (given !== undefined && !NAME.test(given))
+    throw badInput('A machine name needs 1 to 100 characters on one line.', 'Give another to --machine.');
+  const idFile = join(home, 'machine-id');
+  const nameFile = join(home, 'machine-name');
+  try {
+    mkdirSync(home, { recursive: true });
+    if (!existsSync(idFile)) createOnce(idFile, randomUUID());
+    if (given !== undefined && given !== readLine(nameFile)) renameSync(draft(nameFile, given), nameFile);
+  } catch (error) {
+    throw unfinished(
+      `This machine's id and name cannot be kept in ${home}: ${messageOf(error)}.`,
+      'Make the folder writable, or set RIGBOOK_HOME to another.',
+    );
+  }
+  const id = readLine(idFile);
+  if (id === '')
+    throw badInput('This machine has an empty id.', 'Restore the file, or delete it to get a new id.', {
+      file: idFile,
+    });
+  return { id, name: readLine(nameFile) || `machine-${id.slice(0, 6)}` };
+}
+
+function readLine(file: string): string {
+  return existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
+}
+
+function draft(file: string, line: string): string {
+  const path = `${file}.${randomUUID()}`;
+  writeFileSync(path, `${line}\n`, { flush: true });
+  return path;
+}
+
+/** A hard link appears whole or not at all, so of two first starts one wins and both read its id. */
+function createOnce(file: string, line: string): void {
+  const path = draft(file, line);
+  try {
+    linkSync(path, file);
+  } catch (error) {
+    // exFAT and some network drives have no hard links.
+    if (codeOf(error) !== 'EEXIST' && !existsSync(file)) writeFileSync(file, `${line}\n`, { flag: 'wx' });
+  } finally {
+    rmSync(path);
+  }
+}
