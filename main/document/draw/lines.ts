@@ -1,0 +1,80 @@
+import type { LineChart } from '../chart.ts';
+import type { Locale } from '../locale.ts';
+import { bottomTicks, bottomTitle, createScale, leftTicks, leftTitle } from './axes.ts';
+import { curve, curveEntry, guideEntry, layOutLegend } from './legend.ts';
+import { widest } from './measure.ts';
+import { seriesStyle } from './palette.ts';
+import { line, WIDTH, type Mark, type Point, type Scene } from './scene.ts';
+
+const TOP = 10;
+const PLOT_HEIGHT = 290;
+const LEGEND_WIDTH = 210;
+const CHANCE_DASH = [1, 3] as const;
+
+export function layOutLines(chart: LineChart, locale: Locale): Scene {
+  const series = chart.series.map(({ points }) => points.filter((point) => point.every(Number.isFinite)));
+  const points = series.flat();
+  const ys = createScale(
+    { axis: chart.y, values: points.map(([, y]) => y), pixels: [TOP + PLOT_HEIGHT, TOP], tickCount: 5 },
+    locale,
+  );
+  const yTitle = leftTitle(chart.y, TOP, PLOT_HEIGHT);
+  const left = yTitle.width + widest(ys.ticks.map((tick) => tick.text)) + 8;
+  // A ROC chart is square, so that chance runs at 45 degrees.
+  const width = chart.diagonal ? PLOT_HEIGHT : WIDTH - LEGEND_WIDTH - left - 28;
+  const plot = { x: left, y: TOP, width, height: PLOT_HEIGHT };
+  const xs = createScale(
+    { axis: chart.x, values: points.map(([x]) => x), pixels: [left, left + width], tickCount: 5 },
+    locale,
+  );
+  const place = ([x, y]: Point): Point => [xs.place(x), ys.place(y)];
+
+  const entries = chart.series.map(({ name }, index) => curveEntry(name, index));
+  if (chart.diagonal) entries.push(guideEntry(locale.say('chance', 'Zufall'), CHANCE_DASH));
+  const legendLeft = left + width + 28;
+  const legend: Mark[] = [];
+  let legendEnd = TOP;
+  for (const entry of entries) {
+    const { marks, height } = layOutLegend([entry], {
+      x: legendLeft,
+      y: legendEnd,
+      width: WIDTH - legendLeft,
+    });
+    legend.push(...marks);
+    legendEnd += height;
+  }
+
+  const xTitle = bottomTitle(chart.x, plot);
+  return {
+    width: WIDTH,
+    height: Math.max(xTitle.end, legendEnd),
+    description: `${locale.say('Line chart', 'Liniendiagramm')}: ${chart.y.label} / ${chart.x.label}`,
+    marks: [
+      ...bottomTicks(xs, plot),
+      ...leftTicks(ys, plot),
+      ...(chart.diagonal ? [line(place([0, 0]), place([1, 1]), 'ink', CHANCE_DASH)] : []),
+      ...series.map((own, index) => seriesMark(thin(own.map(place)), index)),
+      ...xTitle.marks,
+      ...yTitle.marks,
+      ...legend,
+    ],
+  };
+}
+
+function seriesMark(points: Point[], index: number): Mark {
+  const [only] = points;
+  if (!only || points.length > 1) return curve(points, index);
+  const { fill, edge } = seriesStyle(index);
+  return { type: 'rect', x: only[0] - 3, y: only[1] - 3, width: 6, height: 6, fill, edge };
+}
+
+/** Drops points within half a pixel of the last one kept: a curve can have one for every row. */
+function thin(points: readonly Point[]): Point[] {
+  const kept: Point[] = [];
+  points.forEach((point, index) => {
+    const last = kept.at(-1);
+    const apart = !last || Math.hypot(point[0] - last[0], point[1] - last[1]) >= 0.5;
+    if (apart || index === points.length - 1) kept.push(point);
+  });
+  return kept;
+}
