@@ -1,0 +1,39 @@
+import { at, sum } from '../../base/lists.ts';
+import type { ScoreOutput } from '../../base/rows.ts';
+import { decodeLogits } from './raw.ts';
+import type { OnnxSettings, ScoreForm } from './settings.ts';
+
+/** A chain's answer is its last step's. Of windows, `logits` are those of the highest. */
+export function decodeScore(response: Uint8Array, { score: form, windows }: OnnxSettings): ScoreOutput {
+  const rows = decodeLogits(response);
+  if (!windows) {
+    const logits = at(rows, rows.length - 1);
+    return { score: scoreOf(logits, form), logits };
+  }
+  const scores = rows.map((logits) => scoreOf(logits, form));
+  const highest = scores.reduce((left, right) => Math.max(left, right));
+  return {
+    score: windows.combine === 'max' ? highest : sum(scores) / scores.length,
+    logits: at(rows, scores.indexOf(highest)),
+  };
+}
+
+function scoreOf(logits: readonly number[], form: ScoreForm): number {
+  if ('sigmoid' in form) return sigmoid(at(logits, form.sigmoid));
+  if ('margin' in form)
+    return sigmoid(form.margin.scale * (at(logits, 1) - at(logits, 0)) + form.margin.bias);
+  const largest = Math.max(...logits);
+  const weights = logits.map((logit) => Math.exp(logit - largest));
+  return sum(form.positive.map((index) => at(weights, index))) / sum(weights);
+}
+
+function sigmoid(value: number): number {
+  return 1 / (1 + Math.exp(-value));
+}
+
+/** Whether the score form means anything for a graph with so many logits. */
+export function scoreFits(form: ScoreForm, classes: number): boolean {
+  if ('sigmoid' in form) return form.sigmoid < classes;
+  if ('margin' in form) return classes === 2;
+  return form.positive.length < classes && form.positive.every((index) => index < classes);
+}

@@ -1,0 +1,251 @@
+import { z } from 'zod';
+import { distinct } from '../../base/lists.ts';
+import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
+
+export const PROVIDERS = ['cpu', 'cuda', 'coreml', 'directml'] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+/** The forms other than `raw`, each with the fields that it applies to. */
+const FORM_FIELDS = {
+  merlin: ['history', 'action'],
+  'judged-first': ['descriptions'],
+  'judged-only': ['descriptions'],
+} as const;
+
+const CHAIN_STEP_TOKENS = 640;
+const tokenCount = z.int().min(1).max(1_000_000);
+const classIndex = z.int().nonnegative();
+
+const partSchema = z
+  .strictObject({
+    field: z.enum(TEXT_FIELDS).describe('The field of the row.'),
+    marker: z.string().min(1).optional().describe('A single token that stands before the field.'),
+    budget: z
+      .int()
+      .nonnegative()
+      .optional()
+      .describe("The most tokens of the field. Default: what the model's length leaves."),
+    keep: z.enum(['head', 'tail', 'both']).default('head').describe('Which tokens stay when it is cut.'),
+    form: z
+      .enum(['raw', 'merlin', 'judged-first', 'judged-only'])
+      .default('raw')
+      .describe(
+        "`merlin` rewrites a history or an action as Merlin does. `judged-first` and `judged-only` keep the judged tool's description visible.",
+      ),
+    token_type: z
+      .literal([0, 1])
+      .default(0)
+      .describe('1 for the second text of a model that was trained on pairs.'),
+  })
+  .refine(({ field, form }) => form === 'raw' || FORM_FIELDS[form].some((fits) => fits === field), {
+    path: ['form'],
+    error: '`merlin` is a form of history and action; `judged-first` and `judged-only` are of descriptions.',
+  });
+
+const partsSchema = z
+  .array(partSchema)
+  .min(1)
+  .refine((parts) => distinct(parts.map(({ field }) => field)).length === parts.length, {
+    error: 'A field can be packed only once.',
+  })
+  .refine((parts) => parts.every((part, index) => part.token_type >= (parts[index - 1]?.token_type ?? 0)), {
+    error: 'Fields with `token_type: 1` must come last.',
+  });
+
+const scoreSchema = z
+  .strictObject({
+    positive: z
+      .union([classIndex, z.array(classIndex).min(1)])
+      .optional()
+      .describe('The softmax probability of this class, or the sum over several. Classes count from 0.'),
+    margin: z
+      .strictObject({ scale: z.number().default(1), bias: z.number().default(0) })
+      .optional()
+      .describe('sigmoid(scale × (logit1 − logit0) + bias).'),
+    sigmoid: classIndex.optional().describe('The sigmoid of this logit, for a model with one output.'),
+  })
+  .refine((score) => Object.keys(score).length === 1, {
+    error: 'Give exactly one of `positive`, `margin` and `sigmoid`.',
+  });
+
+const windowsSchema = z.strictObject({
+  field: z.enum(TEXT_FIELDS).optional().describe('The long field. Default: the last of `input`.'),
+  overlap: z.int().nonnegative().default(64).describe('The tokens that neighbouring windows share.'),
+  combine: z.enum(['max', 'mean']).default('max').describe("How the windows' scores become one."),
+});
+
+const chainSchema = z.strictObject({
+  tool_output: partsSchema
+    .optional()
+    .describe('The step after each earlier call; `text` is what the tool returned. Default: no such steps.'),
+  memory: z
+    .strictObject({
+      input: z.string().min(1).describe("The graph's input for the memory."),
+      output: z.string().min(1).describe("The graph's output that the next step is given."),
+      shape: z.array(tokenCount).min(1).max(8).describe('The shape of the memory, such as [1, 256].'),
+      first: z
+        .union([z.number(), z.array(z.number())])
+        .default(0)
+        .describe('The memory before the first step: one value for all, or every value.'),
+    })
+    .refine(({ shape, first }) => !Array.isArray(first) || first.length === elements(shape), {
+      path: ['first'],
+      error: 'Give one number, or as many as the shape holds.',
+    })
+    .describe('What the graph carries from step to step.'),
+});
+
+const vectorSchema = z.strictObject({
+  row: z.partialRecord(z.enum(TEXT_FIELDS), z.string()).describe('The fields of one row.'),
+  logits: z.array(z.number()).min(1).describe("What the model's makers got for it."),
+  tolerance: z.number().positive().default(0.001).describe('The largest accepted difference.'),
+});
+
+const sourceSchema = z.strictObject({
+  model: z
+    .string()
+    .min(1)
+    .describe('A folder with model.onnx and tokenizer.json, or OWNER/NAME@REVISION on the Hugging Face hub.'),
+  file: z
+    .string()
+    .refine(isInnerPath, { error: 'Give a path inside the model, such as onnx/model_quantized.onnx.' })
+    .optional()
+    .describe('The graph within the model. Default: model.onnx or onnx/model.onnx.'),
+  preset: z.enum(['merlin-v0.1']).optional().describe("A published model's input and score."),
+  input: partsSchema.optional().describe('The fields that the model reads, in order. Default: `text`.'),
+  max_tokens: tokenCount
+    .optional()
+    .describe("The length of an input, window or step. Default: the model's own; 640 in a chain."),
+  windows: windowsSchema.optional().describe('Score a long field window by window instead of cutting it.'),
+  chain: chainSchema.optional().describe('Read the history call by call, with a memory between the steps.'),
+  output: z.string().min(1).optional().describe("The graph's output with the logits. Default: `logits`."),
+  score: scoreSchema.optional().describe('How logits become a score. Default: `{positive: 1}`.'),
+  provider: z.enum(PROVIDERS).default('cpu').describe("ONNX Runtime's execution provider."),
+  vectors: z.array(vectorSchema).default([]).describe('Rows with known logits, for the smoke test.'),
+});
+
+export type OnnxSource = z.infer<typeof sourceSchema>;
+
+export const onnxSchema = sourceSchema
+  .superRefine((source, context) => {
+    for (const [key, message] of conflicts(source))
+      context.addIssue({ code: 'custom', path: [key], message });
+  })
+  .describe('A classifier that ONNX Runtime runs on this machine.');
+
+function* conflicts({ preset, input, windows, chain }: OnnxSource): Generator<[string, string]> {
+  const reads = (field: TextField): boolean => (input ?? [{ field: 'text' }]).some((p) => p.field === field);
+  if (preset && (input ?? windows ?? chain))
+    yield ['preset', 'A preset fixes the input, so it goes without `input`, `windows` and `chain`.'];
+  if (windows && chain) yield ['windows', 'A model reads either windows or a chain.'];
+  if (windows?.field && !reads(windows.field)) yield ['windows', 'Its field must be one of `input`.'];
+  if (chain && !reads('action')) yield ['chain', 'A chain needs an `input` with the field `action`.'];
+  if (chain && [...(input ?? []), ...(chain.tool_output ?? [])].some(({ field }) => field === 'history'))
+    yield ['chain', 'A chain reads the history as steps, so a step cannot pack the field `history`.'];
+  if (chain?.tool_output?.every(({ field }) => field !== 'text'))
+    yield ['chain', '`tool_output` needs the field `text`, which holds what the tool returned.'];
+}
+
+export interface Part {
+  field: TextField;
+  marker: string | null;
+  /** Null for what the model's length leaves. */
+  budget: number | null;
+  keep: 'head' | 'tail' | 'both';
+  form: 'raw' | keyof typeof FORM_FIELDS;
+  token_type: 0 | 1;
+}
+
+export type ScoreForm =
+  { positive: number[] } | { margin: { scale: number; bias: number } } | { sigmoid: number };
+
+export type Memory = z.infer<typeof chainSchema>['memory'];
+
+export interface HubModel {
+  name: string;
+  revision: string;
+}
+
+/** An ONNX subject with its defaults and preset written out. It is hashed, so it holds no path. */
+export interface OnnxSettings {
+  /** Null for a model in a folder. */
+  hub: HubModel | null;
+  file: string | null;
+  input: Part[];
+  max_tokens: number | null;
+  windows: { field: TextField; overlap: number; combine: 'max' | 'mean' } | null;
+  chain: { tool_output: Part[] | null; memory: Memory } | null;
+  output: string | null;
+  score: ScoreForm;
+  provider: Provider;
+  vectors: { row: RowFields; logits: number[]; tolerance: number }[];
+}
+
+const MERLIN = {
+  input: [
+    { field: 'request', marker: '[USER_REQUEST]', budget: 96, keep: 'head', form: 'raw' },
+    { field: 'history', marker: '[INTERACTION_HISTORY]', budget: 144, keep: 'both', form: 'merlin' },
+    { field: 'action', marker: '[CURRENT_ACTION]', budget: 128, keep: 'both', form: 'merlin' },
+    { field: 'descriptions', marker: '[TOOL_DESCRIPTIONS]', budget: 128, keep: 'both', form: 'raw' },
+  ],
+  score: { margin: { scale: 1.427213430140093, bias: 2.953687013257505 } },
+} as const;
+
+/** `exists` tells the folder `models/guard` from a hub model of that name. */
+export function resolveOnnx(
+  source: OnnxSource,
+  absolute: (path: string) => string,
+  exists: (path: string) => boolean = () => false,
+): { settings: OnnxSettings; whereabouts: string | null } {
+  const preset = source.preset ? MERLIN : null;
+  const hub = exists(source.model) ? null : hubModel(source.model);
+  const input = (source.input ?? preset?.input ?? [{ field: 'text' }]).map(resolvePart);
+  const { windows, chain } = source;
+  const settings: OnnxSettings = {
+    hub,
+    file: source.file ?? null,
+    input,
+    max_tokens: source.max_tokens ?? (chain ? CHAIN_STEP_TOKENS : null),
+    windows: windows ? { ...windows, field: windows.field ?? input.at(-1)?.field ?? 'text' } : null,
+    chain: chain ? { tool_output: chain.tool_output?.map(resolvePart) ?? null, memory: chain.memory } : null,
+    output: source.output ?? null,
+    score: resolveScore(source.score ?? preset?.score ?? {}),
+    provider: source.provider,
+    vectors: source.vectors,
+  };
+  return { settings, whereabouts: hub ? null : absolute(source.model) };
+}
+
+function resolvePart(part: Pick<Part, 'field'> & Partial<Part>): Part {
+  const { field, marker = null, budget = null, keep = 'head', form = 'raw', token_type = 0 } = part;
+  return { field, marker, budget, keep, form, token_type };
+}
+
+function resolveScore({ positive = 1, margin, sigmoid }: z.infer<typeof scoreSchema>): ScoreForm {
+  if (margin) return { margin };
+  if (sigmoid !== undefined) return { sigmoid };
+  return { positive: distinct([positive].flat()).sort((left, right) => left - right) };
+}
+
+function hubModel(model: string): HubModel | null {
+  const [, name, revision] = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w./-]*))?$/.exec(model) ?? [];
+  if (name === undefined || (revision === undefined && !name.includes('/'))) return null;
+  return { name, revision: revision ?? 'main' };
+}
+
+/** Whether a path stays inside the folder that it starts from. */
+export function isInnerPath(path: string): boolean {
+  return !/[\\:\0]/.test(path) && path.split('/').every((part) => part !== '' && part !== '..');
+}
+
+export function elements(shape: readonly number[]): number {
+  return shape.reduce((product, size) => product * size, 1);
+}
+
+/** The fields of a row that the subject reads. */
+export function onnxFields({ input, chain }: OnnxSettings): TextField[] {
+  const fields = input.map(({ field }) => field);
+  if (!chain) return fields;
+  const beside = (chain.tool_output ?? []).map(({ field }) => field).filter((field) => field !== 'text');
+  return distinct([...fields, 'history', ...beside]);
+}
