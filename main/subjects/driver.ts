@@ -31,6 +31,8 @@ export interface Surroundings {
 export interface DriverContext extends Surroundings {
   /** What the protocol's `briefing` returned. */
   briefing: unknown;
+  /** The identity in the lock, when measuring: a hub name must lead to the same revision again. */
+  locked?: SubjectIdentity;
   /** Aborts when the user stops the run. */
   signal: AbortSignal;
   onDownload(file: string, bytes: number, totalBytes: number | null): void;

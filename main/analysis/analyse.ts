@@ -1,0 +1,67 @@
+import type { CellCounts, MeasuredCell } from '../base/cells.ts';
+import type { ChainHead } from '../base/chain.ts';
+import { badInput } from '../base/errors.ts';
+import { canonicalJson } from '../base/json.ts';
+import type { Overrule, RecordOf } from '../base/records.ts';
+import type { Rig } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import { countCells, replayRun } from './cells.ts';
+
+export interface Figures {
+  counts: CellCounts;
+  summary: object;
+  /** The figures by the grader alone; null when nothing was overruled. */
+  graderSummary: object | null;
+}
+
+export interface GradedRun {
+  cells: MeasuredCell[];
+  head: ChainHead;
+}
+
+/** From raw bytes to grades. Runs, reports and `verify` all come through here. */
+export function gradeRun(
+  records: Records,
+  run: RecordOf<'run'>,
+  rig: Rig,
+  overrules: readonly Overrule[],
+  throughSeq?: number,
+): GradedRun {
+  const graded = replayRun(records, run, rig, throughSeq);
+  const protocol = protocolOf(rig.kind);
+  for (const { cell: index, points, reason } of overrules) {
+    const cell = graded.cells[index];
+    if (!protocol.overrule) {
+      throw badInput(
+        `Grades of a ${rig.kind} study cannot be overruled.`,
+        'Mend the rig and regrade, or add a note.',
+      );
+    }
+    if (!cell?.grade) throw badInput('Only a done cell has a grade to overrule.', 'Choose another cell.');
+    cell.overruled = { grade: cell.overruled?.grade ?? cell.grade, reason };
+    cell.grade = protocol.overrule(cell.overruled.grade, points);
+  }
+  return graded;
+}
+
+export function figuresOf(rig: Rig, cells: readonly MeasuredCell[]): Figures {
+  const protocol = protocolOf(rig.kind);
+  const byGrader = (cell: MeasuredCell): MeasuredCell =>
+    cell.overruled ? { ...cell, grade: cell.overruled.grade, overruled: undefined } : cell;
+  return {
+    counts: countCells(cells),
+    summary: protocol.summarize(rig, cells),
+    graderSummary: cells.some((cell) => cell.overruled) ? protocol.summarize(rig, cells.map(byGrader)) : null,
+  };
+}
+
+/** An analysis's `grades` payload: a line of canonical JSON for each planned cell. */
+export function gradeLines(cells: readonly MeasuredCell[]): Uint8Array {
+  const parts: Buffer[] = [];
+  for (let start = 0; start < cells.length; start += 10_000) {
+    const lines = cells.slice(start, start + 10_000).map((cell) => `${canonicalJson(cell.grade)}\n`);
+    parts.push(Buffer.from(lines.join('')));
+  }
+  return Buffer.concat(parts);
+}

@@ -1,0 +1,117 @@
+import type { CellCounts, MeasuredCell, PlannedCell } from '../base/cells.ts';
+import { chainStart, type ChainHead, type Entry } from '../base/chain.ts';
+import type { Digest } from '../base/hash.ts';
+import { count } from '../base/lists.ts';
+import type { Attempt, RecordOf } from '../base/records.ts';
+import type { Rig } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Records } from '../base/store.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import { driverOf } from '../subjects/registry.ts';
+import { inconsistent, storedBytes, subjectsOf } from './stored-rig.ts';
+
+const NO_FACTS = Object.freeze({});
+
+export function unmeasured(planned: PlannedCell): MeasuredCell {
+  const { index, position, baseline, subject, source, item, variant, pass } = planned;
+  // Written out: objects made by spreading take several times the memory, which a million cells feel.
+  return {
+    index,
+    position,
+    baseline,
+    subject,
+    source,
+    item,
+    variant,
+    pass,
+    status: 'missing',
+    request: null,
+    facts: NO_FACTS,
+    output: null,
+    grade: null,
+  };
+}
+
+/** A function that lets an attempt decide its cell, decoding the raw response. */
+export function attemptReader(
+  rig: Rig,
+  bytesOf: (digest: Digest) => Uint8Array,
+): (cell: MeasuredCell, attempt: Attempt) => void {
+  const decoders = new Map(
+    rig.roster.map(({ name, driver, settings }) => [
+      name,
+      (bytes: Uint8Array): unknown => driverOf(driver).decode(bytes, settings),
+    ]),
+  );
+  return (cell, { status, request, response, facts }) => {
+    cell.status = status;
+    cell.request = request;
+    cell.facts = Object.keys(facts).length > 0 ? facts : NO_FACTS;
+    cell.output = response === null ? null : decoders.get(cell.subject)?.(bytesOf(response));
+  };
+}
+
+/** Grades the done cells in place. A baseline comes earlier in the plan, so it is graded first. */
+export function gradeCells(
+  rig: Rig,
+  cells: Iterable<MeasuredCell>,
+  cellAt: (index: number) => MeasuredCell | undefined,
+): void {
+  const grade = protocolOf(rig.kind).grader(rig);
+  for (const cell of cells) {
+    const baseline = cell.baseline === null ? null : (cellAt(cell.baseline) ?? null);
+    cell.grade = cell.status === 'done' ? grade(cell, cell.output, baseline) : null;
+  }
+}
+
+/** A run's cells, rebuilt from its chain and raw responses, and graded under `rig`. */
+export function replayRun(
+  records: Records,
+  run: RecordOf<'run'>,
+  rig: Rig,
+  throughSeq = Infinity,
+): { cells: MeasuredCell[]; head: ChainHead } {
+  const cells = protocolOf(rig.kind).plan(rig, subjectsOf(rig, run)).map(unmeasured);
+  if (cells.length !== run.planned) {
+    throw inconsistent(
+      `Run ${shortId(run.id)} planned ${run.planned} cells, but its rig gives ${cells.length}.`,
+    );
+  }
+  const read = attemptReader(rig, (digest) => storedBytes(records, run.study, digest));
+  let head = chainStart(run.id);
+  for (const chained of records.entries(run.id)) {
+    if (chained.seq > throughSeq) break;
+    head = chained;
+    const entry = JSON.parse(chained.body) as Entry;
+    if (entry.type === 'attempt') {
+      const cell = cells[entry.cell];
+      if (!cell || !isAttemptAt(entry, cell)) {
+        throw inconsistent(`Entry ${chained.seq} of run ${shortId(run.id)} is not a cell of its plan.`);
+      }
+      read(cell, entry);
+    } else if (entry.type === 'void') {
+      for (const index of entry.cells) Object.assign(cells[index] ?? {}, { status: 'error', output: null });
+    }
+  }
+  gradeCells(rig, cells, (index) => cells[index]);
+  return { cells, head: { seq: head.seq, link: head.link } };
+}
+
+export function countCells(cells: readonly MeasuredCell[]): CellCounts {
+  return {
+    planned: cells.length,
+    done: count(cells, (cell) => cell.status === 'done'),
+    truncated: count(cells, (cell) => cell.status === 'truncated'),
+    errors: count(cells, (cell) => cell.status === 'error'),
+  };
+}
+
+function isAttemptAt(attempt: Attempt, cell: PlannedCell): boolean {
+  return (
+    attempt.subject === cell.subject &&
+    attempt.source === cell.source &&
+    attempt.item === cell.item &&
+    attempt.variant === cell.variant &&
+    attempt.pass === cell.pass
+  );
+}

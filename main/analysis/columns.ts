@@ -1,0 +1,88 @@
+import { at, count } from '../base/lists.ts';
+import type { RecordOf } from '../base/records.ts';
+import type { Rig, Subject } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import type { ResultColumn } from '../protocols/protocol.ts';
+import { figuresOf } from './analyse.ts';
+import { withdrawalOf } from './history.ts';
+import { viewRun, type RunView } from './run-view.ts';
+
+/** The machine that served the models. An undeclared remote one has no name, only a way to it. */
+export function machineLabel(run: RecordOf<'run'>, lock: RecordOf<'lock'> | null): string {
+  if (!lock) return run.recordedBy ?? '?';
+  return lock.serving.machine?.name ?? `${lock.machine.name} → ?`;
+}
+
+/**
+ * One column per machine. Runs of equal stimulus and analysis on one machine join if they measured
+ * different subjects; a repeat gets a column of its own, so that no result is hidden behind another.
+ */
+export function resultColumns(views: readonly RunView[]): ResultColumn[] {
+  const groups: RunView[][] = [];
+  for (const view of views) {
+    const group = groups.find((members) => members.every((member) => canJoin(member, view)));
+    if (group) group.push(view);
+    else groups.push([view]);
+  }
+  const columns = groups.map(columnOf);
+  return columns.map((column) =>
+    count(columns, ({ label }) => label === column.label) === 1
+      ? column
+      : { ...column, label: `${column.label} (${shortId(at(column.runs, 0)).slice(0, 8)})` },
+  );
+}
+
+/** The run with the newest runs of its study that complete its table. */
+export function withJoinable(view: RunView): RunView[] {
+  const joined = [view];
+  for (const run of view.records.list('run', view.run.study).reverse()) {
+    if (run.rig.stimulus !== view.run.rig.stimulus || withdrawalOf(view.records, run)) continue;
+    const other = viewRun(view.records, run);
+    if (joined.every((member) => canJoin(member, other))) joined.push(other);
+  }
+  return joined.sort((a, b) => a.run.at.localeCompare(b.run.at));
+}
+
+function canJoin(a: RunView, b: RunView): boolean {
+  return (
+    a.lock !== null &&
+    b.lock !== null &&
+    !a.withdrawal &&
+    !b.withdrawal &&
+    a.lock.machine.id === b.lock.machine.id &&
+    a.lock.serving.machine?.id === b.lock.serving.machine?.id &&
+    a.rigRef.stimulus === b.rigRef.stimulus &&
+    a.rigRef.analysis === b.rigRef.analysis &&
+    !a.run.subjects.some((name) => b.run.subjects.includes(name))
+  );
+}
+
+function columnOf(views: RunView[]): ResultColumn {
+  const first = at(views, 0);
+  const rig = views.length === 1 ? first.rig : joinedRig(views);
+  const cells = (): ReturnType<RunView['cells']> =>
+    rig.roster.flatMap(({ name }) =>
+      views.flatMap((view) => view.cells().filter((cell) => cell.subject === name)),
+    );
+  const { summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells());
+  return {
+    label: machineLabel(first.run, first.lock),
+    runs: views.map((view) => view.run.id),
+    rig,
+    measuredAt: new Map(views.flatMap(({ run }) => run.subjects.map((name) => [name, run.at] as const))),
+    summary,
+    graderSummary,
+  };
+}
+
+/** The newest roster first; a measured subject keeps the settings under which it was measured. */
+function joinedRig(views: RunView[]): Rig {
+  const newestFirst = views.toSorted((a, b) => b.run.at.localeCompare(a.run.at));
+  const roster = new Map<string, Subject>();
+  for (const { rig, run } of newestFirst) {
+    for (const subject of rig.roster) {
+      if (!roster.has(subject.name) || run.subjects.includes(subject.name)) roster.set(subject.name, subject);
+    }
+  }
+  return { ...at(newestFirst, 0).rig, roster: [...roster.values()] };
+}

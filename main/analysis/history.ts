@@ -1,0 +1,66 @@
+import type { Entry } from '../base/chain.ts';
+import { badInput } from '../base/errors.ts';
+import type { RecordOf, RigRef, RunStatus } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Records } from '../base/store.ts';
+import { suggest } from '../base/suggest.ts';
+
+type Run = RecordOf<'run'>;
+
+export function findRun(records: Records, prefix: string): Run {
+  const wanted = prefix.trim().toLowerCase();
+  const matches = records.list('run').filter((run) => wanted !== '' && run.id.startsWith(wanted));
+  if (matches.length === 1 && matches[0]) return matches[0];
+  if (matches.length === 0)
+    throw badInput(`This notebook has no run "${prefix}".`, 'List them with `rigbook runs`.');
+  const ids = matches.map((run) => shortId(run.id)).join(', ');
+  throw badInput(`"${prefix}" is the start of several runs: ${ids}.`, 'Give more of the id.');
+}
+
+export function requireStudy(records: Records, study: string): void {
+  const studies = records.studies();
+  if (studies.includes(study)) return;
+  const remedy = studies.length > 0 ? suggest(study, studies) : 'Smoke-test or run its rig first.';
+  throw badInput(`This notebook has no study "${study}".`, remedy);
+}
+
+export function withdrawalOf(records: Records, run: Run): RecordOf<'withdrawal'> | null {
+  return records.list('withdrawal', run.study).find((withdrawal) => withdrawal.run === run.id) ?? null;
+}
+
+export function statusOf(records: Records, run: Run): RunStatus {
+  if (withdrawalOf(records, run)) return 'withdrawn';
+  // Asked first: a run that ends between the two questions is then seen as sealed, not as killed.
+  if (records.isLive(run.id)) return 'running';
+  const last = records.lastEntry(run.id);
+  const entry = last && (JSON.parse(last.body) as Entry);
+  return entry?.type === 'seal' ? entry.outcome : 'interrupted';
+}
+
+/** Oldest first. */
+export function analysesOf(records: Records, run: Run): RecordOf<'analysis'>[] {
+  return records
+    .list('analysis', run.study)
+    .filter((analysis) => analysis.run === run.id)
+    .sort((a, b) => a.number - b.number);
+}
+
+/** The rig that the study is locked to now; null for a draft. */
+export function lockedRig(records: Records, study: string): RigRef | null {
+  const last = records
+    .history(study)
+    .findLast((record) => record.type === 'lock' || record.type === 'amendment');
+  if (!last) return null;
+  return last.type === 'lock' ? last.rig : last.to;
+}
+
+/** Whether any run of the study has an answer from a subject. Smoke cells do not count. */
+export function hasMeasuredOutput(records: Records, study: string): boolean {
+  return records.list('run', study).some((run) => {
+    for (const { body } of records.entries(run.id)) {
+      const entry = JSON.parse(body) as Entry;
+      if (entry.type === 'attempt' && entry.response !== null) return true;
+    }
+    return false;
+  });
+}

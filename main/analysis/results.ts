@@ -1,0 +1,63 @@
+import type { CellCounts } from '../base/cells.ts';
+import type { Digest } from '../base/hash.ts';
+import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
+import { machineLabel } from './columns.ts';
+import { storedFigures, type RunView } from './run-view.ts';
+
+/** What `rigbook results` prints. The run's protocol adds its own fields. */
+export interface Results {
+  run: Digest;
+  study: string;
+  kind: string;
+  status: RunStatus;
+  /** Of the rig that was locked; `analysis.rigHash` differs after a regrade. */
+  rigHash: Digest;
+  startedAt: string;
+  machine: string;
+  cells: CellCounts;
+  /** Null while the figures are computed from a run that has no stored analysis of all its cells. */
+  analysis: {
+    id: Digest;
+    number: number;
+    hash: Digest;
+    rigHash: Digest;
+    cause: RecordOf<'analysis'>['cause'];
+    reason: string | null;
+    overruled: number;
+  } | null;
+  /** The figures by the grader alone; null unless the author overruled it. */
+  beforeOverrules: object | null;
+  /** Subjects of the roster that this run left out. */
+  notMeasured: string[];
+  changedSince: IdentityChange[];
+}
+
+export function resultsOf(view: RunView, earlier?: RecordOf<'analysis'>): Results {
+  const { run } = view;
+  const analysis = earlier ?? view.stored;
+  const { counts, summary, graderSummary } = earlier ? storedFigures(view.records, earlier) : view.figures();
+  const common: Results = {
+    run: run.id,
+    study: run.study,
+    kind: run.rig.kind,
+    status: view.status,
+    rigHash: run.rig.hash,
+    startedAt: run.at,
+    machine: machineLabel(run, view.lock),
+    cells: { planned: counts.planned, done: counts.done, truncated: counts.truncated, errors: counts.errors },
+    analysis: analysis && {
+      id: analysis.id,
+      number: analysis.number,
+      hash: analysis.rig.analysis,
+      rigHash: analysis.rig.hash,
+      cause: analysis.cause,
+      reason: analysis.reason,
+      overruled: analysis.overrules.length,
+    },
+    beforeOverrules: graderSummary,
+    notMeasured: view.rig.roster.map(({ name }) => name).filter((name) => !run.subjects.includes(name)),
+    changedSince: view.lock?.changedSince ?? [],
+  };
+  // Twice, so that the common fields come first and no protocol can replace one.
+  return Object.assign({ ...common }, summary, common);
+}

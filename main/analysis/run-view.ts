@@ -1,0 +1,118 @@
+import type { MeasuredCell } from '../base/cells.ts';
+import { bytesText } from '../base/json.ts';
+import type { Attempt, RecordOf, RigRef, RunStatus } from '../base/records.ts';
+import { Withheld, type Prose, type Rig } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+import type { Protocol, ShownCell } from '../protocols/protocol.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import { driverOf } from '../subjects/registry.ts';
+import { figuresOf, gradeRun, type Figures } from './analyse.ts';
+import { courseOf, type Course } from './course.ts';
+import { analysesOf, statusOf, withdrawalOf } from './history.ts';
+import { storedJson, storedMaterials, storedProse, storedRig } from './stored-rig.ts';
+
+/** An attempt with its bytes as text; null where there are none or they were withheld. */
+export interface RawAttempt {
+  attempt: Attempt;
+  request: string | null;
+  response: string | null;
+}
+
+/** A run as it stands, under its newest analysis. The costly parts are worked out when first asked for. */
+export interface RunView {
+  records: Records;
+  run: RecordOf<'run'>;
+  status: RunStatus;
+  /** Both null for results recorded elsewhere. */
+  lock: RecordOf<'lock'> | null;
+  smoke: RecordOf<'smoke'> | null;
+  withdrawal: RecordOf<'withdrawal'> | null;
+  /** Oldest first. */
+  analyses: RecordOf<'analysis'>[];
+  /** The newest analysis if it covers the whole chain: null while measuring, and after a kill. */
+  stored: RecordOf<'analysis'> | null;
+  /** The rig that grades it now; `run.rig` is the one that was locked. */
+  rigRef: RigRef;
+  rig: Rig;
+  protocol: Protocol;
+  prose: Prose;
+  figures(): Figures;
+  /** Every planned cell, at its index. */
+  cells(): MeasuredCell[];
+  course(): Course;
+  shown(cell: MeasuredCell): ShownCell;
+  raw(cell: MeasuredCell): RawAttempt[];
+}
+
+export function viewRun(records: Records, run: RecordOf<'run'>): RunView {
+  const { study } = run;
+  const status = statusOf(records, run);
+  const lock = run.lock === null ? null : records.find('lock', run.lock);
+  const analyses = analysesOf(records, run);
+  const newest = analyses.at(-1);
+  const seq = records.lastEntry(run.id)?.seq ?? 0;
+  const stored = newest?.head.seq === seq ? newest : null;
+  const rigRef = newest?.rig ?? run.rig;
+  const rig = storedRig(records, study, rigRef);
+  const protocol = protocolOf(rig.kind);
+
+  const cells = once(() => gradeRun(records, run, rig, newest?.overrules ?? [], seq).cells);
+  const inputs = once(() => protocol.inputs(rig, storedMaterials(records, study)));
+  const inputOf = (cell: MeasuredCell | undefined): unknown => {
+    try {
+      return cell ? inputs()(cell) : null;
+    } catch (error) {
+      if (error instanceof Withheld) return null;
+      throw error;
+    }
+  };
+
+  return {
+    records,
+    run,
+    status,
+    lock,
+    smoke: lock && records.find('smoke', lock.smoke),
+    withdrawal: withdrawalOf(records, run),
+    analyses,
+    stored,
+    rigRef,
+    rig,
+    protocol,
+    prose: storedProse(records, study),
+    figures: once(() => (stored ? storedFigures(records, stored) : figuresOf(rig, cells()))),
+    cells,
+    course: once(() => courseOf(records, run.id)),
+    shown: (cell) => ({
+      cell,
+      input: inputOf(cell),
+      baselineInput: cell.baseline === null ? null : inputOf(cells()[cell.baseline]),
+    }),
+    raw: (cell) => records.attempts(run.id, cell.index).map((attempt) => rawAttempt(records, rig, attempt)),
+  };
+}
+
+export function storedFigures(records: Records, analysis: RecordOf<'analysis'>): Figures {
+  const { study, cells, summary, graderSummary } = analysis;
+  return {
+    counts: cells,
+    summary: storedJson(records, study, summary),
+    graderSummary: graderSummary === null ? null : storedJson<object>(records, study, graderSummary),
+  };
+}
+
+export function rawAttempt(records: Records, rig: Rig, attempt: Attempt): RawAttempt {
+  const subject = rig.roster.find(({ name }) => name === attempt.subject);
+  const text = (side: 'request' | 'response'): string | null => {
+    const digest = attempt[side];
+    const bytes = digest === null ? null : records.payload(rig.study, digest);
+    if (bytes === null || !subject) return null;
+    return driverOf(subject.driver).show?.(bytes, side) ?? bytesText(bytes);
+  };
+  return { attempt, request: text('request'), response: text('response') };
+}
+
+function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}

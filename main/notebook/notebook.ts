@@ -1,0 +1,124 @@
+import {
+  chainStart,
+  nextLink,
+  recordId,
+  type ChainedEntry,
+  type ChainHead,
+  type Entry,
+} from '../base/chain.ts';
+import { digestOf, type Digest } from '../base/hash.ts';
+import { canonicalJson } from '../base/json.ts';
+import type { RecordOf, RecordType, StudyRecord } from '../base/records.ts';
+import { connect } from './connect.ts';
+import { copyDatabase } from './migrate.ts';
+import { NotebookReader, RUN, STUDY } from './reader.ts';
+
+export type Draft<K extends RecordType> = Omit<RecordOf<K>, 'id' | 'type' | 'at'>;
+
+export function openNotebook(file: string, isLive?: (run: Digest) => boolean): Notebook {
+  return new Notebook(connect(file), isLive);
+}
+
+/** A notebook that can be added to. Nothing in it is ever changed. */
+export class Notebook extends NotebookReader {
+  readonly #transact = this.db.transaction((work: () => unknown) => work());
+
+  /** All of `work` is stored durably, or none of it. */
+  transaction<T>(work: () => T): T {
+    return this.db.inTransaction ? work() : (this.#transact.immediate(work) as T);
+  }
+
+  /** Dates a new record, gives it its id and stores it. */
+  add<K extends RecordType>(type: K, draft: Draft<K>): RecordOf<K> {
+    const content = { ...draft, type, at: new Date().toISOString() } as unknown as StudyRecord;
+    const record = { ...content, id: recordId(content) };
+    this.addRecord(record);
+    return record as RecordOf<K>;
+  }
+
+  /** Stores a finished record, such as an imported one. False if it was there already. */
+  addRecord(record: StudyRecord): boolean {
+    return this.transaction(() => {
+      if (this.find(record.type, record.id)) return false;
+      this.sql('INSERT INTO records (study, body) VALUES (?, ?)').run(
+        this.#study(record.study),
+        canonicalJson(record),
+      );
+      return true;
+    });
+  }
+
+  addPayload(study: string, bytes: Uint8Array): Digest {
+    const digest = digestOf(bytes);
+    const known = this.sql(`SELECT 1 FROM payloads WHERE study = ${STUDY} AND digest = unhex(?)`).get(
+      study,
+      digest,
+    );
+    if (known === undefined) {
+      this.transaction(() => {
+        const insert = this.sql('INSERT INTO payloads (study, digest, bytes) VALUES (?, unhex(?), ?)');
+        insert.run(this.#study(study), digest, bytes);
+      });
+    }
+    return digest;
+  }
+
+  head(run: Digest): ChainHead {
+    const last = this.lastEntry(run);
+    return last ? { seq: last.seq, link: last.link } : chainStart(run);
+  }
+
+  /** Chains entries onto `head` and returns the new head. */
+  append(run: Digest, head: ChainHead, entries: readonly Entry[]): ChainHead {
+    let { seq, link } = head;
+    this.transaction(() => {
+      for (const entry of entries) {
+        const body = canonicalJson(entry);
+        link = nextLink(link, body);
+        this.addEntry(run, { seq: ++seq, link, body });
+      }
+    });
+    return { seq, link };
+  }
+
+  /** Stores an entry that is already chained, such as an imported one. */
+  addEntry(run: Digest, { seq, link, body }: ChainedEntry): void {
+    this.sql(`INSERT INTO entries (run, seq, link, body) VALUES (${RUN}, ?, unhex(?), ?)`).run(
+      run,
+      seq,
+      link,
+      body,
+    );
+  }
+
+  requestStop(run: Digest): void {
+    this.sql(`INSERT OR REPLACE INTO stop_requests (run, seq) VALUES (${RUN}, ?)`).run(
+      run,
+      this.head(run).seq,
+    );
+  }
+
+  /** The one way to remove anything. The freed pages are overwritten. */
+  deleteStudy(study: string): void {
+    this.db.pragma('secure_delete = ON');
+    this.transaction(() => {
+      this.sql(`INSERT INTO deleting (study) SELECT id FROM studies WHERE name = ?`).run(study);
+      this.db.exec(`
+        DELETE FROM stop_requests WHERE run IN (SELECT number FROM records JOIN deleting USING (study));
+        DELETE FROM entries WHERE run IN (SELECT number FROM records JOIN deleting USING (study));
+        DELETE FROM records WHERE study IN (SELECT study FROM deleting);
+        DELETE FROM payloads WHERE study IN (SELECT study FROM deleting);
+        DELETE FROM studies WHERE id IN (SELECT study FROM deleting);
+        DELETE FROM deleting;`);
+    });
+  }
+
+  backUp(file: string): void {
+    copyDatabase(this.db, file);
+  }
+
+  #study(name: string): number {
+    const id = this.sql('SELECT id FROM studies WHERE name = ?').pluck().get(name) as number | undefined;
+    return id ?? Number(this.sql('INSERT INTO studies (name) VALUES (?)').run(name).lastInsertRowid);
+  }
+}

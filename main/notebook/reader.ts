@@ -1,0 +1,112 @@
+import type { Statement } from 'better-sqlite3';
+import type { ChainedEntry } from '../base/chain.ts';
+import type { Digest } from '../base/hash.ts';
+import type { Attempt, RecordOf, RecordType, StudyRecord } from '../base/records.ts';
+import type { Records } from '../base/store.ts';
+import type { Connection } from './connect.ts';
+
+export const STUDY = '(SELECT id FROM studies WHERE name = ?)';
+export const RUN = '(SELECT number FROM records WHERE id = ?)';
+const ENTRY = `SELECT seq, lower(hex(link)) AS link, body FROM entries WHERE run = ${RUN}`;
+const PAGE = 2000;
+
+export class NotebookReader implements Records {
+  protected readonly db: Connection;
+  readonly isLive: (run: Digest) => boolean;
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(db: Connection, isLive: (run: Digest) => boolean = () => false) {
+    this.db = db;
+    this.isLive = isLive;
+  }
+
+  studies(): string[] {
+    return this.sql('SELECT name FROM studies ORDER BY id').pluck().all() as string[];
+  }
+
+  find<K extends RecordType>(type: K, id: Digest): RecordOf<K> | null {
+    return (
+      this.#bodies<RecordOf<K>>('SELECT body FROM records WHERE id = ? AND type = ?', id, type)[0] ?? null
+    );
+  }
+
+  list<K extends RecordType>(type: K, study?: string): RecordOf<K>[] {
+    return study === undefined
+      ? this.#bodies('SELECT body FROM records WHERE type = ? ORDER BY at, number', type)
+      : this.#bodies(
+          `SELECT body FROM records WHERE type = ? AND study = ${STUDY} ORDER BY at, number`,
+          type,
+          study,
+        );
+  }
+
+  history(study: string): StudyRecord[] {
+    return this.#bodies(`SELECT body FROM records WHERE study = ${STUDY} ORDER BY at, number`, study);
+  }
+
+  payload(study: string, digest: Digest): Uint8Array | null {
+    const bytes = this.sql(`SELECT bytes FROM payloads WHERE study = ${STUDY} AND digest = unhex(?)`)
+      .pluck()
+      .get(study, digest);
+    return (bytes as Uint8Array | undefined) ?? null;
+  }
+
+  /** In pages, so that no statement stays open while the caller reads or writes. */
+  *entries(run: Digest, afterSeq = 0): Iterable<ChainedEntry> {
+    for (let seq: number | undefined = afterSeq; seq !== undefined;) {
+      const page = this.sql(`${ENTRY} AND seq > ? ORDER BY seq LIMIT ${PAGE}`).all(
+        run,
+        seq,
+      ) as ChainedEntry[];
+      yield* page;
+      seq = page[PAGE - 1]?.seq;
+    }
+  }
+
+  lastEntry(run: Digest): ChainedEntry | null {
+    return (this.sql(`${ENTRY} ORDER BY seq DESC LIMIT 1`).get(run) as ChainedEntry | undefined) ?? null;
+  }
+
+  attempts(run: Digest, cell: number): Attempt[] {
+    return this.#bodies(`SELECT body FROM entries WHERE run = ${RUN} AND cell = ? ORDER BY rowid`, run, cell);
+  }
+
+  /** Whether someone asked to stop the segment that began at `seq`. */
+  stopRequested(run: Digest, seq: number): boolean {
+    return (
+      this.sql(`SELECT 1 FROM stop_requests WHERE run = ${RUN} AND seq >= ?`).get(run, seq) !== undefined
+    );
+  }
+
+  /** Changes whenever another connection has written. */
+  dataVersion(): number {
+    return this.db.pragma('data_version', { simple: true }) as number;
+  }
+
+  /** Changes whenever a record is added or a study deleted, through any connection. */
+  historyVersion(): string {
+    return this.sql(`SELECT count(*) || ':' || coalesce(max(at), '') FROM records`).pluck().get() as string;
+  }
+
+  /** What SQLite finds wrong with the file itself. */
+  fileDamage(): string[] {
+    return (this.sql('PRAGMA quick_check').pluck().all() as string[]).filter((line) => line !== 'ok');
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  protected sql(source: string): Statement {
+    let statement = this.#statements.get(source);
+    if (!statement) this.#statements.set(source, (statement = this.db.prepare(source)));
+    return statement;
+  }
+
+  #bodies<T>(source: string, ...parameters: unknown[]): T[] {
+    const bodies = this.sql(source)
+      .pluck()
+      .all(...parameters) as string[];
+    return bodies.map((body) => JSON.parse(body) as T);
+  }
+}
