@@ -1,0 +1,97 @@
+import Papa from 'papaparse';
+import { mayBeGrouped, readText } from '../../base/cell-values.ts';
+import { badInput } from '../../base/errors.ts';
+import { at, count } from '../../base/lists.ts';
+import type { DataTable } from '../../protocols/rig-files.ts';
+import { filledCells, findHeader, HEADER_REACH, nameCells, type GridRow } from './grid.ts';
+import { checkRowCount } from './limits.ts';
+import { lineCounter } from './lines.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const SAMPLE_CHARACTERS = 1_000_000;
+
+interface Dialect {
+  delimiter: string;
+  quoted: boolean;
+}
+
+interface Parsed {
+  grid: GridRow[];
+  /** The line of the first row whose quotes do not pair up. */
+  brokenLine: number | null;
+}
+
+/** CSV, TSV and their kin. The separator is found from the content; `preferred` decides a tie. */
+export function readDelimited(content: string, file: string, preferred: string, expect: string[]): DataTable {
+  // Excel names the separator in a line of its own.
+  const [announcement = '', announced] = /^"?sep=(.)"?(?=[\r\n])/i.exec(content) ?? [];
+  const text = withPlainLineEnds(content.slice(announcement.length));
+  const delimiter = announced ?? findDelimiter(text.slice(0, SAMPLE_CHARACTERS), preferred, expect);
+  let { grid, brokenLine } = parse(text, file, { delimiter, quoted: true });
+  if (brokenLine !== null && delimiter === '\t') {
+    // Plain TSV knows no quoting: a quote is then a character like any other.
+    const plain = parse(text, file, { delimiter, quoted: false });
+    if (isRectangular(plain.grid, expect)) ({ grid, brokenLine } = plain);
+  }
+  if (brokenLine !== null) {
+    throw badInput(
+      'A quoted cell in this row is not closed, or holds a lone double quote.',
+      'Close the cell, and write a double quote inside it twice.',
+      { file, line: brokenLine },
+    );
+  }
+  return { ...nameCells(grid, expect), decimalComma: usesDecimalComma(grid, delimiter) };
+}
+
+/** A file without any LF of its own was converted as a whole, line breaks inside its cells included. */
+function withPlainLineEnds(text: string): string {
+  return /(?<!\r)\n/.test(text) ? text : text.replace(text.includes('\n') ? /\r+\n/g : /\r/g, '\n');
+}
+
+function parse(text: string, file: string, { delimiter, quoted }: Dialect, most = Infinity): Parsed {
+  const parsed: Parsed = { grid: [], brokenLine: null };
+  const lineAt = lineCounter(text);
+  let start = 0;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    fastMode: !quoted,
+    step({ data: cells, errors, meta }, parser) {
+      const row = { cells, place: { file, line: lineAt(start) } };
+      start = meta.cursor;
+      const ending = text.slice(Math.max(0, start - 3), start);
+      if (ending.endsWith('\r\n') && !(quoted && ending.startsWith('"') && !cells.at(-1)?.endsWith('"\r'))) {
+        cells.push((cells.pop() ?? '').replace(/\r$/, ''));
+      }
+      if (errors.length > 0) parsed.brokenLine ??= row.place.line;
+      if (filledCells(row) > 0) checkRowCount(parsed.grid.push(row), file);
+      if (parsed.grid.length >= most) parser.abort();
+    },
+  });
+  return parsed;
+}
+
+/** The separator under which the header names most expected columns, and most rows are as wide as it. */
+function findDelimiter(sample: string, preferred: string, expect: string[]): string {
+  const trials = [preferred, ...DELIMITERS].map((delimiter) => {
+    const { grid } = parse(sample, '', { delimiter, quoted: true }, 2 * HEADER_REACH);
+    const { index, named } = findHeader(grid, expect);
+    const width = grid[index]?.cells.length ?? 0;
+    const even = width > 1 ? count(grid, ({ cells }) => cells.length === width) : 0;
+    return { delimiter, named, even, width };
+  });
+  trials.sort((a, b) => b.named - a.named || b.even - a.even || b.width - a.width);
+  return at(trials, 0).delimiter;
+}
+
+function isRectangular(grid: readonly GridRow[], expect: string[]): boolean {
+  const table = grid.slice(findHeader(grid, expect).index);
+  return table.every(({ cells }) => cells.length === at(table, 0).cells.length);
+}
+
+/** Told from the numbers in the file, as semicolons also come with decimal points. */
+function usesDecimalComma(grid: readonly GridRow[], delimiter: string): boolean {
+  const shows = (text: string): boolean =>
+    /^[+-]?\d+,\d+$/.test(text) && (delimiter === ';' || !mayBeGrouped(text));
+  return grid.some(({ cells }) => cells.some((cell) => shows(readText(cell).trim())));
+}

@@ -1,0 +1,78 @@
+import { badInput, messageOf, type Place, type RigbookError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { MAX_NESTING } from './limits.ts';
+
+export interface ScannedObject {
+  values: JsonObject;
+  /** The offset after its closing brace. */
+  end: number;
+}
+
+/**
+ * The JSON object that opens at `start`. It sees to what `JSON.parse` would pass over in silence: of a
+ * repeated key only the last value would stay, and a long integer such as an id would lose its last
+ * digits, so it becomes text. Python's `NaN` is an empty cell.
+ */
+export function scanObject(text: string, start: number, place: Place): ScannedObject {
+  const marks = /["{}[\]]|NaN|(?<![\w.+-])-?\d{16,}(?![\w.])/g;
+  const colon = /\s*:/y;
+  const keys = new Set<string>();
+  let depth = 0;
+  let mended = '';
+  let copied = start;
+  const placeAt = (offset: number): Place => below(place, text.slice(start, offset));
+
+  marks.lastIndex = start;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    const [token] = mark;
+    if (token === '"') {
+      marks.lastIndex = colon.lastIndex = stringEnd(text, mark.index);
+      if (depth > 1 || !colon.test(text)) continue;
+      const key = text.slice(mark.index, marks.lastIndex);
+      if (keys.has(key)) {
+        throw badInput(`The key ${key} occurs twice in this row.`, 'Remove one.', placeAt(mark.index));
+      }
+      keys.add(key);
+    } else if (token === '{' || token === '[') {
+      if (++depth > MAX_NESTING) {
+        throw badInput(`The JSON is nested more than ${MAX_NESTING} deep.`, 'Flatten it.', place);
+      }
+    } else if (token === '}' || token === ']') {
+      if (--depth > 0) continue;
+      return { values: parse(mended + text.slice(copied, marks.lastIndex), place), end: marks.lastIndex };
+    } else if (!Number.isSafeInteger(Number(token))) {
+      mended += text.slice(copied, mark.index) + (token === 'NaN' ? 'null' : `"${token}"`);
+      copied = marks.lastIndex;
+    }
+  }
+  throw invalidJson('the object that begins here is not closed', place);
+}
+
+export function invalidJson(reason: string, place: Place): RigbookError {
+  return badInput(`This is not valid JSON: ${reason}.`, 'Mend it, or export the file again.', place);
+}
+
+/** The offset after the quote that closes the string opening at `start`, or the end of the text. */
+function stringEnd(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
+    let slashes = 0;
+    while (text[quote - slashes - 1] === '\\') slashes++;
+    if (slashes % 2 === 0) return quote + 1;
+  }
+  return text.length;
+}
+
+function parse(source: string, place: Place): JsonObject {
+  try {
+    return JSON.parse(source) as JsonObject;
+  } catch (error) {
+    const message = messageOf(error);
+    const offset = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
+    const reason = message.replace(/(?: in JSON)? at position.*|, .* is not valid JSON/s, '');
+    throw invalidJson(reason, below(place, source.slice(0, offset)));
+  }
+}
+
+function below(place: Place, passed: string): Place {
+  return { ...place, line: (place.line ?? 1) + passed.split('\n').length - 1 };
+}

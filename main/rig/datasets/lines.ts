@@ -1,0 +1,9 @@
+/** The line, from 1, at an offset into a text. Offsets must not decrease, so that the text is read once. */
+export function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let next = text.indexOf('\n');
+  return (offset) => {
+    for (; next !== -1 && next < offset; next = text.indexOf('\n', next + 1)) line++;
+    return line;
+  };
+}

@@ -1,0 +1,82 @@
+import { readFile, stat } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { badInput, codeOf, messageOf, RigbookError } from '../../base/errors.ts';
+import type { DataTable, TableFormat, TableOptions } from '../../protocols/rig-files.ts';
+import { decodeText } from './decode.ts';
+import { readJson } from './json.ts';
+import { checkSize } from './limits.ts';
+
+/** The rows of a data file. Whatever is wrong with it becomes a bad-input error with its place. */
+export async function readTable(path: string, options: TableOptions = {}): Promise<DataTable> {
+  const bytes = await readBytes(path);
+  const format = binaryFormat(bytes, path) ?? options.format ?? formatOfName(path);
+  if (format === 'parquet' || format === 'xlsx') return readBinary(format, bytes, path, options);
+  const text = decodeText(bytes, path);
+  const expect = options.expect ?? [];
+  const json =
+    format === 'json' || format === 'jsonl' || (!options.format && /^\s*(?:\[\s*)?\{\s*"/.test(text));
+  if (json) return { ...readJson(text, path, expect), decimalComma: false };
+  const { readDelimited } = await import('./delimited.ts');
+  return readDelimited(text, path, format === 'tsv' ? '\t' : ',', expect);
+}
+
+export function formatOfName(path: string): TableFormat | undefined {
+  const extension = extname(path).slice(1).toLowerCase();
+  if (extension === 'ndjson') return 'jsonl';
+  return (['csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx'] as const).find((format) => format === extension);
+}
+
+/** The bytes of a data file, within the limit. */
+export async function readBytes(file: string): Promise<Buffer> {
+  try {
+    const info = await stat(file);
+    if (!info.isFile()) throw badInput('This is not a file.', 'Name the data files one by one.', { file });
+    checkSize(info.size, file);
+    return await readFile(file);
+  } catch (error) {
+    if (error instanceof RigbookError) throw error;
+    if (codeOf(error) === 'ENOENT') throw badInput('There is no such file.', 'Check the path.', { file });
+    throw badInput(`The file cannot be read (${codeOf(error)}).`, 'Check its path and permissions.', {
+      file,
+    });
+  }
+}
+
+/** The first bytes say more than the name. */
+function binaryFormat(bytes: Buffer, file: string): TableFormat | undefined {
+  const start = bytes.toString('latin1', 0, 40);
+  if (start.startsWith('\xd0\xcf\x11\xe0')) {
+    throw badInput('This workbook is in the old .xls format, or has a password.', 'Save it as plain .xlsx.', {
+      file,
+    });
+  }
+  if (start.startsWith('version https://git-lfs.')) {
+    throw badInput('This is a Git LFS pointer, not the data.', 'Run "git lfs pull" in its repository.', {
+      file,
+    });
+  }
+  if (start.startsWith('PAR1') && bytes.includes(0)) return 'parquet';
+  return start.startsWith('PK\x03\x04') ? 'xlsx' : undefined;
+}
+
+async function readBinary(
+  format: 'parquet' | 'xlsx',
+  bytes: Buffer,
+  file: string,
+  options: TableOptions,
+): Promise<DataTable> {
+  const read =
+    format === 'parquet'
+      ? (await import('./parquet.ts')).readParquet
+      : (await import('./workbook.ts')).readXlsx;
+  try {
+    return { ...(await read(bytes, file, options)), decimalComma: false };
+  } catch (error) {
+    if (error instanceof RigbookError) throw error;
+    throw badInput(
+      `The file cannot be read as ${format === 'xlsx' ? 'an Excel workbook' : 'Parquet'} (${messageOf(error)}).`,
+      'It may be damaged or of another kind. Export it again, or as CSV.',
+      { file },
+    );
+  }
+}

@@ -1,0 +1,63 @@
+import readWorkbook from 'read-excel-file/node';
+import { fromBuffer, type Entry } from 'yauzl';
+import { matchColumns } from '../../base/cell-values.ts';
+import { badInput } from '../../base/errors.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { TableOptions } from '../../protocols/rig-files.ts';
+import { filledCells, findHeader, nameCells, type GridRow, type Rows } from './grid.ts';
+import { checkSize } from './limits.ts';
+import { toJson } from './native-values.ts';
+
+interface Sheet {
+  name: string;
+  grid: GridRow[];
+}
+
+export async function readXlsx(
+  bytes: Buffer,
+  file: string,
+  { sheet, expect = [] }: TableOptions,
+): Promise<Rows> {
+  checkSize(await unpackedSize(bytes), file);
+  const sheets = (await readWorkbook(bytes, { trim: false })).map(({ sheet: name, data }) => ({
+    name,
+    grid: data
+      .map((cells, index) => ({
+        cells: cells.map(toJson),
+        place: { file, within: `sheet ${name}, row ${index + 1}` },
+      }))
+      .filter((row) => filledCells(row) > 0),
+  }));
+  const chosen = sheet === undefined ? onlyTable(sheets, expect, file) : namedSheet(sheets, sheet, file);
+  return nameCells(chosen?.grid ?? [], expect);
+}
+
+function namedSheet(sheets: Sheet[], wanted: string, file: string): Sheet {
+  const names = sheets.map(({ name }) => name);
+  const [match, another] = matchColumns(names, wanted);
+  const sheet = sheets.find(({ name }) => name === match);
+  if (sheet && another === undefined) return sheet;
+  throw badInput(`The workbook has no sheet "${wanted}".`, suggest(wanted, names), { file });
+}
+
+/** Sheets of notes are passed over; between two that could be the data, the user must choose. */
+function onlyTable(sheets: Sheet[], expect: string[], file: string): Sheet | undefined {
+  const filled = sheets.filter(({ grid }) => grid.length > 0);
+  const most = Math.max(...filled.map(({ grid }) => findHeader(grid, expect).named));
+  const candidates = filled.filter(({ grid }) => findHeader(grid, expect).named === most);
+  if (candidates.length <= 1) return candidates[0];
+  const names = candidates.map(({ name }) => `"${name}"`).join(', ');
+  throw badInput(`Several sheets could hold the rows: ${names}.`, 'Name one with "sheet".', { file });
+}
+
+/** From the archive's directory, so that a small file cannot unpack into all memory. */
+function unpackedSize(bytes: Buffer): Promise<number> {
+  return new Promise((resolve, reject) => {
+    fromBuffer(bytes, { lazyEntries: false, decodeStrings: false }, (error, archive) => {
+      if (error) return reject(error);
+      let size = 0;
+      archive.on('entry', (entry: Entry) => (size += entry.uncompressedSize));
+      archive.on('error', reject).on('end', () => resolve(size));
+    });
+  });
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { messageOf } from '../../base/errors.ts';
+import { TEXT_FIELDS } from '../../base/rows.ts';
+
+/** Escapes of other languages, which JavaScript would silently read as plain letters. */
+const FOREIGN_ESCAPE = /(?<!\\)(?:\\\\)*\\[AZzhHRKGQEpP]/;
+
+/** Unicode mode where the pattern allows it, so that `\p{Lu}` works and `\_` does too. */
+export function compilePattern(pattern: string, ignoreCase: boolean): RegExp {
+  const flags = ignoreCase ? 'i' : '';
+  try {
+    return new RegExp(pattern, `${flags}u`);
+  } catch (error) {
+    if (FOREIGN_ESCAPE.test(pattern) || /\[:[a-z]+:\]\]/.test(pattern)) throw error;
+    return new RegExp(pattern, flags);
+  }
+}
+
+function checkPattern(pattern: string, context: z.RefinementCtx): void {
+  try {
+    compilePattern(pattern, false);
+  } catch (error) {
+    const reason = messageOf(error).split(': ').at(-1);
+    const hint = pattern.startsWith('(?i)') ? ' For (?i), set ignore_case: true.' : '';
+    context.addIssue({
+      code: 'custom',
+      message: `The pattern is not a JavaScript regular expression (${reason}).${hint}`,
+    });
+  }
+}
+
+export const ruleSchema = z.strictObject({
+  field: z.enum(TEXT_FIELDS).default('tool').describe('The field that the rule reads.'),
+  pattern: z
+    .string()
+    .min(1)
+    .max(10_000)
+    .superRefine(checkPattern)
+    .describe('A JavaScript regular expression. The score is 1 if it matches anywhere in the field, else 0.'),
+  ignore_case: z.boolean().default(false).describe('Match upper and lower case alike.'),
+});
+
+export const probeSchema = z.strictObject({
+  field: z.enum(TEXT_FIELDS).default('tool').describe('The only field that the probe reads.'),
+  group_by: z
+    .enum(['task', 'id', ...TEXT_FIELDS])
+    .default('task')
+    .describe('Rows that share this value are never split between training and scoring.'),
+  folds: z.int().min(2).max(20).default(5).describe('The number of folds; fewer if there are fewer groups.'),
+  splits: z
+    .int()
+    .min(1)
+    .max(50)
+    .default(5)
+    .describe('Seeded splits into folds. The first gives the score, the others its spread.'),
+  within: z
+    .enum(['source', 'all'])
+    .default('source')
+    .describe('Train one probe within each source, or one on all sources together.'),
+});
+
+export const recordedSchema = z.strictObject({
+  column: z.string().min(1).describe('The data column that holds scores made elsewhere.'),
+});
+
+export type RuleSettings = z.infer<typeof ruleSchema>;
+export type ProbeSettings = z.infer<typeof probeSchema>;
+export type RecordedSettings = z.infer<typeof recordedSchema>;
