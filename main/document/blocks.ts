@@ -51,8 +51,9 @@ export interface Table {
 
 export type Block =
   | { type: 'section'; id: string; title: string; blocks: Block[] }
-  | { type: 'paragraph'; text: Text }
-  | { type: 'list'; items: Text[]; ordered?: boolean }
+  | { type: 'paragraph'; text: Text; quoted?: boolean }
+  /** `below` holds, by item, the blocks nested under it. An ordered list counts from `start`, or 1. */
+  | { type: 'list'; items: Text[]; ordered?: boolean; start?: number; below?: Block[][] }
   | { type: 'facts'; items: [label: string, value: Text][] }
   | Table
   | { type: 'chart'; id: string; caption: string; chart: Chart; note?: Text }

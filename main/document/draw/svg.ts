@@ -8,6 +8,8 @@ export interface DrawOptions {
    * `color-scheme`; the variables `--chart-ink`, `--chart-paper` and so on replace single colours.
    */
   theme?: 'static' | 'css';
+  /** A font family for the static theme. */
+  font?: string;
   /** Where a bar links to. */
   href?: (series: number, category: number) => string | undefined;
 }
@@ -29,7 +31,7 @@ export function sceneToSvg(scene: Scene, options: DrawOptions): string {
       class: 'chart',
       role: options.href ? 'group' : 'img',
       'aria-label': scene.description,
-      'font-family': isFile ? FONTS : undefined,
+      'font-family': isFile ? (options.font ?? FONTS) : undefined,
       'font-size': FONT_SIZE,
     },
     paper + scene.marks.map((mark) => markToSvg(mark, options)).join(''),
