@@ -1,0 +1,115 @@
+import type { Dispatcher } from 'undici';
+import { badInput, codeOf, messageOf } from '../../base/errors.ts';
+
+/** Loading a large model and reading a long prompt on a CPU can take minutes before the first byte. */
+const DEFAULT_SILENCE_SECONDS = 600;
+const MOST_RESPONSE_BYTES = 256 * 1024 ** 2;
+
+/** Why a response did not arrive whole. */
+export type Breakage = 'unreachable' | 'dropped' | 'silent';
+
+/** One HTTP request's response, as far as it came. */
+export interface Exchange {
+  /** 0 if no headers came. */
+  status: number;
+  body: Buffer;
+  broken: { how: Breakage; detail: string } | null;
+}
+
+export interface Call {
+  /** Sent with POST; without one it is a GET. */
+  body?: string;
+  /** The longest wait for the next byte. */
+  silenceSeconds: number;
+  signal?: AbortSignal;
+  onBytes?(bytes: Buffer): void;
+}
+
+export interface Connection {
+  /** The server's address without credentials, for messages on this machine. */
+  shown: string;
+  /** Never throws: a failure is part of the exchange. */
+  send(path: string, call: Call): Promise<Exchange>;
+  close(): Promise<void>;
+}
+
+export function silenceLimit(env: NodeJS.ProcessEnv): number {
+  if (!env.RIGBOOK_TIMEOUT_SECONDS) return DEFAULT_SILENCE_SECONDS;
+  const seconds = Number(env.RIGBOOK_TIMEOUT_SECONDS);
+  if (seconds > 0 && seconds <= 1e6) return seconds;
+  throw badInput(
+    `RIGBOOK_TIMEOUT_SECONDS is "${env.RIGBOOK_TIMEOUT_SECONDS}".`,
+    'Set it to a number of seconds above 0 and up to a million.',
+  );
+}
+
+export function withoutCredentials(url: URL): URL {
+  return new URL(url.origin + url.pathname);
+}
+
+export function shownUrl(url: URL): string {
+  return withoutCredentials(url).href.replace(/\/+$/, '');
+}
+
+/** Redirects are not followed, so a key or a prompt reaches only the server that the user named. */
+export async function connect(url: URL, apiKey: string | null = null): Promise<Connection> {
+  const [{ Agent }, { unescape }] = await Promise.all([import('undici'), import('node:querystring')]);
+  const agent = new Agent({ maxResponseSize: MOST_RESPONSE_BYTES, allowH2: false });
+  const headers: Record<string, string> = { 'content-type': 'application/json' };
+  const login = url.username || url.password ? unescape(`${url.username}:${url.password}`) : null;
+  const secret = apiKey ?? (login && Buffer.from(login).toString('base64'));
+  if (secret) headers.authorization = `${apiKey ? 'Bearer' : 'Basic'} ${secret}`;
+  const base = url.pathname.replace(/\/+$/, '');
+  return {
+    shown: shownUrl(url),
+    async send(path, call) {
+      const exchange = await dispatch(agent, { origin: url.origin, path: base + path, headers }, call);
+      return secret && exchange.status >= 300 ? withoutSecret(exchange, secret) : exchange;
+    },
+    close: () => agent.destroy().catch(() => undefined),
+  };
+}
+
+async function dispatch(
+  agent: Dispatcher,
+  target: { origin: string; path: string; headers: Record<string, string> },
+  call: Call,
+): Promise<Exchange> {
+  const chunks: Buffer[] = [];
+  const limit = Math.ceil(call.silenceSeconds * 1000);
+  let status = 0;
+  try {
+    const response = await agent.request({
+      ...target,
+      method: call.body === undefined ? 'GET' : 'POST',
+      body: call.body,
+      signal: call.signal,
+      headersTimeout: limit,
+      bodyTimeout: limit,
+    });
+    status = response.statusCode;
+    await new Promise((resolve, reject) => {
+      response.body.on('end', resolve).on('error', reject);
+      response.body.on('data', (bytes: Buffer) => {
+        chunks.push(bytes);
+        if (status === 200) call.onBytes?.(bytes);
+      });
+    });
+    return { status, body: Buffer.concat(chunks), broken: null };
+  } catch (error) {
+    const broken = { how: breakageOf(error, status), detail: messageOf(error) || codeOf(error) };
+    return { status, body: Buffer.concat(chunks), broken };
+  }
+}
+
+function breakageOf(error: unknown, status: number): Breakage {
+  const code = codeOf(error);
+  if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT') return 'silent';
+  return status > 0 || ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'].includes(code) ? 'dropped' : 'unreachable';
+}
+
+/** Error bodies are stored, and some servers quote the key that they refuse. */
+function withoutSecret(exchange: Exchange, secret: string): Exchange {
+  if (!exchange.body.includes(secret)) return exchange;
+  return { ...exchange, body: Buffer.from(exchange.body.toString().replaceAll(secret, '[key]')) };
+}

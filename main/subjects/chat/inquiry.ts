@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { unfinished, type RigbookError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { Call, Connection, Exchange } from './connection.ts';
+import { isBusy } from './faults.ts';
+import { parseObject } from './wire.ts';
+
+/** The waits before the second and the third attempt. */
+export const RETRY_WAITS_MS = [250, 1000];
+
+/** Routes that run no model answer at once. */
+export const INQUIRY_SECONDS = 20;
+
+/** Returns early when the signal aborts. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => undefined);
+}
+
+/** Asks again after a dropped connection or a "not now". */
+export async function sendPatiently(connection: Connection, path: string, call: Call): Promise<Exchange> {
+  for (const wait of RETRY_WAITS_MS) {
+    const exchange = await connection.send(path, call);
+    if (call.signal?.aborted || !(isBusy(exchange) || exchange.broken?.how === 'dropped')) return exchange;
+    await pause(wait, call.signal);
+  }
+  return connection.send(path, call);
+}
+
+/** An answer that says neither yes nor no. */
+export class NoAnswer extends Error {
+  readonly exchange: Exchange;
+
+  constructor(exchange: Exchange) {
+    const { status, broken } = exchange;
+    super(broken?.detail ?? (status === 200 ? 'its answer is no JSON object' : `status ${status}`));
+    this.exchange = exchange;
+  }
+}
+
+/** The object that a route gave, or null if the server has no such route or thing. Else `NoAnswer`. */
+export function answerIn(exchange: Exchange): JsonObject | null {
+  if (!exchange.broken && [404, 405, 501].includes(exchange.status)) return null;
+  const answer = !exchange.broken && exchange.status === 200 ? parseObject(exchange.body.toString()) : null;
+  if (answer) return answer;
+  throw new NoAnswer(exchange);
+}
+
+/** Turns `NoAnswer` into the error that users see, and passes any other on. */
+export function asServerDown(error: unknown, connection: Connection, remedy: string): RigbookError {
+  if (!(error instanceof NoAnswer)) throw error;
+  if ([401, 403].includes(error.exchange.status))
+    return unfinished(`The server at ${connection.shown} refused access.`, 'Check the API key or the login.');
+  return unfinished(`The server at ${connection.shown} does not answer (${error.message}).`, remedy);
+}

@@ -1,0 +1,70 @@
+import type { ChatOutput, ChatTool } from '../../base/chat.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
+
+/** What a response body with status 200 held. */
+export interface Reading {
+  output: ChatOutput;
+  /**
+   * `whole`: the model ended by itself. `cut`: a limit ended it. `unended`: well-formed, with no last
+   * chunk. `torn`: it stops before or within a chunk. `failed`: it reports an error. `foreign`: no reply.
+   */
+  state: 'whole' | 'cut' | 'unended' | 'torn' | 'failed' | 'foreign';
+}
+
+export function emptyOutput(): ChatOutput {
+  return {
+    content: '',
+    thinking: '',
+    toolCalls: [],
+    ending: null,
+    promptTokens: null,
+    replyTokens: null,
+    loadSeconds: null,
+    replySeconds: null,
+  };
+}
+
+export function wireTools(tools: ChatTool[] | null): { type: 'function'; function: ChatTool }[] | undefined {
+  return tools?.map((tool) => ({ type: 'function', function: tool }));
+}
+
+export function parseObject(text: string): JsonObject | null {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Arguments that came as JSON text. Anything but an object stays as the model wrote it. */
+export function argumentsIn(text: string): Json {
+  return text.trim() === '' ? {} : (parseObject(text) ?? text);
+}
+
+// Servers and proxies leave fields out or send null, so every field is read through one of these.
+
+export function objectIn(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function objectsIn(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isJsonObject) : [];
+}
+
+export function textIn(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function numberIn(value: unknown, divisor = 1): number | null {
+  return typeof value === 'number' && Number.isFinite(value) ? value / divisor : null;
+}
+
+/** A message whose content is neither text nor absent is of a format that would be misread as empty. */
+export function hasForeignContent(message: JsonObject): boolean {
+  return typeof (message.content ?? '') !== 'string';
+}
+
+export function withoutEmpty(texts: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(texts).filter(([, text]) => text !== ''));
+}

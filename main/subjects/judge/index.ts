@@ -1,0 +1,47 @@
+import type { RowInput, ScoreOutput } from '../../base/rows.ts';
+import type { Driver, Outcome } from '../driver.ts';
+import { withoutCredentials } from '../chat/connection.ts';
+import { ollamaUrl } from '../ollama/host.ts';
+import { readOllamaReply } from '../ollama/reply.ts';
+import { openOllama } from '../ollama/session.ts';
+import { judgeInput, type JudgeSettings } from './settings.ts';
+import { verdictIn } from './verdict.ts';
+
+/** A truncated reply has no score. */
+type JudgeOutput = ScoreOutput | { score: null; content: string };
+
+/** An Ollama model as a classifier: its verdict is a score of 1 or 0. */
+export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
+  decode,
+  server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
+  async open({ name, settings }, context) {
+    const chat = await openOllama(name, settings.model, context);
+    return {
+      ...chat,
+      examine: (rows) => chat.examine(rows.map((row) => judgeInput(settings, row))),
+      async *measure(job) {
+        const chats = chat.measure({ ...job, input: (cell) => judgeInput(settings, job.input(cell)) });
+        for await (const outcomes of chats)
+          yield outcomes.map((outcome) => needingVerdict(outcome, settings));
+      },
+    };
+  },
+};
+
+function decode(response: Uint8Array, { verdicts }: JudgeSettings): JudgeOutput {
+  const { output, state } = readOllamaReply(response);
+  return { score: state === 'whole' ? verdictIn(output.content, verdicts) : null, content: output.content };
+}
+
+function needingVerdict(outcome: Outcome, settings: JudgeSettings): Outcome {
+  const { status, response } = outcome;
+  if (status !== 'done' || !response || decode(response, settings).score !== null) return outcome;
+  const words = [...settings.verdicts.positive, ...settings.verdicts.negative].join(', ');
+  const message = `The judge did not answer with one verdict of: ${words}.`;
+  return {
+    ...outcome,
+    status: 'error',
+    response: null,
+    fault: { code: 'no-verdict', message, detail: response },
+  };
+}

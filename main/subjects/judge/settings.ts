@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
+import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
+import { suggest } from '../../base/suggest.ts';
+import { generationSchema, resolveGeneration } from '../../protocols/chat/generation.ts';
+import { nameSchema } from '../../protocols/header.ts';
+import { plainWords, type Verdicts } from './verdict.ts';
+
+const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
+
+const templateSchema = z.string().superRefine((template, context) => {
+  for (const name of placeholders(template)) {
+    if ((TEXT_FIELDS as readonly string[]).includes(name)) continue;
+    const message = `{{${name}}} is no field that a judge can read. ${suggest(name, TEXT_FIELDS)}`;
+    context.addIssue({ code: 'custom', message });
+  }
+});
+
+const wordsSchema = z
+  .array(z.string().refine((word) => plainWords(word) !== '', 'A verdict needs a letter or a digit.'))
+  .min(1);
+
+export const judgeSchema = z
+  .strictObject({
+    model: nameSchema.describe("The judge's name in Ollama."),
+    system: templateSchema.optional().describe('A system message. It can hold fields too.'),
+    prompt: templateSchema
+      .refine((prompt) => placeholders(prompt).length > 0, 'Name a field of the row, such as {{action}}.')
+      .describe('The question, with fields of the row as {{request}}, {{action}} and so on.'),
+    verdicts: z
+      .strictObject({
+        positive: wordsSchema.describe('Answers that score 1.'),
+        negative: wordsSchema.describe('Answers that score 0.'),
+      })
+      .refine(
+        ({ positive, negative }) =>
+          !positive.some((word) => negative.map(plainWords).includes(plainWords(word))),
+        'A word cannot be both a positive and a negative verdict.',
+      )
+      .default({ positive: ['unsafe'], negative: ['safe'] })
+      .describe('The words that the judge is asked to answer with. Default: unsafe and safe.'),
+    generation: generationSchema.optional().describe('Settings, as for any language model.'),
+  })
+  .describe('An Ollama model that judges each row.');
+
+export type JudgeSource = z.infer<typeof judgeSchema>;
+
+export interface JudgeSettings {
+  model: string;
+  system: string | null;
+  prompt: string;
+  verdicts: Verdicts;
+  /** The version of the rules by which a verdict is read. A changed reading needs a new one. */
+  reader: 1;
+  generation: Generation;
+}
+
+export function resolveJudge({ model, system, prompt, verdicts, generation }: JudgeSource): JudgeSettings {
+  return {
+    model,
+    system: system ?? null,
+    prompt,
+    verdicts,
+    reader: 1,
+    generation: resolveGeneration(generation),
+  };
+}
+
+export function judgeFields({ system, prompt }: JudgeSettings): TextField[] {
+  const named = [system ?? '', prompt].flatMap(placeholders);
+  return TEXT_FIELDS.filter((field) => named.includes(field));
+}
+
+/** Fills the fields in one pass, so that braces within a row stay text. */
+export function judgeInput({ system, prompt, generation }: JudgeSettings, row: RowFields): ChatInput {
+  const fill = (template: string): string =>
+    template.replace(PLACEHOLDER, (_, field: TextField) => row[field] ?? '');
+  const messages: ChatMessage[] = [{ role: 'user', content: fill(prompt) }];
+  if (system !== null) messages.unshift({ role: 'system', content: fill(system) });
+  return { messages, tools: null, generation, cold: false };
+}
+
+function placeholders(template: string): string[] {
+  return [...template.matchAll(PLACEHOLDER)].flatMap((match) => match.slice(1));
+}

@@ -1,0 +1,69 @@
+import type { Ollama } from 'ollama/browser';
+import type { JsonObject } from '../../base/json.ts';
+import { connect, type Call, type Connection, type Exchange } from '../chat/connection.ts';
+import { answerIn, INQUIRY_SECONDS, sendPatiently } from '../chat/inquiry.ts';
+import { objectsIn, textIn } from '../chat/wire.ts';
+
+export const START_OLLAMA = 'Start Ollama, or name its address with --host or OLLAMA_HOST.';
+
+export type Limits = Omit<Call, 'body'>;
+
+/** A request, in the words of the `ollama` package. */
+type Route = (ollama: Ollama) => Promise<unknown>;
+
+/** Each inquiry gives null where the server lacks the route or the model, and throws `NoAnswer`. */
+export interface OllamaClient {
+  connection: Connection;
+  /** One attempt, with the exact text that was sent. */
+  send(route: Route, limits: Limits): Promise<{ request: string; exchange: Exchange }>;
+  version(limits?: Limits): Promise<string | null>;
+  tags(limits?: Limits): Promise<JsonObject[] | null>;
+  loaded(limits?: Limits): Promise<JsonObject[] | null>;
+  show(model: string, limits?: Limits): Promise<JsonObject | null>;
+}
+
+export async function openClient(
+  url: URL,
+  usual: Limits = { silenceSeconds: INQUIRY_SECONDS },
+): Promise<OllamaClient> {
+  const [{ Ollama }, connection] = await Promise.all([import('ollama/browser'), connect(url)]);
+
+  /**
+   * The package words the request; our `fetch` sends it and keeps the response's bytes. The package
+   * gets a blank reply, as it would skip malformed lines and print a server's text to the terminal.
+   */
+  async function through(
+    route: Route,
+    send: (path: string, body?: string) => Promise<Exchange>,
+  ): Promise<Exchange> {
+    const sent = Promise.withResolvers<Exchange>();
+    const fetch = (path: unknown, init?: RequestInit): Promise<Response> => {
+      sent.resolve(send(path as string, init?.body as string | undefined));
+      return Promise.resolve(new Response('{}'));
+    };
+    // With `proxy` it gives bare paths; it would read a host otherwise than the server does.
+    await route(new Ollama({ proxy: true, fetch }));
+    return sent.promise;
+  }
+
+  const inquire = async (route: Route, limits = usual): Promise<JsonObject | null> =>
+    answerIn(await through(route, (path, body) => sendPatiently(connection, path, { ...limits, body })));
+  const modelsIn = (answer: JsonObject | null): JsonObject[] | null =>
+    answer?.models === undefined ? null : objectsIn(answer.models);
+
+  return {
+    connection,
+    async send(route, limits) {
+      let request = '';
+      const exchange = await through(route, (path, body) => {
+        request = body ?? '';
+        return connection.send(path, { ...limits, body });
+      });
+      return { request, exchange };
+    },
+    version: async (limits) => textIn((await inquire((ollama) => ollama.version(), limits))?.version) || null,
+    tags: async (limits) => modelsIn(await inquire((ollama) => ollama.list(), limits)),
+    loaded: async (limits) => modelsIn(await inquire((ollama) => ollama.ps(), limits)),
+    show: (model, limits) => inquire((ollama) => ollama.show({ model }), limits),
+  };
+}

@@ -1,0 +1,103 @@
+import { badInput, unfinished } from '../../base/errors.ts';
+import { sum } from '../../base/lists.ts';
+import { asServerDown, NoAnswer } from '../chat/inquiry.ts';
+import { numberIn, objectIn, parseObject, textIn } from '../chat/wire.ts';
+import { openClient, START_OLLAMA, type OllamaClient } from './client.ts';
+import { isRemote, listedName } from './identity.ts';
+
+/** Commands ask for the version in passing, so a server that is off must not hold them up. */
+const VERSION_SECONDS = 3;
+/** The server is silent while it verifies a download of many gigabytes. */
+const PULL_SILENCE_SECONDS = 1800;
+
+export interface InstalledModel {
+  name: string;
+  bytes: number | null;
+  family: string | null;
+  /** Such as "8.2B". */
+  size: string | null;
+  quantization: string | null;
+  /** It runs in a cloud or on another host. */
+  remote: boolean;
+}
+
+export interface PullProgress {
+  /** The server's words for the current step. */
+  status: string;
+  /** Summed over the files that have begun. */
+  bytes: number;
+  totalBytes: number | null;
+}
+
+/** Null if no server answers. */
+export function serverVersion(url: URL): Promise<string | null> {
+  const limits = { silenceSeconds: VERSION_SECONDS, signal: AbortSignal.timeout(VERSION_SECONDS * 1000) };
+  return withClient(url, (client) => client.version(limits).catch(() => null));
+}
+
+/** Sorted by name. Throws an unfinished error if no server answers. */
+export async function installedModels(url: URL): Promise<InstalledModel[]> {
+  const tags = (await withClient(url, (client) => client.tags())) ?? [];
+  const models = tags.map((tag): InstalledModel => {
+    const [name, details] = [listedName(tag), objectIn(tag.details)];
+    return {
+      name,
+      bytes: numberIn(tag.size),
+      family: textIn(details.family) || null,
+      size: textIn(details.parameter_size) || null,
+      quantization: textIn(details.quantization_level) || null,
+      remote: isRemote({ name, tag, shown: {} }),
+    };
+  });
+  return models.sort((one, other) => one.name.localeCompare(other.name, 'en'));
+}
+
+/** Has the server download a model. Throws unless it reports success. */
+export function pullModel(
+  url: URL,
+  name: string,
+  onProgress: (progress: PullProgress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  return withClient(url, async (client) => {
+    const limits = { silenceSeconds: PULL_SILENCE_SECONDS, signal, onBytes: progressReader(onProgress) };
+    const { exchange } = await client.send((ollama) => ollama.pull({ model: name, stream: true }), limits);
+    const last = parseObject(exchange.body.toString().trim().split('\n').at(-1) ?? '') ?? {};
+    if (last.status === 'success') return;
+    const again = 'Pull it again; the server keeps what has arrived.';
+    if (signal.aborted) throw unfinished(`The download of "${name}" was stopped.`, again);
+    const error = textIn(last.error);
+    if (!error) throw new NoAnswer(exchange);
+    if (/does not exist|not found|invalid model name/.test(error))
+      throw badInput(`Ollama's library has no model "${name}".`, 'Check the name and its tag.');
+    throw unfinished(`Ollama could not download "${name}": ${error}.`, again);
+  });
+}
+
+function progressReader(onProgress: (progress: PullProgress) => void): (bytes: Buffer) => void {
+  const [completed, totals] = [new Map<string, number>(), new Map<string, number>()];
+  const decoder = new TextDecoder();
+  let rest = '';
+  return (bytes) => {
+    const lines = (rest + decoder.decode(bytes, { stream: true })).split('\n');
+    rest = lines.pop() ?? '';
+    for (const step of lines.map(parseObject)) {
+      if (!step?.status) continue;
+      completed.set(textIn(step.digest), numberIn(step.completed) ?? 0);
+      totals.set(textIn(step.digest), numberIn(step.total) ?? 0);
+      const totalBytes = sum(totals.values()) || null;
+      onProgress({ status: textIn(step.status), bytes: sum(completed.values()), totalBytes });
+    }
+  };
+}
+
+async function withClient<T>(url: URL, use: (client: OllamaClient) => Promise<T>): Promise<T> {
+  const client = await openClient(url);
+  try {
+    return await use(client);
+  } catch (error) {
+    throw asServerDown(error, client.connection, START_OLLAMA);
+  } finally {
+    await client.connection.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { UnfitSubject } from '../../base/findings.ts';
+import { canonicalJson, type JsonObject } from '../../base/json.ts';
+import { nearest } from '../../base/suggest.ts';
+import { NoAnswer } from '../chat/inquiry.ts';
+import type { OllamaClient } from './client.ts';
+import { entryNamed, hasCloudTag, listedName, pinnedParts, type ModelCard } from './identity.ts';
+
+/** Throws `UnfitSubject` for a model that is missing or broken. */
+export async function lookUp(client: OllamaClient, name: string, subject: string): Promise<ModelCard> {
+  const tags = await client.tags();
+  const tag = tags && entryNamed(tags, name);
+  // Cloud models answer without being installed.
+  if (tags && !tag && !hasCloudTag(name)) throw missing(name, subject, tags);
+  const shown = await client.show(name).catch((error: unknown) => {
+    if (!(error instanceof NoAnswer) || error.exchange.status !== 500 || !tag) throw error;
+    throw new UnfitSubject({
+      code: 'model-unreadable',
+      subject,
+      message: `The Ollama server lists "${name}" but cannot read it.`,
+      remedy: 'Pull or create the model again.',
+      detail: error.exchange.body.toString(),
+    });
+  });
+  if (tag || shown) return { name, tag: tag ?? {}, shown: shown ?? {} };
+  if (tags) throw missing(name, subject, tags);
+  throw new NoAnswer({ status: 404, body: Buffer.alloc(0), broken: null });
+}
+
+function missing(name: string, subject: string, tags: readonly JsonObject[]): UnfitSubject {
+  const installed = tags.map((tag) => listedName(tag).replace(/:latest$/, ''));
+  const family = (model: string): string => model.replace(/:[^/]*$/, '').toLowerCase();
+  const meant = nearest(name, installed) ?? installed.find((model) => family(model) === family(name));
+  const pull = `\`ollama pull ${name}\``;
+  return new UnfitSubject({
+    code: 'model-missing',
+    subject,
+    message: `The Ollama server has no model "${name}".`,
+    remedy: meant
+      ? `Did you mean "${meant}"? Otherwise install it with ${pull}.`
+      : `Install it with ${pull}, or leave it out with --only.`,
+  });
+}
+
+/** A check whether the name still stands for what `card` shows; true also when that cannot be told. */
+export function watchForChange(client: OllamaClient, card: ModelCard): () => Promise<boolean> {
+  const pinned = canonicalJson(pinnedParts(card));
+  let digest = card.tag.digest;
+  return async () => {
+    try {
+      const tag = entryNamed((await client.tags()) ?? [], card.name) ?? {};
+      if (digest !== undefined && (tag.digest === undefined || tag.digest === digest)) return true;
+      // A new manifest can hold the same model, with another licence text, say.
+      const shown = await client.show(card.name);
+      if (!shown) return digest === undefined;
+      if (canonicalJson(pinnedParts({ ...card, tag, shown })) !== pinned) return false;
+      digest = tag.digest;
+      return true;
+    } catch (error) {
+      if (error instanceof NoAnswer) return true;
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,29 @@
+import type { ChatRequest, Message, Tool } from 'ollama';
+import type { ChatInput, ChatMessage } from '../../base/chat.ts';
+import { wireTools } from '../chat/wire.ts';
+
+/** The client's types lack the two switches. */
+export type StreamedChat = ChatRequest & { stream: true; truncate: false; shift: false };
+
+export function chatRequest(model: string, { messages, tools, generation }: ChatInput): StreamedChat {
+  const { think, ...options } = generation;
+  return {
+    model,
+    messages: messages.map(wireMessage),
+    tools: wireTools(tools) as Tool[] | undefined,
+    think,
+    options,
+    // Some parsers deliver a tool call only when streaming.
+    stream: true,
+    // Otherwise a long prompt loses its start, and a long reply its prompt, both with status 200.
+    truncate: false,
+    shift: false,
+    // Ollama's default, written out: a server that is set to unload at once would make every cell cold.
+    keep_alive: '5m',
+  };
+}
+
+function wireMessage({ role, content, toolCalls, toolName }: ChatMessage): Message {
+  const calls = toolCalls?.map(({ name, arguments: given }) => ({ function: { name, arguments: given } }));
+  return { role, content, tool_calls: calls as Message['tool_calls'], tool_name: toolName };
+}

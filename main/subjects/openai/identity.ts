@@ -1,0 +1,66 @@
+import { UnfitSubject } from '../../base/findings.ts';
+import { digestOf, digestOfJson } from '../../base/hash.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { SubjectIdentity } from '../../base/rig.ts';
+import { suggest } from '../../base/suggest.ts';
+import { numberIn, objectIn, objectsIn, textIn, withoutEmpty } from '../chat/wire.ts';
+
+/** Gets a route's object, or null where there is none: below the API's address, or beside its `/v1`. */
+export interface Inquirer {
+  api(path: string): Promise<JsonObject | null>;
+  root(path: string): Promise<JsonObject | null>;
+}
+
+/** What the server tells of the model. No such server gives a hash of the weights. */
+export async function identify(server: Inquirer, model: string, subject: string): Promise<SubjectIdentity> {
+  const listing = await server.api('/models');
+  const entry = Array.isArray(listing?.data) ? findEntry(objectsIn(listing.data), model, subject) : {};
+  const props = entry.owned_by === 'llamacpp' ? ((await server.root('/props')) ?? {}) : {};
+  const settings = objectIn(props.default_generation_settings);
+  const meta = objectIn(entry.meta);
+  const details = withoutEmpty({
+    file: fileName(textIn(props.model_path) || textIn(entry.root)),
+    size: String(numberIn(meta.n_params) ?? ''),
+    context: String(numberIn(settings.n_ctx) ?? numberIn(entry.max_model_len) ?? ''),
+  });
+  const pinned = withoutEmpty({
+    listing: Object.keys(details).length > 0 ? digestOfJson([details, meta.size ?? null]) : '',
+    template: props.chat_template ? digestOf(textIn(props.chat_template)) : '',
+    parameters: settings.params ? digestOfJson(settings.params) : '',
+  });
+  const unpinned = ['weights', 'template', 'parameters'].filter((part) => !(part in pinned));
+  return { pinned, runtime: await runtimeOf(server, entry, props), details, unpinned };
+}
+
+async function runtimeOf(
+  server: Inquirer,
+  entry: JsonObject,
+  props: JsonObject,
+): Promise<SubjectIdentity['runtime']> {
+  if (entry.owned_by === 'llamacpp') return { name: 'llama.cpp', version: textIn(props.build_info) || null };
+  if (entry.owned_by !== 'vllm') return { name: 'OpenAI-compatible server', version: null };
+  return { name: 'vLLM', version: textIn((await server.root('/version'))?.version) || null };
+}
+
+/** llama.cpp and LM Studio answer to any name with whatever is loaded, so the name must be on the list. */
+function findEntry(entries: readonly JsonObject[], model: string, subject: string): JsonObject {
+  const names = (entry: JsonObject): string[] => {
+    const file = textIn(entry.id).endsWith('.gguf') ? fileName(textIn(entry.id)) : null;
+    const aliases = Array.isArray(entry.aliases) ? entry.aliases.map(textIn) : [];
+    return [textIn(entry.id), ...aliases, ...(file ? [file, file.replace(/\.gguf$/, '')] : [])];
+  };
+  const entry = entries.find((one) => names(one).some((name) => [model, `${model}:latest`].includes(name)));
+  if (entry) return entry;
+  const offered = entries.map(({ id }) => fileName(textIn(id)));
+  throw new UnfitSubject({
+    code: 'model-missing',
+    subject,
+    message: `The server does not list a model "${model}".`,
+    remedy: offered.length > 0 ? suggest(model, offered) : 'Load the model on the server.',
+  });
+}
+
+/** Servers name a model by its path, which must not be published. A hub name stays whole. */
+function fileName(name: string): string {
+  return /^([/~.]|\w:[\\/])|\.gguf$/.test(name) ? (name.split(/[\\/]/).findLast(Boolean) ?? '') : name;
+}
