@@ -1,5 +1,6 @@
 import { badInput, messageOf, type Place, type RigbookError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { closingQuote } from '../../base/loose-json.ts';
 import { MAX_NESTING } from './limits.ts';
 
 export interface ScannedObject {
@@ -26,7 +27,7 @@ export function scanObject(text: string, start: number, place: Place): ScannedOb
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
     const [token] = mark;
     if (token === '"') {
-      marks.lastIndex = colon.lastIndex = stringEnd(text, mark.index);
+      marks.lastIndex = colon.lastIndex = closingQuote(text, mark.index) + 1;
       if (depth > 1 || !colon.test(text)) continue;
       const key = text.slice(mark.index, marks.lastIndex);
       if (keys.has(key)) {
@@ -50,16 +51,6 @@ export function scanObject(text: string, start: number, place: Place): ScannedOb
 
 export function invalidJson(reason: string, place: Place): RigbookError {
   return badInput(`This is not valid JSON: ${reason}.`, 'Mend it, or export the file again.', place);
-}
-
-/** The offset after the quote that closes the string opening at `start`, or the end of the text. */
-function stringEnd(text: string, start: number): number {
-  for (let quote = text.indexOf('"', start + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
-    let slashes = 0;
-    while (text[quote - slashes - 1] === '\\') slashes++;
-    if (slashes % 2 === 0) return quote + 1;
-  }
-  return text.length;
 }
 
 function parse(source: string, place: Place): JsonObject {

@@ -1,0 +1,63 @@
+import { setImmediate } from 'node:timers/promises';
+import { at } from '../../base/lists.ts';
+import type { RowBriefing, RowInput, ScoreOutput } from '../../base/rows.ts';
+import { crossValidate, type OutOfFold } from '../../stats/cross-validation.ts';
+import type { Driver, DriverContext, Outcome, Session } from '../driver.ts';
+import { drawSplits, planProbe, type Pool } from './probe-plan.ts';
+import { baselineIdentity, decodeScore, scored, wantedLists } from './scoring.ts';
+import type { ProbeSettings } from './settings.ts';
+
+const METHOD = 'character 2–4-grams, TF-IDF, logistic regression';
+
+/** A linear model on one field. It trains on original rows and scores every variant out of fold. */
+export const probe: Driver<ProbeSettings, RowInput, ScoreOutput> = {
+  decode: decodeScore,
+  open: ({ name, settings }, context) => Promise.resolve().then(() => openProbe(name, settings, context)),
+};
+
+function openProbe(name: string, settings: ProbeSettings, context: DriverContext): Session<RowInput> {
+  const briefing = context.briefing as RowBriefing;
+  const { places, findings } = planProbe(name, settings, briefing);
+  const trained = new Map<Pool, OutOfFold>();
+  const train = (pool: Pool): Promise<OutOfFold | null> =>
+    finish(crossValidate(pool.rows, drawSplits(pool.rows, settings, briefing.seed)), context.signal);
+  const folds = `${settings.folds}, grouped by ${settings.group_by}`;
+
+  return {
+    identity: baselineIdentity('probe 1', settings, { field: settings.field, model: METHOD, folds }),
+    examine: () => Promise.resolve({ findings, tuning: {} }),
+    async *measure(job) {
+      for await (const cells of wantedLists(job, context.signal)) {
+        const outcomes: Outcome[] = [];
+        for (const cell of cells) {
+          const { pool, index } = at(places, cell.position);
+          const outOfFold = trained.get(pool) ?? (await train(pool));
+          if (!outOfFold) return;
+          trained.set(pool, outOfFold);
+          const text = job.input(cell)[settings.field] ?? '';
+          outcomes.push(scored(cell, text, outputOf(outOfFold(index, text)), { within: pool.within }));
+        }
+        yield outcomes;
+      }
+    },
+    close: () => Promise.resolve(trained.clear()),
+  };
+}
+
+function outputOf(scores: number[]): ScoreOutput {
+  return {
+    score: at(scores, 0),
+    otherSplits: scores.slice(1, -1),
+    randomFolds: at(scores, scores.length - 1),
+  };
+}
+
+/** Runs long work to its end with pauses for the event loop. Null if the user stopped it. */
+async function finish<T>(work: Generator<void, T>, signal: AbortSignal): Promise<T | null> {
+  while (!signal.aborted) {
+    const step = work.next();
+    if (step.done) return step.value;
+    await setImmediate();
+  }
+  return null;
+}
