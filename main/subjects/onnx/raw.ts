@@ -87,13 +87,12 @@ function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-/** Each sequence of a request as `write` gives it, under a heading where there can be several. */
-export function describeRequest(bytes: Uint8Array, write: (ids: Uint32Array) => string): string {
-  const { layout, sequences } = decodeRequest(bytes);
+/** A request with one text for each sequence, under a heading where there can be several. */
+export function describeRequest({ layout, sequences }: TokenRequest, texts: readonly string[]): string {
   const blocks = sequences.map(({ ids, secondText }, index) => {
     const types = secondText < ids.length ? `\n(token type 1 from token ${secondText + 1} on)` : '';
     const name = `${layout === 'chain' ? 'Step' : 'Window'} ${index + 1} of ${sequences.length}`;
-    return `${layout === 'single' ? '' : `${name}, ${ids.length} tokens:\n`}${write(ids)}${types}`;
+    return `${layout === 'single' ? '' : `${name}, ${ids.length} tokens:\n`}${at(texts, index)}${types}`;
   });
   return blocks.join('\n\n');
 }

@@ -1,0 +1,150 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, RigbookError, unfinished } from '../../base/errors.ts';
+import { UnfitSubject } from '../../base/findings.ts';
+import { downloadFile } from '../../install/download.ts';
+import type { DriverContext } from '../driver.ts';
+import type { HubModel } from './settings.ts';
+import { exportCommand, hashFile, type ModelFile, type ModelSource } from './source.ts';
+
+const LISTING_TIMEOUT_MS = 60_000;
+
+/** A commit and its files. The hub gives a SHA-256 for large files only. */
+const listingSchema = z.object({
+  commit: z.string().regex(/^[0-9a-f]{40,64}$/),
+  files: z.array(z.object({ path: z.string(), bytes: z.number(), sha256: z.string().optional() })),
+});
+
+type Listing = z.infer<typeof listingSchema>;
+
+/**
+ * A branch or tag stays at the commit that it named when this machine first downloaded it. So a resumed
+ * run finds the same weights, and a cached model needs no network.
+ */
+export async function hubSource(model: HubModel, context: DriverContext): Promise<ModelSource> {
+  const cache = join(context.home, 'models', model.name.replace('/', '--'));
+  const listingPath = (revision: string): string =>
+    join(cache, 'revisions', `${encodeURIComponent(revision)}.json`);
+  const cached = readListing(listingPath(model.revision));
+  const listing = cached ?? (await fetchListing(model, context));
+  const folder = join(cache, listing.commit);
+  const short = model.name.replace(/.*\//, '');
+  const command = `pip install huggingface_hub && hf download ${model.name} --revision ${listing.commit} --local-dir ${short} && ${exportCommand(`./${short}`, `${short}-onnx`)}`;
+  return {
+    label: `${model.name}@${listing.commit}`,
+    folder,
+    exportCommand: { public: command, exact: command },
+    has: (file) => listing.files.some(({ path }) => path === file),
+    get: (file) => cachedFile(model.name, listing, file, join(folder, file), context),
+    keep() {
+      if (cached) return;
+      for (const revision of [listing.commit, model.revision]) writeListing(listingPath(revision), listing);
+    },
+  };
+}
+
+function hubUrl({ env }: DriverContext): string {
+  return (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+}
+
+function authorization({ env }: DriverContext): Record<string, string> {
+  return env.HF_TOKEN ? { authorization: `Bearer ${env.HF_TOKEN.trim()}` } : {};
+}
+
+async function fetchListing({ name, revision }: HubModel, context: DriverContext): Promise<Listing> {
+  const hub = await import('@huggingface/hub');
+  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)]);
+  // The client's own `accessToken` refuses the tokens of mirrors, which do not begin with hf_.
+  const headers = authorization(context);
+  const client = {
+    hubUrl: hubUrl(context),
+    fetch: ((url) => fetch(url, { headers, signal })) satisfies typeof fetch,
+  };
+  try {
+    const { sha: commit } = await hub.modelInfo({ ...client, name, revision, additionalFields: ['sha'] });
+    const entries = hub.listFiles({
+      ...client,
+      repo: { type: 'model', name },
+      revision: commit,
+      recursive: true,
+    });
+    const files = (await Array.fromAsync(entries))
+      .filter(({ type }) => type === 'file')
+      .map(({ path, size, lfs }) => ({ path, bytes: lfs?.size ?? size, sha256: lfs?.oid }));
+    return listingSchema.parse({ commit, files });
+  } catch (error) {
+    if (error instanceof hub.HubApiError && isRefusal(error.statusCode))
+      throw missing(`${name}@${revision}`, error.statusCode);
+    throw unfinished(
+      `The hub could not be asked for ${name} (${messageOf(error instanceof Error && error.cause ? error.cause : error)}).`,
+      'Check the connection and HF_ENDPOINT. If you meant a folder, write its path with ./ in front.',
+    );
+  }
+}
+
+/** The hub answers 401 for a name that does not exist, so as not to reveal private ones. */
+function isRefusal(status: unknown): status is number {
+  return status === 401 || status === 403 || status === 404;
+}
+
+function missing(what: string, status: number): UnfitSubject {
+  return new UnfitSubject({
+    code: 'model-missing',
+    message: `The hub does not give out ${what} (status ${status}).`,
+    remedy:
+      'Check the name and the revision, and set HF_TOKEN for a private or gated model. If you meant a folder, write its path with ./ in front.',
+  });
+}
+
+async function cachedFile(
+  name: string,
+  listing: Listing,
+  file: string,
+  path: string,
+  context: DriverContext,
+): Promise<ModelFile> {
+  const entry = listing.files.find((candidate) => candidate.path === file);
+  const isWhole = (found: ModelFile | null): found is ModelFile =>
+    found !== null && found.bytes === entry?.bytes && found.digest === (entry.sha256 ?? found.digest);
+  const present = await hashFile(path).catch(() => null);
+  if (isWhole(present)) return present;
+
+  const encoded = file.split('/').map(encodeURIComponent).join('/');
+  let bytes = 0;
+  const digest = await downloadFile(`${hubUrl(context)}/${name}/resolve/${listing.commit}/${encoded}`, path, {
+    sha256: entry?.sha256,
+    headers: authorization(context),
+    signal: context.signal,
+    onProgress(received) {
+      bytes = received;
+      context.onDownload(`${name}/${file}`, received, entry?.bytes ?? null);
+    },
+  }).catch((error: unknown) => {
+    const status = error instanceof RigbookError && 'status' in error.data ? error.data.status : null;
+    throw isRefusal(status) ? missing(`${file} of ${name}`, status) : error;
+  });
+  const downloaded = { path, digest, bytes };
+  if (isWhole(downloaded)) return downloaded;
+  await rm(path, { force: true });
+  throw unfinished(
+    `The download of ${file} has ${bytes} bytes, not the ${entry?.bytes} that the hub lists.`,
+    'It was discarded. Try again.',
+  );
+}
+
+function readListing(path: string): Listing | null {
+  try {
+    return listingSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch {
+    return null;
+  }
+}
+
+function writeListing(path: string, listing: Listing): void {
+  const partial = `${path}.${process.pid}.part`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(partial, JSON.stringify(listing), { flush: true });
+  renameSync(partial, path);
+}

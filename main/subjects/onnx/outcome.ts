@@ -1,0 +1,60 @@
+import type { Outcome } from '../driver.ts';
+import type { Answer } from './messages.ts';
+import { decodeLogits, describeLogits } from './raw.ts';
+import { scoreFits } from './score.ts';
+import type { ScoreForm } from './settings.ts';
+
+/** Why a cell can fail, by code. Each is the rig's or the model's fault, so each has a remedy. */
+export const FAULTS = {
+  'tokenizer-failed': {
+    message: 'The tokenizer cannot encode this row.',
+    remedy: 'Use the tokenizer.json that was exported with the graph.',
+  },
+  'inference-failed': {
+    message: 'ONNX Runtime cannot run the graph on this input.',
+    remedy:
+      'Check that the tokenizer belongs to the graph, and that `max_tokens` and the budgets fit the model.',
+  },
+  'not-finite': {
+    message: 'The graph gave a logit that is NaN or infinite.',
+    remedy: 'Export the model again in float32, or use another provider.',
+  },
+  'score-mismatch': {
+    message: "The rig's `score` does not fit the number of the graph's logits.",
+    remedy:
+      '`positive` counts classes from 0, `margin` needs two logits, and one logit needs `{sigmoid: 0}`.',
+  },
+} as const;
+
+export type FaultCode = keyof typeof FAULTS;
+
+type Asked = Pick<Outcome, 'cell' | 'request' | 'facts'>;
+
+/** What is wrong with an answer; null if it gives a score. */
+export function faultOf(
+  answer: NonNullable<Answer>,
+  score: ScoreForm,
+): { code: FaultCode; detail: string } | null {
+  if (!(answer instanceof Uint8Array)) return { code: 'inference-failed', detail: answer.failure };
+  const rows = decodeLogits(answer);
+  if (!rows.every((logits) => logits.every(Number.isFinite)))
+    return { code: 'not-finite', detail: describeLogits(answer) };
+  if (!rows.every((logits) => scoreFits(score, logits.length)))
+    return { code: 'score-mismatch', detail: describeLogits(answer) };
+  return null;
+}
+
+export function outcomeOf(asked: Asked, answer: NonNullable<Answer>, score: ScoreForm): Outcome {
+  const fault = faultOf(answer, score);
+  if (fault) return failedOutcome(asked, fault.code, fault.detail);
+  return { ...asked, status: 'done', response: answer as Uint8Array };
+}
+
+export function failedOutcome(asked: Asked, code: FaultCode, detail: string): Outcome {
+  return {
+    ...asked,
+    status: 'error',
+    response: null,
+    fault: { code, ...FAULTS[code], detail: Buffer.from(detail) },
+  };
+}

@@ -1,0 +1,119 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf, unfinished } from '../../base/errors.ts';
+import { UnfitSubject } from '../../base/findings.ts';
+import { at } from '../../base/lists.ts';
+import { entryPath } from '../../install/layout.ts';
+import type { GraphShape } from './binding.ts';
+import type { GraphOptions } from './graph.ts';
+import type { Answer, FromWorker, Task, ToWorker, WorkerSetup } from './messages.ts';
+
+/** A worker holds enough parcels to stay busy while this thread tokenizes or waits for the disk. */
+const PARCELS_AHEAD = 8;
+const PARCEL_MILLISECONDS = 20;
+
+interface Waiting {
+  task: Task;
+  resolve: (answers: Answer[]) => void;
+  reject: (error: Error) => void;
+}
+
+interface Lane {
+  worker: Worker;
+  parcels: Waiting[][];
+  loaded: Promise<GraphShape>;
+  ready: boolean;
+  ended: Promise<unknown>;
+}
+
+/** Worker threads with one copy of the graph each. */
+export class Pool {
+  readonly options: GraphOptions;
+  readonly #round = new Int32Array(new SharedArrayBuffer(4));
+  readonly #lanes: Lane[] = [];
+  #queue: Waiting[] = [];
+  #tasksPerParcel = 1;
+  #failure: Error | null = null;
+
+  constructor(options: GraphOptions) {
+    this.options = options;
+  }
+
+  /** Starts workers until there are so many. Throws `UnfitSubject` for a graph that they cannot use. */
+  async grow(workers: number): Promise<GraphShape> {
+    while (this.#lanes.length < workers) this.#lanes.push(this.#startLane());
+    return at(await Promise.all(this.#lanes.map(({ loaded }) => loaded)), 0);
+  }
+
+  run(task: Task): Promise<Answer[]> {
+    return new Promise((resolve, reject) => {
+      if (this.#failure) return reject(this.#failure);
+      // Sent after the caller's other tasks have joined it, so that they share parcels.
+      if (this.#queue.push({ task, resolve, reject }) === 1) queueMicrotask(() => this.#dispatch());
+    });
+  }
+
+  /** Calls off all tasks so far: those that have not ended are answered with null. */
+  callOff(): void {
+    Atomics.add(this.#round, 0, 1);
+    for (const { task, resolve } of this.#queue.splice(0)) resolve(task.requests.map(() => null));
+  }
+
+  /** Lets each worker end by itself: terminating one inside ONNX Runtime can crash the process. */
+  async close(): Promise<void> {
+    this.#failure ??= new Error('The model is closed');
+    this.callOff();
+    for (const { worker } of this.#lanes) worker.postMessage(null satisfies ToWorker);
+    await Promise.all(this.#lanes.map(({ ended }) => ended));
+  }
+
+  #startLane(): Lane {
+    const workerData: WorkerSetup = { graph: this.options, round: this.#round };
+    const worker = new Worker(entryPath('onnx-worker'), { workerData });
+    const { promise: loaded, resolve, reject } = Promise.withResolvers<GraphShape>();
+    const ended = new Promise((exited) => worker.once('exit', exited));
+    const lane: Lane = { worker, parcels: [], loaded, ready: false, ended };
+    worker.on('message', (message: FromWorker) => {
+      if (message.type === 'unfit') return reject(new UnfitSubject(message.finding));
+      if (message.type === 'ready') resolve(message.shape);
+      else this.#deliver(lane, message.answers, message.milliseconds);
+      lane.ready = true;
+      this.#dispatch();
+    });
+    worker.on('error', (error) => {
+      this.#fail(error);
+      reject(this.#failure);
+    });
+    return lane;
+  }
+
+  #deliver(lane: Lane, answers: Answer[][], milliseconds: number): void {
+    for (const [index, { resolve }] of (lane.parcels.shift() ?? []).entries()) resolve(at(answers, index));
+    const fitting = Math.floor((PARCEL_MILLISECONDS * answers.length) / milliseconds);
+    this.#tasksPerParcel = Math.max(1, Math.min(fitting, 2 * this.#tasksPerParcel, 256));
+  }
+
+  #dispatch(): void {
+    while (this.#queue.length > 0) {
+      const open = this.#lanes.filter(({ ready, parcels }) => ready && parcels.length < PARCELS_AHEAD);
+      const [lane] = open.sort((left, right) => left.parcels.length - right.parcels.length);
+      if (!lane) return;
+      const parcel = this.#queue.splice(0, this.#tasksPerParcel);
+      lane.parcels.push(parcel);
+      const message: ToWorker = {
+        round: Atomics.load(this.#round, 0),
+        tasks: parcel.map(({ task }) => task),
+      };
+      lane.worker.postMessage(message);
+    }
+  }
+
+  #fail(cause: unknown): void {
+    const failure = unfinished(
+      `ONNX Runtime stopped working (${messageOf(cause)}).`,
+      'Check that the machine has enough free memory, then try again.',
+    );
+    this.#failure = failure;
+    const waiting = [this.#queue.splice(0), ...this.#lanes.flatMap(({ parcels }) => parcels.splice(0))];
+    for (const { reject } of waiting.flat()) reject(failure);
+  }
+}

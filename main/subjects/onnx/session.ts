@@ -1,0 +1,73 @@
+import { unfinished } from '../../base/errors.ts';
+import type { Subject } from '../../base/rig.ts';
+import type { RowInput } from '../../base/rows.ts';
+import type { DriverContext, Session } from '../driver.ts';
+import { examine, type Examined } from './examine.ts';
+import { identify, statedLength } from './identity.ts';
+import { measureCells } from './measure.ts';
+import { locateModel } from './model.ts';
+import { createPacker } from './packing.ts';
+import { Pool } from './pool.ts';
+import { decodeRequest, describeRequest } from './raw.ts';
+import type { OnnxSettings } from './settings.ts';
+import { loadTokenizer } from './tokenizer.ts';
+import { lockedTuning, startingTuning, thisHardware, type OnnxTuning } from './tuning.ts';
+
+export async function openSession(
+  { settings }: Subject<OnnxSettings>,
+  context: DriverContext,
+): Promise<Session<RowInput>> {
+  const model = await locateModel(settings, context);
+  const tokenizer = await loadTokenizer(model.tokenizer.path, model.tokenizerConfig);
+  const starting = startingTuning(settings.provider, model.bytes, thisHardware());
+  const { provider, output, score } = settings;
+  const graph = {
+    path: model.graph.path,
+    provider,
+    output,
+    padding: tokenizer.padding,
+    memory: settings.chain?.memory ?? null,
+  };
+  let pool: Pool | null = null;
+
+  /** Workers outlive a call, so those of the smoke test go on to measure. */
+  async function load({ workers, threads }: OnnxTuning): Promise<Examined> {
+    if (pool?.options.threads !== threads) {
+      await pool?.close();
+      pool = new Pool({ ...graph, threads });
+    }
+    const shape = await pool.grow(workers);
+    if (!(await model.unchanged()))
+      throw unfinished(
+        "The model's files changed while it was loaded.",
+        'Start again once they are written.',
+      );
+    const length = Math.min(
+      settings.max_tokens ?? shape.length ?? statedLength(model) ?? Infinity,
+      shape.length ?? Infinity,
+    );
+    const packer = await createPacker(settings, tokenizer, Number.isFinite(length) ? length : null);
+    return { settings, tokenizer, packer, pool, score, shape, modelBytes: model.bytes };
+  }
+
+  return {
+    identity: identify(model, tokenizer, settings),
+    async examine(samples) {
+      const { findings, tuning } = await examine(await load({ ...starting, workers: 1 }), samples, starting);
+      return { findings, tuning: { provider, ...tuning } };
+    },
+    async *measure(job) {
+      const tuning = lockedTuning(job.tuning) ?? starting;
+      yield* measureCells(await load(tuning), job, tuning.batch, context.signal);
+    },
+    unchanged: () => model.unchanged(),
+    async explain(bytes) {
+      const request = decodeRequest(bytes);
+      return describeRequest(
+        request,
+        await Promise.all(request.sequences.map(({ ids }) => tokenizer.decode(ids))),
+      );
+    },
+    close: async () => pool?.close(),
+  };
+}

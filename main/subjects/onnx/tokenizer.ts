@@ -1,0 +1,101 @@
+import { readFileSync } from 'node:fs';
+import { Tokenizer as NativeTokenizer } from 'tokenizers';
+import { messageOf } from '../../base/errors.ts';
+import { UnfitSubject } from '../../base/findings.ts';
+import { isJsonObject, type JsonObject } from '../../base/json.ts';
+import { Recent } from './recent.ts';
+
+const CACHED_CHARACTERS = 8_000_000;
+/** An entry's own weight in characters, so that many short texts cannot outgrow the bound. */
+const ENTRY_CHARACTERS = 100;
+
+export interface Tokens {
+  ids: Uint32Array;
+  /** Each token's start and end in code points, where they were asked for. */
+  offsets: Uint32Array | null;
+}
+
+export interface Tokenizer {
+  /** The tokenizer's own tokens before a text and after it. */
+  start: number[];
+  separator: number[];
+  padding: number;
+  unknown: number | null;
+  size: number;
+  /** Without start and separator, and never truncated. A text that was seen lately is not tokenized again. */
+  encode(text: string, withOffsets?: boolean): Promise<Tokens>;
+  /** The id of a marker, or its several ids if the vocabulary does not have it. */
+  marker(text: string): Promise<number[]>;
+  decode(ids: Uint32Array): Promise<string>;
+}
+
+/** The Rust core that Python's `tokenizers` wraps. It encodes on Node's thread pool. */
+export async function loadTokenizer(path: string, config: JsonObject): Promise<Tokenizer> {
+  try {
+    const native = NativeTokenizer.fromString(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''));
+    // tokenizer.json may ask for both, which would cut fields behind the packing's back.
+    native.disableTruncation();
+    native.disablePadding();
+    return await wrap(native, config);
+  } catch (error) {
+    throw new UnfitSubject({
+      code: 'tokenizer-broken',
+      message: "The model's tokenizer.json cannot be used.",
+      remedy: "Download or export it again. It must be a file that Python's `tokenizers` reads.",
+      detail: `${path}: ${messageOf(error)}`,
+    });
+  }
+}
+
+async function wrap(native: NativeTokenizer, config: JsonObject): Promise<Tokenizer> {
+  const special = (key: string, ...usual: string[]): number | null => {
+    const named = config[key];
+    const texts = [isJsonObject(named) ? named.content : named, ...usual];
+    const ids = texts.map((text) => (typeof text === 'string' ? native.tokenToId(text) : null));
+    return ids.find((id) => id !== null) ?? null;
+  };
+  const listed = (id: number | null): number[] => (id === null ? [] : [id]);
+  const frame = (await ownFrame(native)) ?? {
+    start: listed(special('cls_token', '[CLS]')),
+    separator: listed(special('sep_token', '[SEP]')),
+  };
+  const [plain, located] = [cachedEncoder(native, false), cachedEncoder(native, true)];
+  return {
+    ...frame,
+    padding: special('pad_token', '[PAD]', '<pad>') ?? 0,
+    unknown: special('unk_token', '[UNK]', '<unk>'),
+    size: native.getVocabSize(true),
+    encode: (text, withOffsets) => (withOffsets ? located(text) : plain(text)),
+    async marker(text) {
+      const id = native.tokenToId(text);
+      return id === null ? [...(await plain(text)).ids] : [id];
+    },
+    decode: (ids) => native.decode([...ids], false),
+  };
+}
+
+/** What the post-processor puts around a text; null if nothing. */
+async function ownFrame(native: NativeTokenizer): Promise<Pick<Tokenizer, 'start' | 'separator'> | null> {
+  const encoding = await native.encode(native.idToToken(0) ?? 'a', null, { addSpecialTokens: true });
+  const ids = encoding.getIds();
+  const isText = encoding.getSequenceIds().map((sequence) => sequence === 0);
+  if (!isText.includes(true)) throw new Error('It makes no token of a token in its own vocabulary');
+  if (!isText.includes(false)) return null;
+  return { start: ids.slice(0, isText.indexOf(true)), separator: ids.slice(isText.lastIndexOf(true) + 1) };
+}
+
+function cachedEncoder(native: NativeTokenizer, withOffsets: boolean): (text: string) => Promise<Tokens> {
+  const recent = new Recent<Promise<Tokens>>(CACHED_CHARACTERS, ENTRY_CHARACTERS);
+  async function encode(text: string): Promise<Tokens> {
+    const encoding = await native.encode(text, null, { addSpecialTokens: false });
+    const offsets = withOffsets ? new Uint32Array(encoding.getOffsets().flat()) : null;
+    return { ids: new Uint32Array(encoding.getIds()), offsets };
+  }
+  return (text) => {
+    const known = recent.get(text);
+    if (known) return known;
+    const tokens = encode(text);
+    recent.set(text, tokens);
+    return tokens;
+  };
+}
