@@ -1,0 +1,33 @@
+import type { Protocol } from '../protocol.ts';
+import { grader, replyText } from './grade.ts';
+import { inputs, plan } from './plan.ts';
+import { glance, presentCell } from './present/cell.ts';
+import { present } from './present/index.ts';
+import { resolve } from './resolve.ts';
+import { determinismSchema, type DeterminismSource } from './schema.ts';
+import type { Determinism } from './shapes.ts';
+import { judgeSmoke, lint, smokeCells } from './smoke.ts';
+import { summarize } from './summarize.ts';
+
+/** Groups of repeated requests: does a model give the same reply again, and where does it part? */
+export const determinism: Protocol<Determinism, DeterminismSource> = {
+  kind: 'determinism',
+  schema: determinismSchema,
+  resolve: (source, files) => Promise.try(resolve, source, files),
+  lint,
+  plan,
+  inputs,
+  smokeCells,
+  judgeSmoke,
+  grader,
+  summarize,
+  present: (columns, _prose, locale) => present(columns, locale),
+  presentCell: (_rig, shown, locale) => presentCell(shown, locale),
+  glance,
+  comparable: (output, grade) => ({
+    bytes: replyText(output),
+    parsed: output.content.trim(),
+    score: grade.same === false ? 0 : 1,
+  }),
+  scoreTolerance: 0,
+};

@@ -1,0 +1,47 @@
+import { at } from '../../../base/lists.ts';
+import type { Block } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { Presentation } from '../../protocol.ts';
+import { details } from './details.ts';
+import { entriesOf, type Column, type Entry } from './entries.ts';
+import { headline, modelTable, startCaveats } from './overview.ts';
+import { limitations, rules } from './rules.ts';
+import { groupWords, placeWords } from './words.ts';
+
+export function present(columns: readonly Column[], locale: Locale): Presentation {
+  const { stimulus } = at(columns, 0).rig;
+  const entries = entriesOf(columns);
+  return {
+    headline: headline(entries, locale),
+    question: locale.say(
+      'Does a model give the same reply when it is asked the same again?',
+      'Gibt ein Modell dieselbe Antwort, wenn es dasselbe noch einmal gefragt wird?',
+    ),
+    rules: rules(stimulus, locale),
+    overview: [modelTable(entries, locale), ...startCaveats(entries, locale)],
+    details: details(columns, locale),
+    examples: entries.flatMap((entry) => firstParting(entry, locale)),
+    limitations: limitations(stimulus, locale),
+  };
+}
+
+function firstParting({ label, result }: Entry, locale: Locale): Block[] {
+  const parting = result?.firstParting;
+  const group = result?.groups.find(({ id }) => id === parting?.group);
+  if (!parting || !group) return [];
+  const [one, other] = parting.passes;
+  const place = placeWords(parting.after, locale);
+  const inReasoning = parting.part === 'thinking' ? locale.say(' of the reasoning', ' des Denktexts') : '';
+  const sentence = locale.say(
+    `passes ${one} and ${other} part at ${place}${inReasoning} (excerpt)`,
+    `Die Durchgänge ${one} und ${other} trennen sich bei ${place}${inReasoning} (Ausschnitt)`,
+  );
+  return [
+    {
+      type: 'diff',
+      label: `${label}, ${groupWords(group, locale)}: ${sentence}`,
+      before: parting.shared + parting.one,
+      after: parting.shared + parting.other,
+    },
+  ];
+}

@@ -1,0 +1,103 @@
+import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
+import type { ChatOutput } from '../../base/chat.ts';
+import { digestOf } from '../../base/hash.ts';
+import { count, distinct } from '../../base/lists.ts';
+import type { Rig } from '../../base/rig.ts';
+import { partingOf, replyText } from './grade.ts';
+import { groupsOf, isControl, type Group } from './groups.ts';
+import type { Determinism, GroupResult, ModelResult, Verdict } from './shapes.ts';
+
+type Cell = MeasuredCell<Determinism>;
+type DoneCell = Cell & { output: ChatOutput };
+
+export function summarize(
+  { stimulus, roster }: Rig<Determinism>,
+  cells: readonly Cell[],
+): Determinism['summary'] {
+  const groups = groupsOf(stimulus);
+  const bySubject = Map.groupBy(cells, (cell) => cell.subject);
+  const models = roster.flatMap((subject) => {
+    const own = bySubject.get(subject.name);
+    if (!own) return [];
+    const byGroup = Map.groupBy(own.filter(isCompared), (cell) => cell.item);
+    const results = groups.map((group) => ({
+      ...groupResult(group, byGroup.get(group.id) ?? [], stimulus.passes),
+      control: isControl(stimulus, group, subject),
+    }));
+    return [modelResult(subject.name, results)];
+  });
+  return { models };
+}
+
+function isCompared(cell: Cell): cell is DoneCell {
+  return cell.variant === ORIGINAL && cell.status === 'done' && cell.output !== null;
+}
+
+function groupResult(group: Group, cells: readonly DoneCell[], passes: number): Omit<GroupResult, 'control'> {
+  const replies = distinct(cells.map((cell) => replyText(cell.output)));
+  // A resume makes one pass of a warm group cold. If that alone differs, the model is not to blame.
+  const rightStart = cells.filter((cell) => cell.facts.warm !== (group.start === 'cold'));
+  const parting = earliestParting(rightStart.toSorted((one, other) => one.pass - other.pass));
+  const reply = cells.length === passes && replies.length === 1 ? replies.join() : null;
+  return {
+    id: group.id,
+    prompt: group.prompt.id,
+    setting: group.setting.id,
+    start: group.start,
+    seeds: group.seeds,
+    verdict: parting ? 'differs' : reply === null ? 'undecided' : 'reproducible',
+    done: cells.length,
+    distinct: replies.length,
+    wrongStart: cells.length - rightStart.length,
+    unknownStart: count(cells, (cell) => typeof cell.facts.warm !== 'boolean'),
+    reply: reply && digestOf(reply),
+    parting,
+  };
+}
+
+/** Where any two replies part, one of them parts from the first, so those pairs are enough. */
+function earliestParting([first, ...rest]: readonly DoneCell[]): GroupResult['parting'] {
+  if (!first) return null;
+  return earliest(
+    rest.flatMap((cell) => {
+      const parting = partingOf(first.output, cell.output);
+      return parting ? [{ ...parting, passes: [first.pass, cell.pass] as [number, number] }] : [];
+    }),
+  );
+}
+
+function earliest<P extends { after: number }>(partings: readonly P[]): P | null {
+  return partings.toSorted((one, other) => one.after - other.after)[0] ?? null;
+}
+
+export function countVerdict(groups: readonly GroupResult[], verdict: Verdict): number {
+  return count(groups, (group) => group.verdict === verdict);
+}
+
+function modelResult(name: string, groups: GroupResult[]): ModelResult {
+  const counted = groups.filter((group) => !group.control);
+  const controls = groups.filter((group) => group.control);
+  const undecided = countVerdict(counted, 'undecided');
+  const pairs = coldWarmPairs(groups);
+  return {
+    name,
+    reproducible: countVerdict(counted, 'reproducible'),
+    of: counted.length - undecided,
+    undecided,
+    controls: {
+      differing: countVerdict(controls, 'differs'),
+      of: controls.length - countVerdict(controls, 'undecided'),
+    },
+    coldEqualsWarm: { equal: count(pairs, (pair) => pair[0]?.reply === pair[1]?.reply), of: pairs.length },
+    firstParting: earliest(
+      counted.flatMap(({ id, parting }) => (parting ? [{ ...parting, group: id }] : [])),
+    ),
+    groups,
+  };
+}
+
+export function coldWarmPairs(groups: readonly GroupResult[]): GroupResult[][] {
+  const steady = groups.filter((group) => !group.control && group.reply !== null);
+  const twins = Map.groupBy(steady, ({ prompt, setting, seeds }) => [prompt, setting, seeds].join('/'));
+  return [...twins.values()].filter((pair) => pair.length === 2);
+}
