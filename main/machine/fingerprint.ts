@@ -66,7 +66,7 @@ function known(text: string | undefined): string | null {
 }
 
 /** From its manifest, as loading the native library would slow every command. */
-function onnxRuntimeVersion(): string | null {
+export function onnxRuntimeVersion(): string | null {
   try {
     return (createRequire(import.meta.url)('onnxruntime-node/package.json') as { version: string }).version;
   } catch {
