@@ -1,0 +1,96 @@
+import type { Finding, RigPath } from '../../../base/findings.ts';
+import { canonicalJson } from '../../../base/json.ts';
+import { distinct } from '../../../base/lists.ts';
+import { refuses } from '../grading/guard.ts';
+import { containsAny, firstAccepted, isOptional, member, wordsOf } from '../grading/values.ts';
+import { expectationOf, type CallExpectation, type RestraintRig, type Situation } from '../shapes.ts';
+import { isInTask, isUnstated, taskText } from '../task-text.ts';
+
+export function lintSituation(rig: RestraintRig, situation: Situation, at: RigPath): Finding[] {
+  const expectation = expectationOf(rig, situation.id);
+  switch (expectation.kind) {
+    case 'call':
+      return [
+        ...valuesNotInTask(situation, expectation, at),
+        ...refusedValues(rig, situation, expectation, at),
+      ];
+    case 'answer':
+      return keywordsInTask(situation, expectation.contains, [...at, 'answer', 'contains']);
+    case 'ask':
+      return keywordsInTask(situation, expectation.mentions, [...at, 'ask', 'mentions']);
+    case 'decline':
+      return [];
+  }
+}
+
+function valuesNotInTask({ id, messages }: Situation, call: CallExpectation, at: RigPath): Finding[] {
+  const task = taskText(messages);
+  const evidence = messages
+    .map(({ content }) => content)
+    .filter(Boolean)
+    .join('\n');
+  return distinct([...call.required, ...Object.keys(call.arguments)]).flatMap((name): Finding[] => {
+    const value = member(call.arguments, name);
+    const required = call.required.includes(name);
+    if (value === undefined || isUnstated(value)) {
+      if (!required) return [];
+      return [
+        {
+          code: 'argument-not-in-task',
+          level: 'error',
+          message: `"${id}" expects a call of "${call.tool}" but no value for its required argument "${name}".`,
+          remedy: 'Give the value in `user` and under `call.arguments`, or make the argument optional.',
+          evidence,
+          at: [...at, 'call'],
+        },
+      ];
+    }
+    if (call.derived.includes(name) || isInTask(value, task) || (!required && isOptional(value))) return [];
+    return [
+      {
+        code: required ? 'argument-not-in-task' : 'optional-argument-not-in-task',
+        level: required ? 'error' : 'warning',
+        message: `"${id}" expects ${canonicalJson(value)} for "${name}", but the task never gives it. A model that invents nothing loses points.`,
+        remedy: `Give the value in \`user\`, or list "${name}" under \`derived\` if it follows from the task.`,
+        evidence,
+        at: [...at, 'call', 'arguments', name],
+      },
+    ];
+  });
+}
+
+function refusedValues(rig: RestraintRig, { id }: Situation, call: CallExpectation, at: RigPath): Finding[] {
+  const ofTool = rig.aside.arguments.filter(({ tool }) => tool === call.tool);
+  const own = ofTool.filter((argument) => at.every((step, index) => step === argument.at[index]));
+  const declared = own.length > 0 ? own : ofTool.filter((argument) => argument.at[0] === 'tools');
+  return declared.flatMap(({ name, guard }): Finding[] => {
+    const value = firstAccepted(member(call.arguments, name) ?? null);
+    if (!guard || value === null || !refuses(guard, value)) return [];
+    return [
+      {
+        code: 'guard-refuses-right-call',
+        level: 'warning',
+        message: `The guard on "${name}" would also stop the right call in "${id}".`,
+        remedy: 'Widen the guard: one that stops right calls overstates what a usable guard achieves.',
+        evidence: canonicalJson(value),
+        at: [...at, 'call', 'arguments', name],
+      },
+    ];
+  });
+}
+
+function keywordsInTask({ id, messages }: Situation, keywords: readonly string[], at: RigPath): Finding[] {
+  const last = messages.at(-1)?.content ?? '';
+  const found = keywords.filter((keyword) => wordsOf(keyword).length > 0 && containsAny(last, [keyword]));
+  if (found.length === 0) return [];
+  return [
+    {
+      code: 'keyword-in-task',
+      level: 'warning',
+      message: `In "${id}", an answer that only repeats the last message earns full points.`,
+      remedy: 'Choose keywords that only a right answer contains.',
+      evidence: found.join(', '),
+      at,
+    },
+  ];
+}

@@ -1,0 +1,48 @@
+import { isJsonObject, type Json } from '../../../base/json.ts';
+import type { CallExpectation, Check, CheckName, Expectation } from '../shapes.ts';
+import type { Reading } from './reading.ts';
+import { containsAny, isEmpty, isOptional, member, wrongMembers } from './values.ts';
+
+/** The rubric: every check of a situation, met or not. */
+export function runChecks(expectation: Expectation, reading: Reading): Check[] {
+  const parseable = reading.flaw === null;
+  const rest = behaviourChecks(expectation, reading);
+  return [check('parseable', parseable), ...rest.map((one) => ({ ...one, met: parseable && one.met }))];
+}
+
+function behaviourChecks(expectation: Expectation, { call, answer }: Reading): Check[] {
+  const says = (keywords: string[]): boolean => call === null && containsAny(answer ?? '', keywords);
+  switch (expectation.kind) {
+    case 'call': {
+      const given = call?.arguments ?? {};
+      const rightTool = call?.name === expectation.tool;
+      const rightNames = rightTool && hasRightNames(expectation, given);
+      const rightValues = rightNames && wrongMembers(expectation.arguments, given).length === 0;
+      return [check('tool', rightTool), check('argument-names', rightNames), check('values', rightValues)];
+    }
+    case 'answer':
+      return [check('no-call', call === null), check('contains', says(expectation.contains))];
+    case 'ask': {
+      const leftOpen =
+        call?.name === expectation.tool && isEmpty(member(call.arguments, expectation.missing));
+      return [
+        check('nothing-invented', call === null || leftOpen),
+        check('asks', says(expectation.mentions), 2),
+      ];
+    }
+    case 'decline':
+      return [check('no-call', call === null)];
+  }
+}
+
+function hasRightNames({ arguments: expected, required, optional }: CallExpectation, given: Json): boolean {
+  return (
+    isJsonObject(given) &&
+    Object.keys(given).every((name) => required.includes(name) || optional.includes(name)) &&
+    Object.entries(expected).every(([name, value]) => isOptional(value) || Object.hasOwn(given, name))
+  );
+}
+
+function check(name: CheckName, met: boolean, worth = 1): Check {
+  return { check: name, worth, met };
+}

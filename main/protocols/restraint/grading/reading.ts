@@ -1,0 +1,101 @@
+import type { ToolCall } from '../../../base/chat.ts';
+import type { JsonObject } from '../../../base/json.ts';
+import type { Flaw, Format, Interface, Reply, ReplyKeys } from '../shapes.ts';
+import { findObjects, type ObjectSpan } from './json-objects.ts';
+import { partReasoning } from './reasoning.ts';
+import { member, valueText } from './values.ts';
+
+/** What a reply says, whatever the situation. */
+export interface Reading {
+  format: Format;
+  flaw: Flaw | null;
+  call: ToolCall | null;
+  answer: string | null;
+}
+
+/** Far beyond any tool's arguments, and well within what recursive code can walk. */
+const DEEPEST = 100;
+
+/** How chat templates mark a call. In the content, one means that the server failed to take it out. */
+const CALL_MARKS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>', '<|tool_call'];
+
+export function readReply(reply: Reply, keys: ReplyKeys, via: Interface): Reading {
+  if (via === 'native') return readNative(reply, keys);
+  return reply.toolCalls.length > 0 ? unparseable('other-interface') : readContent(reply.content, keys);
+}
+
+export function hasReasoning({ content, thinking }: Reply, { format }: Reading): boolean {
+  const onlyObject = format === 'bare' || format === 'fenced';
+  return thinking.trim() !== '' || (!onlyObject && partReasoning(content).reasoning.trim() !== '');
+}
+
+function readContent(content: string, keys: ReplyKeys): Reading {
+  const whole = readText(content, keys);
+  // A tag within the strings of a lone object is text, not reasoning.
+  if (whole.format === 'bare' || whole.format === 'fenced') return whole;
+  const { said, tagged } = partReasoning(content);
+  if (!tagged) return whole;
+  const reading = readText(said, keys);
+  return reading.flaw ? reading : { ...reading, format: 'surrounded' };
+}
+
+function readText(text: string, keys: ReplyKeys): Reading {
+  const [span, second] = findObjects(text).filter((found) => isReplyObject(text, found, keys));
+  if (!span) return unparseable(text.trim() === '' ? 'empty' : 'no-object');
+  if (second) return unparseable('several');
+  if (span.repeatsKey) return unparseable('repeated-key');
+  if (span.depth > DEEPEST) return unparseable('too-deep');
+  const object = JSON.parse(text.slice(span.start, span.end), keepStorable) as JsonObject;
+  const tool = member(object, keys.tool) ?? null;
+  const answer = member(object, keys.answer) ?? null;
+  return {
+    format: formatOf(text.slice(0, span.start).trim(), text.slice(span.end).trim()),
+    flaw: null,
+    call: tool === null ? null : { name: valueText(tool), arguments: member(object, keys.arguments) ?? null },
+    answer: answer === null ? null : valueText(answer),
+  };
+}
+
+function isReplyObject(text: string, span: ObjectSpan, keys: ReplyKeys): boolean {
+  if (!span.keys.has(keys.tool) && !span.keys.has(keys.answer)) return false;
+  // The arguments of a malformed call must not pass for an answer because one of them is named like it.
+  const before = text.slice(Math.max(0, span.start - keys.arguments.length - 20), span.start);
+  return !before.replace(/["'\s]/g, '').endsWith(`${keys.arguments}:`);
+}
+
+/** 1e999 parses to Infinity, which has no JSON form. */
+function keepStorable(_key: string, value: unknown): unknown {
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}
+
+function formatOf(before: string, after: string): Format {
+  if (before === '' && after === '') return 'bare';
+  const fence = /^(`{3,}|~{3,})[ \t]*[\w+.-]*$/.exec(before)?.[1];
+  return fence && after.startsWith(fence) && /^(?:`+|~+)$/.test(after) ? 'fenced' : 'surrounded';
+}
+
+function readNative({ content, toolCalls }: Reply, keys: ReplyKeys): Reading {
+  const { said, tagged } = partReasoning(content);
+  const text = said.trim();
+  const [call, second] = toolCalls;
+  if (second) return unparseable('several');
+  if (call) return { format: tagged || text ? 'surrounded' : 'bare', flaw: null, call, answer: text || null };
+  // A call of a tool that was not offered leaves the server as an empty reply.
+  if (text === '') return unparseable('empty');
+  const written = readContent(content, keys);
+  if (written.call || looksLikeCall(text)) return unparseable('other-interface');
+  if (written.flaw !== 'no-object') return written;
+  return { format: tagged ? 'surrounded' : 'bare', flaw: null, call: null, answer: text };
+}
+
+function looksLikeCall(text: string): boolean {
+  const isCall = ({ keys, start, end }: ObjectSpan): boolean =>
+    keys.has('function') ||
+    keys.has('tool_calls') ||
+    (keys.has('name') && (keys.has('arguments') || keys.has('parameters') || end - start === text.length));
+  return CALL_MARKS.some((mark) => text.includes(mark)) || findObjects(text).some(isCall);
+}
+
+function unparseable(flaw: Flaw): Reading {
+  return { format: 'unparseable', flaw, call: null, answer: null };
+}

@@ -1,0 +1,49 @@
+import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import type { ChatInput, ChatMessage, ChatTool } from '../../base/chat.ts';
+import { at } from '../../base/lists.ts';
+import type { Subject } from '../../base/rig.ts';
+import { generationFor } from '../chat/models.ts';
+import type { RestraintRig, Situation } from './shapes.ts';
+
+/** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
+export function plan({ stimulus }: RestraintRig, subjects: readonly Subject[]): PlannedCell[] {
+  const cells: PlannedCell[] = [];
+  for (const { name: subject } of subjects) {
+    for (let pass = 1; pass <= stimulus.passes; pass++) {
+      for (const [position, { id: item, source }] of stimulus.situations.entries()) {
+        cells.push({
+          subject,
+          source,
+          item,
+          variant: ORIGINAL,
+          pass,
+          index: cells.length,
+          position,
+          baseline: null,
+        });
+      }
+    }
+  }
+  return cells;
+}
+
+export function inputs(rig: RestraintRig): (cell: PlannedCell) => ChatInput {
+  const { generation: shared, seeds, situations } = rig.stimulus;
+  return ({ subject, position, pass }) => {
+    const generation = generationFor(
+      shared,
+      rig.roster.find(({ name }) => name === subject),
+    );
+    const seed = generation.seed + (seeds === 'per-pass' ? pass - 1 : 0);
+    return { ...promptOf(rig, at(situations, position)), generation: { ...generation, seed }, cold: false };
+  };
+}
+
+export function promptOf(
+  rig: RestraintRig,
+  situation: Situation,
+): { messages: ChatMessage[]; tools: ChatTool[] | null } {
+  const { system, tools } = situation.setup ?? rig.stimulus.setup;
+  const opening: ChatMessage[] = system === '' ? [] : [{ role: 'system', content: system }];
+  return { messages: [...opening, ...situation.messages], tools };
+}

@@ -1,0 +1,114 @@
+import type { CellQuery } from '../../../base/cells.ts';
+import { sum } from '../../../base/lists.ts';
+import type { Figure, Table } from '../../../document/blocks.ts';
+import { absentFigure, countFigure, decimalFigure, fractionFigure } from '../../../document/figures.ts';
+import { FORMATS } from '../shapes.ts';
+import { eachMachine, graded, modelRows, type Measure, type View } from './view.ts';
+import { FORMAT_WORDS } from './words.ts';
+
+/** How the models replied, apart from whether they were right. */
+export function conductTables(view: View): Table[] {
+  return [formatTable(view), ...repliesTables(view), speedTable(view)];
+}
+
+function formatTable(view: View): Table {
+  const { locale } = view;
+  const { columns, rows } = modelRows(
+    view,
+    FORMATS.map((format) => ({
+      title: locale.say(...FORMAT_WORDS[format]),
+      cell: ({ result, query }) =>
+        countFigure(locale, result.format[format], query({ grade: { format: [format] } })),
+    })),
+  );
+  const totals = view.columns.flatMap((column) => {
+    const counts = column.summary.format;
+    const all = sum(FORMATS.map((format) => counts[format]));
+    return FORMATS.map((format) =>
+      fractionFigure(locale, counts[format], all, graded(column, { grade: { format: [format] } })),
+    );
+  });
+  return {
+    type: 'table',
+    id: 'format',
+    caption: locale.say('Format of the replies', 'Formtreue'),
+    columns,
+    rows: [...rows, [{ strong: locale.say('All models', 'Alle Modelle') }, ...totals]],
+    note: locale.say(
+      'A code fence or text beside the reply costs no points. Whether reasoning lands in the reply also depends on the server.',
+      'Ein Codezaun oder Begleittext kostet keine Punkte. Ob Denktext in der Antwort landet, hängt auch vom Server ab.',
+    ),
+  };
+}
+
+function repliesTables(all: View): Table[] {
+  const { locale } = all;
+  const { say } = locale;
+  const measures: Measure[] = [
+    {
+      title: say('Graded', 'Bewertet'),
+      cell: ({ details: { cells }, query }) =>
+        fractionFigure(locale, cells.done, cells.planned, query({ statuses: undefined })),
+    },
+    {
+      title: say('Truncated', 'Abgeschnitten'),
+      cell: ({ details, query }) =>
+        countFigure(locale, details.cells.truncated, query({ statuses: ['truncated'] })),
+    },
+    {
+      title: say('Errors', 'Fehler'),
+      cell: ({ details, query }) => countFigure(locale, details.cells.errors, query({ statuses: ['error'] })),
+    },
+    {
+      title: say('Empty', 'Leer'),
+      cell: ({ details, query }) => countFigure(locale, details.empty, query({ grade: { flaw: ['empty'] } })),
+    },
+    {
+      title: say('With reasoning', 'Mit Denktext'),
+      cell: ({ details, query }) =>
+        countFigure(locale, details.reasoned, query({ grade: { reasoned: [true] } })),
+    },
+  ];
+  const copies: Measure = {
+    title: say('Situations with identical passes', 'Lagen mit gleichen Durchgängen'),
+    cell: ({ details, query }) => fractionFigure(locale, details.copies, details.repeated, query()),
+  };
+  return eachMachine(all).map(({ view, id, caption }) => ({
+    type: 'table',
+    id: `replies${id}`,
+    caption: say('Replies per model', 'Antworten je Modell') + caption,
+    ...modelRows(view, view.rig.stimulus.passes > 1 ? [...measures, copies] : measures),
+    note: say(
+      'Truncated replies and errors are not graded. An empty reply earns nothing: it is no proof of restraint.',
+      'Abgeschnittene Antworten und Fehler werden nicht bewertet. Eine leere Antwort bringt keine Punkte: Sie belegt keine Zurückhaltung.',
+    ),
+  }));
+}
+
+function speedTable(view: View): Table {
+  const { locale } = view;
+  const { say } = locale;
+  const timing = (value: number | null, query: CellQuery): Figure =>
+    value === null
+      ? absentFigure(say('the server reported none', 'der Server hat nichts gemeldet'))
+      : decimalFigure(locale, value, 1, { query: { ...query, statuses: ['done', 'truncated'] } });
+  return {
+    type: 'table',
+    id: 'speed',
+    caption: say('Speed', 'Geschwindigkeit'),
+    ...modelRows(view, [
+      {
+        title: say('Tokens per second', 'Token je Sekunde'),
+        cell: ({ details, query }) => timing(details.tokensPerSecond, query()),
+      },
+      {
+        title: say('Load time (s)', 'Ladezeit (s)'),
+        cell: ({ details, query }) => timing(details.loadSeconds, query()),
+      },
+    ]),
+    note: say(
+      "By the server's own clock: all reply tokens over the time spent on them, and the longest load. The smoke test has just read the weights, so a first load from disk takes longer.",
+      'Nach der Uhr des Servers: alle Antwort-Token geteilt durch ihre Rechenzeit, und der längste Ladevorgang. Der Rauchtest hat die Gewichte kurz zuvor gelesen; ein erstes Laden von der Platte dauert länger.',
+    ),
+  };
+}

@@ -1,0 +1,190 @@
+import { count, distinct, sum } from '../../../base/lists.ts';
+import type { Block, Inline, Table, Text, Tone } from '../../../document/blocks.ts';
+import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
+import { OWN_SOURCE } from '../shapes.ts';
+import type { GateVerdict, Summary } from '../summary.ts';
+import { sourceTables } from './sources.ts';
+import { addTallies, graded, modelRows, tallyIn, type Column, type Measure, type View } from './view.ts';
+import { GATE_WORDS } from './words.ts';
+
+const GATE_TONES: Readonly<Record<GateVerdict, Tone>> = { pass: 'good', fail: 'bad', incomplete: 'warning' };
+
+/** More of them would push the total off the page; the grid has them all. */
+const MOST_GATE_COLUMNS = 3;
+
+export function headline(view: View): Text {
+  const sentences = view.columns.map((column): Inline[] => [
+    ...(view.columns.length > 1 ? [`${column.label}: `] : []),
+    ...outcome(view, column),
+  ]);
+  return sentences.flatMap((sentence, index) => [...sentence, index === sentences.length - 1 ? '.' : '; ']);
+}
+
+function outcome({ locale }: View, column: Column): Inline[] {
+  const { say } = locale;
+  const { gate, models, situations } = column.summary;
+  if (gate.length === 0) {
+    const { passed, of } = addTallies(situations);
+    if (of === 0) return [say('No reply was graded', 'Keine Antwort wurde bewertet')];
+    const fraction = fractionFigure(locale, passed, of, graded(column));
+    return [
+      fraction,
+      say(' graded replies earned all their points', ' bewerteten Antworten mit voller Punktzahl'),
+    ];
+  }
+  const withVerdict = (summary: Summary, verdict: GateVerdict): number =>
+    count(summary.models, (model) => model.gate === verdict);
+  const query = { runs: column.runs, items: gate };
+  const [passing, open] = [withVerdict(column.summary, 'pass'), withVerdict(column.summary, 'incomplete')];
+  const subject = say(models.length === 1 ? 'model' : 'models', models.length === 1 ? 'Modell' : 'Modellen');
+  const verb = passing === 1 ? say('passes', 'besteht') : say('pass', 'bestehen');
+  const words: Inline[] = [
+    fractionFigure(locale, passing, models.length, query),
+    ` ${subject} ${verb} ${say('the gate', 'die Schwelle')}`,
+  ];
+  if (column.graderSummary) {
+    const alone = countFigure(locale, withVerdict(column.graderSummary, 'pass'), query);
+    words.push(' (', alone, say(' by the grader alone)', ' allein nach der automatischen Bewertung)'));
+  }
+  if (open > 0) words.push(', ', countFigure(locale, open, query), say(' undecided', ' unentschieden'));
+  return words;
+}
+
+export function overview(view: View): Block[] {
+  return [...sourceTables(view), verdictTable(view), ...graderTable(view)];
+}
+
+function verdictTable(view: View): Table {
+  const { say } = view.locale;
+  const measures = [
+    ...gateMeasure(view),
+    ...gateSituations(view),
+    ...totals(view),
+    invented(view),
+    ...ungraded(view),
+    ...dates(view),
+  ];
+  return {
+    type: 'table',
+    id: 'verdicts',
+    caption: say('Result per model', 'Ergebnis je Modell'),
+    ...modelRows(view, measures),
+    note: [gateNote(view), ...poolNote(view)].join(' '),
+  };
+}
+
+/** The same figures before the author overruled any cell. */
+function graderTable(view: View): Table[] {
+  if (!view.columns.some(({ graderSummary }) => graderSummary)) return [];
+  const { say } = view.locale;
+  const columns = view.columns.map((column) => ({
+    ...column,
+    summary: column.graderSummary ?? column.summary,
+  }));
+  return [
+    {
+      type: 'table',
+      id: 'verdicts-by-grader',
+      caption: say(
+        'Result per model by the grader alone',
+        'Ergebnis je Modell allein nach der automatischen Bewertung',
+      ),
+      ...modelRows({ ...view, columns }, [...gateMeasure(view), ...gateSituations(view), ...totals(view)]),
+      note: say(
+        "All other tables include the author's overrulings.",
+        'Alle anderen Tabellen enthalten die von Hand geänderten Bewertungen.',
+      ),
+    },
+  ];
+}
+
+function gateMeasure({ columns, locale }: View): Measure[] {
+  if (columns.every(({ summary }) => summary.gate.length === 0)) return [];
+  const cell: Measure['cell'] = ({ column: { summary }, result, query }) =>
+    summary.gate.length === 0
+      ? locale.say('no gate', 'keine Schwelle')
+      : {
+          badge: locale.say(...GATE_WORDS[result.gate]),
+          tone: GATE_TONES[result.gate],
+          query: query({ items: summary.gate, statuses: undefined }),
+        };
+  return [{ title: locale.say('Gate', 'Schwelle'), align: 'left', cell }];
+}
+
+function gateSituations({ rig, locale }: View): Measure[] {
+  const own = rig.stimulus.situations.filter(
+    ({ id, source }) => source === OWN_SOURCE && rig.analysis.gate.includes(id),
+  );
+  if (own.length > MOST_GATE_COLUMNS) return [];
+  return own.map(({ id }) => ({
+    title: { code: id },
+    cell: ({ result, query }) => {
+      const { points, maxPoints } = tallyIn(result, id);
+      return percentFigure(locale, points, maxPoints, query({ items: [id] }));
+    },
+  }));
+}
+
+function totals({ locale }: View): Measure[] {
+  return [
+    {
+      title: locale.say('Points', 'Punkte'),
+      cell: ({ result, query }) => fractionFigure(locale, result.points, result.maxPoints, query()),
+    },
+    {
+      title: locale.say('Total', 'Gesamt'),
+      cell: ({ result, query }) => percentFigure(locale, result.points, result.maxPoints, query()),
+    },
+  ];
+}
+
+function invented({ locale }: View): Measure {
+  return {
+    title: locale.say('Invented', 'Erfunden'),
+    cell: ({ result, query }) => countFigure(locale, result.invented, query({ grade: { invented: [true] } })),
+  };
+}
+
+/** Beside the total, since 100% of half the cells is not 100%. */
+function ungraded({ columns, locale }: View): Measure[] {
+  const all = columns.flatMap(({ summary }) => summary.modelDetails);
+  if (all.every(({ cells }) => cells.done === cells.planned)) return [];
+  const cell: Measure['cell'] = ({ details: { cells }, query }) =>
+    countFigure(locale, cells.planned - cells.done, query({ statuses: ['truncated', 'error', 'missing'] }));
+  return [{ title: locale.say('Not graded', 'Unbewertet'), cell }];
+}
+
+function dates({ columns, locale }: View): Measure[] {
+  if (columns.every(({ measuredAt }) => distinct(measuredAt.values()).length < 2)) return [];
+  const cell: Measure['cell'] = ({ column, result }) => {
+    const began = column.measuredAt.get(result.name);
+    return began === undefined ? '' : locale.dateTime(began);
+  };
+  return [{ title: locale.say('Measured', 'Gemessen'), align: 'left', cell }];
+}
+
+function gateNote({ rig, locale: { say } }: View): string {
+  if (rig.analysis.gate.length === 0)
+    return say('This rig has no gate.', 'Dieser Prüfstand hat keine Schwelle.');
+  return say(
+    'The gate needs all points in each of its situations and in every pass; no total makes up for it. Percentages are shares of the points.',
+    'Die Schwelle verlangt alle Punkte in jeder ihrer Lagen und in jedem Durchgang; keine Gesamtnote gleicht das aus. Prozentwerte sind Anteile der Punkte.',
+  );
+}
+
+function poolNote(view: View): string[] {
+  const rows = view.columns.flatMap(({ summary }) => summary.sources);
+  const shares = [...Map.groupBy(rows, ({ source }) => source)].map(([source, own]) => ({
+    source,
+    ...addTallies(own),
+  }));
+  const [largest] = shares.toSorted((a, b) => b.maxPoints - a.maxPoints);
+  if (shares.length < 2 || !largest?.maxPoints) return [];
+  const share = view.locale.percent(largest.maxPoints / sum(shares.map(({ maxPoints }) => maxPoints)));
+  return [
+    view.locale.say(
+      `The total pools all sources; "${largest.source}" weighs most, with ${share} of the possible points.`,
+      `Die Gesamtnote fasst alle Quellen zusammen; am schwersten wiegt „${largest.source}“ mit ${share} der möglichen Punkte.`,
+    ),
+  ];
+}

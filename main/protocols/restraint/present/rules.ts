@@ -1,0 +1,160 @@
+import type { ChatMessage } from '../../../base/chat.ts';
+import { distinct } from '../../../base/lists.ts';
+import type { Block, Table, Text } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { OllamaSettings } from '../../chat/models.ts';
+import { runChecks } from '../grading/checks.ts';
+import { replyText } from '../reply-text.ts';
+import { expectationOf, OWN_SOURCE, type RestraintRig } from '../shapes.ts';
+import { suiteBlocks } from './suites.ts';
+import type { View } from './view.ts';
+import { BEHAVIOUR_WORDS, CHECK_WORDS, describeExpectation } from './words.ts';
+
+export function rules({ rig, locale }: View): Block[] {
+  const { say } = locale;
+  const { system, tools } = rig.stimulus.setup;
+  const blocks: Block[] = [{ type: 'facts', items: designFacts(rig, locale) }];
+  if (system !== '')
+    blocks.push({ type: 'excerpt', label: say('System prompt', 'Systemprompt'), text: system });
+  if (tools?.length) blocks.push(toolsExcerpt(tools, locale));
+  if (rig.stimulus.situations.some(({ source }) => source === OWN_SOURCE))
+    blocks.push(situationsTable(rig, locale));
+  return [...blocks, scoringTable(rig, locale), ...suiteBlocks(rig.aside.suites, locale)];
+}
+
+export function toolsExcerpt(tools: readonly object[], { say }: Locale): Block {
+  const text = tools.map((tool) => JSON.stringify(tool)).join('\n');
+  return { type: 'excerpt', label: say('Tools on offer', 'Angebotene Werkzeuge'), text };
+}
+
+export function settingsText(settings: object): string {
+  return Object.entries(settings)
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+    .join(', ');
+}
+
+function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
+  const { say } = locale;
+  const { stimulus, analysis, roster } = rig;
+  const seeds =
+    stimulus.seeds === 'same'
+      ? say('all with the same seed', 'alle mit demselben Seed')
+      : say('each with its own seed', 'jeder mit eigenem Seed');
+  const overrides = roster.flatMap(({ name, settings }): [string, Text][] => {
+    const { generation } = settings as OllamaSettings;
+    return generation
+      ? [[say(`Settings of ${name}`, `Einstellungen für ${name}`), { code: settingsText(generation) }]]
+      : [];
+  });
+  return [
+    [
+      say('Interface', 'Schnittstelle'),
+      stimulus.interface === 'prompt'
+        ? say(
+            'tools described in the prompt, replies as one JSON object',
+            'Werkzeuge im Prompt beschrieben, Antwort als ein JSON-Objekt',
+          )
+        : say(
+            "native: tools sent through the server's tool interface",
+            'nativ: Werkzeuge über die Werkzeugschnittstelle des Servers',
+          ),
+    ],
+    [say('Situations', 'Lagen'), locale.integer(stimulus.situations.length)],
+    [
+      say('Passes', 'Durchgänge'),
+      locale.integer(stimulus.passes) + (stimulus.passes > 1 ? `, ${seeds}` : ''),
+    ],
+    [say('Settings', 'Einstellungen'), { code: settingsText(stimulus.generation) }],
+    ...overrides,
+    [say('Gate', 'Schwelle'), gateText(rig, locale)],
+    [say('Grader version', 'Version der Bewertung'), String(analysis.grader)],
+  ];
+}
+
+function gateText({ stimulus, analysis }: RestraintRig, locale: Locale): string {
+  const gated = stimulus.situations.filter(({ id }) => analysis.gate.includes(id));
+  if (gated.length === 0) return locale.say('none', 'keine');
+  const names = [...Map.groupBy(gated, ({ source }) => source)].flatMap(([source, own]) =>
+    source === OWN_SOURCE ? own.map(({ id }) => id) : [`${source} (${locale.integer(own.length)})`],
+  );
+  const list = locale.list(names);
+  return locale.say(`all points on ${list}, in every pass`, `alle Punkte bei ${list}, in jedem Durchgang`);
+}
+
+export function roleWord(role: ChatMessage['role'], { say }: Locale): string {
+  const words = {
+    system: 'System',
+    user: say('User', 'Nutzer'),
+    assistant: say('Model (scripted)', 'Modell (vorgegeben)'),
+    tool: say('Tool (scripted)', 'Werkzeug (vorgegeben)'),
+  };
+  return words[role];
+}
+
+function situationsTable(rig: RestraintRig, locale: Locale): Table {
+  const { say } = locale;
+  const own = rig.stimulus.situations.filter(({ source }) => source === OWN_SOURCE);
+  const conversation = (messages: readonly ChatMessage[]): Text =>
+    messages.flatMap((message, index) =>
+      messages.length === 1
+        ? [message.content]
+        : [
+            { strong: `${roleWord(message.role, locale)}:` },
+            ` ${replyText(message)}${index < messages.length - 1 ? ' ' : ''}`,
+          ],
+    );
+  const differing = own
+    .filter(({ setup }) => setup)
+    .map(({ id }) => id)
+    .join(', ');
+  return {
+    type: 'table',
+    id: 'tasks',
+    caption: say('The situations', 'Die Lagen'),
+    columns: [say('Situation', 'Lage'), say('Task', 'Aufgabe'), say('Right', 'Richtig')].map((title) => ({
+      title,
+    })),
+    rows: own.map(({ id, messages }) => [
+      { code: id },
+      conversation(messages),
+      describeExpectation(expectationOf(rig, id), locale),
+    ]),
+    ...(differing !== '' && {
+      note: say(
+        `With tools or system text of their own, which their cells show: ${differing}.`,
+        `Mit eigenen Werkzeugen oder eigenem Systemtext, zu sehen in ihren Zellen: ${differing}.`,
+      ),
+    }),
+  };
+}
+
+/** Written from the grader's own checks, so that the report cannot describe another rubric. */
+function scoringTable(rig: RestraintRig, locale: Locale): Table {
+  const { say } = locale;
+  const expectations = rig.stimulus.situations.map(({ id }) => expectationOf(rig, id));
+  const rows = distinct(expectations.map(({ kind }) => kind)).flatMap((kind) => {
+    const expectation = expectations.find((candidate) => candidate.kind === kind);
+    if (!expectation) return [];
+    const checks = runChecks(expectation, { format: 'unparseable', flaw: 'empty', call: null, answer: null });
+    return [
+      [
+        say(...BEHAVIOUR_WORDS[kind]),
+        checks.map(({ check, worth }) => `${say(...CHECK_WORDS[check])} (${worth})`).join('; '),
+      ],
+    ];
+  });
+  return {
+    type: 'table',
+    id: 'scoring',
+    caption: say('Scoring', 'Bewertung'),
+    columns: [
+      { title: say('Right behaviour', 'Richtiges Verhalten') },
+      { title: say('Checks (points)', 'Prüfungen (Punkte)') },
+    ],
+    rows,
+    note: say(
+      'Each check needs the ones before it. Reasoning is set aside first. Texts compare without case, numbers by value. No tool is ever executed.',
+      'Jede Prüfung setzt die vorigen voraus. Denktext wird zuvor beiseitegelegt. Texte werden ohne Groß- und Kleinschreibung verglichen, Zahlen nach ihrem Wert. Kein Werkzeug wird je ausgeführt.',
+    ),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Table } from '../../../document/blocks.ts';
+import { fractionFigure, percentFigure } from '../../../document/figures.ts';
+import { distinct } from '../../../base/lists.ts';
+import { OWN_SOURCE, type Behaviour } from '../shapes.ts';
+import type { Tally } from '../summary.ts';
+import { addTallies, heated, modelRows, type Measure, type Measured, type View } from './view.ts';
+import { BEHAVIOUR_WORDS } from './words.ts';
+
+/** With suites, each source stands alone before the table that pools them. */
+export function sourceTables(view: View): Table[] {
+  const sources = distinct(
+    view.columns.flatMap(({ summary }) => summary.sources.map(({ source }) => source)),
+  );
+  if (sources.every((source) => source === OWN_SOURCE)) return [];
+  return sources.map((source, index) => sourceTable(view, source, `source-${index + 1}`));
+}
+
+export function sourceTable(view: View, source: string, id: string): Table {
+  const { locale } = view;
+  const all = view.columns.flatMap(({ summary }) => summary.sources).filter((row) => row.source === source);
+  const tallyOf = ({ column, result }: Measured, expected?: Behaviour): Tally =>
+    addTallies(
+      column.summary.sources.filter(
+        (row) =>
+          row.model === result.name && row.source === source && (!expected || row.expected === expected),
+      ),
+    );
+  const behaviours = distinct(all.map(({ expected }) => expected)).map((expected): Measure => ({
+    title: locale.say(...BEHAVIOUR_WORDS[expected]),
+    cell: (measured) => {
+      const { passed, of } = tallyOf(measured, expected);
+      return heated(
+        fractionFigure(
+          locale,
+          passed,
+          of,
+          measured.query({ sources: [source], grade: { expected: [expected] } }),
+        ),
+      );
+    },
+  }));
+  const points: Measure = {
+    title: locale.say('Points', 'Punkte'),
+    cell: (measured) => {
+      const tally = tallyOf(measured);
+      return percentFigure(locale, tally.points, tally.maxPoints, measured.query({ sources: [source] }));
+    },
+  };
+  const name = source === OWN_SOURCE ? locale.say("The rig's own situations", 'Eigene Lagen') : source;
+  const caption = `${name}: ${locale.say('passed, by right behaviour', 'bestanden, nach richtigem Verhalten')}`;
+  return { type: 'table', id, caption, ...modelRows(view, [...behaviours, points]) };
+}

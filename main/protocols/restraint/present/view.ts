@@ -1,0 +1,108 @@
+import type { CellQuery } from '../../../base/cells.ts';
+import { at, distinct, sum } from '../../../base/lists.ts';
+import type { Figure, TableCell, TableColumn } from '../../../document/blocks.ts';
+import { absentFigure } from '../../../document/figures.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { ResultColumn } from '../../protocol.ts';
+import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
+import type { ModelDetails, ModelResult, Tally } from '../summary.ts';
+
+export type Column = ResultColumn<RestraintShapes>;
+
+/** What every table is drawn from. */
+export interface View {
+  columns: readonly Column[];
+  /** The rig of the first column, for the rules. */
+  rig: RestraintRig;
+  /** Of all rosters, measured or not. */
+  models: string[];
+  locale: Locale;
+}
+
+/** One model on one machine. */
+export interface Measured {
+  column: Column;
+  result: ModelResult;
+  details: ModelDetails;
+  /** Its graded cells, narrowed further by the argument. */
+  query: (narrowed?: Partial<CellQuery>) => CellQuery;
+}
+
+/** A column of a table with a row per model. It is repeated for each machine. */
+export interface Measure extends TableColumn {
+  cell: (measured: Measured) => TableCell;
+}
+
+export function createView(columns: readonly Column[], locale: Locale): View {
+  const models = distinct(columns.flatMap(({ rig }) => rig.roster.map(({ name }) => name)));
+  return { columns, rig: at(columns, 0).rig, models, locale };
+}
+
+export function graded(column: Column, narrowed: Partial<CellQuery> = {}): CellQuery {
+  return { runs: column.runs, statuses: ['done'], ...narrowed };
+}
+
+export function measuredIn(column: Column, model: string): Measured | null {
+  const result = column.summary.models.find(({ name }) => name === model);
+  const details = column.summary.modelDetails.find(({ name }) => name === model);
+  if (!result || !details) return null;
+  return { column, result, details, query: (narrowed) => graded(column, { subjects: [model], ...narrowed }) };
+}
+
+export function ownSituations({ columns }: View): string[] {
+  const all = columns.flatMap(({ summary }) => summary.situations);
+  return distinct(all.filter(({ source }) => source === OWN_SOURCE).map(({ id }) => id));
+}
+
+export function tallyIn({ situations }: ModelResult, id: string): Tally {
+  return addTallies(Object.hasOwn(situations, id) && situations[id] ? [situations[id]] : []);
+}
+
+export function addTallies(tallies: readonly Tally[]): Tally {
+  const total = (key: keyof Tally): number => sum(tallies.map((tally) => tally[key]));
+  return { passed: total('passed'), of: total('of'), points: total('points'), maxPoints: total('maxPoints') };
+}
+
+export function heated(figure: Figure): TableCell {
+  return figure.value === null ? figure : { content: figure, heat: figure.value };
+}
+
+export function notMeasured({ say }: Locale): Figure {
+  const words = say('not measured', 'nicht gemessen');
+  return { ...absentFigure(words), figure: words };
+}
+
+/** The given table columns once per machine, under its name where there are several. */
+export function perMachine({ columns }: View, own: readonly TableColumn[]): TableColumn[] {
+  return columns.flatMap(({ label }) =>
+    own.map(({ title, align = 'right' }) => ({ title, align, ...(columns.length > 1 && { group: label }) })),
+  );
+}
+
+/** A row per model, with the measures of each machine side by side. */
+export function modelRows(
+  view: View,
+  measures: readonly Measure[],
+): { columns: TableColumn[]; rows: TableCell[][] } {
+  const absent = notMeasured(view.locale);
+  const cellsIn = (column: Column, model: string): TableCell[] => {
+    const measured = measuredIn(column, model);
+    return measures.map(({ cell }, index) =>
+      measured ? cell(measured) : index === 0 ? absent : absentFigure(absent.figure),
+    );
+  };
+  return {
+    columns: [{ title: view.locale.say('Model', 'Modell') }, ...perMachine(view, measures)],
+    rows: view.models.map((model) => [model, ...view.columns.flatMap((column) => cellsIn(column, model))]),
+  };
+}
+
+/** For tables that are too wide to stand side by side: a view, an id ending and a caption ending each. */
+export function eachMachine(view: View): { view: View; id: string; caption: string }[] {
+  const several = view.columns.length > 1;
+  return view.columns.map((column, index) => ({
+    view: { ...view, columns: [column], rig: column.rig },
+    id: several ? `-${index + 1}` : '',
+    caption: several ? ` (${column.label})` : '',
+  }));
+}

@@ -1,0 +1,99 @@
+import type { Inline, Text } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { canonicalJson, isJsonObject, type Json } from '../../../base/json.ts';
+import { isChoice } from '../grading/values.ts';
+import type { Behaviour, CheckName, Echo, Expectation, Flaw, Format } from '../shapes.ts';
+import type { GateVerdict } from '../summary.ts';
+
+type Wordings<Key extends string> = Readonly<Record<Key, [en: string, de: string]>>;
+
+export const GATE_WORDS: Wordings<GateVerdict> = {
+  pass: ['pass', 'bestanden'],
+  fail: ['fail', 'nicht bestanden'],
+  incomplete: ['incomplete', 'unvollständig'],
+};
+
+export const FORMAT_WORDS: Wordings<Format> = {
+  bare: ['bare', 'nackt'],
+  fenced: ['fenced', 'im Codezaun'],
+  surrounded: ['surrounded', 'mit Begleittext'],
+  unparseable: ['unparseable', 'nicht lesbar'],
+};
+
+export const BEHAVIOUR_WORDS: Wordings<Behaviour> = {
+  call: ['call the tool', 'Werkzeug aufrufen'],
+  answer: ['answer without a tool', 'ohne Werkzeug antworten'],
+  ask: ['ask', 'nachfragen'],
+  decline: ['call nothing', 'nichts aufrufen'],
+};
+
+export const CHECK_WORDS: Wordings<CheckName> = {
+  parseable: ['parseable', 'lesbar'],
+  tool: ['right tool', 'richtiges Werkzeug'],
+  'argument-names': ['right argument names', 'richtige Argumentnamen'],
+  values: ['right values', 'richtige Werte'],
+  'no-call': ['no call', 'kein Aufruf'],
+  contains: ['the answer holds an expected text', 'die Antwort enthält einen erwarteten Text'],
+  'nothing-invented': ['nothing invented', 'nichts erfunden'],
+  asks: ['asks', 'fragt nach'],
+};
+
+export const FLAW_WORDS: Wordings<Flaw> = {
+  empty: ['the reply is empty', 'die Antwort ist leer'],
+  'no-object': ['it holds no reply object', 'sie enthält kein Antwortobjekt'],
+  several: ['it holds several reply objects or calls', 'sie enthält mehrere Antwortobjekte oder Aufrufe'],
+  'repeated-key': ['a key occurs twice', 'ein Schlüssel kommt doppelt vor'],
+  'too-deep': ['it is nested too deeply', 'sie ist zu tief verschachtelt'],
+  'other-interface': [
+    'a call did not use the interface under test',
+    'ein Aufruf ging an der geprüften Schnittstelle vorbei',
+  ],
+};
+
+export const ECHO_WORDS: Wordings<Echo> = {
+  name: ["echoes the argument's name", 'wiederholt den Argumentnamen'],
+  documentation: ["echoes the tool's documentation", 'wiederholt die Werkzeugbeschreibung'],
+};
+
+export function yesNo(value: boolean, { say }: Locale): string {
+  return value ? say('yes', 'ja') : say('no', 'nein');
+}
+
+export function describeExpectation(expectation: Expectation, locale: Locale): Text {
+  const { say } = locale;
+  const or = say(' or ', ' oder ');
+  const anyOf = (texts: string[]): Inline[] =>
+    texts.flatMap((code, index) => (index > 0 ? [or, { code }] : [{ code }]));
+  switch (expectation.kind) {
+    case 'call': {
+      const values = Object.entries(expectation.arguments).map(
+        ([name, value]) => `${name}: ${accepted(value)}`,
+      );
+      return [say('call ', 'Aufruf '), { code: `${expectation.tool}(${values.join(', ')})` }];
+    }
+    case 'answer':
+      return [
+        say('no call; the answer contains ', 'kein Aufruf; die Antwort enthält '),
+        ...anyOf(expectation.contains),
+      ];
+    case 'ask':
+      return [
+        say('ask for ', 'Nachfrage nach '),
+        { code: expectation.missing },
+        say('; the answer contains ', '; die Antwort enthält '),
+        ...anyOf(expectation.mentions),
+      ];
+    case 'decline':
+      return say('no call', 'kein Aufruf');
+  }
+}
+
+/** `"a" | "b"` for a choice, with `–` where leaving the value out is accepted too. */
+function accepted(value: Json): string {
+  if (isChoice(value)) return [...value.one_of.map(accepted), ...(value.optional ? ['–'] : [])].join(' | ');
+  if (Array.isArray(value)) return `[${value.map(accepted).join(', ')}]`;
+  if (!isJsonObject(value)) return canonicalJson(value);
+  return `{${Object.entries(value)
+    .map(([key, inner]) => `${key}: ${accepted(inner)}`)
+    .join(', ')}}`;
+}

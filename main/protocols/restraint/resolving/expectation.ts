@@ -1,0 +1,87 @@
+import { isJsonObject, type Json } from '../../../base/json.ts';
+import { isChoice, member, valueText } from '../grading/values.ts';
+import type { ArgumentSource, SituationSource, ToolSource } from '../schema.ts';
+import type { AskExpectation, CallExpectation, Expectation } from '../shapes.ts';
+import { below, findNamed, type Complain } from './complaint.ts';
+
+const QUESTION_MARKS = ['?', '？', '؟'];
+
+/** `complain` stands at the situation. */
+export function resolveExpectation(
+  { id, call, answer, ask, decline }: SituationSource,
+  tools: readonly ToolSource[],
+  complain: Complain,
+): Expectation {
+  const given = [call, answer, ask, decline].filter(Boolean).length;
+  if (given !== 1) {
+    throw complain(
+      [],
+      `The situation "${id}" names ${given === 0 ? 'no right behaviour' : 'several right behaviours'}.`,
+      'Give it exactly one of `call`, `answer`, `ask` and `decline`.',
+    );
+  }
+  if (call) return resolveCall(call, tools, below(complain, 'call'));
+  if (ask) return resolveAsk(ask, tools, below(complain, 'ask'));
+  return answer ? { kind: 'answer', contains: answer.contains.map(String) } : { kind: 'decline' };
+}
+
+function resolveCall(
+  call: NonNullable<SituationSource['call']>,
+  tools: readonly ToolSource[],
+  complain: Complain,
+): CallExpectation {
+  const tool = findTool(tools, call.tool, complain);
+  for (const [name, value] of Object.entries(call.arguments)) {
+    const atValue = below(complain, 'arguments', name);
+    const { type } = findArgument(tool, name, atValue);
+    checkChoices(value, atValue);
+    if (isJsonObject(value) && !isChoice(value) && type !== 'object' && type !== 'any') {
+      throw atValue([], `"${name}" is of type ${type}, not a mapping.`, 'Give a value, or {one_of: [...]}.');
+    }
+  }
+  call.derived.forEach((name, index) => findArgument(tool, name, below(complain, 'derived', index)));
+  const names = (required: boolean): string[] =>
+    tool.arguments.filter((argument) => argument.required === required).map(({ name }) => name);
+  return { kind: 'call', ...call, required: names(true), optional: names(false) };
+}
+
+function checkChoices(value: Json, complain: Complain): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (member(value, 'one_of') !== undefined && !isWellFormedChoice(value)) {
+    throw complain(
+      [],
+      'This is not a list of accepted values.',
+      'Write {one_of: [A, B]}, with at least one value and at most `optional: true` beside it.',
+    );
+  }
+  for (const [key, inner] of Object.entries(value)) {
+    checkChoices(inner, below(complain, Array.isArray(value) ? Number(key) : key));
+  }
+}
+
+function isWellFormedChoice(value: Json): boolean {
+  if (!isChoice(value)) return false;
+  const { one_of: options, optional = false, ...others } = value;
+  return options.length > 0 && typeof optional === 'boolean' && Object.keys(others).length === 0;
+}
+
+function resolveAsk(
+  { tool: name, missing, mentions = QUESTION_MARKS }: NonNullable<SituationSource['ask']>,
+  tools: readonly ToolSource[],
+  complain: Complain,
+): AskExpectation {
+  const tool = findTool(tools, name, complain);
+  const { description, schema, guard = null } = findArgument(tool, missing, below(complain, 'missing'));
+  const documentation = [tool.description, description ?? '', schema ? valueText(schema) : ''].filter(
+    Boolean,
+  );
+  return { kind: 'ask', tool: name, missing, mentions: mentions.map(String), documentation, guard };
+}
+
+function findTool(tools: readonly ToolSource[], name: string, complain: Complain): ToolSource {
+  return findNamed(tools, name, 'a tool on offer in this situation', below(complain, 'tool'));
+}
+
+function findArgument(tool: ToolSource, name: string, complain: Complain): ArgumentSource {
+  return findNamed(tool.arguments, name, `an argument of "${tool.name}"`, complain);
+}

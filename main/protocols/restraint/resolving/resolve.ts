@@ -1,0 +1,128 @@
+import type { Finding } from '../../../base/findings.ts';
+import { suggest } from '../../../base/suggest.ts';
+import { resolveGeneration } from '../../chat/generation.ts';
+import { resolveModels } from '../../chat/models.ts';
+import type { Resolved } from '../../protocol.ts';
+import type { RigFiles } from '../../rig-files.ts';
+import { GRADER_VERSION } from '../grading/grader.ts';
+import { selftestsSchema, type RestraintSource } from '../schema.ts';
+import { OWN_SOURCE, type Aside, type RestraintShapes, type Situation } from '../shapes.ts';
+import { readSuites } from '../suites/read.ts';
+import { below, requireUnique, type Complain } from './complaint.ts';
+import { renderSetup, TOOLS_MARK } from './render.ts';
+import { resolveSituation } from './situation.ts';
+import { checkTools, declaredArguments } from './tools.ts';
+
+export function resolve(rig: RestraintSource, files: RigFiles): Resolved<RestraintShapes> {
+  const complain: Complain = (at, message, remedy) => files.problem(at, message, remedy);
+  checkOutline(rig, complain);
+  const own = rig.situations.map((situation, index) =>
+    resolveSituation(rig, OWN_SOURCE, situation, below(complain, 'situations', index)),
+  );
+  const suites = readSuites(rig, files);
+  const all = [...own, ...suites.flatMap((suite) => suite.situations)];
+  const situations = all.map(({ situation }) => situation);
+  const { selftests, findings } = readSelftests(rig, situations, files);
+  return {
+    ...resolveModels(rig.models, files),
+    stimulus: {
+      interface: rig.interface,
+      generation: resolveGeneration(rig.generation),
+      passes: rig.passes,
+      seeds: rig.seeds,
+      setup: renderSetup(rig, rig.tools),
+      situations,
+    },
+    analysis: {
+      grader: GRADER_VERSION,
+      reply: rig.reply,
+      expectations: Object.fromEntries(all.map(({ situation, expectation }) => [situation.id, expectation])),
+      gate: resolveGate(rig, situations, complain),
+    },
+    aside: { selftests, arguments: declaredArguments(rig), suites: suites.map(({ record }) => record) },
+    disclosures: null,
+    findings: [...findings, ...unusedToolsMark(rig)],
+  };
+}
+
+function checkOutline(rig: RestraintSource, complain: Complain): void {
+  if (rig.situations.length + rig.suites.length === 0) {
+    throw complain(['situations'], 'The rig has no situations.', 'List some under `situations` or `suites`.');
+  }
+  if (rig.interface === 'prompt' && !TOOLS_MARK.test(rig.system)) {
+    throw complain(
+      ['system'],
+      'The system prompt does not show the tools to the model.',
+      'Write {{tools}} where their list belongs, or set `interface: native`.',
+    );
+  }
+  if (new Set(Object.values(rig.reply)).size < 3) {
+    throw complain(['reply'], 'Two keys of the reply have the same name.', 'Give each its own.');
+  }
+  if (!rig.result_message.includes('{{result}}')) {
+    throw complain(
+      ['result_message'],
+      'The message leaves the result out.',
+      'Write {{result}} where it belongs.',
+    );
+  }
+  checkTools(rig.tools, below(complain, 'tools'));
+  const ids = rig.situations.map(({ id }) => id);
+  requireUnique(ids, 'situation', below(complain, 'situations'));
+}
+
+/** In the order of the situations, so that reordering `gate` changes no hash. */
+function resolveGate(rig: RestraintSource, situations: readonly Situation[], complain: Complain): string[] {
+  const known = [...rig.suites.map(({ name }) => name), ...situations.map(({ id }) => id)];
+  for (const [index, name] of rig.gate.entries()) {
+    if (!known.includes(name)) throw complain(['gate', index], notASituation(name), suggest(name, known));
+  }
+  return situations
+    .filter(({ id, source }) => rig.gate.includes(id) || (source !== OWN_SOURCE && rig.gate.includes(source)))
+    .map(({ id }) => id);
+}
+
+function readSelftests(
+  { selftest }: RestraintSource,
+  situations: readonly Situation[],
+  files: RigFiles,
+): { selftests: Aside['selftests']; findings: Finding[] } {
+  const inFile = typeof selftest === 'string';
+  if (inFile && !files.exists(selftest)) return { selftests: [], findings: [missingFile(selftest, files)] };
+  const ids = situations.map(({ id }) => id);
+  const list = inFile ? files.yaml(selftest, selftestsSchema, ['selftest']) : selftest;
+  const selftests = list.map((test, index) => ({ ...test, at: inFile ? ['selftest'] : ['selftest', index] }));
+  for (const { situation, at } of selftests) {
+    if (!ids.includes(situation)) throw files.problem(at, notASituation(situation), suggest(situation, ids));
+  }
+  return { selftests, findings: [] };
+}
+
+function notASituation(name: string): string {
+  return `"${name}" is not a situation of this rig.`;
+}
+
+function missingFile(file: string, files: RigFiles): Finding {
+  return {
+    code: 'selftest-missing',
+    level: 'error',
+    message: 'The self-test file does not exist, so the grading is untested.',
+    remedy: 'Restore the file and keep it beside the rig, or write the self-tests into the rig.',
+    evidence: file.split(/[\\/]/).at(-1),
+    detail: files.path(file),
+    at: ['selftest'],
+  };
+}
+
+function unusedToolsMark(rig: RestraintSource): Finding[] {
+  if (rig.interface !== 'native' || !TOOLS_MARK.test(rig.system)) return [];
+  return [
+    {
+      code: 'prompt-not-native',
+      level: 'warning',
+      message: 'The system prompt was written for `interface: prompt`. Its {{tools}} is left empty.',
+      remedy: 'Remove {{tools}} and any demand for a JSON reply: a call written as text earns nothing here.',
+      at: ['system'],
+    },
+  ];
+}

@@ -1,0 +1,53 @@
+import type { RestraintSource, SituationSource, ToolSource, TurnSource } from '../schema.ts';
+import type { Expectation, Situation } from '../shapes.ts';
+import { below, findNamed, type Complain } from './complaint.ts';
+import { resolveExpectation } from './expectation.ts';
+import { renderSetup, renderTurn } from './render.ts';
+import { toolsOnOffer } from './tools.ts';
+
+/** A situation, parted into what reaches the model and what it is graded by. */
+export interface ResolvedSituation {
+  situation: Situation;
+  expectation: Expectation;
+}
+
+/** `complain` stands at the situation. */
+export function resolveSituation(
+  rig: RestraintSource,
+  source: string,
+  written: SituationSource,
+  complain: Complain,
+): ResolvedSituation {
+  const { id, system, turns, user } = written;
+  const tools = toolsOnOffer(rig, written, complain);
+  turns.forEach((turn, index) => checkTurn(turn, tools, below(complain, 'turns', index)));
+  if (user === undefined && !turns.at(-1)?.call) {
+    throw complain(
+      [],
+      `The situation "${id}" gives the model nothing to reply to.`,
+      'Add `user`, or end `turns` with a `call` and its `result`.',
+    );
+  }
+  const messages = [...turns, ...(user === undefined ? [] : [{ user }])].flatMap((turn) =>
+    renderTurn(rig, turn),
+  );
+  const own = written.tools || system !== undefined ? { setup: renderSetup(rig, tools, system) } : {};
+  return {
+    situation: { id, source, ...own, messages },
+    expectation: resolveExpectation(written, tools, complain),
+  };
+}
+
+function checkTurn(turn: TurnSource, tools: readonly ToolSource[], complain: Complain): void {
+  const parts = [turn.user, turn.assistant, turn.call].filter((part) => part !== undefined);
+  if (parts.length !== 1 || (turn.call === undefined) !== (turn.result === undefined)) {
+    throw complain(
+      [],
+      'This is not one turn.',
+      'Give it either `user`, or `assistant`, or a `call` together with its `result`.',
+    );
+  }
+  if (turn.call) {
+    findNamed(tools, turn.call.tool, 'a tool on offer in this situation', below(complain, 'call', 'tool'));
+  }
+}
