@@ -2,7 +2,7 @@ import type { CellCounts } from '../base/cells.ts';
 import type { Digest } from '../base/hash.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
 import { machineLabel } from './columns.ts';
-import { storedFigures, type RunView } from './run-view.ts';
+import type { RunView } from './run-view.ts';
 
 /** What `rigbook results` prints. The run's protocol adds its own fields. */
 export interface Results {
@@ -32,10 +32,9 @@ export interface Results {
   changedSince: IdentityChange[];
 }
 
-export function resultsOf(view: RunView, earlier?: RecordOf<'analysis'>): Results {
-  const { run } = view;
-  const analysis = earlier ?? view.stored;
-  const { counts, summary, graderSummary } = earlier ? storedFigures(view.records, earlier) : view.figures();
+export function resultsOf(view: RunView): Results {
+  const { run, stored: analysis } = view;
+  const { counts, summary, graderSummary } = view.figures();
   const common: Results = {
     run: run.id,
     study: run.study,

@@ -40,17 +40,20 @@ export interface RunView {
   /** Every planned cell, at its index. */
   cells(): MeasuredCell[];
   course(): Course;
+  /** Null where it was withheld. */
+  input(cell: MeasuredCell): unknown;
   shown(cell: MeasuredCell): ShownCell;
   raw(cell: MeasuredCell): RawAttempt[];
 }
 
-export function viewRun(records: Records, run: RecordOf<'run'>): RunView {
+/** With `asOf`, the run as an earlier analysis saw it. */
+export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<'analysis'>): RunView {
   const { study } = run;
   const status = statusOf(records, run);
   const lock = run.lock === null ? null : records.find('lock', run.lock);
   const analyses = analysesOf(records, run);
-  const newest = analyses.at(-1);
-  const seq = records.lastEntry(run.id)?.seq ?? 0;
+  const newest = asOf ?? analyses.at(-1);
+  const seq = (asOf?.head ?? records.lastEntry(run.id))?.seq ?? 0;
   const stored = newest?.head.seq === seq ? newest : null;
   const rigRef = newest?.rig ?? run.rig;
   const rig = storedRig(records, study, rigRef);
@@ -83,6 +86,7 @@ export function viewRun(records: Records, run: RecordOf<'run'>): RunView {
     figures: once(() => (stored ? storedFigures(records, stored) : figuresOf(rig, cells()))),
     cells,
     course: once(() => courseOf(records, run.id)),
+    input: inputOf,
     shown: (cell) => ({
       cell,
       input: inputOf(cell),

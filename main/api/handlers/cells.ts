@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { RawAttempt, RunView } from '../../analysis/run-view.ts';
+import { matchesQuery, type CellKey, type CellStatus, type MeasuredCell } from '../../base/cells.ts';
+import { badInput } from '../../base/errors.ts';
+import { bytesText } from '../../base/json.ts';
+import { distinct } from '../../base/lists.ts';
+import { suggest } from '../../base/suggest.ts';
+import { handler, inOwnProcess, runInput } from '../handler.ts';
+
+const names = z.array(z.string()).optional();
+
+/** A `CellQuery` without its runs. */
+export const cellFilterInput = {
+  subjects: names,
+  sources: names,
+  items: names,
+  variants: names,
+  passes: z.array(z.int()).optional(),
+  statuses: z.array(z.enum(['done', 'truncated', 'error', 'missing'])).optional(),
+  grade: z.record(z.string(), z.array(z.union([z.string(), z.number(), z.boolean(), z.null()]))).optional(),
+};
+
+/** A cell's index in the plan, or enough of its key to tell it from all others. */
+export const cellInput = z.union([
+  z.int().nonnegative(),
+  z
+    .strictObject({
+      subject: z.string(),
+      source: z.string(),
+      item: z.string(),
+      variant: z.string(),
+      pass: z.int(),
+    })
+    .partial(),
+]);
+
+export interface CellLine extends CellKey {
+  index: number;
+  status: CellStatus;
+  /** Null where a bundle withheld it. */
+  input: unknown;
+  output: unknown;
+  grade: object | null;
+  facts: object;
+  overruled?: MeasuredCell['overruled'];
+  attempts?: ShownAttempt[];
+}
+
+/** An attempt's bytes as text, with the server's own words on a fault, which only this notebook has. */
+export interface ShownAttempt extends RawAttempt {
+  faultDetail: string | null;
+}
+
+export const handlers = {
+  /** Every cell that has been attempted, one at a time. */
+  cells: inOwnProcess(
+    handler(
+      { run: runInput, raw: z.boolean().default(false), ...cellFilterInput },
+      (context, { run, raw, ...filter }) => {
+        const view = context.view(run);
+        const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
+        return Iterator.from(view.cells())
+          .filter((cell) => matchesQuery(cell, { ...filter, statuses }))
+          .map((cell) => lineOf(view, cell, raw));
+      },
+    ),
+  ),
+};
+
+export function findCell(view: RunView, wanted: z.output<typeof cellInput>): MeasuredCell {
+  const cells = view.cells();
+  if (typeof wanted === 'number') {
+    const cell = cells[wanted];
+    if (cell) return cell;
+    throw badInput(`The run has no cell ${wanted}.`, `Its cells are numbered from 0 to ${cells.length - 1}.`);
+  }
+  let matching = cells;
+  const fields = ['subject', 'source', 'item', 'variant', 'pass'] as const;
+  const valuesOf = (field: keyof CellKey): string[] => distinct(matching.map((cell) => String(cell[field])));
+  for (const field of fields.filter((name) => wanted[name] !== undefined)) {
+    const narrowed = matching.filter((cell) => cell[field] === wanted[field]);
+    const value = String(wanted[field]);
+    if (narrowed.length === 0)
+      throw badInput(`No cell has the ${field} "${value}".`, suggest(value, valuesOf(field)));
+    matching = narrowed;
+  }
+  if (matching.length === 1 && matching[0]) return matching[0];
+  const open = fields.filter((field) => valuesOf(field).length > 1).map((field) => `--${field}`);
+  throw badInput(`This names ${matching.length} cells.`, `Narrow it with ${open.join(' and ')}.`);
+}
+
+export function attemptsOf(view: RunView, cell: MeasuredCell): ShownAttempt[] {
+  return view.raw(cell).map((raw) => {
+    const detail = raw.attempt.fault && view.records.payload(view.run.study, raw.attempt.fault.detail);
+    return { ...raw, faultDetail: detail ? bytesText(detail) : null };
+  });
+}
+
+function lineOf(view: RunView, cell: MeasuredCell, raw: boolean): CellLine {
+  const { subject, source, item, variant, pass, status, output, grade, index, facts, overruled } = cell;
+  const attempts = raw || status === 'error' ? attemptsOf(view, cell) : undefined;
+  return {
+    subject,
+    source,
+    item,
+    variant,
+    pass,
+    status,
+    input: view.input(cell),
+    output,
+    grade,
+    index,
+    facts,
+    overruled,
+    attempts,
+  };
+}

@@ -1,0 +1,154 @@
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { findRun } from '../../analysis/history.ts';
+import { resultsOf, type Results } from '../../analysis/results.ts';
+import { RigbookError } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
+import { digestOfJson } from '../../base/hash.ts';
+import type { Machine } from '../../base/machine.ts';
+import { shortId } from '../../base/short-id.ts';
+import { packagePath } from '../../install/layout.ts';
+import { parseDeclaredMachine } from '../../machine/declared.ts';
+import type { LoadedRig } from '../../rig/load.ts';
+import { templateRig } from '../../rig/templates.ts';
+import type { Ending } from '../../runner/execute.ts';
+import { pendingAmendment } from '../../runner/lock.ts';
+import { SUBJECT_FAILS } from '../../runner/smoke-subject.ts';
+import { resumeRun } from '../../runner/resume.ts';
+import { smokeOnly, startRun, type RunOptions } from '../../runner/start.ts';
+import { benchOf, type Context } from '../context.ts';
+import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { writeReport } from './reports.ts';
+import { loadRig } from './rigs.ts';
+
+export interface SmokeResult {
+  rigHash: string;
+  passed: boolean;
+  findings: Finding[];
+  smoke: string;
+  study: string;
+  estimatedSeconds: number | null;
+  /** It failed only because a server did, which says nothing about the rig. */
+  serverFailed: boolean;
+}
+
+const servingInput = { serverMachine: pathInput.optional() };
+const smokeInput = { ...servingInput, rig: pathInput, only: z.array(z.string()).default([]) };
+
+/** The options of every handler that starts a run. */
+export const runOptionsInput = {
+  ...servingInput,
+  only: smokeInput.only,
+  reason: z.string().optional(),
+  accept: z.array(z.string()).default([]),
+  serverSettings: z.record(z.string(), z.string()).default({}),
+};
+
+export type RunOptionsInput = z.output<z.ZodObject<typeof runOptionsInput>>;
+
+export const handlers = {
+  smoke: inOwnProcess(
+    handler(smokeInput, async (context, { rig, only, serverMachine }): Promise<SmokeResult> => {
+      const loaded = await loadRig(context, rig);
+      const options = { only, serverMachine: await declaredMachine(serverMachine) };
+      const { record, findings } = await smokeOnly(benchOf(context), loaded, options);
+      const { passed, study, estimatedSeconds } = record;
+      const serverFailed =
+        !passed && findings.every(({ level, code }) => level !== 'error' || code === SUBJECT_FAILS);
+      return {
+        rigHash: record.rig.hash,
+        passed,
+        findings,
+        smoke: record.id,
+        study,
+        estimatedSeconds,
+        serverFailed,
+      };
+    }),
+  ),
+
+  run: inOwnProcess(
+    handler({ rig: pathInput, ...runOptionsInput }, async (context, input) =>
+      measureRig(context, await loadRig(context, input.rig), input),
+    ),
+  ),
+
+  resume: inOwnProcess(
+    handler({ run: runInput }, async (context, { run }) =>
+      resultsAfter(context, await resumeRun(benchOf(context), findRun(context.notebook(), run))),
+    ),
+  ),
+
+  /** Two requests to each model. Each list of models is a study of its own, so none amends another. */
+  screen: inOwnProcess(
+    handler(
+      { models: z.array(z.string().min(1)).min(1), lang: langInput, ...runOptionsInput },
+      async (context, input) => {
+        const [{ parse, stringify }, { readTextFile }] = await Promise.all([
+          import('yaml'),
+          import('../../rig/files.ts'),
+        ]);
+        const file = templateRig(input.lang === 'de' ? 'screen-de' : 'screen');
+        const template = parse(readTextFile(file)) as { study: string; title: string };
+        const rig = {
+          ...template,
+          models: input.models,
+          title: `${template.title}: ${input.models.join(', ')}`,
+        };
+        const study = `${template.study}-${digestOfJson(rig).slice(0, 6)}`;
+        const loaded = await loadRig(context, file, stringify({ ...rig, study }));
+        return measureRig(context, { ...loaded, file: null, placed: (finding) => finding }, input);
+      },
+    ),
+  ),
+
+  demo: inOwnProcess(
+    handler(
+      { out: pathInput.optional(), lang: langInput },
+      async (context, { out, lang }): Promise<Results & { report: string }> => {
+        const loaded = await loadRig(context, packagePath('resources/demo/rig.yaml'));
+        const isNewer = pendingAmendment(context.notebook(), loaded.rig, loaded.ref) !== null;
+        const reason = isNewer ? 'This release of Rigbook brings another demo.' : undefined;
+        const results = await measureRig(context, loaded, {
+          reason,
+          only: [],
+          accept: [],
+          serverSettings: {},
+        });
+        const report = resolve(out ?? join(context.home, 'demo'), 'report.html');
+        await writeReport(context, { runs: [results.run], out: report, format: 'html', lang });
+        return { ...results, report };
+      },
+    ),
+  ),
+};
+
+/** Smoke test, lock, measure. Unless the run is complete it throws, with the results as the error's data. */
+export async function measureRig(
+  context: Context,
+  loaded: LoadedRig,
+  input: RunOptionsInput,
+): Promise<Results> {
+  const { only, accept, serverSettings } = input;
+  const serverMachine = await declaredMachine(input.serverMachine);
+  const options: RunOptions = { only, accept, serverSettings, serverMachine, reason: input.reason ?? null };
+  return resultsAfter(context, await startRun(benchOf(context), loaded, options));
+}
+
+function resultsAfter(context: Context, { run, error }: Ending): Results {
+  const results = resultsOf(context.view(run.id));
+  if (results.status === 'complete') return results;
+  const { planned, done, truncated, errors } = results.cells;
+  const missing = planned - done - truncated - errors;
+  const standing = {
+    message: `The run is ${results.status}: of ${planned} cells, ${errors} failed and ${missing} were not reached.`,
+    remedy: `Continue it with \`rigbook resume ${shortId(run.id)}\`.`,
+  };
+  throw new RigbookError(error?.failure ?? 'unfinished', [...(error?.problems ?? []), standing], results);
+}
+
+async function declaredMachine(file: string | undefined): Promise<Machine | null> {
+  if (file === undefined) return null;
+  const { readTextFile } = await import('../../rig/files.ts');
+  return parseDeclaredMachine(readTextFile(file), file);
+}

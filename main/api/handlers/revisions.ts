@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { findRun, requireStudy } from '../../analysis/history.ts';
+import { resultsOf, type Results } from '../../analysis/results.ts';
+import { badInput } from '../../base/errors.ts';
+import type { RecordOf } from '../../base/records.ts';
+import { keepProse } from '../../runner/keep.ts';
+import { overrule, regrade, withdraw } from '../../runner/revise.ts';
+import { handler, pathInput, reasonInput, runInput } from '../handler.ts';
+import { cellInput, findCell } from './cells.ts';
+import { loadRig } from './rigs.ts';
+
+export const handlers = {
+  describe: handler(
+    { rig: pathInput },
+    async (context, input): Promise<{ study: string; changed: boolean }> => {
+      const { rig, prose } = await loadRig(context, input.rig);
+      requireStudy(context.notebook(), rig.study);
+      return { study: rig.study, changed: keepProse(context.notebook(), rig.study, prose) };
+    },
+  ),
+
+  regrade: handler(
+    { run: runInput, rig: pathInput, reason: reasonInput },
+    async (context, input): Promise<Results> => {
+      const run = findRun(context.notebook(), input.run);
+      regrade(context.notebook(), run, await loadRig(context, input.rig), input.reason);
+      return resultsOf(context.view(run.id));
+    },
+  ),
+
+  overrule: handler(
+    { run: runInput, cell: cellInput, points: z.number(), reason: reasonInput },
+    (context, { run, cell, points, reason }): Results => {
+      const view = context.view(run);
+      overrule(context.notebook(), view.run, { cell: findCell(view, cell).index, points, reason });
+      return resultsOf(context.view(run));
+    },
+  ),
+
+  withdraw: handler(
+    { run: runInput, reason: reasonInput },
+    (context, { run, reason }): RecordOf<'withdrawal'> => {
+      return withdraw(context.notebook(), findRun(context.notebook(), run), reason);
+    },
+  ),
+
+  /** On a study, a run, or one of a run's cells. */
+  note: handler(
+    {
+      study: z.string().optional(),
+      run: runInput.optional(),
+      cell: cellInput.optional(),
+      text: z.string().trim().min(1, 'A note cannot be empty'),
+    },
+    (context, { study, run, cell, text }): RecordOf<'note'> => {
+      const notebook = context.notebook();
+      if (run !== undefined) {
+        const view = context.view(run);
+        const index = cell === undefined ? null : findCell(view, cell).index;
+        return notebook.add('note', { study: view.run.study, run: view.run.id, cell: index, text });
+      }
+      if (study === undefined || cell !== undefined) {
+        throw badInput('A note belongs to a study, a run, or a cell of a run.', 'Give --study or --run.');
+      }
+      requireStudy(notebook, study);
+      return notebook.add('note', { study, run: null, cell: null, text });
+    },
+  ),
+};

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { Finding } from '../../base/findings.ts';
+import type { RigChange } from '../../base/records.ts';
+import { protocolOf } from '../../protocols/registry.ts';
+import { lintRig } from '../../rig/lint.ts';
+import type { LoadedRig } from '../../rig/load.ts';
+import { copyTemplate, listTemplates } from '../../rig/templates.ts';
+import { pendingAmendment } from '../../runner/lock.ts';
+import type { Context } from '../context.ts';
+import { handler, pathInput } from '../handler.ts';
+
+export interface CheckedRig {
+  rigHash: string;
+  findings: Finding[];
+  study: string;
+  kind: string;
+  hashes: { stimulus: string; analysis: string; roster: string };
+  subjects: string[];
+  planned: number;
+  /** Set when the study is locked to another rig, so that running this one needs a reason. */
+  amendment: { changes: RigChange[]; outputExisted: boolean } | null;
+}
+
+/** The rig at `path`, or unsaved `text` as if it stood there. */
+export async function loadRig(context: Context, path: string, text?: string): Promise<LoadedRig> {
+  const { loadRigFile, loadRigText } = await import('../../rig/load.ts');
+  return text === undefined ? loadRigFile(path, context) : loadRigText(text, resolve(path), context);
+}
+
+export const handlers = {
+  templates: handler({}, () => listTemplates()),
+
+  newRig: handler({ template: z.string(), folder: pathInput }, (_context, { template, folder }) => ({
+    rig: copyTemplate(template, folder),
+  })),
+
+  check: handler(
+    { rig: pathInput, text: z.string().optional() },
+    async (context, input): Promise<CheckedRig> => {
+      const loaded = await loadRig(context, input.rig, input.text);
+      const { rig, ref } = loaded;
+      const pending = existsSync(context.notebookFile)
+        ? pendingAmendment(context.notebook(), rig, ref)
+        : null;
+      return {
+        rigHash: ref.hash,
+        findings: lintRig(loaded),
+        study: rig.study,
+        kind: rig.kind,
+        hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster },
+        subjects: rig.roster.map(({ name }) => name),
+        planned: protocolOf(rig.kind).plan(rig, rig.roster).length,
+        amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted },
+      };
+    },
+  ),
+};

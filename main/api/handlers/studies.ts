@@ -1,0 +1,99 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { lockedRig, requireStudy } from '../../analysis/history.ts';
+import { storedProse } from '../../analysis/stored-rig.ts';
+import { badInput } from '../../base/errors.ts';
+import { parseJsonBytes } from '../../base/json.ts';
+import type { StudyRecord } from '../../base/records.ts';
+import type { Prose } from '../../base/rig.ts';
+import type { Records } from '../../base/store.ts';
+import { requireAtRest } from '../../runner/revise.ts';
+import type { SmokeSecrets } from '../../runner/smoke.ts';
+import { handler, pathInput } from '../handler.ts';
+import { listingOf, type RunListing } from './runs.ts';
+
+export interface StudyListing {
+  study: string;
+  title: string;
+  kind: string | null;
+  /** The hash of the rig that it is locked to; null for a draft. */
+  rigHash: string | null;
+  /** The rig file of its last smoke test on this machine. */
+  rigFile: string | null;
+  /** Whether the last smoke test passed; null if there was none. */
+  smokePassed: boolean | null;
+  changedAt: string;
+  /** Newest first. */
+  runs: RunListing[];
+}
+
+export interface StudyHistory extends StudyListing {
+  prose: Prose;
+  /** Oldest first. Where this notebook has them, a smoke test's findings hold their places and details. */
+  records: StudyRecord[];
+}
+
+export const handlers = {
+  /** The most recently changed first. */
+  studies: handler({}, (context): StudyListing[] => {
+    const notebook = context.notebook();
+    return notebook
+      .studies()
+      .map((study) => studyListing(notebook, study, notebook.history(study)))
+      .sort((a, b) => b.changedAt.localeCompare(a.changedAt));
+  }),
+
+  study: handler({ study: z.string() }, (context, { study }): StudyHistory => {
+    const notebook = context.notebook();
+    requireStudy(notebook, study);
+    const history = notebook.history(study);
+    const records = history.map((record) =>
+      record.type === 'smoke'
+        ? { ...record, findings: secretsOf(notebook, record)?.findings ?? record.findings }
+        : record,
+    );
+    return { ...studyListing(notebook, study, history), prose: storedProse(notebook, study), records };
+  }),
+
+  deleteStudy: handler({ study: z.string() }, (context, { study }): { study: string; runs: number } => {
+    const notebook = context.notebook();
+    requireStudy(notebook, study);
+    const runs = notebook.list('run', study);
+    for (const run of runs) requireAtRest(notebook, run);
+    notebook.deleteStudy(study);
+    return { study, runs: runs.length };
+  }),
+
+  backup: handler(
+    { out: pathInput, replace: z.boolean().default(false) },
+    (context, input): { out: string } => {
+      const out = resolve(input.out);
+      if (out === context.notebookFile || (existsSync(out) && !input.replace)) {
+        throw badInput('This file exists already.', 'Choose another name for the backup.', { file: out });
+      }
+      mkdirSync(dirname(out), { recursive: true });
+      context.notebook().backUp(out);
+      return { out };
+    },
+  ),
+};
+
+function studyListing(records: Records, study: string, history: StudyRecord[]): StudyListing {
+  const smokes = history.filter((record) => record.type === 'smoke');
+  return {
+    study,
+    title: storedProse(records, study).title,
+    kind: history.findLast((record) => 'rig' in record)?.rig.kind ?? null,
+    rigHash: lockedRig(records, study)?.hash ?? null,
+    rigFile: smokes.map((smoke) => secretsOf(records, smoke)?.file).findLast(Boolean) ?? null,
+    smokePassed: smokes.at(-1)?.passed ?? null,
+    changedAt: history.at(-1)?.at ?? '',
+    runs: history.flatMap((record) => (record.type === 'run' ? [listingOf(records, record)] : [])).reverse(),
+  };
+}
+
+function secretsOf(records: Records, smoke: { study: string; private: string }): SmokeSecrets | null {
+  const bytes = records.payload(smoke.study, smoke.private);
+  return bytes && parseJsonBytes<SmokeSecrets>(bytes);
+}

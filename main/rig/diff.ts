@@ -1,0 +1,97 @@
+import { canonicalJson, isJsonObject, type Json } from '../base/json.ts';
+import { count, distinct } from '../base/lists.ts';
+import type { RigChange } from '../base/records.ts';
+import type { Rig } from '../base/rig.ts';
+
+type Change = Omit<RigChange, 'part'>;
+
+/** A longer list holds data, one entry per row, and is described by its counts. */
+const LONGEST_LISTED = 60;
+const MOST_CHANGES_PER_PART = 100;
+const LONGEST_VALUE = 20_000;
+const NAMING_KEYS = ['id', 'name', 'source'];
+
+/** What differs between the hashed parts of two rigs. */
+export function diffRigs(before: Rig, after: Rig): RigChange[] {
+  if (before.kind !== after.kind) return [{ part: 'kind', path: '', before: before.kind, after: after.kind }];
+  return (['stimulus', 'analysis', 'roster'] as const).flatMap((part) => {
+    const changes = mergeRepeats(diff(before[part] as Json, after[part] as Json, ''));
+    const more = changes.splice(MOST_CHANGES_PER_PART).length;
+    if (more > 0) changes.push({ path: '…', before: null, after: `+${more}` });
+    return changes.map((change) => ({ part, ...change }));
+  });
+}
+
+function diff(before: Json | undefined, after: Json | undefined, path: string): Change[] {
+  if (before !== undefined && after !== undefined && canonicalJson(before) === canonicalJson(after))
+    return [];
+  if (Array.isArray(before) && Array.isArray(after)) return diffLists(before, after, path);
+  if (isJsonObject(before) && isJsonObject(after)) {
+    return diffMembers(new Map(Object.entries(before)), new Map(Object.entries(after)), (key) =>
+      path ? `${path}.${key}` : key,
+    );
+  }
+  return before === after ? [] : [{ path, before: show(before), after: show(after) }];
+}
+
+function diffMembers(
+  before: Map<string, Json>,
+  after: Map<string, Json>,
+  pathOf: (key: string) => string,
+): Change[] {
+  return distinct([...before.keys(), ...after.keys()]).flatMap((key) =>
+    diff(before.get(key), after.get(key), pathOf(key)),
+  );
+}
+
+function diffLists(before: Json[], after: Json[], path: string): Change[] {
+  const [old, now] = [byName(before), byName(after)];
+  if (old && now) {
+    const order = (list: Map<string, Json>): string =>
+      [...list.keys()].filter((key) => old.has(key) && now.has(key)).join(', ');
+    const moved =
+      order(old) === order(now) ? [] : [{ path: `${path}[order]`, before: order(old), after: order(now) }];
+    return [...diffMembers(old, now, (name) => `${path}[${name}]`), ...moved];
+  }
+  if (Math.max(before.length, after.length) > LONGEST_LISTED) {
+    const differing = count(
+      after.keys(),
+      (i) => i >= before.length || canonicalJson(after[i]) !== canonicalJson(before[i]),
+    );
+    return [{ path, before: `n = ${before.length}`, after: `n = ${after.length}, changed = ${differing}` }];
+  }
+  if (![...before, ...after].every(isJsonObject)) return [{ path, before: show(before), after: show(after) }];
+  const byIndex = (list: Json[]): Map<string, Json> => new Map(list.map((item, i) => [String(i), item]));
+  return diffMembers(byIndex(before), byIndex(after), (index) => `${path}[${index}]`);
+}
+
+/** A list whose items each have a unique name, so that inserting one does not shift the others. */
+function byName(list: Json[]): Map<string, Json> | null {
+  for (const key of NAMING_KEYS) {
+    const named = new Map<string, Json>();
+    for (const item of list)
+      if (isJsonObject(item) && typeof item[key] === 'string') named.set(item[key], item);
+    if (named.size === list.length) return named;
+  }
+  return null;
+}
+
+/** A changed system prompt changes every situation alike; that is one change. */
+function mergeRepeats(changes: Change[]): Change[] {
+  const general = (path: string): string => path.replace(/\[[^\]]*\]/, '[*]');
+  const isLongEdit = ({ before, after }: Change): boolean => (before?.length ?? 0) > 80 && after !== null;
+  const groups = Map.groupBy(changes, (change) =>
+    isLongEdit(change) ? JSON.stringify([general(change.path), change.before, change.after]) : change,
+  );
+  return [...groups.values()].flatMap(([first, ...others]) =>
+    first && others.length > 0
+      ? { ...first, path: `${general(first.path)} (${others.length + 1}×)` }
+      : (first ?? []),
+  );
+}
+
+function show(value: Json | undefined): string | null {
+  if (value === undefined) return null;
+  const text = typeof value === 'string' ? value : canonicalJson(value);
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}

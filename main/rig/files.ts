@@ -1,0 +1,82 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { badInput, type Place } from '../base/errors.ts';
+import type { RigPath } from '../base/findings.ts';
+import { digestOf, type Digest } from '../base/hash.ts';
+import { jsonBytes } from '../base/json.ts';
+import type { RigFiles } from '../protocols/rig-files.ts';
+import { decodeText } from './datasets/decode.ts';
+import { parseYaml, type YamlSource } from './yaml-source.ts';
+
+const LARGEST_TEXT_BYTES = 64 * 1024 * 1024;
+
+export interface Downloads {
+  home: string;
+  signal: AbortSignal;
+  onDownload: (file: string, bytes: number, totalBytes: number | null) => void;
+}
+
+export interface OpenedFiles extends RigFiles {
+  /** Every file that was read. */
+  read: Set<string>;
+  materials: Map<Digest, Uint8Array>;
+}
+
+/** The text of a file that the user named, in whichever encoding it was saved. */
+export function readTextFile(path: string, namedAt: Place = { file: path }): string {
+  if (sizeOfFile(path, namedAt) > LARGEST_TEXT_BYTES) {
+    throw badInput('The file is larger than 64 MiB.', 'Check that it is the file you meant.', { file: path });
+  }
+  return decodeText(readFileSync(path), path);
+}
+
+export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downloads): OpenedFiles {
+  const read = new Set<string>();
+  const materials = new Map<Digest, Uint8Array>();
+  const path = (file: string): string => {
+    const written = resolve(dirname(rigFile), file);
+    // A rig written on Windows parts its folders with backslashes.
+    return existsSync(written) ? written : resolve(dirname(rigFile), file.replaceAll('\\', '/'));
+  };
+  const use = (file: string, at: RigPath): string => {
+    sizeOfFile(path(file), source.locate(at));
+    read.add(path(file));
+    return path(file);
+  };
+  return {
+    read,
+    materials,
+    path,
+    exists: (file) => existsSync(path(file)),
+    text: (file, at) => readTextFile(use(file, at)),
+    yaml: (file, schema, at) => parseYaml(readTextFile(use(file, at)), path(file)).validate(schema),
+    async table(file, at, options = {}) {
+      const { readTable } = await import('./datasets/table.ts');
+      return readTable(use(file, at), options);
+    },
+    async published(name, { files, folder }) {
+      const { publishedFiles } = await import('./datasets/published.ts');
+      return publishedFiles(
+        name,
+        { files, folder: folder === undefined ? undefined : path(folder) },
+        downloads,
+      );
+    },
+    keep(value) {
+      const bytes = jsonBytes(value);
+      const digest = digestOf(bytes);
+      materials.set(digest, bytes);
+      return digest;
+    },
+    problem: (at, message, remedy) => badInput(message, remedy, source.locate(at)),
+  };
+}
+
+function sizeOfFile(path: string, namedAt: Place): number {
+  const stats = existsSync(path) ? statSync(path) : null;
+  if (stats?.isFile()) return stats.size;
+  const what = namedAt.file === path ? 'This' : path;
+  const remedy =
+    namedAt.file === path ? 'Check the path.' : 'Check the path: it is relative to the rig file.';
+  throw badInput(`${what} ${stats ? 'is not a file' : 'does not exist'}.`, remedy, namedAt);
+}

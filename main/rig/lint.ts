@@ -1,0 +1,34 @@
+import { tmpdir } from 'node:os';
+import { basename, isAbsolute, relative } from 'node:path';
+import type { Finding } from '../base/findings.ts';
+import { packagePath } from '../install/layout.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import type { LoadedRig } from './load.ts';
+
+/** All that can be found without a model. */
+export function lintRig(loaded: LoadedRig): Finding[] {
+  const found = protocolOf(loaded.rig.kind).lint(loaded.rig, loaded.materials);
+  return [...loaded.findings, ...found, ...temporaryFiles(loaded)].map(loaded.placed);
+}
+
+function temporaryFiles({ whereabouts }: LoadedRig): Finding[] {
+  const paths = [...whereabouts.files, ...Object.values(whereabouts.subjects)].filter(isTemporary);
+  if (paths.length === 0) return [];
+  return [
+    {
+      code: 'temporary-file',
+      level: 'warning',
+      message: `The rig depends on files in a temporary folder: ${paths.map((path) => basename(path)).join(', ')}.`,
+      remedy: 'The system may delete them. Move them to a folder that you keep.',
+      detail: paths.join('\n'),
+    },
+  ];
+}
+
+function isTemporary(path: string): boolean {
+  const folders = [tmpdir(), '/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/folders'];
+  const isIn = (folder: string): boolean =>
+    !relative(folder, path).startsWith('..') && !isAbsolute(relative(folder, path));
+  // What ships with Rigbook lasts as long as Rigbook does, wherever that was unpacked.
+  return isAbsolute(path) && folders.some(isIn) && !isIn(packagePath('resources'));
+}

@@ -1,0 +1,90 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import type { Finding } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
+import type { RigRef } from '../base/records.ts';
+import { Withheld, type Materials, type Prose, type Rig, type Whereabouts } from '../base/rig.ts';
+import type { RigHeader } from '../protocols/header.ts';
+import { protocolOf, PROTOCOLS } from '../protocols/registry.ts';
+import { filesOfRig, readTextFile, type Downloads } from './files.ts';
+import { identifyRig } from './identify.ts';
+import { parseYaml } from './yaml-source.ts';
+
+export interface RigParts {
+  rig: Rig;
+  prose: Prose;
+  whereabouts: Whereabouts;
+  /** The materials' bytes. Storing the rig empties this, as the notebook then holds them. */
+  contents: Map<Digest, Uint8Array>;
+  /** The rig file; null for a rig that has none, such as a bundle's. */
+  file: string | null;
+  /** What reading its files showed. */
+  findings: Finding[];
+  /** Gives a finding its line in the rig file. */
+  placed: (finding: Finding) => Finding;
+}
+
+/** A rig that is ready to be checked, stored or measured. */
+export interface LoadedRig extends RigParts {
+  ref: RigRef;
+  payloads: Uint8Array[];
+  materials: Materials;
+}
+
+/** Reads, validates, resolves and hashes a rig file. A folder stands for its `rig.yaml`. */
+export async function loadRigFile(path: string, downloads: Downloads): Promise<LoadedRig> {
+  const file = resolve(existsSync(path) && statSync(path).isDirectory() ? join(path, 'rig.yaml') : path);
+  return loadRigText(readTextFile(file), file, downloads);
+}
+
+/** The same for text that may not be saved yet; its paths are relative to `file`. */
+export async function loadRigText(text: string, file: string, downloads: Downloads): Promise<LoadedRig> {
+  const yaml = parseYaml(text, file);
+  const { kind } = yaml.validate(
+    z.object({
+      rigbook: z
+        .literal(1)
+        .describe('Every rig starts with "rigbook: 1". A higher number needs a newer Rigbook.'),
+      kind: z
+        .enum(PROTOCOLS.map((known) => known.kind))
+        .describe('`rigbook new` lists a template of each kind.'),
+    }),
+  );
+  const protocol = protocolOf(kind);
+  const source = yaml.validate(protocol.schema);
+  const files = filesOfRig(file, yaml, downloads);
+  const { stimulus, analysis, roster, aside, disclosures, whereabouts, findings } = await protocol.resolve(
+    source,
+    files,
+  );
+  const { study, title, question, authors, prose, limitations } = source as RigHeader;
+  return assembleRig({
+    rig: { kind, study, stimulus, analysis, roster, aside },
+    prose: {
+      title: title ?? study,
+      question: question ?? null,
+      authors,
+      prose: prose ?? null,
+      limitations,
+      disclosures,
+    },
+    whereabouts: { subjects: whereabouts, files: [...files.read] },
+    contents: files.materials,
+    file,
+    findings,
+    placed(finding) {
+      const at = finding.at ?? (finding.subject === undefined ? undefined : yaml.pathOf(finding.subject));
+      return at ? { ...finding, at, place: finding.place ?? yaml.locate(at) } : finding;
+    },
+  });
+}
+
+export function assembleRig(parts: RigParts): LoadedRig {
+  const get = (digest: Digest): Uint8Array => {
+    const bytes = parts.contents.get(digest);
+    if (!bytes) throw new Withheld(digest);
+    return bytes;
+  };
+  return { ...parts, ...identifyRig(parts.rig, parts.contents.keys()), materials: { get } };
+}

@@ -1,0 +1,44 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { badInput } from '../base/errors.ts';
+import { suggest } from '../base/suggest.ts';
+import { packagePath } from '../install/layout.ts';
+
+export interface Template {
+  name: string;
+  kind: string;
+  /** The comment on its rig's first line. */
+  description: string;
+}
+
+export function listTemplates(): Template[] {
+  return templateNames().map((name) => {
+    const text = readFileSync(templateRig(name), 'utf8');
+    return {
+      name,
+      kind: /^kind: (\S+)/m.exec(text)?.[1] ?? '',
+      description: /^# (.*)/.exec(text)?.[1] ?? '',
+    };
+  });
+}
+
+export function templateRig(name: string): string {
+  const names = templateNames();
+  if (!names.includes(name)) throw badInput(`There is no template "${name}".`, suggest(name, names));
+  return packagePath('resources/templates', name, 'rig.yaml');
+}
+
+/** Copies a template's files into `folder` and returns the rig's path. It never replaces a file. */
+export function copyTemplate(name: string, folder: string): string {
+  const source = join(templateRig(name), '..');
+  const taken = readdirSync(source).find((entry) => existsSync(join(folder, entry)));
+  if (taken !== undefined) {
+    throw badInput('This file exists already.', 'Choose another folder.', { file: resolve(folder, taken) });
+  }
+  cpSync(source, folder, { recursive: true });
+  return resolve(folder, 'rig.yaml');
+}
+
+function templateNames(): string[] {
+  return readdirSync(packagePath('resources/templates')).sort();
+}

@@ -1,0 +1,159 @@
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+  type Node,
+} from 'yaml';
+import type { z } from 'zod';
+import { badInput, messageOf, RigbookError, type Place, type Problem } from '../base/errors.ts';
+import type { RigPath } from '../base/findings.ts';
+import { schemaProblems } from './schema-problems.ts';
+
+/** Far above any rig that a person writes, and low enough to refuse a hostile one at once. */
+export const YAML_LIMITS = { characters: 4_000_000, depth: 64, aliases: 1000 } as const;
+
+/** A parsed YAML file that remembers where everything stood. */
+export interface YamlSource {
+  value: unknown;
+  /** The deepest part of `path` that the file has. */
+  locate(path: RigPath): Place;
+  /** The path of the first value equal to `text`, if any. */
+  pathOf(text: string): RigPath | undefined;
+  /** The value as `schema` reads it; otherwise a bad-input error with every problem at its line. */
+  validate<T>(schema: z.ZodType<T>): T;
+}
+
+export function parseYaml(written: string, file: string): YamlSource {
+  if (written.length > YAML_LIMITS.characters) {
+    const limit = YAML_LIMITS.characters.toLocaleString('en');
+    throw badInput(`The file has more than ${limit} characters.`, 'Keep data in files of its own.', { file });
+  }
+  const lineCounter = new LineCounter();
+  const text = written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const options = {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    stringKeys: true,
+    resolveKnownTags: false,
+  };
+  const document = parseDocument(text, { ...options, logLevel: 'error' });
+  const placeAt = (offset = 0): Place => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { file, line: Math.max(1, line), column: Math.max(1, col) };
+  };
+  const unknownTags = document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  // Errors after the first are mostly its echoes.
+  const [error] = [...document.errors, ...unknownTags];
+  if (error)
+    throw badInput(
+      `This is not valid YAML: ${error.message}.`,
+      syntaxRemedy(error.code),
+      placeAt(error.pos[0]),
+    );
+  const problems = valueProblems(document, placeAt);
+  if (problems.length > 0) throw new RigbookError('bad-input', problems);
+
+  const value = toValue(document, file);
+  const locate = (path: RigPath): Place => placeAt(nodeAt(document, path)?.range?.[0]);
+  return {
+    value,
+    locate,
+    pathOf: (wanted) => pathOf(value, wanted),
+    validate(schema) {
+      const result = schema.safeParse(value, { reportInput: true });
+      if (result.success) return result.data;
+      const found = schemaProblems(schema, result.error.issues).map(({ at, ...words }) => ({
+        ...words,
+        place: locate(at),
+      }));
+      throw new RigbookError(
+        'bad-input',
+        found.sort((a, b) => (a.place.line ?? 0) - (b.place.line ?? 0)).slice(0, 20),
+      );
+    },
+  };
+}
+
+function syntaxRemedy(code: string): string {
+  if (code === 'DUPLICATE_KEY') return 'Remove one of the two.';
+  if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
+  if (code === 'MULTIPLE_DOCS') return 'Keep one rig to a file.';
+  if (code === 'RESOURCE_EXHAUSTION') return `Nest at most ${YAML_LIMITS.depth} levels deep.`;
+  return 'Check the indentation, and put text with ":", "#", "!" or braces in quotes.';
+}
+
+/** What YAML would read as something other than was written. */
+function valueProblems(document: Document, placeAt: (offset?: number) => Place): Problem[] {
+  const problems: Problem[] = [];
+  visit(document, {
+    Node(_key, node, parents) {
+      const add = (message: string, remedy: string): void => {
+        problems.push({ message, remedy, place: placeAt(node.range?.[0]) });
+      };
+      // A level of a map is two nodes: the map and the pair.
+      if (parents.length > 2 * YAML_LIMITS.depth) {
+        add('This is nested too deeply.', `Nest at most ${YAML_LIMITS.depth} levels deep.`);
+        return visit.BREAK;
+      }
+      if (
+        isScalar(node) &&
+        typeof node.value === 'number' &&
+        !(Math.abs(node.value) <= Number.MAX_SAFE_INTEGER)
+      ) {
+        add(`${node.source} cannot be kept exactly as a number.`, 'Put it in quotes if it is text.');
+      }
+      return undefined;
+    },
+    Alias(_key, alias, parents) {
+      const target = alias.resolve(document);
+      if (target && !parents.includes(target)) return undefined;
+      problems.push({
+        message: `The alias *${alias.source} ${target ? 'stands inside its own anchor' : 'has no anchor before it'}.`,
+        remedy: 'Mend the alias, or put text that starts with "*" in quotes.',
+        place: placeAt(alias.range?.[0]),
+      });
+      return visit.BREAK;
+    },
+  });
+  return problems;
+}
+
+function toValue(document: Document, file: string): unknown {
+  try {
+    return document.toJS({ maxAliasCount: YAML_LIMITS.aliases });
+  } catch (error) {
+    const remedy = `Let each anchor expand at most ${YAML_LIMITS.aliases} times, and merge only maps.`;
+    throw badInput(`Its aliases cannot be expanded: ${messageOf(error)}.`, remedy, { file });
+  }
+}
+
+/** For a map's entry this is the key, which is where a reader looks. */
+function nodeAt(document: Document, path: RigPath): Node | null {
+  let found: unknown = document.contents;
+  let within: unknown = document.contents;
+  for (const step of path) {
+    const pair = isMap(within)
+      ? within.items.find(({ key }) => isScalar(key) && key.value === String(step))
+      : null;
+    const item: unknown = isSeq(within) ? within.items[Number(step)] : null;
+    if (!pair && !item) break;
+    [found, within] = pair ? [pair.key, pair.value] : [item, item];
+  }
+  return isNode(found) ? found : null;
+}
+
+function pathOf(value: unknown, wanted: string): RigPath | undefined {
+  if (value === wanted) return [];
+  if (typeof value !== 'object' || value === null) return undefined;
+  for (const [key, inner] of Object.entries(value)) {
+    const rest = pathOf(inner, wanted);
+    if (rest) return [Array.isArray(value) ? Number(key) : key, ...rest];
+  }
+  return undefined;
+}

@@ -1,0 +1,76 @@
+import type { Finding } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
+import type { Materials, Rig, Subject, SubjectIdentity, Whereabouts } from '../base/rig.ts';
+import type { Notebook } from '../notebook/notebook.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import type { Session, Surroundings } from '../subjects/driver.ts';
+import { driverOf } from '../subjects/registry.ts';
+
+export type Progress =
+  | { phase: 'download'; file: string; bytes: number; totalBytes: number | null }
+  | { phase: 'smoke'; study: string; subject: string; done: number; total: number }
+  | { phase: 'finding'; finding: Finding }
+  | { phase: 'locked'; run: Digest; study: string; planned: number; estimatedSeconds: number | null }
+  | {
+      phase: 'measure';
+      run: Digest;
+      subject: string;
+      done: number;
+      total: number;
+      secondsLeft: number | null;
+    }
+  | { phase: 'analyse'; run: Digest };
+
+/** Where measuring happens. */
+export interface Bench {
+  notebook: Notebook;
+  home: string;
+  /** The Ollama server as the user wrote it; null for the local one. */
+  host: string | null;
+  env: NodeJS.ProcessEnv;
+  /** Aborts on Ctrl-C. */
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+/** A stored rig with the way to its subjects on this machine. */
+export interface Setup {
+  rig: Rig;
+  materials: Materials;
+  whereabouts: Whereabouts['subjects'];
+}
+
+export function surroundingsOf(
+  { home, host, env }: Bench,
+  { whereabouts }: Setup,
+  { name }: Subject,
+): Surroundings {
+  return {
+    home,
+    host,
+    env,
+    whereabouts: Object.hasOwn(whereabouts, name) ? (whereabouts[name] ?? null) : null,
+  };
+}
+
+/** Runs `work` with a subject and frees it afterwards, so that one model is finished before the next loads. */
+export async function withSession<T>(
+  bench: Bench,
+  setup: Setup,
+  subject: Subject,
+  locked: SubjectIdentity | undefined,
+  work: (session: Session) => Promise<T> | T,
+): Promise<T> {
+  const session = await driverOf(subject.driver).open(subject, {
+    ...surroundingsOf(bench, setup, subject),
+    briefing: protocolOf(setup.rig.kind).briefing?.(setup.rig, setup.materials),
+    locked,
+    signal: bench.signal,
+    onDownload: (file, bytes, totalBytes) => bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
+  });
+  try {
+    return await work(session);
+  } finally {
+    await session.close();
+  }
+}

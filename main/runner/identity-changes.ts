@@ -1,0 +1,56 @@
+import { distinct } from '../base/lists.ts';
+import type { Machine } from '../base/machine.ts';
+import type { IdentityChange } from '../base/records.ts';
+import type { SubjectIdentity } from '../base/rig.ts';
+
+type Described = Record<string, string | null | undefined>;
+
+/** What differs in all that decides a subject's outputs. */
+export function subjectChanges(
+  subject: string,
+  before: SubjectIdentity,
+  after: SubjectIdentity,
+): IdentityChange[] {
+  const describe = ({ pinned, runtime }: SubjectIdentity): Described => ({
+    ...pinned,
+    ...(runtime && { [`${runtime.name} version`]: runtime.version }),
+  });
+  return changes(subject, describe(before), describe(after));
+}
+
+/** Hardware that was known both times and differs. */
+export function hardwareChanges(before: Machine, after: Machine): IdentityChange[] {
+  const describe = ({ cpu, gpus }: Machine): Described => ({
+    CPU: cpu.model,
+    GPU:
+      gpus &&
+      (gpus
+        .map(({ model }) => model)
+        .sort()
+        .join(', ') ||
+        'none'),
+  });
+  return changes(null, describe(before), describe(after)).filter((change) => change.before && change.after);
+}
+
+export function softwareChanges(before: Machine, after: Machine): IdentityChange[] {
+  const describe = ({ versions, os, gpus }: Machine): Described => ({
+    Rigbook: versions.rigbook,
+    Node: versions.node,
+    OS: [os.name, os.release, os.kernel].filter(Boolean).join(' '),
+    'GPU driver': gpus?.flatMap(({ driver }) => driver ?? []).join(', ') || null,
+  });
+  return changes(null, describe(before), describe(after));
+}
+
+export function describeChange({ subject, what, before, after }: IdentityChange): string {
+  const short = (value: string | null): string =>
+    value?.replace(/\b([0-9a-f]{12})[0-9a-f]{28,}/g, '$1') ?? 'none';
+  return `${subject === null ? '' : `${subject}: `}${what} was ${short(before)} and is now ${short(after)}`;
+}
+
+function changes(subject: string | null, before: Described, after: Described): IdentityChange[] {
+  return distinct([...Object.keys(before), ...Object.keys(after)])
+    .map((what) => ({ subject, what, before: before[what] ?? null, after: after[what] ?? null }))
+    .filter((change) => change.before !== change.after);
+}

@@ -1,0 +1,109 @@
+import { figuresOf, gradeLines, gradeRun } from '../analysis/analyse.ts';
+import { analysesOf } from '../analysis/history.ts';
+import { storedMaterials, storedProse, storedRig } from '../analysis/stored-rig.ts';
+import { canonicalJson, jsonBytes } from '../base/json.ts';
+import type { Attempt, Overrule, RecordOf, RigRef } from '../base/records.ts';
+import type { Prose } from '../base/rig.ts';
+import type { Draft, Notebook } from '../notebook/notebook.ts';
+import type { LoadedRig } from '../rig/load.ts';
+import type { Outcome } from '../subjects/driver.ts';
+import type { Setup } from './bench.ts';
+
+/** Keeps transactions short, so that other writers get their turn. */
+const PAYLOADS_PER_TRANSACTION = 2000;
+
+/** Stores a rig and reads it back: what runs is what the notebook holds. */
+export function keepRig(notebook: Notebook, loaded: LoadedRig): Setup {
+  const { study } = loaded.rig;
+  const payloads = [...loaded.contents.values(), ...loaded.payloads];
+  loaded.contents.clear();
+  while (payloads.length > 0) {
+    const part = payloads.splice(0, PAYLOADS_PER_TRANSACTION);
+    notebook.transaction(() => part.forEach((bytes) => notebook.addPayload(study, bytes)));
+  }
+  return {
+    rig: storedRig(notebook, study, loaded.ref),
+    materials: storedMaterials(notebook, study),
+    whereabouts: loaded.whereabouts.subjects,
+  };
+}
+
+/** False if the study already has these words. */
+export function keepProse(notebook: Notebook, study: string, prose: Prose): boolean {
+  const isFirst = notebook.list('description', study).length === 0;
+  if (!isFirst && canonicalJson(storedProse(notebook, study)) === canonicalJson(prose)) return false;
+  notebook.add('description', { study, ...prose });
+  return true;
+}
+
+/** Stores an outcome's bytes and returns the attempt that names them. */
+export function keepOutcome(notebook: Notebook, study: string, outcome: Outcome): Attempt {
+  const { cell, status, request, response, facts, fault } = outcome;
+  return {
+    cell: cell.index,
+    subject: cell.subject,
+    source: cell.source,
+    item: cell.item,
+    variant: cell.variant,
+    pass: cell.pass,
+    status,
+    at: new Date().toISOString(),
+    request: notebook.addPayload(study, request),
+    response: response && notebook.addPayload(study, response),
+    facts,
+    fault: fault && {
+      code: fault.code,
+      message: fault.message,
+      detail: notebook.addPayload(study, fault.detail),
+    },
+  };
+}
+
+export interface AnalysisChange {
+  cause: RecordOf<'analysis'>['cause'];
+  reason: string | null;
+  rig?: RigRef;
+  overrule?: Overrule;
+  /** Stores what belongs to the change, in the analysis's transaction. */
+  alongside?: () => void;
+}
+
+/** Analyses a run from its raw outputs and stores the result. Rig and overrules carry on from the last. */
+export function keepAnalysis(
+  notebook: Notebook,
+  run: RecordOf<'run'>,
+  change: AnalysisChange = { cause: 'measured', reason: null },
+): RecordOf<'analysis'> {
+  const { study } = run;
+  const last = analysesOf(notebook, run).at(-1);
+  const ref = change.rig ?? last?.rig ?? run.rig;
+  const kept = (last?.overrules ?? []).filter(({ cell }) => cell !== change.overrule?.cell);
+  const overrules = change.overrule ? [...kept, change.overrule] : kept;
+  const rig = storedRig(notebook, study, ref);
+  const { cells, head } = gradeRun(notebook, run, rig, overrules);
+  const { counts, summary, graderSummary } = figuresOf(rig, cells);
+  const grades = gradeLines(cells);
+  return notebook.transaction(() => {
+    change.alongside?.();
+    const draft: Draft<'analysis'> = {
+      study,
+      run: run.id,
+      number: (analysesOf(notebook, run).at(-1)?.number ?? 0) + 1,
+      rig: ref,
+      cause: change.cause,
+      reason: change.reason,
+      overrules,
+      head,
+      cells: counts,
+      summary: notebook.addPayload(study, jsonBytes(summary)),
+      graderSummary: graderSummary && notebook.addPayload(study, jsonBytes(graderSummary)),
+      grades: notebook.addPayload(study, grades),
+    };
+    return notebook.add('analysis', draft);
+  });
+}
+
+/** A killed run has no analysis of its last cells; this adds it. */
+export function keepAnalysisCurrent(notebook: Notebook, run: RecordOf<'run'>): void {
+  if (analysesOf(notebook, run).at(-1)?.head.seq !== notebook.head(run.id).seq) keepAnalysis(notebook, run);
+}

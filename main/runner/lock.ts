@@ -1,0 +1,106 @@
+import { hasMeasuredOutput, lockedRig } from '../analysis/history.ts';
+import { storedRig } from '../analysis/stored-rig.ts';
+import { RigbookError } from '../base/errors.ts';
+import { distinct } from '../base/lists.ts';
+import type { Machine } from '../base/machine.ts';
+import type { IdentityChange, LockedSubject, RecordOf, RigChange, RigRef } from '../base/records.ts';
+import type { Rig, Whereabouts } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+import type { Draft } from '../notebook/notebook.ts';
+import { diffRigs } from '../rig/diff.ts';
+import { hardwareChanges, softwareChanges, subjectChanges } from './identity-changes.ts';
+import { SUBJECT_FAILS } from './smoke-subject.ts';
+import type { SmokeTest } from './smoke.ts';
+
+/** A lock's private payload: all that a resume needs beside the rig. */
+export interface LockSecrets {
+  file: string | null;
+  whereabouts: Whereabouts['subjects'];
+  /** Without credentials. */
+  host: string | null;
+  /** By subject name, where it was served. */
+  servers: [subject: string, server: string | null][];
+}
+
+export interface PendingAmendment {
+  from: RigRef;
+  changes: RigChange[];
+  outputExisted: boolean;
+}
+
+/** How `rig` departs from the rig that its study is locked to; null if it does not. */
+export function pendingAmendment(records: Records, rig: Rig, ref: RigRef): PendingAmendment | null {
+  const from = lockedRig(records, rig.study);
+  if (from === null || from.hash === ref.hash) return null;
+  return {
+    from,
+    changes: diffRigs(storedRig(records, rig.study, from), rig),
+    outputExisted: hasMeasuredOutput(records, rig.study),
+  };
+}
+
+/** The amendment that locking this rig would be. Without a reason it is refused. */
+export function amendmentFor(
+  records: Records,
+  rig: Rig,
+  ref: RigRef,
+  reason: string | null,
+): Draft<'amendment'> | null {
+  const pending = pendingAmendment(records, rig, ref);
+  if (pending === null) return null;
+  if (reason !== null) return { study: rig.study, via: 'run', to: ref, reason, ...pending };
+  const { changes, outputExisted } = pending;
+  const where = changes.slice(0, 6).map(({ part, path }) => `${part} ${path}`.trim());
+  throw new RigbookError(
+    'refused',
+    {
+      message: `The study "${rig.study}" is locked, and this rig differs from it in: ${where.join('; ')}${changes.length > 6 ? '; …' : '.'}`,
+      remedy: 'Say why with --reason "…", which reports will show, or give the rig another `study` name.',
+    },
+    { rigHash: ref.hash, changes, outputExisted },
+  );
+}
+
+/** The codes of the errors that the author accepts. Throws if any other error stands. */
+export function acceptedErrors(
+  { record, findings }: SmokeTest,
+  accept: readonly string[],
+  reason: string | null,
+): string[] {
+  const codes = distinct(findings.filter(({ level }) => level === 'error').map(({ code }) => code));
+  const standing = codes.filter((code) => reason === null || !accept.includes(code));
+  if (standing.length === 0) return codes;
+  const flags = standing.map((code) => `--accept ${code}`).join(' ');
+  throw new RigbookError(
+    standing.every((code) => code === SUBJECT_FAILS) ? 'unfinished' : 'refused',
+    {
+      message: `The smoke test failed (${standing.join(', ')}), so nothing was measured.`,
+      remedy: `Mend what it found. To measure regardless, add ${flags} --reason "…"; reports will show both.`,
+    },
+    { rigHash: record.rig.hash, passed: false, findings },
+  );
+}
+
+/** Versions, weights and hardware that changed since this machine last locked the same rig. */
+export function changesSinceLastLock(
+  records: Records,
+  smoke: RecordOf<'smoke'>,
+  serving: Machine | null,
+  subjects: readonly LockedSubject[],
+): IdentityChange[] {
+  const earlier = records
+    .list('lock', smoke.study)
+    .filter((lock) => lock.rig.hash === smoke.rig.hash && lock.machine.id === smoke.machine.id);
+  const last = earlier.at(-1);
+  if (!last) return [];
+  const known = earlier.flatMap((lock) => lock.subjects);
+  const [before, after] = [last.serving.machine ?? last.machine, serving ?? smoke.machine];
+  return [
+    ...hardwareChanges(before, after),
+    ...softwareChanges(before, after),
+    ...subjects.flatMap(({ name, identity }) => {
+      const previous = known.findLast((subject) => subject.name === name);
+      return previous ? subjectChanges(name, previous.identity, identity) : [];
+    }),
+  ];
+}

@@ -1,0 +1,114 @@
+import { replayRun } from '../analysis/cells.ts';
+import { statusOf } from '../analysis/history.ts';
+import { storedMaterials, storedRig, subjectsOf } from '../analysis/stored-rig.ts';
+import { refused, RigbookError } from '../base/errors.ts';
+import { UnfitSubject } from '../base/findings.ts';
+import { parseJsonBytes } from '../base/json.ts';
+import type { RecordOf } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
+import { takeFingerprint } from '../machine/fingerprint.ts';
+import { machineIdentity } from '../machine/identity.ts';
+import { takeLease } from '../notebook/lease.ts';
+import { withSession, type Bench, type Setup } from './bench.ts';
+import { execute, requireLocked, unfitAfterLock, type Ending } from './execute.ts';
+import { describeChange, hardwareChanges } from './identity-changes.ts';
+import { keepAnalysisCurrent } from './keep.ts';
+import type { LockSecrets } from './lock.ts';
+import { busyMachines, serverOf } from './serving.ts';
+
+const ELSEWHERE = 'Resume it there, or start a new run here.';
+
+/** Measures what a run lacks, from the notebook alone, if all is still as it was locked. */
+export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<Ending> {
+  const { notebook } = given;
+  const status = statusOf(notebook, run);
+  if (status === 'withdrawn') throw refused(`Run ${shortId(run.id)} was withdrawn.`, 'Start a new run.');
+  if (status === 'complete') {
+    keepAnalysisCurrent(notebook, run);
+    return { run, error: null };
+  }
+  const { lock, secrets } = ownLock(given, run);
+  const bench = { ...given, host: given.host ?? secrets.host };
+  const rig = storedRig(notebook, run.study, run.rig);
+  const setup = { rig, materials: storedMaterials(notebook, run.study), whereabouts: secrets.whereabouts };
+  const lockedServers = new Map(secrets.servers);
+  const servers = subjectsOf(rig, run).map((subject) => {
+    const [was, is] = [lockedServers.get(subject.name), serverOf(bench, setup, subject)];
+    if (was === is) return is;
+    throw refused(
+      `${subject.name} was served by ${was} and would now be served by ${is}.`,
+      'Give the same --host again.',
+    );
+  });
+
+  const declared = lock.serving.how === 'declared' ? lock.serving.machine : null;
+  const lease = takeLease(bench.home, busyMachines(servers, declared, lock.machine.id), run.study);
+  try {
+    const changes = hardwareChanges(
+      lock.machine,
+      await takeFingerprint({ home: bench.home, ollamaVersion: null }),
+    );
+    if (changes.length > 0) {
+      throw refused(
+        `This is not the machine that the run locked: ${changes.map(describeChange).join('; ')}.`,
+        ELSEWHERE,
+      );
+    }
+    const settled = new Set<number>();
+    const unfinished = new Set<string>();
+    for (const { status, index, subject } of replayRun(notebook, run, rig).cells) {
+      if (status === 'done' || status === 'truncated') settled.add(index);
+      else unfinished.add(subject);
+    }
+    await requireSameSubjects(bench, setup, lock, unfinished);
+    lease.announce(run.id);
+    return await execute(bench, { setup, run, lock, settled, paces: new Map() });
+  } finally {
+    lease.release();
+  }
+}
+
+function ownLock(
+  { notebook, home }: Bench,
+  run: RecordOf<'run'>,
+): { lock: RecordOf<'lock'>; secrets: LockSecrets } {
+  const lock = run.lock === null ? null : notebook.find('lock', run.lock);
+  if (!lock)
+    throw refused(
+      `Run ${shortId(run.id)} was recorded elsewhere and has no lock.`,
+      'It cannot be continued.',
+    );
+  if (lock.machine.id !== machineIdentity(home).id) {
+    throw refused(`Run ${shortId(run.id)} was locked on another machine, ${lock.machine.name}.`, ELSEWHERE);
+  }
+  const secrets = notebook.payload(run.study, lock.private);
+  if (secrets === null) {
+    throw refused(
+      `Run ${shortId(run.id)} was imported, and a bundle brings no paths or hosts.`,
+      'Resume it in its own notebook.',
+    );
+  }
+  return { lock, secrets: parseJsonBytes(secrets) };
+}
+
+/** Before any cell, so that a refusal leaves the run as it was. */
+async function requireSameSubjects(
+  bench: Bench,
+  setup: Setup,
+  lock: RecordOf<'lock'>,
+  unfinished: Set<string>,
+): Promise<void> {
+  for (const subject of setup.rig.roster) {
+    const locked = lock.subjects.find(({ name }) => name === subject.name);
+    if (!locked) continue;
+    const found = await withSession(bench, setup, subject, locked.identity, ({ identity }) => identity).catch(
+      (error: unknown) => {
+        // A finished model may have been removed to make room for the next.
+        if (!unfinished.has(subject.name) && (error instanceof UnfitSubject || error instanceof RigbookError))
+          return null;
+        throw error instanceof UnfitSubject ? unfitAfterLock(error) : error;
+      },
+    );
+    if (found) requireLocked(locked, found);
+  }
+}

@@ -1,0 +1,112 @@
+import { analysesOf, hasMeasuredOutput, lockedRig, statusOf, withdrawalOf } from '../analysis/history.ts';
+import { storedRig, subjectsOf } from '../analysis/stored-rig.ts';
+import { badInput, refused, RigbookError, unfinished } from '../base/errors.ts';
+import { canonicalJson } from '../base/json.ts';
+import type { Overrule, RecordOf } from '../base/records.ts';
+import type { Rig } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Notebook } from '../notebook/notebook.ts';
+import { diffRigs } from '../rig/diff.ts';
+import { identifyRig } from '../rig/identify.ts';
+import { lintRig } from '../rig/lint.ts';
+import type { LoadedRig } from '../rig/load.ts';
+import { keepAnalysis, keepAnalysisCurrent, keepRig } from './keep.ts';
+
+type Run = RecordOf<'run'>;
+
+/** A new analysis of a run's outputs under another rig's expectations. The old one stays. */
+export function regrade(notebook: Notebook, run: Run, loaded: LoadedRig, reason: string): void {
+  requireAtRest(notebook, run);
+  const { study } = run;
+  const current = analysesOf(notebook, run).at(-1)?.rig ?? run.rig;
+  const measured = storedRig(notebook, study, current);
+  requireSameMeasurement(run, measured, loaded);
+  requireSoundRig(notebook, run, loaded);
+  keepAnalysisCurrent(notebook, run);
+  keepRig(notebook, loaded);
+  // Only the analysis is taken over: the roster and the cells' names stay those of the run.
+  const ref = {
+    ...identifyRig({ ...measured, analysis: loaded.rig.analysis }, []).ref,
+    materials: current.materials,
+  };
+  const amend = (): void => {
+    if (ref.hash === current.hash) return;
+    // The study's rig follows only if it asks what this run asked; else a later amendment would be undone.
+    const locked = lockedRig(notebook, study) ?? current;
+    if (locked.stimulus !== ref.stimulus || locked.analysis === ref.analysis) return;
+    const from = storedRig(notebook, study, locked);
+    const to = { ...from, analysis: loaded.rig.analysis };
+    notebook.add('amendment', {
+      study,
+      via: 'regrade',
+      from: locked,
+      to: { ...identifyRig(to, []).ref, materials: locked.materials },
+      reason,
+      changes: diffRigs(from, to),
+      outputExisted: hasMeasuredOutput(notebook, study),
+    });
+  };
+  keepAnalysis(notebook, run, { cause: 'regraded', reason, rig: ref, alongside: amend });
+}
+
+/** A new analysis in which one cell has the author's points. */
+export function overrule(notebook: Notebook, run: Run, change: Overrule): void {
+  requireAtRest(notebook, run);
+  keepAnalysisCurrent(notebook, run);
+  keepAnalysis(notebook, run, { cause: 'overruled', reason: change.reason, overrule: change });
+}
+
+/** The run stays in the notebook and in reports, marked with the reason. */
+export function withdraw(notebook: Notebook, run: Run, reason: string): RecordOf<'withdrawal'> {
+  const earlier = withdrawalOf(notebook, run);
+  if (earlier)
+    throw badInput(
+      `Run ${shortId(run.id)} is withdrawn already: ${earlier.reason}`,
+      'Add a note to say more.',
+    );
+  requireAtRest(notebook, run);
+  return notebook.add('withdrawal', { study: run.study, run: run.id, reason });
+}
+
+export function requireAtRest(notebook: Notebook, run: Run): void {
+  if (statusOf(notebook, run) !== 'running') return;
+  const id = shortId(run.id);
+  throw unfinished(`Run ${id} is being measured.`, `Wait for it, or end it with \`rigbook stop ${id}\`.`);
+}
+
+function requireSameMeasurement(run: Run, measured: Rig, loaded: LoadedRig): void {
+  const remedy = 'These outputs do not answer this rig. Measure it with `rigbook run --reason "…"`.';
+  if (loaded.rig.study !== run.study) {
+    throw refused(
+      `The rig is of the study "${loaded.rig.study}", the run of "${run.study}".`,
+      'Give both the same `study`.',
+    );
+  }
+  if (loaded.ref.kind !== run.rig.kind || loaded.ref.stimulus !== run.rig.stimulus) {
+    const changes = diffRigs(measured, loaded.rig).filter(
+      ({ part }) => part === 'stimulus' || part === 'kind',
+    );
+    const where = changes.slice(0, 6).map(({ part, path }) => path || part);
+    const message = `The rig's stimulus differs from what the models were given, in: ${where.join('; ')}.`;
+    throw new RigbookError('refused', { message, remedy }, { changes });
+  }
+  for (const subject of subjectsOf(measured, run)) {
+    const now = loaded.rig.roster.find(({ name }) => name === subject.name);
+    if (now && canonicalJson(now) !== canonicalJson(subject)) {
+      throw refused(`The rig gives ${subject.name} other settings than it was measured with.`, remedy);
+    }
+  }
+}
+
+/** New expectations get the same self-test as those of a run. */
+function requireSoundRig(notebook: Notebook, run: Run, loaded: LoadedRig): void {
+  const accepted = run.lock === null ? [] : (notebook.find('lock', run.lock)?.accepted ?? []);
+  const errors = lintRig(loaded).filter(({ level, code }) => level === 'error' && !accepted.includes(code));
+  if (errors.length === 0) return;
+  const problems = errors.map(({ code, message, remedy, place }) => ({
+    message: `${code}: ${message}`,
+    remedy,
+    place,
+  }));
+  throw new RigbookError('refused', problems, { findings: errors });
+}

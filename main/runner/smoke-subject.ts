@@ -1,0 +1,123 @@
+import { attemptReader, gradeCells, unmeasured } from '../analysis/cells.ts';
+import { storedBytes } from '../analysis/stored-rig.ts';
+import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
+import type { Finding } from '../base/findings.ts';
+import { bytesText } from '../base/json.ts';
+import { at } from '../base/lists.ts';
+import type { Attempt } from '../base/records.ts';
+import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import type { Fault, Session } from '../subjects/driver.ts';
+import type { Bench, Setup } from './bench.ts';
+import { keepOutcome } from './keep.ts';
+
+/** Every smoke cell of a subject failed. That is the server's fault, so it is "could not finish". */
+export const SUBJECT_FAILS = 'subject-fails';
+const MOST_SAMPLES = 32;
+
+export interface Pace {
+  /** The first cell, which includes loading the model. */
+  startSeconds: number;
+  secondsPerCell: number;
+}
+
+export interface TriedSubject {
+  identity: SubjectIdentity;
+  tuning: Tuning;
+  cells: MeasuredCell[];
+  attempts: Attempt[];
+  findings: Finding[];
+  pace: Pace | null;
+}
+
+/** One subject's part of the smoke test. `rank` counts the subjects that were tried before it. */
+export async function trySubject(
+  bench: Bench,
+  setup: Setup,
+  subject: Subject,
+  session: Session,
+  rank: number,
+): Promise<TriedSubject> {
+  const { rig } = setup;
+  const protocol = protocolOf(rig.kind);
+  const planned = protocol.plan(rig, [subject]);
+  const input = protocol.inputs(rig, setup.materials);
+  const read = attemptReader(rig, (digest) => storedBytes(bench.notebook, rig.study, digest));
+  const tried = new Map<number, MeasuredCell>();
+  const faults = new Map<number, Fault | undefined>();
+  const attempts: Attempt[] = [];
+  const next = (): PlannedCell[] =>
+    protocol
+      .smokeCells(rig, { subject, rank, planned, tried: [...tried.values()] })
+      .filter((cell) => !tried.has(cell.index));
+
+  let cells = next();
+  const examined = await session.examine?.(spread(cells, MOST_SAMPLES).map(input));
+  const tuning = examined?.tuning ?? {};
+  const measure = async (some: PlannedCell[]): Promise<number> => {
+    const started = performance.now();
+    for await (const outcomes of session.measure({ cells: some, wanted: () => true, input, tuning })) {
+      bench.notebook.transaction(() => {
+        for (const outcome of outcomes) {
+          const attempt = keepOutcome(bench.notebook, rig.study, outcome);
+          const cell = unmeasured(outcome.cell);
+          read(cell, attempt);
+          attempts.push(attempt);
+          tried.set(cell.index, cell);
+          faults.set(cell.index, outcome.fault);
+        }
+      });
+    }
+    bench.signal.throwIfAborted();
+    return (performance.now() - started) / 1000;
+  };
+
+  const startSeconds = cells.length > 0 ? await measure(cells.splice(0, 1)) : 0;
+  let laterSeconds = 0;
+  do {
+    if (cells.length > 0) laterSeconds += await measure(cells);
+    const inOrder = [...tried.values()].sort((a, b) => a.index - b.index);
+    gradeCells(rig, inOrder, (index) => tried.get(index));
+    cells = next();
+  } while (cells.length > 0);
+
+  const results = [...tried.values()];
+  const findings = [
+    ...(examined?.findings ?? []),
+    ...faultFindings(subject, results, faults),
+    ...((await session.observe?.()) ?? []),
+  ].map((finding) => ({ subject: subject.name, ...finding }));
+  const secondsPerCell = results.length > 1 ? laterSeconds / (results.length - 1) : startSeconds;
+  const pace = results.some((cell) => cell.status !== 'error') ? { startSeconds, secondsPerCell } : null;
+  return { identity: session.identity, tuning, cells: results, attempts, findings, pace };
+}
+
+function spread<T>(items: readonly T[], most: number): T[] {
+  const size = Math.min(most, items.length);
+  return Array.from({ length: size }, (_, i) => at(items, Math.floor((i * items.length) / size)));
+}
+
+function faultFindings(
+  subject: Subject,
+  cells: MeasuredCell[],
+  faults: Map<number, Fault | undefined>,
+): Finding[] {
+  const failed = cells.flatMap((cell) => {
+    const fault = faults.get(cell.index);
+    return cell.status === 'error' && fault ? [{ cell, fault }] : [];
+  });
+  return [...Map.groupBy(failed, ({ fault }) => fault.code).values()].map((group): Finding => {
+    const { fault } = at(group, 0);
+    const items = [...new Set(group.map(({ cell }) => cell.item))].slice(0, 8).join(', ');
+    const message = `${subject.name} failed on ${group.length} of ${cells.length} smoke cells (${items}): ${fault.message}`;
+    const detail = bytesText(fault.detail).slice(0, 2000);
+    if (fault.remedy !== undefined)
+      return { code: fault.code, level: 'error', message, remedy: fault.remedy, detail };
+    if (failed.length === cells.length) {
+      const remedy = "See the server's log, or measure the other subjects with --only.";
+      return { code: SUBJECT_FAILS, level: 'error', message, remedy, detail };
+    }
+    const remedy = 'Such cells count as errors, never as wrong answers; `rigbook resume` tries them again.';
+    return { code: 'smoke-fault', level: 'warning', message, remedy, detail };
+  });
+}

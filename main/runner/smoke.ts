@@ -1,0 +1,123 @@
+import { RigbookError } from '../base/errors.ts';
+import { findingSchema, hasErrors, UnfitSubject, type Finding } from '../base/findings.ts';
+import { canonicalJson, jsonBytes } from '../base/json.ts';
+import { sum } from '../base/lists.ts';
+import type { Machine } from '../base/machine.ts';
+import type { RecordOf } from '../base/records.ts';
+import type { Subject } from '../base/rig.ts';
+import { takeFingerprint } from '../machine/fingerprint.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import type { LoadedRig } from '../rig/load.ts';
+import { withSession, type Bench, type Setup } from './bench.ts';
+import { serverOf, THIS_MACHINE } from './serving.ts';
+import { SUBJECT_FAILS, trySubject, type TriedSubject } from './smoke-subject.ts';
+
+export interface SmokeTest {
+  record: RecordOf<'smoke'>;
+  /** With their places and details, which the record withholds. */
+  findings: Finding[];
+  /** The subjects that could be identified, by name. */
+  tried: Map<string, TriedSubject>;
+}
+
+/** Judges the rig, never the models, and stores what it found whether or not it passed. */
+export async function smokeTest(
+  bench: Bench,
+  loaded: LoadedRig,
+  setup: Setup,
+  subjects: readonly Subject[],
+  linted: readonly Finding[],
+): Promise<SmokeTest> {
+  const { rig } = setup;
+  const { study } = rig;
+  const protocol = protocolOf(rig.kind);
+  // It waits on other programs, so it is taken while the subjects are tried.
+  const fingerprint = takeFingerprint({ home: bench.home, ollamaVersion: null });
+  const findings = new Map<string, Finding>();
+  const report = (found: readonly Finding[]): void => {
+    for (const finding of found.map(loaded.placed)) {
+      const key = canonicalJson([finding.code, finding.message]);
+      if (findings.has(key)) continue;
+      findings.set(key, finding);
+      bench.onProgress({ phase: 'finding', finding });
+    }
+  };
+
+  report(linted);
+  const tried = new Map<string, TriedSubject>();
+  for (const [done, subject] of subjects.entries()) {
+    bench.onProgress({ phase: 'smoke', study, subject: subject.name, done, total: subjects.length });
+    try {
+      const trial = await withSession(bench, setup, subject, undefined, (session) =>
+        trySubject(bench, setup, subject, session, tried.size),
+      );
+      tried.set(subject.name, trial);
+      report(trial.findings);
+    } catch (error) {
+      if (error instanceof UnfitSubject) report([{ subject: subject.name, ...error.finding }]);
+      // A server that is down must not hide what is wrong with the rig itself.
+      else if (error instanceof RigbookError && hasErrors(linted)) report([untried(subject, error)]);
+      else throw error;
+    }
+  }
+  const trials = [...tried.values()];
+  report(
+    protocol.judgeSmoke(
+      rig,
+      trials.flatMap(({ cells }) => cells),
+    ),
+  );
+
+  const seconds = subjects.flatMap((subject) => {
+    const pace = tried.get(subject.name)?.pace;
+    return pace ? [pace.startSeconds + pace.secondsPerCell * (protocol.plan(rig, [subject]).length - 1)] : [];
+  });
+  const localRuntimes = subjects
+    .filter((subject) => serverOf(bench, setup, subject) === THIS_MACHINE)
+    .map((subject) => tried.get(subject.name)?.identity.runtime);
+  const ollama = localRuntimes.find((runtime) => runtime?.name.toLowerCase() === 'ollama')?.version;
+  const machine = withOllamaVersion(await fingerprint, ollama);
+  const all = [...findings.values()];
+  const record = bench.notebook.transaction(() =>
+    bench.notebook.add('smoke', {
+      study,
+      rig: loaded.ref,
+      subjects: subjects.map(({ name }) => name),
+      machine,
+      passed: !hasErrors(all),
+      // Parsing drops the places and details.
+      findings: all.map((finding) => findingSchema.parse(finding)),
+      attempts: trials.flatMap(({ attempts }) => attempts),
+      estimatedSeconds: seconds.length > 0 ? Math.round(sum(seconds) * 10) / 10 : null,
+      private: bench.notebook.addPayload(
+        study,
+        jsonBytes({ file: loaded.file, findings: all } satisfies SmokeSecrets),
+      ),
+    }),
+  );
+  return { record, findings: all, tried };
+}
+
+/** A smoke test's private payload. */
+export interface SmokeSecrets {
+  file: string | null;
+  findings: Finding[];
+}
+
+function untried({ name }: Subject, error: RigbookError): Finding {
+  const remedy = 'Check that its server is running.';
+  return {
+    code: SUBJECT_FAILS,
+    level: 'error',
+    subject: name,
+    message: `${name} could not be tried.`,
+    remedy,
+    detail: error.message,
+  };
+}
+
+function withOllamaVersion(machine: Machine, ollama: string | null | undefined): Machine {
+  if (!ollama) return machine;
+  const { 'versions.ollama': _known, ...unknown } = machine.unknown;
+  return { ...machine, versions: { ...machine.versions, ollama }, unknown };
+}

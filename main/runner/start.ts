@@ -1,0 +1,174 @@
+import { badInput, RigbookError, unfinished } from '../base/errors.ts';
+import type { Finding } from '../base/findings.ts';
+import { jsonBytes } from '../base/json.ts';
+import type { Machine } from '../base/machine.ts';
+import type { LockedSubject, RecordOf } from '../base/records.ts';
+import type { Rig, Subject } from '../base/rig.ts';
+import { suggest } from '../base/suggest.ts';
+import { machineIdentity } from '../machine/identity.ts';
+import { takeLease, type Lease } from '../notebook/lease.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import { lintRig } from '../rig/lint.ts';
+import type { LoadedRig } from '../rig/load.ts';
+import type { Bench, Setup } from './bench.ts';
+import { execute, type Ending } from './execute.ts';
+import { keepProse, keepRig } from './keep.ts';
+import { acceptedErrors, amendmentFor, changesSinceLastLock, type LockSecrets } from './lock.ts';
+import { busyMachines, serverOf, servingOf } from './serving.ts';
+import { smokeTest, type SmokeTest } from './smoke.ts';
+
+export interface SmokeOptions {
+  /** Names from the roster; empty for all of it. */
+  only: readonly string[];
+  /** The machine that serves the models, where it is not this one. */
+  serverMachine: Machine | null;
+}
+
+export interface RunOptions extends SmokeOptions {
+  reason: string | null;
+  accept: readonly string[];
+  serverSettings: Record<string, string>;
+}
+
+interface Prepared {
+  setup: Setup;
+  subjects: Subject[];
+  servers: Map<string, string | null>;
+  smoke: SmokeTest;
+  lease: Lease;
+}
+
+export async function smokeOnly(bench: Bench, loaded: LoadedRig, options: SmokeOptions): Promise<SmokeTest> {
+  return afterSmokeTest(bench, loaded, options, ({ smoke }) => Promise.resolve(smoke));
+}
+
+/** The one path to a measured cell: smoke test, lock, measure. */
+export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOptions): Promise<Ending> {
+  const reason = options.reason?.trim() || null;
+  // Asked before the smoke test, which can take minutes, and again when locking.
+  amendmentFor(bench.notebook, loaded.rig, loaded.ref, reason);
+  return afterSmokeTest(bench, loaded, options, (prepared) => {
+    const { smoke, setup, lease } = prepared;
+    const accepted = acceptedErrors(smoke, options.accept, reason);
+    const { lock, run } = bench.notebook.transaction(() =>
+      lockRun(bench, loaded, prepared, { ...options, reason }, accepted),
+    );
+    lease.announce(run.id);
+    const { estimatedSeconds } = smoke.record;
+    bench.onProgress({
+      phase: 'locked',
+      run: run.id,
+      study: run.study,
+      planned: run.planned,
+      estimatedSeconds,
+    });
+    const paces = new Map([...smoke.tried].flatMap(([name, { pace }]) => (pace ? [[name, pace]] : [])));
+    return execute(bench, { setup, run, lock, paces, settled: new Set() });
+  });
+}
+
+async function afterSmokeTest<T>(
+  bench: Bench,
+  loaded: LoadedRig,
+  options: SmokeOptions,
+  next: (prepared: Prepared) => Promise<T>,
+): Promise<T> {
+  const { study } = loaded.rig;
+  const chosen = chooseSubjects(loaded.rig, options.only);
+  const unstored = { rig: loaded.rig, materials: loaded.materials, whereabouts: loaded.whereabouts.subjects };
+  const servers = new Map(chosen.map((subject) => [subject.name, serverOf(bench, unstored, subject)]));
+  if (options.serverMachine && [...servers.values()].every((server) => server === null)) {
+    throw badInput(
+      'No subject of this run uses a server: all run on this machine.',
+      'Leave out --server-machine.',
+    );
+  }
+  const machines = busyMachines([...servers.values()], options.serverMachine, machineIdentity(bench.home).id);
+  const lease = takeLease(bench.home, machines, study);
+  try {
+    const linted: Finding[] = lintRig(loaded);
+    const setup = keepRig(bench.notebook, loaded);
+    // A draft's words must not replace those of a locked study.
+    if (bench.notebook.list('lock', study).length === 0) keepProse(bench.notebook, study, loaded.prose);
+    const subjects = setup.rig.roster.filter(({ name }) => servers.has(name));
+    const smoke = await smokeTest(bench, loaded, setup, subjects, linted).catch((error: unknown) => {
+      throw bench.signal.aborted
+        ? unfinished('Stopped during the smoke test.', 'Nothing was measured.')
+        : error;
+    });
+    return await next({ setup, subjects, servers, smoke, lease });
+  } finally {
+    lease.release();
+  }
+}
+
+function chooseSubjects(rig: Rig, only: readonly string[]): Subject[] {
+  const names = rig.roster.map(({ name }) => name);
+  const unknown = only.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw badInput(`--only names "${unknown}", which the rig does not list.`, suggest(unknown, names));
+  return rig.roster.filter(({ name }) => only.length === 0 || only.includes(name));
+}
+
+function lockRun(
+  bench: Bench,
+  loaded: LoadedRig,
+  { setup, subjects, servers, smoke }: Prepared,
+  { reason, serverMachine, serverSettings }: RunOptions,
+  accepted: string[],
+): { lock: RecordOf<'lock'>; run: RecordOf<'run'> } {
+  const { notebook } = bench;
+  const { rig } = setup;
+  const { study } = rig;
+  // A subject without an identity cannot be locked: with its error accepted, it is "not measured".
+  const locked = [...smoke.tried].map(([name, { identity, tuning }]): LockedSubject => ({
+    name,
+    identity,
+    tuning,
+    served: servers.get(name) !== null,
+  }));
+  if (locked.length === 0) {
+    const problem = {
+      message: 'None of the subjects can be measured.',
+      remedy: 'Mend what the smoke test found.',
+    };
+    throw new RigbookError('refused', problem, {
+      rigHash: loaded.ref.hash,
+      passed: false,
+      findings: smoke.findings,
+    });
+  }
+  const amendment = amendmentFor(notebook, rig, loaded.ref, reason);
+  const { machine } = smoke.record;
+  const serving = servingOf([...servers.values()], machine, serverMachine, serverSettings);
+  const secrets: LockSecrets = {
+    file: loaded.file,
+    whereabouts: setup.whereabouts,
+    host: bench.host?.replace(/[^/]*@/, '') ?? null,
+    servers: [...servers],
+  };
+  keepProse(notebook, study, loaded.prose);
+  const lock = notebook.add('lock', {
+    study,
+    rig: loaded.ref,
+    smoke: smoke.record.id,
+    amendment: amendment && notebook.add('amendment', amendment).id,
+    subjects: locked,
+    machine,
+    serving,
+    accepted,
+    reason,
+    changedSince: changesSinceLastLock(notebook, smoke.record, serving.machine, locked),
+    private: notebook.addPayload(study, jsonBytes(secrets)),
+  });
+  const measured = subjects.filter(({ name }) => smoke.tried.has(name));
+  const run = notebook.add('run', {
+    study,
+    rig: loaded.ref,
+    lock: lock.id,
+    recordedBy: null,
+    subjects: measured.map(({ name }) => name),
+    planned: protocolOf(rig.kind).plan(rig, measured).length,
+  });
+  return { lock, run };
+}

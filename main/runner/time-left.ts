@@ -1,0 +1,28 @@
+import { sum } from '../base/lists.ts';
+import type { Pace } from './smoke-subject.ts';
+
+export interface SubjectProgress {
+  name: string;
+  /** Cells to measure in this segment, and how many of them are measured. */
+  wanted: number;
+  done: number;
+  seconds: number;
+}
+
+/** Each subject at its own pace: as seen in this run, else in the smoke test, else like the others. */
+export function secondsLeft(
+  subjects: readonly SubjectProgress[],
+  smoke: ReadonlyMap<string, Pace>,
+): number | null {
+  const done = sum(subjects.map((subject) => subject.done));
+  const usual = done > 0 ? sum(subjects.map(({ seconds }) => seconds)) / done : null;
+  let left = 0;
+  for (const subject of subjects.filter(({ wanted, done }) => done < wanted)) {
+    const pace = smoke.get(subject.name);
+    // The first cells include loading the model, so they say little about the rest.
+    const perCell = subject.done >= 5 ? subject.seconds / subject.done : (pace?.secondsPerCell ?? usual);
+    if (perCell === null) return null;
+    left += perCell * (subject.wanted - subject.done) + (subject.done === 0 ? (pace?.startSeconds ?? 0) : 0);
+  }
+  return left;
+}

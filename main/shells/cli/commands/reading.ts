@@ -1,0 +1,99 @@
+import { Option } from 'commander';
+import type { InputOf } from '../../../api/index.ts';
+import { shortId } from '../../../base/short-id.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { historyBlocks, minute } from '../history.ts';
+import { printResults, type ResultOptions } from '../results.ts';
+import { collect, languageOption, wholeNumber, type Cli } from '../terminal.ts';
+
+interface CellFlags {
+  subject?: string[];
+  source?: string[];
+  item?: string[];
+  variant?: string[];
+  status?: InputOf<'cells'>['statuses'];
+  raw?: boolean;
+}
+
+export function registerReading({ program, terminal }: Cli): void {
+  program
+    .command('runs')
+    .description('list the runs, newest first')
+    .option('--study <name>', 'only those of this study')
+    .action(async ({ study }: { study?: string }) => {
+      const runs = await terminal().call('runs', { study });
+      const rows = runs.map((run) => [
+        shortId(run.run),
+        run.study,
+        run.status,
+        minute(run.startedAt),
+        run.machine,
+      ]);
+      await terminal().print(runs, () =>
+        listing(['Run', 'Study', 'Status', 'Started (UTC)', 'Machine'], rows),
+      );
+    });
+
+  program
+    .command('studies')
+    .description('list the studies')
+    .action(async () => {
+      const studies = await terminal().call('studies', {});
+      const rows = studies.map((one) => [
+        one.study,
+        one.kind ?? '',
+        String(one.runs.length),
+        minute(one.changedAt),
+        one.title,
+      ]);
+      await terminal().print(studies, () =>
+        listing(['Study', 'Kind', 'Runs', 'Changed (UTC)', 'Title'], rows),
+      );
+    });
+
+  program
+    .command('history')
+    .description("a study's smoke tests, amendments, runs, analyses and notes")
+    .argument('<study>')
+    .action(async (study: string) => {
+      const history = await terminal().call('study', { study });
+      await terminal().print(history, () => historyBlocks(history));
+    });
+
+  program
+    .command('results')
+    .description("a run's figures, under its newest analysis")
+    .argument('<run>')
+    .option('--all', 'print every table')
+    .option('--join', "add the runs that measured the study's other subjects on this machine")
+    .addOption(
+      new Option('--analysis <number>', 'an earlier analysis').argParser(wholeNumber).conflicts('join'),
+    )
+    .addOption(languageOption())
+    .action(async (run: string, options: ResultOptions) => {
+      const { analysis, join } = options;
+      await printResults(terminal(), await terminal().call('results', { run, analysis, join }), options);
+    });
+
+  program
+    .command('cells')
+    .description("a run's cells as JSON Lines; each filter is repeatable")
+    .argument('<run>')
+    .option('--subject <name>', 'only this subject', collect)
+    .option('--source <name>', 'only this source', collect)
+    .option('--item <id>', 'only this situation or row', collect)
+    .option('--variant <name>', 'only this variant', collect)
+    .option('--status <status>', 'only done, truncated, error or missing cells', collect)
+    .option('--raw', "add every attempt's request and response")
+    .action(async (run: string, { subject, source, item, variant, status, raw }: CellFlags) => {
+      const filter = { subjects: subject, sources: source, items: item, variants: variant, statuses: status };
+      for (const cell of await terminal().call('cells', { run, raw, ...filter })) {
+        if (!(await terminal().printLine(JSON.stringify(cell)))) break;
+      }
+    });
+}
+
+function listing(titles: string[], rows: string[][]): Block[] | string {
+  if (rows.length === 0) return 'This notebook has none yet. Try `rigbook demo`.';
+  return [{ type: 'table', id: 'listing', caption: '', columns: titles.map((title) => ({ title })), rows }];
+}

@@ -1,0 +1,106 @@
+import type { Command } from 'commander';
+import type { InputOf } from '../../../api/index.ts';
+import type { CellKey } from '../../../base/cells.ts';
+import { badInput } from '../../../base/errors.ts';
+import { shortId } from '../../../base/short-id.ts';
+import { printResults } from '../results.ts';
+import { wholeNumber, type Cli } from '../terminal.ts';
+
+type CellFlags = Partial<CellKey> & { cell?: number };
+
+export function registerRevisions({ program, terminal }: Cli): void {
+  program
+    .command('describe')
+    .description("store a rig's title, prose and limitations without measuring")
+    .argument('<rig>')
+    .action(async (rig: string) => {
+      const described = await terminal().call('describe', { rig });
+      await terminal().print(described, () =>
+        described.changed
+          ? `Reports of "${described.study}" now use these words.`
+          : 'The words are unchanged.',
+      );
+    });
+
+  program
+    .command('regrade')
+    .description("analyse a run's outputs anew, under a rig with the same stimulus")
+    .argument('<run>')
+    .argument('<rig>')
+    .requiredOption('--reason <text>', 'why; reports show it')
+    .action(async (run: string, rig: string, { reason }: { reason: string }) => {
+      await printResults(terminal(), await terminal().call('regrade', { run, rig, reason }));
+    });
+
+  withCellFlags(program.command('overrule'))
+    .description('give one cell other points than the grader did; reports show both figures')
+    .argument('<run>')
+    .requiredOption('--points <number>', 'the points that it earns', wholeNumber)
+    .requiredOption('--reason <text>', 'why; reports show it')
+    .action(
+      async (run: string, { points, reason, ...flags }: CellFlags & { points: number; reason: string }) => {
+        await printResults(
+          terminal(),
+          await terminal().call('overrule', { run, cell: cellOf(flags) ?? {}, points, reason }),
+        );
+      },
+    );
+
+  program
+    .command('withdraw')
+    .description('mark a run as not to be relied on; it stays in the notebook and in reports')
+    .argument('<run>')
+    .requiredOption('--reason <text>', 'why; reports show it')
+    .action(async (run: string, { reason }: { reason: string }) => {
+      const withdrawal = await terminal().call('withdraw', { run, reason });
+      await terminal().print(withdrawal, () => `Run ${shortId(withdrawal.run)} is withdrawn.`);
+    });
+
+  withCellFlags(program.command('note'))
+    .description('add a dated note to a study, a run or a cell')
+    .argument('<text>')
+    .option('--study <name>', 'the study that it is about')
+    .option('--run <run>', 'the run that it is about')
+    .action(async (text: string, { study, run, ...flags }: CellFlags & { study?: string; run?: string }) => {
+      const note = await terminal().call('note', { study, run, cell: cellOf(flags), text });
+      await terminal().print(note, () => `Noted in "${note.study}".`);
+    });
+
+  program
+    .command('backup')
+    .description('write a consistent copy of the notebook, also while a run is measured')
+    .requiredOption('--out <file>', 'a file that does not exist yet')
+    .action(async ({ out }: { out: string }) => {
+      const backup = await terminal().call('backup', { out });
+      await terminal().print(backup, () => `Wrote ${backup.out}`);
+    });
+
+  program
+    .command('delete')
+    .description('delete a whole study with all its runs, for good')
+    .argument('<study>')
+    .option('--yes', 'confirm it')
+    .action(async (study: string, { yes }: { yes?: boolean }) => {
+      const { runs } = await terminal().call('study', { study });
+      if (!yes)
+        throw badInput(
+          `This would delete "${study}" for good (runs: ${runs.length}).`,
+          'Add --yes to do so.',
+        );
+      await terminal().print(await terminal().call('deleteStudy', { study }), () => `Deleted "${study}".`);
+    });
+}
+
+function withCellFlags(command: Command): Command {
+  return command
+    .option('--subject <name>', "the cell's subject")
+    .option('--source <name>', "the cell's source")
+    .option('--item <id>', "the cell's situation or row")
+    .option('--variant <name>', "the cell's variant")
+    .option('--pass <number>', "the cell's pass", wholeNumber)
+    .option('--cell <index>', "the cell's `index` in `rigbook cells`, in place of the above", wholeNumber);
+}
+
+function cellOf({ cell, ...key }: CellFlags): InputOf<'note'>['cell'] {
+  return cell ?? (Object.keys(key).length > 0 ? key : undefined);
+}

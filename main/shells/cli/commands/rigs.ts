@@ -1,0 +1,81 @@
+import { hasErrors } from '../../../base/findings.ts';
+import type { Machine } from '../../../base/machine.ts';
+import { shortId } from '../../../base/short-id.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { createLocale } from '../../../document/locale.ts';
+import { badInput } from '../../../base/errors.ts';
+import { drawFinding } from '../draw.ts';
+import type { Cli } from '../terminal.ts';
+
+export function registerRigs({ program, terminal }: Cli): void {
+  program
+    .command('new')
+    .description('write a starting rig into a folder; with no arguments, list the templates')
+    .argument('[template]')
+    .argument('[dir]')
+    .action(async (template?: string, folder?: string) => {
+      const { call, print } = terminal();
+      if (template === undefined) {
+        const templates = await call('templates', {});
+        return print(templates, () => [
+          { type: 'facts', items: templates.map((one) => [one.name, one.description]) },
+        ]);
+      }
+      if (folder === undefined)
+        throw badInput('The folder is missing.', `Give one: \`rigbook new ${template} my-study\`.`);
+      const made = await call('newRig', { template, folder });
+      return print(made, () => `Wrote ${made.rig}\nEdit it, then: rigbook run ${made.rig}`);
+    });
+
+  program
+    .command('check')
+    .description('validate a rig without any model')
+    .argument('<rig>')
+    .action(async (rig: string) => {
+      const { call, print, printLine, fail, options } = terminal();
+      const checked = await call('check', { rig });
+      if (hasErrors(checked.findings)) fail('refused');
+      if (!options.json) for (const finding of checked.findings) await printLine(drawFinding(finding));
+      await print(checked, () => {
+        const verdict = hasErrors(checked.findings) ? 'has errors' : 'is valid';
+        const cells = createLocale('en').integer(checked.planned);
+        const amended = checked.amendment
+          ? '\nIt differs from the locked rig of its study, so `run` needs --reason.'
+          : '';
+        return `Rig ${shortId(checked.rigHash)} of "${checked.study}" ${verdict}: ${cells} cells.${amended}`;
+      });
+    });
+
+  program
+    .command('machine')
+    .description("this machine's fingerprint")
+    .action(async () => {
+      const { call, print } = terminal();
+      const machine = await call('machine', {});
+      await print(machine, () => [machineFacts(machine)]);
+    });
+}
+
+function machineFacts({ name, cpu, memoryBytes, gpus, os, versions }: Machine): Block {
+  const { bytes } = createLocale('en');
+  const gpuWords = gpus?.map(({ model, vramBytes, driver }) =>
+    [model, vramBytes && bytes(vramBytes), driver && `driver ${driver}`].filter(Boolean).join(', '),
+  );
+  return {
+    type: 'facts',
+    items: [
+      ['Machine', name],
+      [
+        'CPU',
+        `${cpu.model ?? 'unknown'} (${cpu.architecture}), ${cpu.cores ?? '?'} cores, ${cpu.threads ?? '?'} threads`,
+      ],
+      ['Memory', memoryBytes === null ? 'unknown' : bytes(memoryBytes)],
+      ['GPU', gpuWords ? gpuWords.join('; ') || 'none' : 'unknown'],
+      ['System', `${os.name ?? os.platform} ${os.release ?? ''}, kernel ${os.kernel ?? 'unknown'}`],
+      ['Rigbook', versions.rigbook],
+      ['Node', versions.node],
+      ['ONNX Runtime', versions.onnxruntime ?? 'unknown'],
+      ['Ollama', versions.ollama ?? 'no local server answered'],
+    ],
+  };
+}

@@ -1,0 +1,87 @@
+import { styleText } from 'node:util';
+import { describePlace } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
+import type { Block, Table, Text } from '../../document/blocks.ts';
+import { cellParts, inlinesOf, plainText, printable, shorten } from '../../document/plain.ts';
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+
+const TONES = { good: 'green', bad: 'red', warning: 'yellow', neutral: 'dim' } as const;
+const WIDEST_CELL = 70;
+
+/** Colours only where the stream shows them. */
+export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return styleText(style, text, { stream });
+}
+
+/** Document blocks as terminal text. Charts are left to the report. */
+export function drawBlocks(blocks: readonly Block[]): string {
+  return blocks.map(drawBlock).filter(Boolean).join('\n\n');
+}
+
+export function drawFinding(finding: Finding, stream: NodeJS.WriteStream = process.stdout): string {
+  const { level, code, message, remedy, evidence, detail, place } = finding;
+  const title = paint(level === 'error' ? 'red' : 'yellow', `${level} ${printable(code)}`, stream);
+  const quotes = [evidence, detail].flatMap((text) =>
+    text ? [indent(shorten(text.trim(), 600), '> ')] : [],
+  );
+  const body = indent(printable([message, ...quotes, remedy].join('\n')), '  ');
+  return `${title}${place ? `  ${printable(describePlace(place))}` : ''}\n${body}`;
+}
+
+function drawBlock(block: Block): string {
+  switch (block.type) {
+    case 'section':
+      return `${paint('bold', printable(block.title))}\n\n${drawBlocks(block.blocks)}`;
+    case 'paragraph':
+      return plainText(block.text);
+    case 'caveat':
+      return `${paint('yellow', '!')} ${plainText(block.text)}`;
+    case 'list':
+      return block.items.map((item) => `- ${plainText(item)}`).join('\n');
+    case 'facts':
+      return drawRows(block.items, [], Infinity).join('\n');
+    case 'table':
+      return drawTable(block);
+    case 'excerpt':
+      return `${plainText(block.label)}\n${indent(printable(block.text), '  ')}`;
+    case 'diff':
+      return [
+        plainText(block.label),
+        paint('red', indent(printable(block.before), '  - ')),
+        paint('green', indent(printable(block.after), '  + ')),
+      ].join('\n');
+    default:
+      return '';
+  }
+}
+
+function drawTable({ caption, columns, rows, note }: Table): string {
+  const groups = columns.map(({ group }, i) => (group === columns[i - 1]?.group ? '' : (group ?? '')));
+  const head = [...(groups.some(Boolean) ? [groups] : []), columns.map(({ title }) => title)];
+  const body = rows.map((row) => row.map((cell) => cellParts(cell).content));
+  const toRight = columns.map(({ align }) => align === 'right');
+  const lines = drawRows([...head, ...body], toRight, WIDEST_CELL).map((line, i) =>
+    i < head.length ? paint('dim', line) : line,
+  );
+  const title = caption ? [paint('bold', printable(caption))] : [];
+  return [...title, ...lines, ...(note ? [paint('dim', plainText(note))] : [])].join('\n');
+}
+
+function drawRows(rows: readonly (readonly Text[])[], toRight: readonly boolean[], widest: number): string[] {
+  const words = (cell: Text): string => shorten(plainText(cell).replace(/\s*[\n\t]\s*/g, ' '), widest);
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, i) => (widths[i] = Math.max(widths[i] ?? 0, words(cell).length)));
+  const drawCell = (cell: Text, i: number): string => {
+    const gap = ' '.repeat((widths[i] ?? 0) - words(cell).length);
+    const badge = inlinesOf(cell).find((inline) => typeof inline !== 'string' && 'badge' in inline);
+    const text = badge ? paint(TONES[badge.tone], words(cell)) : words(cell);
+    return toRight[i] ? gap + text : text + gap;
+  };
+  return rows.map((row) => row.map(drawCell).join('  ').trimEnd());
+}
+
+function indent(text: string, prefix: string): string {
+  return text.replace(/^/gm, prefix);
+}

@@ -1,0 +1,18 @@
+import { runCommandLine } from './program.ts';
+
+// The launcher holds a channel open. When it is killed, this process must not go on measuring.
+if (process.env.RIGBOOK_LAUNCHED && process.channel) {
+  delete process.env.RIGBOOK_LAUNCHED;
+  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+}
+
+// A reader such as `head` may leave early; a run goes on without its audience.
+process.stdout.on('error', () => {});
+process.stderr.on('error', () => {});
+
+const status = await runCommandLine(process.argv.slice(2));
+// Idle connections and probes would keep the process waiting, so it ends once its output is out.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
+);
+process.exit(status);

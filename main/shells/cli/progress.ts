@@ -1,0 +1,85 @@
+import type { Progress } from '../../api/index.ts';
+import { shortId } from '../../base/short-id.ts';
+import { createLocale } from '../../document/locale.ts';
+import { printable, shorten } from '../../document/plain.ts';
+import { drawFinding } from './draw.ts';
+
+export type ProgressStyle = 'bar' | 'lines' | 'json' | 'none';
+
+/** The least time between two updates of one step. */
+const PAUSE_MS: Readonly<Record<ProgressStyle, number>> = {
+  bar: 100,
+  json: 250,
+  lines: 10_000,
+  none: Infinity,
+};
+const BAR_WIDTH = 24;
+
+export interface ProgressDisplay {
+  update: (progress: Progress) => void;
+  /** Writes a line that stays, above the bar. */
+  above: (line: string) => void;
+  end: () => void;
+}
+
+export function showProgress(style: ProgressStyle): ProgressDisplay {
+  const { stderr } = process;
+  let hasBar = false;
+  let last = { step: '', at: 0 };
+  const end = (): void => {
+    if (hasBar) stderr.write('\r\x1b[K');
+    hasBar = false;
+  };
+  const above = (line: string): void => {
+    end();
+    stderr.write(`${line}\n`);
+  };
+  const update = (progress: Progress): void => {
+    const stays = progress.phase === 'finding' || progress.phase === 'locked';
+    const step = `${progress.phase} ${'subject' in progress ? progress.subject : 'file' in progress ? progress.file : ''}`;
+    const isLast = progress.phase === 'measure' && progress.done === progress.total;
+    if (!stays && !isLast && step === last.step && Date.now() - last.at < PAUSE_MS[style]) return;
+    last = { step, at: Date.now() };
+    if (style === 'json') return above(JSON.stringify(progress));
+    if (progress.phase === 'finding') return above(drawFinding(progress.finding, stderr));
+    if (style === 'none') return;
+    const line = printable(describe(progress));
+    if (stays || style === 'lines') return above(line);
+    stderr.write(`\r${shorten(line, (stderr.columns || 80) - 1)}\x1b[K`);
+    hasBar = true;
+  };
+  return { update, above, end };
+}
+
+function describe(progress: Exclude<Progress, { phase: 'finding' }>): string {
+  const { bytes, duration, integer } = createLocale('en');
+  switch (progress.phase) {
+    case 'download': {
+      const { totalBytes } = progress;
+      const size = totalBytes
+        ? `${bar(progress.bytes, totalBytes)} of ${bytes(totalBytes)}`
+        : bytes(progress.bytes);
+      return `Downloading ${size}  ${progress.file}`;
+    }
+    case 'smoke':
+      return `Smoke test ${progress.done + 1}/${progress.total}  ${progress.subject}`;
+    case 'locked': {
+      const estimate =
+        progress.estimatedSeconds === null ? '' : `, about ${duration(progress.estimatedSeconds)}`;
+      return `Locked. Run ${shortId(progress.run)}: ${integer(progress.planned)} cells${estimate}.`;
+    }
+    case 'measure': {
+      const { done, total, secondsLeft } = progress;
+      const left = secondsLeft === null ? 'time left unknown' : `${duration(secondsLeft)} left`;
+      return `${bar(done, total)}  ${integer(done)}/${integer(total)}  ${left}  ${progress.subject}`;
+    }
+    case 'analyse':
+      return 'Computing the results';
+  }
+}
+
+function bar(done: number, total: number): string {
+  const share = total === 0 ? 1 : Math.min(1, done / total);
+  const filled = '█'.repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+  return `${filled} ${String(Math.floor(share * 100)).padStart(3)}%`;
+}

@@ -1,0 +1,118 @@
+import { once } from 'node:events';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import {
+  callHandler,
+  createContext,
+  type Context,
+  type HandlerName,
+  type InputOf,
+  type OutputOf,
+} from '../../api/index.ts';
+import { EXIT_STATUS, type Failure } from '../../base/errors.ts';
+import type { Block } from '../../document/blocks.ts';
+import { LANGUAGES } from '../../document/locale.ts';
+import { printable } from '../../document/plain.ts';
+import { drawBlocks, paint } from './draw.ts';
+import { showProgress, type ProgressStyle } from './progress.ts';
+
+/** The terminal and the launcher both pass on a Ctrl-C, so one press can arrive twice. */
+const SAME_PRESS_MS = 1000;
+
+export interface GlobalOptions {
+  notebook?: string;
+  host?: string;
+  machine?: string;
+  json?: boolean;
+  progress?: ProgressStyle;
+}
+
+/** What a group of commands registers itself with. */
+export interface Cli {
+  program: Command;
+  terminal: () => Terminal;
+}
+
+export interface Terminal {
+  context: Context;
+  options: GlobalOptions;
+  status: number;
+  call: <Name extends HandlerName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
+  /** The value under `--json`, else what `forPeople` gives. */
+  print: (value: unknown, forPeople: () => Block[] | string | Promise<Block[] | string>) => Promise<void>;
+  /** A line of a long output; false once nobody reads it. */
+  printLine: (line: string) => Promise<boolean>;
+  /** A remark on stderr. */
+  tell: (text: string) => void;
+  /** Sets the exit status of a command that has printed its result. */
+  fail: (failure: Failure) => void;
+  /** From now on Ctrl-C aborts the context's signal; a second one ends the process at once. */
+  stopGently: () => void;
+  endProgress: () => void;
+}
+
+export function openTerminal(options: GlobalOptions): Terminal {
+  const stop = new AbortController();
+  const progress = showProgress(options.progress ?? (process.stderr.isTTY ? 'bar' : 'lines'));
+  const tell = (text: string): void => progress.above(printable(text));
+  const context = createContext({
+    env: process.env,
+    notebook: options.notebook,
+    host: options.host,
+    machine: options.machine,
+    signal: stop.signal,
+    onProgress: progress.update,
+    onWarning: (warning) =>
+      progress.above(`${paint('yellow', 'warning', process.stderr)} ${printable(warning)}`),
+  });
+
+  let stoppedAt = 0;
+  const onSignal = (): void => {
+    if (stoppedAt > 0 && Date.now() - stoppedAt > SAME_PRESS_MS) process.kill(process.pid, 'SIGKILL');
+    stoppedAt ||= Date.now();
+    stop.abort();
+  };
+
+  const terminal: Terminal = {
+    context,
+    options,
+    status: 0,
+    call: (name, input) => callHandler(name, input, context),
+    async print(value, forPeople) {
+      progress.end();
+      const shown = options.json ? null : await forPeople();
+      const text =
+        shown === null ? JSON.stringify(value) : Array.isArray(shown) ? drawBlocks(shown) : printable(shown);
+      process.stdout.write(`${text}\n`);
+    },
+    async printLine(line) {
+      if (process.stdout.write(`${line}\n`)) return true;
+      if (!process.stdout.writable) return false;
+      return once(process.stdout, 'drain').then(
+        () => true,
+        () => false,
+      );
+    },
+    tell,
+    fail: (failure) => void (terminal.status = EXIT_STATUS[failure]),
+    stopGently() {
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+        process.off(signal, onSignal).on(signal, onSignal);
+    },
+    endProgress: progress.end,
+  };
+  return terminal;
+}
+
+export function languageOption(): Option {
+  return new Option('--lang <language>', 'the language of the results').choices(LANGUAGES);
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+/** For an option that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
