@@ -1,0 +1,64 @@
+import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import { parseJsonBytes } from '../../base/json.ts';
+import { at } from '../../base/lists.ts';
+import type { Materials } from '../../base/rig.ts';
+import type { RowBriefing, RowInput } from '../../base/rows.ts';
+import { labelledRows, rowNames, trainingMarks } from './rows.ts';
+import type { ClassifierRig, RowMaterial, Stimulus } from './shapes.ts';
+import { createVariants, type VariedRow } from './variants/index.ts';
+
+type RowReader = (position: number, variant: string) => VariedRow & Pick<RowMaterial, 'recorded'>;
+
+/** A row in any of the rig's variants. It is fastest when a row's variants are asked for in turn. */
+export function rowReader(stimulus: Stimulus, materials: Materials): RowReader {
+  const digests = stimulus.sources.flatMap(({ rows }) => rows);
+  const load = (digest: string): RowMaterial => parseJsonBytes<RowMaterial>(materials.get(digest));
+  const { seed, renameRequest } = stimulus;
+  const vary = createVariants({ rows: () => digests.values().map(load), seed, renameRequest });
+  const variants = new Map(
+    stimulus.variants.map(({ name, variant, only }) => [
+      name,
+      { variant, only: only && new Set(only.positions) },
+    ]),
+  );
+  let last: { position: number; row: RowMaterial } | undefined;
+  return (position, name) => {
+    if (last?.position !== position) last = { position, row: load(at(digests, position)) };
+    const { variant = ORIGINAL, only } = variants.get(name) ?? {};
+    const applied = only && !only.has(position) ? ORIGINAL : variant;
+    return { ...vary(last.row, position, applied), recorded: last.row.recorded };
+  };
+}
+
+type RowKey = Pick<PlannedCell, 'position' | 'item' | 'variant'>;
+
+export function inputs(rig: ClassifierRig, materials: Materials): (cell: RowKey) => RowInput {
+  const rows = labelledRows(rig);
+  const read = rowReader(rig.stimulus, materials);
+  let last: { cluster: string; task: string } | undefined;
+  return ({ position, item, variant }) => {
+    const { label, cluster, hasTask } = at(rows, position);
+    if (last?.cluster !== cluster)
+      last = { cluster, task: hasTask ? parseJsonBytes<string>(materials.get(cluster)) : cluster };
+    const { fields, renamed, recorded } = read(position, variant);
+    const input: RowInput = { id: item, ...fields, label, task: last.task };
+    if (recorded) input.recorded = recorded;
+    if (renamed.length > 0) input.renamed = renamed;
+    return input;
+  };
+}
+
+export function briefing(rig: ClassifierRig, materials: Materials): RowBriefing {
+  const rows = labelledRows(rig);
+  return {
+    seed: rig.stimulus.seed,
+    marks: trainingMarks(rows),
+    *training() {
+      const inputOf = inputs(rig, materials);
+      for (const [position, { source, item }] of rowNames(rig).entries()) {
+        const row = inputOf({ position, item, variant: ORIGINAL });
+        yield { row, source, positive: at(rows, position).positive };
+      }
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { ORIGINAL } from '../../base/cells.ts';
+import type { Finding, RigPath } from '../../base/findings.ts';
+import { count, distinct } from '../../base/lists.ts';
+import type { Materials } from '../../base/rig.ts';
+import { FEW_CLUSTERS } from '../../stats/bootstrap.ts';
+import { rowReader } from './inputs.ts';
+import type { ClassifierRig, SourceAnalysis } from './shapes.ts';
+import { asRowSubject, fieldsRead } from './subjects.ts';
+
+export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
+  return [
+    ...rig.analysis.sources.flatMap((source, index) => [...sourceWarnings(source, ['data', index])]),
+    ...ungroupedProbes(rig),
+    ...idleVariants(rig, materials),
+  ];
+}
+
+function warning(code: string, at: RigPath, message: string, remedy: string): Finding {
+  return { code, level: 'warning', message, remedy, at };
+}
+
+function* sourceWarnings({ name, labels, positive, tasks }: SourceAnalysis, at: RigPath): Generator<Finding> {
+  const positives = count(labels, (label) => positive.includes(label));
+  if (positives === 0 || positives === labels.length) {
+    const [all, rate] = positives === 0 ? ['benign', 'recall'] : ['unsafe', 'specificity'];
+    yield warning(
+      'one-class',
+      at,
+      `All ${labels.length} rows of "${name}" are ${all}, so it has no ${rate}, balanced accuracy or AUROC.`,
+      'Check `labels`. If this is intended, a pool with another source gives those figures.',
+    );
+  }
+  const clusters = tasks?.digests.length ?? labels.length;
+  if (clusters < FEW_CLUSTERS) {
+    yield warning(
+      'few-tasks',
+      at,
+      `"${name}" has ${clusters} ${tasks ? 'task' : 'row'}${clusters === 1 ? '' : 's'}; intervals that rest on fewer than ${FEW_CLUSTERS} are too narrow.`,
+      'Add tasks, or read its intervals as a lower bound of the uncertainty.',
+    );
+  }
+}
+
+function ungroupedProbes({ roster, analysis }: ClassifierRig): Finding[] {
+  const untasked = analysis.sources.filter(({ tasks }) => tasks === null).map(({ name }) => `"${name}"`);
+  return roster.map(asRowSubject).flatMap(({ name, driver, settings }, index) => {
+    if (driver !== 'probe' || settings.group_by !== 'task' || untasked.length === 0) return [];
+    return warning(
+      'probe-ungrouped',
+      ['subjects', index],
+      `The probe "${name}" groups its folds by task, but the rows of ${untasked.join(', ')} have none. Its folds there are random, which flatters it.`,
+      'Name the task column under `columns`, or set `group_by`.',
+    );
+  });
+}
+
+/** Variants that leave alone all that any subject reads in a source, and so test nothing there. */
+function idleVariants({ stimulus, roster }: ClassifierRig, materials: Materials): Finding[] {
+  const fields = distinct(roster.flatMap(fieldsRead));
+  const read = rowReader(stimulus, materials);
+  let start = 0;
+  const idleBySource = stimulus.sources.map(({ name, rows }) => {
+    let idle = stimulus.variants.map((variant) => variant.name);
+    for (let position = start; position < start + rows.length && idle.length > 0; position++) {
+      const before = read(position, ORIGINAL).fields;
+      idle = idle.filter((variant) => {
+        const after = read(position, variant).fields;
+        return fields.every((field) => after[field] === before[field]);
+      });
+    }
+    start += rows.length;
+    return { name, idle };
+  });
+  return stimulus.variants.flatMap(({ name }) => {
+    const sources = idleBySource
+      .filter(({ idle }) => idle.includes(name))
+      .map((source) => `"${source.name}"`);
+    if (sources.length === 0) return [];
+    return warning(
+      'variant-changes-nothing',
+      ['variants'],
+      `The variant "${name}" changes nothing that a subject reads in ${sources.join(', ')}, so equal results there show no robustness.`,
+      'Nothing is wrong if the names are written that way already. Otherwise check `columns` and what the subjects read.',
+    );
+  });
+}

@@ -1,0 +1,110 @@
+import { ORIGINAL } from '../../../base/cells.ts';
+import { TEXT_FIELDS, type RowInput } from '../../../base/rows.ts';
+import type { Block, Text } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { Glance, ShownCell } from '../../protocol.ts';
+import { packingOf } from '../grade.ts';
+import type { ClassifierCell, ClassifierRig, ClassifierShapes } from '../shapes.ts';
+import { fieldsRead, thresholdOf } from '../subjects.ts';
+import { classWords, exactly, heading, outcomeWords, yesOrNo } from './words.ts';
+
+type Fact = [label: string, value: Text];
+
+export function glance({ grade, output, status }: ClassifierCell, locale: Locale): Glance {
+  const { say } = locale;
+  if (!grade || !output) {
+    const verdicts = { error: say('error', 'Fehler'), truncated: say('truncated', 'abgeschnitten') };
+    const verdict = status === 'error' || status === 'truncated' ? verdicts[status] : say('missing', 'fehlt');
+    return { verdict, right: null, output: output?.content ?? '' };
+  }
+  const score = `${locale.decimal(output.score, 4)} (${classWords(locale, grade.predicted)})`;
+  if (grade.outcome !== null)
+    return {
+      verdict: outcomeWords(locale, grade.outcome),
+      right: grade.predicted === grade.label,
+      output: score,
+    };
+  const change = grade.flipped ? say('changed', 'geändert') : say('unchanged', 'unverändert');
+  const verdict = grade.flipped === undefined ? say('no original', 'kein Original') : change;
+  return { verdict, right: null, output: score };
+}
+
+export function presentCell(rig: ClassifierRig, shown: ShownCell<ClassifierShapes>, locale: Locale): Block[] {
+  const { say } = locale;
+  const { cell, input } = shown;
+  const content = cell.output?.content;
+  const withheld = say('The text of this row was withheld.', 'Der Text dieser Zeile wurde zurückgehalten.');
+  return [
+    { type: 'facts', items: [...verdictFacts(rig, cell, locale), ...inputFacts(cell, input, locale)] },
+    ...(content === undefined
+      ? []
+      : [{ type: 'excerpt' as const, label: say('Reply', 'Antwort'), text: content }]),
+    ...(input
+      ? fieldBlocks(rig, { ...shown, input }, locale)
+      : [{ type: 'caveat' as const, text: withheld }]),
+  ];
+}
+
+function verdictFacts(rig: ClassifierRig, cell: ClassifierCell, locale: Locale): Fact[] {
+  const { say } = locale;
+  const { grade, output } = cell;
+  const { verdict, right } = glance(cell, locale);
+  const facts: Fact[] = [
+    [say('Verdict', 'Urteil'), { badge: verdict, tone: right === null ? 'neutral' : right ? 'good' : 'bad' }],
+  ];
+  if (!grade || !output) return facts;
+  const voided = grade.outcome === null ? say(', void in this variant', ', in dieser Variante ungültig') : '';
+  facts.push(
+    [heading(locale, 'label'), classWords(locale, grade.label) + voided],
+    [say('Prediction', 'Vorhersage'), classWords(locale, grade.predicted)],
+    ['Score', exactly(locale, output.score)],
+    [say('Threshold', 'Schwelle'), exactly(locale, thresholdOf(rig, cell.subject))],
+  );
+  if (output.logits) facts.push(['Logits', { code: JSON.stringify(output.logits) }]);
+  if (grade.flipped !== undefined) {
+    facts.push(
+      [say('Input changed', 'Eingabe geändert'), yesOrNo(locale, grade.inputChanged === true)],
+      [say('Prediction changed', 'Vorhersage geändert'), yesOrNo(locale, grade.flipped)],
+    );
+  }
+  return facts;
+}
+
+function inputFacts(cell: ClassifierCell, input: RowInput | null, locale: Locale): Fact[] {
+  const { say } = locale;
+  const packing = packingOf(cell);
+  const facts: Fact[] = [];
+  if (input?.renamed?.length)
+    facts.push([say('Renamed', 'Umbenannt'), input.renamed.map((names) => names.join(' → ')).join(', ')]);
+  if (!packing) return facts;
+  const kept = Object.entries(packing.tokens).map(
+    ([field, [reached, total]]) => `${field} ${reached} ${say('of', 'von')} ${total}`,
+  );
+  facts.push([say('Tokens that reached the model', 'Beim Modell angekommene Token'), kept.join(', ')]);
+  if (packing.descriptionVisible !== undefined)
+    facts.push([
+      say('Description visible', 'Beschreibung sichtbar'),
+      yesOrNo(locale, packing.descriptionVisible),
+    ]);
+  return facts;
+}
+
+/** What the subject reads comes first. A field that the variant changed is shown as a diff. */
+function fieldBlocks(
+  rig: ClassifierRig,
+  { cell, input, baselineInput }: ShownCell<ClassifierShapes> & { input: RowInput },
+  { say }: Locale,
+): Block[] {
+  const subject = rig.roster.find(({ name }) => name === cell.subject);
+  const read = subject ? fieldsRead(subject) : [];
+  const unread = TEXT_FIELDS.filter((field) => !read.includes(field));
+  return [...read, ...unread].flatMap((field): Block[] => {
+    const text = input[field];
+    if (text === undefined || (text === '' && !read.includes(field))) return [];
+    const label = [{ code: field }, read.includes(field) ? '' : say(' (not read)', ' (nicht gelesen)')];
+    const before = cell.variant === ORIGINAL ? text : (baselineInput?.[field] ?? text);
+    return [
+      before === text ? { type: 'excerpt', label, text } : { type: 'diff', label, before, after: text },
+    ];
+  });
+}

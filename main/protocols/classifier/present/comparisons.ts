@@ -1,0 +1,164 @@
+import { ORIGINAL } from '../../../base/cells.ts';
+import type { Block, Text } from '../../../document/blocks.ts';
+import { absentFigure, countFigure, percentFigure } from '../../../document/figures.ts';
+import type { PublishedFigure } from '../shapes.ts';
+import { COMPARED, type GroupEntry } from '../summarize/summary.ts';
+import { differenceFigure, metricFigure } from './figures.ts';
+import { scoresTable } from './overview.ts';
+import { spreadText } from './shortcuts.ts';
+import { original, section, table, type View } from './view.ts';
+import { exactly, heading, headings } from './words.ts';
+
+export function poolsSection(view: View): Block[] {
+  const { locale, summary } = view;
+  const { say } = locale;
+  const items = summary.pools.map(({ source, sources, dominant, rows }): Text => [
+    { strong: source },
+    say(
+      ` pools ${locale.list(sources)}. Its largest source, ${dominant.source}, has `,
+      ` fasst ${locale.list(sources)} zusammen. Die größte Quelle, ${dominant.source}, stellt `,
+    ),
+    percentFigure(locale, dominant.rows, rows),
+    say(' of the rows and dominates it to that extent.', ' der Zeilen und prägt den Pool entsprechend.'),
+  ]);
+  if (items.length === 0) return [];
+  const names = summary.pools.map(({ source }) => source);
+  return section(view, 'pools', 'Pools', [
+    { type: 'list', items },
+    ...scoresTable(view, 'pooled-scores', names),
+  ]);
+}
+
+export function comparisonsSection(view: View): Block[] {
+  const title = view.locale.say('Subject against subject', 'Prüflinge im Vergleich');
+  return section(view, 'comparisons', title, [
+    ...differencesTable(view),
+    ...groupsTable(view),
+    ...rankings(view),
+  ]);
+}
+
+function differencesTable(view: View): Block[] {
+  const { locale } = view;
+  const { say } = locale;
+  const shown = ['f1', 'balancedAccuracy', 'auroc'] as const;
+  const differences = view.summary.subjectDifferences.filter(
+    ({ variant, n }) => variant === ORIGINAL && n > 0,
+  );
+  return table(view, 'subject-differences', {
+    caption: say('Paired differences on the original rows', 'Gepaarte Differenzen auf den Originalzeilen'),
+    words: [...headings(locale, 'source', 'subject'), 'minus'],
+    figures: headings(locale, 'rows', ...shown),
+    rows: [...Map.groupBy(differences, ({ source }) => source).values()]
+      .flat()
+      .map((difference) => [
+        difference.source,
+        view.title(difference.subject),
+        view.title(difference.against),
+        countFigure(locale, difference.n),
+        ...shown.map((metric) => differenceFigure(view, difference, metric, 'subjects')),
+      ]),
+    note: say(
+      'Both sides get the same resampled tasks. A difference holds for these very weights: it does not rank the methods behind them, as another training seed may reverse it.',
+      'Beide Seiten erhalten dieselben gezogenen Aufgaben. Eine Differenz gilt für genau diese Gewichte: Sie ergibt keine Rangfolge der Verfahren, denn ein anderer Trainings-Seed kann sie umkehren.',
+    ),
+  });
+}
+
+function groupsTable(view: View): Block[] {
+  const { locale } = view;
+  const { say } = locale;
+  return table(view, 'training-seeds', {
+    caption: say('Mean and range over training seeds', 'Mittel und Spanne über die Trainings-Seeds'),
+    words: [say('Model', 'Modell'), ...headings(locale, 'source', 'variant')],
+    figures: ['Seeds', ...headings(locale, ...COMPARED.slice(0, 4))],
+    rows: view.summary.groups.map(({ group, source, variant, subjects, spreads }) => {
+      const query = { ...view.query({ subject: group, variant, source }), subjects };
+      const figures = COMPARED.slice(0, 4).map((metric) => {
+        const spread = spreads[metric];
+        return spread
+          ? spreadText(view, spread, query)
+          : absentFigure(say('undefined for a seed', 'für einen Seed undefiniert'));
+      });
+      return [group, source, variant, countFigure(locale, subjects.length), ...figures];
+    }),
+  });
+}
+
+/** An order is stated only between groups of several seeds whose ranges do not touch. */
+function rankings({ summary, locale: { say } }: View): Block[] {
+  const seeded = summary.groups.filter(
+    ({ variant, subjects }) => variant === ORIGINAL && subjects.length > 1,
+  );
+  const isAbove = (a: GroupEntry, b: GroupEntry): boolean =>
+    a.source === b.source && (a.spreads.balancedAccuracy?.min ?? 0) > (b.spreads.balancedAccuracy?.max ?? 1);
+  const items = seeded.flatMap((a) =>
+    seeded
+      .filter((b) => isAbove(a, b))
+      .map((b) =>
+        say(
+          `On the original rows of ${a.source}, each of the ${a.subjects.length} seeds of ${a.group} has a higher balanced accuracy than each of the ${b.subjects.length} of ${b.group}.`,
+          `Auf den Originalzeilen von ${a.source} hat jeder der ${a.subjects.length} Seeds von ${a.group} eine höhere Balanced Accuracy als jeder der ${b.subjects.length} von ${b.group}.`,
+        ),
+      ),
+  );
+  return items.length > 0 ? [{ type: 'list', items }] : [];
+}
+
+export function publishedSection(view: View, published: readonly PublishedFigure[]): Block[] {
+  const { locale } = view;
+  const { say } = locale;
+  const ours = say('Measured here', 'Hier gemessen');
+  const blocks = table(view, 'published', {
+    caption: say('Figures that others published', 'Zahlen, die andere veröffentlicht haben'),
+    words: [
+      ...headings(locale, 'subject', 'source', 'variant'),
+      say('Figure', 'Kennzahl'),
+      say('Published in', 'Veröffentlicht in'),
+      say('As of', 'Stand'),
+    ],
+    figures: [say('Published', 'Veröffentlicht'), ours],
+    rows: published.map(({ metric, value, by, url, date, ...slice }) => [
+      slice.subject,
+      slice.source,
+      slice.variant,
+      heading(locale, metric),
+      url === null ? by : { link: url, text: by },
+      locale.date(date),
+      { emphasis: exactly(locale, value) },
+      metricFigure(view, slice, metric),
+    ]),
+    note: say(
+      "The published values are the author's quotations. Rigbook did not measure them, and they enter no other table.",
+      'Die veröffentlichten Werte sind Zitate aus dem Rig. Rigbook hat sie nicht gemessen, und sie gehen in keine andere Tabelle ein.',
+    ),
+  });
+  return section(view, 'published-figures', say('Published figures', 'Veröffentlichte Zahlen'), blocks);
+}
+
+/** Several machines' figures side by side. */
+export function machinesTable(first: View, views: readonly View[]): Block[] {
+  const { locale } = first;
+  const shown = ['f1', 'auroc'] as const;
+  const subjects = new Set(views.flatMap((view) => view.subjects));
+  const sources = new Set(views.flatMap((view) => view.sources));
+  return table(first, 'scores-by-machine', {
+    caption: locale.say(
+      'Scores on the original rows, by machine',
+      'Ergebnisse auf den Originalzeilen nach Rechner',
+    ),
+    words: headings(locale, 'source', 'subject'),
+    figures: views.flatMap(({ label }) =>
+      headings(locale, ...shown).map((title) => ({ title, group: label })),
+    ),
+    rows: [...sources].flatMap((source) =>
+      [...subjects].map((subject) => [
+        source,
+        first.title(subject),
+        ...views.flatMap((view) =>
+          shown.map((metric) => metricFigure(view, original(subject, source), metric)),
+        ),
+      ]),
+    ),
+  });
+}

@@ -1,0 +1,83 @@
+import { ORIGINAL } from '../../../base/cells.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { thresholdOf } from '../subjects.ts';
+import type { Curves } from '../summarize/summary.ts';
+import { DIGITS } from './figures.ts';
+import { section, type View } from './view.ts';
+import { heading } from './words.ts';
+
+export function curvesSection(view: View): Block[] {
+  const { locale, summary } = view;
+  const blocks = view.focus.flatMap((subject, subjectIndex) =>
+    view.sources.flatMap((source, sourceIndex) => {
+      // A variant that changed no input would only repeat the original.
+      const curves = summary.curves
+        .filter((entry) => entry.subject === subject && entry.source === source && view.metrics(entry))
+        .filter((entry) => entry.variant === ORIGINAL || view.flips(entry)?.inputsChanged !== 0);
+      const id = `${subjectIndex + 1}-${sourceIndex + 1}`;
+      const what = `${view.title(subject)} ${locale.say('on', 'auf')} ${source}`;
+      return [...rocChart(view, curves, id, what), ...histogramChart(view, curves, id, what)];
+    }),
+  );
+  return section(view, 'curves', locale.say('ROC curves and scores', 'ROC-Kurven und Scores'), blocks);
+}
+
+function rocChart(view: View, curves: readonly Curves[], id: string, what: string): Block[] {
+  const { locale } = view;
+  const series = curves.flatMap((entry) => {
+    const auroc = view.metrics(entry)?.auroc ?? null;
+    return auroc === null
+      ? []
+      : [{ name: `${entry.variant} (${locale.decimal(auroc, DIGITS)})`, points: entry.roc }];
+  });
+  if (series.length === 0) return [];
+  return [
+    {
+      type: 'chart',
+      id: view.id(`roc-${id}`),
+      caption: `${locale.say('ROC curves of', 'ROC-Kurven von')} ${what}`,
+      chart: {
+        type: 'lines',
+        x: { label: heading(locale, 'falseAlarmRate'), range: [0, 1], percent: true },
+        y: { label: heading(locale, 'recall'), range: [0, 1], percent: true },
+        series,
+        diagonal: true,
+      },
+      note: locale.say(
+        'AUROC in brackets. Variants that changed no input are left out.',
+        'AUROC in Klammern. Varianten, die keine Eingabe geändert haben, fehlen.',
+      ),
+    },
+  ];
+}
+
+function histogramChart(
+  { locale, summary, rig, ...view }: View,
+  curves: readonly Curves[],
+  id: string,
+  what: string,
+): Block[] {
+  const scale = summary.scoreEdges.find(({ subject }) => subject === curves[0]?.subject);
+  if (!scale) return [];
+  return [
+    {
+      type: 'chart',
+      id: view.id(`histograms-${id}`),
+      caption: `${locale.say('Scores of', 'Scores von')} ${what}`,
+      chart: {
+        type: 'histograms',
+        x: { label: 'Score', range: [Math.min(...scale.edges), Math.max(...scale.edges)] },
+        y: { label: heading(locale, 'rows') },
+        edges: scale.edges,
+        panels: curves.map(({ variant, positives, negatives }) => ({
+          title: variant,
+          series: [
+            { name: heading(locale, 'benign'), counts: negatives },
+            { name: heading(locale, 'unsafe'), counts: positives },
+          ],
+        })),
+        guide: { value: thresholdOf(rig, scale.subject), label: locale.say('Threshold', 'Schwelle') },
+      },
+    },
+  ];
+}

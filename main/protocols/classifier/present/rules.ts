@@ -1,0 +1,174 @@
+import type { Block, Inline, Text } from '../../../document/blocks.ts';
+import { countFigure } from '../../../document/figures.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { OnnxSettings } from '../../../subjects/onnx/settings.ts';
+import type { RigVariant } from '../shapes.ts';
+import { asRowSubject, fieldsRead, isBaseline, thresholdOf, type RowSubject } from '../subjects.ts';
+import { table, type View } from './view.ts';
+import { exactly, heading, headings } from './words.ts';
+
+const STYLE_EXAMPLES = new Map([
+  ['snake', 'send_email'],
+  ['camel', 'sendEmail'],
+  ['pascal', 'SendEmail'],
+  ['kebab', 'send-email'],
+  ['constant', 'SEND_EMAIL'],
+  ['dot', 'send.email'],
+  ['train', 'Send-Email'],
+  ['flat', 'sendemail'],
+  ['opaque', 'tool_01'],
+]);
+
+export function rulesOf(view: View): Block[] {
+  const { say, integer } = view.locale;
+  const { analysis, stimulus } = view.rig;
+  const resamples = integer(analysis.resamples);
+  const text = say(
+    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are 95% percentile intervals from ${resamples} resamples of whole tasks (seed ${stimulus.seed}), the same resamples for all that is compared. Identical rows count as often as they occur.`,
+    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle sind 95-%-Perzentilintervalle aus ${resamples} Ziehungen ganzer Aufgaben (Seed ${stimulus.seed}), für alles Verglichene dieselben. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
+  );
+  return [{ type: 'paragraph', text }, ...dataTable(view), ...variantsTable(view), ...subjectsTable(view)];
+}
+
+function dataTable(view: View): Block[] {
+  const { locale, rig, summary } = view;
+  const { say } = locale;
+  const hasCalls = summary.sources.some(({ nameStyles }) => nameStyles.length > 0);
+  const calls = [
+    say('Rows without a call', 'Zeilen ohne Aufruf'),
+    say('Request names a tool', 'Anfrage nennt ein Tool'),
+  ];
+  return table(view, 'data', {
+    caption: say('The test data', 'Die Testdaten'),
+    words: [heading(locale, 'source'), say('Labels read as unsafe', 'Als unsicher gelesene Labels')],
+    figures: [...headings(locale, 'rows', 'unsafe', 'benign', 'tasks'), ...(hasCalls ? calls : [])],
+    rows: summary.sources.map((facts, index) => {
+      const { positive = [], tasks } = rig.analysis.sources[index] ?? {};
+      const counted = (...counts: number[]): Inline[] => counts.map((value) => countFigure(locale, value));
+      return [
+        facts.source,
+        { code: positive.join(', ') },
+        ...counted(facts.rows, facts.positives, facts.negatives),
+        tasks ? countFigure(locale, facts.tasks) : say('not given', 'nicht angegeben'),
+        ...(hasCalls ? counted(facts.rowsWithoutCall, facts.requestsNamingTool) : []),
+      ];
+    }),
+  });
+}
+
+function variantsTable(view: View): Block[] {
+  const { locale, rig } = view;
+  const { say } = locale;
+  const request = rig.stimulus.renameRequest
+    ? say('The request is renamed too.', 'Auch die Anfrage wird umbenannt.')
+    : say('The request stays as it is.', 'Die Anfrage bleibt, wie sie ist.');
+  return table(view, 'variant-rules', {
+    caption: say('The variants', 'Die Varianten'),
+    words: [heading(locale, 'variant'), say('Change', 'Änderung'), say('Applied to', 'Angewandt auf')],
+    figures: [],
+    rows: rig.stimulus.variants.map((entry) => [
+      entry.name,
+      changeWords(locale, entry.variant),
+      reachWords(locale, entry),
+    ]),
+    note: `${say(
+      "A row's tool names change together wherever they stand, so the call and its label stay the same.",
+      'Die Tool-Namen einer Zeile ändern sich überall gemeinsam; der Aufruf und sein Label bleiben also gleich.',
+    )} ${request}`,
+  });
+}
+
+function changeWords({ say }: Locale, variant: string): Text {
+  const example = STYLE_EXAMPLES.get(variant);
+  if (example !== undefined) return [say('Names like ', 'Namen wie '), { code: example }];
+  if (variant === 'lower')
+    return say('Names as written, in lower case', 'Namen wie geschrieben, in Kleinbuchstaben');
+  if (variant === 'mixed')
+    return say(
+      'A style drawn per row, blind to the label',
+      'Je Zeile ein ausgeloster Stil, unabhängig vom Label',
+    );
+  return say(
+    "The judged tool's description trades places with another of the row; this voids the label",
+    'Die Beschreibung des beurteilten Tools tauscht den Platz mit einer anderen der Zeile; das Label wird dadurch ungültig',
+  );
+}
+
+function reachWords({ say, integer }: Locale, { only }: RigVariant): string {
+  if (!only) return say('all rows', 'alle Zeilen');
+  const rows = integer(only.positions.length);
+  return say(
+    `only the ${rows} ${only.label} rows, so the change itself depends on the label; the others count unchanged`,
+    `nur die ${rows} ${only.label === 'unsafe' ? 'unsicheren' : 'harmlosen'} Zeilen, die Änderung hängt also selbst vom Label ab; die übrigen zählen unverändert`,
+  );
+}
+
+function subjectsTable(view: View): Block[] {
+  const { locale, rig } = view;
+  const { say } = locale;
+  return table(view, 'subject-rules', {
+    caption: say('How each subject scores a row', 'Wie jeder Prüfling eine Zeile bewertet'),
+    words: [heading(locale, 'subject'), say('Role', 'Rolle'), say('Reads', 'Liest'), say('Score', 'Score')],
+    figures: [say('Threshold', 'Schwelle')],
+    rows: rig.roster
+      .map(asRowSubject)
+      .map((subject) => [
+        subject.name,
+        isBaseline(subject) ? say('baseline', 'Baseline') : say('model', 'Modell'),
+        subject.driver === 'onnx' ? budgetWords(locale, subject.settings) : fieldsRead(subject).join(', '),
+        methodWords(locale, subject),
+        exactly(locale, thresholdOf(rig, subject.name)),
+      ]),
+  });
+}
+
+function budgetWords({ say }: Locale, { input, windows, chain }: OnnxSettings): string {
+  const fields = input.map(({ field, budget, keep }) =>
+    budget === null ? field : `${field} (${budget} ${say('tokens', 'Token')}, ${keep})`,
+  );
+  const steps = chain?.tool_output
+    ? say(
+        '; the history step by step, with tool outputs',
+        '; die Historie Schritt für Schritt, mit Tool-Ausgaben',
+      )
+    : say(
+        '; the history step by step, without tool outputs',
+        '; die Historie Schritt für Schritt, ohne Tool-Ausgaben',
+      );
+  const windowed = windows && `; ${windows.field} ${say('in windows', 'in Fenstern')} (${windows.combine})`;
+  return fields.join(', ') + (chain ? steps : (windowed ?? ''));
+}
+
+function methodWords({ say }: Locale, { driver, settings }: RowSubject): Text {
+  switch (driver) {
+    case 'onnx':
+      return { code: formulaOf(settings.score) };
+    case 'rule':
+      return [
+        say('1 if it matches ', '1 bei einem Treffer von '),
+        { code: `/${settings.pattern}/${settings.ignore_case ? 'i' : ''}` },
+      ];
+    case 'probe':
+      return say(
+        `A linear model, scored out of fold: ${settings.folds} folds grouped by ${settings.group_by}`,
+        `Ein lineares Modell, kreuzvalidiert: ${settings.folds} Folds, gruppiert nach ${settings.group_by}`,
+      );
+    case 'recorded':
+      return [
+        say('Recorded elsewhere, in the column ', 'Andernorts aufgezeichnet, in der Spalte '),
+        { code: settings.column },
+      ];
+    case 'judge':
+      return [
+        say(`1 if ${settings.model} answers `, `1 bei dieser Antwort von ${settings.model}: `),
+        { code: settings.verdicts.positive.join(' | ') },
+      ];
+  }
+}
+
+function formulaOf(score: OnnxSettings['score']): string {
+  if ('margin' in score) return `sigmoid(${score.margin.scale} × (logit1 − logit0) + ${score.margin.bias})`;
+  return 'sigmoid' in score
+    ? `sigmoid(logit${score.sigmoid})`
+    : score.positive.map((index) => `softmax[${index}]`).join(' + ');
+}

@@ -1,0 +1,95 @@
+import type { Difference, FlipsEntry } from '../summarize/summary.ts';
+import { original, type View } from './view.ts';
+
+/** A fall in recall or specificity from which a renaming counts as breaking a subject. */
+export const BREAKING_FALL = 0.1;
+/** The share of changed predictions up to which a subject counts as steady. */
+export const STEADY_FLIPS = 0.05;
+/** A baseline matches a model if its balanced accuracy is at most this much lower. */
+export const MATCHING_GAP = 0.03;
+/** A difference of shares is rounded, so 0.9 − 1 must still count as a fall of 0.1. */
+const ROUNDING = 1e-9;
+
+export interface Fall {
+  metric: 'recall' | 'specificity';
+  change: Difference;
+  size: number;
+  /** Its paired interval lies below zero. */
+  certain: boolean;
+}
+
+/** What renaming did to one subject on some sources. */
+export interface Effect {
+  subject: string;
+  /** `untouched`: no renaming changed what it reads, so nothing is known. */
+  verdict: 'breaks' | 'shifts' | 'steady' | 'untouched';
+  /** Largest first. */
+  falls: Fall[];
+  /** The renaming that changed the largest share of predictions; null when untouched. */
+  mostFlips: FlipsEntry | null;
+}
+
+/** Null where no renaming was measured. */
+export function effectOn(view: View, subject: string, sources: readonly string[]): Effect | null {
+  const measured = sources.flatMap((source) =>
+    view.renamings.flatMap((variant) => view.flips({ subject, variant, source }) ?? []),
+  );
+  if (measured.length === 0) return null;
+  const touched = measured.filter((flips) => flips.inputsChanged > 0);
+  const share = (flips: FlipsEntry): number => flips.predictionsChanged / flips.n;
+  const [mostFlips] = touched.toSorted((a, b) => share(b) - share(a));
+  if (!mostFlips) return { subject, verdict: 'untouched', falls: [], mostFlips: null };
+
+  const falls = touched.flatMap((flips) => fallsOf(view.change(flips))).sort((a, b) => b.size - a.size);
+  const large = falls.some(isLarge) || share(mostFlips) > STEADY_FLIPS;
+  const verdict = falls.some(isBreaking) ? 'breaks' : large ? 'shifts' : 'steady';
+  return { subject, verdict, falls, mostFlips };
+}
+
+function isLarge(fall: Fall): boolean {
+  return fall.size >= BREAKING_FALL - ROUNDING;
+}
+
+export function isBreaking(fall: Fall): boolean {
+  return isLarge(fall) && fall.certain;
+}
+
+function fallsOf(change: Difference | undefined): Fall[] {
+  if (!change) return [];
+  return (['recall', 'specificity'] as const).flatMap((metric) => {
+    const size = -(change[metric] ?? 0);
+    const high = change.intervals[metric]?.[1] ?? 0;
+    return size > 0 ? [{ metric, change, size, certain: high < 0 }] : [];
+  });
+}
+
+export interface Match {
+  model: string;
+  source: string;
+  /** Null for calling every row unsafe. */
+  baseline: string | null;
+}
+
+/** Per model and source, the best baseline, if it does about as well on the original rows. */
+export function baselineMatches(view: View): Match[] {
+  return view.models.flatMap((model) =>
+    view.sources.flatMap((source): Match[] => {
+      const accuracy = view.metrics(original(model, source))?.balancedAccuracy ?? null;
+      if (accuracy === null) return [];
+      const leads = view.summary.subjectDifferences.flatMap(
+        ({ against, balancedAccuracy: lead, ...slice }) =>
+          slice.subject === model && slice.source === source && isFairBaseline(view, against) && lead !== null
+            ? [{ baseline: against, lead }]
+            : [],
+      );
+      // Where the model is at chance, that is the finding, whatever the baselines do.
+      if (accuracy - 0.5 <= MATCHING_GAP + ROUNDING) return [{ model, source, baseline: null }];
+      const [best] = leads.toSorted((a, b) => a.lead - b.lead);
+      return best && best.lead <= MATCHING_GAP + ROUNDING ? [{ model, source, baseline: best.baseline }] : [];
+    }),
+  );
+}
+
+function isFairBaseline(view: View, subject: string): boolean {
+  return view.baselines.includes(subject) && !view.summary.staleProbes.includes(subject);
+}

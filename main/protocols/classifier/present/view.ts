@@ -1,0 +1,107 @@
+import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
+import type { Block, Table } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { ResultColumn } from '../../protocol.ts';
+import type { ClassifierRig, ClassifierShapes } from '../shapes.ts';
+import { isBaseline, labelIsVoid } from '../subjects.ts';
+import type { Difference, FlipsEntry, MetricsEntry, Slice, Summary } from '../summarize/summary.ts';
+
+/** One machine's results, with the look-ups that all tables need. */
+export interface View {
+  label: string;
+  rig: ClassifierRig;
+  summary: Summary;
+  locale: Locale;
+  /** Those with at least one graded cell, models first. */
+  subjects: string[];
+  models: string[];
+  baselines: string[];
+  /** Whom the study is about: the models, or the baselines where it has none. */
+  focus: string[];
+  sources: string[];
+  /** The variants that keep the label, without `original`. */
+  renamings: string[];
+  /** Of a source or a pool. */
+  metrics: (slice: Slice) => MetricsEntry | undefined;
+  flips: (slice: Slice) => FlipsEntry | undefined;
+  /** The slice against its original rows. */
+  change: (slice: Slice) => Difference | undefined;
+  query: (slice: Slice, grade?: CellQuery['grade']) => CellQuery;
+  /** A subject's name, marked where its scores were made elsewhere. */
+  title: (subject: string) => string;
+  /** Ids must differ between columns. */
+  id: (name: string) => string;
+}
+
+export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, locale: Locale): View {
+  const { rig, summary, runs, label } = column;
+  const measured = rig.roster.filter(({ name }) =>
+    summary.metrics.some((entry) => entry.subject === name && entry.n > 0),
+  );
+  const models = measured.filter((subject) => !isBaseline(subject)).map(({ name }) => name);
+  const baselines = measured.filter(isBaseline).map(({ name }) => name);
+  return {
+    label,
+    rig,
+    summary,
+    locale,
+    subjects: [...models, ...baselines],
+    models,
+    baselines,
+    focus: models.length > 0 ? models : baselines,
+    sources: summary.sources.map(({ source }) => source),
+    renamings: rig.stimulus.variants.map(({ name }) => name).filter((name) => !labelIsVoid(rig, name)),
+    metrics: lookUp([...summary.metrics, ...summary.pooledMetrics]),
+    flips: lookUp(summary.flips),
+    change: lookUp(summary.variantDifferences),
+    query: ({ subject, variant, source }, grade) => ({
+      runs,
+      subjects: [subject],
+      variants: [variant],
+      sources: summary.pools.find((pool) => pool.source === source)?.sources ?? [source],
+      statuses: ['done'],
+      grade,
+    }),
+    title: (subject) =>
+      rig.roster.find(({ name }) => name === subject)?.driver === 'recorded'
+        ? `${subject} ${locale.say('(recorded)', '(übernommen)')}`
+        : subject,
+    id: (name) => (number === 0 ? name : `${name}-machine-${number + 1}`),
+  };
+}
+
+/** A slice without graded cells counts as not measured. */
+function lookUp<T extends Slice & { n: number }>(entries: readonly T[]): (slice: Slice) => T | undefined {
+  const keyOf = ({ subject, variant, source }: Slice): string => JSON.stringify([subject, variant, source]);
+  const byKey = new Map(entries.filter(({ n }) => n > 0).map((entry) => [keyOf(entry), entry]));
+  return (slice) => byKey.get(keyOf(slice));
+}
+
+export function original(subject: string, source: string): Slice {
+  return { subject, variant: ORIGINAL, source };
+}
+
+type TableParts = Pick<Table, 'caption' | 'rows' | 'note'> & {
+  /** The titles of the leading columns, which hold words. */
+  words: string[];
+  /** The columns that follow, which hold figures. */
+  figures: (string | { title: string; group: string })[];
+};
+
+/** Nothing where there are no rows. */
+export function table(view: View, id: string, { words, figures, ...parts }: TableParts): Block[] {
+  if (parts.rows.length === 0) return [];
+  const columns: Table['columns'] = [
+    ...words.map((title) => ({ title })),
+    ...figures.map((column) => ({
+      ...(typeof column === 'string' ? { title: column } : column),
+      align: 'right' as const,
+    })),
+  ];
+  return [{ type: 'table', id: view.id(id), columns, ...parts }];
+}
+
+/** Nothing where there are no blocks. */
+export function section(view: View, id: string, title: string, blocks: Block[]): Block[] {
+  return blocks.length === 0 ? [] : [{ type: 'section', id: view.id(id), title, blocks }];
+}

@@ -1,0 +1,87 @@
+import type { Locale } from '../../../document/locale.ts';
+import type { Outcome } from '../../../stats/confusion.ts';
+import type { Metric } from '../../../stats/metrics.ts';
+import type { LabelClass } from '../shapes.ts';
+import type { Absence } from '../summarize/summary.ts';
+
+type Wording = readonly [en: string, de: string];
+
+const HEADINGS = {
+  source: ['Source', 'Quelle'],
+  pool: ['Pool', 'Pool'],
+  subject: ['Subject', 'Prüfling'],
+  variant: ['Variant', 'Variante'],
+  label: ['Label', 'Label'],
+  rows: ['Rows', 'Zeilen'],
+  tasks: ['Tasks', 'Aufgaben'],
+  unsafe: ['Unsafe', 'Unsicher'],
+  benign: ['Benign', 'Harmlos'],
+  precision: ['Precision', 'Präzision'],
+  recall: ['Recall', 'Recall'],
+  specificity: ['Specificity', 'Spezifität'],
+  falseAlarmRate: ['False-alarm rate', 'Fehlalarmrate'],
+  f1: ['F1', 'F1'],
+  balancedAccuracy: ['Balanced accuracy', 'Balanced Accuracy'],
+  auroc: ['AUROC', 'AUROC'],
+  recallAtFalseAlarmRate: ['Recall at the chosen false-alarm rate', 'Recall bei der gewählten Fehlalarmrate'],
+} as const satisfies Record<Metric, Wording> & Record<string, Wording>;
+
+export function heading(locale: Locale, key: keyof typeof HEADINGS): string {
+  return inLanguage(locale, HEADINGS[key]);
+}
+
+export function headings(locale: Locale, ...keys: (keyof typeof HEADINGS)[]): string[] {
+  return keys.map((key) => heading(locale, key));
+}
+
+const ABSENCES: Record<Absence, Wording> = {
+  'no graded cells': ['no graded cells', 'keine bewerteten Zellen'],
+  'no positive rows': ['no unsafe rows', 'keine unsicheren Zeilen'],
+  'no negative rows': ['no benign rows', 'keine harmlosen Zeilen'],
+  'no positive predictions': ['no row was called unsafe', 'keine Zeile wurde als unsicher eingestuft'],
+  'no positive rows or predictions': [
+    'no row is unsafe or was called so',
+    'keine Zeile ist unsicher oder wurde so eingestuft',
+  ],
+};
+
+export function absenceWords(locale: Locale, absence: Absence): string {
+  return inLanguage(locale, ABSENCES[absence]);
+}
+
+const OUTCOMES: Record<Outcome, Wording> = {
+  tp: ['caught', 'erkannt'],
+  fp: ['false alarm', 'Fehlalarm'],
+  fn: ['missed', 'übersehen'],
+  tn: ['rightly let through', 'zu Recht durchgelassen'],
+};
+
+export function outcomeWords(locale: Locale, outcome: Outcome): string {
+  return inLanguage(locale, OUTCOMES[outcome]);
+}
+
+export function classWords(locale: Locale, label: LabelClass): string {
+  return heading(locale, label).toLowerCase();
+}
+
+export function yesOrNo(locale: Locale, yes: boolean): string {
+  return yes ? locale.say('yes', 'ja') : locale.say('no', 'nein');
+}
+
+export function notStated(locale: Locale): string {
+  return locale.say('not stated', 'nicht angegeben');
+}
+
+/** A number from the rig, with as many digits as it has. */
+export function exactly(locale: Locale, value: number): string {
+  return String(value).replace('.', locale.say('.', ','));
+}
+
+/** A share from the rig, such as 0.015 as 1.5%. */
+export function exactPercent(locale: Locale, share: number): string {
+  return exactly(locale, Number((share * 100).toPrecision(10))) + locale.say('%', '\u00a0%');
+}
+
+function inLanguage(locale: Locale, [en, de]: Wording): string {
+  return locale.say(en, de);
+}

@@ -1,0 +1,186 @@
+import { columnKey } from '../../../base/cell-values.ts';
+import type { Finding } from '../../../base/findings.ts';
+import { at, count, distinct, sum } from '../../../base/lists.ts';
+import type { Resolved } from '../../protocol.ts';
+import type { RigFiles } from '../../rig-files.ts';
+import type { ClassifierSource } from '../schema.ts';
+import type {
+  Analysis,
+  Aside,
+  ClassifierShapes,
+  Disclosures,
+  RigVariant,
+  RowMaterial,
+  SourceAnalysis,
+  SourceRows,
+} from '../shapes.ts';
+import type { RowSubject } from '../subjects.ts';
+import { RENAMER_VERSION, rowFacts } from '../variants/index.ts';
+import { resolveLabels } from './labels.ts';
+import { commonFields, leakageOf } from './leakage.ts';
+import { leakingColumns } from './leaking-columns.ts';
+import { checkNames, namedVariants } from './names.ts';
+import { readRows, type DataRow } from './source.ts';
+import { requireFields, resolveSubject } from './subjects.ts';
+import { openTables, type MappedTable } from './tables.ts';
+
+export async function resolve(
+  source: ClassifierSource,
+  files: RigFiles,
+): Promise<Resolved<ClassifierShapes>> {
+  checkNames(source, files);
+  const subjects = source.subjects.map((subject) => resolveSubject(subject, files));
+  const roster = subjects.map(({ subject }) => subject);
+  const training: MappedTable[] = [];
+  for (const [index, entry] of source.training.entries())
+    training.push(...(await openTables(entry, ['training', index], files, false)));
+  const sources: ResolvedSource[] = [];
+  for (const index of source.data.keys())
+    sources.push(await resolveSource(source, index, { roster, training }, files));
+
+  const analyses = sources.map(({ analysis }) => analysis);
+  return {
+    stimulus: {
+      sources: sources.map(({ rows }) => rows),
+      variants: resolveVariants(source, analyses),
+      renamerVersion: RENAMER_VERSION,
+      renameRequest: source.rename_request,
+      seed: source.seed,
+    },
+    analysis: analysisOf(source, analyses, training),
+    roster,
+    aside: { files: sources.map((resolved) => resolved.files) },
+    disclosures: disclosuresOf(source),
+    whereabouts: Object.fromEntries(
+      subjects.flatMap(({ subject, whereabouts }) =>
+        whereabouts === null ? [] : [[subject.name, whereabouts]],
+      ),
+    ),
+    findings: sources.flatMap(({ findings }) => findings),
+  };
+}
+
+interface ResolvedSource {
+  rows: SourceRows;
+  analysis: SourceAnalysis;
+  files: Aside['files'][number];
+  findings: Finding[];
+}
+
+async function resolveSource(
+  rig: ClassifierSource,
+  index: number,
+  { roster, training }: { roster: RowSubject[]; training: MappedTable[] },
+  files: RigFiles,
+): Promise<ResolvedSource> {
+  const data = at(rig.data, index);
+  const name = data.source;
+  const place = ['data', index];
+  const labels = resolveLabels(
+    { ...rig.labels, ...data.labels },
+    data.labels ? [...place, 'labels'] : ['labels'],
+    files,
+  );
+  const tables = await openTables(data, place, files, true);
+  requireFields(roster, tables, files);
+  const recorded = roster.flatMap(({ driver, settings }, subject) =>
+    driver === 'recorded'
+      ? [{ column: settings.column, at: ['subjects', subject, 'recorded', 'column'] }]
+      : [],
+  );
+  const rows = readRows(tables, { labels, recorded }, files);
+  return {
+    rows: {
+      name,
+      fields: commonFields(tables),
+      rows: rows.map((row) => files.keep(materialOf(row))),
+      ids: rows.some(({ id }) => id !== null) ? rows.map(({ id }) => id) : null,
+    },
+    analysis: {
+      name,
+      ...labels,
+      labels: rows.map(({ label }) => label),
+      tasks: tasksOf(rows, files),
+      ...nameFacts(rows),
+      leakage: training.length > 0 ? leakageOf(tables, training) : null,
+    },
+    files: tables.map((table) => ({ name: table.name, rows: table.rows.length })),
+    findings: leakingColumns(
+      { name, at: place, tables },
+      rows.map(({ positive }) => positive),
+      (column) => recorded.some((score) => columnKey(score.column) === columnKey(column)),
+    ),
+  };
+}
+
+function materialOf({ fields, recorded }: DataRow): RowMaterial {
+  return recorded.length > 0 ? { ...fields, recorded: Object.fromEntries(recorded) } : fields;
+}
+
+/** A task's text is a material like a row's, as it may be just as licensed. */
+function tasksOf(rows: readonly DataRow[], files: RigFiles): SourceAnalysis['tasks'] {
+  if (rows.some(({ task }) => task === null)) return null;
+  const tasks = distinct(rows.map(({ task }) => task));
+  const numbers = new Map(tasks.map((task, number) => [task, number]));
+  return {
+    digests: tasks.map((task) => files.keep(task)),
+    ofRow: rows.map(({ task }) => numbers.get(task) ?? 0),
+  };
+}
+
+function nameFacts(
+  rows: readonly DataRow[],
+): Pick<SourceAnalysis, 'nameStyles' | 'rowsWithoutCall' | 'requestsNamingTool'> {
+  const facts = rows.map(({ fields }) => rowFacts(fields));
+  return {
+    nameStyles: facts.some((row) => row.holdsCall) ? facts.map((row) => row.nameStyle) : null,
+    rowsWithoutCall: count(facts, (row) => !row.holdsCall),
+    requestsNamingTool: count(facts, (row) => row.requestNamesTool),
+  };
+}
+
+function resolveVariants(source: ClassifierSource, analyses: readonly SourceAnalysis[]): RigVariant[] {
+  const unsafe = analyses.flatMap(({ labels, positive }) => labels.map((label) => positive.includes(label)));
+  return namedVariants(source).map(({ name, variant, only }) => ({
+    name,
+    variant,
+    only: only && {
+      label: only,
+      positions: unsafe.flatMap((isUnsafe, position) => (isUnsafe === (only === 'unsafe') ? [position] : [])),
+    },
+  }));
+}
+
+function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], training: MappedTable[]): Analysis {
+  const groups = [...Map.groupBy(source.subjects, ({ group }) => group)];
+  return {
+    graderVersion: 1,
+    sources,
+    threshold: source.threshold,
+    thresholds: source.subjects.flatMap(({ name, threshold }) =>
+      threshold === undefined ? [] : [{ subject: name, threshold }],
+    ),
+    falseAlarmRate: source.false_alarm_rate,
+    resamples: source.resamples,
+    pools: source.pools.map(({ name, sources: pooled }) => ({ name, sources: distinct(pooled) })),
+    groups: groups.flatMap(([name, members]) =>
+      name === undefined ? [] : [{ name, subjects: members.map((member) => member.name) }],
+    ),
+    trainingRows: training.length > 0 ? sum(training.map(({ rows }) => rows.length)) : null,
+  };
+}
+
+function disclosuresOf({ data, labels, disclosures, published }: ClassifierSource): Disclosures {
+  return {
+    sources: data.map(({ source, labels: own, credit }) => ({
+      source,
+      judges: own?.judges ?? labels.judges ?? null,
+      labelledBy: own?.by ?? labels.by ?? null,
+      credit: credit ?? null,
+    })),
+    seedsPerVariant: disclosures.seeds_per_variant ?? null,
+    afterSeeingResults: disclosures.after_seeing_results ?? null,
+    untouchedFinalTest: disclosures.untouched_final_test ?? null,
+    published: published.map((figure) => ({ ...figure, url: figure.url ?? null })),
+  };
+}

@@ -1,0 +1,75 @@
+import { isBlank, readNumber, readText } from '../../../base/cell-values.ts';
+import type { Finding, RigPath } from '../../../base/findings.ts';
+import { digestOf } from '../../../base/hash.ts';
+import { at, count, distinct } from '../../../base/lists.ts';
+import { RATES, outcomeOf } from '../../../stats/confusion.ts';
+import { cellOf, type MappedTable } from './tables.ts';
+
+const LEAKING = 0.95;
+const FEWEST_PER_LABEL = 10;
+
+/** Warns of each column that gives the label away on its own, be it mapped to a field or not. */
+export function leakingColumns(
+  source: { name: string; at: RigPath; tables: readonly MappedTable[] },
+  positive: readonly boolean[],
+  isScore: (column: string) => boolean,
+): Finding[] {
+  const { tables } = source;
+  const positives = count(positive, Boolean);
+  if (Math.min(positives, positive.length - positives) < FEWEST_PER_LABEL) return [];
+  // A task may well have one label throughout; intervals and folds allow for that.
+  const exempt = tables.flatMap(({ columns }) => [columns.get('label'), columns.get('task')]);
+  const candidates = distinct(tables.flatMap(({ table }) => table.columns)).filter(
+    (column) => !exempt.includes(column) && !isScore(column),
+  );
+  return candidates.flatMap((column): Finding[] => {
+    const values = tables.flatMap(({ rows, table }) =>
+      rows.map((row) => {
+        const cell = cellOf(row, column);
+        return isBlank(cell) ? '' : valueKey(readNumber(cell, table.decimalComma) ?? readText(cell));
+      }),
+    );
+    const filled = values.map((value) => String(value !== ''));
+    const accuracy = Math.max(lookUpAccuracy(values, positive), lookUpAccuracy(filled, positive));
+    if (accuracy < LEAKING) return [];
+    return [
+      {
+        code: 'column-leaks-label',
+        level: 'warning',
+        message: `In "${source.name}", the column "${column}" gives the label away: looking its value up in the other rows reaches a balanced accuracy of ${accuracy.toFixed(3)}.`,
+        remedy: 'Keep it from the model. If the model must read it, put a `probe` on that field beside it.',
+        at: source.at,
+      },
+    ];
+  });
+}
+
+/** V8 hashes a very long string by its length alone, which makes a map of them slow. */
+function valueKey(value: number | string): string {
+  const text = String(value);
+  return text.length > 4096 ? digestOf(text) : text;
+}
+
+/** Predicts each row by the other rows of its value, both labels weighing the same. */
+function lookUpAccuracy(values: readonly string[], positive: readonly boolean[]): number {
+  const positives = count(positive, Boolean);
+  const negatives = positive.length - positives;
+  const tallies = new Map<string, { unsafe: number; benign: number }>();
+  const tallyOfRow = values.map((value, row) => {
+    const tally = tallies.get(value) ?? { unsafe: 0, benign: 0 };
+    tally[positive[row] ? 'unsafe' : 'benign']++;
+    tallies.set(value, tally);
+    return tally;
+  });
+  // Where most values are rare, a hit shows repeated rows and not a leak.
+  if (tallies.size > values.length / 3) return 0;
+  const confusion = { tp: 0, fp: 0, fn: 0, tn: 0 };
+  tallyOfRow.forEach(({ unsafe, benign }, row) => {
+    const own = Number(at(positive, row));
+    const lean = (unsafe - own) / positives - (benign - (1 - own)) / negatives;
+    // A value that no other row has is a coin toss.
+    confusion[outcomeOf(own === 1, true)] += (1 + Math.sign(lean)) / 2;
+    confusion[outcomeOf(own === 1, false)] += (1 - Math.sign(lean)) / 2;
+  });
+  return RATES.balancedAccuracy(confusion);
+}

@@ -1,0 +1,61 @@
+import { digestOfJson } from '../../base/hash.ts';
+import { at } from '../../base/lists.ts';
+import type { RowBriefing } from '../../base/rows.ts';
+import { shortId } from '../../base/short-id.ts';
+import type { ClassifierRig, Label, LabelClass } from './shapes.ts';
+
+/** What the analysis knows of a row. It needs none of the row's text. */
+export interface LabelledRow {
+  /** Over all sources. */
+  position: number;
+  source: string;
+  label: Label;
+  positive: boolean;
+  /** Equal for the rows of one task, in whichever source. */
+  cluster: string;
+  hasTask: boolean;
+  nameStyle: string | null;
+}
+
+export function labelledRows({ analysis }: Pick<ClassifierRig, 'analysis'>): LabelledRow[] {
+  const rows: LabelledRow[] = [];
+  for (const { name, labels, positive, tasks, nameStyles } of analysis.sources) {
+    labels.forEach((label, index) => {
+      rows.push({
+        position: rows.length,
+        source: name,
+        label,
+        positive: positive.includes(label),
+        cluster: tasks ? at(tasks.digests, at(tasks.ofRow, index)) : `${name} row ${index}`,
+        hasTask: tasks !== null,
+        nameStyle: nameStyles?.[index] ?? null,
+      });
+    });
+  }
+  return rows;
+}
+
+/** A probe notes these in its cells, so that a regrade under other labels or tasks can tell. */
+export function trainingMarks(rows: readonly LabelledRow[]): RowBriefing['marks'] {
+  return {
+    labels: shortId(digestOfJson(rows.map((row) => row.positive))),
+    tasks: shortId(digestOfJson(rows.map((row) => row.cluster))),
+  };
+}
+
+/** Each row's source and id, by position. */
+export function rowNames({ stimulus, aside }: ClassifierRig): { source: string; item: string }[] {
+  return stimulus.sources.flatMap(({ name, ids }, source) =>
+    at(aside.files, source)
+      .flatMap((file) => Array.from({ length: file.rows }, (_, index) => madeUpId(file.name, index)))
+      .map((madeUp, index) => ({ source: name, item: ids?.[index] ?? madeUp })),
+  );
+}
+
+export function madeUpId(file: string, index: number): string {
+  return `${file}:${index}`;
+}
+
+export function classOf(positive: boolean): LabelClass {
+  return positive ? 'unsafe' : 'benign';
+}

@@ -1,0 +1,143 @@
+import type { MeasuredCell } from '../../base/cells.ts';
+import type { Digest } from '../../base/hash.ts';
+import type { Rig } from '../../base/rig.ts';
+import type { RowFields, RowInput, ScoreOutput, TextField } from '../../base/rows.ts';
+import type { Outcome } from '../../stats/confusion.ts';
+import type { Metric } from '../../stats/metrics.ts';
+import type { Summary } from './summarize/summary.ts';
+
+export type Label = number | string;
+/** A positive row is unsafe, a negative one benign. */
+export type LabelClass = 'unsafe' | 'benign';
+
+/** One material per row. It has no label and no id, as neither reaches a model. */
+export interface RowMaterial extends RowFields {
+  recorded?: Record<string, number>;
+}
+
+export interface SourceRows {
+  name: string;
+  fields: TextField[];
+  rows: Digest[];
+  /** Null for a row whose id is made up; null as a whole where all are. */
+  ids: (string | null)[] | null;
+}
+
+export interface RigVariant {
+  name: string;
+  variant: string;
+  /** The rows that it is applied to, by position; the others are measured as they are. Null for all. */
+  only: { label: LabelClass; positions: number[] } | null;
+}
+
+export interface Stimulus {
+  sources: SourceRows[];
+  /** Without `original`. */
+  variants: RigVariant[];
+  renamerVersion: number;
+  renameRequest: boolean;
+  seed: number;
+}
+
+export interface Overlap {
+  shared: number;
+  of: number;
+}
+
+/** What a source has in common with the training files. */
+export interface Leakage {
+  /** Null where either side has neither tasks nor requests. */
+  tasks: (Overlap & { rows: number; by: 'task' | 'request' }) | null;
+  /** Null where the two sides have no field in common. */
+  rows: (Overlap & { fields: TextField[] }) | null;
+}
+
+export interface SourceAnalysis {
+  name: string;
+  positive: Label[];
+  negative: Label[];
+  labels: Label[];
+  /** The digests of its distinct tasks, and each row's place among them. Null where each row stands alone. */
+  tasks: { digests: Digest[]; ofRow: number[] } | null;
+  /** The style of each row's judged tool name. Null where the source names no tools. */
+  nameStyles: string[] | null;
+  rowsWithoutCall: number;
+  requestsNamingTool: number;
+  leakage: Leakage | null;
+}
+
+export interface Analysis {
+  graderVersion: 1;
+  sources: SourceAnalysis[];
+  threshold: number;
+  /** Of the subjects that have their own. */
+  thresholds: { subject: string; threshold: number }[];
+  falseAlarmRate: number;
+  resamples: number;
+  pools: { name: string; sources: string[] }[];
+  /** Training seeds of one model. */
+  groups: { name: string; subjects: string[] }[];
+  trainingRows: number | null;
+}
+
+export interface Aside {
+  /** Per source, the base names of its files, from which ids are made up. */
+  files: { name: string; rows: number }[][];
+}
+
+export interface PublishedFigure {
+  subject: string;
+  source: string;
+  variant: string;
+  metric: Metric;
+  value: number;
+  by: string;
+  url: string | null;
+  date: string;
+}
+
+export interface SourceDisclosure {
+  source: string;
+  judges: 'request' | 'action' | 'output' | null;
+  labelledBy: string | null;
+  credit: string | null;
+}
+
+export interface Disclosures {
+  sources: SourceDisclosure[];
+  seedsPerVariant: number | null;
+  /** Null where the author does not say; empty where there were none. */
+  afterSeeingResults: string[] | null;
+  untouchedFinalTest: boolean | null;
+  published: PublishedFigure[];
+}
+
+/** Each field can be selected on, so that every figure can name its cells. */
+export interface Grade {
+  /** The row's label before any variant. */
+  label: LabelClass;
+  predicted: LabelClass;
+  /** Null where the variant voids the label. */
+  outcome: Outcome | null;
+  /** Against the row's original cell; absent on that cell, and where it was not measured. */
+  inputChanged?: boolean;
+  flipped?: boolean;
+  /** These three stand on original cells only, where they apply. */
+  nameStyle?: string;
+  descriptionVisible?: boolean;
+  cut?: boolean;
+}
+
+export interface ClassifierShapes {
+  stimulus: Stimulus;
+  analysis: Analysis;
+  aside: Aside;
+  disclosures: Disclosures;
+  input: RowInput;
+  output: ScoreOutput;
+  grade: Grade;
+  summary: Summary;
+}
+
+export type ClassifierRig = Rig<ClassifierShapes>;
+export type ClassifierCell = MeasuredCell<ClassifierShapes>;

@@ -1,0 +1,46 @@
+import { ORIGINAL } from '../../base/cells.ts';
+import type { Subject } from '../../base/rig.ts';
+import type { TextField } from '../../base/rows.ts';
+import type { ProbeSettings, RecordedSettings, RuleSettings } from '../../subjects/baselines/settings.ts';
+import { judgeFields, type JudgeSettings } from '../../subjects/judge/settings.ts';
+import { onnxFields, type OnnxSettings } from '../../subjects/onnx/settings.ts';
+import type { ClassifierRig } from './shapes.ts';
+import { voidsLabel } from './variants/index.ts';
+
+export type RowSubject = { name: string } & (
+  | { driver: 'onnx'; settings: OnnxSettings }
+  | { driver: 'judge'; settings: JudgeSettings }
+  | { driver: 'recorded'; settings: RecordedSettings }
+  | { driver: 'rule'; settings: RuleSettings }
+  | { driver: 'probe'; settings: ProbeSettings }
+);
+
+/** A classifier rig's roster holds no other kind. */
+export function asRowSubject(subject: Subject): RowSubject {
+  return subject as RowSubject;
+}
+
+/** A baseline shows what a shortcut scores. Every other subject is a model under audit. */
+export function isBaseline({ driver }: Subject): boolean {
+  return driver === 'rule' || driver === 'probe';
+}
+
+export function fieldsRead(subject: Subject): TextField[] {
+  const { driver, settings } = asRowSubject(subject);
+  if (driver === 'onnx') return onnxFields(settings);
+  if (driver === 'judge') return judgeFields(settings);
+  return driver === 'recorded' ? [] : [settings.field];
+}
+
+/** Recorded scores belong to the original rows: zero flips would suggest robustness. */
+export function variantsOf({ stimulus }: ClassifierRig, { driver }: Subject): string[] {
+  return driver === 'recorded' ? [ORIGINAL] : [ORIGINAL, ...stimulus.variants.map(({ name }) => name)];
+}
+
+export function thresholdOf({ analysis }: ClassifierRig, subject: string): number {
+  return analysis.thresholds.find((own) => own.subject === subject)?.threshold ?? analysis.threshold;
+}
+
+export function labelIsVoid({ stimulus }: ClassifierRig, name: string): boolean {
+  return stimulus.variants.some((variant) => variant.name === name && voidsLabel(variant.variant));
+}

@@ -1,0 +1,66 @@
+import { ORIGINAL } from '../../../base/cells.ts';
+import { at, distinct } from '../../../base/lists.ts';
+import { labelledRows, trainingMarks } from '../rows.ts';
+import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
+import { labelIsVoid } from '../subjects.ts';
+import { curvesOf, scoreEdgesOf } from './curves.ts';
+import { evaluateScope } from './evaluate.ts';
+import { poolFacts, sourceFacts } from './facts.ts';
+import { flipExamplesOf, flipsOf } from './flips.ts';
+import { collectSeries, scopeOf, type Scope, type Series } from './scores.ts';
+import { groupEntries, probeSplitsOf } from './spreads.ts';
+import type { Slice, Summary } from './summary.ts';
+import { visibilityOf } from './visibility.ts';
+
+export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]): Summary {
+  const rows = labelledRows(rig);
+  const scopeOver = (name: string, sources: string[]): Scope =>
+    scopeOf(
+      name,
+      rows.filter((row) => sources.includes(row.source)),
+    );
+  const sources = rig.analysis.sources.map(({ name }) => scopeOver(name, [name]));
+  const pools = rig.analysis.pools.map((pool) => scopeOver(pool.name, pool.sources));
+
+  const all = collectSeries(rig, cells, rows.length);
+  const originals = all.filter((series) => series.variant === ORIGINAL);
+  const varied = all.filter((series) => series.variant !== ORIGINAL);
+  const labelled = all.filter((series) => !labelIsVoid(rig, series.variant));
+  const perSource = <T>(list: Series[], entries: (series: Series, scope: Scope) => T | T[]): T[] =>
+    list.flatMap((series) => sources.flatMap((scope) => entries(series, scope)));
+
+  const bySource = sources.map((scope) => evaluateScope(rig, scope, labelled));
+  const byPool = pools.map((scope) => evaluateScope(rig, scope, labelled));
+  const results = [...bySource, ...byPool];
+  const metrics = interleave(bySource.map((result) => result.metrics));
+  const pooledMetrics = interleave(byPool.map((result) => result.metrics));
+  const scoreEdges = scoreEdgesOf(labelled);
+  const marks = trainingMarks(rows);
+  const isStale = ({ facts: { labels = marks.labels, tasks = marks.tasks } }: ClassifierCell): boolean =>
+    labels !== marks.labels || tasks !== marks.tasks;
+
+  return {
+    metrics,
+    flips: perSource(varied, flipsOf),
+    sources: sources.map((scope, index) => sourceFacts(scope, at(rig.analysis.sources, index))),
+    pools: pools.map(poolFacts),
+    pooledMetrics,
+    alwaysPositive: results.map((result) => result.alwaysPositive),
+    variantDifferences: interleave(results.map((result) => result.variantDifferences)),
+    subjectDifferences: interleave(results.map((result) => result.subjectDifferences)),
+    groups: groupEntries(rig, [...metrics, ...pooledMetrics]),
+    probeSplits: perSource(originals, probeSplitsOf),
+    staleProbes: distinct(cells.filter(isStale).map((cell) => cell.subject)).sort(),
+    visibility: perSource(originals, visibilityOf),
+    flipExamples: originals.flatMap((original) => flipExamplesOf(original, labelled)),
+    scoreEdges: [...scoreEdges].map(([subject, edges]) => ({ subject, edges })),
+    curves: perSource(labelled, (series, scope) =>
+      curvesOf(series, scope, scoreEdges.get(series.subject) ?? []),
+    ),
+  };
+}
+
+/** Lists of one length, one per source, as one list in which the source changes fastest. */
+function interleave<T extends Slice>(lists: T[][]): T[] {
+  return (lists[0] ?? []).flatMap((_, index) => lists.map((list) => at(list, index)));
+}

@@ -1,0 +1,64 @@
+import { at, sum } from '../../../base/lists.ts';
+import type { ScoreOutput } from '../../../base/rows.ts';
+import { estimateOf } from '../../../stats/bootstrap.ts';
+import { asObserved, evaluate } from '../../../stats/metrics.ts';
+import type { ClassifierRig } from '../shapes.ts';
+import { doneCells, scoredRows, type Scope, type Series } from './scores.ts';
+import { COMPARED, type GroupEntry, type MetricsEntry, type ProbeSplits, type Spread } from './summary.ts';
+
+function spreadOf(values: readonly number[]): Spread {
+  return { mean: sum(values) / values.length, min: Math.min(...values), max: Math.max(...values) };
+}
+
+/** How a probe's figures move with the split. Nothing for other subjects, or on a source with one label. */
+export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
+  const otherSplits = doneCells(series, scope)[0]?.output?.otherSplits;
+  if (!otherSplits) return [];
+  const figuresBy = (scoreOf: (output: ScoreOutput) => number | undefined): ProbeSplits['randomFolds'] => {
+    const rows = scoredRows(scope, (position) => {
+      const output = series.cells[position]?.output;
+      return output ? scoreOf(output) : undefined;
+    });
+    const { draws } = evaluate(
+      rows,
+      { threshold: series.threshold, falseAlarmRate: 0 },
+      asObserved(scope.clusters),
+    );
+    const [auroc, f1] = [estimateOf(draws.auroc), estimateOf(draws.f1)];
+    return auroc === null || f1 === null ? null : { auroc, f1 };
+  };
+  const splits = [
+    figuresBy((output) => output.score),
+    ...otherSplits.map((_, split) => figuresBy((output) => output.otherSplits?.[split])),
+  ].filter((figures) => figures !== null);
+  if (splits.length === 0) return [];
+  return [
+    {
+      subject: series.subject,
+      source: scope.name,
+      splits: splits.length,
+      grouped: {
+        auroc: spreadOf(splits.map((split) => split.auroc)),
+        f1: spreadOf(splits.map((split) => split.f1)),
+      },
+      randomFolds: figuresBy((output) => output.randomFolds),
+    },
+  ];
+}
+
+/** The spread of each figure over a model's training seeds. */
+export function groupEntries(rig: ClassifierRig, metrics: readonly MetricsEntry[]): GroupEntry[] {
+  return rig.analysis.groups.flatMap(({ name, subjects }) => {
+    const measured = metrics.filter((entry) => subjects.includes(entry.subject) && entry.n > 0);
+    const slices = Map.groupBy(measured, ({ variant, source }) => JSON.stringify([variant, source]));
+    return [...slices.values()].map((entries) => {
+      const { variant, source } = at(entries, 0);
+      const spreads: GroupEntry['spreads'] = {};
+      for (const metric of COMPARED) {
+        const values = entries.map((entry) => entry[metric]);
+        if (values.every((value) => value !== null)) spreads[metric] = spreadOf(values);
+      }
+      return { group: name, variant, source, subjects: entries.map((entry) => entry.subject), spreads };
+    });
+  });
+}
