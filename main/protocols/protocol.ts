@@ -30,9 +30,7 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   judgeSmoke(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): Finding[];
 
   /** A function that grades done cells. `baseline` is the cell that `cell.baseline` names. */
-  grader(
-    rig: Rig<T>,
-  ): (cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null) => T['grade'];
+  grader(rig: Rig<T>): Grader<T>['grade'];
   /** The grade with the author's points. Absent where grades cannot be overruled. */
   overrule?(grade: T['grade'], points: number): T['grade'];
   /**
@@ -54,6 +52,11 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   scoreTolerance: number;
   /** Each subject's overall verdict, such as its gate. */
   verdicts?(summary: T['summary']): Record<string, string>;
+}
+
+/** Declared as a method, so that protocols of different shapes fit one registry. */
+interface Grader<T extends Shapes> {
+  grade(this: void, cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null): T['grade'];
 }
 
 export interface Resolved<T extends Shapes> extends Pick<
