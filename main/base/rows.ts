@@ -39,8 +39,6 @@ export interface PackingFacts {
 /** What a row subject is told once, before its cells. */
 export interface RowBriefing {
   seed: number;
-  /** Short digests of the labels and tasks. A subject that learns from either notes it in each cell's facts. */
-  marks: { labels: string; tasks: string };
   /** The original rows in the order of `PlannedCell.position`. Only a probe asks for them. */
   training(): Iterable<{ row: RowInput; source: string; positive: boolean }>;
 }

@@ -3,7 +3,7 @@ import { parseJsonBytes } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import type { RowBriefing, RowInput } from '../../base/rows.ts';
-import { labelledRows, rowNames, trainingMarks } from './rows.ts';
+import { labelledRows, rowNames } from './rows.ts';
 import type { ClassifierRig, RowMaterial, Stimulus } from './shapes.ts';
 import { createVariants, type VariedRow } from './variants/index.ts';
 
@@ -52,7 +52,6 @@ export function briefing(rig: ClassifierRig, materials: Materials): RowBriefing 
   const rows = labelledRows(rig);
   return {
     seed: rig.stimulus.seed,
-    marks: trainingMarks(rows),
     *training() {
       const inputOf = inputs(rig, materials);
       for (const [position, { source, item }] of rowNames(rig).entries()) {

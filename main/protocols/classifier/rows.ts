@@ -1,8 +1,6 @@
 import { digestOfJson } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
-import type { RowBriefing } from '../../base/rows.ts';
-import { shortId } from '../../base/short-id.ts';
-import type { ClassifierRig, Label, LabelClass } from './shapes.ts';
+import type { Aside, ClassifierRig, Label, LabelClass } from './shapes.ts';
 
 /** What the analysis knows of a row. It needs none of the row's text. */
 export interface LabelledRow {
@@ -35,11 +33,10 @@ export function labelledRows({ analysis }: Pick<ClassifierRig, 'analysis'>): Lab
   return rows;
 }
 
-/** A probe notes these in its cells, so that a regrade under other labels or tasks can tell. */
-export function trainingMarks(rows: readonly LabelledRow[]): RowBriefing['marks'] {
+export function trainingOf(rows: readonly LabelledRow[]): Aside['probesLearn'] {
   return {
-    labels: shortId(digestOfJson(rows.map((row) => row.positive))),
-    tasks: shortId(digestOfJson(rows.map((row) => row.cluster))),
+    labels: digestOfJson(rows.map((row) => row.positive)),
+    tasks: digestOfJson(rows.map((row) => row.cluster)),
   };
 }
 

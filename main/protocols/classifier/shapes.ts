@@ -83,6 +83,8 @@ export interface Analysis {
 export interface Aside {
   /** Per source, the base names of its files, from which ids are made up. */
   files: { name: string; rows: number }[][];
+  /** What a probe is trained on. A regrade replaces the analysis and keeps this, so a mismatch shows. */
+  probesLearn: { labels: Digest; tasks: Digest };
 }
 
 export interface PublishedFigure {

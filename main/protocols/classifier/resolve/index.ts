@@ -3,6 +3,7 @@ import type { Finding } from '../../../base/findings.ts';
 import { at, count, distinct, sum } from '../../../base/lists.ts';
 import type { Resolved } from '../../protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
+import { labelledRows, trainingOf } from '../rows.ts';
 import type { ClassifierSource } from '../schema.ts';
 import type {
   Analysis,
@@ -39,6 +40,7 @@ export async function resolve(
     sources.push(await resolveSource(source, index, { roster, training }, files));
 
   const analyses = sources.map(({ analysis }) => analysis);
+  const analysis = analysisOf(source, analyses, training);
   return {
     stimulus: {
       sources: sources.map(({ rows }) => rows),
@@ -47,9 +49,12 @@ export async function resolve(
       renameRequest: source.rename_request,
       seed: source.seed,
     },
-    analysis: analysisOf(source, analyses, training),
+    analysis,
     roster,
-    aside: { files: sources.map((resolved) => resolved.files) },
+    aside: {
+      files: sources.map((resolved) => resolved.files),
+      probesLearn: trainingOf(labelledRows({ analysis })),
+    },
     disclosures: disclosuresOf(source),
     whereabouts: Object.fromEntries(
       subjects.flatMap(({ subject, whereabouts }) =>

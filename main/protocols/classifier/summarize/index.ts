@@ -1,8 +1,8 @@
 import { ORIGINAL } from '../../../base/cells.ts';
-import { at, distinct } from '../../../base/lists.ts';
-import { labelledRows, trainingMarks } from '../rows.ts';
+import { at } from '../../../base/lists.ts';
+import { labelledRows, trainingOf, type LabelledRow } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
-import { labelIsVoid } from '../subjects.ts';
+import { asRowSubject, labelIsVoid } from '../subjects.ts';
 import { curvesOf, scoreEdgesOf } from './curves.ts';
 import { evaluateScope } from './evaluate.ts';
 import { poolFacts, sourceFacts } from './facts.ts';
@@ -35,9 +35,6 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
   const metrics = interleave(bySource.map((result) => result.metrics));
   const pooledMetrics = interleave(byPool.map((result) => result.metrics));
   const scoreEdges = scoreEdgesOf(labelled);
-  const marks = trainingMarks(rows);
-  const isStale = ({ facts: { labels = marks.labels, tasks = marks.tasks } }: ClassifierCell): boolean =>
-    labels !== marks.labels || tasks !== marks.tasks;
 
   return {
     metrics,
@@ -50,7 +47,7 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
     subjectDifferences: interleave(results.map((result) => result.subjectDifferences)),
     groups: groupEntries(rig, [...metrics, ...pooledMetrics]),
     probeSplits: perSource(originals, probeSplitsOf),
-    staleProbes: distinct(cells.filter(isStale).map((cell) => cell.subject)).sort(),
+    staleProbes: staleProbes(rig, rows).filter((probe) => all.some(({ subject }) => subject === probe)),
     visibility: perSource(originals, visibilityOf),
     flipExamples: originals.flatMap((original) => flipExamplesOf(original, labelled)),
     scoreEdges: [...scoreEdges].map(([subject, edges]) => ({ subject, edges })),
@@ -63,4 +60,15 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
 /** Lists of one length, one per source, as one list in which the source changes fastest. */
 function interleave<T extends Slice>(lists: T[][]): T[] {
   return (lists[0] ?? []).flatMap((_, index) => lists.map((list) => at(list, index)));
+}
+
+function staleProbes({ roster, aside }: ClassifierRig, rows: readonly LabelledRow[]): string[] {
+  const now = trainingOf(rows);
+  const learnt = aside.probesLearn;
+  return roster.map(asRowSubject).flatMap(({ name, driver, settings }) => {
+    if (driver !== 'probe') return [];
+    const stale =
+      now.labels !== learnt.labels || (settings.group_by === 'task' && now.tasks !== learnt.tasks);
+    return stale ? [name] : [];
+  });
 }
