@@ -1,0 +1,55 @@
+import type { Block, Figure, Inline, Text } from './blocks.ts';
+import { cellParts, inlinesOf, isFigure } from './plain.ts';
+import type { CellQuery } from '../base/cells.ts';
+
+/** Every block in reading order, nested ones included. */
+export function allBlocks(blocks: readonly Block[]): Block[] {
+  return blocks.flatMap((block) => {
+    if (block.type === 'section') return [block, ...allBlocks(block.blocks)];
+    return block.type === 'list' ? [block, ...allBlocks(block.below?.flat() ?? [])] : [block];
+  });
+}
+
+export function figuresOf(text: Text): Figure[] {
+  return inlinesOf(text).filter(isFigure);
+}
+
+export function queryOf(inline: Inline): CellQuery | undefined {
+  return typeof inline !== 'string' && 'query' in inline ? inline.query : undefined;
+}
+
+/** The queries of all figures and badges, in reading order. */
+export function allQueries(blocks: readonly Block[]): CellQuery[] {
+  return allBlocks(blocks)
+    .flatMap(textsOf)
+    .flatMap(inlinesOf)
+    .flatMap((inline) => queryOf(inline) ?? []);
+}
+
+function textsOf(block: Block): Text[] {
+  switch (block.type) {
+    case 'section':
+      return [];
+    case 'paragraph':
+    case 'caveat':
+      return [block.text];
+    case 'list':
+      return block.items;
+    case 'facts':
+      return block.items.map(([, value]) => value);
+    case 'table':
+      return [
+        ...block.columns.map((column) => column.title),
+        ...block.rows.flat().map((cell) => cellParts(cell).content),
+        block.note ?? '',
+      ];
+    case 'chart':
+      return [
+        ...(block.chart.type === 'bars' ? block.chart.series.map((series) => series.figures) : []),
+        block.note ?? '',
+      ];
+    case 'excerpt':
+    case 'diff':
+      return [block.label];
+  }
+}

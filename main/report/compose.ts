@@ -1,0 +1,123 @@
+import type { RunView } from '../analysis/run-view.ts';
+import { distinct } from '../base/lists.ts';
+import type { Block } from '../document/blocks.ts';
+import type { Locale } from '../document/locale.ts';
+import { allQueries } from '../document/walk.ts';
+import { basisOf, columnLabel, lockedViews, type Basis } from './basis.ts';
+import { rawOutputs } from './outputs/index.ts';
+import { proseBlocks } from './prose.ts';
+import type { Format, Report } from './report.ts';
+import { alerts } from './sections/alerts.ts';
+import { cellTotals, courseBlocks } from './sections/course.ts';
+import { historyBlocks, historyWarning } from './sections/history.ts';
+import { machineBlocks } from './sections/machines.ts';
+import { ruleBlocks } from './sections/rules.ts';
+import { smokeBlocks } from './sections/smoke.ts';
+import { changedSinceBlocks, subjectBlocks } from './sections/subjects.ts';
+import { verifyBlocks } from './sections/verify.ts';
+import { paragraph, period, section } from './words.ts';
+
+export interface ComposeOptions {
+  locale: Locale;
+  /** It decides how many raw outputs there is room for. */
+  format: Format;
+  /** Leaves out the rows of data sets, which may be licensed. */
+  withhold: boolean;
+}
+
+/** The "How I measure" report of one run or several. It depends on the records alone, not on the clock. */
+export function composeReport(views: readonly RunView[], options: ComposeOptions): Report {
+  const { locale } = options;
+  const basis = basisOf(views, locale);
+  const blocks = [...alerts(basis), ...findings(basis), ...method(basis), ...closing(basis)];
+  const raw = rawOutputs(
+    basis,
+    allQueries([paragraph(...[basis.presentation.headline].flat()), ...blocks]),
+    options,
+  );
+  return {
+    document: {
+      lang: locale.lang,
+      title: basis.lead.prose.title,
+      byline: byline(basis),
+      headline: basis.presentation.headline,
+      blocks: [...blocks, ...section('raw', locale.say('Raw outputs', 'Rohausgaben'), raw.blocks)],
+    },
+    outputs: raw.outputs,
+  };
+}
+
+function byline(basis: Basis): string {
+  const { lead, views, locale } = basis;
+  const when = period(
+    views.map(({ run }) => run.at),
+    locale,
+  );
+  return [locale.list(lead.prose.authors), locale.say('How I measure', 'Wie ich messe'), when]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function findings(basis: Basis): Block[] {
+  const { lead, presentation, locale } = basis;
+  const prose = proseBlocks(lead.prose.prose ?? '');
+  const isSection = (block: Block): boolean => block.type === 'section';
+  return [
+    ...section('question', locale.say('Question', 'Frage'), [
+      paragraph(lead.prose.question ?? presentation.question),
+      ...prose.filter((block) => !isSection(block)),
+    ]),
+    ...prose.filter(isSection),
+    ...section('results', locale.say('Results', 'Ergebnisse'), [
+      cellTotals(basis),
+      ...historyWarning(basis),
+      ...presentation.overview,
+      ...presentation.details,
+    ]),
+    ...section('examples', locale.say('Verbatim examples', 'Wörtliche Beispiele'), presentation.examples),
+  ];
+}
+
+function method(basis: Basis): Block[] {
+  const { locale } = basis;
+  const locked = lockedViews(basis).map((view) => ({ label: columnLabel(basis, view), ...view.lock }));
+  const machines = distinct(locked.flatMap(({ machine, serving }) => [machine.id, serving.machine?.id]));
+  return [
+    ...section('rules', locale.say('Rules', 'Regeln'), ruleBlocks(basis)),
+    ...section(
+      'machine',
+      machines.length > 1 ? locale.say('Machines', 'Rechner') : locale.say('Machine', 'Rechner'),
+      machineBlocks(locked, locale),
+    ),
+    ...section('subjects', locale.say('Models', 'Modelle'), [
+      ...subjectBlocks(locked, locale),
+      ...locked.flatMap(({ changedSince, label }) => changedSinceBlocks(changedSince, label, locale)),
+    ]),
+    ...section(
+      'smoke',
+      locale.say('What the smoke test found', 'Was der Rauchtest gefunden hat'),
+      smokeBlocks(basis),
+    ),
+    ...section(
+      'errors',
+      locale.say('Errors and truncations', 'Fehler und abgeschnittene Antworten'),
+      courseBlocks(basis),
+    ),
+    ...section('history', locale.say('History of the study', 'Verlauf der Studie'), historyBlocks(basis)),
+  ];
+}
+
+function closing(basis: Basis): Block[] {
+  const { views, presentation, locale } = basis;
+  const items = [...distinct(views.flatMap(({ prose }) => prose.limitations)), ...presentation.limitations];
+  return [
+    ...section('limits', locale.say('What this does not show', 'Was das nicht zeigt'), [
+      { type: 'list', items },
+    ]),
+    ...section(
+      'verify',
+      locale.say('How to verify and cite', 'Nachprüfen und zitieren'),
+      verifyBlocks(basis),
+    ),
+  ];
+}

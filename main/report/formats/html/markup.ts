@@ -1,0 +1,158 @@
+import type { CellQuery } from '../../../base/cells.ts';
+import type { Text } from '../../../document/blocks.ts';
+import type { Chart } from '../../../document/chart.ts';
+import { drawChart } from '../../../document/draw/index.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { plainText } from '../../../document/plain.ts';
+import { element, escapeXml } from '../../../document/xml.ts';
+import { changesOf, type Stretch } from '../changes.ts';
+import { heatShare, spansOf, type Grid, type GridCell, type GridColumn } from '../grid.ts';
+import { writeText, type BlockMarkup, type Caption, type InlineMarkup } from '../writer.ts';
+
+export interface PageContext {
+  locale: Locale;
+  /** The anchor of the raw outputs behind a query; undefined where the page has none. */
+  href(query: CellQuery | undefined): string | undefined;
+  /** A unique anchor for a block; undefined where blocks need none. */
+  anchor(id: string): string | undefined;
+}
+
+/** Longer table cells wrap; shorter ones, such as names and numbers, stay whole. */
+const LONG_CELL = 32;
+
+export function inlineMarkup(page: PageContext): InlineMarkup {
+  const traced = (content: string, query: CellQuery | undefined, name: string, title?: string): string => {
+    const href = page.href(query);
+    return element(href ? 'a' : 'span', { class: name, href, title }, content);
+  };
+  return {
+    text: (text) => escapeXml(text).replaceAll('\n', '<br>'),
+    code: (text) => element('code', {}, escapeXml(text)),
+    strong: (text) => element('strong', {}, escapeXml(text)),
+    emphasis: (text) => element('em', {}, escapeXml(text)),
+    link: (href, text) => element('a', { href, rel: 'noreferrer' }, escapeXml(text)),
+    badge: (text, tone, query) => traced(escapeXml(text), query, `badge ${tone}`),
+    figure: ({ figure, interval, query, absent, numerator, denominator }) => {
+      const title = absent ?? (denominator === undefined ? undefined : `${numerator} / ${denominator}`);
+      const range = interval ? ` ${element('span', { class: 'interval' }, escapeXml(interval.text))}` : '';
+      return traced(escapeXml(figure), query, 'figure', title) + range;
+    },
+  };
+}
+
+export function blockMarkup(page: PageContext): BlockMarkup {
+  const inline = inlineMarkup(page);
+  const write = (text: Text): string => writeText(text, inline);
+  const labelled = (label: Text | null): string =>
+    label === null ? '' : element('figcaption', {}, write(label));
+  const note = (text: Text): string => element('p', { class: 'note' }, write(text));
+  return {
+    section: ({ id, title, depth }, body) =>
+      element(
+        'section',
+        { id: page.anchor(id) },
+        `${element(`h${Math.min(6, depth + 1)}`, {}, write(title))}\n${body}`,
+      ),
+    paragraph: (text, quoted) => element(quoted ? 'blockquote' : 'p', {}, write(text)),
+    list: (items, start) =>
+      element(
+        start === null ? 'ul' : 'ol',
+        { start: start ?? undefined },
+        items.map(({ text, below }) => element('li', {}, write(text) + below)).join('\n'),
+      ),
+    facts: (items) =>
+      element(
+        'dl',
+        {},
+        items
+          .map(([label, value]) => element('dt', {}, write(label)) + element('dd', {}, write(value)))
+          .join('\n'),
+      ),
+    table: (grid, caption) => {
+      const frame = { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': caption?.number };
+      const content =
+        captionOf(caption) + element('div', frame, table(grid, write)) + grid.notes.map(note).join('');
+      return element('figure', { class: 'table', id: page.anchor(grid.id) }, content);
+    },
+    chart: (block, caption) =>
+      element(
+        'figure',
+        { class: 'picture', id: page.anchor(block.id) },
+        captionOf(caption) + chart(block.chart, page) + (block.note ? note(block.note) : ''),
+      ),
+    excerpt: (label, text) =>
+      element('figure', { class: 'excerpt' }, labelled(label) + verbatim(escapeXml(text))),
+    diff: (label, before, after) => {
+      const changes = changesOf(before, after);
+      const sides =
+        side(changes.before, 'del', page.locale.say('before', 'vorher')) +
+        side(changes.after, 'ins', page.locale.say('after', 'nachher'));
+      return element(
+        'figure',
+        { class: 'excerpt' },
+        labelled(label) + element('div', { class: 'diff' }, sides),
+      );
+    },
+    caveat: (text) => element('p', { class: 'caveat', role: 'note' }, write(text)),
+  };
+}
+
+/** HTML drops a line break that opens a `pre`, so one is put there for it to drop. */
+function verbatim(content: string): string {
+  return element('pre', {}, `\n${content}`);
+}
+
+function side(stretches: readonly Stretch[], tag: 'del' | 'ins', name: string): string {
+  const parts = stretches.map(({ text, changed }) =>
+    changed ? element(tag, {}, escapeXml(text)) : escapeXml(text),
+  );
+  return element('span', {}, name) + verbatim(parts.join(''));
+}
+
+function captionOf(caption: Caption | null): string {
+  return caption
+    ? element('figcaption', {}, `${element('b', {}, caption.number)} ${escapeXml(caption.text)}`)
+    : '';
+}
+
+function chart(drawn: Chart, page: PageContext): string {
+  const href = (series: number, category: number): string | undefined =>
+    drawn.type === 'bars' ? page.href(drawn.series[series]?.figures[category]?.query) : undefined;
+  return element('div', { class: 'scroll' }, drawChart(drawn, page.locale, { theme: 'css', href }));
+}
+
+function table({ columns, rows }: Grid, write: (text: Text) => string): string {
+  const groups = spansOf(columns).map(({ title, length }) =>
+    title === ''
+      ? element('td', { colspan: length })
+      : element(
+          'th',
+          { colspan: length, scope: 'colgroup', class: 'group' },
+          element('span', {}, write(title)),
+        ),
+  );
+  const titles = columns.map(({ title, align }) =>
+    element('th', { scope: 'col', class: align }, write(title)),
+  );
+  const head = [groups, titles]
+    .filter((cells) => cells.length > 0)
+    .map((cells) => element('tr', {}, cells.join('')));
+  const body = rows.map((row) =>
+    element('tr', {}, row.map((cell, index) => tableCell(cell, columns[index], write)).join('')),
+  );
+  return element('table', {}, element('thead', {}, head.join('')) + element('tbody', {}, body.join('\n')));
+}
+
+function tableCell(
+  { content, heat }: GridCell,
+  column: GridColumn | undefined,
+  write: (text: Text) => string,
+): string {
+  const names = [
+    column?.align === 'left' ? '' : column?.align,
+    plainText(content).length > LONG_CELL ? 'long' : '',
+    heat === null ? '' : 'heat',
+  ].filter(Boolean);
+  const style = heat === null ? undefined : `--heat:${Math.round(heatShare(heat) * 100)}%`;
+  return element('td', { class: names.join(' ') || undefined, style }, write(content));
+}

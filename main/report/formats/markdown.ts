@@ -1,0 +1,159 @@
+import type { Document, Text } from '../../document/blocks.ts';
+import { drawChart } from '../../document/draw/index.ts';
+import { createLocale, type Locale } from '../../document/locale.ts';
+import { inlinesOf, plainText, printable } from '../../document/plain.ts';
+import { fullTitle, type Grid } from './grid.ts';
+import { encodeLink } from './links.ts';
+import {
+  createNamer,
+  splitAlerts,
+  writeBlocks,
+  writeText,
+  type BlockMarkup,
+  type Caption,
+  type InlineMarkup,
+  type ListItem,
+} from './writer.ts';
+
+interface SvgFile {
+  name: string;
+  svg: string;
+}
+
+/** GitHub-flavoured Markdown, whose charts are SVG files in `folder`. */
+export function markdownPage(document: Document, folder: string): { text: string; figures: SvgFile[] } {
+  const locale = createLocale(document.lang);
+  const figures: SvgFile[] = [];
+  const nameOf = createNamer();
+  const markup = blockMarkup(locale, (id, svg) => {
+    const name = `${nameOf(id)}.svg`;
+    figures.push({ name, svg });
+    return `${encodeLink(encodeURIComponent(folder))}/${name}`;
+  });
+  const { alerts, body } = splitAlerts(document.blocks);
+  const parts = [
+    `# ${line(document.title)}`,
+    line(document.byline),
+    writeBlocks(alerts, markup, locale),
+    `> ${line(document.headline)}`,
+    writeBlocks(body, markup, locale),
+  ];
+  return { text: `${paragraphs(parts)}\n`, figures };
+}
+
+/** `$`, `{` and `@` mean nothing in CommonMark, but do to GitHub, site generators and Pandoc. */
+function escapeMarkdown(text: string): string {
+  return printable(text)
+    .replace(/[\\`*[\]|~#${}]|!$|(?<![\p{L}\p{N}])[_@]|_(?![\p{L}\p{N}])/gu, '\\$&')
+    .replace(/&(?=\S|$)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('\n', '<br>');
+}
+
+function marked(mark: string, text: string): string {
+  const core = text.trim();
+  if (core === '') return escapeMarkdown(text);
+  const start = text.indexOf(core);
+  const [lead, tail] = [text.slice(0, start), text.slice(start + core.length)];
+  return escapeMarkdown(lead) + mark + escapeMarkdown(core) + mark + escapeMarkdown(tail);
+}
+
+const INLINE: InlineMarkup = {
+  text: escapeMarkdown,
+  // Readers of Markdown disagree on these characters in a code span, and agree on them as escaped text.
+  code: (text) =>
+    /[`|<\n]|^\s|\s$|^$/.test(printable(text)) ? escapeMarkdown(text) : `\`${printable(text)}\``,
+  strong: (text) => marked('**', text),
+  emphasis: (text) => marked('*', text),
+  link: (address, text) => `[${escapeMarkdown(text)}](${address})`,
+  badge: (text) => marked('**', text),
+  figure: (figure) => escapeMarkdown(plainText(figure)),
+};
+
+/** Two code spans that touch would read as one with backticks in it, so they are made one. */
+function joinCode(text: Text): Text {
+  const joined = inlinesOf('');
+  for (const inline of inlinesOf(text).filter((part) => plainText(part) !== '')) {
+    const last = joined.at(-1);
+    if (typeof inline === 'object' && 'code' in inline && typeof last === 'object' && 'code' in last)
+      joined[joined.length - 1] = { code: last.code + inline.code };
+    else joined.push(inline);
+  }
+  return joined;
+}
+
+/** One line, which cannot begin a list, a rule or indented code. */
+function line(text: Text): string {
+  return writeText(joinCode(text), INLINE)
+    .trim()
+    .replace(/^[-+=]/, '\\$&')
+    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
+}
+
+function paragraphs(parts: readonly string[]): string {
+  return parts.filter((part) => part !== '').join('\n\n');
+}
+
+function fenced(text: string, language: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function signed(sign: string, text: string): string[] {
+  return text === ''
+    ? []
+    : printable(text)
+        .split('\n')
+        .map((row) => `${sign} ${row}`);
+}
+
+function captionLine(caption: Caption | null): string {
+  return caption ? line([{ strong: `${caption.number}.` }, ' ', caption.text]) : '';
+}
+
+function listItem({ text, below }: ListItem, marker: string): string {
+  const content = paragraphs([line(text), below]);
+  return marker + content.replace(/\n(?=[^\n])/g, `\n${' '.repeat(marker.length)}`);
+}
+
+const RULES = { left: '---', right: '--:', center: ':-:' } as const;
+
+function table({ columns, rows }: Grid): string {
+  return [
+    columns.map((column) => line(fullTitle(column))),
+    columns.map((column) => RULES[column.align]),
+    ...rows.map((row) => row.map((cell) => line(cell.content))),
+  ]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
+function blockMarkup(locale: Locale, saveFigure: (id: string, svg: string) => string): BlockMarkup {
+  return {
+    section: ({ title, depth }, body) =>
+      paragraphs([`${'#'.repeat(Math.min(6, depth + 1))} ${line(title)}`, body]),
+    paragraph: (text, quoted) => (quoted ? '> ' : '') + line(text),
+    list: (items, start) =>
+      items.map((item, index) => listItem(item, start === null ? '- ' : `${start + index}. `)).join('\n'),
+    facts: (items) =>
+      items
+        .map(([label, value]) => `- ${line([{ strong: `${label}:` }, ' ', ...inlinesOf(value)])}`)
+        .join('\n'),
+    table: (grid, caption) => paragraphs([captionLine(caption), table(grid), ...grid.notes.map(line)]),
+    chart: ({ id, chart, note }, caption) =>
+      paragraphs([
+        `![${line(caption.text)}](${saveFigure(id, drawChart(chart, locale))})`,
+        captionLine(caption),
+        line(note ?? ''),
+      ]),
+    excerpt: (label, text) => paragraphs([line(label ?? ''), fenced(printable(text), 'text')]),
+    diff: (label, before, after) =>
+      paragraphs([
+        line(label ?? ''),
+        fenced([...signed('-', before), ...signed('+', after)].join('\n'), 'diff'),
+      ]),
+    caveat: (text) => `> ${line(text)}`,
+  };
+}

@@ -1,0 +1,63 @@
+import type { Language } from '../../../document/locale.ts';
+import { COLOURS } from '../../../document/draw/palette.ts';
+import { CELL_PADDING } from './table-layout.ts';
+
+const CHART_COLOURS = Object.entries(COLOURS)
+  .map(([name, [light]]) => `\\definecolor{rb${name}}{HTML}{${light.slice(1).toUpperCase()}}`)
+  .join('\n');
+
+export function preamble(lang: Language): string {
+  return String.raw`% Written by Rigbook. Compile it with pdflatex, xelatex or lualatex.
+\documentclass[10pt,a4paper]{article}
+\usepackage[hmargin=22mm,top=22mm,bottom=25mm]{geometry}
+\usepackage{iftex}
+% \rbchar{CODE}{CHARACTER} sets a character beyond Latin where a font has it, and its code elsewhere.
+\newcommand\rbcode[1]{\mbox{\textless U+#1\textgreater}}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  \DeclareRobustCommand\rbchar[2]{\rbcode{#1}\allowbreak}
+\else
+  \usepackage{fontspec}
+  \IfFontExistsTF{DejaVu Sans}{\newfontfamily\rbwide{DejaVu Sans}[Scale=0.85]}{\let\rbwide\relax}
+  \IfFontExistsTF{Noto Sans CJK SC}{\newfontfamily\rbcjk{Noto Sans CJK SC}[Scale=0.9]}{\let\rbcjk\relax}
+  \DeclareRobustCommand\rbchar[2]{\leavevmode{\iffontchar\font"#1 #2\else
+    \rbwide\iffontchar\font"#1 #2\else\rbcjk\iffontchar\font"#1 #2\else\normalfont\rbcode{#1}\fi\fi\fi}\allowbreak}
+\fi
+${lang === 'de' ? String.raw`\IfFileExists{ngerman.ldf}{\usepackage[ngerman,shorthands=off]{babel}}{}` : ''}
+\usepackage[table]{xcolor}
+\usepackage{array,booktabs,longtable,tikz}
+\usepackage[colorlinks,allcolors=rbfill1,unicode]{hyperref}
+\pdfstringdefDisableCommands{\def\rbchar#1#2{<U+#1>}\def\rbbreak{}\def\ensuremath#1{}\def\kern#1pt{}}
+${CHART_COLOURS}
+\definecolor{rbgood}{HTML}{0F6157}
+\definecolor{rbbad}{HTML}{96300C}
+\definecolor{rbwarning}{HTML}{744A00}
+\colorlet{rbneutral}{rbmuted}
+\setcounter{secnumdepth}{1}
+\setlength\parindent{0pt}
+\setlength\parskip{6pt plus 1pt}
+\setlength\tabcolsep{${CELL_PADDING}pt}
+\setlength\LTleft{0pt}
+\setlength\emergencystretch{4em}
+\renewcommand\arraystretch{1.15}
+\frenchspacing
+\raggedright
+\raggedbottom
+\DeclareRobustCommand\rbbreak{\allowbreak}
+% Starts a new page unless this much room is left.
+\newcommand\rbneed[1]{\par\penalty0 \ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\newpage\fi}
+\newcommand\rbcaption[2]{\parbox[b]{\textwidth}{\small\raggedright\textbf{#1}\enspace #2\strut}}
+\newcommand\rbnote[1]{\par\nobreak{\footnotesize\color{rbmuted}#1\par}}
+\newcommand\rblabel[1]{\rbneed{3\baselineskip}{\small\color{rbmuted}#1\par}\nobreak\vspace{-\parskip}}
+\newenvironment{rbindent}{\list{}{\leftmargin1em\topsep2pt\parsep0pt\partopsep0pt}\item\relax}{\endlist}
+\newenvironment{rblist}{\par\begingroup\advance\leftskip1.6em\parskip3pt}{\par\endgroup}
+\newcommand\rbitem[1]{\par\leavevmode\llap{#1\enspace}\ignorespaces}
+\newenvironment{rbverbatim}{\rbindent\small\ttfamily}{\endrbindent}
+\newenvironment{rbcaveat}[1]{\list{\textcolor{#1}{\textbf{!}}}{\leftmargin1em\topsep2pt}\item\relax}{\endlist}
+\newenvironment{rbexhibit}{\par\medskip\minipage{\linewidth}\raggedright\parskip4pt}{\endminipage\par\medskip}
+\newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1}}
+\newcolumntype{R}[1]{>{\raggedleft\arraybackslash}p{#1}}
+\newcolumntype{C}[1]{>{\centering\arraybackslash}p{#1}}
+`;
+}

@@ -1,0 +1,68 @@
+import { printable } from '../../../document/plain.ts';
+import { breakablePieces } from './breaks.ts';
+
+const SPELLED: Readonly<Record<string, string>> = {
+  '\\': '\\textbackslash{}',
+  '{': '\\{',
+  '}': '\\}',
+  '#': '\\#',
+  $: '\\$',
+  '%': '\\%',
+  '&': '\\&',
+  _: '\\_',
+  '^': '\\textasciicircum{}',
+  '~': '\\textasciitilde{}',
+  '<': '\\textless{}',
+  '>': '\\textgreater{}',
+  '|': '\\textbar{}',
+  '"': '\\textquotedbl{}',
+  "'": '\\textquotesingle{}',
+  '`': '\\textasciigrave{}',
+  // After a line break or an item, these would be read as its options.
+  '[': '{[}',
+  ']': '{]}',
+  '*': '{*}',
+  '\t': '\\ \\ \\ \\ ',
+  '\n': '\\leavevmode\\newline{}',
+  '\u00a0': '~',
+  '\u2009': '\\,',
+  '\u202f': '\\,',
+  '−': '\\ensuremath{-}',
+  '≥': '\\ensuremath{\\geq}',
+  '≤': '\\ensuremath{\\leq}',
+  '≠': '\\ensuremath{\\neq}',
+  '≈': '\\ensuremath{\\approx}',
+  '→': '\\ensuremath{\\rightarrow}',
+  '←': '\\ensuremath{\\leftarrow}',
+  '↔': '\\ensuremath{\\leftrightarrow}',
+  Δ: '\\ensuremath{\\Delta}',
+  '✓': '\\ensuremath{\\surd}',
+  '✗': '\\ensuremath{\\times}',
+};
+
+/** What all three engines can set in Latin Modern: most of Latin-1 and Latin Extended-A, and punctuation. */
+const SETTABLE = /[ -~¡-¬®-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’‚“”„†‡•…‰‹›€™]/;
+
+function escapeCharacter(character: string): string {
+  if (Object.hasOwn(SPELLED, character)) return SPELLED[character] ?? '';
+  if (SETTABLE.test(character)) return character;
+  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+  return `\\rbchar{${code}}{${character}}`;
+}
+
+function escapePiece(piece: string): string {
+  return (
+    Array.from(piece, escapeCharacter)
+      .join('')
+      // TeX would make dashes and quotation marks of these, and one space of several.
+      .replace(/([-,–!?‘’])(?=[-,‘’])/g, '$1\\kern0pt{}')
+      .replace(/(?<=(?<!\\) |\\newline\{\}) /g, '\\ ')
+  );
+}
+
+/** Text that stays text. A newline in the source follows each break, as TeX limits a line's length. */
+export function escapeLatex(text: string): string {
+  return breakablePieces(printable(text))
+    .map((piece) => (piece.match(/[^]{1,2000}/gu) ?? []).map(escapePiece).join('%\n{}'))
+    .join('\\rbbreak\n');
+}

@@ -1,0 +1,168 @@
+import { at, sum } from '../../../base/lists.ts';
+import type { Document, Text } from '../../../document/blocks.ts';
+import { layOutChart } from '../../../document/draw/index.ts';
+import { createLocale, type Locale } from '../../../document/locale.ts';
+import { changesOf, sideLabels, type Stretch } from '../changes.ts';
+import { heatColour, spansOf, type Align, type GridCell } from '../grid.ts';
+import {
+  splitAlerts,
+  writeBlocks,
+  writeText,
+  type BlockMarkup,
+  type Caption,
+  type InlineMarkup,
+} from '../writer.ts';
+import { preamble } from './latex-preamble.ts';
+import { escapeLatex } from './latex-text.ts';
+import { captionedParts, CELL_PADDING, type TablePart } from './table-layout.ts';
+import { sceneToTikz } from './tikz.ts';
+
+/** A whole LaTeX document in one file, charts included. */
+export function latexSource(document: Document): string {
+  const locale = createLocale(document.lang);
+  const markup = blockMarkup(locale);
+  const { alerts, body } = splitAlerts(document.blocks);
+  return `${[
+    preamble(document.lang),
+    `\\hypersetup{pdftitle={${oneLine(document.title)}}}`,
+    '\\begin{document}',
+    `{\\LARGE\\bfseries ${write(document.title)}\\par}`,
+    `{\\small\\color{rbmuted}${write(document.byline)}\\par}\\medskip`,
+    writeBlocks(alerts, { ...markup, caveat: (text) => caveat(text, 'rbbad') }, locale),
+    `{\\large ${write(document.headline)}\\par}`,
+    writeBlocks(body, markup, locale),
+    '\\end{document}',
+  ].join('\n\n')}\n`;
+}
+
+const INLINE: InlineMarkup = {
+  text: escapeLatex,
+  code: (text) => `\\texttt{${escapeLatex(text)}}`,
+  strong: (text) => `\\textbf{${escapeLatex(text)}}`,
+  emphasis: (text) => `\\emph{${escapeLatex(text)}}`,
+  link: (address, text) =>
+    `\\href{${address.replaceAll('~', '%7E').replace(/[#%&_]/g, '\\$&')}}{${escapeLatex(text)}}`,
+  badge: (text, tone) => `\\textcolor{rb${tone}}{\\textbf{${escapeLatex(text)}}}`,
+  figure: ({ figure, interval }) =>
+    `\\mbox{${escapeLatex(figure)}}${interval ? ` \\textcolor{rbmuted}{\\mbox{${escapeLatex(interval.text)}}}` : ''}`,
+};
+
+function write(text: Text): string {
+  return writeText(text, INLINE);
+}
+
+/** For what also goes into the PDF's bookmarks. */
+function oneLine(text: string): string {
+  return escapeLatex(text.replace(/\s+/g, ' '));
+}
+
+function environment(name: string, options: string, lines: readonly string[]): string {
+  return [`\\begin{${name}}${options}`, ...lines.filter((line) => line !== ''), `\\end{${name}}`].join('\n');
+}
+
+function caveat(text: Text, colour: string): string {
+  return environment('rbcaveat', `{${colour}}`, [write(text)]);
+}
+
+function captionOf(caption: Caption | null): string {
+  return caption ? `\\rbcaption{${caption.number}}{${write(caption.text)}}` : '';
+}
+
+function notesOf(notes: readonly Text[]): string {
+  return notes.map((note) => `\\rbnote{${write(note)}}`).join('\n');
+}
+
+/** Not `verbatim`, which breaks no lines and ends wherever the text says `\end{verbatim}`. */
+function verbatim(label: Text | null, stretches: readonly Stretch[], colour = ''): string {
+  const parts = stretches.map(({ text, changed }) =>
+    changed ? `\\textcolor{${colour}}{\\bfseries{}${escapeLatex(text)}}` : `{}${escapeLatex(text)}`,
+  );
+  const heading = label === null ? '' : `\\rblabel{${write(label)}}\n`;
+  return heading + environment('rbverbatim', '', [`\\strut${parts.join('') || '{}'}`]);
+}
+
+const COLUMN_TYPES: Readonly<Record<Align, string>> = { left: 'L', right: 'R', center: 'C' };
+
+function tableCell({ content, heat }: GridCell): string {
+  return (heat === null ? '' : `\\cellcolor[HTML]{${heatColour(heat).toUpperCase()}}`) + write(content);
+}
+
+function tableHead({ columns, widths }: TablePart): string[] {
+  const spans = spansOf(columns);
+  const groups = spans.map(({ title, start, length }) => {
+    const width = sum(widths.slice(start, start + length)) + (length - 1) * 2 * CELL_PADDING;
+    return `\\multicolumn{${length}}{C{${width.toFixed(1)}pt}}{\\textbf{${write(title)}}}`;
+  });
+  const rules = spans.flatMap(({ title, start, length }) =>
+    title === '' ? [] : `\\cmidrule(lr){${start + 1}-${start + length}}`,
+  );
+  const titles = columns.map(({ title }) => `\\textbf{${write(title)}}`);
+  return [
+    '\\toprule',
+    ...(spans.length > 0 ? [`${groups.join(' & ')} \\\\`, rules.join(' ')] : []),
+    `${titles.join(' & ')} \\\\`,
+    '\\midrule',
+  ];
+}
+
+function tablePart(part: TablePart, caption: Caption | null, notes: readonly Text[]): string {
+  const { columns, rows, widths, fontSize } = part;
+  const types = `{${columns.map(({ align }, index) => `${COLUMN_TYPES[align]}{${at(widths, index)}pt}`).join('')}}`;
+  const size = `\\fontsize{${fontSize}}{${fontSize + 2}}\\selectfont`;
+  const head = tableHead(part);
+  const body = rows.map((row) => `${row.map(tableCell).join(' & ')} \\\\`);
+  if (part.short) {
+    const table = environment('tabular', types, [...head, ...body, '\\bottomrule']);
+    return environment('rbexhibit', '', [
+      `${captionOf(caption)}\\par`,
+      `{${size}\n${table}\\par}`,
+      notesOf(notes),
+    ]);
+  }
+  const title = `\\multicolumn{${columns.length}}{@{}l}{\\rlap{${captionOf(caption)}}} \\\\`;
+  const frame = [title, ...head, '\\endfirsthead', ...head, '\\endhead', '\\bottomrule', '\\endfoot'];
+  return `{${size}\n${environment('longtable', types, [...frame, ...body])}}\\vspace{-\\LTpost}\n${notesOf(notes)}`;
+}
+
+const HEADINGS = ['section', 'subsection', 'subsubsection'];
+
+function blockMarkup(locale: Locale): BlockMarkup {
+  return {
+    section: ({ title, depth }, body) =>
+      `\\rbneed{8\\baselineskip}\\${HEADINGS[depth - 1] ?? 'subsubsection'}{${oneLine(title)}}\n\n${body}`,
+    paragraph: (text, quoted) => (quoted ? environment('rbindent', '\\itshape', [write(text)]) : write(text)),
+    // Not `itemize` or `enumerate`, which refuse to nest more than four deep.
+    list: (items, start) =>
+      environment(
+        'rblist',
+        '',
+        items.map(({ text, below }, index) => {
+          const marker = start === null ? '\\textbullet' : `${start + index}.`;
+          return `\\rbitem{${marker}}${write(text)}${below && `\n\n${below}`}`;
+        }),
+      ),
+    facts: (items) =>
+      `{\\small\n${environment(
+        'longtable',
+        '{@{}L{112pt}L{350pt}@{}}',
+        items.map(([label, value]) => `\\textcolor{rbmuted}{${write(label)}} & ${write(value)} \\\\`),
+      )}}`,
+    table: (grid, caption) =>
+      captionedParts(grid, caption, locale)
+        .map((entry) => tablePart(entry.part, entry.caption, entry.notes))
+        .join('\n\n'),
+    chart: ({ chart, note }, caption) =>
+      environment('rbexhibit', '', [
+        `${captionOf(caption)}\\par`,
+        sceneToTikz(layOutChart(chart, locale)),
+        notesOf(note ? [note] : []),
+      ]),
+    excerpt: (label, text) => verbatim(label, [{ text, changed: false }]),
+    diff: (label, before, after) => {
+      const changes = changesOf(before, after);
+      const [first, second] = sideLabels(label, locale);
+      return `${verbatim(first, changes.before, 'rbbad')}\n${verbatim(second, changes.after, 'rbgood')}`;
+    },
+    caveat: (text) => caveat(text, 'rbwarning'),
+  };
+}

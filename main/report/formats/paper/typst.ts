@@ -1,0 +1,120 @@
+import type { Document, Text } from '../../../document/blocks.ts';
+import { drawChart } from '../../../document/draw/index.ts';
+import { createLocale, type Locale } from '../../../document/locale.ts';
+import { printable, shorten } from '../../../document/plain.ts';
+import { changesOf, sideLabels, type Stretch } from '../changes.ts';
+import { heatColour, spansOf, type GridCell } from '../grid.ts';
+import {
+  splitAlerts,
+  writeBlocks,
+  writeText,
+  type BlockMarkup,
+  type Caption,
+  type InlineMarkup,
+} from '../writer.ts';
+import { breakablePieces } from './breaks.ts';
+import { captionedParts, type TablePart } from './table-layout.ts';
+import { SERIF, TEMPLATE } from './typst-template.ts';
+
+/** Typst source in which every word of the document is inside a string literal, never markup. */
+export function typstSource(document: Document): string {
+  const locale = createLocale(document.lang);
+  const markup = blockMarkup(locale);
+  const { alerts, body } = splitAlerts(document.blocks);
+  const warnings = writeBlocks(alerts, { ...markup, caveat: (text) => `#alert(${content(text)})` }, locale);
+  return [
+    `#let title = ${literal(document.title)}`,
+    `#let title-text = ${content(document.title)}`,
+    `#let running-title = ${content(shorten(document.title, 90))}`,
+    `#let language = ${literal(document.lang)}`,
+    TEMPLATE,
+    `#opening(${content(document.byline)}, [${warnings}], ${content(document.headline)})`,
+    writeBlocks(body, markup, locale),
+  ].join('\n\n');
+}
+
+function literal(text: string): string {
+  return `"${printable(text).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\t', '    ')}"`;
+}
+
+function words(text: string): string {
+  return `pieces(${breakablePieces(printable(text)).map(literal).join(',')})`;
+}
+
+const INLINE: InlineMarkup = {
+  text: (text) => `#${words(text)}`,
+  code: (text) => `#mono(${words(text)})`,
+  strong: (text) => `#strong(${words(text)})`,
+  emphasis: (text) => `#emph(${words(text)})`,
+  link: (address, text) => `#link(${literal(address)}, ${words(text)})`,
+  badge: (text, tone) => `#badge(${literal(tone)}, ${words(text)})`,
+  figure: ({ figure, interval }) =>
+    `#box(${literal(figure)})${interval ? ` #interval(${literal(interval.text)})` : ''}`,
+};
+
+function content(text: Text): string {
+  return `[${writeText(text, INLINE)}]`;
+}
+
+function captionOf(caption: Caption | null): string {
+  return caption ? `#caption(${literal(caption.number)}, ${content(caption.text)})` : '';
+}
+
+function notesOf(notes: readonly Text[]): string {
+  return notes.map((note) => `#note(${content(note)})`).join('');
+}
+
+function verbatim(label: Text | null, stretches: readonly Stretch[], mark = ''): string {
+  const text = stretches.map((stretch) => stretch.text).join('');
+  const isShort = text.length < 900 && text.split('\n').length < 10;
+  const parts = stretches.map(({ text, changed }) => `#${changed ? `${mark}(${words(text)})` : words(text)}`);
+  return `${label === null ? '' : `#lead-in(${content(label)})`}#verbatim(${isShort})[${parts.join('')}]`;
+}
+
+function tableCell({ content: text, heat }: GridCell): string {
+  return heat === null ? content(text) : `table.cell(fill: rgb("#${heatColour(heat)}"), ${content(text)})`;
+}
+
+function tablePart({ columns, rows, widths, fontSize }: TablePart): string {
+  const array = (items: readonly string[]): string => `(${items.map((item) => `${item},`).join('')})`;
+  const head = [
+    ...spansOf(columns).map(({ title, length }) =>
+      title === '' ? `table.cell(colspan: ${length})[]` : `group-title(${length}, ${content(title)})`,
+    ),
+    ...columns.map(({ title }) => `column-title(${content(title)})`),
+  ];
+  const layout = [array(widths.map((width) => `${width}pt`)), array(columns.map(({ align }) => align))];
+  const cells = rows.map((row) => row.map(tableCell).join(','));
+  return `#ruled(${[`${fontSize}pt`, ...layout, array(head), ...cells].join(',\n')})`;
+}
+
+function blockMarkup(locale: Locale): BlockMarkup {
+  return {
+    section: ({ title, depth }, body) => `#heading(level: ${depth}, ${content(title)})\n\n${body}`,
+    paragraph: (text, quoted) => `#${quoted ? 'quoted' : 'par'}(${content(text)})`,
+    list: (items, start) => {
+      const entries = items.map(({ text, below }) => `[${writeText(text, INLINE)}${below}]`).join(',\n');
+      return start === null ? `#list(${entries})` : `#enum(start: ${start}, ${entries})`;
+    },
+    facts: (items) => `#facts(${items.map((item) => item.map(content).join(',')).join(',\n')})`,
+    table: (grid, caption) =>
+      captionedParts(grid, caption, locale)
+        .map(
+          ({ part, caption: title, notes }) =>
+            `#exhibit(${part.short})[${captionOf(title)}${tablePart(part)}${notesOf(notes)}]`,
+        )
+        .join('\n\n'),
+    chart: ({ chart, note }, caption) => {
+      const svg = literal(drawChart(chart, locale, { font: SERIF }));
+      const picture = `#chart(${svg}, ${literal(caption.text)})`;
+      return `#exhibit(true)[${captionOf(caption)}${picture}${notesOf(note ? [note] : [])}]`;
+    },
+    excerpt: (label, text) => verbatim(label, [{ text, changed: false }]),
+    diff: (label, before, after) => {
+      const changes = changesOf(before, after);
+      const [first, second] = sideLabels(label, locale);
+      return verbatim(first, changes.before, 'removed') + verbatim(second, changes.after, 'added');
+    },
+    caveat: (text) => `#caveat(${content(text)})`,
+  };
+}

@@ -1,0 +1,183 @@
+import { resultColumns, withJoinable } from '../analysis/columns.ts';
+import { statusOf } from '../analysis/history.ts';
+import { viewRun } from '../analysis/run-view.ts';
+import { storedProse } from '../analysis/stored-rig.ts';
+import { at, count, distinct } from '../base/lists.ts';
+import type { Machine } from '../base/machine.ts';
+import type { RecordOf, RunStatus } from '../base/records.ts';
+import type { Records } from '../base/store.ts';
+import type { Block, Document, Text } from '../document/blocks.ts';
+import type { Locale } from '../document/locale.ts';
+import { plainText } from '../document/plain.ts';
+import { hardwareFacts } from './sections/machines.ts';
+import type { Facts } from './sections/side-by-side.ts';
+import { chainLimits } from './sections/verify.ts';
+import { standingRules } from './standing-rules.ts';
+import { counted, idCode, paragraph, period, section, statusBadge } from './words.ts';
+
+type Lock = RecordOf<'lock'>;
+type Run = RecordOf<'run'>;
+
+/** The standing "How I measure" page of a whole notebook. Drafts that never ran are not on it. */
+export function composeMethod(records: Records, locale: Locale): Document {
+  const [locks, runs] = [records.list('lock'), records.list('run')];
+  const studies = [...Map.groupBy(runs.toReversed(), (run) => run.study)];
+  const authors = distinct(studies.flatMap(([study]) => storedProse(records, study).authors));
+  const size = [
+    counted(locale, studies.length, ['study', 'Studie'], ['studies', 'Studien']),
+    counted(locale, runs.length, ['run', 'Lauf'], ['runs', 'Läufe']),
+  ];
+  return {
+    lang: locale.lang,
+    title: locale.say('How I measure', 'Wie ich messe'),
+    byline: [
+      locale.list(authors),
+      size.join(', '),
+      period(
+        runs.map((run) => run.at),
+        locale,
+      ),
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    headline: locale.say(
+      'The machines, software and rules behind my measurements, and an index of the studies.',
+      'Die Rechner, die Software und die Regeln hinter meinen Messungen, dazu ein Verzeichnis der Studien.',
+    ),
+    blocks: [
+      ...section('machines', locale.say('Machines', 'Rechner'), machines(locks, locale)),
+      ...section('software', 'Software', locks.length > 0 ? [versionTable(locks, locale)] : []),
+      ...section('rules', locale.say('Standing rules', 'Feste Regeln'), [
+        { type: 'list', ordered: true, items: standingRules(locale) },
+        paragraph(chainLimits(locale)),
+      ]),
+      ...section(
+        'studies',
+        locale.say('Studies', 'Studien'),
+        studies.flatMap(([study, own]) => studyEntry(records, study, own, locale)),
+      ),
+    ],
+  };
+}
+
+/** Each machine by its newest fingerprint, those that served models first. */
+function machines(locks: readonly Lock[], locale: Locale): Block[] {
+  const uses = [
+    ...locks.flatMap((lock) => (lock.serving.machine ? { machine: lock.serving.machine, lock } : [])),
+    ...locks.map((lock) => ({ machine: lock.machine, lock })),
+  ];
+  const known = [...Map.groupBy(uses, ({ machine }) => machine.id).values()].flatMap((own) => {
+    const newest = own
+      .map(({ machine }) => machine)
+      .reduce((a, b): Machine => (b.takenAt > a.takenAt ? b : a));
+    const facts: Facts = [
+      ...hardwareFacts(newest, locale),
+      [locale.say('As of', 'Stand'), locale.date(newest.takenAt)],
+      [
+        locale.say('Used', 'Im Einsatz'),
+        period(
+          own.map(({ lock }) => lock.at),
+          locale,
+        ),
+      ],
+    ];
+    return section('machine', newest.name, [{ type: 'facts', items: facts }]);
+  });
+  const undeclared = count(locks, ({ serving }) => serving.machine === null);
+  const text = locale.say(
+    `Runs that a remote machine of unknown hardware served: ${undeclared}.`,
+    `Läufe auf einem entfernten Rechner mit unbekannter Hardware: ${undeclared}.`,
+  );
+  return [...(undeclared > 0 ? [paragraph(text)] : []), ...known];
+}
+
+function versionTable(locks: readonly Lock[], locale: Locale): Block {
+  const unknown = locale.say('unknown', 'unbekannt');
+  const uses = locks.flatMap(({ at: when, machine, serving, subjects }) => {
+    const server = serving.machine?.name ?? unknown;
+    const runtimes = subjects.flatMap(({ served, identity: { runtime } }) =>
+      runtime ? [[served ? server : machine.name, runtime.name, runtime.version ?? unknown]] : [],
+    );
+    const drivers = (serving.machine?.gpus ?? []).flatMap(({ driver }) =>
+      driver ? [[server, locale.say('GPU driver', 'GPU-Treiber'), driver]] : [],
+    );
+    const own = [
+      [machine.name, 'Rigbook', machine.versions.rigbook],
+      [machine.name, 'Node', machine.versions.node],
+    ];
+    return [...runtimes, ...drivers, ...own].map((names) => ({ names, when }));
+  });
+  const rows = [...Map.groupBy(uses, ({ names }) => JSON.stringify(names)).values()].map((alike) => [
+    ...at(alike, 0).names,
+    locale.date(at(alike, 0).when),
+    locale.date(at(alike, alike.length - 1).when),
+  ]);
+  const titles = locale.say(
+    ['Machine', 'Software', 'Version', 'First used', 'Last used'],
+    ['Rechner', 'Software', 'Version', 'Zuerst benutzt', 'Zuletzt benutzt'],
+  );
+  return {
+    type: 'table',
+    id: 'versions',
+    caption: locale.say(
+      'Every version that a run was locked to',
+      'Jede Version, mit der ein Lauf festgeschrieben wurde',
+    ),
+    columns: titles.map((title) => ({ title })),
+    rows: rows.toSorted((a, b) => a.slice(0, 2).join(' ').localeCompare(b.slice(0, 2).join(' '), 'en')),
+  };
+}
+
+/** `runs` are newest first. */
+function studyEntry(records: Records, study: string, runs: readonly Run[], locale: Locale): Block[] {
+  const { title, question } = storedProse(records, study);
+  const byStatus = Map.groupBy(runs, (run): RunStatus => statusOf(records, run));
+  const tally = [...byStatus].map(
+    ([status, { length }]) => `${length} ${plainText(statusBadge(status, locale))}`,
+  );
+  const amendments = records.list('amendment', study);
+  const late = count(amendments, ({ outputExisted }) => outputExisted);
+  const newest = byStatus.get('complete')?.[0];
+  const facts: [string, Text | null | undefined][] = [
+    [locale.say('Question', 'Frage'), question],
+    [locale.say('Newest result', 'Neuestes Ergebnis'), newest && newestResult(records, newest, locale)],
+    [
+      locale.say('Measured', 'Gemessen'),
+      period(
+        runs.map((run) => run.at),
+        locale,
+      ),
+    ],
+    [locale.say('Runs', 'Läufe'), tally.join(', ')],
+    [
+      locale.say('Amendments', 'Änderungen'),
+      amendments.length === 0
+        ? locale.say('none', 'keine')
+        : locale.say(
+            `${amendments.length}, of which ${late} after output existed`,
+            `${amendments.length}, davon ${late} nach Vorliegen von Messdaten`,
+          ),
+    ],
+  ];
+  const items = facts.flatMap(([label, value]): Facts => (value ? [[label, value]] : []));
+  return section(`study-${study}`, title, [{ type: 'facts', items }]);
+}
+
+function newestResult(records: Records, run: Run, locale: Locale): Text {
+  const view = viewRun(records, run);
+  const joined = withJoinable(view).filter(({ status }) => status === 'complete');
+  const { headline } = view.protocol.present(resultColumns(joined), view.prose, locale);
+  const remarks = [
+    run.lock === null &&
+      locale.say('recorded elsewhere, not locked', 'anderswo aufgezeichnet, nicht festgeschrieben'),
+    view.analyses.some(({ cause }) => cause !== 'measured') &&
+      locale.say('regraded or overruled', 'neu bewertet oder überstimmt'),
+  ];
+  return [
+    plainText(headline),
+    ` (${locale.say('run', 'Lauf')} `,
+    idCode(run.id),
+    ...remarks.flatMap((remark) => (remark ? `; ${remark}` : [])),
+    ')',
+  ];
+}

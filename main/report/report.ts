@@ -1,0 +1,27 @@
+import type { CellQuery } from '../base/cells.ts';
+import type { Block, Document } from '../document/blocks.ts';
+import type { Glance } from '../protocols/protocol.ts';
+
+export const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** A cell in full, for formats that can fold it away. */
+export interface EmbeddedCell extends Glance {
+  /** Cells of one group stand together: a subject on a machine. */
+  group: string;
+  /** What tells it from the others of its group. */
+  name: string;
+  blocks: Block[];
+}
+
+export interface RawOutputs {
+  cells: EmbeddedCell[];
+  /** How many cells a query selects, and the positions in `cells` of those that are embedded. */
+  behind(query: CellQuery): { total: number; embedded: number[] };
+}
+
+export interface Report {
+  document: Document;
+  /** They follow the document's last section, which says how they were chosen. */
+  outputs?: RawOutputs;
+}

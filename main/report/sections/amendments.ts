@@ -1,0 +1,73 @@
+import type { RecordOf, RigChange } from '../../base/records.ts';
+import { shortId } from '../../base/short-id.ts';
+import type { Block, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { quotation, wordFor, type Wording } from '../words.ts';
+
+const PARTS: Readonly<Record<RigChange['part'], Wording>> = {
+  kind: ['Kind of study', 'Art der Studie'],
+  stimulus: ['What is asked', 'Aufgabenstellung'],
+  analysis: ['How it is scored', 'Bewertung'],
+  roster: ['Models', 'Modelle'],
+};
+
+/** Values up to this long fit a table; longer ones are shown in full, with the difference marked. */
+const LONGEST_IN_TABLE = 60;
+
+export function amendmentBlocks(amendment: RecordOf<'amendment'>, locale: Locale): Block[] {
+  const { at, reason, outputExisted, from, to, via, changes } = amendment;
+  const existed: Text = outputExisted
+    ? {
+        badge: locale.say('yes, results could be known', 'ja, Ergebnisse konnten bekannt sein'),
+        tone: 'warning',
+      }
+    : locale.say('no', 'nein');
+  const how =
+    via === 'regrade'
+      ? locale.say('to regrade stored outputs', 'um gespeicherte Ausgaben neu zu bewerten')
+      : locale.say('for a new run', 'für einen neuen Lauf');
+  return [
+    {
+      type: 'facts',
+      items: [
+        [locale.say('Amended', 'Geändert'), `${locale.dateTime(at)}, ${how}`],
+        [locale.say('Reason', 'Begründung'), quotation(reason, locale)],
+        [locale.say('Measured output existed', 'Messdaten lagen schon vor'), existed],
+        [locale.say('Rig', 'Prüfstand'), { code: `${shortId(from.hash)} → ${shortId(to.hash)}` }],
+      ],
+    },
+    ...changeBlocks(changes, locale),
+  ];
+}
+
+export function changeBlocks(changes: readonly RigChange[], locale: Locale): Block[] {
+  const isShort = ({ before, after }: RigChange): boolean =>
+    Math.max(before?.length ?? 0, after?.length ?? 0) <= LONGEST_IN_TABLE;
+  const value = (text: string | null): Text => (text === null ? '–' : { code: text });
+  const rows = changes
+    .filter(isShort)
+    .map(({ part, path, before, after }) => [
+      wordFor(PARTS, part, locale),
+      { code: path },
+      value(before),
+      value(after),
+    ]);
+  const titles = locale.say(['Part', 'Place', 'Before', 'After'], ['Teil', 'Stelle', 'Vorher', 'Nachher']);
+  const table: Block = {
+    type: 'table',
+    id: 'changes',
+    caption: '',
+    columns: titles.map((title) => ({ title })),
+    rows,
+  };
+  const long = changes.filter((change) => !isShort(change)).map((change) => longChange(change, locale));
+  return [...(rows.length > 0 ? [table] : []), ...long];
+}
+
+function longChange({ part, path, before, after }: RigChange, locale: Locale): Block {
+  const label = [`${wordFor(PARTS, part, locale)}: `, { code: path }];
+  if (before !== null && after !== null) return { type: 'diff', label, before, after };
+  const how =
+    before === null ? locale.say(', added', ', hinzugefügt') : locale.say(', removed', ', entfernt');
+  return { type: 'excerpt', label: [...label, how], text: before ?? after ?? '' };
+}

@@ -1,0 +1,169 @@
+import type { Segment } from '../../analysis/course.ts';
+import type { RunView } from '../../analysis/run-view.ts';
+import type { CellStatus } from '../../base/cells.ts';
+import { count, sum } from '../../base/lists.ts';
+import type { Conditions } from '../../base/machine.ts';
+import type { Block, Table, TableCell, TableColumn } from '../../document/blocks.ts';
+import { countFigure } from '../../document/figures.ts';
+import type { Locale } from '../../document/locale.ts';
+import { columnLabel, lockedViews, runLabel, type Basis } from '../basis.ts';
+import { paragraph, statusBadge } from '../words.ts';
+
+const STATUSES: readonly CellStatus[] = ['done', 'truncated', 'error', 'missing'];
+
+/** Errors and truncations, zero included, and each start and resume. */
+export function courseBlocks(basis: Basis): Block[] {
+  const { locale } = basis;
+  const rule = paragraph(
+    locale.say(
+      'A cell is one request to one model. A fault of the rig or the server is an error, and a reply that did not end by itself is truncated. Neither is graded, so neither counts as a wrong answer.',
+      'Eine Zelle ist eine Anfrage an ein Modell. Eine Störung des Prüfstands oder des Servers ist ein Fehler; eine Antwort, die nicht von selbst endet, gilt als abgeschnitten. Beides wird nicht bewertet und zählt also nicht als falsche Antwort.',
+    ),
+  );
+  const tables = [statusTable(basis), faultTable(basis), segmentTable(basis)];
+  return [
+    rule,
+    ...tables.filter(({ rows }) => rows.length > 0),
+    ...basis.views.flatMap((view) => voided(view, locale)),
+  ];
+}
+
+/** The totals of all runs in one sentence. */
+export function cellTotals({ views, locale }: Basis): Block {
+  const runs = views.map(({ run }) => run.id);
+  const total = (key: 'planned' | 'done' | 'truncated' | 'errors'): number =>
+    sum(views.map((view) => view.figures().counts[key]));
+  return paragraph(
+    locale.say('Cells planned: ', 'Geplante Zellen: '),
+    countFigure(locale, total('planned')),
+    locale.say('; graded: ', '; bewertet: '),
+    countFigure(locale, total('done'), { runs, statuses: ['done'] }),
+    locale.say('; truncated: ', '; abgeschnitten: '),
+    countFigure(locale, total('truncated'), { runs, statuses: ['truncated'] }),
+    locale.say('; errors: ', '; Fehler: '),
+    countFigure(locale, total('errors'), { runs, statuses: ['error'] }),
+    '.',
+  );
+}
+
+/** Leads each row with its machine where the report has more than one. */
+function byMachine(
+  basis: Basis,
+  table: Omit<Table, 'type' | 'rows'>,
+  rows: [string, ...TableCell[]][],
+): Table {
+  if (basis.views.length === 1) return { type: 'table', ...table, rows: rows.map((row) => row.slice(1)) };
+  const machine = { title: basis.locale.say('Machine', 'Rechner') };
+  return { type: 'table', ...table, columns: [machine, ...table.columns], rows };
+}
+
+function titled(titles: readonly string[]): TableColumn[] {
+  return titles.map((title) => ({ title }));
+}
+
+function statusTable(basis: Basis): Table {
+  const { locale } = basis;
+  const rows = basis.views.flatMap((view) =>
+    [...Map.groupBy(view.cells(), (cell) => cell.subject)].map(
+      ([subject, cells]): [string, ...TableCell[]] => [
+        columnLabel(basis, view),
+        subject,
+        countFigure(locale, cells.length),
+        ...STATUSES.map((status) =>
+          countFigure(
+            locale,
+            count(cells, (cell) => cell.status === status),
+            status === 'missing'
+              ? undefined
+              : { runs: [view.run.id], subjects: [subject], statuses: [status] },
+          ),
+        ),
+      ],
+    ),
+  );
+  const titles = locale.say(
+    ['Model', 'Planned', 'Graded', 'Truncated', 'Errors', 'Not measured'],
+    ['Modell', 'Geplant', 'Bewertet', 'Abgeschnitten', 'Fehler', 'Nicht gemessen'],
+  );
+  const caption = locale.say('Cells by how they ended', 'Zellen nach ihrem Ausgang');
+  return byMachine(basis, { id: 'cell-counts', caption, columns: titled(titles) }, rows);
+}
+
+function faultTable(basis: Basis): Table {
+  const { locale } = basis;
+  const rows = basis.views.flatMap((view) =>
+    view
+      .course()
+      .faults.map(({ subject, code, message, attempts }): [string, ...TableCell[]] => [
+        columnLabel(basis, view),
+        subject,
+        { code },
+        message,
+        countFigure(locale, attempts),
+      ]),
+  );
+  const titles = locale.say(
+    ['Model', 'Fault', 'Message', 'Attempts'],
+    ['Modell', 'Störung', 'Meldung', 'Versuche'],
+  );
+  const caption = locale.say(
+    'Failed attempts, including those that a retry mended',
+    'Fehlgeschlagene Versuche, auch die später erfolgreich wiederholten',
+  );
+  return byMachine(basis, { id: 'faults', caption, columns: titled(titles) }, rows);
+}
+
+function segmentTable(basis: Basis): Table {
+  const { locale } = basis;
+  const rows = lockedViews(basis).flatMap((view) =>
+    view.course().segments.map((segment, index, { length }): [string, ...TableCell[]] => {
+      const seconds = (Date.parse(segment.endedAt) - Date.parse(segment.startedAt)) / 1000;
+      return [
+        runLabel(basis, view),
+        locale.dateTime(segment.startedAt),
+        { figure: locale.duration(seconds), value: seconds },
+        countFigure(locale, segment.attempts),
+        outcomeOf(segment, view.status === 'running' && index === length - 1, locale),
+        conditionsOf(segment.conditions, locale),
+      ];
+    }),
+  );
+  const titles = locale.say(
+    ['Started', 'Took', 'Attempts', 'Ended', 'Conditions at the start'],
+    ['Beginn', 'Dauer', 'Versuche', 'Ende', 'Bedingungen zu Beginn'],
+  );
+  const caption = locale.say('Every start and resume', 'Jeder Start und jede Fortsetzung');
+  return byMachine(basis, { id: 'segments', caption, columns: titled(titles) }, rows);
+}
+
+function outcomeOf({ outcome }: Segment, isLive: boolean, locale: Locale): TableCell {
+  if (outcome || isLive) return statusBadge(outcome ?? 'running', locale);
+  return { badge: locale.say('killed', 'abgebrochen'), tone: 'warning' };
+}
+
+function conditionsOf(conditions: Conditions | null, locale: Locale): string {
+  if (!conditions) return locale.say('unknown', 'unbekannt');
+  const { load, freeMemoryBytes, power } = conditions;
+  const source = {
+    mains: locale.say('mains power', 'Netzbetrieb'),
+    battery: locale.say('on battery', 'Akkubetrieb'),
+    unknown: '',
+  };
+  return [
+    load === null ? '' : `${locale.say('load', 'Last')} ${locale.decimal(load, 1)}`,
+    `${locale.bytes(freeMemoryBytes)} ${locale.say('free', 'frei')}`,
+    source[power],
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function voided(view: RunView, locale: Locale): Block[] {
+  return view.course().voided.map(({ at, cells, reason }) => ({
+    type: 'caveat',
+    text: locale.say(
+      `Cells voided on ${locale.dateTime(at)}: ${locale.integer(cells)}. ${reason}`,
+      `Am ${locale.dateTime(at)} für ungültig erklärte Zellen: ${locale.integer(cells)}. ${reason}`,
+    ),
+  }));
+}

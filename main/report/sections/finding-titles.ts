@@ -1,0 +1,92 @@
+import type { Locale } from '../../document/locale.ts';
+import { wordFor, type Wording } from '../words.ts';
+
+const TITLES: Readonly<Record<string, Wording>> = {
+  'all-fail-alike': [
+    'All piloted models fail a task alike',
+    'Alle erprobten Modelle scheitern gleich an einer Aufgabe',
+  ],
+  'argument-not-in-task': [
+    'A task demands an argument that it never gives',
+    'Eine Aufgabe verlangt ein Argument, das sie nicht nennt',
+  ],
+  'argument-undocumented': ['An argument is not documented', 'Ein Argument ist nicht dokumentiert'],
+  'capability-missing': ['A model lacks a needed capability', 'Einem Modell fehlt eine nötige Fähigkeit'],
+  'column-leaks-label': ['A column gives the label away', 'Eine Spalte verrät das Label'],
+  'config-broken': [
+    "A model's configuration cannot be read",
+    'Die Konfiguration eines Modells ist nicht lesbar',
+  ],
+  'constant-scores': ['A model scores every row alike', 'Ein Modell bewertet jede Zeile gleich'],
+  'context-clamped': ['The context is shorter than the rig asks', 'Der Kontext ist kürzer als verlangt'],
+  'graph-broken': ["A model's graph cannot be loaded", 'Der Graph eines Modells lässt sich nicht laden'],
+  'graph-mismatch': [
+    "A model's graph does not fit the rig",
+    'Der Graph eines Modells passt nicht zum Prüfstand',
+  ],
+  'guard-refuses-right-call': [
+    'A guard would stop the right call',
+    'Eine Absicherung würde den richtigen Aufruf abweisen',
+  ],
+  'key-missing': ['An API key is missing', 'Ein API-Schlüssel fehlt'],
+  'keyword-in-task': [
+    'Repeating the task earns full points',
+    'Das Wiederholen der Aufgabe bringt volle Punkte',
+  ],
+  'label-inverted': ['Classes or labels seem inverted', 'Klassen oder Labels scheinen vertauscht'],
+  'model-missing': ['A model is missing', 'Ein Modell fehlt'],
+  'model-unreadable': ['A model cannot be read', 'Ein Modell ist nicht lesbar'],
+  'no-stop': ['A model never stops', 'Ein Modell hört nie auf'],
+  'no-verdict': ['A judge gives no verdict', 'Ein Richtermodell gibt kein Urteil ab'],
+  'old-server': ['The server cuts long prompts silently', 'Der Server kürzt lange Prompts stillschweigend'],
+  'partial-gpu': ['A model is only partly on the GPU', 'Ein Modell liegt nur teilweise auf der GPU'],
+  'pattern-too-slow': ["A rule's pattern is too slow", 'Das Muster einer Regel ist zu langsam'],
+  'probe-across-sources': [
+    'A probe is trained across sources',
+    'Eine Sonde wird quellenübergreifend trainiert',
+  ],
+  'probe-untrainable': ['A probe cannot be cross-validated', 'Eine Sonde lässt sich nicht kreuzvalidieren'],
+  'prompt-not-native': [
+    'The prompt was not written for native tools',
+    'Der Prompt ist nicht für native Werkzeuge geschrieben',
+  ],
+  'prompt-too-long': ['A prompt does not fit the context', 'Ein Prompt passt nicht in den Kontext'],
+  'provider-unavailable': [
+    'An execution provider is not available',
+    'Ein Execution Provider ist nicht verfügbar',
+  ],
+  'reasoning-despite-think-false': [
+    'A model reasons although told not to',
+    'Ein Modell denkt, obwohl das abgeschaltet ist',
+  ],
+  'remote-model': ['A model runs on a remote host', 'Ein Modell läuft auf einem fremden Rechner'],
+  'reply-key-not-in-prompt': [
+    'The prompt does not name every reply key',
+    'Der Prompt nennt nicht jeden Schlüssel der Antwort',
+  ],
+  'rows-not-converted': ['Rows of a suite are left out', 'Zeilen einer Aufgabensammlung bleiben außen vor'],
+  'score-missing': ['A recorded score is missing', 'Ein aufgezeichneter Wert fehlt'],
+  'score-not-finite': ['A score is not a finite number', 'Ein Wert ist keine endliche Zahl'],
+  'selftest-failed': ["The grader's self-test failed", 'Der Selbsttest der Bewertung ist fehlgeschlagen'],
+  'selftest-missing': ['The self-test file is missing', 'Die Selbsttest-Datei fehlt'],
+  'smoke-fault': ['A smoke request failed', 'Eine Anfrage des Rauchtests schlug fehl'],
+  'some-truncated': [
+    'Some smoke replies were truncated',
+    'Einige Antworten im Rauchtest wurden abgeschnitten',
+  ],
+  'subject-fails': ['Every smoke request to a model failed', 'Alle Anfragen an ein Modell schlugen fehl'],
+  'temporary-file': [
+    'The rig depends on a temporary file',
+    'Der Prüfstand hängt von einer temporären Datei ab',
+  ],
+  'tokenizer-broken': [
+    "A model's tokenizer cannot be loaded",
+    'Der Tokenizer eines Modells lässt sich nicht laden',
+  ],
+  unpinned: ['Part of a model cannot be pinned', 'Ein Teil eines Modells lässt sich nicht festschreiben'],
+};
+
+/** A finding's message is stored in English; its title is in the reader's language. */
+export function findingTitle(code: string, locale: Locale): string {
+  return wordFor(TITLES, code, locale);
+}

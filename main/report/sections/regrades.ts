@@ -1,0 +1,125 @@
+import { storedFigures, type RunView } from '../../analysis/run-view.ts';
+import { storedRig } from '../../analysis/stored-rig.ts';
+import { at } from '../../base/lists.ts';
+import type { RecordOf } from '../../base/records.ts';
+import type { Rig } from '../../base/rig.ts';
+import type { Block } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import type { Presentation } from '../../protocols/protocol.ts';
+import { diffRigs } from '../../rig/diff.ts';
+import { runLabel, type Basis } from '../basis.ts';
+import { cellName, quotation, section } from '../words.ts';
+import { changeBlocks } from './amendments.ts';
+
+type Analysis = RecordOf<'analysis'>;
+
+/** Every regrade and overrule of the report's runs, with the figures before and after. */
+export function regradeSections(basis: Basis): Block[] {
+  const { locale } = basis;
+  return basis.views.flatMap((view) => {
+    const label = runLabel(basis, view);
+    const where = basis.views.length > 1 ? `: ${label}` : '';
+    const regrades = view.analyses.flatMap((analysis, index) =>
+      analysis.cause === 'regraded' ? regrade(view, label, view.analyses[index - 1], analysis, locale) : [],
+    );
+    return [
+      ...section('regrades', locale.say('Regraded', 'Neu bewertet') + where, regrades),
+      ...section(
+        'overrules',
+        locale.say('Overruled grades', 'Überstimmte Bewertungen') + where,
+        overrules(view, label, locale),
+      ),
+    ];
+  });
+}
+
+/** Its figures name no run: the cells have other grades by now, and would not add up to them. */
+function presentEarlier(
+  view: RunView,
+  label: string,
+  rig: Rig,
+  summary: object,
+  locale: Locale,
+): Presentation {
+  const measuredAt = new Map(view.run.subjects.map((name) => [name, view.run.at]));
+  return view.protocol.present(
+    [{ label, runs: [], rig, measuredAt, summary, graderSummary: null }],
+    view.prose,
+    locale,
+  );
+}
+
+function tablesOf({ overview }: Presentation, id: string, lead: string): Block[] {
+  return overview.flatMap((block) =>
+    block.type === 'table' ? { ...block, id: `${id}-${block.id}`, caption: `${lead}: ${block.caption}` } : [],
+  );
+}
+
+function regrade(
+  view: RunView,
+  label: string,
+  previous: Analysis | undefined,
+  analysis: Analysis,
+  locale: Locale,
+): Block[] {
+  const { records, run } = view;
+  const rigOf = ({ rig }: Pick<Analysis, 'rig'>): Rig => storedRig(records, run.study, rig);
+  const present = (one: Analysis): Presentation =>
+    presentEarlier(view, label, rigOf(one), storedFigures(records, one).summary, locale);
+  const before = previous && present(previous);
+  return [
+    {
+      type: 'facts',
+      items: [
+        [locale.say('Regraded', 'Neu bewertet'), locale.dateTime(analysis.at)],
+        [locale.say('Reason', 'Begründung'), quotation(analysis.reason ?? '', locale)],
+        [locale.say('Result before', 'Ergebnis vorher'), before?.headline ?? '–'],
+        [locale.say('Result after', 'Ergebnis nachher'), present(analysis).headline],
+      ],
+    },
+    ...changeBlocks(diffRigs(rigOf(previous ?? run), rigOf(analysis)), locale),
+    ...(before
+      ? tablesOf(before, 'before-regrade', locale.say('Before the regrade', 'Vor der Neubewertung'))
+      : []),
+  ];
+}
+
+function overrules(view: RunView, label: string, locale: Locale): Block[] {
+  const { graderSummary } = view.figures();
+  if (graderSummary === null) return [];
+  const rows = view.cells().flatMap((cell) => {
+    if (!cell.overruled) return [];
+    const verdicts = [{ ...cell, grade: cell.overruled.grade }, cell].map(
+      (graded) => view.protocol.glance({ ...graded, overruled: undefined }, locale).verdict,
+    );
+    const { subject, source, item, variant, pass } = cell;
+    const query = {
+      runs: [view.run.id],
+      subjects: [subject],
+      sources: [source],
+      items: [item],
+      variants: [variant],
+      passes: [pass],
+    };
+    return [
+      [
+        cellName(cell, locale),
+        at(verdicts, 0),
+        { badge: at(verdicts, 1), tone: 'neutral' as const, query },
+        cell.overruled.reason,
+      ],
+    ];
+  });
+  const alone = presentEarlier(view, label, view.rig, graderSummary, locale);
+  const lead = locale.say('By the grader alone', 'Allein nach der automatischen Bewertung');
+  const titles = locale.say(
+    ['Cell', 'Grader', 'Author', 'Reason'],
+    ['Zelle', 'Automatisch', 'Von Hand', 'Begründung'],
+  );
+  const caption = locale.say('Grades that the author overruled', 'Von Hand überstimmte Bewertungen');
+  return [
+    { type: 'table', id: 'overrules', caption, columns: titles.map((title) => ({ title })), rows },
+    { type: 'facts', items: [[lead, alone.headline]] },
+    ...tablesOf(alone, 'grader-alone', lead),
+  ];
+}

@@ -1,0 +1,20 @@
+import { distinct } from '../../base/lists.ts';
+import type { Block, Text } from '../../document/blocks.ts';
+
+export type Facts = [label: string, value: Text][];
+
+/** One thing's facts as a list, or those of several as a table with a column each. */
+export function sideBySide(id: string, caption: string, things: { title: string; facts: Facts }[]): Block[] {
+  if (things.length < 2) return things.map(({ facts }) => ({ type: 'facts', items: facts }));
+  const labels = distinct(things.flatMap(({ facts }) => facts.map(([label]) => label)));
+  const valueOf = (facts: Facts, label: string): Text => facts.find(([own]) => own === label)?.[1] ?? '–';
+  return [
+    {
+      type: 'table',
+      id,
+      caption,
+      columns: [{ title: '' }, ...things.map(({ title }) => ({ title, align: 'left' as const }))],
+      rows: labels.map((label) => [label, ...things.map(({ facts }) => valueOf(facts, label))]),
+    },
+  ];
+}

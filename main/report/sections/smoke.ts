@@ -1,0 +1,109 @@
+import type { PublicFinding } from '../../base/findings.ts';
+import { distinct } from '../../base/lists.ts';
+import type { RecordOf } from '../../base/records.ts';
+import type { Block, Inline } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { shorten } from '../../document/plain.ts';
+import { lockedViews, runLabel, type Basis, type LockedView } from '../basis.ts';
+import { counted, paragraph, quotation, section } from '../words.ts';
+import { findingTitle } from './finding-titles.ts';
+
+type Acceptance = Pick<RecordOf<'lock'>, 'accepted' | 'reason'>;
+
+const LONGEST_EVIDENCE = 600;
+
+export function smokeBlocks(basis: Basis): Block[] {
+  const { locale } = basis;
+  const views = lockedViews(basis);
+  if (views.length === 0) return [];
+  const purpose = paragraph(
+    locale.say(
+      'A smoke test precedes every run. It judges the rig, never the models, and its cells count in no result.',
+      'Jedem Lauf geht ein Rauchtest voraus. Er prüft den Prüfstand, nie die Modelle, und seine Zellen zählen in keinem Ergebnis.',
+    ),
+  );
+  return [purpose, ...views.flatMap((view) => passedTest(basis, view)), ...failedTests(basis)];
+}
+
+function passedTest(basis: Basis, view: LockedView): Block[] {
+  const { locale } = basis;
+  const { smoke, lock } = view;
+  if (!smoke) return [];
+  const requests = counted(locale, smoke.attempts.length, ['cell', 'Zelle'], ['cells', 'Zellen']);
+  const subjects = counted(locale, smoke.subjects.length, ['model', 'Modell'], ['models', 'Modellen']);
+  const found =
+    smoke.findings.length === 0
+      ? locale.say('nothing', 'nichts')
+      : counted(locale, smoke.findings.length, ['issue', 'Auffälligkeit'], ['issues', 'Auffälligkeiten']);
+  const [label, when] = [runLabel(basis, view), locale.dateTime(smoke.at)];
+  const sentence = locale.say(
+    `The test on ${label} (${when}) tried ${requests} on ${subjects} and found ${found}.`,
+    `Der Test auf ${label} (${when}) erprobte ${requests} an ${subjects} und fand ${found}.`,
+  );
+  return [paragraph(sentence), ...findingBlocks(smoke.findings, lock, locale)];
+}
+
+/** The tests that stopped a run before it began. What they found shaped the rig, so a reader sees it. */
+function failedTests(basis: Basis): Block[] {
+  const { locale, views, lead } = basis;
+  const own = new Set(views.map((view) => view.smoke?.id));
+  const studies = distinct(views.map((view) => view.run.study));
+  const locks = studies.flatMap((study) => lead.records.list('lock', study));
+  const failed = studies
+    .flatMap((study) => lead.records.list('smoke', study))
+    .filter((smoke) => !smoke.passed && !own.has(smoke.id));
+  const blocks = failed.flatMap((smoke) => [
+    paragraph({ strong: locale.dateTime(smoke.at) }, `, ${smoke.machine.name}:`),
+    ...findingBlocks(
+      smoke.findings.filter(({ level }) => level === 'error'),
+      locks.find((lock) => lock.smoke === smoke.id) ?? null,
+      locale,
+    ),
+  ]);
+  const title = locale.say(
+    'Other smoke tests of this study that failed',
+    'Weitere nicht bestandene Rauchtests dieser Studie',
+  );
+  return section('failed-smoke-tests', title, blocks);
+}
+
+/** Findings by kind, errors first. `acceptance` is the lock that went ahead regardless, if any did. */
+export function findingBlocks(
+  findings: readonly PublicFinding[],
+  acceptance: Acceptance | null,
+  locale: Locale,
+): Block[] {
+  if (findings.length === 0) return [];
+  const errorsFirst = findings.toSorted((a, b) => a.level.localeCompare(b.level));
+  const kinds = [...Map.groupBy(errorsFirst, ({ level, code }) => `${level} ${code}`).values()];
+  return [
+    {
+      type: 'list',
+      items: kinds.map(([first]) => (first ? heading(first, acceptance, locale) : '')),
+      below: kinds.map((alike) =>
+        alike.flatMap(({ message, evidence }): Block[] => [
+          paragraph(message),
+          ...(evidence
+            ? [{ type: 'excerpt', label: '', text: shorten(evidence, LONGEST_EVIDENCE) } as const]
+            : []),
+        ]),
+      ),
+    },
+  ];
+}
+
+function heading({ level, code }: PublicFinding, acceptance: Acceptance | null, locale: Locale): Inline[] {
+  const badge: Inline =
+    level === 'error'
+      ? { badge: locale.say('Error', 'Fehler'), tone: 'bad' }
+      : { badge: locale.say('Warning', 'Warnung'), tone: 'warning' };
+  const title = findingTitle(code, locale);
+  const isAccepted = level === 'error' && acceptance?.accepted.includes(code);
+  const reason = quotation(acceptance?.reason ?? '', locale);
+  return [
+    badge,
+    ' ',
+    ...(title === code ? [{ code }] : [{ strong: title }, ' (', { code }, ')']),
+    isAccepted ? locale.say(`. Accepted by the author: ${reason}`, `. In Kauf genommen: ${reason}`) : '',
+  ];
+}

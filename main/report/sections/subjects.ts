@@ -1,0 +1,141 @@
+import { canonicalJson } from '../../base/json.ts';
+import { distinct } from '../../base/lists.ts';
+import type { IdentityChange, LockedSubject } from '../../base/records.ts';
+import type { Block, Table, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { wordFor, type Wording } from '../words.ts';
+
+/** The subjects of one lock, under the name of its machine. */
+export interface Roster {
+  label: string;
+  subjects: readonly LockedSubject[];
+}
+
+/** The keys of a subject's `pinned`, `unpinned`, `details` and `tuning`. */
+const TERMS: Readonly<Record<string, Wording>> = {
+  adapter: ['adapter', 'Adapter'],
+  batchSize: ['batch size', 'Stapelgröße'],
+  capabilities: ['capabilities', 'Fähigkeiten'],
+  column: ['column', 'Spalte'],
+  context: ['context', 'Kontext'],
+  family: ['family', 'Familie'],
+  field: ['field', 'Feld'],
+  file: ['file', 'Datei'],
+  folds: ['folds', 'Faltungen'],
+  graph: ['graph', 'Graph'],
+  listing: ["server's listing", 'Eintrag des Servers'],
+  manifest: ['manifest', 'Manifest'],
+  messages: ['built-in messages', 'eingebaute Nachrichten'],
+  method: ['method', 'Verfahren'],
+  model: ['model', 'Modell'],
+  parameters: ['parameters', 'Parameter'],
+  parser: ['parser', 'Parser'],
+  pattern: ['pattern', 'Muster'],
+  projector: ['projector', 'Projektor'],
+  quantization: ['quantisation', 'Quantisierung'],
+  size: ['size', 'Größe'],
+  system: ['built-in system prompt', 'eingebauter Systemprompt'],
+  template: ['template', 'Vorlage'],
+  threads: ['threads', 'Threads'],
+  tokenizer: ['tokenizer', 'Tokenizer'],
+  weights: ['weights', 'Gewichte'],
+  workers: ['workers', 'Worker'],
+};
+
+/** What each name stood for, its hashes, and what could not be pinned. */
+export function subjectBlocks(rosters: readonly Roster[], locale: Locale): Block[] {
+  const term = (key: string): string => wordFor(TERMS, key, locale);
+  const model = { title: locale.say('Model', 'Modell') };
+  const descriptions: Table = {
+    type: 'table',
+    id: 'models',
+    caption: locale.say('What each name stood for', 'Wofür jeder Name stand'),
+    columns: [
+      model,
+      { title: locale.say('Runtime', 'Laufzeit') },
+      { title: locale.say('Description', 'Beschreibung') },
+    ],
+    rows: rowsOf(rosters, ({ identity: { runtime, details }, tuning }) => [
+      [
+        runtime
+          ? `${runtime.name} ${runtime.version ?? locale.say('(version unknown)', '(Version unbekannt)')}`
+          : 'Rigbook',
+        Object.entries({ ...details, ...tuning })
+          .map(([key, value]) => `${term(key)}: ${typeof value === 'string' ? value : canonicalJson(value)}`)
+          .join(' · '),
+      ],
+    ]),
+  };
+  const hashes: Table = {
+    type: 'table',
+    id: 'model-hashes',
+    caption: locale.say('The hashes that the lock pins', 'Die festgeschriebenen Hashwerte'),
+    columns: [model, { title: locale.say('Part', 'Teil') }, { title: 'SHA-256' }],
+    rows: rowsOf(rosters, ({ identity }) =>
+      Object.entries(identity.pinned)
+        .toSorted(([a], [b]) => Number(b === 'weights') - Number(a === 'weights'))
+        .map(([part, digest]) => [term(part), { code: digest }]),
+    ),
+  };
+  return [...[descriptions, hashes].filter(({ rows }) => rows.length > 0), ...unpinned(rosters, locale)];
+}
+
+/** A subject's rows once where all machines agree on them, else once for each version, with its machines. */
+function rowsOf(rosters: readonly Roster[], describe: (subject: LockedSubject) => Text[][]): Text[][] {
+  const all = rosters.flatMap(({ label, subjects }) =>
+    subjects.map((subject) => ({ label, name: subject.name, rows: describe(subject) })),
+  );
+  return [...Map.groupBy(all, ({ name }) => name)].flatMap(([name, entries]) =>
+    [...Map.groupBy(entries, ({ rows }) => JSON.stringify(rows)).values()].flatMap((alike) => {
+      const where = alike.length === entries.length ? '' : ` (${alike.map(({ label }) => label).join(', ')})`;
+      return (alike[0]?.rows ?? []).map((row) => [name + where, ...row]);
+    }),
+  );
+}
+
+function unpinned(rosters: readonly Roster[], locale: Locale): Block[] {
+  const subjects = rosters
+    .flatMap((roster) => roster.subjects)
+    .filter(({ identity }) => identity.unpinned.length > 0);
+  const byParts = Map.groupBy(subjects, ({ identity }) =>
+    locale.list(identity.unpinned.map((part) => wordFor(TERMS, part, locale))),
+  );
+  return [...byParts].map(([parts, alike]) => {
+    const names = locale.list(distinct(alike.map(({ name }) => name)));
+    return {
+      type: 'caveat',
+      text: locale.say(
+        `Not pinned for ${names}: ${parts}. A change there would go unnoticed.`,
+        `Für ${names} nicht festgeschrieben: ${parts}. Eine Änderung daran bliebe unbemerkt.`,
+      ),
+    };
+  });
+}
+
+/** What a repeat of an unchanged rig found changed since the last lock on its machine. */
+export function changedSinceBlocks(
+  changes: readonly IdentityChange[],
+  label: string,
+  locale: Locale,
+): Block[] {
+  if (changes.length === 0) return [];
+  const value = (text: string | null): Text => (text === null ? '–' : { code: text });
+  const titles = locale.say(['Of', 'What', 'Before', 'Now'], ['Von', 'Was', 'Vorher', 'Jetzt']);
+  return [
+    {
+      type: 'table',
+      id: 'changed-since',
+      caption: locale.say(
+        `Changed on ${label} since this rig was last locked there`,
+        `Auf ${label} geändert, seit dieser Prüfstand dort zuletzt festgeschrieben wurde`,
+      ),
+      columns: titles.map((title) => ({ title })),
+      rows: changes.map(({ subject, what, before, after }) => [
+        subject ?? locale.say('the machine', 'Rechner'),
+        wordFor(TERMS, what, locale),
+        value(before),
+        value(after),
+      ]),
+    },
+  ];
+}

@@ -1,0 +1,66 @@
+import type { CellKey } from '../base/cells.ts';
+import { ORIGINAL } from '../base/cells.ts';
+import type { RunStatus } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Block, Inline, Tone } from '../document/blocks.ts';
+import type { Locale } from '../document/locale.ts';
+
+export type Wording = readonly [en: string, de: string];
+
+/** A key's words from a closed list. A key that a later release added stands for itself. */
+export function wordFor(words: Readonly<Record<string, Wording>>, key: string, locale: Locale): string {
+  const wording = Object.hasOwn(words, key) ? words[key] : undefined;
+  return wording ? locale.say(...wording) : key;
+}
+
+/** "1 run", "3 runs" */
+export function counted(locale: Locale, number: number, one: Wording, many: Wording): string {
+  return `${locale.integer(number)} ${locale.say(...(number === 1 ? one : many))}`;
+}
+
+export function idCode(id: string): Inline {
+  return { code: shortId(id) };
+}
+
+/** A section, or nothing if it would be empty. */
+export function section(id: string, title: string, blocks: Block[]): Block[] {
+  return blocks.length > 0 ? [{ type: 'section', id, title, blocks }] : [];
+}
+
+export function paragraph(...text: Inline[]): Block {
+  return { type: 'paragraph', text };
+}
+
+/** The author's own words, set apart from ours. */
+export function quotation(text: string, locale: Locale): string {
+  return locale.say(`“${text}”`, `„${text}“`);
+}
+
+/** A day, or the first and the last. */
+export function period(times: readonly string[], locale: Locale): string {
+  const days = times.toSorted().map(locale.date);
+  return days[0] === days.at(-1) ? (days[0] ?? '') : `${days[0]} ${locale.say('to', 'bis')} ${days.at(-1)}`;
+}
+
+const STATUSES: Readonly<Record<RunStatus, [Tone, ...Wording]>> = {
+  complete: ['good', 'complete', 'vollständig'],
+  incomplete: ['warning', 'incomplete', 'unvollständig'],
+  interrupted: ['warning', 'interrupted', 'unterbrochen'],
+  running: ['warning', 'running', 'läuft'],
+  withdrawn: ['bad', 'withdrawn', 'zurückgezogen'],
+};
+
+export function statusBadge(status: RunStatus, locale: Locale): Inline {
+  const [tone, en, de] = STATUSES[status];
+  return { badge: locale.say(en, de), tone };
+}
+
+export function cellName({ subject, item, variant, pass }: CellKey, locale: Locale): string {
+  const parts = [
+    subject,
+    item,
+    variant === ORIGINAL ? '' : variant,
+    `${locale.say('pass', 'Durchgang')} ${pass}`,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
