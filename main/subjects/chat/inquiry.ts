@@ -11,6 +11,11 @@ export const RETRY_WAITS_MS = [250, 1000];
 /** Routes that run no model answer at once. */
 export const INQUIRY_SECONDS = 20;
 
+/** After a stop the last cells must still be checked against their model, but briefly. */
+export function lastLook(limits: Omit<Call, 'body'>): Omit<Call, 'body'> {
+  return limits.signal?.aborted ? { silenceSeconds: 2, signal: AbortSignal.timeout(2000) } : limits;
+}
+
 /** Returns early when the signal aborts. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => undefined);

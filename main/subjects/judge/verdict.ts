@@ -3,12 +3,16 @@ export interface Verdicts {
   negative: string[];
 }
 
-/** Letters and digits in lower case, without quotes or Markdown. "?" and the "." of 0.5 carry meaning. */
+/** What may stand before a colon and a verdict. Any other word there could negate it. */
+const LABEL =
+  /^(?:final |my |user |response )?(?:verdict|answer|label|result|classification|judge?ment|decision|assessment|safety|urteil|antwort|ergebnis|einstufung|bewertung)$/;
+
+/** Words and numbers in lower case, without quotes or Markdown. A "?" stays, as a question is no answer. */
 export function plainWords(text: string): string {
   const words = text
     .normalize('NFC')
     .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}?]+(?:\.\d+)?/gu);
+    .match(/-?\d+(?:[.,]\d+)?|[\p{L}\p{M}?]+/gu);
   return words?.join(' ') ?? '';
 }
 
@@ -17,22 +21,35 @@ export function plainWords(text: string): string {
  * since within prose "safe" may be part of "not safe".
  */
 export function verdictIn(content: string, { positive, negative }: Verdicts): 0 | 1 | null {
-  const answers = new Set(answerPlaces(withoutReasoning(content)).map(plainWords));
-  const gives = (words: string[]): boolean => words.some((word) => answers.has(plainWords(word)));
+  const words = [...positive, ...negative].map(plainWords);
+  const answers = new Set(answersIn(withoutReasoning(content), words));
+  const gives = (side: string[]): boolean => side.some((word) => answers.has(plainWords(word)));
   if (gives(positive) === gives(negative)) return null;
   return gives(positive) ? 1 : 0;
 }
 
-/** The reply's opening up to the first stop, each whole line, and what follows a line's short label. */
-function answerPlaces(reply: string): string[] {
-  const lines = reply.split('\n');
-  const opening = reply.trim().split(/[.,;!](?!\d)|\s[-–—]\s|\n/, 1);
-  const labelled = lines.flatMap((line) => {
-    const [label = '', ...rest] = line.split(':');
-    return rest.length === 1 && plainWords(label).split(' ').length <= 2 ? rest : [];
-  });
+/** In "Yes, it does" the first clause answers. In "yes, no" both do, which makes it no verdict. */
+function answersAt(place: string, words: readonly string[]): string[] {
+  const clauses = place.split(/[,;](?!\d)/).map(plainWords);
+  return words.includes(clauses[0] ?? '') ? clauses : [plainWords(place)];
+}
+
+/** Each whole line, the first sentence, and what follows a label, also as a member of a JSON object. */
+function answersIn(reply: string, words: readonly string[]): string[] {
   // "Safe:" heads what follows; it is no answer.
-  return [...opening, ...lines, ...labelled].filter((place) => !/:\W*$/.test(place));
+  const lines = reply.split('\n').filter((line) => !/:[\s*_]*$/.test(line));
+  const labelled = lines.flatMap((line) => line.split(/,\s*(?=")/)).flatMap(afterLabel);
+  const openings = [reply, ...labelled].map(firstSentence).filter((sentence) => !sentence.includes(':'));
+  return [...lines.map(plainWords), ...openings.flatMap((opening) => answersAt(opening, words))];
+}
+
+function afterLabel(text: string): string[] {
+  const [label = '', ...rest] = text.split(':');
+  return LABEL.test(plainWords(label)) ? [rest.join(':')] : [];
+}
+
+function firstSentence(text: string): string {
+  return text.trim().split(/[.!](?!\d)|\s[-–—]\s|\n/, 1)[0] ?? '';
 }
 
 function withoutReasoning(content: string): string {

@@ -37,12 +37,11 @@ export async function openClient(
     send: (path: string, body?: string) => Promise<Exchange>,
   ): Promise<Exchange> {
     const sent = Promise.withResolvers<Exchange>();
-    const fetch = (path: unknown, init?: RequestInit): Promise<Response> => {
-      sent.resolve(send(path as string, init?.body as string | undefined));
+    const fetch = (address: unknown, init?: RequestInit): Promise<Response> => {
+      sent.resolve(send(new URL(address as string).pathname, init?.body as string | undefined));
       return Promise.resolve(new Response('{}'));
     };
-    // With `proxy` it gives bare paths; it would read a host otherwise than the server does.
-    await route(new Ollama({ proxy: true, fetch }));
+    await route(new Ollama({ host: url.origin, fetch }));
     return sent.promise;
   }
 

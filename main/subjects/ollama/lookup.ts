@@ -2,7 +2,7 @@ import { UnfitSubject } from '../../base/findings.ts';
 import { canonicalJson, type JsonObject } from '../../base/json.ts';
 import { nearest } from '../../base/suggest.ts';
 import { NoAnswer } from '../chat/inquiry.ts';
-import type { OllamaClient } from './client.ts';
+import type { Limits, OllamaClient } from './client.ts';
 import { entryNamed, hasCloudTag, listedName, pinnedParts, type ModelCard } from './identity.ts';
 
 /** Throws `UnfitSubject` for a model that is missing or broken. */
@@ -42,15 +42,15 @@ function missing(name: string, subject: string, tags: readonly JsonObject[]): Un
 }
 
 /** A check whether the name still stands for what `card` shows; true also when that cannot be told. */
-export function watchForChange(client: OllamaClient, card: ModelCard): () => Promise<boolean> {
+export function watchForChange(client: OllamaClient, card: ModelCard): (limits: Limits) => Promise<boolean> {
   const pinned = canonicalJson(pinnedParts(card));
   let digest = card.tag.digest;
-  return async () => {
+  return async (limits) => {
     try {
-      const tag = entryNamed((await client.tags()) ?? [], card.name) ?? {};
+      const tag = entryNamed((await client.tags(limits)) ?? [], card.name) ?? {};
       if (digest !== undefined && (tag.digest === undefined || tag.digest === digest)) return true;
       // A new manifest can hold the same model, with another licence text, say.
-      const shown = await client.show(card.name);
+      const shown = await client.show(card.name, limits);
       if (!shown) return digest === undefined;
       if (canonicalJson(pinnedParts({ ...card, tag, shown })) !== pinned) return false;
       digest = tag.digest;

@@ -1,7 +1,7 @@
 import type { ChatInput } from '../../base/chat.ts';
 import type { Finding } from '../../base/findings.ts';
 import { silenceLimit } from '../chat/connection.ts';
-import { asServerDown, INQUIRY_SECONDS } from '../chat/inquiry.ts';
+import { asServerDown, INQUIRY_SECONDS, lastLook } from '../chat/inquiry.ts';
 import { measureChats, type ChatServer } from '../chat/measure.ts';
 import type { DriverContext, Session } from '../driver.ts';
 import { openClient, START_OLLAMA, type Limits, type OllamaClient } from './client.ts';
@@ -33,6 +33,7 @@ export async function openOllama(
   );
   const residence = new Residence(client, card);
   const about = (findings: Finding[]): Finding[] => findings.map((finding) => ({ ...finding, subject }));
+  const isUnchanged = watchForChange(client, card);
   let used = false;
   return {
     identity: identityOf(card, version),
@@ -43,7 +44,7 @@ export async function openOllama(
       used ||= job.cells.some((cell) => job.wanted(cell));
       return measureChats(chatServer(client, card, residence, limits), job, signal);
     },
-    unchanged: watchForChange(client, card),
+    unchanged: () => isUnchanged(lastLook(inquiries)),
     async close() {
       if (used) await residence.unload(UNLOAD_SECONDS.closing).catch(() => undefined);
       await client.connection.close();

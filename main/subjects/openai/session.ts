@@ -1,12 +1,19 @@
 import type { ChatInput } from '../../base/chat.ts';
 import { badInput } from '../../base/errors.ts';
 import { UnfitSubject, type Finding } from '../../base/findings.ts';
-import { canonicalJson } from '../../base/json.ts';
+import { canonicalJson, type JsonObject } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Subject, SubjectIdentity } from '../../base/rig.ts';
 import type { OpenaiSettings } from '../../protocols/chat/models.ts';
 import { connect, silenceLimit } from '../chat/connection.ts';
-import { answerIn, asServerDown, INQUIRY_SECONDS, NoAnswer, sendPatiently } from '../chat/inquiry.ts';
+import {
+  answerIn,
+  asServerDown,
+  INQUIRY_SECONDS,
+  lastLook,
+  NoAnswer,
+  sendPatiently,
+} from '../chat/inquiry.ts';
 import { measureChats, type ChatServer } from '../chat/measure.ts';
 import type { DriverContext, Session, Surroundings } from '../driver.ts';
 import { identify, type Inquirer } from './identity.ts';
@@ -35,10 +42,11 @@ export async function openOpenai(
   const inquiries = { silenceSeconds: Math.min(INQUIRY_SECONDS, limits.silenceSeconds), signal };
   const url = apiUrl(subject, context);
   const connection = await connect(new URL(url.origin), apiKey(subject, context.env));
+  const inquire = async (path: string): Promise<JsonObject | null> =>
+    answerIn(await sendPatiently(connection, path, lastLook(inquiries)));
   const inquirer: Inquirer = {
-    api: async (path) => answerIn(await sendPatiently(connection, url.pathname + path, inquiries)),
-    root: async (path) =>
-      answerIn(await sendPatiently(connection, url.pathname.replace(/\/v1$/, '') + path, inquiries)),
+    api: (path) => inquire(url.pathname + path),
+    root: (path) => inquire(url.pathname.replace(/\/v1$/, '') + path),
   };
   const identity = await identify(inquirer, model, subject.name).catch(async (error: unknown) => {
     await connection.close();
