@@ -6,6 +6,7 @@ import type { Handler } from './handler.ts';
 import * as cells from './handlers/cells.ts';
 import * as machines from './handlers/machines.ts';
 import * as measuring from './handlers/measuring.ts';
+import * as reports from './handlers/reports.ts';
 import * as revisions from './handlers/revisions.ts';
 import * as rigs from './handlers/rigs.ts';
 import * as runs from './handlers/runs.ts';
@@ -18,6 +19,7 @@ export const handlers = {
   ...cells.handlers,
   ...machines.handlers,
   ...measuring.handlers,
+  ...reports.handlers,
   ...revisions.handlers,
   ...rigs.handlers,
   ...runs.handlers,

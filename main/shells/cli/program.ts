@@ -3,6 +3,7 @@ import { EXIT_STATUS } from '../../base/errors.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { registerMeasuring } from './commands/measuring.ts';
 import { registerReading } from './commands/reading.ts';
+import { registerReports } from './commands/reports.ts';
 import { registerRevisions } from './commands/revisions.ts';
 import { registerRigs } from './commands/rigs.ts';
 import { reportFailure } from './failure.ts';
@@ -12,6 +13,7 @@ const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerRigs,
   registerMeasuring,
   registerReading,
+  registerReports,
   registerRevisions,
 ];
 

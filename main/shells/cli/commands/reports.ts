@@ -1,0 +1,37 @@
+import { Option, type Command } from 'commander';
+import type { InputOf, OutputOf } from '../../../api/index.ts';
+import { languageOption, type Cli } from '../terminal.ts';
+
+type Flags = InputOf<'method'>;
+
+const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] satisfies Flags['format'][];
+
+export function registerReports({ program, terminal }: Cli): void {
+  const print = (written: OutputOf<'report'>): Promise<void> =>
+    terminal().print(written, () => {
+      const others = written.files.filter((file) => file !== written.out).length;
+      if (others === 0) return `Wrote ${written.out}`;
+      return `Wrote ${written.out} (${written.format === 'csv' ? 'tables' : 'figures beside it'}: ${others})`;
+    });
+
+  withDestination(program.command('report'))
+    .description('write the "How I measure" report; several runs get a column per machine')
+    .argument('<run...>')
+    .option('--withhold-rows', 'leave out the rows of data sets, which may be licensed')
+    .action(async (runs: string[], { withholdRows, ...flags }: Flags & { withholdRows?: boolean }) => {
+      await print(await terminal().call('report', { runs, withhold: withholdRows, ...flags }));
+    });
+
+  withDestination(program.command('method'))
+    .description('write the standing "How I measure" page of the whole notebook')
+    .action(async (flags: Flags) => {
+      await print(await terminal().call('method', flags));
+    });
+}
+
+function withDestination(command: Command): Command {
+  return command
+    .requiredOption('--out <path>', 'the file to write; for csv a folder, unless it ends in .csv')
+    .addOption(new Option('--format <format>', 'default: by the extension of --out').choices(FORMATS))
+    .addOption(languageOption());
+}
