@@ -20,10 +20,11 @@ const listingSchema = z.object({
 type Listing = z.infer<typeof listingSchema>;
 
 /**
- * A branch or tag stays at the commit that it named when this machine first downloaded it. So a resumed
- * run finds the same weights, and a cached model needs no network.
+ * A branch or tag stays at the commit that it named when this machine first downloaded it. So a cached
+ * model needs no network, and a repeated run finds the same weights. A locked run names its commit itself.
  */
-export async function hubSource(model: HubModel, context: DriverContext): Promise<ModelSource> {
+export async function hubSource(named: HubModel, context: DriverContext): Promise<ModelSource> {
+  const model = { ...named, revision: context.locked?.details.revision ?? named.revision };
   const cache = join(context.home, 'models', model.name.replace('/', '--'));
   const listingPath = (revision: string): string =>
     join(cache, 'revisions', `${encodeURIComponent(revision)}.json`);
@@ -33,7 +34,7 @@ export async function hubSource(model: HubModel, context: DriverContext): Promis
   const short = model.name.replace(/.*\//, '');
   const command = `pip install huggingface_hub && hf download ${model.name} --revision ${listing.commit} --local-dir ${short} && ${exportCommand(`./${short}`, `${short}-onnx`)}`;
   return {
-    label: `${model.name}@${listing.commit}`,
+    origin: { source: model.name, revision: listing.commit },
     folder,
     exportCommand: { public: command, exact: command },
     has: (file) => listing.files.some(({ path }) => path === file),

@@ -38,7 +38,7 @@ export function identify(model: Model, tokenizer: Tokenizer, { provider }: OnnxS
     },
     runtime: { name: 'ONNX Runtime', version: onnxRuntimeVersion() },
     details: {
-      source: model.label,
+      ...model.origin,
       file: model.graphName,
       size: `${Number((model.bytes / 1e6).toPrecision(3))} MB`,
       provider,

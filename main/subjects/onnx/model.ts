@@ -14,7 +14,7 @@ const USUAL_GRAPHS = ['model.onnx', 'onnx/model.onnx'];
 
 /** A model's files on this machine, hashed. */
 export interface Model {
-  label: string;
+  origin: ModelSource['origin'];
   graphName: string;
   graph: ModelFile;
   /** By the name that the graph gives them. */
@@ -70,7 +70,7 @@ async function gather(source: ModelSource, settings: OnnxSettings): Promise<Mode
   const bytes = sum(files.map((file) => file.bytes));
   const unchanged = watchFiles(files);
   return {
-    label: source.label,
+    origin: source.origin,
     graphName,
     graph,
     weights,

@@ -13,7 +13,7 @@ export interface ModelFile {
 /** Where a model's files come from: a folder, or one commit on the hub. */
 export interface ModelSource {
   /** For the report, so never a path. */
-  label: string;
+  origin: { source: string; revision?: string };
   /** The folder on this machine, for a finding's `detail`. */
   folder: string;
   /** The commands that make an ONNX model of it; `public` holds no path. */
@@ -35,7 +35,7 @@ export function folderSource(folder: string | null): ModelSource {
     });
   }
   return {
-    label: 'a local folder',
+    origin: { source: 'a local folder' },
     folder,
     exportCommand: {
       public: exportCommand('FOLDER', 'FOLDER-onnx'),

@@ -1,0 +1,212 @@
+import { once } from 'node:events';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { digestOf } from '../../../main/base/hash.ts';
+import { externalWeights } from '../../../main/subjects/onnx/external-weights.ts';
+import { bagGraph } from '../../../scripts/demo/bag-model.ts';
+import { weightBytes, writeOnnx } from '../../../scripts/demo/onnx-writer.ts';
+import { modelFiles, openOnnx, temporaryFolder, votes, writeModel } from '../../support/onnx.ts';
+
+const graphBytes = modelFiles()['model.onnx'];
+
+/** A graph in onnx/ that keeps its table in a file of its own. */
+function splitModel(vote, location = 'weights.bin') {
+  const bag = bagGraph(votes({ attack: vote }));
+  const [table, ...others] = bag.weights;
+  const graph = writeOnnx({ ...bag, weights: [{ ...table, location }, ...others] });
+  return { 'model.onnx': null, 'onnx/model.onnx': graph, 'onnx/weights.bin': weightBytes(table) };
+}
+
+const logitOf = async (subject) => (await subject.measure([{ text: 'attack' }]))[0].logits[1];
+
+describe('a model folder', () => {
+  it('is identified by its files, and not by its place', async () => {
+    const model = writeModel();
+    const { identity } = (await openOnnx({ model })).session;
+    expect(identity.pinned).toMatchObject({
+      graph: digestOf(graphBytes),
+      tokenizer: digestOf(modelFiles()['tokenizer.json']),
+    });
+    expect(identity).toEqual((await openOnnx({ model: writeModel() })).session.identity);
+    const shorter = await openOnnx({
+      model: writeModel(undefined, { 'tokenizer_config.json': { model_max_length: 9 } }),
+    });
+    expect(shorter.session.identity.pinned).not.toEqual(identity.pinned);
+  });
+
+  it('has its external weights in its identity', async () => {
+    const [one, other] = await Promise.all(
+      [3, 5].map((vote) => openOnnx({ model: writeModel(undefined, splitModel(vote)) })),
+    );
+    expect([await logitOf(one), await logitOf(other)]).toEqual([3, 5]);
+    expect(one.session.identity.pinned.graph).toBe(other.session.identity.pinned.graph);
+    expect(one.session.identity.pinned.weights).not.toBe(other.session.identity.pinned.weights);
+  });
+
+  it('may name its graph', async () => {
+    const model = writeModel(undefined, { 'small.onnx': writeOnnx(bagGraph(votes({ attack: 7 }))) });
+    expect(await logitOf(await openOnnx({ model, file: 'small.onnx' }))).toBe(7);
+  });
+
+  it.each([
+    ['model-missing', { 'model.onnx': null }, 'optimum-cli export onnx'],
+    ['model-missing', { ...splitModel(1), 'onnx/weights.bin': null }, 'weights in another file'],
+    ['model-missing', splitModel(1, '../tokenizer.json'), 'weights in another file'],
+    ['tokenizer-missing', { 'tokenizer.json': null }, 'no tokenizer.json'],
+    ['tokenizer-broken', { 'tokenizer.json': { model: 1 } }, 'cannot be used'],
+    ['config-broken', { 'config.json': Buffer.from('{') }, 'config.json is not JSON'],
+    ['graph-broken', { 'model.onnx': graphBytes.subarray(0, 500) }, 'not a whole ONNX file'],
+    ['graph-broken', { 'model.onnx': Buffer.alloc(0) }, 'not a whole ONNX file'],
+    [
+      'graph-broken',
+      { 'model.onnx': Buffer.from('version https://git-lfs.github.com/spec/v1\n') },
+      'git lfs pull',
+    ],
+  ])('is refused with %s, and no path is published', async (code, files, words) => {
+    const model = writeModel(undefined, files);
+    const error = await openOnnx({ model }).catch((caught) => caught);
+    expect([error.finding.code, error.message]).toEqual([code, expect.stringContaining(words)]);
+    expect(error.message).not.toContain(model);
+  });
+
+  it('may be absent', async () => {
+    await expect(openOnnx({ model: join(temporaryFolder(), 'none') })).rejects.toMatchObject({
+      finding: { code: 'model-missing' },
+    });
+  });
+
+  it('with a damaged graph is read to an end or refused in words', () => {
+    const path = join(temporaryFolder(), 'model.onnx');
+    const whole = splitModel(1)['onnx/model.onnx'];
+    fc.assert(
+      fc.property(fc.nat(whole.length - 1), fc.nat(255), (position, byte) => {
+        writeFileSync(path, whole.with(position, byte));
+        try {
+          expect(externalWeights(path).length).toBeLessThan(2);
+        } catch (error) {
+          expect(error.message).toMatch(/cut off|No protobuf|no graph/);
+        }
+      }),
+    );
+  });
+});
+
+/** A hub with one model, acme/guard, whose main branch is its last commit. */
+async function startHub(...commits) {
+  const hub = {
+    commits,
+    requests: [],
+    tamper: (bytes) => bytes,
+    id: (index) => String(index + 1).repeat(40),
+  };
+  const server = createServer((request, response) => {
+    hub.requests.push(request);
+    const [, route, revision, file] =
+      /^(?:\/api\/models)?\/acme\/guard\/(\w+)\/(\w+)\/?([^?]*)/.exec(request.url) ?? [];
+    const index =
+      revision === 'main'
+        ? hub.commits.length - 1
+        : hub.commits.findIndex((_, at) => hub.id(at) === revision);
+    const files = hub.commits[index];
+    const json = (value, status = 200) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    if (!files) return json({ error: 'Not found' }, 404);
+    if (route === 'revision') return json({ id: 'acme/guard', sha: hub.id(index) });
+    if (route === 'resolve') return response.end(hub.tamper(files[file], file));
+    const lfs = (path, bytes) =>
+      path.endsWith('.json') ? undefined : { oid: digestOf(bytes), size: bytes.length };
+    json(
+      Object.entries(files).map(([path, bytes]) => ({
+        type: 'file',
+        path,
+        size: bytes.length,
+        lfs: lfs(path, bytes),
+      })),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const context = {
+    home: temporaryFolder(),
+    env: { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}/`, HF_TOKEN: 'secret' },
+  };
+  return Object.assign(hub, {
+    context,
+    open: (model = 'acme/guard', more = {}) => openOnnx({ model }, { ...context, ...more }),
+  });
+}
+
+describe('a hub model', () => {
+  it('is downloaded once, with progress and the token, and stays at its commit', async () => {
+    const hub = await startHub(
+      modelFiles(undefined, { ...splitModel(3), 'model.safetensors': Buffer.from('unused') }),
+    );
+    const progress = new Map();
+    const first = await hub.open(undefined, {
+      onDownload: (file, bytes, total) => progress.set(file, bytes / total),
+    });
+    expect(await logitOf(first)).toBe(3);
+    expect(first.session.identity.details).toMatchObject({ source: 'acme/guard', revision: hub.id(0) });
+    expect(Object.fromEntries(progress)).toEqual({
+      'acme/guard/tokenizer.json': 1,
+      'acme/guard/onnx/model.onnx': 1,
+      'acme/guard/onnx/weights.bin': 1,
+    });
+    expect(hub.requests.every(({ headers }) => headers.authorization === 'Bearer secret')).toBe(true);
+
+    hub.commits.push(modelFiles());
+    hub.requests.length = 0;
+    for (const name of ['acme/guard', `acme/guard@${hub.id(0)}`])
+      expect((await hub.open(name)).session.identity).toEqual(first.session.identity);
+    expect(hub.requests).toEqual([]);
+    expect(await logitOf(await hub.open(`acme/guard@${hub.id(1)}`))).toBe(2);
+
+    const resumed = await hub.open(undefined, { home: temporaryFolder(), locked: first.session.identity });
+    expect(resumed.session.identity).toEqual(first.session.identity);
+  });
+
+  it.each([
+    ['model.onnx', (bytes) => bytes.with(99, 1), 'SHA-256'],
+    ['tokenizer.json', (bytes) => bytes.subarray(1), 'bytes, not the'],
+  ])('keeps nothing of a broken download of %s', async (broken, damage, words) => {
+    const hub = await startHub(modelFiles());
+    hub.tamper = (bytes, file) => (file === broken ? damage(bytes) : bytes);
+    await expect(hub.open()).rejects.toMatchObject({
+      failure: 'unfinished',
+      message: expect.stringContaining(words),
+    });
+    expect(
+      readdirSync(hub.context.home, { recursive: true }).filter((path) => path.includes(broken)),
+    ).toEqual([]);
+    hub.tamper = (bytes) => bytes;
+    expect(await logitOf(await hub.open())).toBe(2);
+  });
+
+  it('is downloaded again when the cached graph is damaged', async () => {
+    const hub = await startHub(modelFiles());
+    await hub.open();
+    writeFileSync(
+      join(hub.context.home, 'models/acme--guard', hub.id(0), 'model.onnx'),
+      graphBytes.with(99, 1),
+    );
+    expect((await hub.open()).session.identity.pinned.graph).toBe(digestOf(graphBytes));
+  });
+
+  it('without an ONNX file gets the export command for its commit', async () => {
+    const hub = await startHub(modelFiles(undefined, { 'model.onnx': null }));
+    await expect(hub.open()).rejects.toThrow(
+      new RegExp(
+        `hf download acme/guard --revision ${hub.id(0)} .* optimum-cli export onnx --model ./guard `,
+      ),
+    );
+  });
+
+  it.each(['acme/other', 'acme/guard@v9'])('%s is missing', async (name) => {
+    await expect((await startHub(modelFiles())).open(name)).rejects.toMatchObject({
+      finding: { code: 'model-missing' },
+    });
+  });
+});
