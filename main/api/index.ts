@@ -3,6 +3,7 @@ import { badInput } from '../base/errors.ts';
 import { explainStorageFault } from '../notebook/faults.ts';
 import type { Context } from './context.ts';
 import type { Handler } from './handler.ts';
+import * as augment from './handlers/augment.ts';
 import * as cells from './handlers/cells.ts';
 import * as machines from './handlers/machines.ts';
 import * as measuring from './handlers/measuring.ts';
@@ -16,6 +17,7 @@ export { createContext, type Context, type ContextOptions, type Progress } from 
 
 /** Everything that Rigbook can do. The command line, the server and the window all come through here. */
 export const handlers = {
+  ...augment.handlers,
   ...cells.handlers,
   ...machines.handlers,
   ...measuring.handlers,

@@ -95,3 +95,8 @@ function usesDecimalComma(grid: readonly GridRow[], delimiter: string): boolean 
     /^[+-]?\d+,\d+$/.test(text) && (delimiter === ';' || !mayBeGrouped(text));
   return grid.some(({ cells }) => cells.some((cell) => shows(readText(cell).trim())));
 }
+
+/** Cells are not guarded against spreadsheet formulas: this is data for programs, and must stay as it is. */
+export function delimitedLine(cells: string[], delimiter: string): string {
+  return `${Papa.unparse([cells], { delimiter })}\n`;
+}

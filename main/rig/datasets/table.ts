@@ -65,12 +65,12 @@ async function readBinary(
   file: string,
   options: TableOptions,
 ): Promise<DataTable> {
-  const read =
-    format === 'parquet'
-      ? (await import('./parquet.ts')).readParquet
-      : (await import('./workbook.ts')).readXlsx;
   try {
-    return { ...(await read(bytes, file, options)), decimalComma: false };
+    const rows =
+      format === 'parquet'
+        ? await (await import('./parquet.ts')).readParquet(bytes, file)
+        : await (await import('./workbook.ts')).readXlsx(bytes, file, options);
+    return { ...rows, decimalComma: false };
   } catch (error) {
     if (error instanceof RigbookError) throw error;
     throw badInput(

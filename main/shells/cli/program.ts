@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { EXIT_STATUS } from '../../base/errors.ts';
 import { rigbookVersion } from '../../install/layout.ts';
+import { registerAugment } from './commands/augment.ts';
 import { registerMeasuring } from './commands/measuring.ts';
 import { registerReading } from './commands/reading.ts';
 import { registerReports } from './commands/reports.ts';
@@ -15,6 +16,7 @@ const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerReading,
   registerReports,
   registerRevisions,
+  registerAugment,
 ];
 
 /** Runs one command and returns its exit status. */

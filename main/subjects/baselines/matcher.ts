@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { codeOf } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 
 export const MATCH_LIMIT_SECONDS = 2;
@@ -44,8 +44,10 @@ function createTimeLimit(): (work: () => void) => boolean {
       script.runInContext(context, { timeout: MATCH_LIMIT_SECONDS * 1000 });
       return true;
     } catch (error) {
-      // A RangeError is the engine's backtracking stack running over.
-      if (codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error instanceof RangeError) return false;
+      // The error belongs to the script's own context, so `instanceof` does not know it.
+      if (isJsonObject(error) && error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
+      // The engine's backtracking stack ran over.
+      if (error instanceof RangeError) return false;
       throw error;
     }
   };

@@ -7,7 +7,7 @@ import { actionName } from '../../../base/transcript.ts';
 import type { DataTable, RigFiles, TableRow } from '../../rig-files.ts';
 import { ROW_KEYS, type FilesSource, type RowKey } from '../schema.ts';
 
-const TS_BENCH_COLUMNS = {
+export const TS_BENCH_COLUMNS = {
   request: 'instruction',
   history: 'history',
   action: 'current_action',

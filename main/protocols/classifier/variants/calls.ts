@@ -8,7 +8,7 @@ export interface Site extends Span {
 }
 
 const LABEL =
-  /(?<![^\n])[ \t]*(\(\d+\)|\d+[.)])?[ \t]*\*{0,2}action([ \t_]+input)?\*{0,2}[ \t]*:(?:\*\*)?/giu;
+  /(?<![^\n])[ \t]*(?:(\(\d+\)|\d+[.)])[ \t]*)?\*{0,2}action([ \t_]+input)?\*{0,2}[ \t]*:(?:\*\*)?/giu;
 
 const ARGUMENT_KEYS = ['arguments', 'args', 'input', 'parameters', 'params', 'action_input', 'tool_input'];
 const PAYLOAD_KEYS = [...ARGUMENT_KEYS, 'observation', 'result', 'output', 'response'];
@@ -46,7 +46,7 @@ function actionLine(text: string, labels: readonly RegExpExecArray[], index: num
 }
 
 /** The name in what follows `Action:`, or in the `tool` field: bare, quoted, or followed by arguments. */
-export function nameSites(line: string, offset: number, mayHoldSpaces: boolean): Site[] {
+export function nameSites(line: string, offset: number, surelyCall: boolean): Site[] {
   const opening = /^[\s`'"*[]*/.exec(line)?.[0] ?? '';
   const start = offset + opening.length;
   const site = (name: string, certain: boolean): Site => ({ name, start, end: start + name.length, certain });
@@ -54,10 +54,14 @@ export function nameSites(line: string, offset: number, mayHoldSpaces: boolean):
   if (rest === '' || rest.startsWith('{')) return [];
   const marked = opening.trim() !== '';
   const word = (marked ? /^[^\s`'"*\](]+/ : /^[^\s({]+/).exec(rest)?.[0].replace(/[.,:;]$/, '') ?? '';
-  if (/^[`'"*\].,:;]*(?:$|\s*[({[])/.test(rest.slice(word.length))) return [site(word, true)];
+  if (/^[`'"*\].,:;]*(?:$|\s*[({[])/.test(rest.slice(word.length))) {
+    // Brackets open the arguments, unless the row declares a name that holds them.
+    return word === rest ? [site(word, true)] : [site(rest, false), site(word, true)];
+  }
   const spaced = /^(?:[\p{L}\p{M}\p{N}_-]+ ){1,3}[\p{L}\p{M}\p{N}_-]+(?=[`'"*\]]*$)/u.exec(rest)?.[0];
-  if (!mayHoldSpaces) return [];
-  return spaced === undefined ? [site(word, false)] : [site(spaced, true), site(word, false)];
+
+  const whole = spaced === undefined ? [] : [site(spaced, surelyCall)];
+  return surelyCall ? [...whole, site(word, false)] : whole;
 }
 
 function jsonCalls(text: string): Site[] {

@@ -16,7 +16,7 @@ export interface RowNames {
 
 /** What agents write after `Action:` when they call nothing, alone or before an explanation. */
 export function isNoCall(name: string): boolean {
-  return /^(?:none(?:$|\s)|final$|final answer(?:$|\s))/i.test(name);
+  return /^(?:none(?:$|\s)|final$|final answer(?:$|\s)|n\/a$)/i.test(name);
 }
 
 export function hasSeveralWords(name: string): boolean {
@@ -41,9 +41,7 @@ export function findSites(field: TextField, text: string): Site[] {
 }
 
 function declarations(text: string): Site[] {
-  const headings = findHeadings(text).filter(
-    ({ bulleted }, _, all) => !bulleted || all.some((first, index) => index < 2 && first.bulleted),
-  );
+  const headings = findHeadings(text).filter(({ bulleted }) => !bulleted);
   return [
     ...declaredTools(text).map(({ name, nameSpan }) => ({ name, ...nameSpan, certain: true })),
     ...headings.map(({ name, nameSpan }) => ({ name, ...nameSpan, certain: false })),
@@ -56,12 +54,11 @@ export function findNames(sitesOf: (field: TextField) => readonly Site[], row: R
     sitesOf(field).flatMap(({ name, certain }) => (certain && isName(name) ? [name] : []));
   const declared = proven('descriptions');
   const found = distinct([...declared, ...proven('tool'), ...proven('action'), ...proven('history')]);
-  // "Use market_data_api" is a sentence about a tool, not a further tool.
-  const unspaced = found.filter(
-    (name) => !name.includes(' ') && (declared.includes(name) || hasSeveralWords(name)),
-  );
+  // "Use market_data_api" and "No action needed" are sentences, though some tools do have spaces.
+  const unspaced = found.filter((name) => !name.includes(' ') && hasSeveralWords(name));
   const isSentence = (name: string): boolean =>
-    name.includes(' ') && !declared.includes(name) && findWhole(name, unspaced).length > 0;
+    name.includes(' ') &&
+    (declared.length > 0 ? !declared.includes(name) : findWhole(name, unspaced).length > 0);
   const names = found.filter((name) => !isSentence(name)).sort();
   const judging = sitesOf(row.tool === undefined ? 'action' : 'tool');
   return { names, judged: judging.find(({ name }) => names.includes(name))?.name ?? null };

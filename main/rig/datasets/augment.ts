@@ -1,0 +1,98 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { matchColumns } from '../../base/cell-values.ts';
+import { badInput } from '../../base/errors.ts';
+import { TEXT_FIELDS } from '../../base/rows.ts';
+import { suggest } from '../../base/suggest.ts';
+import { TS_BENCH_COLUMNS } from '../../protocols/classifier/resolve/tables.ts';
+import {
+  augmentRows,
+  type Augmentation,
+  type TrainingRow,
+} from '../../protocols/classifier/variants/augment.ts';
+import { readTable } from './table.ts';
+import { writeTable } from './write.ts';
+
+const KEYS = ['id', ...TEXT_FIELDS] as const;
+
+export interface AugmentRequest extends Augmentation {
+  files: string[];
+  out: string;
+  /** Field: column. */
+  columns: Record<string, string>;
+  sheet?: string;
+}
+
+export interface Augmented {
+  out: string;
+  read: number;
+  written: number;
+  /** Written rows in which a name changed. */
+  changed: number;
+  /** Written rows by the style that was drawn for them. */
+  styles: Record<string, number>;
+}
+
+/** Writes the rows of data files again, with tool names varied blind to the label. */
+export async function augmentFiles(request: AugmentRequest): Promise<Augmented> {
+  const { out } = request;
+  const { rows, columns } = await readTraining(request);
+  const result: Augmented = { out, read: rows.length, written: 0, changed: 0, styles: {} };
+  const counted = Iterator.from(augmentRows(rows, request)).map(({ values, style, changed }) => {
+    result.written++;
+    result.changed += Number(changed);
+    result.styles[style] = (result.styles[style] ?? 0) + 1;
+    return values;
+  });
+  await writeTable(out, columns, counted);
+  return result;
+}
+
+async function readTraining(request: AugmentRequest): Promise<{ rows: TrainingRow[]; columns: string[] }> {
+  const unknown = Object.keys(request.columns).find((field) => !KEYS.some((key) => key === field));
+  if (unknown !== undefined) throw badInput(`A row has no field "${unknown}".`, suggest(unknown, KEYS));
+  const expect = [...KEYS.map((key) => request.columns[key] ?? key), ...Object.values(TS_BENCH_COLUMNS)];
+  const rows: TrainingRow[] = [];
+  const allColumns = new Set<string>();
+  for (const file of request.files) {
+    const table = await readTable(file, { expect, sheet: request.sheet });
+    if (existsSync(request.out) && realpathSync(request.out) === realpathSync(file)) {
+      throw badInput('The output would replace this input.', 'Give --out another name.', { file });
+    }
+    const columns = columnsOfFields(table.columns, request.columns, file);
+    for (const column of table.columns) allColumns.add(column);
+    for (const { values } of table.rows) rows.push({ values, columns });
+  }
+  return { rows, columns: [...allColumns] };
+}
+
+/** As the user names them, else by the field's own name, else by TS-Bench's. */
+function columnsOfFields(
+  present: string[],
+  named: Record<string, string>,
+  file: string,
+): TrainingRow['columns'] {
+  const tsBench: Partial<Record<string, string>> = TS_BENCH_COLUMNS;
+  const columns: TrainingRow['columns'] = {};
+  for (const key of KEYS) {
+    const given = named[key];
+    const candidates = given === undefined ? [key, tsBench[key] ?? key] : [given];
+    const [column, another] =
+      candidates.map((name) => matchColumns(present, name)).find((found) => found.length > 0) ?? [];
+    if (another !== undefined) {
+      throw badInput(
+        `Both "${column}" and "${another}" could hold the ${key}.`,
+        `Choose with --column ${key}=COLUMN.`,
+        { file },
+      );
+    }
+    if (column !== undefined) columns[key] = column;
+    else if (given !== undefined)
+      throw badInput(`There is no column "${given}".`, suggest(given, present), { file });
+  }
+  if (columns.tool ?? columns.action ?? columns.history ?? columns.descriptions) return columns;
+  throw badInput(
+    'No column is known to hold tool names.',
+    `Name one, as in --column tool=COLUMN or --column action=COLUMN. The columns are: ${present.slice(0, 30).join(', ')}.`,
+    { file },
+  );
+}
