@@ -18,7 +18,6 @@ import { resumeRun } from '../../runner/resume.ts';
 import { smokeOnly, startRun, type RunOptions } from '../../runner/start.ts';
 import { benchOf, type Context } from '../context.ts';
 import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
-import { writeReport } from './reports.ts';
 import { loadRig } from './rigs.ts';
 
 export interface SmokeResult {
@@ -116,6 +115,7 @@ export const handlers = {
           serverSettings: {},
         });
         const report = resolve(out ?? join(context.home, 'demo'), 'report.html');
+        const { writeReport } = await import('./reports.ts');
         await writeReport(context, { runs: [results.run], out: report, format: 'html', lang });
         return { ...results, report };
       },

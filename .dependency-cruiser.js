@@ -1,0 +1,84 @@
+const PURE = '^main/(base|stats|document|protocols|analysis)/';
+
+/** Each heavy package has one home. */
+const HOMES = {
+  'better-sqlite3': '^main/notebook/',
+  'onnxruntime-node': '^main/subjects/onnx/',
+  '@huggingface/(tokenizers|hub)': '^main/subjects/onnx/',
+  ollama: '^main/subjects/ollama/',
+  systeminformation: '^main/machine/',
+  '@myriaddreamin/typst-ts-node-compiler': '^main/report/formats/',
+  'hyparquet|hyparquet-compressors|read-excel-file': '^main/rig/datasets/',
+  'hono|@hono/node-server': '^main/shells/server/',
+  electron: '^(main/shells/electron|preload)/',
+};
+
+const VALUES = { dependencyTypesNot: ['type-only'] };
+
+const rule = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
+
+export default {
+  forbidden: [
+    rule('no-cycles', 'A cycle hides which part depends on which.', {}, { circular: true, viaOnly: VALUES }),
+    rule('resolvable', 'Every import must lead somewhere.', {}, { couldNotResolve: true }),
+    rule(
+      'no-utils',
+      'A file is named after its job.',
+      { path: '/(utils?|helpers?|misc|common)(/|\\.tsx?$)' },
+      {},
+    ),
+    rule(
+      'pure-layers-do-no-io',
+      'Figures must be recomputable anywhere.',
+      { path: PURE },
+      { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|path|util)$' },
+    ),
+    rule(
+      'pure-layers-stay-below',
+      'Figures must not depend on storage, measuring or shells.',
+      { path: PURE },
+      { path: '^main/(notebook|runner|exchange|report|machine|install|api|shells)/' },
+    ),
+    rule('base-stands-alone', 'All else builds on it.', { path: '^main/base/' }, { path: '^main/(?!base/)' }),
+    rule(
+      'kinds-stay-inside',
+      'Only the registry knows the kinds of study.',
+      { path: '^main/(runner|notebook|analysis|report|shells|subjects)/' },
+      { path: '^main/protocols/(restraint|classifier|determinism)/' },
+    ),
+    rule(
+      'shells-use-the-api',
+      'Every shell must behave alike.',
+      { path: '^main/shells/' },
+      { path: '^main/(?!(shells|api|base|document|install)/)', ...VALUES },
+    ),
+    rule(
+      'nothing-uses-shells',
+      'They are the top.',
+      { path: '^main/(?!shells/)' },
+      { path: '^main/shells/' },
+    ),
+    rule(
+      'renderer-only-draws',
+      'It computes no statistics and runs in a browser.',
+      { path: '^renderer/' },
+      { path: '^main/(?!(base|document)/)', ...VALUES },
+    ),
+    ...Object.entries(HOMES).map(([packages, home]) =>
+      rule(
+        `home-of-${packages.replace(/\W+/g, '-')}`,
+        'A heavy package has one home.',
+        { path: '^(main|renderer|preload)/', pathNot: home },
+        { path: `^node_modules/(${packages})/`, ...VALUES },
+      ),
+    ),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+};
