@@ -8,6 +8,7 @@ import type { Subject } from '../base/rig.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { LoadedRig } from '../rig/load.ts';
+import { sameWeights } from '../subjects/same-weights.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { serverOf, THIS_MACHINE } from './serving.ts';
 import { SUBJECT_FAILS, trySubject, type TriedSubject } from './smoke-subject.ts';
@@ -60,6 +61,7 @@ export async function smokeTest(
       else throw error;
     }
   }
+  report(sameWeights(subjects, tried));
   const trials = [...tried.values()];
   report(
     protocol.judgeSmoke(
