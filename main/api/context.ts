@@ -8,6 +8,7 @@ import { openNotebook, type Notebook } from '../notebook/notebook.ts';
 import { placementWarning } from '../notebook/placement.ts';
 import type { Downloads } from '../rig/files.ts';
 import type { Bench, Progress } from '../runner/bench.ts';
+import { createCellBrowser, type BrowsedRun } from './app/cell-browser.ts';
 
 export type { Progress };
 
@@ -31,6 +32,8 @@ export interface Context extends Omit<Bench, 'notebook'>, Downloads {
   notebook(): Notebook;
   /** A run by its id or a unique prefix of it. */
   view(run: string): RunView;
+  /** The same run for the screen, read a piece at a time. */
+  browse: (run: string) => BrowsedRun;
   close(): void;
 }
 
@@ -71,6 +74,7 @@ export function createContext(options: ContextOptions): Context {
     notebookFile,
     notebook,
     view,
+    browse: createCellBrowser(notebook),
     close: () => opened?.close(),
   };
 }

@@ -3,8 +3,11 @@ import { badInput } from '../base/errors.ts';
 import { explainStorageFault } from '../notebook/faults.ts';
 import type { Context } from './context.ts';
 import type { Handler } from './handler.ts';
+import * as app from './handlers/app.ts';
 import * as augment from './handlers/augment.ts';
+import * as browsing from './handlers/browsing.ts';
 import * as cells from './handlers/cells.ts';
+import * as jobs from './handlers/jobs.ts';
 import * as machines from './handlers/machines.ts';
 import * as measuring from './handlers/measuring.ts';
 import * as reports from './handlers/reports.ts';
@@ -17,8 +20,11 @@ export { createContext, type Context, type ContextOptions, type Progress } from 
 
 /** Everything that Rigbook can do. The command line, the server and the window all come through here. */
 export const handlers = {
+  ...app.handlers,
   ...augment.handlers,
+  ...browsing.handlers,
   ...cells.handlers,
+  ...jobs.handlers,
   ...machines.handlers,
   ...measuring.handlers,
   ...reports.handlers,

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { EXIT_STATUS } from '../../base/errors.ts';
 import { rigbookVersion } from '../../install/layout.ts';
+import { registerApp } from './commands/app.ts';
 import { registerAugment } from './commands/augment.ts';
 import { registerMeasuring } from './commands/measuring.ts';
 import { registerReading } from './commands/reading.ts';
@@ -11,6 +12,7 @@ import { reportFailure } from './failure.ts';
 import { openTerminal, type Cli, type GlobalOptions, type Terminal } from './terminal.ts';
 
 const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
+  registerApp,
   registerRigs,
   registerMeasuring,
   registerReading,

@@ -1,0 +1,73 @@
+import type { MeasuredCell } from '../base/cells.ts';
+import type { Entry } from '../base/chain.ts';
+import { at } from '../base/lists.ts';
+import { attemptReader, gradeCells, unmeasured } from './cells.ts';
+import type { RunView } from './run-view.ts';
+import { storedBytes, subjectsOf } from './stored-rig.ts';
+
+/** A run's cells, read from its chain a piece at a time, so that a screen can show a large or live run. */
+export interface FollowedRun {
+  /** For the rig and the raw bytes. Its status and figures may be stale. */
+  view: RunView;
+  /** Every planned cell. One that has not been read yet looks missing. */
+  cells: MeasuredCell[];
+  /** Reads on until the chain's end (true) or until `mayGoOn` says no (false). */
+  catchUp(mayGoOn: () => boolean): boolean;
+  /** When the newest segment began, and how many attempts it had made by when. */
+  pace: { since: string; until: string; attempts: number } | null;
+  /** Changes whenever the cell at this index does. */
+  revisions: Uint32Array;
+}
+
+export function followRun(view: RunView): FollowedRun {
+  const { records, run, rig, protocol } = view;
+  const cells = protocol.plan(rig, subjectsOf(rig, run)).map(unmeasured);
+  const read = attemptReader(rig, (digest) => storedBytes(records, run.study, digest));
+  let seq = 0;
+
+  const apply = (entry: Entry): number[] => {
+    if (entry.type === 'segment') followed.pace = { since: entry.at, until: entry.at, attempts: 0 };
+    if (entry.type === 'void') {
+      for (const index of entry.cells) Object.assign(at(cells, index), { status: 'error', output: null });
+      return entry.cells;
+    }
+    if (entry.type !== 'attempt') return [];
+    read(at(cells, entry.cell), entry);
+    if (followed.pace)
+      followed.pace = { ...followed.pace, until: entry.at, attempts: followed.pace.attempts + 1 };
+    return [entry.cell];
+  };
+
+  const regrade = (changed: Set<number>): void => {
+    const touched = cells.filter(
+      ({ index, baseline }) => changed.has(index) || (baseline !== null && changed.has(baseline)),
+    );
+    gradeCells(rig, touched, (index) => cells[index]);
+    for (const { index } of touched) followed.revisions[index] = seq;
+    for (const { cell: index, points, reason } of view.analyses.at(-1)?.overrules ?? []) {
+      const cell = at(cells, index);
+      if (!cell.grade || !protocol.overrule) continue;
+      cell.overruled = { grade: cell.overruled?.grade ?? cell.grade, reason };
+      cell.grade = protocol.overrule(cell.overruled.grade, points);
+    }
+  };
+
+  const followed: FollowedRun = {
+    view,
+    cells,
+    pace: null,
+    revisions: new Uint32Array(cells.length),
+    catchUp(mayGoOn) {
+      const changed = new Set<number>();
+      let whole = true;
+      for (const chained of records.entries(run.id, seq)) {
+        if (changed.size > 0 && !(whole = mayGoOn())) break;
+        seq = chained.seq;
+        for (const index of apply(JSON.parse(chained.body) as Entry)) changed.add(index);
+      }
+      if (changed.size > 0) regrade(changed);
+      return whole;
+    },
+  };
+  return followed;
+}

@@ -1,0 +1,125 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import { forgetJob, listJobProcesses } from '../../jobs/process.ts';
+import { readJob } from '../../jobs/output.ts';
+import { packagePath, rigbookVersion } from '../../install/layout.ts';
+import { ollamaUrl } from '../../subjects/ollama/host.ts';
+import { changeSettings, preferenceShape, readSettings, type Settings } from '../app/settings.ts';
+import type { Context } from '../context.ts';
+import { handler, pathInput } from '../handler.ts';
+import { loadRig } from './rigs.ts';
+import { handlers as studies, type StudyListing } from './studies.ts';
+
+export interface AppInfo extends Pick<Settings, 'lang' | 'theme'> {
+  version: string;
+  notebookFile: string;
+  /** Without credentials; null for the local server. */
+  host: string | null;
+}
+
+/** A study as the app lists it: a rig file that was only opened counts too. */
+export interface ShelvedStudy extends StudyListing {
+  /** False for a draft of which the notebook has no record yet. */
+  stored: boolean;
+  /** The bundled demo, whose rig is not the user's to edit. */
+  demo: boolean;
+}
+
+const MOST_COMPLETIONS = 50;
+
+export const handlers = {
+  app: handler({}, (context): AppInfo => {
+    const { lang, theme } = readSettings(context.home);
+    const host = context.host?.replace(/[^/]*@/, '') ?? null;
+    return { lang, theme, host, version: rigbookVersion(), notebookFile: context.notebookFile };
+  }),
+
+  setPreferences: handler(z.object(preferenceShape).partial().shape, (context, changes) => {
+    changeSettings(context.home, changes);
+    return changes;
+  }),
+
+  /** The app's `--host`, remembered. Empty returns to OLLAMA_HOST; without one the remembered host is taken up. */
+  useHost: handler({ host: z.string().trim().optional() }, (context, { host }): { remembered: boolean } => {
+    if (host) ollamaUrl(host);
+    if (host !== undefined) changeSettings(context.home, { host: host || null });
+    const remembered = readSettings(context.home).host;
+    context.host = remembered || context.env.OLLAMA_HOST || null;
+    return { remembered: remembered !== null };
+  }),
+
+  /** The most recently changed first. */
+  shelf: handler({}, async (context): Promise<ShelvedStudy[]> => {
+    const opened = openedRigs(context).filter(({ file }) => existsSync(file));
+    const stored = (await studies.studies.run(context, {})).map((listing): ShelvedStudy => {
+      const rig = opened.find(({ study }) => study === listing.study);
+      const tested = context.notebook().list('smoke', listing.study).at(-1)?.at ?? '';
+      const rigFile = rig && (rig.at > tested || !listing.rigFile) ? rig.file : listing.rigFile;
+      const demo = rigFile?.startsWith(packagePath('resources/demo') + sep) ?? false;
+      return { ...listing, rigFile: demo ? null : rigFile, stored: true, demo };
+    });
+    const drafts = opened.filter(({ study }) => !stored.some((known) => known.study === study)).map(draftOf);
+    return [...stored, ...drafts].sort((a, b) => b.changedAt.localeCompare(a.changedAt));
+  }),
+
+  /** Makes this file the rig of its study in the app. */
+  openRig: handler({ rig: pathInput }, async (context, input): Promise<{ study: string }> => {
+    const { rig, file } = await loadRig(context, input.rig);
+    const opened = {
+      notebook: context.notebookFile,
+      study: rig.study,
+      kind: rig.kind,
+      file: file ?? resolve(input.rig),
+    };
+    const others = readSettings(context.home).rigs.filter(
+      (known) =>
+        known.notebook !== opened.notebook || (known.study !== opened.study && known.file !== opened.file),
+    );
+    changeSettings(context.home, { rigs: [...others, { ...opened, at: new Date().toISOString() }] });
+    return { study: rig.study };
+  }),
+
+  /** Drops what the app keeps of a study beside the notebook. The rig file stays. */
+  forgetStudy: handler({ study: z.string() }, (context, { study }): { study: string } => {
+    const rigs = readSettings(context.home).rigs.filter(
+      (rig) => rig.notebook !== context.notebookFile || rig.study !== study,
+    );
+    changeSettings(context.home, { rigs });
+    listJobProcesses(context)
+      .filter((job) => readJob(job).study === study)
+      .forEach(forgetJob);
+    return { study };
+  }),
+
+  /** Names only, for a browser, which has no dialog onto this machine's files. Folders end in a separator. */
+  completePath: handler(
+    { path: z.string(), endings: z.array(z.string()).optional() },
+    (_context, { path, endings }): string[] => {
+      const typed = path.replace(/^(?:~[/\\]?|$)/, () => homedir() + sep);
+      const [folder, start] = /[/\\]$/.test(typed) ? [typed, ''] : [dirname(typed), basename(typed)];
+      try {
+        return readdirSync(folder, { withFileTypes: true })
+          .filter(({ name }) => name.startsWith(start) && (start !== '' || !name.startsWith('.')))
+          .filter(
+            (entry) =>
+              entry.isDirectory() || !endings || endings.some((ending) => entry.name.endsWith(ending)),
+          )
+          .slice(0, MOST_COMPLETIONS)
+          .map((entry) => join(resolve(folder), entry.name) + (entry.isDirectory() ? sep : ''));
+      } catch {
+        return [];
+      }
+    },
+  ),
+};
+
+function openedRigs({ home, notebookFile }: Context): Settings['rigs'] {
+  return readSettings(home).rigs.filter(({ notebook }) => notebook === notebookFile);
+}
+
+function draftOf({ study, kind, file, at }: Settings['rigs'][number]): ShelvedStudy {
+  const unmeasured = { rigHash: null, smokePassed: null, runs: [], stored: false, demo: false };
+  return { ...unmeasured, study, title: study, kind, rigFile: file, changedAt: at };
+}

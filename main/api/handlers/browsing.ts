@@ -1,0 +1,136 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { z } from 'zod';
+import { statusOf } from '../../analysis/history.ts';
+import { matchesQuery, type CellKey, type CellStatus, type MeasuredCell } from '../../base/cells.ts';
+import { badInput } from '../../base/errors.ts';
+import { distinct } from '../../base/lists.ts';
+import type { RecordOf } from '../../base/records.ts';
+import type { Block } from '../../document/blocks.ts';
+import { createLocale, type Locale } from '../../document/locale.ts';
+import { shorten } from '../../document/plain.ts';
+import type { BrowsedRun, Outcome } from '../app/cell-browser.ts';
+import { gridOf, type RunGrid } from '../app/run-grid.ts';
+import { handler, langInput, runInput } from '../handler.ts';
+import { attemptsOf, cellFilterInput, type ShownAttempt } from './cells.ts';
+
+export type { Outcome, RunGrid };
+
+/** A request works this long at a time. The screen asks again for the rest, and stays responsive. */
+const SLICE_MS = 120;
+
+export interface CellRow extends CellKey {
+  run: string;
+  index: number;
+  status: CellStatus;
+  outcome: Outcome;
+  verdict: string;
+  output: string;
+  overruled: boolean;
+}
+
+export interface CellPage {
+  /** False while a large run is still being read or searched: `total` will grow. */
+  complete: boolean;
+  total: number;
+  rows: CellRow[];
+}
+
+export interface CellDetail extends CellRow {
+  blocks: Block[];
+  attempts: ShownAttempt[];
+  notes: RecordOf<'note'>[];
+  /** Null where the grade cannot be overruled. */
+  points: { given: number; most: number } | null;
+}
+
+function slice(): () => boolean {
+  const deadline = performance.now() + SLICE_MS;
+  return () => performance.now() < deadline;
+}
+
+export const handlers = {
+  /** A page of the cells that match a figure's query, a verdict and a search. */
+  cellPage: handler(
+    {
+      runs: z.array(runInput).min(1),
+      filter: z.strictObject(cellFilterInput).default({}),
+      outcome: z.enum(['right', 'wrong', 'truncated', 'error', 'missing']).optional(),
+      search: z.string().default(''),
+      offset: z.int().nonnegative().default(0),
+      limit: z.int().min(0).max(500).default(100),
+      lang: langInput,
+    },
+    (context, { runs, filter, outcome, search, offset, limit, lang }): CellPage => {
+      const [locale, text] = [createLocale(lang), search.toLowerCase()];
+      const page: CellPage = { complete: true, total: 0, rows: [] };
+      for (const run of runs.map(context.browse)) {
+        const whole = run.catchUp(slice());
+        let mayGoOn: (() => boolean) | undefined;
+        for (const cell of run.cells) {
+          if ((!whole && cell.status === 'missing') || !matchesQuery(cell, filter)) continue;
+          if (outcome && run.outcome(cell) !== outcome) continue;
+          // The slice starts with the first new cell, so that every request gets further than the last.
+          if (text && !run.hasSearched(cell, text) && !(mayGoOn ??= slice())())
+            return { ...page, complete: false };
+          if (text && !run.contains(cell, text)) continue;
+          if (page.total++ >= offset && page.rows.length < limit) page.rows.push(rowOf(run, cell, locale));
+        }
+        if (!whole) return { ...page, complete: false };
+      }
+      return page;
+    },
+  ),
+
+  /** The values that the cells of these runs can be filtered by. */
+  cellFacets: handler({ runs: z.array(runInput).min(1) }, (context, { runs }) => {
+    const lists = runs.map((run) => context.browse(run).cells);
+    const values = (field: 'subject' | 'source' | 'variant'): string[] =>
+      distinct(lists.flatMap((cells) => distinct(cells.map((cell) => cell[field]))));
+    return { subjects: values('subject'), sources: values('source'), variants: values('variant') };
+  }),
+
+  cell: handler(
+    { run: runInput, cell: z.int().nonnegative(), lang: langInput },
+    async (context, input): Promise<CellDetail> => {
+      const run = context.browse(input.run);
+      const { view, cells } = run;
+      const cell = cells[input.cell];
+      if (!cell) throw badInput(`The run has no cell ${input.cell}.`, 'Choose one from the list.');
+      // A later entry may retry or void it.
+      while (!run.catchUp(slice())) await breathe();
+      const locale = createLocale(input.lang);
+      const baseline = cell.baseline === null ? undefined : cells[cell.baseline];
+      const shown = { cell, input: view.input(cell), baselineInput: baseline ? view.input(baseline) : null };
+      const { points, maxPoints } = (cell.grade ?? {}) as { points?: number; maxPoints?: number };
+      const open = view.protocol.overrule && statusOf(view.records, view.run) !== 'running';
+      return {
+        ...rowOf(run, cell, locale),
+        blocks: view.protocol.presentCell(view.rig, shown, locale),
+        attempts: attemptsOf(view, cell),
+        notes: view.records
+          .list('note', view.run.study)
+          .filter((note) => note.run === view.run.id && note.cell === cell.index),
+        points:
+          open && points !== undefined && maxPoints !== undefined ? { given: points, most: maxPoints } : null,
+      };
+    },
+  ),
+
+  /** How far a run is, as tiles for the screen. */
+  runGrid: handler({ run: runInput }, (context, input): RunGrid & { complete: boolean } => {
+    const run = context.browse(input.run);
+    const complete = run.catchUp(slice());
+    return { ...gridOf(run), complete };
+  }),
+};
+
+function rowOf(run: BrowsedRun, cell: MeasuredCell, locale: Locale): CellRow {
+  const { subject, source, item, variant, pass, index, status } = cell;
+  const { verdict, output } = run.view.protocol.glance(cell, locale);
+  return {
+    ...{ run: run.view.run.id, index, subject, source, item, variant, pass, status, verdict },
+    outcome: run.outcome(cell),
+    output: shorten(output, 200),
+    overruled: cell.overruled !== undefined,
+  };
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { badInput } from '../../base/errors.ts';
+import { readJob, type Job } from '../../jobs/output.ts';
+import {
+  interruptJob,
+  isAlive,
+  listJobProcesses,
+  startJobProcess,
+  type JobProcess,
+} from '../../jobs/process.ts';
+import { jobRequestSchema, type JobRequest } from '../../jobs/request.ts';
+import type { Context } from '../context.ts';
+import { handler } from '../handler.ts';
+
+export type { Job, JobRequest };
+
+export interface Pulse {
+  /** Changes with every write of another process, each measured cell included. */
+  data: number;
+  /** Changes when a record is added or a study deleted. */
+  history: string;
+  /** The runs being measured, however they were started. A killed process writes nothing, so it is asked. */
+  running: string[];
+  /** Those still at work. */
+  jobs: Job[];
+}
+
+export const handlers = {
+  /** Measures in a detached process, which outlives the server. */
+  startJob: handler(
+    { request: jobRequestSchema, study: z.string().optional() },
+    async (context, { request, study }): Promise<Job> => {
+      // Not an argument, since the address may hold a password and others can list arguments.
+      const env = { ...context.env, OLLAMA_HOST: context.host ?? undefined };
+      return readJob(await startJobProcess(context, request, study ?? null, env));
+    },
+  ),
+
+  job: handler({ id: z.string() }, (context, { id }): Job => readJob(findJob(context, id))),
+
+  /** The newest job that measured this run; null if it was measured from the command line. */
+  jobOfRun: handler({ run: z.string() }, (context, { run }): Job | null => {
+    const jobs = Iterator.from(listJobProcesses(context)).map(readJob);
+    return jobs.find((job) => job.run === run) ?? null;
+  }),
+
+  stopJob: handler({ id: z.string() }, (context, { id }): { id: string } => {
+    interruptJob(findJob(context, id));
+    return { id };
+  }),
+
+  /** Cheap enough to ask every second. */
+  pulse: handler({}, (context): Pulse => {
+    const notebook = context.notebook();
+    return {
+      data: notebook.dataVersion(),
+      history: notebook.historyVersion(),
+      running: notebook
+        .list('run')
+        .map(({ id }) => id)
+        .filter((run) => notebook.isLive(run)),
+      jobs: listJobProcesses(context).filter(isAlive).map(readJob),
+    };
+  }),
+};
+
+function findJob(context: Context, id: string): JobProcess {
+  const job = listJobProcesses(context).find((candidate) => candidate.id === id);
+  if (job) return job;
+  throw badInput('This job is no longer kept.', 'What it measured is in its study.');
+}

@@ -1,0 +1,109 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+import { badInput, RigbookError } from '../../../base/errors.ts';
+import { suggest } from '../../../base/suggest.ts';
+import { printResults } from '../results.ts';
+import { wholeNumber, type Cli, type Terminal } from '../terminal.ts';
+import { runDemo } from './measuring.ts';
+
+interface ServeFlags {
+  port?: number;
+  untilInputEnds?: boolean;
+}
+
+export function registerApp({ program, terminal }: Cli): void {
+  program
+    .command('serve')
+    .description('serve the app for a browser, on this machine only')
+    .option('--port <number>', 'the port (default: a free one)', portNumber)
+    .addOption(new Option('--until-input-ends', 'for the window, which holds the input open').hideHelp())
+    .action((flags: ServeFlags) => serve(terminal(), flags));
+
+  program
+    .usage('[options] [command | FILE.eln]')
+    .argument('[bundles...]')
+    // With an action of its own the program would lose its help command, and blame a mistyped command's options.
+    .helpCommand(true)
+    .allowUnknownOption()
+    .action((words: string[]) => {
+      const stray = words.find((word) => !/\.eln$/i.test(word));
+      if (stray === undefined) return openApp(terminal(), words);
+      if (stray.startsWith('-')) throw badInput(`There is no option "${stray}".`, 'See `rigbook --help`.');
+      throw badInput(
+        `There is no command "${stray}".`,
+        suggest(
+          stray,
+          program.commands.map((command) => command.name()),
+        ),
+      );
+    });
+}
+
+function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65535) throw new InvalidArgumentError('Ports end at 65535.');
+  return port;
+}
+
+async function serve(terminal: Terminal, { port, untilInputEnds }: ServeFlags): Promise<void> {
+  const { context, options } = terminal;
+  // A notebook that cannot be opened is reported here, not by every screen.
+  context.notebook();
+  if (!options.host) await terminal.call('useHost', {});
+  const { startServer } = await import('../../server/server.ts');
+  const { url, close } = await startServer({ context, port });
+  terminal.stopGently();
+  const ends = [
+    once(context.signal, 'abort'),
+    ...(untilInputEnds ? [once(process.stdin.resume(), 'end')] : []),
+  ];
+  await terminal.print({ url }, () => url);
+  if (!options.json) terminal.tell('Open this address in a browser. Ctrl-C ends the server; runs go on.');
+  await Promise.race(ends);
+  await close();
+}
+
+async function openApp(terminal: Terminal, bundles: string[]): Promise<void> {
+  const { context, options, tell } = terminal;
+  const firstStart = !existsSync(context.notebookFile);
+  if (firstStart) await firstDemo(terminal);
+  if (context.signal.aborted) return terminal.fail('unfinished');
+
+  const { openWindow } = await import('../desktop/open-window.ts');
+  const obstacle = await openWindow({
+    env: context.env,
+    serveOptions: [`--notebook=${context.notebookFile}`, ...(options.host ? [`--host=${options.host}`] : [])],
+    bundles: bundles.map((file) => resolve(file)),
+    tell,
+  });
+  if (obstacle === null) return;
+  tell(`${obstacle}, so the window cannot open.`);
+  if (!firstStart) await showDemo(terminal);
+  if (process.stdout.isTTY && !options.json) return serve(terminal, {});
+  tell('To use the app in a browser, run `rigbook serve` (in a clone: `npm run -s rigbook -- serve`).');
+}
+
+/** The app must open even where the demo cannot be measured, such as without an ONNX Runtime binary. */
+async function firstDemo(terminal: Terminal): Promise<void> {
+  terminal.tell('First start: measuring the demo study.');
+  try {
+    await runDemo(terminal);
+  } catch (error) {
+    if (!(error instanceof RigbookError)) throw error;
+    terminal.tell(`The demo could not be measured. ${error.message}`);
+    terminal.fail(error.failure);
+  }
+}
+
+/** Its stored results; it is measured only where the notebook has nothing else to show. */
+async function showDemo(terminal: Terminal): Promise<void> {
+  const studies = await terminal.call('shelf', {});
+  if (studies.length === 0) return firstDemo(terminal);
+  const run = studies.find(({ demo }) => demo)?.runs.find(({ status }) => status === 'complete')?.run;
+  if (!run) return;
+  const report = resolve(terminal.context.home, 'demo', 'report.html');
+  const after = existsSync(report) ? [{ type: 'paragraph' as const, text: `Report: ${report}` }] : [];
+  await printResults(terminal, await terminal.call('results', { run }), { after });
+}

@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { packagePath } from '../../../install/layout.ts';
+import {
+  downloadElectron,
+  electronPackage,
+  hasDisplay,
+  installedElectron,
+  mayDownload,
+} from './electron-binary.ts';
+
+export interface WindowRequest {
+  env: NodeJS.ProcessEnv;
+  /** Passed on to the window's `rigbook serve`. */
+  serveOptions: string[];
+  bundles: string[];
+  tell: (message: string) => void;
+}
+
+/** Resolves when the window has been closed: to null, or to the reason why there could be none. */
+export async function openWindow(request: WindowRequest, folder = electronPackage()): Promise<string | null> {
+  const { env, tell } = request;
+  if (!hasDisplay(env)) return 'There is no display';
+  let binary = installedElectron(folder, env);
+  if (!binary && folder && mayDownload(env)) {
+    tell('Downloading Electron for the window. This happens once, and gives up after five minutes.');
+    binary = await downloadElectron(folder, env);
+    if (!binary) return 'The Electron binary could not be downloaded (`npx install-electron` says why)';
+  }
+  return binary ? runElectron(binary, request) : 'There is no Electron binary';
+}
+
+function runElectron(binary: string, { env, serveOptions, bundles }: WindowRequest): Promise<string | null> {
+  // Inherited from an editor's terminal, this would make Electron a plain Node without a window.
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = env;
+  const child = spawn(binary, [packagePath(), ...bundles], {
+    env: {
+      ...inherited,
+      RIGBOOK_NODE: process.execPath,
+      RIGBOOK_SERVE_OPTIONS: JSON.stringify(serveOptions),
+    },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  const close = (): void => void child.kill();
+  process.once('SIGINT', close).once('SIGTERM', close);
+  return new Promise<string | null>((resolve) => {
+    child.on('error', (error) => resolve(`Electron could not be started (${error.message})`));
+    child.on('exit', (status, signal) =>
+      resolve(status === 0 || child.killed ? null : `Electron ended with ${signal ?? `status ${status}`}`),
+    );
+  }).finally(() => process.off('SIGINT', close).off('SIGTERM', close));
+}

@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { Context } from '../../api/index.ts';
+import { codeOf, messageOf, unfinished } from '../../base/errors.ts';
+import { packagePath } from '../../install/layout.ts';
+import { callByName, failureResponse, jsonBody } from './calls.ts';
+import { guard } from './guard.ts';
+import { protectiveHeaders } from './headers.ts';
+import { pageRoutes } from './pages.ts';
+import { openTransfers } from './transfers.ts';
+
+const LOOPBACK = '127.0.0.1';
+const LARGEST_CALL_BYTES = 16 * 1024 * 1024;
+
+export interface ServerOptions {
+  context: Context;
+  /** Default: a free one. */
+  port?: number;
+  /** The folder of the built interface. */
+  pages?: string;
+}
+
+export interface RunningServer {
+  /** With the token. */
+  url: string;
+  close: () => Promise<void>;
+}
+
+export async function startServer({
+  context,
+  port = 0,
+  pages = packagePath('out/renderer'),
+}: ServerOptions): Promise<RunningServer> {
+  const token = randomBytes(24).toString('hex');
+  const transfers = openTransfers(context);
+  const app = new Hono()
+    .use(protectiveHeaders, guard(token))
+    .post(
+      '*',
+      bodyLimit({ maxSize: LARGEST_CALL_BYTES, onError: (c) => c.text('The request is too large.', 413) }),
+    )
+    .post('/api/:handler', async (c) =>
+      c.json({ result: await callByName(c.req.param('handler'), await jsonBody(c), context) }),
+    )
+    .route('/', transfers.routes)
+    .route('/', pageRoutes(pages))
+    .onError(failureResponse);
+
+  // The Ollama client shares this process and needs Node's own Request and Response.
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  // A large bundle may take long to come through a tunnel.
+  const server = createServer({ requestTimeout: 0 }, (request, response) => void listener(request, response));
+  await once(server.listen(port, LOOPBACK), 'listening').catch((error: unknown) => {
+    const why = codeOf(error) === 'EADDRINUSE' ? 'another program uses it' : messageOf(error);
+    throw unfinished(`Rigbook cannot listen on port ${port}: ${why}.`, 'Choose another with --port.');
+  });
+  return {
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    async close() {
+      await new Promise((closed) => server.close(closed).closeAllConnections());
+      transfers.close();
+    },
+  };
+}
