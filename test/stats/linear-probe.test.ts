@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { assignFolds, canCrossValidate } from '../../main/stats/folds.ts';
+import { createRandom } from '../../main/stats/random.ts';
+import { largestGap, probeScores } from '../support/baselines.ts';
+import { fixture } from '../support/workspace.ts';
+
+const oracle = JSON.parse(readFileSync(fixture('probe/oracle.json'), 'utf8'));
+
+test('scores equal those of scikit-learn on the same folds', () => {
+  expect(largestGap(probeScores({ ...oracle, variants: oracle.texts }), oracle.scores)).toBeLessThan(1e-4);
+});
+
+test('so do the scores of variants, whose unknown grams do not count', () => {
+  expect(largestGap(probeScores(oracle), oracle.variantScores)).toBeLessThan(1e-4);
+});
+
+test("no label of a row's own fold has a say in its score", () => {
+  const flipped = oracle.positive.map((positive, row) => positive !== (oracle.folds[row] === 0));
+  const [before, after] = [probeScores(oracle), probeScores({ ...oracle, positive: flipped })];
+  oracle.folds.forEach((fold, row) => expect(before[row] === after[row]).toBe(fold === 0));
+});
+
+test('groups stay whole, and every fold is scored by a model that saw both classes', () => {
+  const row = fc.record({ group: fc.constantFrom(...'abcdefg', '__proto__'), positive: fc.boolean() });
+  fc.assert(
+    fc.property(
+      fc.array(row, { maxLength: 14 }),
+      fc.integer({ min: 2, max: 6 }),
+      fc.nat(),
+      (rows, count, seed) => {
+        fc.pre(canCrossValidate(rows));
+        const folds = assignFolds(rows, count, createRandom(seed));
+        for (const held of new Set(folds)) {
+          const training = rows.filter((_, index) => folds[index] !== held);
+          const groups = new Set(training.map(({ group }) => group));
+          expect(rows.some(({ group }, index) => folds[index] === held && groups.has(group))).toBe(false);
+          expect(new Set(training.map(({ positive }) => positive)).size).toBe(2);
+        }
+      },
+    ),
+    { numRuns: 1000 },
+  );
+});

@@ -1,0 +1,40 @@
+import { crossValidate } from '../../main/stats/cross-validation.ts';
+
+/** Out-of-fold scores of `variants` under one given split. */
+export function probeScores({ texts, positive, folds, variants }) {
+  const work = crossValidate(
+    texts.map((text, row) => ({ text, positive: positive[row] })),
+    [folds],
+  );
+  let step = work.next();
+  while (!step.done) step = work.next();
+  return variants.map((text, row) => step.value(row, text)[0]);
+}
+
+export function largestGap(ours, theirs) {
+  return Math.max(...theirs.map((score, row) => Math.abs(score - ours[row])));
+}
+
+/** Opens a baseline on rows of `{source?, label, …fields}`; `measure` gives one outcome per wanted row. */
+export async function openBaseline(
+  driver,
+  settings,
+  rows,
+  { seed = 1, signal = new AbortController().signal } = {},
+) {
+  const inputs = rows.map((row, index) => ({ id: `row ${index}`, task: `task ${index}`, ...row }));
+  const training = () =>
+    inputs.map((row) => ({ row, source: row.source ?? 'mine', positive: row.label === 1 }));
+  const session = await driver.open({ name: 'baseline', settings }, { briefing: { seed, training }, signal });
+  const cells = inputs.map((row, position) => ({ position, item: row.id, source: row.source ?? 'mine' }));
+  async function measure({ wanted = () => true, vary = (row) => row, outcomes = [] } = {}) {
+    const job = { cells, wanted, input: ({ position }) => vary(inputs[position]), tuning: {} };
+    for await (const list of session.measure(job)) {
+      for (const outcome of list) {
+        outcomes.push({ ...outcome, ...(outcome.response && driver.decode(outcome.response, settings)) });
+      }
+    }
+    return outcomes;
+  }
+  return { session, measure };
+}
