@@ -1,0 +1,204 @@
+import { at, count } from '../base/lists.ts';
+import type { Block, Inline, Table, Text, Tone } from '../document/blocks.ts';
+import { fractionFigure } from '../document/figures.ts';
+import type { Locale } from '../document/locale.ts';
+import { apartBlocks, differingBlocks } from './compare-cell-blocks.ts';
+import type { Agreement } from './compare-cells.ts';
+import { setupBlocks } from './compare-setup-blocks.ts';
+import type { Comparison } from './compare.ts';
+import type { RunView } from './run-view.ts';
+
+export interface PresentedComparison {
+  /** The result in one sentence. */
+  headline: Text;
+  blocks: Block[];
+}
+
+const LEVELS = ['bytes', 'parsed', 'score'] as const;
+
+/** `views` are the runs that were compared, in the same order. */
+export function presentComparison(
+  comparison: Comparison,
+  views: readonly RunView[],
+  locale: Locale,
+): PresentedComparison {
+  return {
+    headline: headline(comparison, locale),
+    blocks: [
+      ...caveats(comparison, locale).map((text): Block => ({ type: 'caveat', text })),
+      ...setupBlocks(comparison, views, locale),
+      ...(comparison.cells > 0
+        ? [agreementTable(comparison, locale), ...scoreFacts(comparison, locale)]
+        : []),
+      ...(comparison.runs.length > 2 ? [pairTable(comparison, locale)] : []),
+      ...(comparison.verdicts.length > 0 ? [verdictTable(comparison, locale)] : []),
+      ...differingBlocks(comparison, views, locale),
+      ...apartBlocks(comparison, locale),
+    ],
+  };
+}
+
+function headline({ cells, agree, runs, sameRig }: Comparison, locale: Locale): Text {
+  const { say } = locale;
+  const who = locale.list(runs.map(({ label }) => label));
+  if (cells === 0)
+    return say(`${who} share no finished cell.`, `${who} haben keine fertige Zelle gemeinsam.`);
+  const query = { runs: runs.map(({ run }) => run) };
+  const [score, bytes] = [agree.score, agree.bytes].map((n) => fractionFigure(locale, n, cells, query));
+  const rigs = sameRig ? '' : say(', under different rigs,', ' bei verschiedenen Prüfständen');
+  return say<Inline[]>(
+    [`${who}${rigs} agree on `, score ?? '', ' cells by score and on ', bytes ?? '', ' byte for byte.'],
+    [
+      `${who} stimmen${rigs} in `,
+      score ?? '',
+      ' Zellen in der Wertung überein und in ',
+      bytes ?? '',
+      ' Byte für Byte.',
+    ],
+  );
+}
+
+function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
+  const { sameRig, runs, cells, sameRequests, subjects } = comparison;
+  const found: string[] = [];
+  if (!sameRig) {
+    const asked = integer(cells - sameRequests);
+    found.push(
+      say(
+        `Different rigs: the runs are compared on the cells that they share by name, and a difference need not come from the machine. In ${asked} of these cells the requests differ.`,
+        `Verschiedene Prüfstände: Verglichen werden die gleichnamigen Zellen, und ein Unterschied muss nicht am Rechner liegen. In ${asked} dieser Zellen unterscheiden sich die Anfragen.`,
+      ),
+    );
+  }
+  if (subjects.length === 0) {
+    found.push(
+      say(
+        'No subject has the same name in all runs. Pair them with --pair FIRST=SECOND.',
+        'Kein Modell trägt in allen Läufen denselben Namen. --pair ERSTES=ZWEITES stellt sie einander gegenüber.',
+      ),
+    );
+  }
+  for (const { label, status, locked, overruled } of runs) {
+    if (status === 'withdrawn')
+      found.push(say(`${label}: the run was withdrawn.`, `${label}: Der Lauf wurde zurückgezogen.`));
+    if (status === 'running')
+      found.push(say(`${label}: the run is still being measured.`, `${label}: Der Lauf wird noch gemessen.`));
+    if (!locked)
+      found.push(
+        say(
+          `${label}: recorded elsewhere, not locked.`,
+          `${label}: anderswo aufgezeichnet, nicht festgeschrieben.`,
+        ),
+      );
+    if (overruled > 0) {
+      found.push(
+        say(
+          `${label}: the grader's own scores are compared, without the author's overrules (${overruled}).`,
+          `${label}: Verglichen wird die automatische Wertung, ohne die Korrekturen von Hand (${overruled}).`,
+        ),
+      );
+    }
+  }
+  return found;
+}
+
+function agreementColumns(first: string, { say }: Locale): Table['columns'] {
+  const titles = say(
+    ['Same bytes', 'Same reading', 'Same score'],
+    ['Gleiche Bytes', 'Gleiche Lesart', 'Gleiche Wertung'],
+  );
+  return [{ title: first }, ...titles.map((title) => ({ title, align: 'right' as const }))];
+}
+
+function agreementTable({ subjects, runs, cells, agree, scoreTolerance }: Comparison, locale: Locale): Table {
+  const { say } = locale;
+  const figures = (tally: { cells: number; agree: Agreement }, names?: readonly string[]): Text[] =>
+    LEVELS.map((level) =>
+      fractionFigure(locale, tally.agree[level], tally.cells, {
+        runs: runs.map(({ run }) => run),
+        subjects: names && [...new Set(names)],
+        statuses: ['done'],
+      }),
+    );
+  const rows = subjects.map((own): Text[] => [
+    [...new Set(own.names)].join(' ↔ '),
+    ...figures(own, own.names),
+  ]);
+  if (rows.length > 1) rows.push([{ strong: say('All', 'Alle') }, ...figures({ cells, agree })]);
+  const tolerance = locale.decimal(scoreTolerance, Math.ceil(-Math.log10(scoreTolerance || 1)));
+  return {
+    type: 'table',
+    id: 'compare-agreement',
+    caption: say('Agreement between the runs', 'Übereinstimmung der Läufe'),
+    columns: agreementColumns(say('Subject', 'Modell'), locale),
+    rows,
+    note:
+      scoreTolerance > 0
+        ? say(
+            `Of the cells that every run finished. The reading is the prediction. Scores within ${tolerance} agree.`,
+            `Von den Zellen, die in jedem Lauf fertig wurden. Die Lesart ist die Vorhersage. Werte mit höchstens ${tolerance} Abstand gelten als gleich.`,
+          )
+        : say(
+            'Of the cells that every run finished. Bytes are content and reasoning; the reading is what the reply was parsed as.',
+            'Von den Zellen, die in jedem Lauf fertig wurden. Die Bytes umfassen Inhalt und Denktext; die Lesart ist das, was aus der Antwort gelesen wurde.',
+          ),
+  };
+}
+
+function scoreFacts({ flipped, cells, largestScoreDifference: gap }: Comparison, locale: Locale): Block[] {
+  if (flipped === null || gap === null) return [];
+  const digits = gap === 0 ? 0 : Math.min(20, Math.max(2, 2 - Math.floor(Math.log10(gap))));
+  const items: [string, Text][] = [
+    [
+      locale.say('Largest score difference', 'Größter Abstand der Werte'),
+      { figure: locale.decimal(gap, digits), value: gap },
+    ],
+    [locale.say('Flipped predictions', 'Gekippte Vorhersagen'), fractionFigure(locale, flipped, cells)],
+  ];
+  return [{ type: 'facts', items }];
+}
+
+function pairTable({ pairs, runs }: Comparison, locale: Locale): Table {
+  const labelOf = (id: string): string => runs.find(({ run }) => run === id)?.label ?? id;
+  return {
+    type: 'table',
+    id: 'compare-pairs',
+    caption: locale.say('Agreement between every two runs', 'Übereinstimmung je zweier Läufe'),
+    columns: agreementColumns(locale.say('Runs', 'Läufe'), locale),
+    rows: pairs.map((pair) => [
+      pair.runs.map(labelOf).join(' ↔ '),
+      ...LEVELS.map((level) => fractionFigure(locale, pair.agree[level], pair.cells, { runs: pair.runs })),
+    ]),
+  };
+}
+
+function verdictTable({ verdicts, runs, subjects }: Comparison, { say }: Locale): Table {
+  const known = new Map<string | null, [string, Tone]>([
+    ['pass', [say('pass', 'bestanden'), 'good']],
+    ['fail', [say('fail', 'nicht bestanden'), 'bad']],
+    ['incomplete', [say('incomplete', 'unvollständig'), 'warning']],
+  ]);
+  const badge = (verdict: string | null): Inline => {
+    const [word, tone] = known.get(verdict) ?? [verdict ?? '–', 'neutral'];
+    return { badge: word, tone };
+  };
+  const agreeing = count(verdicts, ({ agree }) => agree);
+  const nameOf = (subject: string, row: number): string =>
+    verdicts.length === subjects.length ? [...new Set(at(subjects, row).names)].join(' ↔ ') : subject;
+  return {
+    type: 'table',
+    id: 'compare-verdicts',
+    caption: say(
+      `The gate verdicts agree for ${agreeing} of ${verdicts.length} subjects`,
+      `Das Urteil an der Hürde stimmt bei ${agreeing} von ${verdicts.length} Modellen überein`,
+    ),
+    columns: [say('Subject', 'Modell'), ...runs.map(({ label }) => label), say('Agree', 'Gleich')].map(
+      (title) => ({ title }),
+    ),
+    rows: verdicts.map((one, row) => [
+      nameOf(one.subject, row),
+      ...one.verdicts.map(badge),
+      one.agree ? say('yes', 'ja') : { strong: say('no', 'nein') },
+    ]),
+  };
+}

@@ -1,0 +1,174 @@
+import type { CellKey, CellStatus, MeasuredCell } from '../base/cells.ts';
+import { at, distinct } from '../base/lists.ts';
+import type { Comparable } from '../protocols/protocol.ts';
+import type { Pairing } from './compare-setup.ts';
+import type { RunView } from './run-view.ts';
+
+/** Lists that can hold most of a large run stop here; their counts do not. */
+const MOST_LISTED = 1000;
+
+export interface Agreement {
+  bytes: number;
+  parsed: number;
+  score: number;
+}
+
+/** A cell under its names in the first run. Each list has one value per run. */
+export interface DifferingCell extends CellKey {
+  indices: number[];
+  scores: number[];
+  sameParsed: boolean;
+  /** Whether its score also differs between that run's own passes; null with fewer than two done. */
+  variesBetweenPasses: (boolean | null)[];
+}
+
+/** Per run the cell's status; null where the run's plan does not have it. */
+type Statuses = (CellStatus | null)[];
+
+export interface CellsApart {
+  /** Cells that some run does not have. */
+  notShared: number;
+  /** Cells that all runs have, and some did not finish. */
+  notDone: number;
+  groups: { subject: string; statuses: Statuses; cells: number }[];
+  listed: (CellKey & { statuses: Statuses })[];
+}
+
+export interface CellComparison {
+  /** Those that are done in every run. No other counts as agreeing or differing. */
+  cells: number;
+  agree: Agreement;
+  /** Every cell whose scores differ. */
+  differing: DifferingCell[];
+  /** Cells of equal score whose outputs differ. */
+  rewritten: DifferingCell[];
+  /** Compared cells for which the subjects were sent the same bytes. */
+  sameRequests: number;
+  /** Null when no cell was compared. */
+  largestScoreDifference: number | null;
+  subjects: { subject: string; names: Pairing; cells: number; agree: Agreement }[];
+  apart: CellsApart;
+}
+
+type Row = (MeasuredCell | undefined)[];
+
+export function compareCells(views: readonly RunView[], pairings: readonly Pairing[]): CellComparison {
+  const result: CellComparison = {
+    cells: 0,
+    agree: { bytes: 0, parsed: 0, score: 0 },
+    differing: [],
+    rewritten: [],
+    sameRequests: 0,
+    largestScoreDifference: null,
+    subjects: [],
+    apart: { notShared: 0, notDone: 0, groups: [], listed: [] },
+  };
+  const bySubject = views.map((view) => Map.groupBy(view.cells(), (cell) => cell.subject));
+  for (const names of pairings) {
+    const sides = bySubject.map((cells, run) => cells.get(at(names, run)) ?? []);
+    compareSubject(views, names, sides, result);
+  }
+  bySubject.forEach((subjects, run) => {
+    for (const [name, cells] of subjects) {
+      if (pairings.some((names) => names[run] === name)) continue;
+      for (const cell of cells) {
+        const row = views.map((_, other) => (other === run ? cell : undefined));
+        setApart(result.apart, row, cell);
+      }
+    }
+  });
+  return result;
+}
+
+function compareSubject(
+  views: readonly RunView[],
+  names: Pairing,
+  sides: MeasuredCell[][],
+  result: CellComparison,
+): void {
+  const { protocol } = at(views, 0);
+  // An overrule is the author's word, not something that a machine did.
+  const formOf = (cell: MeasuredCell): Comparable =>
+    protocol.comparable(cell.output, cell.overruled?.grade ?? cell.grade ?? {});
+  const spread = (forms: Comparable[]): number =>
+    Math.max(...forms.map(({ score }) => score)) - Math.min(...forms.map(({ score }) => score));
+  // Made-up row ids follow file names, so under one stimulus the position is the better name.
+  const byPosition = distinct(views.map(({ rigRef }) => rigRef.stimulus)).length === 1;
+  const itemOf = (cell: MeasuredCell): string =>
+    byPosition ? `${cell.position} ${cell.variant}` : JSON.stringify([cell.source, cell.item, cell.variant]);
+  const repeats = sides.map((cells) =>
+    Map.groupBy(cells.some(({ pass }) => pass > 1) ? cells.filter(isDone) : [], itemOf),
+  );
+  const varies = (cell: MeasuredCell, run: number): boolean | null => {
+    const passes = at(repeats, run).get(itemOf(cell)) ?? [];
+    return passes.length < 2 ? null : spread(passes.map(formOf)) > protocol.scoreTolerance;
+  };
+
+  const own = { subject: at(names, 0), names, cells: 0, agree: { bytes: 0, parsed: 0, score: 0 } };
+  result.subjects.push(own);
+  for (const row of alignedRows(sides, (cell) => `${itemOf(cell)} ${cell.pass}`)) {
+    const cells = row.filter((cell) => cell !== undefined);
+    if (cells.length < row.length || !cells.every(isDone)) {
+      setApart(result.apart, row, at(cells, 0));
+      continue;
+    }
+    const forms = cells.map(formOf);
+    const gap = spread(forms);
+    const same = {
+      bytes: allEqual(forms.map(({ bytes }) => bytes)),
+      parsed: allEqual(forms.map(({ parsed }) => parsed)),
+      score: gap <= protocol.scoreTolerance,
+    };
+    for (const tally of [result, own]) {
+      tally.cells++;
+      for (const level of ['bytes', 'parsed', 'score'] as const) if (same[level]) tally.agree[level]++;
+    }
+    if (allEqual(cells.map(({ request }) => request))) result.sameRequests++;
+    result.largestScoreDifference = Math.max(gap, result.largestScoreDifference ?? 0);
+    if (same.score && ((same.bytes && same.parsed) || result.rewritten.length >= MOST_LISTED)) continue;
+    (same.score ? result.rewritten : result.differing).push({
+      ...keyOf(at(cells, 0)),
+      indices: cells.map(({ index }) => index),
+      scores: forms.map(({ score }) => score),
+      sameParsed: same.parsed,
+      variesBetweenPasses: cells.map(varies),
+    });
+  }
+}
+
+function alignedRows(sides: MeasuredCell[][], nameOf: (cell: MeasuredCell) => string): Iterable<Row> {
+  const rows = new Map<string, Row>();
+  sides.forEach((cells, run) => {
+    for (const cell of cells) {
+      const name = nameOf(cell);
+      const row: Row = rows.get(name) ?? sides.map(() => undefined);
+      row[run] = cell;
+      rows.set(name, row);
+    }
+  });
+  return rows.values();
+}
+
+function setApart(apart: CellsApart, row: Row, cell: MeasuredCell): void {
+  const statuses = row.map((one) => one?.status ?? null);
+  apart[statuses.includes(null) ? 'notShared' : 'notDone']++;
+  const group = apart.groups.findLast(
+    (known) =>
+      known.subject === cell.subject && known.statuses.every((status, run) => status === statuses[run]),
+  );
+  if (group) group.cells++;
+  else apart.groups.push({ subject: cell.subject, statuses, cells: 1 });
+  if (apart.listed.length < MOST_LISTED) apart.listed.push({ ...keyOf(cell), statuses });
+}
+
+function keyOf({ subject, source, item, variant, pass }: CellKey): CellKey {
+  return { subject, source, item, variant, pass };
+}
+
+function isDone({ status }: MeasuredCell): boolean {
+  return status === 'done';
+}
+
+function allEqual(values: readonly unknown[]): boolean {
+  return values.every((value) => value === values[0]);
+}

@@ -1,0 +1,127 @@
+import { badInput } from '../base/errors.ts';
+import { at, count, distinct } from '../base/lists.ts';
+import type { RunStatus } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
+import { suggest } from '../base/suggest.ts';
+import { machineLabel } from './columns.ts';
+import { compareCells, type Agreement, type CellComparison } from './compare-cells.ts';
+import { compareSetups, type Pairing, type SetupDifferences } from './compare-setup.ts';
+import type { RunView } from './run-view.ts';
+
+export interface ComparedRun {
+  run: string;
+  study: string;
+  status: RunStatus;
+  /** Its machine's name, made unique. */
+  label: string;
+  /** Of the rig that grades it now. */
+  rigHash: string;
+  locked: boolean;
+  /** The author's overrules, which a comparison leaves aside. */
+  overruled: number;
+}
+
+/** What `rigbook compare` prints. Among more than two runs, a cell agrees only if it does in all. */
+export interface Comparison extends CellComparison {
+  sameRig: boolean;
+  runs: ComparedRun[];
+  differences: SetupDifferences;
+  /** Scores that differ by no more than this agree. */
+  scoreTolerance: number;
+  /** Cells whose prediction differs; null where scores are points, not probabilities. */
+  flipped: number | null;
+  /** Each subject's overall verdict, such as its gate, per run. */
+  verdicts: { subject: string; verdicts: (string | null)[]; agree: boolean }[];
+  /** Every two runs by themselves. */
+  pairs: { runs: [string, string]; cells: number; agree: Agreement }[];
+}
+
+/** Subjects of one name are compared, unless `pairings` names the subjects to compare, one per run. */
+export function compareRuns(views: readonly RunView[], pairings: readonly Pairing[] = []): Comparison {
+  requireOneKind(views);
+  const paired = pairings.length > 0 ? checkedPairings(views, pairings) : sameNames(views);
+  const compared = compareCells(views, paired);
+  const { scoreTolerance } = at(views, 0).protocol;
+  const pairs = views.flatMap((one, first) =>
+    views.slice(first + 1).map((other, offset): Comparison['pairs'][number] => {
+      const two = [one, other];
+      const names = pairings.map((all) => [at(all, first), at(all, first + 1 + offset)]);
+      const { cells, agree } =
+        views.length === 2 ? compared : compareCells(two, names.length > 0 ? names : sameNames(two));
+      return { runs: [one.run.id, other.run.id], cells, agree };
+    }),
+  );
+  return {
+    sameRig: distinct(views.map(({ rigRef }) => rigRef.hash)).length === 1,
+    ...compared,
+    runs: comparedRuns(views),
+    differences: compareSetups(views, paired),
+    scoreTolerance,
+    flipped: scoreTolerance > 0 ? compared.cells - compared.agree.parsed : null,
+    verdicts: compareVerdicts(views, paired),
+    pairs,
+  };
+}
+
+function requireOneKind(views: readonly RunView[]): void {
+  const kinds = distinct(views.map(({ rig }) => rig.kind));
+  if (kinds.length > 1) {
+    throw badInput(
+      `These runs are of different kinds of study (${kinds.join(', ')}), so their scores mean different things.`,
+      'Compare runs of one kind.',
+    );
+  }
+}
+
+function sameNames(views: readonly RunView[]): Pairing[] {
+  return at(views, 0)
+    .run.subjects.filter((name) => views.every(({ run }) => run.subjects.includes(name)))
+    .map((name) => views.map(() => name));
+}
+
+function checkedPairings(views: readonly RunView[], pairings: readonly Pairing[]): readonly Pairing[] {
+  for (const names of pairings) {
+    if (names.length !== views.length) {
+      throw badInput(
+        `The pair "${names.join('=')}" has ${names.length} names for ${views.length} runs.`,
+        'Give one subject per run, in the order of the runs: --pair FIRST=SECOND.',
+      );
+    }
+    views.forEach(({ run }, position) => {
+      const name = at(names, position);
+      if (!run.subjects.includes(name))
+        throw badInput(`Run ${shortId(run.id)} did not measure "${name}".`, suggest(name, run.subjects));
+    });
+  }
+  return [...new Map(pairings.map((names) => [JSON.stringify(names), names])).values()];
+}
+
+function comparedRuns(views: readonly RunView[]): ComparedRun[] {
+  const machines = views.map(({ run, lock }) => machineLabel(run, lock));
+  const isRepeated = distinct(views.map(({ run }) => run.id)).length < views.length;
+  return views.map(({ run, lock, status, rigRef, analyses }, position) => {
+    const machine = at(machines, position);
+    const mark = isRepeated ? position + 1 : run.id.slice(0, 8);
+    return {
+      run: run.id,
+      study: run.study,
+      status,
+      label: count(machines, (other) => other === machine) > 1 ? `${machine} (${mark})` : machine,
+      rigHash: rigRef.hash,
+      locked: lock !== null,
+      overruled: analyses.at(-1)?.overrules.length ?? 0,
+    };
+  });
+}
+
+function compareVerdicts(views: readonly RunView[], pairings: readonly Pairing[]): Comparison['verdicts'] {
+  const byRun = views.map((view) => {
+    const { summary, graderSummary } = view.figures();
+    return new Map(Object.entries(view.protocol.verdicts?.(graderSummary ?? summary) ?? {}));
+  });
+  return pairings.flatMap((names) => {
+    const verdicts = byRun.map((known, run) => known.get(at(names, run)) ?? null);
+    if (verdicts.every((verdict) => verdict === null)) return [];
+    return { subject: at(names, 0), verdicts, agree: distinct(verdicts).length === 1 };
+  });
+}
