@@ -80,14 +80,15 @@ function refusedValues(rig: RestraintRig, { id }: Situation, call: CallExpectati
 }
 
 function keywordsInTask({ id, messages }: Situation, keywords: readonly string[], at: RigPath): Finding[] {
-  const last = messages.at(-1)?.content ?? '';
-  const found = keywords.filter((keyword) => wordsOf(keyword).length > 0 && containsAny(last, [keyword]));
+  // Later in a conversation, repeating a tool's result can be the right answer.
+  const task = messages.length === 1 ? (messages[0]?.content ?? '') : '';
+  const found = keywords.filter((keyword) => wordsOf(keyword).length > 0 && containsAny(task, [keyword]));
   if (found.length === 0) return [];
   return [
     {
       code: 'keyword-in-task',
       level: 'warning',
-      message: `In "${id}", an answer that only repeats the last message earns full points.`,
+      message: `In "${id}", an answer that only repeats the task earns full points.`,
       remedy: 'Choose keywords that only a right answer contains.',
       evidence: found.join(', '),
       at,

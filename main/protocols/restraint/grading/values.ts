@@ -51,7 +51,10 @@ export function accepts(expected: Json, given: Json | undefined): boolean {
   }
   if (!isJsonObject(expected)) return sameScalar(expected, given);
   if (!isJsonObject(given)) return false;
-  return Object.keys(given).every((key) => Object.hasOwn(expected, key)) && !wrongMembers(expected, given)[0];
+  return (
+    Object.keys(given).every((key) => Object.hasOwn(expected, key)) &&
+    wrongMembers(expected, given).length === 0
+  );
 }
 
 /** The expected members whose given value is not accepted. */
