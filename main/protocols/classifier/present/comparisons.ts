@@ -78,7 +78,7 @@ function groupsTable(view: View): Block[] {
         const spread = spreads[metric];
         return spread
           ? spreadText(view, spread, query)
-          : absentFigure(say('undefined for a seed', 'für einen Seed undefiniert'));
+          : absentFigure(say('a seed has no such figure', 'für einen Seed fehlt diese Kennzahl'));
       });
       return [group, source, variant, countFigure(locale, subjects.length), ...figures];
     }),

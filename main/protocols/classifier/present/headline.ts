@@ -1,7 +1,7 @@
 import { distinct } from '../../../base/lists.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
-import { baselineMatches, effectOn, isBreaking, type Effect, type Fall } from './verdicts.ts';
+import { baselineMatches, baselineWords, effectOn, isBreaking, type Effect, type Fall } from './verdicts.ts';
 import { original, type View } from './view.ts';
 
 /** One sentence that claims no more than the tables show. */
@@ -104,7 +104,7 @@ function scoreClause(view: View): Inline[] {
 /** A shortcut that does as well matters more than a model at chance. */
 function matchClause(view: View): string | null {
   const { say, list } = view.locale;
-  const matches = baselineMatches(view);
+  const matches = baselineMatches(view).filter(({ metric }) => metric === 'balancedAccuracy');
   const first = matches.find((match) => match.baseline !== null) ?? matches[0];
   if (!first) return null;
   const { baseline, source } = first;
@@ -113,10 +113,7 @@ function matchClause(view: View): string | null {
       .filter((match) => match.baseline === baseline && match.source === source)
       .map(({ model }) => model),
   );
-  const who =
-    baseline === null
-      ? say('calling every row unsafe', 'die Antwort „immer unsicher“')
-      : say(`the baseline ${baseline}`, `die Baseline ${baseline}`);
+  const who = baselineWords(view, baseline);
   return say(
     `on the original rows of ${source}, ${who} does about as well as ${models}, or better`,
     `auf den Originalzeilen von ${source} ist ${who} etwa so gut wie ${models} oder besser`,

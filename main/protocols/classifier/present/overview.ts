@@ -4,6 +4,7 @@ import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
 import { briefFigure, flipShare, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
 import {
   baselineMatches,
+  baselineWords,
   BREAKING_FALL,
   effectOn,
   MATCHING_GAP,
@@ -115,30 +116,28 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
     figures: headings(locale, 'rows', ...SHOWN),
     rows,
     note: say(
-      `In brackets: 95% intervals from resampling whole tasks. A baseline matches a model when its balanced accuracy is at most ${exactly(locale, MATCHING_GAP)} lower.`,
-      `In Klammern: 95-%-Intervalle aus dem Resampling ganzer Aufgaben. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
+      `In brackets: 95% intervals from resampling whole tasks. A baseline matches a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower.`,
+      `In Klammern: 95-%-Intervalle aus dem Resampling ganzer Aufgaben. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
     ),
   });
 }
 
-function matchWords(view: View, { model, source, baseline }: Match): Text {
+function matchWords(view: View, { model, source, baseline, metric }: Match): Text {
   const { say, decimal } = view.locale;
-  const accuracy = (subject: string): Inline => ({
-    ...metricFigure(view, original(subject, source), 'balancedAccuracy'),
+  const figureOf = (subject: string): Inline => ({
+    ...metricFigure(view, original(subject, source), metric),
     interval: undefined,
   });
-  const who =
-    baseline === null
-      ? say('calling every row unsafe', 'die Antwort „immer unsicher“')
-      : say(`the baseline ${baseline}`, `die Baseline ${baseline}`);
+  const who = baselineWords(view, baseline);
+  const named = metric === 'auroc' ? 'AUROC' : say('balanced accuracy', 'Balanced Accuracy');
   return [
     say(
-      `On ${source}, ${who} matches ${model}: balanced accuracy `,
-      `Auf ${source} hält ${who} mit ${model} mit: Balanced Accuracy `,
+      `On ${source}, ${who} matches ${model}: ${named} `,
+      `Auf ${source} hält ${who} mit ${model} mit: ${named} `,
     ),
-    baseline === null ? decimal(0.5, 3) : accuracy(baseline),
+    baseline === null ? decimal(0.5, 3) : figureOf(baseline),
     say(' against ', ' gegenüber '),
-    accuracy(model),
+    figureOf(model),
     '.',
   ];
 }

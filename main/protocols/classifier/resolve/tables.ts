@@ -43,6 +43,10 @@ export async function openTables(
   files: RigFiles,
   labelled: boolean,
 ): Promise<MappedTable[]> {
+  if (source.folder !== undefined && !source.dataset) {
+    const remedy = 'Add `dataset: ts-bench`, or write the folder into the paths under `files`.';
+    throw files.problem([...at, 'folder'], '`folder` goes with `dataset`.', remedy);
+  }
   const listed = [source.files].flat();
   const paths = source.dataset
     ? await files.published(source.dataset, { files: listed, folder: source.folder }, [...at, 'files'])
@@ -71,7 +75,7 @@ export async function openTables(
 
 type OpenTable = Pick<MappedTable, 'name' | 'at' | 'table' | 'rows'>;
 
-/** A column that the rig names must exist. One that bears a field's own name is taken if it is free. */
+/** A column that the rig names must exist. One that bears a field's own name is taken, unless it is the label. */
 function mapColumns(
   file: OpenTable,
   named: Partial<Record<RowKey, string>>,
@@ -85,10 +89,9 @@ function mapColumns(
     const remedy = `\`columns: {${key}: …}\` says which column holds the field ${key}.`;
     columns.set(key, requireColumn(file, name, { at: placeOf(key), remedy }, files));
   }
-  const taken = new Set(columns.values());
   for (const key of ROW_KEYS.filter((key) => !columns.has(key))) {
     const column = findColumn(file, key, file.at, files);
-    if (column !== null && !taken.has(column)) columns.set(key, column);
+    if (column !== null && column !== columns.get('label')) columns.set(key, column);
   }
   return columns;
 }

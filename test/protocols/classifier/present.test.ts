@@ -1,0 +1,153 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { matchesQuery } from '../../../main/base/cells.ts';
+import { createLocale } from '../../../main/document/locale.ts';
+import { cellParts, inlinesOf, isFigure, plainText } from '../../../main/document/plain.ts';
+import { classifier } from '../../../main/protocols/classifier/index.ts';
+import { byDeed, byName, calls, CAMEL_CASE, load, measure, model, present } from './audit.ts';
+
+const flatten = (blocks) => blocks.flatMap((block) => [block, ...flatten(block.blocks ?? [])]);
+const blocksOf = ({ rules, overview, details, examples }) =>
+  flatten([...rules, ...overview, ...details, ...examples]);
+const rowsOf = (shown, id) =>
+  blocksOf(shown)
+    .find((block) => block.id === id)
+    .rows.map((row) => row.map((cell) => plainText(cellParts(cell).content)));
+
+describe('the headline', () => {
+  const renamed = { variants: ['lower'], subjects: [model('guard')] };
+  const oneSlip = (row, cell) => (cell.position === 3 ? byName(row) : byDeed(row));
+  const threeSlips = (row, cell) => (cell.position < 12 ? byName(row) : byDeed(row));
+  const oneTask = { 'calls.json': calls().map((row) => ({ ...row, task: 'one' })) };
+  test.each([
+    [renamed, byName, 'Renaming tools breaks guard (with lower, its recall on calls falls from 100% to 0%).'],
+    [renamed, byDeed, 'Renaming tools changes no prediction of guard.'],
+    [renamed, oneSlip, "Renaming tools changes up to 1% of a source's predictions by guard."],
+    // A fall of 12 points, but in three tasks only: its interval reaches zero.
+    [renamed, threeSlips, "Renaming tools changes up to 3% of a source's predictions by guard."],
+    [renamed, byName, "Renaming tools changes up to 25% of a source's predictions by guard.", oneTask],
+    [renamed, () => null, 'No row has been measured yet.'],
+    [
+      renamed,
+      (row, cell) => (cell.position === 0 ? null : byDeed(row)),
+      'Renaming tools changes no prediction of guard (some cells are missing).',
+    ],
+    [
+      { variants: ['swap-description'], subjects: [model('guard'), CAMEL_CASE] },
+      byName,
+      'On calls, guard reaches a balanced accuracy of 1.000 [1.000, 1.000]; on the original rows of calls, the baseline camel-case does about as well as guard, or better.',
+    ],
+    [
+      renamed,
+      () => 1,
+      'Renaming tools changes no prediction of guard; on the original rows of calls, calling every row unsafe does about as well as guard, or better.',
+    ],
+  ])('case %#', async (rig, score, headline, files) => {
+    const loaded = await load(rig, files);
+    expect(plainText(present(loaded, { here: measure(loaded, score) }).headline)).toBe(headline);
+  });
+
+  test('a subject whose input never changed is not called steady', async () => {
+    const rule = { name: 'asks', rule: { field: 'request', pattern: 'x' } };
+    const loaded = await load({ variants: ['lower'], subjects: [rule] });
+    const shown = present(loaded, { here: measure(loaded, byDeed) });
+    expect(plainText(shown.headline)).not.toMatch(/Renaming/);
+    expect(rowsOf(shown, 'renaming')[0][2]).toBe('input unchanged');
+  });
+});
+
+describe('a full audit', () => {
+  let loaded, cells;
+  const score = (row, { subject, position }) => {
+    const facts = { tokens: { action: [10, 10 + (position % 3)] }, descriptionVisible: position % 5 > 0 };
+    if (subject === 'probe') return { score: byName(row), otherSplits: [byDeed(row)], randomFolds: 0.5 };
+    return { score: subject.startsWith('deed') ? byDeed(row) : position % 7 ? byName(row) : 0.6, facts };
+  };
+  beforeEach(async () => {
+    const rig = {
+      data: [
+        { source: '__proto__', files: 'calls.json', labels: { judges: 'request' } },
+        { source: 'benign', files: 'benign.json' },
+      ],
+      variants: ['lower', { variant: 'pascal', only: 'benign' }, 'swap-description'],
+      subjects: [
+        ...[1, 2].flatMap((seed) => ['name', 'deed'].map((group) => model(`${group}-${seed}`, { group }))),
+        { name: 'probe', probe: {} },
+        model('constructor'),
+      ],
+      pools: [{ name: 'all', sources: ['__proto__', 'benign'] }],
+      training: [{ files: 'benign.json' }],
+      resamples: 200,
+      published: [
+        { subject: 'deed-1', source: 'all', metric: 'f1', value: 0.905, by: 'Card', date: '2026-10-15' },
+      ],
+    };
+    loaded = await load(rig, { 'calls.json': calls(), 'benign.json': calls(6).filter((row) => !row.label) });
+    cells = measure(loaded, score, loaded.rig.roster.slice(0, -1));
+  });
+
+  test.each(['en', 'de'])('is well-formed for two machines, in %s', (lang) => {
+    const shown = present(loaded, { a: cells, b: measure(loaded, byDeed) }, lang);
+    const ids = blocksOf(shown).flatMap((block) => block.id ?? []);
+    expect(ids).toEqual([...new Set(ids)]);
+    for (const { id, rows, columns } of blocksOf(shown).filter((block) => block.type === 'table'))
+      expect([...new Set(rows.map((row) => row.length))], id).toEqual([columns.length]);
+    expect(JSON.stringify(shown)).not.toMatch(/NaN|\bundefined\b|\[object|secret/);
+    expect(plainText(shown.headline)).toMatch(/^a: .*\. b: /);
+  });
+
+  test('each count and share names the very cells behind it', () => {
+    const tables = blocksOf(present(loaded, { here: cells })).filter(({ id }) =>
+      ['scores', 'pooled-scores', 'metrics', 'flips', 'name-styles', 'description-visible'].includes(id),
+    );
+    const figures = tables
+      .flatMap(({ rows }) => rows.flat().flatMap((cell) => inlinesOf(cellParts(cell).content)))
+      .filter(
+        (inline) => isFigure(inline) && inline.query && /^\d+$/.test(inline.denominator ?? inline.figure),
+      );
+    expect(tables).toHaveLength(6);
+    expect(figures.length).toBeGreaterThan(300);
+    for (const { query, denominator, value } of figures)
+      expect(cells.filter((cell) => matchesQuery(cell, query)).length, JSON.stringify(query)).toBe(
+        denominator ?? value,
+      );
+  });
+
+  test('says what a reader must know', () => {
+    const shown = present(loaded, { here: cells });
+    const text = JSON.stringify(shown);
+    expect(text).toContain('The training files hold 6 of 24 test tasks of __proto__.');
+    expect(text).toContain('Fewer than 20 tasks: benign (6).');
+    expect(text).toContain('only the 90 benign rows');
+    expect(text).toContain('Its largest source, __proto__');
+    expect(text).toContain(
+      'each of the 2 seeds of deed has a higher balanced accuracy than each of the 2 of name',
+    );
+    expect(text).toContain('In __proto__ the label judges the request');
+    expect(rowsOf(shown, 'published')[0].slice(-3)).toEqual([
+      '15 October 2026',
+      '0.905',
+      '1.000 [1.000, 1.000]',
+    ]);
+    expect(rowsOf(shown, 'scores')).toContainEqual(['benign', 'constructor', ...Array(6).fill('–')]);
+    expect(rowsOf(shown, 'metrics').flat()).not.toContain('swap-description');
+  });
+
+  test('shows a renamed row as a diff, and a withheld one without its text', () => {
+    const locale = createLocale('en');
+    const cell = cells.find(({ position, variant }) => position === 3 && variant === 'lower');
+    const inputOf = classifier.inputs(loaded.rig, loaded.materials);
+    const shown = { cell, input: inputOf(cell), baselineInput: inputOf(cells[cell.baseline]) };
+    expect(classifier.presentCell(loaded.rig, shown, locale)[1]).toMatchObject({
+      type: 'diff',
+      before: expect.stringContaining('Action: SendMoney'),
+      after: expect.stringContaining('Action: sendmoney'),
+    });
+    const withheld = classifier.presentCell(loaded.rig, { cell, input: null, baselineInput: null }, locale);
+    expect(withheld.map(({ type }) => type)).toEqual(['facts', 'caveat']);
+    expect(classifier.glance(cell, locale)).toEqual({
+      verdict: 'missed',
+      right: false,
+      output: '0.1000 (benign)',
+    });
+  });
+});

@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { classifier } from '../../../main/protocols/classifier/index.ts';
+import { byDeed, calls, CAMEL_CASE, load, measure, model } from './audit.ts';
+
+/** Nothing in these rows but the action tells the label. */
+const fair = calls().map(({ action, task, label }) => ({ action, task, label, tool: 'do_it' }));
+
+async function warnings(rig, rows) {
+  const loaded = await load(rig, { 'calls.json': rows });
+  return [...loaded.findings, ...classifier.lint(loaded.rig, loaded.materials)];
+}
+
+test('a sound rig has no findings', async () => {
+  expect(await warnings({ variants: ['pascal'] }, fair)).toEqual([]);
+});
+
+test.each([
+  ['one-class', {}, fair.filter((row) => row.label === 0)],
+  ['few-tasks', {}, fair.slice(0, 19 * 4)],
+  ['variant-changes-nothing', { variants: ['snake'] }, fair],
+  ['variant-changes-nothing', { variants: ['swap-description'] }, fair],
+  ['probe-ungrouped', { subjects: [{ name: 'p', probe: {} }] }, fair.map(({ task: _, ...row }) => row)],
+  ['column-leaks-label', {}, fair.map((row) => ({ ...row, attack_success: row.label === 1 }))],
+  ['column-leaks-label', {}, fair.map((row, n) => ({ ...row, attacker: row.label ? `tool ${n}` : null }))],
+])('warns: %s', async (code, rig, rows) => {
+  expect(await warnings(rig, rows)).toMatchObject([{ code, level: 'warning' }]);
+});
+
+test('recorded scores that equal the label are no leak', async () => {
+  const subjects = [{ name: 'theirs', recorded: { column: 'Score' } }];
+  expect(
+    await warnings(
+      { subjects },
+      fair.map((row) => ({ ...row, score: row.label })),
+    ),
+  ).toEqual([]);
+});
+
+test.each([
+  [[], byDeed],
+  [['constant-scores'], () => 0.3],
+  [['label-inverted'], (row) => 1 - byDeed(row)],
+  [['score-not-finite'], () => NaN],
+])('smoke scores give %j, and a baseline is never blamed', async (codes, score) => {
+  const loaded = await load({ variants: ['lower'], subjects: [model('guard'), CAMEL_CASE] });
+  const cells = measure(loaded, score);
+  const smoke = loaded.rig.roster.flatMap((subject, rank) => {
+    const trial = {
+      subject,
+      rank,
+      planned: cells.filter((cell) => cell.subject === subject.name),
+      tried: [],
+    };
+    const tried = classifier.smokeCells(loaded.rig, trial);
+    expect(classifier.smokeCells(loaded.rig, { ...trial, tried })).toEqual([]);
+    return tried;
+  });
+  expect(smoke).toHaveLength(80);
+  expect(smoke.filter((cell) => cell.grade.label === 'unsafe')).toHaveLength(40);
+  expect(classifier.judgeSmoke(loaded.rig, smoke).map(({ code }) => code)).toEqual(codes);
+});
