@@ -19,7 +19,15 @@ export function fixture(...parts) {
 export function createWorkspace({ host = NO_SERVER, env = {} } = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'rigbook-'));
   const home = join(dir, 'home');
-  const environment = { ...process.env, RIGBOOK_HOME: home, OLLAMA_HOST: host, NO_COLOR: '1', ...env };
+  const environment = {
+    ...process.env,
+    RIGBOOK_HOME: home,
+    OLLAMA_HOST: host,
+    NO_COLOR: '1',
+    // Tests start the command hundreds of times.
+    NODE_COMPILE_CACHE: packagePath('node_modules/.cache/compiled'),
+    ...env,
+  };
 
   /** Starts the command; `ended` resolves to its status and output. */
   function start(...args) {

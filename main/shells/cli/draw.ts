@@ -14,6 +14,14 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return styleText(style, text, { stream });
 }
 
+/** JSON leaves C1 controls as they are, and some terminals obey them. */
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}
+
 /** Document blocks as terminal text. Charts are left to the report. */
 export function drawBlocks(blocks: readonly Block[]): string {
   return blocks.map(drawBlock).filter(Boolean).join('\n\n');

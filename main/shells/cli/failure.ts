@@ -1,6 +1,6 @@
 import { describePlace, EXIT_STATUS, messageOf, RigbookError, type Problem } from '../../base/errors.ts';
 import { printable } from '../../document/plain.ts';
-import { paint } from './draw.ts';
+import { jsonLine, paint } from './draw.ts';
 
 /** Tells the user what went wrong and returns the exit status. */
 export function reportFailure(caught: unknown, json: boolean): number {
@@ -8,7 +8,7 @@ export function reportFailure(caught: unknown, json: boolean): number {
   process.stderr.write(error.problems.map(drawProblem).join(''));
   if (json) {
     const { failure, message, problems, data } = error;
-    process.stdout.write(`${JSON.stringify({ ...data, error: { failure, message, problems } })}\n`);
+    process.stdout.write(`${jsonLine({ ...data, error: { failure, message, problems } })}\n`);
   }
   return EXIT_STATUS[error.failure];
 }

@@ -2,7 +2,7 @@ import type { Progress } from '../../api/index.ts';
 import { shortId } from '../../base/short-id.ts';
 import { createLocale } from '../../document/locale.ts';
 import { printable, shorten } from '../../document/plain.ts';
-import { drawFinding } from './draw.ts';
+import { drawFinding, jsonLine } from './draw.ts';
 
 export type ProgressStyle = 'bar' | 'lines' | 'json' | 'none';
 
@@ -40,7 +40,7 @@ export function showProgress(style: ProgressStyle): ProgressDisplay {
     const isLast = progress.phase === 'measure' && progress.done === progress.total;
     if (!stays && !isLast && step === last.step && Date.now() - last.at < PAUSE_MS[style]) return;
     last = { step, at: Date.now() };
-    if (style === 'json') return above(JSON.stringify(progress));
+    if (style === 'json') return above(jsonLine(progress));
     if (progress.phase === 'finding') return above(drawFinding(progress.finding, stderr));
     if (style === 'none') return;
     const line = printable(describe(progress));

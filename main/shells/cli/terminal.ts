@@ -12,7 +12,7 @@ import { EXIT_STATUS, type Failure } from '../../base/errors.ts';
 import type { Block } from '../../document/blocks.ts';
 import { LANGUAGES } from '../../document/locale.ts';
 import { printable } from '../../document/plain.ts';
-import { drawBlocks, paint } from './draw.ts';
+import { drawBlocks, jsonLine, paint } from './draw.ts';
 import { showProgress, type ProgressStyle } from './progress.ts';
 
 /** The terminal and the launcher both pass on a Ctrl-C, so one press can arrive twice. */
@@ -81,7 +81,7 @@ export function openTerminal(options: GlobalOptions): Terminal {
       progress.end();
       const shown = options.json ? null : await forPeople();
       const text =
-        shown === null ? JSON.stringify(value) : Array.isArray(shown) ? drawBlocks(shown) : printable(shown);
+        shown === null ? jsonLine(value) : Array.isArray(shown) ? drawBlocks(shown) : printable(shown);
       process.stdout.write(`${text}\n`);
     },
     async printLine(line) {

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
+import { jsonLine } from '../draw.ts';
 import { historyBlocks, minute } from '../history.ts';
 import { printResults, type ResultOptions } from '../results.ts';
 import { collect, languageOption, wholeNumber, type Cli } from '../terminal.ts';
@@ -88,7 +89,7 @@ export function registerReading({ program, terminal }: Cli): void {
     .action(async (run: string, { subject, source, item, variant, status, raw }: CellFlags) => {
       const filter = { subjects: subject, sources: source, items: item, variants: variant, statuses: status };
       for (const cell of await terminal().call('cells', { run, raw, ...filter })) {
-        if (!(await terminal().printLine(JSON.stringify(cell)))) break;
+        if (!(await terminal().printLine(jsonLine(cell)))) break;
       }
     });
 }

@@ -1,0 +1,42 @@
+import canonicalize from 'canonicalize';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { digestOf, digestOfJson } from '../../main/base/hash.ts';
+import { canonicalJson, jsonBytes, parseJsonBytes } from '../../main/base/json.ts';
+
+test('canonical JSON equals that of an RFC 8785 library', () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: 'grapheme' }), (value) => {
+      expect(canonicalJson(value)).toBe(canonicalize(value));
+    }),
+  );
+});
+
+test('the order of keys changes no hash', () => {
+  fc.assert(
+    fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (object) => {
+      expect(digestOfJson(Object.fromEntries(Object.entries(object).reverse()))).toBe(digestOfJson(object));
+    }),
+  );
+});
+
+test('any text survives storing, lone surrogates included', () => {
+  const unit = fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code));
+  fc.assert(
+    fc.property(fc.string({ unit }), (text) => {
+      expect(parseJsonBytes(jsonBytes({ text }))).toEqual({ text });
+    }),
+  );
+});
+
+test('Unicode is not normalised', () => {
+  expect(digestOfJson('K\u00f6ln')).not.toBe(digestOfJson('Ko\u0308ln'));
+});
+
+test('a number without a JSON form is refused, not stored as null', () => {
+  expect(() => canonicalJson({ f1: NaN })).toThrow('NaN');
+});
+
+test('digests are SHA-256 (FIPS 180-2, example B.1)', () => {
+  expect(digestOf('abc')).toBe('ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad');
+});

@@ -1,0 +1,145 @@
+import { createHash } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { connect } from '../../main/notebook/connect.ts';
+import { readMigrations } from '../../main/notebook/migrate.ts';
+import { Notebook, openNotebook } from '../../main/notebook/notebook.ts';
+import { placementWarning } from '../../main/notebook/placement.ts';
+
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+
+function scratchFile() {
+  const dir = mkdtempSync(join(tmpdir(), 'rigbook-'));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  return join(dir, 'notebook.sqlite');
+}
+
+function addStudy(notebook, study) {
+  const payload = notebook.addPayload(study, Buffer.from(`raw bytes of ${study}`));
+  const run = notebook.add('run', { study, subjects: [], planned: 0 });
+  notebook.append(run.id, notebook.head(run.id), [
+    { type: 'segment', at: 'then' },
+    { type: 'seal', at: 'later' },
+  ]);
+  return { payload, run };
+}
+
+test('payloads keep every byte and are stored once', () => {
+  const file = scratchFile();
+  const notebook = openNotebook(file);
+  const bytes = Buffer.from([0, 0xed, 0xa0, 0x80, 0xff, 0, 0, 0xc0, 0x7f]);
+  const digest = notebook.addPayload('s', bytes);
+  expect(notebook.addPayload('s', bytes)).toBe(digest);
+  expect(notebook.payload('s', digest)).toEqual(bytes);
+  expect(notebook.payload('s', notebook.addPayload('s', new Uint8Array()))).toHaveLength(0);
+  expect(new Database(file).prepare('SELECT count(*) FROM payloads').pluck().get()).toBe(2);
+});
+
+test('each link is the SHA-256 of the one before and the entry, starting from the run', () => {
+  const notebook = openNotebook(scratchFile());
+  const { run } = addStudy(notebook, 's');
+  expect(run.id).toBe(sha256(`{"at":"${run.at}","planned":0,"study":"s","subjects":[],"type":"run"}`));
+  const first = sha256(`${run.id}\n{"at":"then","type":"segment"}`);
+  const second = sha256(`${first}\n{"at":"later","type":"seal"}`);
+  expect([...notebook.entries(run.id)].map(({ link }) => link)).toEqual([first, second]);
+});
+
+test('a long chain is read whole and in order', () => {
+  const notebook = openNotebook(scratchFile());
+  const { run } = addStudy(notebook, 's');
+  notebook.append(run.id, notebook.head(run.id), Array(3998).fill({ type: 'segment' }));
+  expect([...notebook.entries(run.id)].map(({ seq }) => seq)).toEqual(
+    Array.from({ length: 4000 }, (_, i) => i + 1),
+  );
+});
+
+test.each([
+  "UPDATE payloads SET bytes = x'00'",
+  "UPDATE records SET body = json_set(body, '$.planned', 9)",
+  "UPDATE entries SET body = '{}'",
+  "UPDATE studies SET name = 'other'",
+  'DELETE FROM payloads',
+  'DELETE FROM records',
+  'DELETE FROM entries',
+  'DELETE FROM studies',
+  "INSERT OR REPLACE INTO payloads SELECT study, digest, x'00' FROM payloads",
+  "INSERT OR REPLACE INTO entries (run, seq, link, body) SELECT run, seq, link, '{}' FROM entries",
+  "INSERT OR REPLACE INTO records (study, body) SELECT study, json_set(body, '$.planned', 9) FROM records",
+])('any SQLite client is refused: %s', (sql) => {
+  const file = scratchFile();
+  addStudy(openNotebook(file), 's');
+  expect(() => new Database(file).exec(sql)).toThrow('append-only');
+});
+
+test('deleting a study removes all of it and nothing else', () => {
+  const file = scratchFile();
+  const notebook = openNotebook(file);
+  addStudy(notebook, 'gone');
+  const kept = addStudy(notebook, 'kept');
+  notebook.deleteStudy('gone');
+  expect(notebook.studies()).toEqual(['kept']);
+  expect([...notebook.entries(kept.run.id)]).toHaveLength(2);
+  expect(notebook.payload('kept', kept.payload)).not.toBeNull();
+  notebook.close();
+  expect(readFileSync(file).includes('raw bytes of gone')).toBe(false);
+  expect(() => new Database(file).exec('DELETE FROM entries')).toThrow('append-only');
+});
+
+describe('migrations', () => {
+  const released = readMigrations();
+  const next = released.at(-1).version + 1;
+
+  function oldNotebook() {
+    const file = scratchFile();
+    const notebook = openNotebook(file);
+    const { run } = addStudy(notebook, 's');
+    notebook.close();
+    return { file, run };
+  }
+
+  test('an older notebook is backed up, then migrated with its rows', () => {
+    const { file, run } = oldNotebook();
+    const db = connect(file, [...released, { version: next, sql: 'CREATE TABLE later (x)' }]);
+    expect(db.prepare('SELECT count(*) FROM later').pluck().get()).toBe(0);
+    expect(new Notebook(db).find('run', run.id)).toEqual(run);
+    expect(openNotebook(`${file}.before-v${next}`).find('run', run.id)).toEqual(run);
+  });
+
+  test('a migration that fails halfway changes nothing', () => {
+    const { file, run } = oldNotebook();
+    const broken = { version: next, sql: 'CREATE TABLE later (x); SELECT * FROM nowhere' };
+    expect(() => connect(file, [...released, broken])).toThrow('nowhere');
+    expect(openNotebook(file).find('run', run.id)).toEqual(run);
+    expect(() => new Database(file).prepare('SELECT * FROM later')).toThrow('no such table');
+  });
+
+  test('a newer notebook is refused and left as it is', () => {
+    const { file } = oldNotebook();
+    connect(file, [...released, { version: next, sql: '' }]).close();
+    const before = readFileSync(file);
+    expect(() => openNotebook(file)).toThrow(/newer Rigbook.*Update Rigbook/);
+    expect(readFileSync(file).equals(before)).toBe(true);
+  });
+});
+
+test("another program's database and a file that is none are refused and left as they are", () => {
+  const foreign = scratchFile();
+  new Database(foreign).exec('CREATE TABLE recipes (x)').close();
+  const text = scratchFile();
+  writeFileSync(text, 'Dear diary, '.repeat(100));
+  for (const file of [foreign, text]) {
+    const before = readFileSync(file);
+    expect(() => openNotebook(file)).toThrow(/notebook\.sqlite: .*not a (Rigbook )?notebook/);
+    expect(readFileSync(file).equals(before)).toBe(true);
+  }
+});
+
+test('a notebook in a synced folder gets a warning', () => {
+  for (const folder of ['Dropbox', 'OneDrive - University', 'Library/Mobile Documents/x']) {
+    expect(placementWarning(join(tmpdir(), folder, 'notebook.sqlite'))).toContain('synced folder');
+  }
+  expect(placementWarning(join(tmpdir(), 'dropboxes', 'notebook.sqlite'))).toBeNull();
+});

@@ -1,0 +1,61 @@
+import { hostname, userInfo } from 'node:os';
+import { afterAll, expect, test } from 'vitest';
+import { smallReply, smallStudy } from '../support/small-study.ts';
+import { createWorkspace } from '../support/workspace.ts';
+
+const user = createWorkspace();
+afterAll(user.remove);
+
+test('the demo is really measured, offline, and its report says that the data is synthetic', async () => {
+  const results = await user.json('demo', '--out', 'demo');
+  expect(results).toMatchObject({ status: 'complete', report: user.path('demo/report.html') });
+  expect(await user.cells(results.run)).toHaveLength(results.cells.planned);
+  expect(user.read('demo/report.html')).toMatch(/synthetic/);
+});
+
+test('`new` writes a rig that passes `check`, and never replaces a file', async () => {
+  const { rig } = await user.json('new', 'restraint', 'mine');
+  expect(await user.json('check', rig)).toMatchObject({
+    rigHash: expect.stringMatching(/^[0-9a-f]{64}$/),
+    findings: [],
+  });
+  user.write('mine/rig.yaml', 'my work');
+  expect((await user.run('new', 'restraint', 'mine')).status).toBe(2);
+  expect(user.read('mine/rig.yaml')).toBe('my work');
+});
+
+test('the fingerprint keeps its name and id, and names no host or user', async () => {
+  const first = await user.json('machine', '--machine', 'bench one');
+  expect(await user.json('machine')).toMatchObject({ id: first.id, name: 'bench one' });
+  const words = JSON.stringify(first).split('"');
+  for (const secret of [hostname(), userInfo().username]) expect(words).not.toContain(secret);
+});
+
+test.each([
+  [['results', 'abc123'], /no run "abc123"/],
+  [['check', 'nowhere.yaml'], /nowhere\.yaml: This does not exist/],
+  [['new', 'restrain', 'x'], /Did you mean "restraint"/],
+  [['runs', '--jsn'], /unknown option/],
+  [['rnu'], /rnu/],
+])('bad input is exit 2 with one JSON value: %j', async (args, words) => {
+  const { status, stdout, stderr } = await user.run(...args, '--json');
+  expect([status, stderr]).toEqual([2, expect.stringMatching(words)]);
+  expect(JSON.parse(stdout).error.failure).toBe('bad-input');
+});
+
+test("a model's terminal escapes are shown, not obeyed", async () => {
+  const hostile = JSON.stringify({ tool: 'lock_door', arguments: { room: '\x1b[2J\x9b31m' } });
+  const reply = (request) =>
+    request.messages.at(-1).content.includes('door') ? hostile : smallReply(request);
+  const study = await smallStudy({ reply });
+  const { run } = await study.user.json('run', 'rig.yaml');
+  for (const args of [
+    ['results', run, '--all'],
+    ['results', run, '--json'],
+    ['cells', run],
+  ]) {
+    const { stdout } = await study.user.run(...args);
+    expect(stdout).toContain('[2J');
+    expect([...stdout].filter((character) => '\x1b\x9b'.includes(character))).toEqual([]);
+  }
+});
