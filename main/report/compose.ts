@@ -8,7 +8,9 @@ import { rawOutputs } from './outputs/index.ts';
 import { proseBlocks } from './prose.ts';
 import type { Format, Report } from './report.ts';
 import { alerts } from './sections/alerts.ts';
+import { comparisonBlocks } from './sections/comparison.ts';
 import { cellTotals, courseBlocks } from './sections/course.ts';
+import { exampleBlocks } from './sections/examples.ts';
 import { historyBlocks, historyWarning } from './sections/history.ts';
 import { machineBlocks } from './sections/machines.ts';
 import { ruleBlocks } from './sections/rules.ts';
@@ -29,7 +31,12 @@ export interface ComposeOptions {
 export function composeReport(views: readonly RunView[], options: ComposeOptions): Report {
   const { locale } = options;
   const basis = basisOf(views, locale);
-  const blocks = [...alerts(basis), ...findings(basis), ...method(basis), ...closing(basis)];
+  const blocks = [
+    ...alerts(basis),
+    ...findings(basis, options.withhold),
+    ...method(basis),
+    ...closing(basis),
+  ];
   const raw = rawOutputs(
     basis,
     allQueries([paragraph(...[basis.presentation.headline].flat()), ...blocks]),
@@ -58,7 +65,7 @@ function byline(basis: Basis): string {
     .join(' · ');
 }
 
-function findings(basis: Basis): Block[] {
+function findings(basis: Basis, withhold: boolean): Block[] {
   const { lead, presentation, locale } = basis;
   const prose = proseBlocks(lead.prose.prose ?? '');
   const isSection = (block: Block): boolean => block.type === 'section';
@@ -74,7 +81,16 @@ function findings(basis: Basis): Block[] {
       ...presentation.overview,
       ...presentation.details,
     ]),
-    ...section('examples', locale.say('Verbatim examples', 'Wörtliche Beispiele'), presentation.examples),
+    ...section(
+      'agreement',
+      locale.say('Do the runs agree?', 'Stimmen die Läufe überein?'),
+      comparisonBlocks(basis),
+    ),
+    ...section(
+      'examples',
+      locale.say('Verbatim examples', 'Wörtliche Beispiele'),
+      exampleBlocks(basis, withhold),
+    ),
   ];
 }
 

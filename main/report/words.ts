@@ -55,12 +55,9 @@ export function statusBadge(status: RunStatus, locale: Locale): Inline {
   return { badge: locale.say(en, de), tone };
 }
 
+/** The pass is named where a cell could be taken for another: in a study with variants there is one. */
 export function cellName({ subject, item, variant, pass }: CellKey, locale: Locale): string {
-  const parts = [
-    subject,
-    item,
-    variant === ORIGINAL ? '' : variant,
-    `${locale.say('pass', 'Durchgang')} ${pass}`,
-  ];
-  return parts.filter(Boolean).join(' · ');
+  const isVariant = variant !== ORIGINAL;
+  const repeat = isVariant && pass === 1 ? '' : `${locale.say('pass', 'Durchgang')} ${pass}`;
+  return [subject, item, isVariant ? variant : '', repeat].filter(Boolean).join(' · ');
 }

@@ -7,7 +7,7 @@ import { seriesStyle } from './palette.ts';
 import { line, WIDTH, type Mark, type Point, type Scene } from './scene.ts';
 
 const TOP = 10;
-const PLOT_HEIGHT = 290;
+const PLOT_HEIGHT = 260;
 const LEGEND_WIDTH = 210;
 const CHANCE_DASH = [1, 3] as const;
 

@@ -26,6 +26,21 @@ export function changesOf(original: string, changed: string): Changes {
   };
 }
 
+const CONTEXT = 120;
+
+/** For paper: of a long unchanged stretch, only what borders on a change. */
+export function briefChangesOf(original: string, changed: string): Changes {
+  const { before, after } = changesOf(original, changed);
+  return { before: before.map(abridge), after: after.map(abridge) };
+}
+
+function abridge(stretch: Stretch, index: number, { length }: readonly Stretch[]): Stretch {
+  if (stretch.changed || length === 1 || stretch.text.length < 3 * CONTEXT) return stretch;
+  const head = index === 0 ? '' : stretch.text.slice(0, CONTEXT).replace(/\S{0,30}$/, '');
+  const tail = index === length - 1 ? '' : stretch.text.slice(-CONTEXT).replace(/^\S{0,30}/, '');
+  return { text: `${head}[…]${tail}`, changed: false };
+}
+
 /** For formats that show the two versions as two excerpts. */
 export function sideLabels(label: Text | null, locale: Locale): [before: Text, after: Text] {
   const [before, after] = [locale.say('before', 'vorher'), locale.say('after', 'nachher')];

@@ -42,7 +42,7 @@ export function gridOf(table: Table): Grid {
   const absences = distinct(
     rows.flat().flatMap((cell) => figuresOf(cell.content).flatMap((figure) => absenceNote(figure) ?? [])),
   );
-  const notes = [table.note ?? '', absences.length > 0 ? `“–”: ${absences.join('; ')}.` : ''];
+  const notes = [table.note ?? '', absences.length > 0 ? `– = ${absences.join('; ')}.` : ''];
   return { id: table.id, columns, rows, notes: notes.filter((note) => plainText(note) !== '') };
 }
 

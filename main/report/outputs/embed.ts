@@ -1,18 +1,14 @@
-import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
+import { ORIGINAL } from '../../base/cells.ts';
 import { distinct } from '../../base/lists.ts';
-import type { Block, Table } from '../../document/blocks.ts';
+import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
-import { shorten } from '../../document/plain.ts';
 import { columnLabel, type Basis } from '../basis.ts';
 import type { EmbeddedCell, RawOutputs } from '../report.ts';
 import { paragraph } from '../words.ts';
 import { selects, type Chosen, type Selection } from './select.ts';
 
-/** On paper a longer output is cut. */
-export const LONGEST_LISTED = 400;
-
 /** The parts of a cell's key that vary among the chosen cells, and so are worth showing. */
-function keyParts(
+export function keyParts(
   basis: Basis,
   chosen: readonly Chosen[],
 ): { title: string; of: (entry: Chosen) => string }[] {
@@ -29,7 +25,7 @@ function keyParts(
   ].filter(({ of, always }) => always || varies(of));
 }
 
-function groupOf(basis: Basis, { view, cell }: Chosen): string {
+export function groupOf(basis: Basis, { view, cell }: Chosen): string {
   return basis.columns.length > 1 ? `${cell.subject} · ${columnLabel(basis, view)}` : cell.subject;
 }
 
@@ -64,50 +60,4 @@ function faultOf({ view, cell }: Chosen, locale: Locale): Block[] {
   return fault
     ? [paragraph(locale.say('Fault: ', 'Störung: '), { code: fault.code }, `. ${fault.message}`)]
     : [];
-}
-
-/** The chosen cells as a table. Passes of one item that gave the same output share a row. */
-export function outputTable(basis: Basis, { chosen }: Selection, longest: number): Table {
-  const { locale } = basis;
-  const parts = keyParts(basis, chosen);
-  const hasPasses = chosen.some(({ cell }) => cell.pass > 1);
-  const glanced = chosen.map((entry) => ({ entry, ...entry.view.protocol.glance(entry.cell, locale) }));
-  const copies = Map.groupBy(glanced, ({ entry, verdict, output }) =>
-    JSON.stringify([groupOf(basis, entry), ...parts.map(({ of }) => of(entry)), verdict, output]),
-  );
-  const passes = (cells: MeasuredCell[]): string[] =>
-    hasPasses ? [cells.map(({ pass }) => pass).join(', ')] : [];
-  const titles = [
-    locale.say('Model', 'Modell'),
-    ...parts.map(({ title }) => title),
-    ...(hasPasses ? [locale.say('Pass', 'Durchgang')] : []),
-    locale.say('Grade', 'Bewertung'),
-    locale.say('Output', 'Ausgabe'),
-  ];
-  const isCut = glanced.some(({ output }) => output.length > longest);
-  return {
-    type: 'table',
-    id: 'raw-outputs',
-    caption: locale.say('Raw outputs', 'Rohausgaben'),
-    columns: titles.map((title) => ({ title })),
-    rows: [...copies.values()].flatMap((alike) =>
-      alike.slice(0, 1).map(({ entry, verdict, right, output }) => [
-        groupOf(basis, entry),
-        ...parts.map(({ of }) => of(entry)),
-        ...passes(alike.map((copy) => copy.entry.cell)),
-        right === false ? { badge: verdict, tone: 'bad' as const } : verdict,
-        // Line breaks are marked, as a row of hundreds of lines would fit no page.
-        { code: longest === Infinity ? output : shorten(output, longest).replace(/\r?\n/g, ' ¶ ') },
-      ]),
-    ),
-    note: longest === Infinity ? undefined : listingNote(isCut, longest, locale),
-  };
-}
-
-function listingNote(isCut: boolean, longest: number, locale: Locale): string {
-  const cut = locale.say(
-    ` Outputs are cut (…) after ${longest} characters.`,
-    ` Ausgaben sind nach ${longest} Zeichen gekürzt (…).`,
-  );
-  return locale.say('¶ marks a line break.', '¶ steht für einen Zeilenumbruch.') + (isCut ? cut : '');
 }

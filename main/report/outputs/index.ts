@@ -4,7 +4,8 @@ import type { Locale } from '../../document/locale.ts';
 import type { Basis } from '../basis.ts';
 import type { Format, RawOutputs } from '../report.ts';
 import { paragraph } from '../words.ts';
-import { embeddedOutputs, LONGEST_LISTED, outputTable } from './embed.ts';
+import { embeddedOutputs } from './embed.ts';
+import { outputListing, outputSheet } from './listing.ts';
 import { selectCells, type Limits, type Selection } from './select.ts';
 
 /** A page that folds them away and a spreadsheet hold more cells than anyone would read on paper. */
@@ -26,9 +27,11 @@ export function rawOutputs(
   );
   const blocks = [paragraph(statement(selection, locale), withhold ? withheld : '')];
   if (format === 'html') return { blocks, outputs: embeddedOutputs(basis, selection, withhold) };
-  if (selection.chosen.length > 0)
-    blocks.push(outputTable(basis, selection, isPaper ? LONGEST_LISTED : Infinity));
-  return { blocks };
+  if (isPaper) return { blocks: [...blocks, ...outputListing(basis, selection.chosen)] };
+  // A spreadsheet has no place for the statement, so the file's name says that it is a selection.
+  const sheet = outputSheet(basis, selection.chosen);
+  const isAll = selection.chosen.length === selection.measured;
+  return { blocks: [...blocks, isAll ? sheet : { ...sheet, id: `${sheet.id}-selection` }] };
 }
 
 function statement({ chosen, measured, figures }: Selection, locale: Locale): string {

@@ -10,7 +10,7 @@ export interface Chosen {
 }
 
 export interface Selection {
-  /** Run by run, in the order of the plan. */
+  /** By run, subject and item. */
   chosen: Chosen[];
   /** How many cells have an output or an error. */
   measured: number;
@@ -55,9 +55,12 @@ export function selectCells(
     .filter((demand) => demand.total > 0);
   const isSmall = measured <= limits.all;
   const taken = isSmall ? null : drawInRounds(views, demands, Math.min(measured, limits.some));
-  const chosen = views.flatMap((view) =>
-    view.cells().flatMap((cell) => ((taken?.has(cell) ?? cell.status !== 'missing') ? { view, cell } : [])),
-  );
+  const chosen = views.flatMap((view) => {
+    const cells = view.cells().filter((cell) => taken?.has(cell) ?? cell.status !== 'missing');
+    return [...Map.groupBy(cells, (cell) => cell.subject).values()].flatMap((own) =>
+      own.sort((a, b) => a.position - b.position).map((cell) => ({ view, cell })),
+    );
+  });
   const figures = demands.filter(({ query }) => query !== everything);
   const covered = count(figures, ({ met }) => isSmall || met > 0);
   return { chosen, measured, figures: { all: figures.length, covered }, total };

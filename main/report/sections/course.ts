@@ -1,6 +1,6 @@
 import type { Segment } from '../../analysis/course.ts';
 import type { RunView } from '../../analysis/run-view.ts';
-import type { CellStatus } from '../../base/cells.ts';
+import type { CellStatus, MeasuredCell } from '../../base/cells.ts';
 import { count, sum } from '../../base/lists.ts';
 import type { Conditions } from '../../base/machine.ts';
 import type { Block, Table, TableCell, TableColumn } from '../../document/blocks.ts';
@@ -61,26 +61,29 @@ function titled(titles: readonly string[]): TableColumn[] {
   return titles.map((title) => ({ title }));
 }
 
+/** A row for each model, unless nothing went wrong with any. */
 function statusTable(basis: Basis): Table {
   const { locale } = basis;
-  const rows = basis.views.flatMap((view) =>
-    [...Map.groupBy(view.cells(), (cell) => cell.subject)].map(
-      ([subject, cells]): [string, ...TableCell[]] => [
-        columnLabel(basis, view),
-        subject,
-        countFigure(locale, cells.length),
-        ...STATUSES.map((status) =>
-          countFigure(
-            locale,
-            count(cells, (cell) => cell.status === status),
-            status === 'missing'
-              ? undefined
-              : { runs: [view.run.id], subjects: [subject], statuses: [status] },
-          ),
+  const rows = basis.views.flatMap((view) => {
+    const row = (name: string, cells: MeasuredCell[], subjects?: string[]): [string, ...TableCell[]] => [
+      runLabel(basis, view),
+      name,
+      countFigure(locale, cells.length),
+      ...STATUSES.map((status) =>
+        countFigure(
+          locale,
+          count(cells, (cell) => cell.status === status),
+          status === 'missing' ? undefined : { runs: [view.run.id], subjects, statuses: [status] },
         ),
-      ],
-    ),
-  );
+      ),
+    ];
+    const { length } = view.run.subjects;
+    if (length > 1 && view.cells().every((cell) => cell.status === 'done'))
+      return [row(`${locale.say('all', 'alle')} ${length}`, view.cells())];
+    return [...Map.groupBy(view.cells(), (cell) => cell.subject)].map(([name, cells]) =>
+      row(name, cells, [name]),
+    );
+  });
   const titles = locale.say(
     ['Model', 'Planned', 'Graded', 'Truncated', 'Errors', 'Not measured'],
     ['Modell', 'Geplant', 'Bewertet', 'Abgeschnitten', 'Fehler', 'Nicht gemessen'],

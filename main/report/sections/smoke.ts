@@ -34,7 +34,12 @@ function passedTest(basis: Basis, view: LockedView): Block[] {
   const found =
     smoke.findings.length === 0
       ? locale.say('nothing', 'nichts')
-      : counted(locale, smoke.findings.length, ['issue', 'Auffälligkeit'], ['issues', 'Auffälligkeiten']);
+      : counted(
+          locale,
+          smoke.findings.length,
+          ['thing to note', 'Auffälligkeit'],
+          ['things to note', 'Auffälligkeiten'],
+        );
   const [label, when] = [runLabel(basis, view), locale.dateTime(smoke.at)];
   const sentence = locale.say(
     `The test on ${label} (${when}) tried ${requests} on ${subjects} and found ${found}.`,
@@ -82,7 +87,7 @@ export function findingBlocks(
       items: kinds.map(([first]) => (first ? heading(first, acceptance, locale) : '')),
       below: kinds.map((alike) =>
         alike.flatMap(({ message, evidence }): Block[] => [
-          paragraph(message),
+          paragraph(...withCode(message)),
           ...(evidence
             ? [{ type: 'excerpt', label: '', text: shorten(evidence, LONGEST_EVIDENCE) } as const]
             : []),
@@ -90,6 +95,11 @@ export function findingBlocks(
       ),
     },
   ];
+}
+
+/** Messages mark the keys of a rig with backticks. */
+function withCode(message: string): Inline[] {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? { code: part } : part));
 }
 
 function heading({ level, code }: PublicFinding, acceptance: Acceptance | null, locale: Locale): Inline[] {

@@ -11,36 +11,46 @@ export interface Roster {
   subjects: readonly LockedSubject[];
 }
 
-/** The keys of a subject's `pinned`, `unpinned`, `details` and `tuning`. */
+/** The keys of a subject's `pinned`, `unpinned`, `details` and `tuning`, the weightiest first. */
 const TERMS: Readonly<Record<string, Wording>> = {
-  adapter: ['adapter', 'Adapter'],
-  batchSize: ['batch size', 'Stapelgröße'],
-  capabilities: ['capabilities', 'Fähigkeiten'],
-  column: ['column', 'Spalte'],
-  context: ['context', 'Kontext'],
-  family: ['family', 'Familie'],
-  field: ['field', 'Feld'],
-  file: ['file', 'Datei'],
-  folds: ['folds', 'Faltungen'],
+  weights: ['weights', 'Gewichte'],
   graph: ['graph', 'Graph'],
-  listing: ["server's listing", 'Eintrag des Servers'],
   manifest: ['manifest', 'Manifest'],
+  adapter: ['adapter', 'Adapter'],
+  projector: ['projector', 'Projektor'],
+  tokenizer: ['tokenizer', 'Tokenizer'],
+  source: ['source', 'Herkunft'],
+  file: ['file', 'Datei'],
+  family: ['family', 'Familie'],
+  size: ['size', 'Größe'],
+  quantization: ['quantisation', 'Quantisierung'],
+  context: ['context', 'Kontext'],
+  capabilities: ['capabilities', 'Fähigkeiten'],
+  configuration: ['configuration', 'Konfiguration'],
+  template: ['template', 'Vorlage'],
+  parameters: ['parameters', 'Parameter'],
+  system: ['built-in system prompt', 'eingebauter Systemprompt'],
   messages: ['built-in messages', 'eingebaute Nachrichten'],
+  parser: ['parser', 'Parser'],
+  listing: ["server's listing", 'Eintrag des Servers'],
   method: ['method', 'Verfahren'],
   model: ['model', 'Modell'],
-  parameters: ['parameters', 'Parameter'],
-  parser: ['parser', 'Parser'],
+  field: ['field', 'Feld'],
+  column: ['column', 'Spalte'],
   pattern: ['pattern', 'Muster'],
-  projector: ['projector', 'Projektor'],
-  quantization: ['quantisation', 'Quantisierung'],
-  size: ['size', 'Größe'],
-  system: ['built-in system prompt', 'eingebauter Systemprompt'],
-  template: ['template', 'Vorlage'],
-  threads: ['threads', 'Threads'],
-  tokenizer: ['tokenizer', 'Tokenizer'],
-  weights: ['weights', 'Gewichte'],
+  folds: ['folds', 'Folds'],
+  provider: ['provider', 'Provider'],
+  batch: ['batch size', 'Batchgröße'],
   workers: ['workers', 'Worker'],
+  threads: ['threads', 'Threads'],
 };
+
+/** In the order of `TERMS`, with unknown keys last. */
+function ordered<T>(values: Record<string, T>): [key: string, value: T][] {
+  const known = Object.keys(TERMS);
+  const rank = (key: string): number => (known.includes(key) ? known.indexOf(key) : known.length);
+  return Object.entries(values).sort(([a], [b]) => rank(a) - rank(b));
+}
 
 /** What each name stood for, its hashes, and what could not be pinned. */
 export function subjectBlocks(rosters: readonly Roster[], locale: Locale): Block[] {
@@ -50,21 +60,15 @@ export function subjectBlocks(rosters: readonly Roster[], locale: Locale): Block
     type: 'table',
     id: 'models',
     caption: locale.say('What each name stood for', 'Wofür jeder Name stand'),
-    columns: [
-      model,
-      { title: locale.say('Runtime', 'Laufzeit') },
-      { title: locale.say('Description', 'Beschreibung') },
-    ],
-    rows: rowsOf(rosters, ({ identity: { runtime, details }, tuning }) => [
+    columns: [model, { title: locale.say('Description', 'Beschreibung') }],
+    rows: rowsOf(rosters, ({ identity, tuning }) => [
       [
-        runtime
-          ? `${runtime.name} ${runtime.version ?? locale.say('(version unknown)', '(Version unbekannt)')}`
-          : 'Rigbook',
-        Object.entries({ ...details, ...tuning })
+        ordered({ ...identity.details, ...tuning })
           .map(([key, value]) => `${term(key)}: ${typeof value === 'string' ? value : canonicalJson(value)}`)
           .join(' · '),
       ],
     ]),
+    note: runtimeNote(rosters, locale),
   };
   const hashes: Table = {
     type: 'table',
@@ -72,12 +76,26 @@ export function subjectBlocks(rosters: readonly Roster[], locale: Locale): Block
     caption: locale.say('The hashes that the lock pins', 'Die festgeschriebenen Hashwerte'),
     columns: [model, { title: locale.say('Part', 'Teil') }, { title: 'SHA-256' }],
     rows: rowsOf(rosters, ({ identity }) =>
-      Object.entries(identity.pinned)
-        .toSorted(([a], [b]) => Number(b === 'weights') - Number(a === 'weights'))
-        .map(([part, digest]) => [term(part), { code: digest }]),
+      ordered(identity.pinned).map(([part, digest]) => [term(part), { code: digest }]),
     ),
   };
   return [...[descriptions, hashes].filter(({ rows }) => rows.length > 0), ...unpinned(rosters, locale)];
+}
+
+function runtimeNote(rosters: readonly Roster[], locale: Locale): string {
+  const unknown = locale.say('(version unknown)', '(Version unbekannt)');
+  const uses = rosters.flatMap(({ label, subjects }) =>
+    [
+      ...Map.groupBy(subjects, ({ identity: { runtime } }) =>
+        runtime ? `${runtime.name} ${runtime.version ?? unknown}` : 'Rigbook',
+      ),
+    ].map(([runtime, own]) => {
+      const names = own.length < subjects.length ? own.map(({ name }) => name).join(', ') : '';
+      const scope = [rosters.length > 1 ? label : '', names].filter(Boolean).join(': ');
+      return scope ? `${runtime} (${scope})` : runtime;
+    }),
+  );
+  return `${locale.say('Run by', 'Ausgeführt von')} ${locale.list(distinct(uses))}.`;
 }
 
 /** A subject's rows once where all machines agree on them, else once for each version, with its machines. */

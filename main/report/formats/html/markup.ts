@@ -6,7 +6,8 @@ import type { Locale } from '../../../document/locale.ts';
 import { plainText } from '../../../document/plain.ts';
 import { element, escapeXml } from '../../../document/xml.ts';
 import { changesOf, type Stretch } from '../changes.ts';
-import { heatShare, spansOf, type Grid, type GridCell, type GridColumn } from '../grid.ts';
+import { heatShare, spansOf, type GridCell, type GridColumn } from '../grid.ts';
+import { captionedParts, type TablePart } from '../table-layout.ts';
 import { writeText, type BlockMarkup, type Caption, type InlineMarkup } from '../writer.ts';
 
 export interface PageContext {
@@ -68,12 +69,15 @@ export function blockMarkup(page: PageContext): BlockMarkup {
           .map(([label, value]) => element('dt', {}, write(label)) + element('dd', {}, write(value)))
           .join('\n'),
       ),
-    table: (grid, caption) => {
-      const frame = { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': caption?.number };
-      const content =
-        captionOf(caption) + element('div', frame, table(grid, write)) + grid.notes.map(note).join('');
-      return element('figure', { class: 'table', id: page.anchor(grid.id) }, content);
-    },
+    table: (grid, caption) =>
+      captionedParts(grid, caption, page.locale)
+        .map(({ part, caption: title, notes }) => {
+          const frame = { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': title?.number };
+          const content =
+            captionOf(title) + element('div', frame, table(part, write)) + notes.map(note).join('');
+          return element('figure', { class: 'table', id: page.anchor(grid.id) }, content);
+        })
+        .join('\n'),
     chart: (block, caption) =>
       element(
         'figure',
@@ -121,7 +125,7 @@ function chart(drawn: Chart, page: PageContext): string {
   return element('div', { class: 'scroll' }, drawChart(drawn, page.locale, { theme: 'css', href }));
 }
 
-function table({ columns, rows }: Grid, write: (text: Text) => string): string {
+function table({ columns, rows, tight }: TablePart, write: (text: Text) => string): string {
   const groups = spansOf(columns).map(({ title, length }) =>
     title === ''
       ? element('td', { colspan: length })
@@ -140,7 +144,11 @@ function table({ columns, rows }: Grid, write: (text: Text) => string): string {
   const body = rows.map((row) =>
     element('tr', {}, row.map((cell, index) => tableCell(cell, columns[index], write)).join('')),
   );
-  return element('table', {}, element('thead', {}, head.join('')) + element('tbody', {}, body.join('\n')));
+  return element(
+    'table',
+    { class: tight ? 'tight' : undefined },
+    element('thead', {}, head.join('')) + element('tbody', {}, body.join('\n')),
+  );
 }
 
 function tableCell(

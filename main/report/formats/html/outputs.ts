@@ -43,6 +43,8 @@ function sharingMarkup(locale: Locale): BlockMarkup {
   const seen = new Map<string, string>();
   return {
     ...plain,
+    // Numbers belong to the tables of the report itself.
+    table: (grid) => plain.table(grid, null),
     excerpt(label, text) {
       const written = plain.excerpt(label, text);
       if (text.length < WORTH_SHARING) return written;

@@ -59,11 +59,12 @@ figure { margin: 2rem 0; }
 figcaption { max-width: 48rem; margin-bottom: 0.6rem; font-size: 0.92rem; line-height: 1.45; break-after: avoid; }
 figcaption b { margin-right: 0.35em; }
 .note { max-width: 48rem; margin: 0.5rem 0 0; color: var(--muted); font-size: 0.82rem; line-height: 1.5; }
-.scroll { overflow-x: auto; }
+/* A shadow at the right edge shows while there is more to scroll to. */
+.scroll { overflow-x: auto; background: linear-gradient(var(--paper), var(--paper)) right / 1rem 100% no-repeat local, linear-gradient(to left, #8886, #8880) right / 0.8rem 100% no-repeat; }
 .chart { display: block; width: 100%; min-width: 32rem; max-width: 45rem; height: auto; font-variant-numeric: tabular-nums; }
 .chart a:hover .area { fill: var(--accent); fill-opacity: 0.1; }
 
-table { min-width: min(100%, 28rem); border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.86rem; line-height: 1.4; }
+table { min-width: min(100%, 44rem); border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.86rem; line-height: 1.4; }
 th, td { padding: 0.38rem 0.65rem; text-align: left; }
 th { font-weight: 600; vertical-align: bottom; }
 td { vertical-align: baseline; white-space: nowrap; }
@@ -71,13 +72,18 @@ td code { white-space: pre; }
 td.right, td.center { font-variant-numeric: tabular-nums; }
 thead { border-bottom: 1px solid var(--ink); }
 tbody tr + tr { border-top: 1px solid var(--rule); }
-:is(th, td):first-child:not(.heat) { padding-left: 0; }
+table :is(th, td):first-child:not(.heat) { padding-left: 0; }
 .group { padding-bottom: 0; text-align: center; }
 .group span { display: block; padding-bottom: 0.25rem; border-bottom: 1px solid var(--muted); }
 .right { text-align: right; }
 .center { text-align: center; }
 td.long { min-width: 13rem; white-space: normal; overflow-wrap: anywhere; }
 td.long code { white-space: pre-wrap; }
+.tight { width: 100%; font-size: 0.82rem; }
+.tight :is(th, td) { padding-inline: 0.45rem; white-space: normal; }
+.tight td.long { min-width: 9rem; }
+.tight .interval { display: block; }
+td:not(.long) .badge { white-space: nowrap; }
 .heat { background: color-mix(in srgb, light-dark(#eaf5f1, #182925) var(--heat), light-dark(#f0aa86, #8a3d1a)); }
 
 .excerpt { max-width: 48rem; margin: 1.1rem 0; }
@@ -101,6 +107,7 @@ small { color: var(--muted); font-weight: 400; font-variant-numeric: tabular-num
 .output[open] > summary code { display: none; }
 .output > div { padding: 0 0.4rem 0.8rem 3.3rem; }
 .output figure { margin: 0.8rem 0; }
+.output table { min-width: min(100%, 28rem); }
 .trace { display: none; }
 .trace:target { display: block; padding: 0.8rem 1rem; border-left: 3px solid var(--accent); background: var(--wash); scroll-margin-top: 2rem; }
 dialog { width: min(58rem, 100vw - 1.5rem); max-width: none; max-height: 88vh; padding: 0; border: 1px solid var(--rule); border-radius: 0.6rem; background: var(--paper); color: inherit; overscroll-behavior: contain; }
@@ -133,7 +140,7 @@ button { padding: 0.25rem 0.8rem; border: 1px solid var(--rule); border-radius: 
   th, td { padding-inline: 0.4rem; }
   td, td code { white-space: normal; }
   td.long { min-width: 7rem; }
-  table:has(th:nth-child(10)) { font-size: 0.65rem; }
-  table:has(th:nth-child(14)) :is(th, td, .figure, .interval) { padding-inline: 0.1rem; white-space: normal; overflow-wrap: anywhere; }
+  .tight { font-size: 0.72rem; }
+  .scroll { background: none; }
 }
 `;

@@ -1,6 +1,6 @@
 import type { Language } from '../../../document/locale.ts';
 import { COLOURS } from '../../../document/draw/palette.ts';
-import { CELL_PADDING } from './table-layout.ts';
+import { CELL_PADDING } from '../table-layout.ts';
 
 const CHART_COLOURS = Object.entries(COLOURS)
   .map(([name, [light]]) => `\\definecolor{rb${name}}{HTML}{${light.slice(1).toUpperCase()}}`)

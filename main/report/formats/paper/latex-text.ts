@@ -1,5 +1,5 @@
 import { printable } from '../../../document/plain.ts';
-import { breakablePieces } from './breaks.ts';
+import { breakablePieces } from '../breaks.ts';
 
 const SPELLED: Readonly<Record<string, string>> = {
   '\\': '\\textbackslash{}',

@@ -2,7 +2,7 @@ import { at, sum } from '../../../base/lists.ts';
 import type { Document, Text } from '../../../document/blocks.ts';
 import { layOutChart } from '../../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../../document/locale.ts';
-import { changesOf, sideLabels, type Stretch } from '../changes.ts';
+import { briefChangesOf, sideLabels, type Stretch } from '../changes.ts';
 import { heatColour, spansOf, type Align, type GridCell } from '../grid.ts';
 import {
   splitAlerts,
@@ -14,7 +14,7 @@ import {
 } from '../writer.ts';
 import { preamble } from './latex-preamble.ts';
 import { escapeLatex } from './latex-text.ts';
-import { captionedParts, CELL_PADDING, type TablePart } from './table-layout.ts';
+import { captionedParts, CELL_PADDING, type TablePart } from '../table-layout.ts';
 import { sceneToTikz } from './tikz.ts';
 
 /** A whole LaTeX document in one file, charts included. */
@@ -159,7 +159,7 @@ function blockMarkup(locale: Locale): BlockMarkup {
       ]),
     excerpt: (label, text) => verbatim(label, [{ text, changed: false }]),
     diff: (label, before, after) => {
-      const changes = changesOf(before, after);
+      const changes = briefChangesOf(before, after);
       const [first, second] = sideLabels(label, locale);
       return `${verbatim(first, changes.before, 'rbbad')}\n${verbatim(second, changes.after, 'rbgood')}`;
     },

@@ -1,6 +1,6 @@
 import { FONT_SIZE, type Mark, type Point, type Scene } from '../../../document/draw/scene.ts';
 import { escapeLatex } from './latex-text.ts';
-import { TEXT_WIDTH } from './table-layout.ts';
+import { TEXT_WIDTH } from '../table-layout.ts';
 
 /** In points: what a page leaves beside a caption and a note. */
 const TALLEST = 620;

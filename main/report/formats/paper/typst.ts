@@ -2,7 +2,7 @@ import type { Document, Text } from '../../../document/blocks.ts';
 import { drawChart } from '../../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../../document/locale.ts';
 import { printable, shorten } from '../../../document/plain.ts';
-import { changesOf, sideLabels, type Stretch } from '../changes.ts';
+import { briefChangesOf, sideLabels, type Stretch } from '../changes.ts';
 import { heatColour, spansOf, type GridCell } from '../grid.ts';
 import {
   splitAlerts,
@@ -12,8 +12,8 @@ import {
   type Caption,
   type InlineMarkup,
 } from '../writer.ts';
-import { breakablePieces } from './breaks.ts';
-import { captionedParts, type TablePart } from './table-layout.ts';
+import { breakablePieces } from '../breaks.ts';
+import { captionedParts, type TablePart } from '../table-layout.ts';
 import { SERIF, TEMPLATE } from './typst-template.ts';
 
 /** Typst source in which every word of the document is inside a string literal, never markup. */
@@ -23,12 +23,9 @@ export function typstSource(document: Document): string {
   const { alerts, body } = splitAlerts(document.blocks);
   const warnings = writeBlocks(alerts, { ...markup, caveat: (text) => `#alert(${content(text)})` }, locale);
   return [
-    `#let title = ${literal(document.title)}`,
-    `#let title-text = ${content(document.title)}`,
-    `#let running-title = ${content(shorten(document.title, 90))}`,
-    `#let language = ${literal(document.lang)}`,
     TEMPLATE,
-    `#opening(${content(document.byline)}, [${warnings}], ${content(document.headline)})`,
+    `#show: report.with(${literal(document.title)}, ${content(shorten(document.title, 90))}, ${literal(document.lang)})`,
+    `#opening(${[content(document.title), content(document.byline), `[${warnings}]`, content(document.headline)].join(', ')})`,
     writeBlocks(body, markup, locale),
   ].join('\n\n');
 }
@@ -111,7 +108,7 @@ function blockMarkup(locale: Locale): BlockMarkup {
     },
     excerpt: (label, text) => verbatim(label, [{ text, changed: false }]),
     diff: (label, before, after) => {
-      const changes = changesOf(before, after);
+      const changes = briefChangesOf(before, after);
       const [first, second] = sideLabels(label, locale);
       return verbatim(first, changes.before, 'removed') + verbatim(second, changes.after, 'added');
     },

@@ -1,11 +1,11 @@
-import { at, distinct, sum } from '../../../base/lists.ts';
-import type { Inline, Text } from '../../../document/blocks.ts';
-import { textWidth } from '../../../document/draw/measure.ts';
-import { FONT_SIZE } from '../../../document/draw/scene.ts';
-import type { Locale } from '../../../document/locale.ts';
-import { inlinesOf, isFigure, plainText } from '../../../document/plain.ts';
-import { spansOf, type Grid, type GridCell, type GridColumn } from '../grid.ts';
-import type { Caption } from '../writer.ts';
+import { at, distinct, sum } from '../../base/lists.ts';
+import type { Inline, Text } from '../../document/blocks.ts';
+import { textWidth } from '../../document/draw/measure.ts';
+import { FONT_SIZE } from '../../document/draw/scene.ts';
+import type { Locale } from '../../document/locale.ts';
+import { inlinesOf, isFigure, plainText } from '../../document/plain.ts';
+import { spansOf, type Grid, type GridCell, type GridColumn } from './grid.ts';
+import type { Caption } from './writer.ts';
 import { breakablePieces } from './breaks.ts';
 
 /** In points: A4 less margins of 22 mm. */
@@ -20,6 +20,8 @@ export interface TablePart {
   /** In points, without padding. */
   widths: number[];
   fontSize: number;
+  /** It fits only if short cells wrap too. */
+  tight: boolean;
   /** Short enough to be kept on one page. */
   short: boolean;
 }
@@ -46,7 +48,7 @@ export function captionedParts(
   }));
 }
 
-/** Fits a table to the page: as it is, in smaller type, or in parts that each repeat the row's name. */
+/** Fits a table to a page of paper, whose proportions the HTML shares: as it is, in smaller type, or in parts that each repeat the row's name. */
 export function layOutTable(grid: Grid): TablePart[] {
   const needs = columnNeeds(grid);
   const all = grid.columns.map((_, index) => index);
@@ -95,6 +97,7 @@ function partOf(grid: Grid, indices: number[], allNeeds: Needs[], fontSize: numb
     rows,
     widths: ems.map((width) => Math.floor(width * fontSize * 10) / 10),
     fontSize,
+    tight: sum(needs.map((need) => need.liked)) * NORMAL > room * fontSize,
     short: sum(lines) <= SHORT_LINES,
   };
 }
@@ -123,7 +126,11 @@ function columnNeeds({ columns, rows }: Grid): Needs[] {
   const spans = spansOf(columns);
   return columns.map((column, index) => {
     const span = spans.findLast(({ start }) => start <= index);
-    const heading = Math.max(longestPiece(column.title), longestPiece(column.group) / (span?.length ?? 1));
+    const heading = Math.max(
+      longestPiece(column.title),
+      Math.min(lineWidth(column.group), Math.max(PROSE_EMS / 2, longestPiece(column.group))) /
+        (span?.length ?? 1),
+    );
     const needs = { least: Math.max(1, heading * 1.12), liked: 0, most: lineWidth(column.title) * 1.12 };
     for (const { content } of rows.map((row) => at(row, index))) {
       const whole = lineWidth(content);
@@ -131,7 +138,9 @@ function columnNeeds({ columns, rows }: Grid): Needs[] {
       needs.liked = Math.max(needs.liked, whole > 2 * PROSE_EMS ? 1.5 * PROSE_EMS : whole);
       needs.most = Math.max(needs.most, Math.min(whole, 60));
     }
-    const liked = Math.max(needs.least, needs.liked);
+    // A column of long texts deserves more room than one with a single long text.
+    const mean = sum(rows.map((row) => lineWidth(at(row, index).content))) / (rows.length || 1);
+    const liked = Math.max(needs.least, needs.liked, Math.min(mean / 2, 4 * PROSE_EMS));
     const group = (lineWidth(column.group) * 1.12) / (span?.length ?? 1);
     return { least: needs.least, liked, most: Math.max(liked, needs.most, group) };
   });
