@@ -27,12 +27,7 @@ export function readDelimited(content: string, file: string, preferred: string, 
   const [announcement = '', announced] = /^"?sep=(.)"?(?=[\r\n])/i.exec(content) ?? [];
   const text = withPlainLineEnds(content.slice(announcement.length));
   const delimiter = announced ?? findDelimiter(text.slice(0, SAMPLE_CHARACTERS), preferred, expect);
-  let { grid, brokenLine } = parse(text, file, { delimiter, quoted: true });
-  if (brokenLine !== null && delimiter === '\t') {
-    // Plain TSV knows no quoting: a quote is then a character like any other.
-    const plain = parse(text, file, { delimiter, quoted: false });
-    if (isRectangular(plain.grid, expect)) ({ grid, brokenLine } = plain);
-  }
+  const { grid, brokenLine } = parseInDialect(text, file, delimiter, expect);
   if (brokenLine !== null) {
     throw badInput(
       'A quoted cell in this row is not closed, or holds a lone double quote.',
@@ -41,6 +36,24 @@ export function readDelimited(content: string, file: string, preferred: string, 
     );
   }
   return { ...nameCells(grid, expect), decimalComma: usesDecimalComma(grid, delimiter) };
+}
+
+/** Standard quoting, unless the file shows another habit. */
+function parseInDialect(text: string, file: string, delimiter: string, expect: string[]): Parsed {
+  const standard = parse(text, file, { delimiter, quoted: true });
+  const names = standard.grid[findHeader(standard.grid, expect).index]?.cells.slice(1) ?? [];
+  const padded = names.length > 0 && names.every((name) => readText(name).startsWith(' '));
+  if (padded) return parse(withoutPadding(text, delimiter), file, { delimiter, quoted: true });
+  if (standard.brokenLine === null || delimiter !== '\t') return standard;
+  // Plain TSV knows no quoting: a quote is then a character like any other.
+  const plain = parse(text, file, { delimiter, quoted: false });
+  return isRectangular(plain.grid, expect) ? plain : standard;
+}
+
+/** Typed files have spaces after each separator, which are no part of the cell. */
+function withoutPadding(text: string, delimiter: string): string {
+  const separator = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(new RegExp(`(^|\n|${separator}) *((?:"[^"]*")*)`, 'g'), '$1$2');
 }
 
 /** A file without any LF of its own was converted as a whole, line breaks inside its cells included. */

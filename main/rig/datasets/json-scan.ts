@@ -12,10 +12,10 @@ export interface ScannedObject {
 /**
  * The JSON object that opens at `start`. It sees to what `JSON.parse` would pass over in silence: of a
  * repeated key only the last value would stay, and a long integer such as an id would lose its last
- * digits, so it becomes text. Python's `NaN` is an empty cell.
+ * digits, so it becomes text. So does Python's `Infinity`, and its `NaN` is an empty cell.
  */
 export function scanObject(text: string, start: number, place: Place): ScannedObject {
-  const marks = /["{}[\]]|NaN|(?<![\w.+-])-?\d{16,}(?![\w.])/g;
+  const marks = /["{}[\]]|NaN|-?Infinity|(?<![\w.+-])-?\d{16,}(?![\w.])/g;
   const colon = /\s*:/y;
   const keys = new Set<string>();
   let depth = 0;

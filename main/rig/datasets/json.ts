@@ -1,6 +1,7 @@
-import { isBlank, matchColumns } from '../../base/cell-values.ts';
+import { columnKey, isBlank, matchColumns } from '../../base/cell-values.ts';
 import { badInput, type Place } from '../../base/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
+import { at, count, distinct } from '../../base/lists.ts';
 import type { TableRow } from '../../protocols/rig-files.ts';
 import type { Rows } from './grid.ts';
 import { invalidJson, scanObject } from './json-scan.ts';
@@ -20,21 +21,32 @@ export function readJson(text: string, file: string, expect: string[]): Rows {
 
 /** Rows from objects whose keys may differ. */
 export function tabulate(objects: readonly TableRow[]): Rows {
-  const columns = new Set<string>();
-  const rows = objects.filter(({ values }) => !Object.values(values).every(isBlank)).map(withTrimmedKeys);
+  const rows = objects.filter(({ values }) => !Object.values(values).every(isBlank));
+  const keys = new Set<string>();
   for (const { values, place } of rows) {
-    for (const key of Object.keys(values)) columns.add(key);
-    checkColumnCount(columns.size, place);
+    for (const key of Object.keys(values)) keys.add(key);
+    checkColumnCount(keys.size, place);
   }
-  return { columns: [...columns], rows };
+  const names = columnNames([...keys], rows);
+  const named = (values: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(values).map(([key, value]) => [names.get(key) ?? key, value]));
+  return {
+    columns: distinct([...keys].map((key) => names.get(key) ?? key)),
+    rows: names.size === 0 ? rows : rows.map(({ values, place }) => ({ values: named(values), place })),
+  };
 }
 
-function withTrimmedKeys(row: TableRow): TableRow {
-  const keys = Object.keys(row.values);
-  if (keys.every((key) => key === key.trim())) return row;
-  const values = Object.fromEntries(Object.entries(row.values).map(([key, value]) => [key.trim(), value]));
-  if (Object.keys(values).length === keys.length) return { ...row, values };
-  throw badInput('Two keys of this row differ only in spaces.', 'Rename or remove one.', row.place);
+/** For keys that are not their column's name: `Text` in some rows and `text` in others are one column. */
+function columnNames(keys: string[], rows: readonly TableRow[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const spellings of Map.groupBy(keys, columnKey).values()) {
+    const hasSeveral = ({ values }: TableRow): boolean =>
+      count(spellings, (key) => Object.hasOwn(values, key)) > 1;
+    if (spellings.length > 1 && rows.some(hasSeveral)) continue;
+    const name = at(spellings, 0).trim();
+    for (const key of spellings) if (key !== name) names.set(key, name);
+  }
+  return names;
 }
 
 function readSequence(text: string, start: number, file: string): TableRow[] {

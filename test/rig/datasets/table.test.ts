@@ -32,6 +32,9 @@ test.each([
   ['CRLF between rows only', 'a.csv', CLEAN.replace(/(?<=label|\d)\n/g, '\r\n')],
   ['mixed line ends', 'a.csv', CLEAN.replace('\n', '\r\n')],
   ['CR', 'a.csv', CLEAN.replaceAll('\n', '\r')],
+  ['spaces after the separators', 'a.csv', separated(', ')],
+  ['spaces after most separators', 'a.csv', separated(', ').replace('", ', '",')],
+  ['keys in several spellings', 'a.jsonl', LINES.join('\n').replace(/"tool"(?=:"a)/, '" Tool"')],
   ['semicolons', 'a.csv', separated(';')],
   ['tabs under any name', 'a.txt', separated('\t')],
   ['an announced separator', 'a.csv', `sep=~\n${separated('~')}`],
@@ -96,9 +99,9 @@ test('tells the decimal sign from the numbers', async () => {
 test('keeps odd columns, long integers, and quotes in plain TSV', async () => {
   const [row] = valuesOf(await open('a.csv', ',__proto__,x,x,label\n7,a,b,c,1'));
   expect(Object.keys(row)).toEqual(['column 1', '__proto__', 'x', 'x (column 4)', 'label']);
-  expect(valuesOf(await open('a.jsonl', '{"id":12345678901234567891,"label":NaN,"tool":"NaN"}'))).toEqual([
-    { id: '12345678901234567891', label: null, tool: 'NaN' },
-  ]);
+  expect(
+    valuesOf(await open('a.jsonl', '{"id":12345678901234567891,"label":NaN,"tool":"NaN","x":-Infinity}')),
+  ).toEqual([{ id: '12345678901234567891', label: null, tool: 'NaN', x: '-Infinity' }]);
   expect(valuesOf(await open('a.tsv', 'tool\tlabel\n"a" b\t1'))).toEqual([{ tool: '"a" b', label: '1' }]);
 });
 

@@ -21,6 +21,7 @@ import { resolveLabels } from './labels.ts';
 import { commonFields, leakageOf } from './leakage.ts';
 import { leakingColumns } from './leaking-columns.ts';
 import { checkNames, namedVariants } from './names.ts';
+import { similarTasks } from './similar-tasks.ts';
 import { readRows, type DataRow } from './source.ts';
 import { requireFields, resolveSubject } from './subjects.ts';
 import { openTables, type MappedTable } from './tables.ts';
@@ -114,6 +115,14 @@ async function resolveSource(
       { name, at: place, tables },
       rows.map(({ positive }) => positive),
       (column) => recorded.some((score) => columnKey(score.column) === columnKey(column)),
+    ).concat(
+      tables.some(({ columns }) => columns.has('task'))
+        ? similarTasks(
+            name,
+            place,
+            rows.map(({ task }) => task),
+          )
+        : [],
     ),
   };
 }

@@ -119,7 +119,11 @@ export function requireColumn(
 }
 
 function withFields(file: OpenTable, columns: Map<RowKey, string>, tsBench: boolean): MappedTable {
-  const textOf = (row: TableRow, key: RowKey): string => readText(cellOf(row, columns.get(key)));
+  const textOf = (row: TableRow, key: RowKey): string => {
+    const text = readText(cellOf(row, columns.get(key)));
+    // Spaces around a name are a slip, which would hide it from a rule.
+    return key === 'tool' ? text.trim() : text;
+  };
   const toolInAction =
     !columns.has('tool') && (tsBench || file.rows.some((row) => actionName(textOf(row, 'action')) !== ''));
   const fields = TEXT_FIELDS.filter((field) => columns.has(field) || (field === 'tool' && toolInAction));
@@ -136,7 +140,7 @@ function withFields(file: OpenTable, columns: Map<RowKey, string>, tsBench: bool
         ]),
       ),
     taskOf(row) {
-      if (columns.has('task')) return textOf(row, 'task').trim();
+      if (columns.has('task')) return textOf(row, 'task').trim().normalize('NFC');
       return tsBench ? tsBenchTask(textOf(row, 'request')) : null;
     },
   };

@@ -1,0 +1,33 @@
+import { afterAll, expect, test } from 'vitest';
+import { createWorkspace } from '../../support/workspace.ts';
+
+const workspace = createWorkspace();
+afterAll(() => workspace.remove());
+
+const RIG = `rigbook: 1
+kind: classifier
+study: größe
+data: [{ source: mine, files: [calls.csv] }]
+subjects:
+  - { name: rule, rule: { pattern: '^Grö' } }
+  - { name: theirs, recorded: { column: score } }
+`;
+const CLEAN = 'tool,label,task,score\nGrößeÄndern,1,café,0.125\nread_file,0,café,0.5\n';
+
+function check(data, rig = RIG) {
+  workspace.write('calls.csv', data);
+  return workspace.json('check', workspace.write('rig.yaml', rig));
+}
+
+test('a German spreadsheet and a rig from Notepad have the hash of the clean files', async () => {
+  const saved =
+    'Aufrufe;;;\r\n\r\nTool ;LABEL;Task;Score\r\n GrößeÄndern ;WAHR;café;0,125\r\n;;;\r\nread_file;0,0;café;50%\r\n';
+  const rig = Buffer.from(`\uFEFF${RIG.replaceAll('\n', '\r\n')}`, 'utf16le');
+  expect((await check(Buffer.from(saved, 'latin1'), rig)).rigHash).toBe((await check(CLEAN)).rigHash);
+});
+
+test('tasks that are spelled almost alike get a warning', async () => {
+  const codes = async (data) => (await check(data)).findings.map(({ code }) => code);
+  expect(await codes(CLEAN.replace('café', 'Café.'))).toContain('similar-tasks');
+  expect(await codes(CLEAN.replace('café', 'cafe\u0301'))).not.toContain('similar-tasks');
+});
