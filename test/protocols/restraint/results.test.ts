@@ -128,6 +128,12 @@ test("after an overruling, the grader's figures stand beside the author's", () =
   ]);
 });
 
+test('columns of different interfaces say so', () => {
+  const native = columnOf({ summary: { ...summary, interface: 'native' } });
+  const { headline } = restraint.present([columnOf(), native], prose, createLocale('en'));
+  expect(plainText(headline)).toMatch(/^box, prompt: 1 of 3 .*; box, native: /);
+});
+
 test("a figure's query selects the cells that give it", () => {
   const { overview, details } = present(columnOf(), 'de');
   const selected = ({ query }) => cells.filter((cell) => matchesQuery(cell, query));

@@ -5,7 +5,11 @@ import { expectationOf } from '../shapes.ts';
 import type { View } from './view.ts';
 
 export function limitations(view: View): Text[] {
-  return [...ofDesign(view), ...ofGate(view), ...copies(view), ...reasoning(view)];
+  const ofRigs = view.columns.flatMap(({ rig }) => [
+    ...ofDesign({ ...view, rig }),
+    ...ofGate({ ...view, rig }),
+  ]);
+  return [...distinct(ofRigs), ...copies(view), ...reasoning(view)];
 }
 
 function ofDesign({ rig, locale }: View): string[] {

@@ -35,7 +35,16 @@ export interface Measure extends TableColumn {
 
 export function createView(columns: readonly Column[], locale: Locale): View {
   const models = distinct(columns.flatMap(({ rig }) => rig.roster.map(({ name }) => name)));
-  return { columns, rig: at(columns, 0).rig, models, locale };
+  return { columns: labelInterfaces(columns, locale), rig: at(columns, 0).rig, models, locale };
+}
+
+/** The two interfaces are different measurements, and must not pass for two machines. */
+function labelInterfaces(columns: readonly Column[], { say }: Locale): readonly Column[] {
+  if (distinct(columns.map(({ summary }) => summary.interface)).length < 2) return columns;
+  return columns.map((column) => {
+    const via = column.summary.interface === 'native' ? say('native', 'nativ') : say('prompt', 'Prompt');
+    return { ...column, label: `${column.label}, ${via}` };
+  });
 }
 
 export function graded(column: Column, narrowed: Partial<CellQuery> = {}): CellQuery {
