@@ -51,6 +51,12 @@ export class NotebookReader implements Records {
     return (bytes as Uint8Array | undefined) ?? null;
   }
 
+  /** All of a study's payloads. This connection can do nothing else until the last one is read. */
+  payloads(study: string): Iterable<Uint8Array> {
+    const all = this.sql(`SELECT bytes FROM payloads WHERE study = ${STUDY} ORDER BY rowid`);
+    return all.pluck().iterate(study) as Iterable<Uint8Array>;
+  }
+
   /** In pages, so that no statement stays open while the caller reads or writes. */
   *entries(run: Digest, afterSeq = 0): Iterable<ChainedEntry> {
     for (let seq: number | undefined = afterSeq; seq !== undefined;) {
