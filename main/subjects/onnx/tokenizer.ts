@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { Recent } from './recent.ts';
+import { inFirstFormat } from './tokenizer-format.ts';
 
 const CACHED_CHARACTERS = 8_000_000;
 /** An entry's own weight in characters, so that many short texts cannot outgrow the bound. */
@@ -29,10 +30,12 @@ export interface Tokenizer {
   decode(ids: Uint32Array): Promise<string>;
 }
 
-/** The Rust core that Python's `tokenizers` wraps. It encodes on Node's thread pool. */
+/** Hugging Face's Rust `tokenizers`, as Python uses it. It encodes on Node's thread pool. */
 export async function loadTokenizer(path: string, config: JsonObject): Promise<Tokenizer> {
   try {
-    const native = NativeTokenizer.fromString(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''));
+    const native = NativeTokenizer.fromString(
+      inFirstFormat(readFileSync(path, 'utf8').replace(/^\uFEFF/, '')),
+    );
     // tokenizer.json may ask for both, which would cut fields behind the packing's back.
     native.disableTruncation();
     native.disablePadding();
@@ -41,7 +44,7 @@ export async function loadTokenizer(path: string, config: JsonObject): Promise<T
     throw new UnfitSubject({
       code: 'tokenizer-broken',
       message: "The model's tokenizer.json cannot be used.",
-      remedy: "Download or export it again. It must be a file that Python's `tokenizers` reads.",
+      remedy: "Download or export it again, or save it with a version of Python's `tokenizers` below 1.0.",
       detail: `${path}: ${messageOf(error)}`,
     });
   }
