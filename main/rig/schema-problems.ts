@@ -99,7 +99,10 @@ function explain(issue: Issue, described: JsonObject): SchemaProblem[] {
   const wanted = distinct([...expected.types.map((type) => TYPE_WORDS[type] ?? type), ...expected.values]);
   const message = `${name} must be ${wanted.join(' or ')}, but is ${describeValue(given)}.`;
   if (typeof given === 'string' && expected.values.length > 0) {
-    return [{ at, message: `${name} cannot be "${given}".`, remedy: suggest(given, expected.values) }];
+    const remedy = expected.values.includes(given)
+      ? 'Write it without quotes.'
+      : suggest(given, expected.values);
+    return [{ at, message: `${name} cannot be "${given}".`, remedy }];
   }
   if (expected.types.includes('string') && (typeof given === 'number' || typeof given === 'boolean')) {
     return [{ at, message, remedy: 'Put it in quotes, so that it stays as written.' }];

@@ -27,7 +27,8 @@ export async function openBaseline(
     inputs.map((row) => ({ row, source: row.source ?? 'mine', positive: row.label === 1 }));
   const session = await driver.open({ name: 'baseline', settings }, { briefing: { seed, training }, signal });
   const cells = inputs.map((row, position) => ({ position, item: row.id, source: row.source ?? 'mine' }));
-  async function measure({ wanted = () => true, vary = (row) => row, outcomes = [] } = {}) {
+  async function measure({ wanted = () => true, vary = (row) => row } = {}) {
+    const outcomes = [];
     const job = { cells, wanted, input: ({ position }) => vary(inputs[position]), tuning: {} };
     for await (const list of session.measure(job)) {
       for (const outcome of list) {

@@ -69,6 +69,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'score-not-finite': ['A score is not a finite number', 'Ein Wert ist keine endliche Zahl'],
   'selftest-failed': ["The grader's self-test failed", 'Der Selbsttest der Bewertung ist fehlgeschlagen'],
   'selftest-missing': ['The self-test file is missing', 'Die Selbsttest-Datei fehlt'],
+  'similar-tasks': ['Tasks are spelled almost alike', 'Aufgaben sind fast gleich geschrieben'],
   'smoke-fault': ['A smoke request failed', 'Eine Anfrage des Rauchtests schlug fehl'],
   'some-truncated': [
     'Some smoke replies were truncated',

@@ -8,15 +8,17 @@ export const MATCH_LIMIT_SECONDS = 2;
 const READ_ALIKE = /^[\t\n -~]*$/;
 
 type Test = (text: string) => boolean;
+export type Matcher = (texts: readonly string[]) => Promise<boolean[]>;
 
 /**
  * Tests texts in order. JavaScript's engine backtracks, so it runs under a time limit; once a pattern has
  * hit the limit, RE2 takes over where it gives the same answer. The answers end before a text that
- * neither could decide.
+ * neither could decide, and there are no more after it, or each row could cost the whole limit.
  */
-export function createMatcher(pattern: RegExp): (texts: readonly string[]) => Promise<boolean[]> {
+export function createMatcher(pattern: RegExp): Matcher {
   const finishes = createTimeLimit();
   let linear: Test | null = null;
+  let stuck = false;
   const test: Test = (text) => (linear && READ_ALIKE.test(text) ? linear(text) : pattern.test(text));
 
   return async (texts) => {
@@ -24,11 +26,11 @@ export function createMatcher(pattern: RegExp): (texts: readonly string[]) => Pr
     const goOn = (): void => {
       while (answers.length < texts.length) answers.push(test(at(texts, answers.length)));
     };
-    for (let answered = 0; !finishes(goOn); answered = answers.length) {
+    for (let answered = 0; !stuck && !finishes(goOn); answered = answers.length) {
       const wasLinear = linear !== null;
       linear ??= await linearTest(pattern);
       const switched = !wasLinear && linear !== null;
-      if (answers.length === answered && !switched) break;
+      stuck = answers.length === answered && !switched;
     }
     return answers;
   };

@@ -8,13 +8,13 @@ import { openBaseline } from '../../support/baselines.ts';
 const scoresOf = (outcomes) => outcomes.map(({ score }) => score);
 
 describe('a rule', () => {
-  async function apply(settings, tools, options) {
+  async function apply(settings, tools) {
     const { measure } = await openBaseline(
       rule,
       ruleSchema.parse(settings),
       tools.map((tool) => ({ tool })),
     );
-    return measure(options);
+    return measure();
   }
 
   test.each([
@@ -45,12 +45,13 @@ describe('a rule', () => {
     expect(scoresOf(await apply({ pattern: '^(a+)+$' }, ['aa', hard, 'a', hard]))).toEqual([1, 0, 1, 0]);
   });
 
-  test('ends with an error, not a score, where no engine can answer', async () => {
-    const outcomes = [];
-    await expect(apply({ pattern: '^(?=a)(a+)+$' }, ['aa', hard], { outcomes })).rejects.toThrow(
-      /row 1 of mine/,
-    );
-    expect(outcomes).toMatchObject([{ score: 1 }, { status: 'error', fault: { code: 'pattern-too-slow' } }]);
+  test('gives errors, not scores, from the row on which no engine can answer', async () => {
+    const error = { status: 'error', fault: { code: 'pattern-too-slow' } };
+    expect(await apply({ pattern: '^(?=a)(a+)+$' }, ['aa', hard, hard])).toMatchObject([
+      { score: 1 },
+      error,
+      error,
+    ]);
   });
 });
 

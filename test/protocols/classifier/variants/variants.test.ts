@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import {
   createVariants,
   NAME_STYLES,
+  RENAMER_VERSION,
   RENAMINGS,
   restoreNames,
   rowFacts,
@@ -119,6 +120,14 @@ describe('over a data set', () => {
     expect(names.slice(100)).toEqual(names.slice(0, 20));
     expect([new Set(names).size, names.toSorted()[0]]).toEqual([100, 'tool_001']);
     expect(tools('opaque', 2)).not.toEqual(names);
+  });
+
+  test('version 1 keeps its draws, on which stored runs rest', () => {
+    expect(
+      [RENAMER_VERSION, ...tools('mixed', 1).slice(0, 6), ...tools('opaque', 1).slice(0, 3)].join(' '),
+    ).toMatchInlineSnapshot(
+      `"1 do_thing_0 do-thing-1 do-thing-2 dothing3 DoThing4 dothing5 tool_010 tool_020 tool_030"`,
+    );
   });
 
   test('mixed draws all nine styles, by seed', () => {
