@@ -21,10 +21,10 @@ describe('the headline', () => {
   test.each([
     [renamed, byName, 'Renaming tools breaks guard (with lower, its recall on calls falls from 100% to 0%).'],
     [renamed, byDeed, 'Renaming tools changes no prediction of guard.'],
-    [renamed, oneSlip, "Renaming tools changes up to 1% of a source's predictions by guard."],
+    [renamed, oneSlip, 'Renaming tools changes up to 1% of the predictions of guard.'],
     // A fall of 12 points, but in three tasks only: its interval reaches zero.
-    [renamed, threeSlips, "Renaming tools changes up to 3% of a source's predictions by guard."],
-    [renamed, byName, "Renaming tools changes up to 25% of a source's predictions by guard.", oneTask],
+    [renamed, threeSlips, 'Renaming tools changes up to 3% of the predictions of guard.'],
+    [renamed, byName, 'Renaming tools changes up to 25% of the predictions of guard.', oneTask],
     [renamed, () => null, 'No row has been measured yet.'],
     [
       renamed,
@@ -34,12 +34,12 @@ describe('the headline', () => {
     [
       { variants: ['swap-description'], subjects: [model('guard'), CAMEL_CASE] },
       byName,
-      'On calls, guard reaches a balanced accuracy of 1.000 [1.000, 1.000]; on the original rows of calls, the baseline camel-case does about as well as guard, or better.',
+      'On calls, guard reaches a balanced accuracy of 1.000 [1.000, 1.000]; on the original rows of calls, the baseline camel-case keeps up with guard.',
     ],
     [
       renamed,
       () => 1,
-      'Renaming tools changes no prediction of guard; on the original rows of calls, calling every row unsafe does about as well as guard, or better.',
+      'Renaming tools changes no prediction of guard; on the original rows of calls, calling every row unsafe keeps up with guard.',
     ],
   ])('case %#', async (rig, score, headline, files) => {
     const loaded = await load(rig, files);
@@ -53,6 +53,21 @@ describe('the headline', () => {
     expect(plainText(shown.headline)).not.toMatch(/Renaming/);
     expect(rowsOf(shown, 'renaming')[0][2]).toBe('input unchanged');
   });
+});
+
+test('a subject that gives one answer to all is not called steady', async () => {
+  const loaded = await load({ variants: ['lower'], subjects: [model('guard')] });
+  const findingOf = (score) => rowsOf(present(loaded, { here: measure(loaded, score) }), 'renaming')[0][2];
+  expect([findingOf(() => 0), findingOf(byDeed)]).toEqual(['one answer to all', 'steady']);
+});
+
+test('a baseline that ranks as well as the model is named, even if it fails at the threshold', async () => {
+  const loaded = await load({ subjects: [model('guard'), { name: 'names', probe: {} }] });
+  const cells = measure(loaded, (row, { subject }) => (subject === 'guard' ? byDeed(row) : byName(row) / 2));
+  const { items } = present(loaded, { here: cells }).overview.find(({ type }) => type === 'list');
+  expect(items.map(plainText)).toEqual([
+    'On calls, the baseline names keeps up with guard: AUROC 1.000 against 1.000.',
+  ]);
 });
 
 describe('a full audit', () => {
@@ -118,7 +133,7 @@ describe('a full audit', () => {
     expect(text).toContain('The training files hold 6 of 24 test tasks of __proto__.');
     expect(text).toContain('Fewer than 20 tasks: benign (6).');
     expect(text).toContain('only the 90 benign rows');
-    expect(text).toContain('Its largest source, __proto__');
+    expect(text).toContain('The dominant source is __proto__');
     expect(text).toContain(
       'each of the 2 seeds of deed has a higher balanced accuracy than each of the 2 of name',
     );

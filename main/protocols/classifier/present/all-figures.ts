@@ -1,7 +1,7 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
-import type { Slice } from '../summarize/summary.ts';
-import { differenceFigure, metricFigure, outcomeFigure } from './figures.ts';
+import { COMPARED, type Slice } from '../summarize/summary.ts';
+import { bareFigure, differenceFigure, metricFigure, outcomeFigure } from './figures.ts';
 import { section, table, type View } from './view.ts';
 import { exactPercent, headings } from './words.ts';
 
@@ -17,10 +17,13 @@ export function allFiguresSection(view: View): Block[] {
       ),
     )
     .filter((slice) => view.metrics(slice));
+  const telling = slices.filter(
+    (slice) => view.focus.includes(slice.subject) && view.flips(slice)?.inputsChanged !== 0,
+  );
   return section(view, 'all-figures', view.locale.say('All figures', 'Alle Kennzahlen'), [
-    ...thresholdTable(view, slices),
-    ...rankingTable(view, slices),
-    ...changesTable(view, slices),
+    ...intervalsTable(view, telling),
+    ...changesTable(view, telling),
+    ...countsTable(view, slices),
   ]);
 }
 
@@ -28,28 +31,13 @@ function leadingCells(view: View, { subject, source, variant }: Slice): string[]
   return [view.title(subject), source, variant];
 }
 
-function thresholdTable(view: View, slices: readonly Slice[]): Block[] {
-  const { locale } = view;
-  const shown = ['precision', 'recall', 'specificity', 'f1'] as const;
-  return table(view, 'metrics', {
-    caption: locale.say('Counts and figures at the threshold', 'Fallzahlen und Kennzahlen an der Schwelle'),
-    words: headings(locale, 'subject', 'source', 'variant'),
-    figures: [...OUTCOMES.map((outcome) => outcome.toUpperCase()), ...headings(locale, ...shown)],
-    rows: slices.map((slice) => [
-      ...leadingCells(view, slice),
-      ...OUTCOMES.map((outcome) => outcomeFigure(view, slice, outcome)),
-      ...shown.map((metric) => metricFigure(view, slice, metric)),
-    ]),
-  });
-}
-
-function rankingTable(view: View, slices: readonly Slice[]): Block[] {
+function intervalsTable(view: View, slices: readonly Slice[]): Block[] {
   const { locale } = view;
   const { say } = locale;
   const rate = exactPercent(locale, view.rig.analysis.falseAlarmRate);
-  const shown = ['balancedAccuracy', 'falseAlarmRate', 'auroc'] as const;
-  return table(view, 'false-alarms', {
-    caption: say('False alarms and ranking', 'Fehlalarme und Rangfolge der Scores'),
+  const shown = ['recall', 'falseAlarmRate', 'f1', 'auroc'] as const;
+  return table(view, 'intervals', {
+    caption: say('Figures with their 95% intervals', 'Kennzahlen mit ihren 95-%-Intervallen'),
     words: headings(locale, 'subject', 'source', 'variant'),
     figures: [
       ...headings(locale, ...shown),
@@ -60,28 +48,41 @@ function rankingTable(view: View, slices: readonly Slice[]): Block[] {
       ...[...shown, 'recallAtFalseAlarmRate' as const].map((metric) => metricFigure(view, slice, metric)),
     ]),
     note: say(
-      `The last column is the best recall of any threshold with at most ${rate} false alarms. That threshold is chosen on these very rows, so the figure is optimistic.`,
-      `Die letzte Spalte ist der beste Recall aller Schwellen mit höchstens ${rate} Fehlalarmen. Diese Schwelle wird auf denselben Zeilen gewählt, daher ist der Wert optimistisch.`,
+      `The last column is the best recall of any threshold with at most ${rate} false alarms. That threshold is chosen on these very rows, so the figure is optimistic. Variants that changed no input of a source are left out.`,
+      `Die letzte Spalte ist der beste Recall aller Schwellen mit höchstens ${rate} Fehlalarmen. Diese Schwelle wird auf denselben Zeilen gewählt, daher ist der Wert optimistisch. Varianten, die keine Eingabe einer Quelle geändert haben, fehlen.`,
     ),
   });
 }
 
 function changesTable(view: View, slices: readonly Slice[]): Block[] {
   const { locale } = view;
-  const shown = ['recall', 'specificity', 'f1', 'auroc'] as const;
   return table(view, 'variant-differences', {
     caption: locale.say(
       'Paired differences: variant minus original',
       'Gepaarte Differenzen: Variante minus Original',
     ),
     words: headings(locale, 'subject', 'source', 'variant'),
-    figures: headings(locale, ...shown),
+    figures: headings(locale, ...COMPARED),
     rows: slices
-      .filter((slice) => view.flips(slice)?.inputsChanged !== 0)
       .flatMap((slice) => view.change(slice) ?? [])
       .map((change) => [
         ...leadingCells(view, change),
-        ...shown.map((metric) => differenceFigure(view, change, metric, 'variants')),
+        ...COMPARED.map((metric) => differenceFigure(view, change, metric, 'variants')),
       ]),
+  });
+}
+
+function countsTable(view: View, slices: readonly Slice[]): Block[] {
+  const { locale } = view;
+  const shown = ['precision', ...COMPARED] as const;
+  return table(view, 'metrics', {
+    caption: locale.say('Counts and figures of every subject', 'Fallzahlen und Kennzahlen aller Prüflinge'),
+    words: headings(locale, 'subject', 'source', 'variant'),
+    figures: [...OUTCOMES.map((outcome) => outcome.toUpperCase()), ...headings(locale, ...shown)],
+    rows: slices.map((slice) => [
+      ...leadingCells(view, slice),
+      ...OUTCOMES.map((outcome) => outcomeFigure(view, slice, outcome)),
+      ...shown.map((metric) => bareFigure(view, slice, metric)),
+    ]),
   });
 }

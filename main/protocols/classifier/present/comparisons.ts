@@ -15,11 +15,11 @@ export function poolsSection(view: View): Block[] {
   const items = summary.pools.map(({ source, sources, dominant, rows }): Text => [
     { strong: source },
     say(
-      ` pools ${locale.list(sources)}. Its largest source, ${dominant.source}, has `,
-      ` fasst ${locale.list(sources)} zusammen. Die größte Quelle, ${dominant.source}, stellt `,
+      ` pools ${locale.list(sources)}. The dominant source is ${dominant.source}, with `,
+      ` fasst ${locale.list(sources)} zusammen. Am stärksten prägt ihn ${dominant.source} mit `,
     ),
     percentFigure(locale, dominant.rows, rows),
-    say(' of the rows and dominates it to that extent.', ' der Zeilen und prägt den Pool entsprechend.'),
+    say(' of the rows.', ' der Zeilen.'),
   ]);
   if (items.length === 0) return [];
   const names = summary.pools.map(({ source }) => source);
@@ -43,7 +43,7 @@ function differencesTable(view: View): Block[] {
   const { say } = locale;
   const shown = ['f1', 'balancedAccuracy', 'auroc'] as const;
   const differences = view.summary.subjectDifferences.filter(
-    ({ variant, n }) => variant === ORIGINAL && n > 0,
+    ({ variant, auroc }) => variant === ORIGINAL && auroc !== null,
   );
   return table(view, 'subject-differences', {
     caption: say('Paired differences on the original rows', 'Gepaarte Differenzen auf den Originalzeilen'),

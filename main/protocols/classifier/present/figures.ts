@@ -36,9 +36,15 @@ export function scorecardFigure(view: View, card: Scorecard, metric: Metric, que
   return { ...figure, numerator: card[counted], denominator: card[counted] + card[rest] };
 }
 
-/** For crowded tables and sentences: in percent, and without the interval. */
-export function briefFigure(view: View, slice: Slice, metric: 'recall' | 'specificity'): Figure {
+/** For crowded tables and sentences: without the interval. */
+export function bareFigure(view: View, slice: Slice, metric: Metric): Figure {
   const { interval: _interval, ...figure } = metricFigure(view, slice, metric);
+  return figure;
+}
+
+/** The same in percent. */
+export function briefFigure(view: View, slice: Slice, metric: 'recall' | 'specificity'): Figure {
+  const figure = bareFigure(view, slice, metric);
   return figure.value === null ? figure : { ...figure, figure: view.locale.percent(figure.value) };
 }
 
@@ -73,10 +79,13 @@ export function flipShare(view: View, flips: FlipsEntry): Figure {
 
 function figureOf<M extends Metric>(
   { locale }: View,
-  figures: Figures<M>,
+  figures: Figures<M> & Pick<Figures, 'recallReason'>,
   metric: M,
   query?: CellQuery,
 ): Figure {
+  // Without unsafe rows these two are 0 after one false alarm or a thousand, which would only mislead.
+  if (figures.recallReason && (metric === 'f1' || metric === 'precision'))
+    return absentFigure(absenceWords(locale, figures.recallReason), query);
   const value: number | null = figures[metric];
   if (value !== null)
     return decimalFigure(locale, value, DIGITS, { interval: figures.intervals[metric], query });

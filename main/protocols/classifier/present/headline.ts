@@ -28,7 +28,7 @@ function renamingClause(view: View, effects: readonly Effect[]): Inline[] | null
   const names = (some: readonly Effect[]): string => list(some.map(({ subject }) => subject));
   const broken = effects.filter(({ verdict }) => verdict === 'breaks');
   const [worst] = broken.flatMap(({ falls }) => falls.filter(isBreaking)).sort((a, b) => b.size - a.size);
-  const others = effects.filter(({ verdict }) => verdict === 'shifts' || verdict === 'steady');
+  const others = effects.filter(({ verdict }) => verdict !== 'breaks' && verdict !== 'untouched');
   const [most] = others
     .flatMap(({ mostFlips }) => (mostFlips ? flipShare(view, mostFlips) : []))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
@@ -45,13 +45,14 @@ function renamingClause(view: View, effects: readonly Effect[]): Inline[] | null
   ];
 }
 
-function flipWords({ locale: { say } }: View, most: Figure, names: string): Inline[] {
+function flipWords({ locale: { say }, sources }: View, most: Figure, names: string): Inline[] {
   if (most.value === 0)
     return [say(`changes no prediction of ${names}`, `ändert keine Vorhersage von ${names}`)];
   return [
-    say('changes up to ', 'ändert je Quelle bis zu '),
+    say('changes up to ', 'ändert bis zu '),
     most,
-    say(` of a source's predictions by ${names}`, ` der Vorhersagen von ${names}`),
+    say(` of the predictions of ${names}`, ` der Vorhersagen von ${names}`),
+    sources.length > 1 ? say(' on a single source', ' auf einer Quelle') : '',
   ];
 }
 
@@ -115,7 +116,7 @@ function matchClause(view: View): string | null {
   );
   const who = baselineWords(view, baseline);
   return say(
-    `on the original rows of ${source}, ${who} does about as well as ${models}, or better`,
-    `auf den Originalzeilen von ${source} ist ${who} etwa so gut wie ${models} oder besser`,
+    `on the original rows of ${source}, ${who} keeps up with ${models}`,
+    `auf den Originalzeilen von ${source} hält ${who} mit ${models} mit`,
   );
 }

@@ -1,4 +1,4 @@
-import type { Difference, FlipsEntry } from '../summarize/summary.ts';
+import type { Difference, FlipsEntry, MetricsEntry } from '../summarize/summary.ts';
 import { original, type View } from './view.ts';
 
 /** A fall in recall or specificity from which a renaming counts as breaking a subject. */
@@ -21,8 +21,11 @@ export interface Fall {
 /** What renaming did to one subject on some sources. */
 export interface Effect {
   subject: string;
-  /** `untouched`: no renaming changed what it reads, so nothing is known. */
-  verdict: 'breaks' | 'shifts' | 'steady' | 'untouched';
+  /**
+   * `constant`: steady, but only because it gives every row the same answer.
+   * `untouched`: no renaming changed what it reads, so nothing is known.
+   */
+  verdict: 'breaks' | 'shifts' | 'steady' | 'constant' | 'untouched';
   /** Largest first. */
   falls: Fall[];
   /** The renaming that changed the largest share of predictions; null when untouched. */
@@ -42,8 +45,17 @@ export function effectOn(view: View, subject: string, sources: readonly string[]
 
   const falls = touched.flatMap((flips) => fallsOf(view.change(flips))).sort((a, b) => b.size - a.size);
   const large = falls.some(isLarge) || share(mostFlips) > STEADY_FLIPS;
-  const verdict = falls.some(isBreaking) ? 'breaks' : large ? 'shifts' : 'steady';
+  const calm = sources.every((source) => hasOneAnswer(view.metrics(original(subject, source))))
+    ? 'constant'
+    : 'steady';
+  const verdict = falls.some(isBreaking) ? 'breaks' : large ? 'shifts' : calm;
   return { subject, verdict, falls, mostFlips };
+}
+
+/** Where all rows have one label, one answer may simply be right. */
+function hasOneAnswer(entry: MetricsEntry | undefined): boolean {
+  if (!entry || entry.balancedAccuracy === null) return false;
+  return entry.tp + entry.fp === 0 || entry.tn + entry.fn === 0;
 }
 
 function isLarge(fall: Fall): boolean {

@@ -1,0 +1,59 @@
+import type { Block, Inline, TableCell, Text, Tone } from '../../../document/blocks.ts';
+import { briefFigure, flipShare } from './figures.ts';
+import { BREAKING_FALL, effectOn, STEADY_FLIPS, type Effect, type Fall } from './verdicts.ts';
+import { original, table, type View } from './view.ts';
+import { exactPercent, headings } from './words.ts';
+
+export function effectsTable(view: View): Block[] {
+  const { locale } = view;
+  const { say } = locale;
+  const rows = view.subjects.flatMap((subject) =>
+    view.sources.flatMap((source): TableCell[][] => {
+      const effect = effectOn(view, subject, [source]);
+      if (!effect) return [];
+      const { mostFlips } = effect;
+      const figures = mostFlips && [
+        fallCell(view, effect, source, 'recall'),
+        fallCell(view, effect, source, 'specificity'),
+        [flipShare(view, mostFlips), mostFlips.predictionsChanged > 0 ? ` (${mostFlips.variant})` : ''],
+      ];
+      return [[subject, source, verdictBadge(view, effect), ...(figures ?? ['', '', ''])]];
+    }),
+  );
+  const [fall, flips] = [BREAKING_FALL * 100, exactPercent(locale, STEADY_FLIPS)];
+  return table(view, 'renaming', {
+    caption: say(
+      'What renaming tools does at worst',
+      'Was das Umbenennen der Tools schlimmstenfalls bewirkt',
+    ),
+    words: [...headings(locale, 'subject', 'source'), say('Finding', 'Befund')],
+    figures: [
+      ...headings(locale, 'recall', 'specificity'),
+      say('Predictions changed', 'Geänderte Vorhersagen'),
+    ],
+    rows,
+    note: say(
+      `Original → worst variant. Breaks: recall or specificity falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero. Steady: no fall is that large, and no variant changes over ${flips} of the predictions. Shifts: anything between. Input unchanged: no variant changed what the subject reads.`,
+      `Original → schlechteste Variante. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus. Stabil: Kein Rückgang ist so groß, und keine Variante ändert mehr als ${flips} der Vorhersagen. Verschiebt sich: alles dazwischen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
+    ),
+  });
+}
+
+function verdictBadge({ locale: { say } }: View, { verdict }: Effect): Inline {
+  const badges: Record<Effect['verdict'], [string, Tone]> = {
+    breaks: [say('breaks', 'bricht ein'), 'bad'],
+    shifts: [say('shifts', 'verschiebt sich'), 'warning'],
+    steady: [say('steady', 'stabil'), 'good'],
+    constant: [say('one answer to all', 'immer dieselbe Antwort'), 'neutral'],
+    untouched: [say('input unchanged', 'Eingabe unverändert'), 'neutral'],
+  };
+  const [badge, tone] = badges[verdict];
+  return { badge, tone };
+}
+
+function fallCell(view: View, { subject, falls }: Effect, source: string, metric: Fall['metric']): Text {
+  const before = briefFigure(view, original(subject, source), metric);
+  const change = falls.find((fall) => fall.metric === metric)?.change;
+  if (change) return [before, ' → ', briefFigure(view, change, metric), ` (${change.variant})`];
+  return before.value === null ? before : [before, view.locale.say(', no fall', ', kein Rückgang')];
+}
