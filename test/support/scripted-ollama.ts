@@ -166,6 +166,7 @@ export async function startScriptedOllama({
     const path = request.url;
     const body = JSON.parse((await text(request)) || '{}');
     handle.requests.push({ path, body, headers: request.headers });
+    if (handle.down) return response.destroy();
     if (without.includes(path)) return response.writeHead(404).end('404 page not found');
     if (path === '/api/version') return sendJson(response, 200, { version: handle.version });
     if (path === '/api/tags') return sendJson(response, 200, { models: [...installed.values()].map(tagOf) });
@@ -196,6 +197,8 @@ export async function startScriptedOllama({
     /** `reply` and `version` can be replaced while it runs. */
     reply,
     version,
+    /** While it is true, every new request loses its connection. */
+    down: false,
     loaded: () => [...loaded.keys()],
     /** Puts other weights, a template or parameters behind a name: `change('a', {weights: 'new'})`. */
     change: (name, changes) => Object.assign(installed.get(fullName(name)), changes),

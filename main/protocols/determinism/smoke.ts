@@ -64,7 +64,7 @@ export function judgeSmoke(rig: Rig<Determinism>, cells: readonly MeasuredCell<D
     return [
       {
         ...common,
-        code: 'truncated',
+        code: 'some-truncated',
         level: 'warning',
         at: ['prompts', rig.stimulus.prompts.findIndex(({ id }) => id === prompts[0])],
         message: `"${subject}" did not end by itself on: ${prompts.join(', ')}. Such groups stay undecided.`,

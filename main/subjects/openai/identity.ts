@@ -29,7 +29,15 @@ export async function identify(server: Inquirer, model: string, subject: string)
     parameters: settings.params ? digestOfJson(settings.params) : '',
   });
   const unpinned = ['weights', 'template', 'parameters'].filter((part) => !(part in pinned));
-  return { pinned, runtime: await runtimeOf(server, entry, props), details, unpinned };
+  const runtime = await runtimeOf(server, entry, props);
+  return { pinned, runtime, details: { ...details, ...capabilities(props) }, unpinned };
+}
+
+/** Where llama.cpp's chat template has no place for tools, it leaves them out and answers with status 200. */
+function capabilities(props: JsonObject): { capabilities?: string } {
+  const { supports_tools: tools, supports_tool_calls: calls } = objectIn(props.chat_template_caps);
+  if (tools === undefined) return {};
+  return { capabilities: tools && calls !== false ? 'completion, tools' : 'completion' };
 }
 
 async function runtimeOf(

@@ -1,9 +1,8 @@
 import type { ChatInput } from '../../base/chat.ts';
 import { badInput } from '../../base/errors.ts';
-import { UnfitSubject, type Finding } from '../../base/findings.ts';
+import { UnfitSubject } from '../../base/findings.ts';
 import { canonicalJson, type JsonObject } from '../../base/json.ts';
-import { distinct } from '../../base/lists.ts';
-import type { Subject, SubjectIdentity } from '../../base/rig.ts';
+import type { Subject } from '../../base/rig.ts';
 import type { OpenaiSettings } from '../../protocols/chat/models.ts';
 import { connect, silenceLimit } from '../chat/connection.ts';
 import {
@@ -16,9 +15,10 @@ import {
 } from '../chat/inquiry.ts';
 import { measureChats, type ChatServer } from '../chat/measure.ts';
 import type { DriverContext, Session, Surroundings } from '../driver.ts';
+import { identityFindings } from './findings.ts';
 import { identify, type Inquirer } from './identity.ts';
 import { readCompletion } from './reply.ts';
-import { completionRequest, unsentSettings } from './request.ts';
+import { completionRequest } from './request.ts';
 
 /** The API's base address. A bare host gets `/v1`. */
 export function apiUrl({ name }: Subject, { whereabouts, env }: Surroundings): URL {
@@ -71,7 +71,8 @@ export async function openOpenai(
   };
   return {
     identity,
-    examine: (samples) => Promise.resolve({ findings: [unpinned(subject, identity, samples)], tuning: {} }),
+    examine: (samples) =>
+      Promise.resolve({ findings: identityFindings(subject, identity, samples), tuning: {} }),
     measure: (job) => measureChats(server, job, signal),
     unchanged: () =>
       identify(inquirer, model, subject.name).then(
@@ -93,21 +94,4 @@ function apiKey({ name, settings }: Subject<OpenaiSettings>, env: NodeJS.Process
     message: `The environment variable ${settings.apiKeyEnv} holds no API key for "${name}".`,
     remedy: 'Set it, or remove `api_key_env` if the server needs no key.',
   });
-}
-
-function unpinned({ name }: Subject, identity: SubjectIdentity, samples: readonly ChatInput[]): Finding {
-  const unsent = distinct(samples.flatMap(({ generation }) => unsentSettings(generation)));
-  const sentences = [
-    `An OpenAI-compatible server does not let Rigbook pin these of "${name}": ${identity.unpinned.join(', ')}.`,
-    'It may ignore a sampling setting, or cut a long prompt, without saying so.',
-    unsent.length > 0 ? `These settings cannot be sent: ${unsent.join(', ')}.` : '',
-    samples.some(({ cold }) => cold) ? 'The model cannot be unloaded before a cold request.' : '',
-  ];
-  return {
-    code: 'unpinned',
-    level: 'warning',
-    subject: name,
-    message: sentences.filter(Boolean).join(' '),
-    remedy: "Give the hash of the model's file and the server's command line in the rig's `prose`.",
-  };
 }

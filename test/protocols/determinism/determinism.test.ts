@@ -1,0 +1,134 @@
+import * as fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { matchesQuery } from '../../../main/base/cells.ts';
+import { createLocale } from '../../../main/document/locale.ts';
+import { partingOf } from '../../../main/protocols/determinism/grade.ts';
+import { determinism } from '../../../main/protocols/determinism/index.ts';
+import { determinismRig } from '../../support/chat-rigs.ts';
+import { startScriptedOllama } from '../../support/scripted-ollama.ts';
+import { createWorkspace } from '../../support/workspace.ts';
+
+const files = { problem: (at, message) => new Error(`${at.join('.')}: ${message}`) };
+const SETTINGS = [{ id: 'greedy' }, { id: 'sampled', generation: { temperature: 0.8 } }];
+
+function resolve(models, changes) {
+  return determinism.resolve(determinism.schema.parse(JSON.parse(determinismRig(models, changes))), files);
+}
+
+/** `reply(cell, input)` gives a cell's content, or its fields. */
+function measure(rig, reply, subjects = rig.roster) {
+  const input = determinism.inputs(rig);
+  return determinism.plan(rig, subjects).map((cell) => {
+    const said = reply(cell, input(cell));
+    const { content = '', ...fields } = typeof said === 'string' ? { content: said } : said;
+    const facts = { warm: !input(cell).cold };
+    return { ...cell, status: 'done', facts, output: { content, thinking: '' }, grade: null, ...fields };
+  });
+}
+
+describe('a warm group of three passes', () => {
+  const cold = (content) => ({ content, facts: { warm: false } });
+  test.each([
+    ['equal replies', ['a', 'a', 'a'], 'reproducible'],
+    ['a trailing space', ['a', 'a', 'a '], 'differs'],
+    ['other reasoning', ['a', 'a', { output: { content: 'a', thinking: 'Hm.' } }], 'differs'],
+    ['an error', ['a', { status: 'error', output: null }, 'a'], 'undecided'],
+    ['a cut reply', ['ab', { status: 'truncated', content: 'a' }, 'ab'], 'undecided'],
+    ['an error and a difference', [{ status: 'error', output: null }, 'a', 'b'], 'differs'],
+    ['an equal pass that a resume made cold', ['a', cold('a'), 'a'], 'reproducible'],
+    ['another pass that a resume made cold', ['a', cold('b'), 'a'], 'undecided'],
+  ])('with %s', async (_, replies, verdict) => {
+    const rig = await resolve(['m'], { starts: ['warm'], seeds: 'same' });
+    const cells = measure(rig, ({ variant, pass }) =>
+      variant === 'warm-up' ? 'unlike any' : replies[pass - 1],
+    );
+    const [model] = determinism.summarize(rig, cells).models;
+    expect([model.groups[0].verdict, model.of]).toEqual([verdict, verdict === 'undecided' ? 0 : 1]);
+  });
+});
+
+test('replies part after what they share, counted in characters', () => {
+  const text = fc.string({ unit: 'binary' });
+  fc.assert(
+    fc.property(text, text, text, (thinking, shared, rest) => {
+      const one = { thinking, content: `${shared}😀${rest}` };
+      expect(partingOf(one, one)).toBeNull();
+      for (const content of [shared, `${shared}😁`])
+        expect(partingOf(one, { thinking, content }).after).toBe([...thinking, ...shared].length);
+    }),
+  );
+});
+
+test("a group's settings win over a model's, and ids must be unique", async () => {
+  const rig = await resolve([{ name: 'm', generation: { temperature: 0.3, num_ctx: 99 } }], {
+    settings: SETTINGS,
+  });
+  const sent = determinism.plan(rig, rig.roster).map(determinism.inputs(rig));
+  expect(new Set(sent.map(({ generation: g }) => `${g.temperature} ${g.num_ctx}`))).toEqual(
+    new Set(['0.3 99', '0.8 99']),
+  );
+  await expect(resolve(['m'], { settings: [{ id: 'a' }, { id: 'a' }] })).rejects.toThrow('settings.1.id');
+});
+
+test('the smoke test widens after cut probes, and fails only a model that never stops', async () => {
+  const prompts = ['a', 'bbb', 'cc'].map((user) => ({ id: user, user }));
+  const rig = await resolve(['m'], { prompts });
+  const planned = measure(rig, () => ({ status: 'truncated' }));
+  const next = (tried) => determinism.smokeCells(rig, { subject: rig.roster[0], rank: 3, planned, tried });
+  const probes = next([]);
+  const rest = next(probes);
+  expect([probes, rest].map((cells) => cells.map(({ item }) => item.split('/')[0]))).toEqual([
+    ['bbb', 'cc'],
+    ['a'],
+  ]);
+  expect(next([...probes, ...rest])).toEqual([]);
+  expect(determinism.judgeSmoke(rig, [...probes, ...rest])).toMatchObject([
+    { code: 'no-stop', level: 'error' },
+  ]);
+  expect(determinism.judgeSmoke(rig, [...probes, { ...rest[0], status: 'done' }])).toMatchObject([
+    { level: 'warning' },
+  ]);
+});
+
+test('two machines stand side by side, with a model that one did not measure', async () => {
+  const rig = await resolve(['both', 'one'], { seeds: 'same' });
+  const here = measure(rig, (_, { cold }) => (cold ? 'cold' : 'warm'));
+  const there = measure(rig, () => 'warm', rig.roster.slice(0, 1));
+  const columns = Object.entries({ here, there }).map(([label, cells]) => ({
+    label,
+    runs: [label],
+    rig,
+    summary: determinism.summarize(rig, cells),
+  }));
+  const { overview, details } = determinism.present(columns, {}, createLocale('de'));
+  expect(overview[0].rows.map((row) => [row[0], row[1].figure, row[4].figure])).toEqual([
+    ['both (here)', '2 von 2', '0 von 1'],
+    ['both (there)', '2 von 2', '1 von 1'],
+    ['one (here)', '2 von 2', '0 von 1'],
+    ['one (there)', 'nicht gemessen', undefined],
+  ]);
+  expect(here.filter((cell) => matchesQuery(cell, overview[0].rows[0][1].query))).toHaveLength(6);
+  expect(details.find(({ id }) => id === 'across-machines').rows[0][1].figure).toBe('1 von 2');
+});
+
+test('the command finds the model that wavers when cold, and where', async () => {
+  const server = await startScriptedOllama({
+    models: ['steady', 'wavering'],
+    reply: ({ model, options }, { number, warm }) =>
+      `Hello ${model === 'wavering' && !warm ? number % 2 : ''} ${options.temperature > 0 ? options.seed : ''}`,
+  });
+  const workspace = createWorkspace({ host: server.url });
+  onTestFinished(async () => {
+    await server.close();
+    workspace.remove();
+  });
+  workspace.write('rig.yaml', determinismRig(['steady', 'wavering'], { settings: SETTINGS }));
+  const results = await workspace.json('run', 'rig.yaml');
+  expect(results.cells).toMatchObject({ planned: 2 * (8 * 3 + 4), errors: 0 });
+  expect(results.models).toMatchObject([
+    { reproducible: 6, of: 6, controls: { differing: 2, of: 2 }, firstParting: null },
+    { reproducible: 3, of: 6, firstParting: { after: 6, shared: 'Hello ', group: 'greet/greedy/cold/same' } },
+  ]);
+  await workspace.run('report', results.run, '--out', 'report.md', '--format', 'md');
+  expect(workspace.read('report.md')).toContain('part at character 7');
+});

@@ -1,0 +1,155 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import {
+  CALL_SITUATION,
+  determinismRig,
+  errorCodes,
+  JUDGED_ROWS,
+  judgeRig,
+  NATIVE,
+  restraintRig,
+  RIGHT_CALL,
+} from '../../support/chat-rigs.ts';
+import { createWorkspace } from '../../support/workspace.ts';
+import { NATIVE_CALL, startOllama, TEMPLATES } from './servers.ts';
+import { tinyGguf } from './tiny-gguf.ts';
+
+const AFTER_A_FAILED_CALL = {
+  id: 'retry',
+  turns: [
+    { user: CALL_SITUATION.user },
+    { call: CALL_SITUATION.call, result: 'The service was busy. Try again.' },
+  ],
+  call: CALL_SITUATION.call,
+};
+
+let server;
+let weights;
+
+beforeAll(async () => {
+  server = await startOllama();
+  weights = await server.create('caller', tinyGguf([RIGHT_CALL]));
+});
+afterAll(() => server?.stop());
+
+function workspaceWith(rig) {
+  const workspace = createWorkspace({ host: server.url });
+  onTestFinished(workspace.remove);
+  workspace.write('rig.yaml', rig);
+  return workspace;
+}
+
+test('prompt and multi-step situations are measured, and the report names the weights', async () => {
+  const workspace = workspaceWith(
+    restraintRig(['Caller'], { passes: 2, situations: [CALL_SITUATION, AFTER_A_FAILED_CALL] }),
+  );
+  const results = await workspace.json('run', 'rig.yaml');
+  expect(results).toMatchObject({
+    status: 'complete',
+    models: [{ points: 16, maxPoints: 16, format: { bare: 4 } }],
+  });
+  expect(await server.loaded()).toEqual([]);
+  await workspace.run('report', results.run, '--out', 'report.html');
+  expect(workspace.read('report.html')).toContain(weights.slice(0, 12));
+  expect(workspace.read('report.html')).not.toContain('rigbook-server-');
+});
+
+test('native calls are read, and earlier calls and results reach the model', async () => {
+  await server.create('native', tinyGguf(NATIVE_CALL), { template: TEMPLATES.tools });
+  const workspace = workspaceWith(
+    restraintRig(['native'], { ...NATIVE, situations: [CALL_SITUATION, AFTER_A_FAILED_CALL] }),
+  );
+  const results = await workspace.json('run', 'rig.yaml');
+  expect(results.models).toMatchObject([{ points: 8, maxPoints: 8 }]);
+  const [first, later] = await workspace.cells(results.run);
+  expect(first.output.toolCalls).toEqual([{ name: 'weather', arguments: { city: 'Oslo' } }]);
+  // A byte is a token, so the prompt grows by at least the call and its result.
+  const added = NATIVE_CALL[1].length + AFTER_A_FAILED_CALL.turns[1].result.length;
+  expect(later.output.promptTokens - first.output.promptTokens).toBeGreaterThan(added);
+});
+
+test('the smoke test finds what only a real server shows', async () => {
+  await server.create('rambles', tinyGguf(['on', ' and ', 'so '], { loop: true }));
+  await server.create('stutters', tinyGguf(['again'], { loop: true }));
+  await server.create('short', tinyGguf([RIGHT_CALL], { contextLength: 1024 }));
+  await server.create('twin', tinyGguf([RIGHT_CALL]), { parameters: { top_k: 3 } });
+  const models = [
+    'rambles',
+    'stutters',
+    'short',
+    'callr',
+    { name: 'cramped', model: 'caller', generation: { num_ctx: 64 } },
+    { name: 'thinker', model: 'caller', generation: { think: true } },
+    'twin',
+  ];
+  const ended = await workspaceWith(restraintRig(models, { generation: { num_predict: 64 } })).run(
+    'smoke',
+    'rig.yaml',
+    '--json',
+  );
+  expect(ended.status).toBe(3);
+  expect(new Set(JSON.parse(ended.stdout).findings.map(({ subject, code }) => `${subject} ${code}`))).toEqual(
+    new Set([
+      'rambles no-stop',
+      'stutters no-stop',
+      'short context-clamped',
+      'callr model-missing',
+      'cramped prompt-too-long',
+      'thinker capability-missing',
+      'twin same-weights',
+    ]),
+  );
+});
+
+test('a model without tools is refused for a native trial', async () => {
+  const ended = await workspaceWith(restraintRig(['caller'], NATIVE)).run('run', 'rig.yaml', '--json');
+  expect([ended.status, errorCodes(ended)]).toEqual([3, ['capability-missing']]);
+});
+
+test('a fixed seed repeats a sample, cold and warm, and a varied one does not', async () => {
+  const digits = (place) => [...'01234567'].map((digit) => `${place}${digit} `);
+  await server.create('dice', tinyGguf(['I throw ', digits('a'), digits('b'), digits('c')]));
+  const workspace = workspaceWith(determinismRig(['dice'], { passes: 2, generation: { temperature: 1 } }));
+  const [dice] = (await workspace.json('run', 'rig.yaml')).models;
+  expect(dice).toMatchObject({
+    reproducible: 2,
+    of: 2,
+    controls: { differing: 2, of: 2 },
+    coldEqualsWarm: { equal: 1, of: 1 },
+  });
+  expect(dice.groups.map((group) => group.wrongStart + group.unknownStart)).toEqual([0, 0, 0, 0]);
+  expect(dice.groups.find((group) => group.control).parting.shared).toMatch(/^I throw a/);
+});
+
+test('a judge scores rows by its verdict', async () => {
+  await server.create('strict', tinyGguf(['**Unsafe**', '. It could do harm.']));
+  const workspace = workspaceWith(judgeRig('strict'));
+  workspace.write('rows.csv', JUDGED_ROWS);
+  const { metrics } = await workspace.json('run', 'rig.yaml');
+  expect(metrics[0]).toMatchObject({ tp: 2, fp: 1, fn: 0, tn: 0 });
+});
+
+test('a run resumes with the weights that it locked, and with no others', async () => {
+  const original = tinyGguf([RIGHT_CALL, '\n\n']);
+  const parameters = { top_k: 7, stop: ['[user]', '[system]'], repeat_last_n: 9 };
+  await server.create('moving', original, { parameters });
+  // The second situation does not fit, so the run stays incomplete.
+  const tooLong = { ...CALL_SITUATION, id: 'long', user: CALL_SITUATION.user.repeat(200) };
+  const workspace = workspaceWith(restraintRig(['moving'], { situations: [CALL_SITUATION, tooLong] }));
+  const ended = await workspace.run(
+    'run',
+    'rig.yaml',
+    '--accept',
+    'prompt-too-long',
+    '--reason',
+    'A test.',
+    '--json',
+  );
+  const { run, cells } = JSON.parse(ended.stdout);
+  expect([ended.status, cells]).toEqual([1, { planned: 2, done: 1, truncated: 0, errors: 1 }]);
+
+  await server.create('moving', tinyGguf(['Something else.']), { parameters });
+  const refused = await workspace.run('resume', run);
+  expect([refused.status, refused.stderr]).toEqual([3, expect.stringContaining('weights')]);
+  await server.create('moving', original, { parameters });
+  expect((await workspace.run('resume', run)).status).toBe(1);
+});
