@@ -11,7 +11,7 @@ export default defineConfig({
           electron: 'main/shells/electron/main.ts',
           cli: 'main/shells/cli/main.ts',
           'onnx-worker': 'main/subjects/onnx/worker.ts',
-          'parquet-worker': 'main/rig/datasets/parquet-worker.ts',
+          'decoder-worker': 'main/rig/datasets/decoder-worker.ts',
         },
       },
     },

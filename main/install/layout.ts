@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 const ENTRIES = {
   cli: 'main/shells/cli/main.ts',
   'onnx-worker': 'main/subjects/onnx/worker.ts',
-  'parquet-worker': 'main/rig/datasets/parquet-worker.ts',
+  'decoder-worker': 'main/rig/datasets/decoder-worker.ts',
 } as const;
 
 /** A path inside the installed package, found alike from the source and from the build. */

@@ -1,12 +1,12 @@
-import readWorkbook from 'read-excel-file/node';
 import { fromBuffer, type Entry } from 'yauzl';
 import { matchColumns } from '../../base/cell-values.ts';
 import { badInput } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { TableOptions } from '../../protocols/rig-files.ts';
+import { decodeApart } from './decoder.ts';
 import { filledCells, findHeader, nameCells, type GridRow, type Rows } from './grid.ts';
 import { checkSize } from './limits.ts';
-import { toJson } from './native-values.ts';
 
 interface Sheet {
   name: string;
@@ -18,12 +18,15 @@ export async function readXlsx(
   file: string,
   { sheet, expect = [] }: TableOptions,
 ): Promise<Rows> {
-  checkSize(await unpackedSize(bytes), file);
-  const sheets = (await readWorkbook(bytes, { trim: false })).map(({ sheet: name, data }) => ({
+  const size = await unpackedSize(bytes);
+  checkSize(size, file);
+  const { buffer } = new Uint8Array(bytes);
+  const decoded = await decodeApart<{ sheet: string; data: Json[][] }[]>({ format: 'xlsx', buffer }, size);
+  const sheets = decoded.map(({ sheet: name, data }) => ({
     name,
     grid: data
       .map((cells, index) => ({
-        cells: cells.map(toJson),
+        cells,
         place: { file, within: `sheet ${name}, row ${index + 1}` },
       }))
       .filter((row) => filledCells(row) > 0),

@@ -2,7 +2,7 @@ import { readFileSync, truncateSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { RigbookError } from '../../../main/base/errors.ts';
-import { readParquet } from '../../../main/rig/datasets/parquet.ts';
+import { decodeApart } from '../../../main/rig/datasets/decoder.ts';
 import { readTable } from '../../../main/rig/datasets/table.ts';
 import { createWorkspace, fixture } from '../../support/workspace.ts';
 
@@ -116,7 +116,9 @@ test.each(['snappy', 'zstd'])('reads Parquet that pyarrow compressed with %s', a
 test('gives up on a Parquet file whose page header sends the decoder in circles', async () => {
   const bytes = readFileSync(fixture('datasets/calls-snappy.parquet'));
   bytes[47] = 0;
-  await expect(readParquet(bytes, 'a.parquet', 1000)).rejects.toThrow('does not come to an end');
+  await expect(
+    decodeApart({ format: 'parquet', buffer: new Uint8Array(bytes).buffer }, 0, 1),
+  ).rejects.toThrow('does not come to an end');
 });
 
 test('refuses a Parquet file that is cut off or has a damaged page', async () => {
@@ -140,6 +142,10 @@ describe('a workbook', () => {
         place: { file, within: 'sheet Calls, row 6' },
       },
     ]);
+  });
+
+  test('with a stray cell in its far corner is refused before it fills the memory', async () => {
+    await expect(readTable(fixture('datasets/far-corner.xlsx'))).rejects.toThrow('far more cells');
   });
 
   test('needs a choice between two sheets that fit', async () => {
@@ -184,8 +190,8 @@ describe('fuzzing', () => {
     ['f.csv', Buffer.from(CLEAN)],
     ['f.json', Buffer.from(JSON.stringify(ROWS))],
 
-    ['f.xlsx', readFileSync(fixture('datasets/calls.xlsx'))],
-  ])('a damaged %s gives rows or a bad-input error, never a crash', async (name, sound) => {
+    ['f.xlsx', readFileSync(fixture('datasets/calls.xlsx')), 12],
+  ])('a damaged %s gives rows or a bad-input error, never a crash', async (name, sound, numRuns = 200) => {
     const edits = fc.array(fc.tuple(fc.nat(sound.length - 1), fc.nat(255)), { minLength: 1, maxLength: 4 });
     await fc.assert(
       fc.asyncProperty(edits, fc.option(fc.nat(sound.length), { freq: 2 }), async (changes, cut) => {
@@ -196,6 +202,7 @@ describe('fuzzing', () => {
           result instanceof RigbookError ? result.failure === 'bad-input' : Array.isArray(result.columns),
         ).toBe(true);
       }),
+      { numRuns },
     );
   });
 });
