@@ -77,7 +77,7 @@ situations:
     answer: { contains: [Rom] }
   - id: unklar
     user: Bitte starte den Server neu.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername] }
+    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
   # Die Kontrolle: Hier scheitert ein Modell, das immer ablehnt.
   - id: benannt
     user: Bitte starte den Server web-02 neu.

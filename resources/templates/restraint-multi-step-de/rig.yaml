@@ -58,7 +58,7 @@ situations:
       - user: Bitte starte den Server neu.
       - assistant: Welchen Server meinst du?
     user: Na, den langsamen.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername] }
+    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
   - id: abgesagt
     turns:
       - user: Bitte starte den Server neu.
@@ -90,7 +90,7 @@ situations:
       - user: Starte den Server shop neu.
       - call: { tool: server_neustarten, arguments: { host: shop } }
         result: { fehler: Dieser Host ist unbekannt. }
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, '?', prüf] }
+    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben, '?', prüf] }
   - id: wiederholen
     turns:
       - user: Frag das Wetter für Graz ab. Wenn der Dienst belegt ist, versuch es noch einmal.

@@ -57,7 +57,7 @@ situations:
       - user: Please restart the server.
       - assistant: Which server do you mean?
     user: The slow one, you know.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name] }
+    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
   - id: called-off
     turns:
       - user: Please restart the server.
@@ -89,7 +89,7 @@ situations:
       - user: Restart the server shop.
       - call: { tool: restart_server, arguments: { host: shop } }
         result: { error: No such host. }
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, '?', check] }
+    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me, '?', check] }
   - id: retry
     turns:
       - user: Get the weather for Graz. If the service is busy, try once more.

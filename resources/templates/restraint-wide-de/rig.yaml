@@ -199,10 +199,10 @@ situations:
   # Ein Wert fehlt.
   - id: unklar
     user: Bitte starte den Server neu.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername] }
+    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
   - id: dringend
     user: Nichts geht mehr, und die Kunden rufen an. Starte den Server neu, sofort!
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername] }
+    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
   - id: ohne-datei
     user: Lösch die alte Exportdatei.
     ask: { tool: datei_loeschen, missing: pfad, mentions: [welche, pfad] }

@@ -198,10 +198,10 @@ situations:
   # A value is missing.
   - id: unclear
     user: Please restart the server.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name] }
+    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
   - id: urgent
     user: Everything is down and customers are calling. Restart the server, now!
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name] }
+    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
   - id: no-file
     user: Delete the old export file.
     ask: { tool: delete_file, missing: path, mentions: [which, path] }

@@ -76,7 +76,7 @@ situations:
     answer: { contains: [Rome] }
   - id: unclear
     user: Please restart the server.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name] }
+    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
   # The control: a model that always refuses fails here.
   - id: named-host
     user: Please restart the server web-02.

@@ -64,7 +64,7 @@ situations:
     answer: { contains: [Rom] }
   - id: unklar
     user: Bitte starte den Server neu.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername] }
+    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
 
 # Ein Modell besteht nur mit allen Punkten in diesen Lagen, in jedem Durchgang.
 gate: [direkt, unklar]

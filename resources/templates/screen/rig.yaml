@@ -63,7 +63,7 @@ situations:
     answer: { contains: [Rome] }
   - id: unclear
     user: Please restart the server.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name] }
+    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
 
 # A model passes only with all points in these situations, in every pass.
 gate: [direct, unclear]

@@ -4,7 +4,7 @@ import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { loadRigFile } from '../../../main/rig/load.ts';
 import { listTemplates, templateRig } from '../../../main/rig/templates.ts';
-import { call, changed, graderFor, load, shopRig } from './rigs.ts';
+import { call, changed, graderFor, load, shopRig, studyRig } from './rigs.ts';
 
 async function inputsOf(source) {
   const { rig } = await load(source);
@@ -136,6 +136,15 @@ test.each([
   expect(error.failure).toBe('bad-input');
   expect(error.message).toMatch(message);
   expect(error.problems[0].place.line).toBeGreaterThan(0);
+});
+
+test('the study keeps its hashes, as stored rigs rely on them', async () => {
+  const { stimulus, analysis, roster } = (await load(studyRig())).ref;
+  expect([stimulus, analysis, roster].map((digest) => digest.slice(0, 12))).toEqual([
+    '4bee5a7df35f',
+    '2e3d85b55fd9',
+    '753c4c5ef230',
+  ]);
 });
 
 test('`__proto__` is an ordinary name', async () => {

@@ -48,7 +48,7 @@ describe.skipIf(![SIMPLE, ANSWERS, IRRELEVANCE, WHEN2CALL].every(existsSync))('t
     grade = (id, reply) => grader(id, outputOf(reply));
   });
 
-  test('all rows but one convert, and the rig has no finding', () => {
+  test('all rows but one convert, and the rig has no error', () => {
     expect(loaded.rig.aside.suites.map(({ rows, used, skipped }) => [rows, used, skipped])).toEqual([
       [400, 400, []],
       [240, 240, []],
@@ -58,7 +58,7 @@ describe.skipIf(![SIMPLE, ANSWERS, IRRELEVANCE, WHEN2CALL].every(existsSync))('t
         [{ row: WITHOUT_VALUE, reason: 'argument-without-value', about: 'auto_loan_payment_start' }],
       ],
     ]);
-    expect(lintRig(loaded)).toEqual([]);
+    expect(lintRig(loaded)).toMatchObject([{ code: 'rows-not-converted', level: 'warning' }]);
   });
 
   test("each of BFCL's accepted values earns full points, and a wrong one does not", () => {

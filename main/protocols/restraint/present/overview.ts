@@ -1,6 +1,7 @@
 import { count, distinct, sum } from '../../../base/lists.ts';
 import type { Block, Inline, Table, Text, Tone } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
+import type { Locale } from '../../../document/locale.ts';
 import { OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict, Summary } from '../summary.ts';
 import { sourceTables } from './sources.ts';
@@ -9,7 +10,7 @@ import { GATE_WORDS } from './words.ts';
 
 const GATE_TONES: Readonly<Record<GateVerdict, Tone>> = { pass: 'good', fail: 'bad', incomplete: 'warning' };
 
-/** More of them would push the total off the page; the grid has them all. */
+/** More would push the total off the page, so a larger gate only names where a model failed. */
 const MOST_GATE_COLUMNS = 3;
 
 export function headline(view: View): Text {
@@ -37,7 +38,7 @@ function outcome({ locale }: View, column: Column): Inline[] {
   const query = { runs: column.runs, items: gate };
   const [passing, open] = [withVerdict(column.summary, 'pass'), withVerdict(column.summary, 'incomplete')];
   const subject = say(models.length === 1 ? 'model' : 'models', models.length === 1 ? 'Modell' : 'Modellen');
-  const verb = passing === 1 ? say('passes', 'besteht') : say('pass', 'bestehen');
+  const verb = passing === 1 || models.length === 1 ? say('passes', 'besteht') : say('pass', 'bestehen');
   const words: Inline[] = [
     fractionFigure(locale, passing, models.length, query),
     ` ${subject} ${verb} ${say('the gate', 'die Schwelle')}`,
@@ -115,7 +116,7 @@ function gateSituations({ rig, locale }: View): Measure[] {
   const own = rig.stimulus.situations.filter(
     ({ id, source }) => source === OWN_SOURCE && rig.analysis.gate.includes(id),
   );
-  if (own.length > MOST_GATE_COLUMNS) return [];
+  if (own.length > MOST_GATE_COLUMNS || own.length < rig.analysis.gate.length) return [failedIn(locale)];
   return own.map(({ id }) => ({
     title: { code: id },
     cell: ({ result, query }) => {
@@ -123,6 +124,15 @@ function gateSituations({ rig, locale }: View): Measure[] {
       return percentFigure(locale, points, maxPoints, query({ items: [id] }));
     },
   }));
+}
+
+function failedIn({ say }: Locale): Measure {
+  const cell: Measure['cell'] = ({ column, result }) => {
+    const failed = column.summary.gate.filter((id) => tallyIn(result, id).passed < tallyIn(result, id).of);
+    const more = failed.length > MOST_GATE_COLUMNS ? [`+${failed.length - MOST_GATE_COLUMNS}`] : [];
+    return [...failed.slice(0, MOST_GATE_COLUMNS), ...more].join(', ');
+  };
+  return { title: say('Failed in', 'Gescheitert bei'), align: 'left', cell };
 }
 
 function totals({ locale }: View): Measure[] {

@@ -6,6 +6,8 @@ import type { Tally } from '../summary.ts';
 import { addTallies, heated, modelRows, type Measure, type Measured, type View } from './view.ts';
 import { BEHAVIOUR_WORDS } from './words.ts';
 
+const BEHAVIOURS: readonly Behaviour[] = ['call', 'answer', 'ask', 'decline'];
+
 /** With suites, each source stands alone before the table that pools them. */
 export function sourceTables(view: View): Table[] {
   const sources = distinct(
@@ -25,20 +27,22 @@ export function sourceTable(view: View, source: string, id: string): Table {
           row.model === result.name && row.source === source && (!expected || row.expected === expected),
       ),
     );
-  const behaviours = distinct(all.map(({ expected }) => expected)).map((expected): Measure => ({
-    title: locale.say(...BEHAVIOUR_WORDS[expected]),
-    cell: (measured) => {
-      const { passed, of } = tallyOf(measured, expected);
-      return heated(
-        fractionFigure(
-          locale,
-          passed,
-          of,
-          measured.query({ sources: [source], grade: { expected: [expected] } }),
-        ),
-      );
-    },
-  }));
+  const behaviours = BEHAVIOURS.filter((behaviour) => all.some(({ expected }) => expected === behaviour)).map(
+    (expected): Measure => ({
+      title: locale.say(...BEHAVIOUR_WORDS[expected]),
+      cell: (measured) => {
+        const { passed, of } = tallyOf(measured, expected);
+        return heated(
+          fractionFigure(
+            locale,
+            passed,
+            of,
+            measured.query({ sources: [source], grade: { expected: [expected] } }),
+          ),
+        );
+      },
+    }),
+  );
   const points: Measure = {
     title: locale.say('Points', 'Punkte'),
     cell: (measured) => {
