@@ -1,1 +1,23 @@
-export {};
+import { QueryClientProvider } from '@tanstack/react-query';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import './styles/tokens.css';
+import './styles/base.css';
+import './ui/ui.css';
+import './blocks/blocks.css';
+import './app/app.css';
+import { createQueryClient } from './app/api.ts';
+import { App } from './app/app.tsx';
+
+// The cookie has taken the token's place, which need not stay in the address bar and the history.
+const address = new URL(location.href);
+address.searchParams.delete('token');
+history.replaceState(history.state, '', address);
+
+createRoot(document.getElementById('root') ?? document.body).render(
+  <StrictMode>
+    <QueryClientProvider client={createQueryClient()}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 import { join } from 'node:path';
 import type { Failure, Problem } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
+import type { RigChange } from '../base/records.ts';
 import type { Progress } from '../runner/bench.ts';
 import { isAlive, type JobProcess } from './process.ts';
 import type { JobRequest } from './request.ts';
@@ -21,8 +22,8 @@ export interface Job {
   findings: Finding[];
   /** The smoke test's verdict, where it ended with one. */
   passed: boolean | null;
-  /** The run that a reproduction was compared with. */
-  reproduces: string | null;
+  /** What it was refused for lacking a reason. */
+  amendment: { changes: RigChange[]; outputExisted: boolean } | null;
   error: { failure: Failure; problems: Problem[] } | null;
 }
 
@@ -32,7 +33,8 @@ interface Printed {
   study?: string;
   passed?: boolean;
   findings?: Finding[];
-  reproduces?: string;
+  changes?: RigChange[];
+  outputExisted?: boolean;
   error?: Job['error'];
 }
 
@@ -54,7 +56,10 @@ export function readJob(process: JobProcess): Job {
     findings:
       printed?.findings ?? events.flatMap((event) => (event.phase === 'finding' ? [event.finding] : [])),
     passed: printed?.passed ?? null,
-    reproduces: printed?.reproduces ?? null,
+    amendment:
+      printed?.changes && printed.outputExisted !== undefined
+        ? { changes: printed.changes, outputExisted: printed.outputExisted }
+        : null,
     error: running ? null : printed ? (printed.error ?? null) : crash(lines),
   };
 }

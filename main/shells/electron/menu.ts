@@ -17,7 +17,7 @@ export function menuTemplate({ say }: Locale, send: (command: DesktopCommand) =>
       submenu: [
         go(say('New study', 'Neue Studie'), 'N', '/new'),
         item(say('Open rig…', 'Rig öffnen …'), 'O', { command: 'open-rig' }),
-        go(say('Import bundle…', 'Paket importieren …'), 'I', '/import'),
+        go(say('Import bundle…', 'Bündel importieren …'), 'I', '/import'),
         { type: 'separator' },
         { role: mac ? 'close' : 'quit' },
       ],

@@ -1,0 +1,127 @@
+import {
+  BookOpen,
+  ChartColumn,
+  Cpu,
+  FileText,
+  FlaskConical,
+  FolderOpen,
+  GitCompareArrows,
+  House,
+  Import,
+  Keyboard,
+  Languages,
+  Monitor,
+  Moon,
+  Plus,
+  Sun,
+  type LucideIcon,
+} from 'lucide-react';
+import { useEffect, useEffectEvent } from 'react';
+import { useLocation } from 'wouter';
+import type { DesktopCommand } from '../../main/base/desktop.ts';
+import type { Locale } from '../../main/document/locale.ts';
+import { useApi } from './api.ts';
+import { desktop } from './desktop.ts';
+import { useKeys } from './keys.ts';
+import { useLocale } from './locale.ts';
+import type { Command } from './palette.tsx';
+import { useSetPreferences } from './preferences.ts';
+import { routes } from './routes.ts';
+import { runChoice } from './words.ts';
+
+export type Overlay = 'palette' | 'shortcuts' | 'open-rig';
+
+export interface Destination {
+  label: string;
+  icon: LucideIcon;
+  href: string;
+  keys: string;
+}
+
+export function destinations({ say }: Locale): Destination[] {
+  return [
+    { label: say('Home', 'Start'), icon: House, href: routes.home, keys: 'g h' },
+    { label: say('Compare', 'Vergleichen'), icon: GitCompareArrows, href: routes.compare(), keys: 'g c' },
+    { label: say('Machines', 'Rechner'), icon: Cpu, href: routes.machines, keys: 'g m' },
+    { label: say('Notebook', 'Laborbuch'), icon: BookOpen, href: routes.notebook, keys: 'g n' },
+  ];
+}
+
+/** What can be done from anywhere: by the palette, by its keys, and by the Electron shell's menus. */
+export function useCommands(show: (overlay: Overlay) => void): Command[] {
+  const locale = useLocale();
+  const { say, lang } = locale;
+  const [, navigate] = useLocation();
+  const setPreferences = useSetPreferences();
+  const studies = useApi('shelf', {}).data ?? [];
+  const go = (href: string) => () => navigate(href);
+  const theme = say('Theme', 'Darstellung');
+
+  const commands: Command[] = [
+    { label: say('New study', 'Neue Studie'), icon: Plus, keys: 'n', run: go(routes.newStudy) },
+    {
+      label: say('Open a rig file', 'Rig-Datei öffnen'),
+      icon: FolderOpen,
+      keys: 'o',
+      run: () => show('open-rig'),
+    },
+    {
+      label: say('Import a bundle', 'Bündel importieren'),
+      icon: Import,
+      keys: 'i',
+      run: go(routes.importBundle()),
+    },
+    ...studies.map(({ title, study }) => ({
+      label: title,
+      detail: study,
+      icon: FlaskConical,
+      run: go(routes.study(study)),
+    })),
+    ...destinations(locale).map(({ href, ...rest }) => ({ ...rest, run: go(href) })),
+    { label: say('Method page', 'Methodenseite'), icon: FileText, run: go(routes.method) },
+    { label: say('Light', 'Hell'), detail: theme, icon: Sun, run: () => setPreferences({ theme: 'light' }) },
+    { label: say('Dark', 'Dunkel'), detail: theme, icon: Moon, run: () => setPreferences({ theme: 'dark' }) },
+    {
+      label: say('Like the system', 'Wie das System'),
+      detail: theme,
+      icon: Monitor,
+      run: () => setPreferences({ theme: 'system' }),
+    },
+    {
+      label: say('Deutsch', 'English'),
+      detail: say('Language', 'Sprache'),
+      icon: Languages,
+      run: () => setPreferences({ lang: say('de', 'en') }),
+    },
+    {
+      label: say('Keyboard shortcuts', 'Tastenkürzel'),
+      icon: Keyboard,
+      keys: '?',
+      run: () => show('shortcuts'),
+    },
+    ...studies.flatMap(({ runs }) =>
+      runs.map((run) => ({
+        label: say('Run', 'Lauf'),
+        detail: runChoice(locale, run),
+        icon: ChartColumn,
+        run: go(routes.run(run.run)),
+      })),
+    ),
+  ];
+  useKeys({
+    'mod+k': () => show('palette'),
+    ...Object.fromEntries(commands.flatMap(({ keys, run }) => (keys ? [[keys, run]] : []))),
+  });
+
+  const obey = useEffectEvent((message: DesktopCommand) => {
+    if (message.command === 'go') navigate(message.route);
+    else if (message.command === 'open-bundle') navigate(routes.importBundle(message.path));
+    else show(message.command);
+  });
+  useEffect(() => {
+    const stopListening = desktop?.onCommand((message) => obey(message));
+    desktop?.ready(lang);
+    return stopListening;
+  }, [lang]);
+  return commands;
+}

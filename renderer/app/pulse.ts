@@ -1,0 +1,47 @@
+import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import type { Pulse } from '../../main/api/handlers/jobs.ts';
+import { useToast } from '../ui/toasts.tsx';
+import { call, refresh, useApi } from './api.ts';
+import { desktop } from './desktop.ts';
+import { useLocale } from './locale.ts';
+import { routes } from './routes.ts';
+import { statusWords } from './words.ts';
+
+const BEAT_MS = 700;
+
+/** What is going on now. `useNotebookWatch` keeps it fresh. */
+export function usePulse(): Pulse | undefined {
+  return useApi('pulse', {}, { staleTime: Infinity }).data;
+}
+
+/** Notices other processes' writes, refreshes what is in view, and announces the end of a run. */
+export function useNotebookWatch(): UseQueryResult<Pulse> {
+  const client = useQueryClient();
+  const locale = useLocale();
+  const toast = useToast();
+  const query = useApi('pulse', {}, { refetchInterval: BEAT_MS, refetchIntervalInBackground: true });
+  const last = useRef<Pulse>(undefined);
+
+  const announce = useEffectEvent(async (ended: string) => {
+    const run = (await call('runs', {})).find((listing) => listing.run === ended);
+    if (!run) return;
+    const [title, route] = [`${run.study}: ${statusWords(locale, run.status)}`, routes.run(run.run)];
+    if (!document.hasFocus())
+      desktop?.notify({ title, body: locale.say('The run has ended.', 'Der Lauf ist zu Ende.'), route });
+    if (!location.pathname.startsWith(route))
+      toast({ text: title, link: { label: locale.say('Results', 'Ergebnisse'), href: route } });
+  });
+
+  const now = query.data;
+  useEffect(() => {
+    const before = last.current;
+    last.current = now;
+    if (!before || !now) return;
+    const state = ({ history, running, jobs }: Pulse): string => [history, ...running, jobs.length].join();
+    if (state(before) !== state(now)) void refresh(client);
+    else if (before.data !== now.data) void refresh(client, 'data');
+    for (const run of before.running) if (!now.running.includes(run)) announce(run).catch(() => {});
+  }, [client, now]);
+  return query;
+}

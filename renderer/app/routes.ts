@@ -1,0 +1,35 @@
+import type { CellQuery } from '../../main/base/cells.ts';
+
+/** Names and paths go in the query, since they may hold any character. */
+function address(path: string, parameters: Record<string, string | null | undefined>): string {
+  const given = Object.entries(parameters).filter((entry): entry is [string, string] => Boolean(entry[1]));
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export type CellFilter = Omit<CellQuery, 'runs'>;
+
+export const routes = {
+  home: '/',
+  newStudy: '/new',
+  machines: '/machines',
+  notebook: '/notebook',
+  method: '/method',
+  /** `line` is where the editor puts its cursor. */
+  edit: (rig: string, line?: number) => address('/edit', { rig, line: line?.toString() }),
+  /** The study of a rig file, which may not be in the notebook yet. */
+  rig: (path: string) => address('/rig', { path }),
+  study: (name: string) => address('/study', { name }),
+  job: (id: string) => `/jobs/${id}`,
+  run: (run: string) => `/runs/${run}`,
+  runReport: (run: string) => `/runs/${run}/report`,
+  report: (runs: string[]) => address('/report', { runs: runs.join(',') }),
+  compare: (a?: string, b?: string) => address('/compare', { a, b }),
+  importBundle: (file?: string) => address('/import', { file }),
+  /** The cells behind a figure. `cell` is the index of the one to open. */
+  cells: ({ runs: [run, ...others], ...filter }: CellQuery, cell?: number) =>
+    address(`/runs/${run}/cells`, {
+      with: others.join(','),
+      filter: JSON.stringify(filter).replace(/^\{\}$/, ''),
+      cell: cell?.toString(),
+    }),
+} as const;

@@ -1,0 +1,51 @@
+import { Compass } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { ComparePage } from '../features/compare/compare-page.tsx';
+import { ImportPage } from '../features/exchange/import-page.tsx';
+import { HomePage } from '../features/home/home-page.tsx';
+import { MachinesPage } from '../features/machines/machines-page.tsx';
+import { JobPage } from '../features/measure/job-page.tsx';
+import { NotebookPage } from '../features/notebook/notebook-page.tsx';
+import { MethodPage, ReportPage } from '../features/report/report-pages.tsx';
+import { RunPage } from '../features/run/run-page.tsx';
+import { RigPage } from '../features/study/open-rig.tsx';
+import { StudyPage } from '../features/study/study-page.tsx';
+import { LinkButton } from '../ui/button.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty } from '../ui/states.tsx';
+import { useLocale } from './locale.ts';
+import { routes } from './routes.ts';
+
+export function Views(): ReactNode {
+  return (
+    <Switch>
+      <Route path="/" component={HomePage} />
+      <Route path="/study" component={StudyPage} />
+      <Route path="/rig" component={RigPage} />
+      <Route path="/jobs/:id">{({ id }) => <JobPage id={id} />}</Route>
+      <Route path="/runs/:run/:tab?">{({ run, tab }) => <RunPage prefix={run} tab={tab} />}</Route>
+      <Route path="/report" component={ReportPage} />
+      <Route path="/method" component={MethodPage} />
+      <Route path="/compare" component={ComparePage} />
+      <Route path="/machines" component={MachinesPage} />
+      <Route path="/notebook" component={NotebookPage} />
+      <Route path="/import" component={ImportPage} />
+      <Route component={NoSuchPage} />
+    </Switch>
+  );
+}
+
+function NoSuchPage(): ReactNode {
+  const { say } = useLocale();
+  const title = say('There is no such page', 'Diese Seite gibt es nicht');
+  return (
+    <Page title={title}>
+      <Empty
+        icon={Compass}
+        title={title}
+        action={<LinkButton href={routes.home}>{say('Home', 'Start')}</LinkButton>}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,83 @@
+import { useState, type CSSProperties, type ReactNode } from 'react';
+import type { Table, TableColumn } from '../../main/document/blocks.ts';
+import { cellParts, printable } from '../../main/document/plain.ts';
+import { useLocale } from '../app/locale.ts';
+import { Button } from '../ui/button.tsx';
+import { TextView } from './text.tsx';
+
+const FIRST_ROWS = 60;
+
+function groupsOf(columns: TableColumn[]): { title?: string; span: number }[] {
+  const groups: { title?: string; span: number }[] = [];
+  for (const { group } of columns) {
+    const last = groups.at(-1);
+    if (last && last.title === group) last.span++;
+    else groups.push({ title: group, span: 1 });
+  }
+  return groups;
+}
+
+export function TableView({ table }: { table: Table }): ReactNode {
+  const { say, integer } = useLocale();
+  const [whole, setWhole] = useState(false);
+  const { caption, columns, rows, note } = table;
+  const shown = whole ? rows : rows.slice(0, FIRST_ROWS);
+  return (
+    <figure className="stack block">
+      {caption && <figcaption>{printable(caption)}</figcaption>}
+      <div className="table-frame" tabIndex={0}>
+        <table className="table" aria-label={caption}>
+          <thead>
+            {columns.some(({ group }) => group) && (
+              <tr>
+                {groupsOf(columns).map(({ title, span }, index) =>
+                  title ? (
+                    <th key={index} colSpan={span} scope="colgroup" className="center">
+                      {printable(title)}
+                    </th>
+                  ) : (
+                    <td key={index} colSpan={span} />
+                  ),
+                )}
+              </tr>
+            )}
+            <tr>
+              {columns.map(({ title, align }, index) => (
+                <th key={index} scope="col" className={align}>
+                  <TextView text={title} />
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map((row, index) => (
+              <tr key={index}>
+                {row.map(cellParts).map(({ content, heat }, column) => (
+                  <td
+                    key={column}
+                    className={heat === null ? columns[column]?.align : 'heat center'}
+                    style={heat === null ? undefined : ({ '--heat': heat } as CSSProperties)}
+                  >
+                    <TextView text={content} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {shown.length < rows.length && (
+        <div>
+          <Button onClick={() => setWhole(true)}>
+            {say(`Show all ${integer(rows.length)} rows`, `Alle ${integer(rows.length)} Zeilen zeigen`)}
+          </Button>
+        </div>
+      )}
+      {note && (
+        <p className="muted small block-note">
+          <TextView text={note} />
+        </p>
+      )}
+    </figure>
+  );
+}

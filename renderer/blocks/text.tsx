@@ -1,0 +1,64 @@
+import { Fragment, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { CellQuery } from '../../main/base/cells.ts';
+import type { Figure, Inline, Text } from '../../main/document/blocks.ts';
+import { inlinesOf, printable } from '../../main/document/plain.ts';
+import { useLocale } from '../app/locale.ts';
+import { routes } from '../app/routes.ts';
+import { Badge } from '../ui/badge.tsx';
+
+export function TextView({ text }: { text: Text }): ReactNode {
+  return inlinesOf(text).map((inline, index) => <Fragment key={index}>{inlineView(inline)}</Fragment>);
+}
+
+function inlineView(inline: Inline): ReactNode {
+  if (typeof inline === 'string') return printable(inline);
+  if ('figure' in inline) return <FigureView figure={inline} />;
+  if ('code' in inline) return <code>{printable(inline.code)}</code>;
+  if ('strong' in inline) return <strong>{printable(inline.strong)}</strong>;
+  if ('emphasis' in inline) return <em>{printable(inline.emphasis)}</em>;
+  if ('badge' in inline) {
+    return (
+      <ToCells query={inline.query}>
+        <Badge tone={inline.tone}>{printable(inline.badge)}</Badge>
+      </ToCells>
+    );
+  }
+  // Links come from rigs, which may be a stranger's.
+  if (!/^https?:\/\//.test(inline.link)) return printable(inline.text);
+  return (
+    <a href={inline.link} target="_blank" rel="noreferrer">
+      {printable(inline.text)}
+    </a>
+  );
+}
+
+function FigureView({ figure }: { figure: Figure }): ReactNode {
+  const { say, integer } = useLocale();
+  const { numerator, denominator, interval } = figure;
+  const origin =
+    numerator !== undefined && denominator !== undefined
+      ? `${integer(numerator)} ${say('of', 'von')} ${integer(denominator)}`
+      : undefined;
+  return (
+    <span className="figure" title={figure.absent ?? origin}>
+      <ToCells query={figure.query}>{printable(figure.figure)}</ToCells>
+      {figure.absent && <span className="visually-hidden"> ({figure.absent})</span>}
+      {interval && (
+        <>
+          {' '}
+          <span className="interval">{interval.text}</span>
+        </>
+      )}
+    </span>
+  );
+}
+
+function ToCells({ query, children }: { query?: CellQuery; children: ReactNode }): ReactNode {
+  if (!query?.runs.length) return <span>{children}</span>;
+  return (
+    <Link className="to-cells" href={routes.cells(query)}>
+      {children}
+    </Link>
+  );
+}

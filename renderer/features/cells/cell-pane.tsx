@@ -1,0 +1,173 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Scale } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { CellDetail } from '../../../main/api/handlers/browsing.ts';
+import type { ShownAttempt } from '../../../main/api/handlers/cells.ts';
+import { shortId } from '../../../main/base/short-id.ts';
+import { printable } from '../../../main/document/plain.ts';
+import { useAction, useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { Blocks } from '../../blocks/blocks.tsx';
+import { Button } from '../../ui/button.tsx';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { Excerpt } from '../../ui/excerpt.tsx';
+import { SelectField } from '../../ui/fields.tsx';
+import { NoteForm } from '../../ui/note-form.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { ReasonField } from '../../ui/reason-field.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { Time } from '../../ui/time.tsx';
+import { cellPlace } from './cell-list.tsx';
+import { OutcomeMark } from './outcome.tsx';
+
+export function CellPane({ run, index }: { run: string; index: number }): ReactNode {
+  const { say, lang } = useLocale();
+  const [side, setSide] = useState<'read' | 'raw'>('read');
+  const query = useApi(
+    'cell',
+    { run, cell: index, lang },
+    { follows: 'data', placeholderData: keepPreviousData },
+  );
+  return (
+    <section
+      className="stack cell-pane"
+      aria-label={say('Cell', 'Zelle')}
+      aria-busy={query.isPlaceholderData}
+      tabIndex={0}
+    >
+      <Loaded query={query}>
+        {(cell) => (
+          <>
+            <div className="stack tight">
+              <h2 className="verbatim">{printable(cellPlace(cell))}</h2>
+              <div className="row muted">
+                <OutcomeMark outcome={cell.outcome} />
+                <span className="clip">{[cell.verdict, cell.subject, cell.source].join(' · ')}</span>
+              </div>
+            </div>
+            <div className="row">
+              <Tabs
+                label={say('Views of this cell', 'Ansichten dieser Zelle')}
+                options={[
+                  ['read', say('As graded', 'Wie bewertet')],
+                  ['raw', say('Raw', 'Roh')],
+                ]}
+                value={side}
+                onChange={setSide}
+              />
+              <div className="grow" />
+              <Overrule key={`${cell.run} ${cell.index}`} cell={cell} />
+            </div>
+            {side === 'read' ? <Blocks blocks={cell.blocks} /> : <Attempts attempts={cell.attempts} />}
+            {cell.notes.map((note) => (
+              <div key={note.id} className="quoted">
+                <span className="small">
+                  <Time iso={note.at} />
+                </span>
+                <p className="verbatim">{printable(note.text)}</p>
+              </div>
+            ))}
+            <NoteForm key={`${cell.run} ${cell.index}`} about={{ run: cell.run, cell: cell.index }} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+function Attempts({ attempts }: { attempts: ShownAttempt[] }): ReactNode {
+  const { say } = useLocale();
+  if (attempts.length === 0)
+    return (
+      <p className="muted">{say('This cell has not been measured.', 'Diese Zelle wurde nicht gemessen.')}</p>
+    );
+  const side = (label: string, digest: string, text: string | null): ReactNode =>
+    text === null ? (
+      <Notice>
+        {label}:{' '}
+        {say(
+          'withheld from the bundle that brought this run.',
+          'im Bündel, aus dem dieser Lauf stammt, zurückgehalten.',
+        )}
+      </Notice>
+    ) : (
+      <Excerpt
+        label={
+          <>
+            {label} · SHA-256 <code title={digest}>{shortId(digest)}</code>
+          </>
+        }
+        text={text}
+      />
+    );
+  return attempts.map(({ attempt, request, response, faultDetail }, number) => (
+    <div key={number} className="stack tight">
+      <h3>
+        {say('Attempt', 'Versuch')} {number + 1}{' '}
+        <span className="small">
+          <Time iso={attempt.at} />
+        </span>
+      </h3>
+      {side(say('Request', 'Anfrage'), attempt.request, request)}
+      {attempt.response !== null && side(say('Response', 'Antwort'), attempt.response, response)}
+      {attempt.fault && (
+        <Notice tone="bad">
+          <p>
+            <code>{attempt.fault.code}</code> {printable(attempt.fault.message)}
+          </p>
+        </Notice>
+      )}
+      {faultDetail && (
+        <Excerpt label={say('The server’s own words', 'Wortlaut des Servers')} text={faultDetail} />
+      )}
+    </div>
+  ));
+}
+
+function Overrule({ cell: { run, index, points } }: { cell: CellDetail }): ReactNode {
+  const { say } = useLocale();
+  const [draft, setDraft] = useState<{ points: string; reason: string } | null>(null);
+  const overrule = useAction('overrule');
+  if (!points) return null;
+  const choices = Array.from(
+    { length: points.most + 1 },
+    (_, value) => [String(value), `${value} ${say('of', 'von')} ${points.most}`] as const,
+  );
+  return (
+    <>
+      <Button
+        variant="quiet"
+        icon={Scale}
+        onClick={() => setDraft({ points: String(points.given), reason: '' })}
+      >
+        {say('Overrule…', 'Überstimmen …')}
+      </Button>
+      {draft && (
+        <FormDialog
+          title={say('Overrule the grader', 'Bewertung überstimmen')}
+          submit={say('Overrule', 'Überstimmen')}
+          ready={draft.reason.trim() !== '' && Number(draft.points) !== points.given}
+          onSubmit={() =>
+            overrule.mutateAsync({ run, cell: index, points: Number(draft.points), reason: draft.reason })
+          }
+          onClose={() => setDraft(null)}
+        >
+          <p className="muted">
+            {say(
+              'Reports show the figures both with your points and with the grader’s.',
+              'Berichte zeigen die Zahlen sowohl mit Ihren Punkten als auch mit den automatisch vergebenen.',
+            )}
+          </p>
+          <SelectField
+            label={say('Points', 'Punkte')}
+            options={choices}
+            value={draft.points}
+            onChange={(chosen) => setDraft({ ...draft, points: chosen })}
+          />
+          <ReasonField value={draft.reason} onChange={(reason) => setDraft({ ...draft, reason })} />
+        </FormDialog>
+      )}
+    </>
+  );
+}

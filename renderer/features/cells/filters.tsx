@@ -1,0 +1,135 @@
+import { X } from 'lucide-react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import type { Locale } from '../../../main/document/locale.ts';
+import { useApi } from '../../app/api.ts';
+import { useKeys } from '../../app/keys.ts';
+import { useLocale } from '../../app/locale.ts';
+import type { CellFilter } from '../../app/routes.ts';
+import { Select, TextInput } from '../../ui/fields.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
+import { outcomeWords } from './outcome.tsx';
+import type { CellsState, Wanted } from './selection.ts';
+
+const FACETS = ['subjects', 'sources', 'variants'] as const;
+const WANTED: readonly Wanted[] = ['right', 'wrong', 'truncated', 'error', 'missing'];
+
+export function CellFilters({
+  selection,
+  select,
+  children,
+}: CellsState & { children: ReactNode }): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const { runs, filter, outcome } = selection;
+  const facets = useApi('cellFacets', { runs }, { staleTime: Infinity, follows: 'nothing' }).data;
+  const all = {
+    subjects: say('All subjects', 'Alle Prüflinge'),
+    sources: say('All sources', 'Alle Quellen'),
+    variants: say('All variants', 'Alle Varianten'),
+  };
+  const listed = FACETS.filter(
+    (facet) => (facets?.[facet].length ?? 0) > 1 && (filter[facet]?.length ?? 1) === 1,
+  );
+  const chips = chipsOf(locale, filter).filter(({ field }) => !listed.some((facet) => facet === field));
+  return (
+    <div className="row wrap cell-filters">
+      <Search value={selection.search} onChange={(search) => select({ search })} />
+      {listed.map((facet) => (
+        <Select
+          key={facet}
+          aria-label={fieldWords(locale)[facet]}
+          options={[['', all[facet]], ...(facets?.[facet] ?? []).map((value) => [value, value] as const)]}
+          value={filter[facet]?.[0] ?? ''}
+          onChange={(value) => select({ filter: { ...filter, [facet]: value ? [value] : undefined } })}
+        />
+      ))}
+      <Select
+        aria-label={say('Outcome', 'Ausgang')}
+        options={[
+          ['', say('Any outcome', 'Jeder Ausgang')],
+          ...WANTED.map((value) => [value, outcomeWords(locale)[value]] as const),
+        ]}
+        value={outcome ?? ''}
+        onChange={(value) => select({ outcome: value || undefined })}
+      />
+      {chips.map(({ text, without }) => (
+        <button
+          key={text}
+          type="button"
+          className="chip"
+          aria-label={`${say('Remove filter', 'Filter entfernen')} ${text}`}
+          onClick={() => select({ filter: without })}
+        >
+          <span className="clip">{text}</span>
+          <X />
+        </button>
+      ))}
+      <div className="grow" />
+      {children}
+    </div>
+  );
+}
+
+function Search({ value, onChange }: { value: string; onChange: (text: string) => void }): ReactNode {
+  const { say } = useLocale();
+  const input = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState(value);
+  const [known, setKnown] = useState(value);
+  const settled = useDebounced(typed);
+  // The address can change without typing, as when going back.
+  if (value !== known) {
+    setKnown(value);
+    if (value !== settled) setTyped(value);
+  }
+  const pass = useEffectEvent((text: string) => text !== value && onChange(text));
+  useEffect(() => void pass(settled), [settled]);
+  useKeys({ '/': () => input.current?.select() });
+  const label = say('Search inputs and outputs', 'Ein- und Ausgaben durchsuchen');
+  return (
+    <TextInput
+      ref={input}
+      type="search"
+      className="cell-search"
+      aria-label={label}
+      placeholder={label}
+      value={typed}
+      onChange={setTyped}
+      onKeyDown={({ key }) => key === 'Enter' && input.current?.blur()}
+    />
+  );
+}
+
+function fieldWords({ say }: Locale): Record<Exclude<keyof CellFilter, 'grade'>, string> {
+  return {
+    subjects: say('Subject', 'Prüfling'),
+    sources: say('Source', 'Quelle'),
+    items: say('Item', 'Fall'),
+    variants: say('Variant', 'Variante'),
+    passes: say('Pass', 'Durchgang'),
+    statuses: 'Status',
+  };
+}
+
+/** Each condition of a figure's query, and the query without it. */
+function chipsOf(
+  locale: Locale,
+  { grade, ...fields }: CellFilter,
+): { field: string; text: string; without: CellFilter }[] {
+  const words: Record<string, string> = fieldWords(locale);
+  const values = (list: unknown[]): string => list.map(String).join(', ');
+  return [
+    ...Object.entries(fields).map(([field, list]) => ({
+      field,
+      text: `${words[field]}: ${values(list)}`,
+      without: { ...fields, grade, [field]: undefined },
+    })),
+    ...Object.entries(grade ?? {}).map(([field, list]) => {
+      const { [field]: _removed, ...rest } = grade ?? {};
+      return {
+        field: 'grade',
+        text: `${field}: ${values(list)}`,
+        without: { ...fields, grade: Object.keys(rest).length > 0 ? rest : undefined },
+      };
+    }),
+  ];
+}

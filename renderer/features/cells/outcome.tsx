@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import type { Outcome } from '../../../main/api/handlers/browsing.ts';
+import type { Locale } from '../../../main/document/locale.ts';
+
+export function outcomeWords({ say }: Locale): Record<Outcome, string> {
+  return {
+    right: say('Right', 'Richtig'),
+    wrong: say('Wrong', 'Falsch'),
+    measured: say('Measured', 'Gemessen'),
+    truncated: say('Truncated', 'Abgeschnitten'),
+    error: say('Error', 'Fehler'),
+    missing: say('Not measured', 'Nicht gemessen'),
+  };
+}
+
+/** Always beside the outcome in words. */
+export function OutcomeMark({ outcome }: { outcome: Outcome }): ReactNode {
+  return <span className={`tile ${outcome}`} />;
+}

@@ -1,0 +1,150 @@
+import { ArrowRight, FlaskConical, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
+import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import { useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { routes } from '../../app/routes.ts';
+import { studyState } from '../../app/words.ts';
+import { Blocks } from '../../blocks/blocks.tsx';
+import { TextView } from '../../blocks/text.tsx';
+import { Badge } from '../../ui/badge.tsx';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { Facts, Page, Section } from '../../ui/page.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Time } from '../../ui/time.tsx';
+import { machineFacts } from '../machines/machine-facts.ts';
+import { useThisMachine } from '../machines/use-this-machine.ts';
+import { useStartJob } from '../measure/use-start-job.ts';
+import { OllamaCard } from './ollama-card.tsx';
+import './home.css';
+
+export function HomePage(): ReactNode {
+  const { say } = useLocale();
+  const shelf = useApi('shelf', {});
+  const latest = useApi('runs', {}).data?.find(({ status }) => status === 'complete');
+  const title = shelf.data?.find(({ study }) => study === latest?.study)?.title;
+  return (
+    <Page
+      title={say('Home', 'Start')}
+      actions={
+        <LinkButton variant="primary" icon={Plus} href={routes.newStudy}>
+          {say('New study', 'Neue Studie')}
+        </LinkButton>
+      }
+    >
+      <div className="home">
+        <div className="stack loose">
+          <Section title={say('Studies', 'Studien')}>
+            <Loaded query={shelf}>
+              {(studies) => (studies.length > 0 ? <Studies studies={studies} /> : <NoStudies />)}
+            </Loaded>
+          </Section>
+          {latest && <LatestResult run={latest} title={title} />}
+        </div>
+        <div className="stack">
+          <OllamaCard />
+          <MachineCard />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Studies({ studies }: { studies: ShelvedStudy[] }): ReactNode {
+  const locale = useLocale();
+  return (
+    <ul className="rows">
+      {studies.map((study) => {
+        const { label, tone } = studyState(locale, study);
+        return (
+          <li key={study.study}>
+            <Link className="list-row" href={routes.study(study.study)}>
+              <div className="grow">
+                <div className="clip">
+                  <strong>{study.title}</strong>
+                </div>
+                <div className="clip muted small">
+                  {study.study} · {study.kind} · <Time iso={study.changedAt} />
+                </div>
+              </div>
+              <Badge tone={tone}>{label}</Badge>
+            </Link>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function NoStudies(): ReactNode {
+  const { say, lang } = useLocale();
+  const { start, busy } = useStartJob();
+  return (
+    <div className="card">
+      <Empty
+        icon={FlaskConical}
+        title={say('This notebook is empty', 'Dieses Laborbuch ist leer')}
+        action={
+          <Button busy={busy} onClick={() => start({ command: 'demo', lang })}>
+            {say('Measure the demo', 'Demo messen')}
+          </Button>
+        }
+      >
+        {say(
+          'The demo measures two small classifiers on synthetic data, offline. Or screen one of your own models.',
+          'Die Demo misst zwei kleine Klassifikatoren an synthetischen Daten, ohne Netz. Oder prüfen Sie eines Ihrer eigenen Modelle.',
+        )}
+      </Empty>
+    </div>
+  );
+}
+
+function LatestResult({ run, title }: { run: RunListing; title?: string }): ReactNode {
+  const { say, lang } = useLocale();
+  const presentation = useApi('presentation', { run: run.run, lang });
+  return (
+    <Section
+      title={say('Latest result', 'Neuestes Ergebnis')}
+      actions={
+        <LinkButton variant="quiet" icon={ArrowRight} href={routes.run(run.run)}>
+          {say('All results', 'Alle Ergebnisse')}
+        </LinkButton>
+      }
+    >
+      <Loaded query={presentation}>
+        {({ headline, overview }) => (
+          <div className="stack card">
+            <div>
+              <h3>{title}</h3>
+              <p className="muted small">
+                <Time iso={run.startedAt} /> · {run.machine}
+              </p>
+            </div>
+            <p>
+              <TextView text={headline} />
+            </p>
+            <Blocks blocks={overview} level={4} />
+          </div>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function MachineCard(): ReactNode {
+  const locale = useLocale();
+  const machine = useThisMachine();
+  return (
+    <section className="stack card small">
+      <div className="row">
+        <h2 className="grow numeric">{locale.say('This machine', 'Dieser Rechner')}</h2>
+        <Link href={routes.machines} className="clip">
+          {machine.data?.name ?? locale.say('Machines', 'Rechner')}
+        </Link>
+      </div>
+      <Loaded query={machine}>{(data) => <Facts items={machineFacts(locale, data).slice(0, 5)} />}</Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import { useState, type ReactNode } from 'react';
+import type { IdentityChange, RigChange } from '../../../main/base/records.ts';
+import { useLocale } from '../../app/locale.ts';
+import { Button } from '../../ui/button.tsx';
+import { Diff } from '../../ui/excerpt.tsx';
+import { Notice } from '../../ui/notice.tsx';
+
+const FIRST_CHANGES = 4;
+
+export function RigChanges({ changes }: { changes: RigChange[] }): ReactNode {
+  const { say, integer } = useLocale();
+  const [all, setAll] = useState(false);
+  const parts = {
+    kind: say('Kind of study', 'Art der Studie'),
+    stimulus: say('What the models are given', 'Was die Modelle erhalten'),
+    analysis: say('How it is scored', 'Wie bewertet wird'),
+    roster: say('What is measured', 'Was gemessen wird'),
+  };
+  return (
+    <div className="stack tight">
+      {(all ? changes : changes.slice(0, FIRST_CHANGES)).map(({ part, path, before, after }, index) => (
+        <Diff
+          key={index}
+          label={
+            <>
+              {parts[part]} · <code>{path}</code>
+            </>
+          }
+          before={before ?? ''}
+          after={after ?? ''}
+        />
+      ))}
+      {!all && changes.length > FIRST_CHANGES && (
+        <div>
+          <Button variant="quiet" onClick={() => setAll(true)}>
+            {say(
+              `Show all ${integer(changes.length)} changes`,
+              `Alle ${integer(changes.length)} Änderungen zeigen`,
+            )}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function IdentityChanges({ changes }: { changes: IdentityChange[] }): ReactNode {
+  const { say } = useLocale();
+  if (changes.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      <strong>
+        {say(
+          'Changed since this machine last measured this rig',
+          'Verändert, seit dieser Rechner dieses Rig zuletzt gemessen hat',
+        )}
+      </strong>
+      {changes.map(({ subject, what, before, after }, index) => (
+        <p key={index}>
+          {subject !== null && `${subject}: `}
+          {what} <code>{before ?? '–'}</code> → <code>{after ?? '–'}</code>
+        </p>
+      ))}
+    </Notice>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Finding } from '../../../main/base/findings.ts';
+import { printable } from '../../../main/document/plain.ts';
+import { useLocale } from '../../app/locale.ts';
+import { routes } from '../../app/routes.ts';
+import { Excerpt } from '../../ui/excerpt.tsx';
+import { Notice } from '../../ui/notice.tsx';
+
+/** Errors first. With `editable`, a finding's place leads into the editor. */
+export function Findings({
+  findings,
+  editable = true,
+}: {
+  findings: Finding[];
+  editable?: boolean;
+}): ReactNode {
+  const { say } = useLocale();
+  if (findings.length === 0) return null;
+  return (
+    <ul className="stack tight plain-list">
+      {findings
+        .toSorted((a, b) => a.level.localeCompare(b.level))
+        .map(({ code, level, message, remedy, evidence, detail, place }, index) => (
+          <li key={index}>
+            <Notice tone={level === 'error' ? 'bad' : 'warning'}>
+              <div className="row">
+                <code className="grow">{code}</code>
+                {editable && place?.line !== undefined && /\.ya?ml$/.test(place.file) && (
+                  <Link className="small" href={routes.edit(place.file, place.line)}>
+                    {say('Go to line', 'Zu Zeile')} {place.line}
+                  </Link>
+                )}
+              </div>
+              <p>
+                {printable(message)} <span className="muted">{printable(remedy)}</span>
+              </p>
+              {(evidence || detail) && (
+                <details open={level === 'error'}>
+                  <summary>{say('Evidence', 'Beleg')}</summary>
+                  {evidence && <Excerpt label={say('Verbatim', 'Wörtlich')} text={evidence} />}
+                  {detail && (
+                    <Excerpt label={say('On this machine only', 'Nur auf diesem Rechner')} text={detail} />
+                  )}
+                </details>
+              )}
+            </Notice>
+          </li>
+        ))}
+    </ul>
+  );
+}

@@ -1,0 +1,138 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { Pencil, RotateCw, Square } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Redirect } from 'wouter';
+import type { Job } from '../../../main/api/handlers/jobs.ts';
+import { RigbookError } from '../../../main/base/errors.ts';
+import { hasErrors } from '../../../main/base/findings.ts';
+import { refresh, useAction, useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { routes } from '../../app/routes.ts';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Findings } from './findings.tsx';
+import { JobProgress } from './job-progress.tsx';
+import { MeasureDialog } from './measure-dialog.tsx';
+import { useStartJob } from './use-start-job.ts';
+
+const POLL_MS = 300;
+
+/** A job until it has something better to show: a run's page, or the smoke test in its study. */
+export function JobPage({ id }: { id: string }): ReactNode {
+  const { say } = useLocale();
+  const client = useQueryClient();
+  const job = useApi(
+    'job',
+    { id },
+    { follows: 'nothing', refetchInterval: ({ state }) => state.data?.running && POLL_MS },
+  );
+  const { run, study, passed, request, running } = job.data ?? {};
+  const next = run
+    ? routes.run(run)
+    : request?.command === 'smoke' && passed !== null && study
+      ? routes.study(study)
+      : null;
+  useEffect(() => void refresh(client), [client, next, running]);
+  if (next) return <Redirect to={next} replace />;
+  const title = request?.command === 'resume' ? say('Resume', 'Fortsetzen') : say('Smoke test', 'Rauchtest');
+  return (
+    <Page title={title} crumbs={study ? [{ label: study, href: routes.study(study) }] : []}>
+      <Loaded query={job}>{(data) => (data.running ? <Working job={data} /> : <Ended job={data} />)}</Loaded>
+    </Page>
+  );
+}
+
+function Working({ job }: { job: Job }): ReactNode {
+  const { say } = useLocale();
+  const stop = useAction('stopJob');
+  const resuming = job.request.command === 'resume';
+  return (
+    <>
+      <div className="stack tight">
+        <h1>
+          {resuming
+            ? say('Checking that nothing has changed', 'Prüfung, ob sich etwas verändert hat')
+            : say('Testing the rig', 'Das Rig wird geprüft')}
+        </h1>
+        <p className="muted">
+          {resuming
+            ? say(
+                'A run goes on only with the weights and versions that were locked.',
+                'Ein Lauf geht nur mit den festgeschriebenen Gewichten und Versionen weiter.',
+              )
+            : say(
+                'The smoke test judges the rig, never the models. None of its answers is counted.',
+                'Der Rauchtest beurteilt das Rig, nie die Modelle. Keine seiner Antworten wird gezählt.',
+              )}
+        </p>
+      </div>
+      <div className="row card">
+        <JobProgress job={job} />
+        <Button
+          icon={Square}
+          busy={stop.isPending || stop.isSuccess}
+          onClick={() => stop.mutate({ id: job.id })}
+        >
+          {say('Stop', 'Anhalten')}
+        </Button>
+      </div>
+      <ErrorNotice error={stop.error} />
+      <Findings findings={job.findings} editable={job.request.command !== 'demo'} />
+    </>
+  );
+}
+
+function Ended({ job }: { job: Job }): ReactNode {
+  const { say } = useLocale();
+  const { start, busy } = useStartJob();
+  const [accepting, setAccepting] = useState(false);
+  const { request, findings, error } = job;
+  const study = job.study ?? undefined;
+  const rig = request.command === 'run' || request.command === 'smoke' ? request.rig : null;
+  const mayAccept =
+    request.command === 'run' || request.command === 'screen' || request.command === 'reproduce';
+  const failedSmoke = job.passed === false && hasErrors(findings);
+  return (
+    <>
+      <div className="stack tight">
+        <h1>{say('Nothing was measured', 'Es wurde nichts gemessen')}</h1>
+        {failedSmoke && (
+          <p className="muted">
+            {say(
+              'Mend what the smoke test found, or accept it with a reason that reports will show.',
+              'Beheben Sie, was der Rauchtest gefunden hat, oder nehmen Sie es mit einer Begründung hin, die in Berichten steht.',
+            )}
+          </p>
+        )}
+      </div>
+      {error && !failedSmoke && <ErrorNotice error={new RigbookError(error.failure, error.problems)} />}
+      <Findings findings={findings} editable={rig !== null} />
+      <div className="row">
+        {rig && (
+          <LinkButton icon={Pencil} href={routes.edit(rig)}>
+            {say('Edit rig', 'Rig bearbeiten')}
+          </LinkButton>
+        )}
+        <Button icon={RotateCw} busy={busy} onClick={() => start(request, study)}>
+          {say('Try again', 'Erneut versuchen')}
+        </Button>
+        {mayAccept && (failedSmoke || job.amendment) && (
+          <Button onClick={() => setAccepting(true)}>
+            {say('Measure with a reason…', 'Mit Begründung messen …')}
+          </Button>
+        )}
+      </div>
+      {accepting && mayAccept && (
+        <MeasureDialog
+          request={request}
+          study={study}
+          findings={findings}
+          amendment={job.amendment}
+          onClose={() => setAccepting(false)}
+        />
+      )}
+    </>
+  );
+}

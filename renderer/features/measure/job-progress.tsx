@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Job } from '../../../main/api/handlers/jobs.ts';
+import type { Locale } from '../../../main/document/locale.ts';
+import { useLocale } from '../../app/locale.ts';
+import { usePulse } from '../../app/pulse.ts';
+import { routes } from '../../app/routes.ts';
+import { ProgressBar } from '../../ui/states.tsx';
+
+export function timeLeft({ say, duration }: Locale, seconds: number | null): string {
+  return seconds === null
+    ? say('Measuring', 'Messung läuft')
+    : say(`About ${duration(seconds)} left`, `Noch etwa ${duration(seconds)}`);
+}
+
+function stepOf(locale: Locale, { progress }: Job): { label: string; done: number; total: number } {
+  const { say, bytes } = locale;
+  switch (progress?.phase) {
+    case undefined:
+      return { label: say('Reading the rig', 'Das Rig wird gelesen'), done: 0, total: 1 };
+    case 'download':
+      return {
+        label: `${say('Downloading', 'Lade')} ${progress.file} (${bytes(progress.bytes)})`,
+        done: progress.bytes,
+        total: progress.totalBytes ?? 0,
+      };
+    case 'smoke':
+      return {
+        ...progress,
+        label: `${say('Smoke test', 'Rauchtest')} ${progress.done + 1}/${progress.total}: ${progress.subject}`,
+      };
+    case 'locked':
+      return { label: timeLeft(locale, progress.estimatedSeconds), done: 0, total: progress.planned };
+    case 'measure':
+      return { ...progress, label: timeLeft(locale, progress.secondsLeft) };
+    case 'analyse':
+      return { label: say('Computing the results', 'Die Ergebnisse werden berechnet'), done: 1, total: 1 };
+  }
+}
+
+export function JobProgress({ job }: { job: Job }): ReactNode {
+  const step = stepOf(useLocale(), job);
+  return (
+    <div className="stack tight grow">
+      <span className="muted clip">{step.label}</span>
+      <ProgressBar {...step} />
+    </div>
+  );
+}
+
+export function ActiveJobs(): ReactNode {
+  return usePulse()?.jobs.map((job) => (
+    <Link
+      key={job.id}
+      href={job.run ? routes.run(job.run) : routes.job(job.id)}
+      className="side-link side-job small"
+    >
+      <div className="stack tight grow">
+        <strong className="clip">{job.study}</strong>
+        <JobProgress job={job} />
+      </div>
+    </Link>
+  ));
+}

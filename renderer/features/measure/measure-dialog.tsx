@@ -1,0 +1,167 @@
+import { useState, type ReactNode } from 'react';
+import type { JobRequest } from '../../../main/api/handlers/jobs.ts';
+import type { CheckedRig } from '../../../main/api/handlers/rigs.ts';
+import type { Finding } from '../../../main/base/findings.ts';
+import { distinct } from '../../../main/base/lists.ts';
+import { useLocale } from '../../app/locale.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { CheckList, TextAreaField } from '../../ui/fields.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import { ReasonField } from '../../ui/reason-field.tsx';
+import { RigChanges } from './changes.tsx';
+import { useStartJob } from './use-start-job.ts';
+
+export type RunRequest = Extract<JobRequest, { command: 'run' | 'screen' | 'reproduce' }>;
+
+export interface MeasureDialogProps {
+  request: RunRequest;
+  study?: string;
+  /** The roster, of which a part may be chosen. */
+  subjects?: string[];
+  /** Of the last smoke test. Each error must be accepted. */
+  findings?: Finding[];
+  amendment?: CheckedRig['amendment'];
+  /** What is about to be measured. */
+  children?: ReactNode;
+  onClose: () => void;
+}
+
+function parseSettings(text: string): Record<string, string> | null {
+  const pairs = text
+    .split('\n')
+    .filter((line) => line.trim())
+    .map((line) => /^\s*([^=\s]+)\s*=(.*)$/.exec(line));
+  return pairs.every((pair) => pair !== null)
+    ? Object.fromEntries(pairs.map(([, key = '', value = '']) => [key, value.trim()]))
+    : null;
+}
+
+/** Asks for all that `rigbook run` takes, and for a reason where the lock will need one. */
+export function MeasureDialog({
+  request,
+  study,
+  subjects = [],
+  findings = [],
+  amendment,
+  children,
+  onClose,
+}: MeasureDialogProps): ReactNode {
+  const { say } = useLocale();
+  const { startAsync } = useStartJob();
+  const [only, setOnly] = useState(request.only ?? subjects);
+  const [accept, setAccept] = useState(request.accept ?? []);
+  const [reason, setReason] = useState(request.reason ?? '');
+  const [serverMachine, setServerMachine] = useState(request.serverMachine ?? '');
+  const [settings, setSettings] = useState(
+    Object.entries(request.serverSettings ?? {})
+      .map((pair) => pair.join('='))
+      .join('\n'),
+  );
+
+  const errors = findings.filter(
+    ({ level, subject }) =>
+      level === 'error' && !(subject && subjects.includes(subject) && !only.includes(subject)),
+  );
+  const codes = distinct(errors.map(({ code }) => code));
+  const needsReason = Boolean(amendment) || codes.length > 0 || Boolean(request.reason);
+  const serverSettings = parseSettings(settings);
+  const ready =
+    (subjects.length === 0 || only.length > 0) &&
+    codes.every((code) => accept.includes(code)) &&
+    (!needsReason || reason.trim() !== '') &&
+    serverSettings !== null;
+  const submit = (): Promise<void> =>
+    startAsync(
+      {
+        ...request,
+        only: only.length === subjects.length ? undefined : only,
+        accept,
+        reason: (needsReason && reason.trim()) || undefined,
+        serverMachine: serverMachine.trim() || undefined,
+        serverSettings: serverSettings ?? undefined,
+      },
+      study,
+    );
+  const title = amendment
+    ? say('Amend and measure', 'Ändern und messen')
+    : say('Lock and measure', 'Festschreiben und messen');
+
+  return (
+    <FormDialog
+      title={title}
+      submit={title}
+      wide={Boolean(amendment)}
+      ready={ready}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      {children}
+      {amendment && <Amendment {...amendment} />}
+      {codes.length > 0 && (
+        <CheckList
+          label={say('Measure despite these smoke errors', 'Trotz dieser Fehler im Rauchtest messen')}
+          options={codes.map((code) => [code, <code>{code}</code>])}
+          value={accept}
+          onChange={setAccept}
+        />
+      )}
+      {needsReason && <ReasonField value={reason} onChange={setReason} />}
+      {subjects.length > 1 && (
+        <CheckList
+          label={say('Subjects', 'Prüflinge')}
+          options={subjects.map((name) => [name, name])}
+          value={only}
+          onChange={setOnly}
+        />
+      )}
+      <details>
+        <summary>{say('About the model server', 'Angaben zum Modellserver')}</summary>
+        <div className="stack">
+          <PathField
+            kind="file"
+            uploads
+            label={say('Fingerprint of the serving machine', 'Fingerabdruck des Modellrechners')}
+            hint={say(
+              'If another computer serves the models: the output of “rigbook machine --json” there.',
+              'Falls ein anderer Rechner die Modelle ausführt: die Ausgabe von „rigbook machine --json“ dort.',
+            )}
+            value={serverMachine}
+            onChange={setServerMachine}
+          />
+          <TextAreaField
+            label={say('Server settings', 'Servereinstellungen')}
+            hint={say(
+              'One KEY=value a line, such as OLLAMA_FLASH_ATTENTION=1.',
+              'Je Zeile ein NAME=Wert, etwa OLLAMA_FLASH_ATTENTION=1.',
+            )}
+            aria-invalid={serverSettings === null}
+            rows={2}
+            value={settings}
+            onChange={setSettings}
+          />
+        </div>
+      </details>
+    </FormDialog>
+  );
+}
+
+function Amendment({ changes, outputExisted }: NonNullable<CheckedRig['amendment']>): ReactNode {
+  const { say } = useLocale();
+  return (
+    <>
+      <Notice tone="warning">
+        {outputExisted
+          ? say(
+              'This rig differs from the locked one. Reports will say that it changed after output had been measured.',
+              'Dieses Rig weicht vom festgeschriebenen ab. Berichte werden sagen, dass es geändert wurde, als schon Ausgaben gemessen waren.',
+            )
+          : say(
+              'This rig differs from the locked one. No output has been measured yet.',
+              'Dieses Rig weicht vom festgeschriebenen ab. Es wurde noch keine Ausgabe gemessen.',
+            )}
+      </Notice>
+      <RigChanges changes={changes} />
+    </>
+  );
+}

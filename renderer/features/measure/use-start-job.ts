@@ -1,0 +1,31 @@
+import { useLocation } from 'wouter';
+import type { JobRequest } from '../../../main/api/handlers/jobs.ts';
+import { messageOf } from '../../../main/base/errors.ts';
+import { useAction } from '../../app/api.ts';
+import { routes } from '../../app/routes.ts';
+import { useToast } from '../../ui/toasts.tsx';
+
+export interface JobStarter {
+  /** For a button: a failure becomes a toast. */
+  start: (request: JobRequest, study?: string) => void;
+  /** For a dialog, which shows the failure itself. */
+  startAsync: (request: JobRequest, study?: string) => Promise<void>;
+  busy: boolean;
+}
+
+/** Starts a smoke test or a run and goes to its page. */
+export function useStartJob(): JobStarter {
+  const [, navigate] = useLocation();
+  const toast = useToast();
+  const action = useAction('startJob');
+  const startAsync: JobStarter['startAsync'] = async (request, study) =>
+    navigate(routes.job((await action.mutateAsync({ request, study })).id));
+  return {
+    startAsync,
+    start: (request, study) =>
+      void startAsync(request, study).catch((error: unknown) =>
+        toast({ text: messageOf(error), failed: true }),
+      ),
+    busy: action.isPending,
+  };
+}

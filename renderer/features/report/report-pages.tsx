@@ -1,0 +1,66 @@
+import { useState, type ReactNode } from 'react';
+import { useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { useParameters } from '../../app/parameters.ts';
+import { routes } from '../../app/routes.ts';
+import { runChoice } from '../../app/words.ts';
+import { CheckList, Checkbox } from '../../ui/fields.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Preview } from './preview.tsx';
+
+export function RunsReport({ runs, name }: { runs: string[]; name: string }): ReactNode {
+  const { say } = useLocale();
+  const [withhold, setWithhold] = useState(false);
+  return (
+    <Preview handler="report" input={{ runs, withhold }} name={name}>
+      <Checkbox value={withhold} onChange={setWithhold}>
+        {say('Leave out the rows of data sets', 'Zeilen der Datensätze weglassen')}
+      </Checkbox>
+    </Preview>
+  );
+}
+
+/** One report of several runs, with a column per machine. */
+export function ReportPage(): ReactNode {
+  const locale = useLocale();
+  const { say, integer } = locale;
+  const [parameters, setParameters] = useParameters();
+  const chosen = parameters.get('runs')?.split(',') ?? [];
+  const all = useApi('runs', {}).data?.toReversed() ?? [];
+  const study = all.find(({ run }) => run === chosen[0])?.study;
+  return (
+    <Page
+      title={say('Report', 'Bericht')}
+      crumbs={study ? [{ label: study, href: routes.study(study) }] : []}
+      fill
+    >
+      <details className="report-runs" open={chosen.length === 0 || undefined}>
+        <summary>
+          {say('Runs in this report', 'Läufe in diesem Bericht')} ({integer(chosen.length)})
+        </summary>
+        <CheckList
+          label={say('Runs', 'Läufe')}
+          options={all
+            .filter((run) => !study || run.study === study || chosen.includes(run.run))
+            .map((run) => [run.run, runChoice(locale, run)])}
+          value={chosen}
+          onChange={(runs) => setParameters({ runs: runs.join(',') })}
+        />
+      </details>
+      {chosen.length > 0 && <RunsReport runs={chosen} name={study ?? 'report'} />}
+    </Page>
+  );
+}
+
+export function MethodPage(): ReactNode {
+  const { say } = useLocale();
+  return (
+    <Page
+      title={say('Method page', 'Methodenseite')}
+      crumbs={[{ label: say('Notebook', 'Laborbuch'), href: routes.notebook }]}
+      fill
+    >
+      <Preview handler="method" input={{}} name={say('how-i-measure', 'wie-ich-messe')} />
+    </Page>
+  );
+}

@@ -1,0 +1,135 @@
+import type { CSSProperties, ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { Outcome, RunGrid } from '../../../main/api/handlers/browsing.ts';
+import type { Locale } from '../../../main/document/locale.ts';
+import { useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { usePulse } from '../../app/pulse.ts';
+import { routes } from '../../app/routes.ts';
+import { cellCount } from '../../app/words.ts';
+import { Loaded, Loading, ProgressBar } from '../../ui/states.tsx';
+import { OutcomeMark, outcomeWords } from '../cells/outcome.tsx';
+import { timeLeft } from '../measure/job-progress.tsx';
+
+type Tile = RunGrid['subjects'][number]['tiles'][number];
+
+/** From the bottom of a tile to its top. */
+const OUTCOMES: readonly Outcome[] = ['right', 'measured', 'wrong', 'truncated', 'error', 'missing'];
+
+export function LiveGrid({ run, running }: { run: string; running: boolean }): ReactNode {
+  const query = useApi(
+    'runGrid',
+    { run },
+    { follows: 'data', refetchInterval: ({ state }) => state.data?.complete === false && 1 },
+  );
+  const progress = usePulse()?.jobs.find((job) => job.run === run)?.progress;
+  return (
+    <Loaded query={query}>
+      {(grid) =>
+        grid.complete || running ? (
+          <Grid
+            run={run}
+            grid={grid}
+            secondsLeft={
+              running ? (progress?.phase === 'measure' ? progress.secondsLeft : grid.secondsLeft) : undefined
+            }
+          />
+        ) : (
+          <Loading />
+        )
+      }
+    </Loaded>
+  );
+}
+
+/** `secondsLeft` is undefined for a run at rest. */
+function Grid({
+  run,
+  grid,
+  secondsLeft,
+}: {
+  run: string;
+  grid: RunGrid;
+  secondsLeft?: number | null;
+}): ReactNode {
+  const locale = useLocale();
+  const { say, integer } = locale;
+  const [, navigate] = useLocation();
+  const words = outcomeWords(locale);
+  const attempted = grid.planned - grid.counts.missing;
+  const standing = say(
+    `${integer(attempted)} of ${integer(grid.planned)} cells`,
+    `${integer(attempted)} von ${integer(grid.planned)} Zellen`,
+  );
+  return (
+    <section className="stack card" aria-label={say('Progress', 'Fortschritt')}>
+      <div className="row">
+        <strong className="numeric grow">{standing}</strong>
+        {secondsLeft !== undefined && <span className="muted numeric">{timeLeft(locale, secondsLeft)}</span>}
+      </div>
+      <ProgressBar label={standing} done={attempted} total={grid.planned} />
+      <div className="run-grid">
+        {grid.subjects.map(({ name, planned, attempted: done, tiles }) => (
+          <div key={name}>
+            <span className="clip" title={name}>
+              {name}
+            </span>
+            {/* The Cells tab offers the same to the keyboard. */}
+            <div className="tiles" aria-hidden>
+              {tiles.map((tile) => (
+                <span
+                  key={tile.index}
+                  className={`tile ${tile.size === 1 ? Object.keys(tile.counts).join() : ''}`}
+                  style={tile.size === 1 ? undefined : layers(tile)}
+                  title={`${tile.label}: ${describe(locale, tile)}`}
+                  onClick={() => navigate(routes.cells({ runs: [run] }, tile.index))}
+                />
+              ))}
+            </div>
+            <span className="muted numeric small">
+              {integer(done)}/{integer(planned)}
+            </span>
+          </div>
+        ))}
+      </div>
+      <div className="row wrap muted small legend">
+        {OUTCOMES.filter(
+          (outcome) => grid.counts[outcome] > 0 || outcome === 'truncated' || outcome === 'error',
+        ).map((outcome) => (
+          <span key={outcome} className="row numeric">
+            <OutcomeMark outcome={outcome} />
+            {words[outcome]} {integer(grid.counts[outcome])}
+          </span>
+        ))}
+        {grid.cellsPerTile > 1 && (
+          <span>
+            {say('One tile', 'Eine Kachel')}: {cellCount(locale, grid.cellsPerTile)}
+          </span>
+        )}
+      </div>
+      {secondsLeft !== undefined && (
+        <p className="muted small">
+          {say(
+            'You may close the window: the run goes on, and keeps the machine awake.',
+            'Sie können das Fenster schließen: Der Lauf geht weiter und hält den Rechner wach.',
+          )}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function layers({ counts, size }: Tile): CSSProperties {
+  let filled = 0;
+  const stops = OUTCOMES.map(
+    (outcome) => `var(--${outcome}) 0 ${(filled += (100 * (counts[outcome] ?? 0)) / size)}%`,
+  );
+  return { background: `linear-gradient(to top, ${stops.join()})` };
+}
+
+function describe(locale: Locale, { counts, size }: Tile): string {
+  const words = outcomeWords(locale);
+  return OUTCOMES.filter((outcome) => counts[outcome])
+    .map((outcome) => (size === 1 ? words[outcome] : `${words[outcome]} ${counts[outcome]}`))
+    .join(', ');
+}

@@ -1,0 +1,177 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import type { OutputOf } from '../../../main/api/index.ts';
+import type { CellStatus } from '../../../main/base/cells.ts';
+import { RigbookError } from '../../../main/base/errors.ts';
+import type { StudyRecord } from '../../../main/base/records.ts';
+import { shortId } from '../../../main/base/short-id.ts';
+import type { Block } from '../../../main/document/blocks.ts';
+import { printable } from '../../../main/document/plain.ts';
+import { useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { useParameters } from '../../app/parameters.ts';
+import { routes } from '../../app/routes.ts';
+import { Blocks } from '../../blocks/blocks.tsx';
+import { TextView } from '../../blocks/text.tsx';
+import { Checkbox, Select } from '../../ui/fields.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { Time } from '../../ui/time.tsx';
+import { IdentityChanges } from '../measure/changes.tsx';
+import { LiveGrid } from './live-grid.tsx';
+
+export function ResultsTab({ run }: { run: RunListing }): ReactNode {
+  const { say } = useLocale();
+  const history = useApi('study', { study: run.study }).data;
+  const records = history?.records.filter((record) => 'run' in record && record.run === run.run) ?? [];
+  const withdrawal = records.find((record) => record.type === 'withdrawal');
+  const unfinished = run.status === 'interrupted' || run.status === 'incomplete';
+  return (
+    <>
+      <div className="stack tight">
+        <h1>{history?.title ?? run.study}</h1>
+        <p className="muted">
+          <Time iso={run.startedAt} /> · {run.machine} · Rig <code>{shortId(run.rigHash)}</code>
+        </p>
+      </div>
+      {withdrawal && (
+        <Notice tone="bad">
+          <p>
+            <strong>{say('Withdrawn.', 'Zurückgezogen.')}</strong> {printable(withdrawal.reason)}
+          </p>
+        </Notice>
+      )}
+      {unfinished && <WhyUnfinished run={run.run} />}
+      {(unfinished || run.status === 'running') && (
+        <LiveGrid run={run.run} running={run.status === 'running'} />
+      )}
+      {run.status !== 'running' && <Figures run={run.run} records={records} />}
+    </>
+  );
+}
+
+function WhyUnfinished({ run }: { run: string }): ReactNode {
+  const { say } = useLocale();
+  const error = useApi('jobOfRun', { run }).data?.error;
+  // This page has a button for what that remedy says.
+  const problems = error?.problems.filter(({ remedy }) => !remedy.startsWith('Continue it with')) ?? [];
+  return (
+    <div className="stack tight">
+      <Notice tone="warning">
+        {say(
+          'This run lacks cells, so its figures are partial. Resuming measures what is missing and retries what failed.',
+          'Diesem Lauf fehlen Zellen; seine Zahlen sind daher vorläufig. Beim Fortsetzen wird Fehlendes gemessen und Gescheitertes wiederholt.',
+        )}
+      </Notice>
+      {error && problems.length > 0 && <ErrorNotice error={new RigbookError(error.failure, problems)} />}
+    </div>
+  );
+}
+
+function Figures({ run, records }: { run: string; records: StudyRecord[] }): ReactNode {
+  const { say, lang } = useLocale();
+  const [parameters, setParameters] = useParameters();
+  const analysis = Number(parameters.get('analysis')) || undefined;
+  const join = parameters.has('join') && !analysis;
+  const results = useApi('results', { run, analysis, join }, { placeholderData: keepPreviousData });
+  const presentation = useApi(
+    'presentation',
+    { run, lang, analysis, join },
+    { placeholderData: keepPreviousData },
+  );
+  const analyses = records.filter((record) => record.type === 'analysis');
+  const causes = {
+    measured: say('as measured', 'wie gemessen'),
+    regraded: say('regraded', 'neu bewertet'),
+    overruled: say('overruled', 'überstimmt'),
+  };
+  const part = parameters.get('part') ?? '';
+
+  return (
+    <Loaded query={presentation}>
+      {({ headline, overview, details, examples, rules, limitations, runs }) => {
+        const parts: [id: string, label: string, blocks: Block[]][] = [
+          ['', say('Overview', 'Überblick'), overview],
+          ['details', say('Details', 'Einzelheiten'), details],
+          ['examples', say('Examples', 'Beispiele'), examples],
+          ['rules', say('Rules', 'Regeln'), rules],
+          [
+            'limits',
+            say('Limits', 'Grenzen'),
+            limitations.length > 0 ? [{ type: 'list', items: limitations }] : [],
+          ],
+        ];
+        return (
+          <>
+            <div className="stack">
+              {analysis && (
+                <Notice tone="warning">
+                  {say(
+                    'These are the figures of an earlier analysis. A click on one opens the cells as they are graded now.',
+                    'Dies sind die Zahlen einer früheren Auswertung. Ein Klick darauf öffnet die Zellen mit ihrer jetzigen Bewertung.',
+                  )}
+                </Notice>
+              )}
+              <p className="lead">
+                <TextView text={headline} />
+              </p>
+              {results.data && <Counts runs={runs} cells={results.data.cells} />}
+              <IdentityChanges changes={results.data?.changedSince ?? []} />
+              <ErrorNotice error={results.error} />
+            </div>
+            <div className="stack result-parts">
+              <div className="row wrap">
+                <Tabs
+                  label={say('Parts of the results', 'Teile der Ergebnisse')}
+                  options={parts
+                    .filter(([, , blocks]) => blocks.length > 0)
+                    .map(([id, label]) => [id, label])}
+                  value={part}
+                  onChange={(chosen) => setParameters({ part: chosen })}
+                />
+                <div className="grow" />
+                {(join || Boolean(results.data?.notMeasured.length)) && !analysis && (
+                  <Checkbox value={join} onChange={(on) => setParameters({ join: on ? 'yes' : null })}>
+                    {say('Add the runs of the other subjects', 'Läufe der übrigen Prüflinge ergänzen')}
+                  </Checkbox>
+                )}
+                {analyses.length > 1 && (
+                  <Select
+                    aria-label={say('Analysis', 'Auswertung')}
+                    options={analyses.map(({ number, cause }, index) => [
+                      index === analyses.length - 1 ? '' : String(number),
+                      `${say('Analysis', 'Auswertung')} ${number}: ${causes[cause]}`,
+                    ])}
+                    value={analysis?.toString() ?? ''}
+                    onChange={(chosen) => setParameters({ analysis: chosen })}
+                  />
+                )}
+              </div>
+              <Blocks level={2} blocks={parts.find(([id]) => id === part)?.[2] ?? overview} />
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Counts({ runs, cells }: { runs: string[]; cells: OutputOf<'results'>['cells'] }): ReactNode {
+  const { say, integer } = useLocale();
+  const link = (status: CellStatus, text: string): ReactNode => (
+    <Link className="to-cells" href={routes.cells({ runs, statuses: [status] })}>
+      {text}
+    </Link>
+  );
+  const [done, planned] = [integer(cells.done), integer(cells.planned)];
+  return (
+    <p className="muted">
+      {link('done', say(`${done} of ${planned} cells done`, `${done} von ${planned} Zellen fertig`))} ·{' '}
+      {link('truncated', `${integer(cells.truncated)} ${say('truncated', 'abgeschnitten')}`)} ·{' '}
+      {link('error', `${integer(cells.errors)} ${say(cells.errors === 1 ? 'error' : 'errors', 'Fehler')}`)}
+    </p>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState, type ReactNode } from 'react';
+import { useAction, useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { TextAreaField } from '../../ui/fields.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import { ReasonField } from '../../ui/reason-field.tsx';
+import { RigChanges } from '../measure/changes.tsx';
+
+interface RunDialogProps {
+  run: string;
+  onClose: () => void;
+}
+
+export function RegradeDialog({
+  run,
+  rigFile,
+  onClose,
+}: RunDialogProps & { rigFile: string | null }): ReactNode {
+  const { say } = useLocale();
+  const [rig, setRig] = useState(rigFile ?? '');
+  const [reason, setReason] = useState('');
+  const regrade = useAction('regrade');
+  const changes = useApi('check', { rig }, { enabled: rig === rigFile }).data?.amendment?.changes;
+  const title = say('Regrade', 'Neu bewerten');
+  return (
+    <FormDialog
+      title={title}
+      submit={title}
+      wide
+      ready={rig !== '' && reason.trim() !== ''}
+      onSubmit={() => regrade.mutateAsync({ run, rig, reason })}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {say(
+          'Grades the stored outputs under this rig’s expectations. No model is asked again, and the earlier analysis is kept.',
+          'Bewertet die gespeicherten Ausgaben nach den Erwartungen dieses Rigs. Kein Modell wird erneut gefragt, und die frühere Auswertung bleibt erhalten.',
+        )}
+      </p>
+      <PathField kind="rig" label={say('Rig file', 'Rig-Datei')} value={rig} onChange={setRig} />
+      {changes && <RigChanges changes={changes} />}
+      <ReasonField value={reason} onChange={setReason} />
+    </FormDialog>
+  );
+}
+
+export function WithdrawDialog({ run, onClose }: RunDialogProps): ReactNode {
+  const { say } = useLocale();
+  const [reason, setReason] = useState('');
+  const withdraw = useAction('withdraw');
+  return (
+    <FormDialog
+      title={say('Withdraw this run?', 'Diesen Lauf zurückziehen?')}
+      submit={say('Withdraw', 'Zurückziehen')}
+      danger
+      ready={reason.trim() !== ''}
+      onSubmit={() => withdraw.mutateAsync({ run, reason })}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {say(
+          'It stays in the notebook and in reports, marked as not to be relied on. This cannot be undone.',
+          'Er bleibt im Laborbuch und in Berichten, als nicht belastbar gekennzeichnet. Das lässt sich nicht rückgängig machen.',
+        )}
+      </p>
+      <ReasonField value={reason} onChange={setReason} />
+    </FormDialog>
+  );
+}
+
+export function RunNoteDialog({ run, onClose }: RunDialogProps): ReactNode {
+  const { say } = useLocale();
+  const [text, setText] = useState('');
+  const note = useAction('note');
+  return (
+    <FormDialog
+      title={say('A note on this run', 'Eine Notiz zu diesem Lauf')}
+      submit={say('Save note', 'Notiz speichern')}
+      ready={text.trim() !== ''}
+      onSubmit={() => note.mutateAsync({ run, text })}
+      onClose={onClose}
+    >
+      <TextAreaField label={say('Note', 'Notiz')} value={text} onChange={setText} />
+    </FormDialog>
+  );
+}

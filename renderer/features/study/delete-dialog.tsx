@@ -1,0 +1,52 @@
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
+import { call, useAction } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { routes } from '../../app/routes.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { TextField } from '../../ui/fields.tsx';
+
+export function DeleteDialog({
+  study: { study, stored, runs },
+  onClose,
+}: {
+  study: ShelvedStudy;
+  onClose: () => void;
+}): ReactNode {
+  const { say, integer } = useLocale();
+  const [, navigate] = useLocation();
+  const [typed, setTyped] = useState('');
+  const forget = useAction('forgetStudy');
+  const remove = async (): Promise<void> => {
+    if (stored) await call('deleteStudy', { study });
+    navigate(routes.home, { replace: true });
+    await forget.mutateAsync({ study });
+  };
+  return (
+    <FormDialog
+      title={say('Delete this study?', 'Diese Studie löschen?')}
+      submit={say('Delete for good', 'Endgültig löschen')}
+      danger
+      ready={!stored || typed === study}
+      onSubmit={remove}
+      onClose={onClose}
+    >
+      <p>
+        {stored &&
+          say(
+            `Its whole history goes, with every raw output (runs: ${integer(runs.length)}). This cannot be undone. `,
+            `Ihr ganzer Verlauf geht verloren, mit jeder Rohausgabe (Läufe: ${integer(runs.length)}). Das lässt sich nicht rückgängig machen. `,
+          )}
+        {say('The rig file stays where it is.', 'Die Rig-Datei bleibt, wo sie ist.')}
+      </p>
+      {stored && (
+        <TextField
+          label={say(`Type “${study}” to confirm`, `Geben Sie zur Bestätigung „${study}“ ein`)}
+          value={typed}
+          onChange={setTyped}
+        />
+      )}
+    </FormDialog>
+  );
+}

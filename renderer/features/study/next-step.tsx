@@ -1,0 +1,235 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
+import type { Locale } from '../../../main/document/locale.ts';
+import { useLocale } from '../../app/locale.ts';
+import { usePulse } from '../../app/pulse.ts';
+import { routes } from '../../app/routes.ts';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { JobProgress } from '../measure/job-progress.tsx';
+import { useStartJob } from '../measure/use-start-job.ts';
+import type { Standing } from './standing.ts';
+
+const STEP_OF: Readonly<Record<Standing['at'], number>> = {
+  'no-rig': 0,
+  unreadable: 0,
+  flawed: 0,
+  untested: 1,
+  failed: 1,
+  passed: 2,
+  regradable: 2,
+  running: 3,
+  unfinished: 3,
+  measured: 4,
+};
+
+interface NextStepProps {
+  study: ShelvedStudy;
+  standing: Standing;
+  /** The rig file differs from the locked rig. */
+  amended: boolean;
+  onDialog: (dialog: 'measure' | 'regrade') => void;
+  children?: ReactNode;
+}
+
+export function NextStep({ children, ...props }: NextStepProps): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const { study, standing, amended } = props;
+  const job = usePulse()?.jobs.find((one) => one.study === study.study);
+  const current = job ? (job.run || job.request.command === 'resume' ? 3 : 1) : STEP_OF[standing.at];
+  const steps = [
+    'Rig',
+    say('Smoke test', 'Rauchtest'),
+    say('Lock', 'Festschreiben'),
+    say('Measure', 'Messen'),
+    say('Report', 'Bericht'),
+  ];
+  return (
+    <section className="stack card next-step" aria-label={say('Next step', 'Nächster Schritt')}>
+      <ol className="steps">
+        {steps.map((step, index) => (
+          <li
+            key={step}
+            className={index < current ? 'done' : undefined}
+            aria-current={index === current ? 'step' : undefined}
+          >
+            <span className="step-mark">{index < current ? <Check /> : index + 1}</span>
+            {step}
+          </li>
+        ))}
+      </ol>
+      {job ? (
+        <div className="row">
+          <JobProgress job={job} />
+          <LinkButton variant="primary" href={job.run ? routes.run(job.run) : routes.job(job.id)}>
+            {say('Watch', 'Zusehen')}
+          </LinkButton>
+        </div>
+      ) : (
+        <div className="row">
+          <p className="grow">{advice(locale, standing, amended)}</p>
+          <Offers {...props} />
+        </div>
+      )}
+      {children}
+    </section>
+  );
+}
+
+function advice({ say, duration }: Locale, standing: Standing, amended: boolean): string {
+  switch (standing.at) {
+    case 'no-rig':
+      return say(
+        'No rig file of this study is known here. Open one to measure.',
+        'Hier ist keine Rig-Datei dieser Studie bekannt. Öffnen Sie eine, um zu messen.',
+      );
+    case 'unreadable':
+      return say('The rig file cannot be read as it is.', 'Die Rig-Datei lässt sich so nicht lesen.');
+    case 'flawed':
+      return say(
+        'The rig has errors that would fail the smoke test.',
+        'Das Rig hat Fehler, an denen der Rauchtest scheitern würde.',
+      );
+    case 'untested':
+      return amended
+        ? say(
+            'The rig has changed since it was locked. Measuring it will be an amendment.',
+            'Das Rig wurde seit dem Festschreiben verändert. Wer es misst, hält damit eine Änderung fest.',
+          )
+        : say(
+            'Try the rig on its models before you fix the rules.',
+            'Erproben Sie das Rig an seinen Modellen, bevor Sie die Regeln festschreiben.',
+          );
+    case 'failed':
+      return say(
+        'The smoke test failed. Its findings are below.',
+        'Der Rauchtest ist gescheitert. Seine Befunde stehen unten.',
+      );
+    case 'passed': {
+      const seconds = standing.smoke.estimatedSeconds;
+      const estimate = seconds
+        ? say(
+            ` Measuring will take about ${duration(seconds)}.`,
+            ` Die Messung dauert etwa ${duration(seconds)}.`,
+          )
+        : '';
+      return say('The smoke test passed.', 'Der Rauchtest ist bestanden.') + estimate;
+    }
+    case 'regradable':
+      return say(
+        'Only the scoring has changed, so the stored outputs can be graded anew.',
+        'Nur die Bewertung hat sich geändert; die gespeicherten Ausgaben lassen sich neu bewerten.',
+      );
+    case 'running':
+      return say('A run is being measured.', 'Ein Lauf wird gerade gemessen.');
+    case 'unfinished':
+      return say(
+        'The last run lacks cells. Resuming measures only those.',
+        'Dem letzten Lauf fehlen Zellen. Beim Fortsetzen werden nur diese gemessen.',
+      );
+    case 'measured':
+      return say(
+        'Measured. Read the results, then write the report.',
+        'Gemessen. Lesen Sie die Ergebnisse und schreiben Sie dann den Bericht.',
+      );
+  }
+}
+
+function Offers({ study: { study, rigFile, demo }, standing, amended, onDialog }: NextStepProps): ReactNode {
+  const { say, lang } = useLocale();
+  const { start, busy } = useStartJob();
+  const rig = rigFile ?? '';
+  const edit = (
+    <LinkButton variant="primary" href={routes.edit(rig)}>
+      {say('Edit rig', 'Rig bearbeiten')}
+    </LinkButton>
+  );
+  const smoke = (label: string, variant?: 'primary'): ReactNode => (
+    <Button variant={variant} busy={busy} onClick={() => start({ command: 'smoke', rig }, study)}>
+      {label}
+    </Button>
+  );
+  const measure = (variant?: 'primary'): ReactNode => (
+    <Button variant={variant} onClick={() => onDialog('measure')}>
+      {amended
+        ? say('Amend and measure…', 'Ändern und messen …')
+        : say('Lock and measure…', 'Festschreiben und messen …')}
+    </Button>
+  );
+  const accept = (
+    <Button onClick={() => onDialog('measure')}>
+      {say('Accept and measure…', 'Hinnehmen und messen …')}
+    </Button>
+  );
+  switch (standing.at) {
+    case 'no-rig':
+      return (
+        demo && (
+          <Button variant="primary" busy={busy} onClick={() => start({ command: 'demo', lang }, study)}>
+            {say('Measure the demo', 'Demo messen')}
+          </Button>
+        )
+      );
+    case 'unreadable':
+      return edit;
+    case 'flawed':
+      return (
+        <>
+          {accept}
+          {edit}
+        </>
+      );
+    case 'untested':
+      return (
+        <>
+          {measure()}
+          {smoke(say('Run smoke test', 'Rauchtest starten'), 'primary')}
+        </>
+      );
+    case 'failed':
+      return (
+        <>
+          {accept}
+          {smoke(say('Test again', 'Erneut testen'))}
+          {edit}
+        </>
+      );
+    case 'passed':
+      return measure('primary');
+    case 'regradable':
+      return (
+        <>
+          {measure()}
+          <Button variant="primary" onClick={() => onDialog('regrade')}>
+            {say('Regrade…', 'Neu bewerten …')}
+          </Button>
+        </>
+      );
+    case 'running':
+      return (
+        <LinkButton variant="primary" href={routes.run(standing.run.run)}>
+          {say('Watch', 'Zusehen')}
+        </LinkButton>
+      );
+    case 'unfinished':
+      return (
+        <Button
+          variant="primary"
+          busy={busy}
+          onClick={() => start({ command: 'resume', run: standing.run.run }, study)}
+        >
+          {say('Resume', 'Fortsetzen')}
+        </Button>
+      );
+    case 'measured':
+      return (
+        <>
+          <LinkButton href={routes.run(standing.run.run)}>{say('Results', 'Ergebnisse')}</LinkButton>
+          <LinkButton variant="primary" href={routes.runReport(standing.run.run)}>
+            {say('Report', 'Bericht')}
+          </LinkButton>
+        </>
+      );
+  }
+}

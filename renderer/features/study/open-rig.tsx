@@ -1,0 +1,69 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { Pencil } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { call, refresh } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { useParameters } from '../../app/parameters.ts';
+import { routes } from '../../app/routes.ts';
+import { LinkButton } from '../../ui/button.tsx';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import { Loading } from '../../ui/states.tsx';
+
+export function OpenRigDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { say } = useLocale();
+  const [, navigate] = useLocation();
+  const [path, setPath] = useState('');
+  return (
+    <FormDialog
+      title={say('Open a rig file', 'Rig-Datei öffnen')}
+      submit={say('Open', 'Öffnen')}
+      ready={path.trim() !== ''}
+      onSubmit={() => Promise.resolve(navigate(routes.rig(path.trim())))}
+      onClose={onClose}
+    >
+      <PathField
+        kind="rig"
+        label={say('Rig file', 'Rig-Datei')}
+        hint={say(
+          'A YAML file on the machine where Rigbook runs.',
+          'Eine YAML-Datei auf dem Rechner, auf dem Rigbook läuft.',
+        )}
+        value={path}
+        onChange={setPath}
+      />
+    </FormDialog>
+  );
+}
+
+/** Makes a file the rig of its study, then goes there. */
+export function RigPage(): ReactNode {
+  const { say } = useLocale();
+  const client = useQueryClient();
+  const [, navigate] = useLocation();
+  const rig = useParameters()[0].get('path') ?? '';
+  const [failed, setFailed] = useState<{ rig: string; error: unknown }>();
+  useEffect(() => {
+    let wanted = true;
+    const open = async (): Promise<void> => {
+      const { study } = await call('openRig', { rig });
+      await refresh(client);
+      if (wanted) navigate(routes.study(study), { replace: true });
+    };
+    open().catch((error: unknown) => setFailed({ rig, error }));
+    return () => void (wanted = false);
+  }, [client, navigate, rig]);
+  const edit = (
+    <LinkButton icon={Pencil} href={routes.edit(rig)}>
+      {say('Edit rig', 'Rig bearbeiten')}
+    </LinkButton>
+  );
+  return (
+    <Page title={rig}>
+      {failed?.rig === rig ? <ErrorNotice error={failed.error} action={edit} /> : <Loading />}
+    </Page>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
+import type { CheckedRig } from '../../../main/api/handlers/rigs.ts';
+import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import { hasErrors } from '../../../main/base/findings.ts';
+import type { RecordOf, StudyRecord } from '../../../main/base/records.ts';
+
+/** Where a study stands, which decides its next step. */
+export type Standing =
+  | { at: 'unreadable' | 'flawed' | 'untested' | 'no-rig' }
+  | { at: 'failed' | 'passed'; smoke: RecordOf<'smoke'> }
+  | { at: 'running' | 'unfinished' | 'regradable' | 'measured'; run: RunListing };
+
+/** `checked` is the rig file as it is now: undefined without a file, null where it cannot be read. */
+export function standingOf(
+  { runs }: ShelvedStudy,
+  records: StudyRecord[],
+  checked: CheckedRig | null | undefined,
+): Standing {
+  const running = runs.find(({ status }) => status === 'running');
+  if (running) return { at: 'running', run: running };
+  if (checked === null) return { at: 'unreadable' };
+
+  const valid = runs.filter(({ status }) => status !== 'withdrawn');
+  const rigOf = ({ run }: RunListing): RecordOf<'run'>['rig'] | undefined =>
+    records.filter((record) => record.type === 'analysis').findLast((analysis) => analysis.run === run)?.rig;
+  // After a regrade, a run answers the rig of its newest analysis.
+  const run = valid.find((one) => !checked || checked.rigHash === (rigOf(one)?.hash ?? one.rigHash));
+  if (run) return { at: run.status === 'complete' ? 'measured' : 'unfinished', run };
+  if (!checked) return { at: 'no-rig' };
+
+  const smoke = records
+    .filter((record) => record.type === 'smoke')
+    .findLast(({ rig }) => rig.hash === checked.rigHash);
+  if (smoke) return { at: smoke.passed ? 'passed' : 'failed', smoke };
+  if (hasErrors(checked.findings)) return { at: 'flawed' };
+  const { stimulus, roster } = checked.hashes;
+  const regradable = valid.find((one) => rigOf(one)?.stimulus === stimulus && rigOf(one)?.roster === roster);
+  return regradable ? { at: 'regradable', run: regradable } : { at: 'untested' };
+}

@@ -1,0 +1,225 @@
+import { FileText, FlaskConical, FolderOpen, Package, Pencil, Play, Trash2, Type, Zap } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
+import { messageOf } from '../../../main/base/errors.ts';
+import { shortId } from '../../../main/base/short-id.ts';
+import { useAction, useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { PageActions } from '../../app/page-actions.tsx';
+import { useParameters } from '../../app/parameters.ts';
+import { routes } from '../../app/routes.ts';
+import { cellCount, studyState } from '../../app/words.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import type { Action } from '../../ui/menu.tsx';
+import { NoteForm } from '../../ui/note-form.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page, Section } from '../../ui/page.tsx';
+import { Empty, Loaded, Loading } from '../../ui/states.tsx';
+import { useToast } from '../../ui/toasts.tsx';
+import { ExportDialog } from '../exchange/export-dialog.tsx';
+import { Findings } from '../measure/findings.tsx';
+import { MeasureDialog } from '../measure/measure-dialog.tsx';
+import { useStartJob } from '../measure/use-start-job.ts';
+import { RegradeDialog } from '../run/revise-dialogs.tsx';
+import { DeleteDialog } from './delete-dialog.tsx';
+import { NextStep } from './next-step.tsx';
+import { OpenRigDialog } from './open-rig.tsx';
+import { standingOf } from './standing.ts';
+import { Timeline } from './timeline.tsx';
+import './study.css';
+
+type StudyDialog = 'measure' | 'regrade' | 'delete' | 'export' | 'open-rig';
+
+export function StudyPage(): ReactNode {
+  const { say } = useLocale();
+  const name = useParameters()[0].get('name') ?? '';
+  const shelf = useApi('shelf', {});
+  const study = shelf.data?.find((one) => one.study === name);
+  if (study) return <Study key={name} study={study} />;
+  const title = say('This notebook has no such study', 'Dieses Laborbuch hat keine solche Studie');
+  return (
+    <Page title={name}>
+      <Loaded query={shelf}>
+        {() => (shelf.isFetching ? <Loading /> : <Empty icon={FlaskConical} title={title} />)}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Study({ study }: { study: ShelvedStudy }): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const [dialog, setDialog] = useState<StudyDialog | null>(null);
+  const { study: name, rigFile, stored } = study;
+  const history = useApi('study', { study: name }, { enabled: stored });
+  const check = useApi('check', { rig: rigFile ?? '' }, { enabled: rigFile !== null, gcTime: 0 });
+  const { edit, more } = useStudyActions(study, check.isSuccess, setDialog);
+  const close = (): void => setDialog(null);
+
+  // A file that now names another study is no longer this one's rig.
+  const checked = check.data?.study === name ? check.data : undefined;
+  const records = history.data?.records ?? [];
+  const standing = standingOf(study, records, check.isError ? null : checked);
+  const state = studyState(locale, study);
+  return (
+    <Page
+      title={name}
+      actions={
+        <>
+          {edit && (
+            <Button icon={Pencil} onClick={edit.run}>
+              {edit.label}
+            </Button>
+          )}
+          <PageActions actions={more} alsoInPalette={edit && [edit]} />
+        </>
+      }
+    >
+      <div className="stack">
+        <h1>{study.title}</h1>
+        {history.data?.prose.question && <p className="lead muted">{history.data.prose.question}</p>}
+        <div className="row muted small">
+          <Badge tone={state.tone}>{state.label}</Badge>
+          <Badge>{study.kind}</Badge>
+          {study.rigHash && (
+            <span className="numeric">
+              Rig <code>{shortId(study.rigHash)}</code>
+            </span>
+          )}
+          {rigFile && (
+            <span className="clip" title={rigFile}>
+              {rigFile}
+            </span>
+          )}
+        </div>
+      </div>
+      {check.isLoading || history.isLoading ? (
+        <Loading />
+      ) : (
+        <NextStep
+          study={study}
+          standing={standing}
+          amended={Boolean(checked?.amendment)}
+          onDialog={setDialog}
+        >
+          <ErrorNotice error={check.error} />
+          {['flawed', 'untested'].includes(standing.at) && <Findings findings={checked?.findings ?? []} />}
+        </NextStep>
+      )}
+      <Section title={say('History', 'Verlauf')}>
+        {stored ? (
+          <>
+            <NoteForm about={{ study: name }} />
+            <Loaded query={history}>
+              {(data) => <Timeline history={data} editable={rigFile !== null} />}
+            </Loaded>
+          </>
+        ) : (
+          <p className="muted">
+            {say(
+              'The history begins with the first smoke test.',
+              'Der Verlauf beginnt mit dem ersten Rauchtest.',
+            )}
+          </p>
+        )}
+      </Section>
+
+      {dialog === 'measure' && checked && rigFile && (
+        <MeasureDialog
+          request={{ command: 'run', rig: rigFile }}
+          study={name}
+          subjects={checked.subjects}
+          findings={'smoke' in standing ? standing.smoke.findings : checked.findings}
+          amendment={checked.amendment}
+          onClose={close}
+        >
+          <p className="muted">
+            {say(
+              `The rig is smoke-tested, locked with the models as they are now, and measured (the whole roster: ${cellCount(locale, checked.planned)}). Any later change is an amendment.`,
+              `Das Rig durchläuft den Rauchtest, wird mit den jetzigen Modellen festgeschrieben und gemessen (alle Prüflinge: ${cellCount(locale, checked.planned)}). Jede spätere Änderung wird festgehalten.`,
+            )}
+          </p>
+        </MeasureDialog>
+      )}
+      {dialog === 'regrade' && 'run' in standing && (
+        <RegradeDialog run={standing.run.run} rigFile={rigFile} onClose={close} />
+      )}
+      {dialog === 'export' && <ExportDialog runs={study.runs} onClose={close} />}
+      {dialog === 'delete' && <DeleteDialog study={study} onClose={close} />}
+      {dialog === 'open-rig' && <OpenRigDialog onClose={close} />}
+    </Page>
+  );
+}
+
+function useStudyActions(
+  { study, rigFile: rig, runs, stored, demo }: ShelvedStudy,
+  readable: boolean,
+  show: (dialog: StudyDialog) => void,
+): { edit?: Action; more: Action[] } {
+  const { say, lang } = useLocale();
+  const [, navigate] = useLocation();
+  const toast = useToast();
+  const { start } = useStartJob();
+  const describe = useAction('describe');
+  const storeWords = (file: string): void =>
+    describe.mutate(
+      { rig: file },
+      {
+        onSuccess: ({ changed }) =>
+          toast({
+            text: changed
+              ? say('Reports now use these words.', 'Berichte verwenden nun diese Texte.')
+              : say('The words are unchanged.', 'Die Texte sind unverändert.'),
+          }),
+        onError: (error) => toast({ text: messageOf(error), failed: true }),
+      },
+    );
+  const ids = runs
+    .filter(({ status }) => status !== 'withdrawn')
+    .map(({ run }) => run)
+    .reverse();
+  const more: (Action | false | null | '')[] = [
+    rig &&
+      readable && {
+        label: say('Run smoke test', 'Rauchtest starten'),
+        icon: Zap,
+        run: () => start({ command: 'smoke', rig }, study),
+      },
+    rig && readable && { label: say('Measure…', 'Messen …'), icon: Play, run: () => show('measure') },
+    demo && {
+      label: say('Measure again', 'Erneut messen'),
+      icon: Play,
+      run: () => start({ command: 'demo', lang }, study),
+    },
+    rig &&
+      stored && {
+        label: say('Take title and prose from the rig', 'Titel und Texte aus dem Rig übernehmen'),
+        icon: Type,
+        run: () => storeWords(rig),
+      },
+    ids.length > 1 && {
+      label: say('Report of several runs', 'Bericht über mehrere Läufe'),
+      icon: FileText,
+      run: () => navigate(routes.report(ids)),
+    },
+    runs.length > 0 && {
+      label: say('Export bundle…', 'Bündel exportieren …'),
+      icon: Package,
+      run: () => show('export'),
+    },
+    !demo && {
+      label: say('Open a rig file…', 'Rig-Datei öffnen …'),
+      icon: FolderOpen,
+      run: () => show('open-rig'),
+    },
+    { label: say('Delete study…', 'Studie löschen …'), icon: Trash2, run: () => show('delete') },
+  ];
+  return {
+    edit: rig
+      ? { label: say('Edit rig', 'Rig bearbeiten'), icon: Pencil, run: () => navigate(routes.edit(rig)) }
+      : undefined,
+    more: more.filter((action): action is Action => Boolean(action)),
+  };
+}

@@ -1,0 +1,238 @@
+import {
+  Ban,
+  ChartColumn,
+  FileDiff,
+  Lock,
+  MessageSquareText,
+  Scale,
+  Type,
+  Zap,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { StudyHistory } from '../../../main/api/handlers/studies.ts';
+import type { RecordOf, StudyRecord } from '../../../main/base/records.ts';
+import { shortId } from '../../../main/base/short-id.ts';
+import type { Locale } from '../../../main/document/locale.ts';
+import { printable } from '../../../main/document/plain.ts';
+import { useLocale } from '../../app/locale.ts';
+import { routes } from '../../app/routes.ts';
+import { cellCount, runName, STATUS_TONES, statusWords } from '../../app/words.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { localTime, Time } from '../../ui/time.tsx';
+import { ReceiptButton } from '../exchange/receipt.tsx';
+import { IdentityChanges, RigChanges } from '../measure/changes.tsx';
+import { Findings } from '../measure/findings.tsx';
+
+interface Entry {
+  icon: LucideIcon;
+  head: ReactNode;
+  body?: ReactNode;
+}
+
+/** Every record of a study, newest first, by day. */
+export function Timeline({ history, editable }: { history: StudyHistory; editable: boolean }): ReactNode {
+  const locale = useLocale();
+  // A run's first analysis is part of the run.
+  const records = history.records
+    .filter((record) => record.type !== 'analysis' || record.cause !== 'measured')
+    .reverse();
+  const days = Map.groupBy(records, ({ at }) => localTime(locale.lang, at, 'day'));
+  return [...days].map(([day, ofDay]) => (
+    <div key={day} className="stack tight">
+      <h3 className="timeline-day">{day}</h3>
+      <ol className="timeline">
+        {ofDay.map((record) => {
+          const { icon: Icon, head, body } = entryOf(locale, record, history, editable);
+          return (
+            <li key={record.id}>
+              <Time iso={record.at} as="clock" />
+              <span className="timeline-mark">
+                <Icon />
+              </span>
+              <div className="stack tight">
+                <div className="row wrap timeline-head">{head}</div>
+                {body}
+              </div>
+            </li>
+          );
+        })}
+      </ol>
+    </div>
+  ));
+}
+
+function words(text: string | null): ReactNode {
+  return text && <p className="prose quoted verbatim">{printable(text)}</p>;
+}
+
+function entryOf(locale: Locale, record: StudyRecord, history: StudyHistory, editable: boolean): Entry {
+  const { say } = locale;
+  const runLink = (run: string): ReactNode => <Link href={routes.run(run)}>{runName(locale, run)}</Link>;
+  switch (record.type) {
+    case 'description': {
+      const first = history.records.find(({ type }) => type === 'description') === record;
+      return {
+        icon: Type,
+        head: (
+          <>
+            <strong>{first ? say('Drafted', 'Entworfen') : say('Described anew', 'Neu beschrieben')}</strong>
+            <span className="muted">{record.title}</span>
+          </>
+        ),
+      };
+    }
+    case 'smoke':
+      return smokeEntry(
+        locale,
+        record,
+        history.records.findLast(({ type }) => type === 'smoke') === record,
+        editable,
+      );
+    case 'amendment':
+      return {
+        icon: FileDiff,
+        head: (
+          <>
+            <strong>{say('Amended', 'Geändert')}</strong>
+            <Badge tone={record.outputExisted ? 'warning' : 'neutral'}>
+              {record.outputExisted
+                ? say('after measured output', 'nach gemessenen Ausgaben')
+                : say('before any output', 'vor der ersten Ausgabe')}
+            </Badge>
+          </>
+        ),
+        body: (
+          <>
+            {words(record.reason)}
+            <RigChanges changes={record.changes} />
+          </>
+        ),
+      };
+    case 'lock':
+      return lockEntry(
+        locale,
+        record,
+        history.records.filter((other) => other.type === 'run').find(({ lock }) => lock === record.id)?.id,
+      );
+    case 'run': {
+      const status = history.runs.find(({ run }) => run === record.id)?.status ?? 'interrupted';
+      return {
+        icon: ChartColumn,
+        head: (
+          <>
+            <strong>{runLink(record.id)}</strong>
+            <Badge tone={STATUS_TONES[status]}>{statusWords(locale, status)}</Badge>
+            <span className="muted">{cellCount(locale, record.planned)}</span>
+          </>
+        ),
+        body: <p className="muted">{record.subjects.join(', ')}</p>,
+      };
+    }
+    case 'analysis':
+      return {
+        icon: Scale,
+        head: (
+          <>
+            <strong>
+              {record.cause === 'regraded'
+                ? say('Regraded', 'Neu bewertet')
+                : say('Grade overruled', 'Bewertung überstimmt')}
+            </strong>
+            {runLink(record.run)}
+          </>
+        ),
+        body: words(record.reason),
+      };
+    case 'note': {
+      const { run, cell } = record;
+      const about =
+        run &&
+        (cell === null ? (
+          runLink(run)
+        ) : (
+          <Link href={routes.cells({ runs: [run] }, cell)}>
+            {runName(locale, run)}, {say('cell', 'Zelle')} {cell}
+          </Link>
+        ));
+      return {
+        icon: MessageSquareText,
+        head: (
+          <>
+            <strong>{say('Note', 'Notiz')}</strong>
+            {about}
+          </>
+        ),
+        body: words(record.text),
+      };
+    }
+    case 'withdrawal':
+      return {
+        icon: Ban,
+        head: (
+          <>
+            <strong>{say('Withdrawn', 'Zurückgezogen')}</strong>
+            {runLink(record.run)}
+          </>
+        ),
+        body: words(record.reason),
+      };
+  }
+}
+
+function smokeEntry(
+  { say, integer }: Locale,
+  { passed, findings, rig }: RecordOf<'smoke'>,
+  newest: boolean,
+  editable: boolean,
+): Entry {
+  return {
+    icon: Zap,
+    head: (
+      <>
+        <strong>{say('Smoke test', 'Rauchtest')}</strong>
+        <Badge tone={passed ? 'good' : 'bad'}>
+          {passed ? say('Passed', 'Bestanden') : say('Failed', 'Gescheitert')}
+        </Badge>
+        <span className="muted">
+          Rig <code>{shortId(rig.hash)}</code>
+        </span>
+      </>
+    ),
+    body: findings.length > 0 && (
+      <details open={newest}>
+        <summary>
+          {say('Findings', 'Befunde')} ({integer(findings.length)})
+        </summary>
+        <Findings findings={findings} editable={editable && newest} />
+      </details>
+    ),
+  };
+}
+
+function lockEntry({ say }: Locale, lock: RecordOf<'lock'>, run: string | undefined): Entry {
+  return {
+    icon: Lock,
+    head: (
+      <>
+        <strong>{say('Locked', 'Festgeschrieben')}</strong>
+        <span className="muted">
+          Rig <code>{shortId(lock.rig.hash)}</code> {say('on', 'auf')} {lock.machine.name}
+        </span>
+        {lock.accepted.map((code) => (
+          <Badge key={code} tone="warning">
+            {say('accepted', 'hingenommen')}: {code}
+          </Badge>
+        ))}
+        {run && <ReceiptButton run={run} />}
+      </>
+    ),
+    body: (
+      <>
+        {lock.accepted.length > 0 && words(lock.reason)}
+        <IdentityChanges changes={lock.changedSince} />
+      </>
+    ),
+  };
+}

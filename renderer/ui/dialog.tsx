@@ -1,0 +1,87 @@
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useLocale } from '../app/locale.ts';
+import { Button } from './button.tsx';
+import { ErrorNotice } from './notice.tsx';
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A modal that is open while it is mounted. The browser traps the focus and handles Escape. */
+export function Dialog({
+  title,
+  wide,
+  onClose,
+  children,
+  light,
+}: DialogProps & { /** A click outside closes it. */ light?: boolean }): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    // Closing before it leaves the page returns the focus to where it was.
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      className={`dialog ${wide ? 'wide' : ''}`}
+      aria-label={title}
+      onCancel={(event) => event.target === ref.current && onClose()}
+      onClick={(event) => light && event.target === ref.current && onClose()}
+    >
+      {children}
+    </dialog>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  submit: string;
+  danger?: boolean;
+  /** Whether the form may be submitted. */
+  ready?: boolean;
+  /** The dialog closes when this resolves, and shows the error when it rejects. */
+  onSubmit: () => Promise<unknown>;
+}
+
+export function FormDialog({
+  submit,
+  danger,
+  ready = true,
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps): ReactNode {
+  const { say } = useLocale();
+  const [state, setState] = useState<{ busy?: boolean; error?: unknown }>({});
+  const send = (): void => {
+    if (!ready || state.busy) return;
+    setState({ busy: true });
+    onSubmit().then(dialog.onClose, (error: unknown) => setState({ error }));
+  };
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="stack dialog-body"
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          send();
+        }}
+      >
+        <h2>{dialog.title}</h2>
+        {children}
+        <ErrorNotice error={state.error} />
+        <div className="row dialog-actions">
+          <Button onClick={dialog.onClose}>{say('Cancel', 'Abbrechen')}</Button>
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} disabled={!ready} busy={state.busy}>
+            {submit}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,72 @@
+import { diffWordsWithSpace } from 'diff';
+import { Check, Copy } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { printable } from '../../main/document/plain.ts';
+import { useLocale } from '../app/locale.ts';
+import { IconButton } from './button.tsx';
+
+export function CopyButton({ text }: { text: string }): ReactNode {
+  const { say } = useLocale();
+  const [copied, setCopied] = useState(false);
+  return (
+    <IconButton
+      label={copied ? say('Copied', 'Kopiert') : say('Copy', 'Kopieren')}
+      icon={copied ? Check : Copy}
+      onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true))}
+      onBlur={() => setCopied(false)}
+    />
+  );
+}
+
+/** Verbatim text, with invisible characters spelled out. `children` may mark it up; the copy is always `text`. */
+export function Excerpt({
+  label,
+  text,
+  children,
+}: {
+  label: ReactNode;
+  text: string;
+  children?: ReactNode;
+}): ReactNode {
+  const { say } = useLocale();
+  return (
+    <figure className="excerpt">
+      <figcaption className="row">
+        <span className="grow">{label}</span>
+        <CopyButton text={text} />
+      </figcaption>
+      <pre tabIndex={0}>
+        {children ?? (printable(text) || <em className="muted">{say('(empty)', '(leer)')}</em>)}
+      </pre>
+    </figure>
+  );
+}
+
+/** Beyond this many edits the two texts are shown whole, as the search takes quadratic time. */
+const MOST_EDITS = 1500;
+
+export function Diff({
+  label,
+  before,
+  after,
+}: {
+  label: ReactNode;
+  before: string;
+  after: string;
+}): ReactNode {
+  const marked = useMemo(() => {
+    const parts = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
+      { value: before, removed: true, added: false },
+      { value: after, removed: false, added: true },
+    ];
+    return parts.map(({ value, added, removed }, index) => {
+      const Mark = added ? 'ins' : removed ? 'del' : 'span';
+      return <Mark key={index}>{printable(value)}</Mark>;
+    });
+  }, [before, after]);
+  return (
+    <Excerpt label={label} text={after}>
+      {marked}
+    </Excerpt>
+  );
+}

@@ -1,0 +1,45 @@
+import { useState, type ReactNode } from 'react';
+import type { InputOf } from '../../main/api/index.ts';
+import { useAction } from '../app/api.ts';
+import { useLocale } from '../app/locale.ts';
+import { Button } from './button.tsx';
+import { TextArea } from './fields.tsx';
+import { ErrorNotice } from './notice.tsx';
+
+export function NoteForm({ about }: { about: Omit<InputOf<'note'>, 'text'> }): ReactNode {
+  const { say } = useLocale();
+  const [text, setText] = useState('');
+  const note = useAction('note');
+  const label = say('Add a note', 'Notiz hinzufügen');
+  return (
+    <form
+      className="stack tight"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (text.trim() && !note.isPending) note.mutate({ ...about, text }, { onSuccess: () => setText('') });
+      }}
+    >
+      <TextArea
+        aria-label={label}
+        placeholder={`${label} …`}
+        rows={text ? 3 : 1}
+        value={text}
+        onChange={setText}
+      />
+      <ErrorNotice error={note.error} />
+      {text.trim() && (
+        <div className="row">
+          <span className="muted small grow">
+            {say(
+              'Notes are dated, cannot be changed, and travel with bundles.',
+              'Notizen sind datiert, unveränderlich und in Bündeln enthalten.',
+            )}
+          </span>
+          <Button type="submit" variant="primary" busy={note.isPending}>
+            {say('Save note', 'Notiz speichern')}
+          </Button>
+        </div>
+      )}
+    </form>
+  );
+}

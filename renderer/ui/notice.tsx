@@ -1,0 +1,43 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describePlace, messageOf, RigbookError } from '../../main/base/errors.ts';
+import type { Tone } from '../../main/document/blocks.ts';
+
+const ICONS = { good: CircleCheck, bad: CircleAlert, warning: TriangleAlert, neutral: Info };
+
+interface NoticeProps {
+  tone?: Tone;
+  action?: ReactNode;
+  role?: 'alert' | 'status';
+  children: ReactNode;
+}
+
+export function Notice({ tone = 'neutral', action, role, children }: NoticeProps): ReactNode {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={role}>
+      <Icon />
+      <div className="stack tight grow">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+/** Each problem of an error with its place and remedy. Nothing without an error. */
+export function ErrorNotice({ error, action }: { error: unknown; action?: ReactNode }): ReactNode {
+  if (!error) return null;
+  const problems =
+    error instanceof RigbookError ? error.problems : [{ message: messageOf(error), remedy: '' }];
+  return (
+    <Notice tone="bad" role="alert" action={action}>
+      {problems.map((problem, index) => (
+        <div key={index}>
+          {'place' in problem && problem.place && <code>{describePlace(problem.place)}</code>}
+          <p className="verbatim">
+            <strong>{problem.message}</strong> {problem.remedy}
+          </p>
+        </div>
+      ))}
+    </Notice>
+  );
+}

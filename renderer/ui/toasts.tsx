@@ -1,0 +1,53 @@
+import { X } from 'lucide-react';
+import { createContext, useCallback, useContext, useState, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useLocale } from '../app/locale.ts';
+import { IconButton } from './button.tsx';
+
+export interface Toast {
+  text: string;
+  /** A failure stays until it is dismissed. */
+  failed?: boolean;
+  link?: { label: string; href: string };
+}
+
+const SHOWN_MS = 6000;
+const ToastContext = createContext<(toast: Toast) => void>(() => {});
+
+export function useToast(): (toast: Toast) => void {
+  return useContext(ToastContext);
+}
+
+export function Toasts({ children }: { children: ReactNode }): ReactNode {
+  const { say } = useLocale();
+  const [toasts, setToasts] = useState<Toast[]>([]);
+  const dismiss = useCallback(
+    (toast: Toast) => setToasts((all) => all.filter((other) => other !== toast)),
+    [],
+  );
+  const show = useCallback(
+    (toast: Toast) => {
+      setToasts((all) => [...all.filter((other) => other.text !== toast.text), toast]);
+      if (!toast.failed) setTimeout(() => dismiss(toast), SHOWN_MS);
+    },
+    [dismiss],
+  );
+  return (
+    <ToastContext value={show}>
+      {children}
+      <div className="stack toasts" role="status">
+        {toasts.map((toast) => (
+          <div key={toast.text} className="row toast">
+            <span className={`grow ${toast.failed ? 'tone-bad' : ''}`}>{toast.text}</span>
+            {toast.link && (
+              <Link href={toast.link.href} onClick={() => dismiss(toast)}>
+                {toast.link.label}
+              </Link>
+            )}
+            <IconButton label={say('Dismiss', 'Schließen')} icon={X} onClick={() => dismiss(toast)} />
+          </div>
+        ))}
+      </div>
+    </ToastContext>
+  );
+}

@@ -1,0 +1,94 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const PATIENCE_MS = 60_000;
+
+export function launchBrowser() {
+  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM || onPath.find((file) => existsSync(file));
+  if (!executablePath) throw new Error('Chromium is not on PATH. Install it, or name it in CHROMIUM.');
+  const args = [
+    '--disable-gpu',
+    '--disable-quic',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+  ];
+  return chromium.launch({ executablePath, args });
+}
+
+/** The real `rigbook serve` of a workspace. Its pages come from `npm run build`. */
+export async function serveWorkspace(workspace, ...options) {
+  const { child, output, ended } = workspace.start('serve', '--json', ...options);
+  const printed = new Promise((resolve) =>
+    child.stdout.on('data', () => output.stdout.endsWith('\n') && resolve()),
+  );
+  await Promise.race([printed, ended]);
+  const { url } = JSON.parse(output.stdout || '{}');
+  if (!url) throw new Error(`rigbook serve failed:\n${output.stderr}`);
+  const { origin, searchParams } = new URL(url);
+  const token = searchParams.get('token');
+  return {
+    url,
+    origin,
+    token,
+    /** A handler's result; throws its error. */
+    async call(name, input = {}) {
+      const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+      const response = await fetch(`${origin}/api/${name}`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(input),
+      });
+      const { result, error } = await response.json();
+      if (error) throw new Error(error.message);
+      return result;
+    },
+    close(signal = 'SIGTERM') {
+      child.kill(signal);
+      return ended;
+    },
+  };
+}
+
+/** The app in a fresh browser profile at 1280 × 800. `problems` collects console errors and exceptions. */
+export async function openApp(browser, server, options = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    locale: 'en-GB',
+    reducedMotion: 'reduce',
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  const problems = [];
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(String(error)));
+  await page.goto(server.url);
+  return { page, problems, go: (path) => page.goto(server.origin + path), close: () => context.close() };
+}
+
+/** What axe-core rates serious or critical on the page as it is, one line each. */
+export async function seriousFindings(page) {
+  // Evaluated through the debugger, which the content security policy does not bind.
+  if (!(await page.evaluate(() => 'axe' in window)))
+    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+  const { violations } = await page.evaluate(() =>
+    window.axe.run({ iframes: false, preload: false, resultTypes: ['violations'] }),
+  );
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`),
+    );
+}
+
+/** The name and bytes of the file that `action` makes the browser download. */
+export async function downloadOf(page, action) {
+  const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
