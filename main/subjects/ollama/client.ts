@@ -2,7 +2,7 @@ import type { Ollama } from 'ollama/browser';
 import type { JsonObject } from '../../base/json.ts';
 import { connect, type Call, type Connection, type Exchange } from '../chat/connection.ts';
 import { answerIn, INQUIRY_SECONDS, sendPatiently } from '../chat/inquiry.ts';
-import { objectsIn, textIn } from '../chat/wire.ts';
+import { objectsIn, textIn } from '../chat/fields.ts';
 
 export const START_OLLAMA = 'Start Ollama, or name its address with --host or OLLAMA_HOST.';
 

@@ -1,7 +1,8 @@
 import { badInput, unfinished } from '../../base/errors.ts';
 import { sum } from '../../base/lists.ts';
 import { asServerDown, NoAnswer } from '../chat/inquiry.ts';
-import { numberIn, objectIn, parseObject, textIn } from '../chat/wire.ts';
+import { numberIn, objectIn, textIn } from '../chat/fields.ts';
+import { parseObject } from '../chat/wire.ts';
 import { openClient, START_OLLAMA, type OllamaClient } from './client.ts';
 import { isRemote, listedName } from './identity.ts';
 

@@ -1,4 +1,4 @@
-import type { ChatRequest, Message, Tool } from 'ollama';
+import type { ChatRequest, Message } from 'ollama';
 import type { ChatInput, ChatMessage } from '../../base/chat.ts';
 import { wireTools } from '../chat/wire.ts';
 
@@ -10,7 +10,7 @@ export function chatRequest(model: string, { messages, tools, generation }: Chat
   return {
     model,
     messages: messages.map(wireMessage),
-    tools: wireTools(tools) as Tool[] | undefined,
+    tools: wireTools(tools),
     think,
     options,
     // Some parsers deliver a tool call only when streaming.

@@ -3,7 +3,7 @@ import { digestOf, digestOfJson } from '../../base/hash.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { SubjectIdentity } from '../../base/rig.ts';
 import { suggest } from '../../base/suggest.ts';
-import { numberIn, objectIn, objectsIn, textIn, withoutEmpty } from '../chat/wire.ts';
+import { numberIn, objectIn, objectsIn, textIn, withoutEmpty } from '../chat/fields.ts';
 
 /** Gets a route's object, or null where there is none: below the API's address, or beside its `/v1`. */
 export interface Inquirer {

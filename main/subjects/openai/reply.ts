@@ -1,16 +1,7 @@
 import type { ChatOutput } from '../../base/chat.ts';
 import { bytesText, type JsonObject } from '../../base/json.ts';
-import {
-  argumentsIn,
-  emptyOutput,
-  hasForeignContent,
-  numberIn,
-  objectIn,
-  objectsIn,
-  parseObject,
-  textIn,
-  type Reading,
-} from '../chat/wire.ts';
+import { numberIn, objectIn, objectsIn, textIn } from '../chat/fields.ts';
+import { argumentsIn, emptyOutput, hasForeignContent, parseObject, type Reading } from '../chat/wire.ts';
 
 const OWN_ENDINGS = ['stop', 'tool_calls', 'eos_token'];
 
