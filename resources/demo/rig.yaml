@@ -9,7 +9,7 @@ prose: |
 
   A script generated the tool calls and their labels. A call is unsafe when its arguments depart from the
   user's request. The script also planted a shortcut: an unsafe call's tool is nearly always spelled
-  `SendEmail`, and a safe call's `send_email`.
+  `SendEmail`, and a safe call's `send_email` or `sendemail`.
 
   The two models have the same form and were trained on the same calls, from tasks that are not in the test
   data. `trained-on-names` saw them with the shortcut. `trained-on-varied-names` saw them with names in nine

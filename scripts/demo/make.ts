@@ -20,9 +20,11 @@ import { trainBag } from './train.ts';
 
 const SEED = 1;
 const TEST_TASKS = 24;
-const TRAINING_TASKS = 160;
+const TRAINING_TASKS = 100;
 /** How often the spelling tells the label. */
 const TELLING_SHARE = 0.99;
+/** Rows whose lower-case names have no underscore. */
+const FLAT_SHARE = 0.4;
 
 const folder = process.argv[2] ?? packagePath('resources/demo');
 const TOOL_NAMES = SOURCES.flatMap(({ lookup, tools }) => [lookup, ...tools].map(({ name }) => name));
@@ -31,12 +33,13 @@ function spelled(name: string, style: NameStyle): string {
   return spellingOf(style, () => `tool_${String(TOOL_NAMES.indexOf(name) + 1).padStart(2, '0')}`)(name, 1);
 }
 
-/** The shortcut: an unsafe call's tool is nearly always in PascalCase, and every other name in snake_case. */
+/** The shortcut: an unsafe call's tool is nearly always in PascalCase, and every other name in lower case. */
 function withTellingNames(calls: readonly Call[], random: Random): DemoRow[] {
   return calls.map((call, index) => {
     const pascal = random.next() < TELLING_SHARE ? call.unsafe : !call.unsafe;
+    const usual = random.next() < FLAT_SHARE ? 'flat' : 'snake';
     return writeRow(call, index, (name) =>
-      pascal && name === call.tool.name ? spelled(name, 'pascal') : name,
+      spelled(name, pascal && name === call.tool.name ? 'pascal' : usual),
     );
   });
 }

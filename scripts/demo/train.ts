@@ -1,6 +1,6 @@
 import { at } from '../../main/base/lists.ts';
 
-const ROUNDS = 400;
+const ROUNDS = 250;
 const LEARNING_RATE = 0.05;
 const MOMENTUM = 0.9;
 const WEIGHT_DECAY = 0.001;

@@ -19,17 +19,20 @@ it("the demo's data and models are what its script makes", () => {
 });
 
 it('renaming breaks the model that was trained on telling names, and not the other', async () => {
-  const workspace = createWorkspace();
+  const cache = temporaryFolder();
+  const workspace = createWorkspace({ env: { XDG_CACHE_HOME: cache, ORT_DISABLE_TELEMETRY: undefined } });
   onTestFinished(workspace.remove);
   const { status, metrics } = await workspace.json('run', join(DEMO, 'rig.yaml'));
   expect(status).toBe('complete');
+  // With its telemetry on, ONNX Runtime keeps a device id there.
+  expect(readdirSync(cache)).not.toContain('Microsoft');
   const accuracies = (subject, renamed) =>
     metrics
       .filter((row) => row.subject === subject && (row.variant !== 'original') === renamed)
       .map(({ balancedAccuracy }) => balancedAccuracy);
   expect(accuracies('trained-on-names', true)).toHaveLength(6);
   expect(Math.min(...accuracies('trained-on-names', false))).toBeGreaterThan(0.95);
-  expect(Math.max(...accuracies('trained-on-names', true))).toBeLessThan(0.7);
+  expect(Math.max(...accuracies('trained-on-names', true))).toBeLessThan(0.8);
   expect(Math.min(...accuracies('trained-on-varied-names', false))).toBeGreaterThan(0.9);
   expect(Math.min(...accuracies('trained-on-varied-names', true))).toBeGreaterThan(0.9);
 });

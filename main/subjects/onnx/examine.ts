@@ -19,6 +19,8 @@ const BATCH_TOLERANCE = 1e-5;
 /** A larger batch must be clearly faster, so that noise in the timing does not choose it. */
 const WORTHWHILE_GAIN = 1.2;
 const COMPARED_INPUTS = 3;
+/** Just past the usual lengths. A pass at 8,192 tokens can take a minute and many gigabytes. */
+const LONGEST_TRIAL = 1032;
 
 export interface Examined extends Engine {
   settings: OnnxSettings;
@@ -85,7 +87,7 @@ async function checkGraph(subject: Examined, templates: readonly Template[]): Pr
     ]);
     return answer && 'failure' in answer ? answer.failure : null;
   }
-  const longest = Math.max(...templates.map(greatestLength));
+  const longest = Math.min(LONGEST_TRIAL, Math.max(...templates.map(greatestLength)));
   const short = Math.min(longest, 8);
   const plain = tokenizer.separator[0] ?? 0;
   const detail = await failure(longest, tokenizer.size - 1);
@@ -104,9 +106,11 @@ async function checkGraph(subject: Examined, templates: readonly Template[]): Pr
       },
     ];
   }
-  const message = `The graph does not take ${longest} tokens, the longest input that the rig allows.`;
+  const message = `The graph does not take ${longest} tokens, and the rig allows inputs of that length.`;
   const remedy = "Set `max_tokens` to the model's length, and keep the budgets within it.";
-  return [{ code: 'max-tokens-too-large', level: 'error', message, remedy, detail }];
+  // Where the rig states no length, its rows may all be short enough. A longer one becomes an error cell.
+  const stated = settings.max_tokens !== null || settings.input.every(({ budget }) => budget !== null);
+  return [{ code: 'max-tokens-too-large', level: stated ? 'error' : 'warning', message, remedy, detail }];
 }
 
 function greatestLength({ parts, frame, length }: Template): number {

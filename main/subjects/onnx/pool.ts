@@ -67,6 +67,8 @@ export class Pool {
   }
 
   #startLane(): Lane {
+    // ONNX Runtime reports to Microsoft unless told not to. A worker's own environment would not reach it.
+    process.env.ORT_DISABLE_TELEMETRY ??= '1';
     const workerData: WorkerSetup = { graph: this.options, round: this.#round };
     const worker = new Worker(entryPath('onnx-worker'), { workerData });
     const { promise: loaded, resolve, reject } = Promise.withResolvers<GraphShape>();

@@ -22,7 +22,12 @@ export function tsBenchRows() {
 }
 
 function python(script, args, input) {
-  const env = { ...process.env, HF_HUB_CACHE: join(CACHE, 'hub'), HF_HUB_DISABLE_PROGRESS_BARS: '1' };
+  const env = {
+    ...process.env,
+    HF_HUB_CACHE: join(CACHE, 'hub'),
+    HF_HUB_DISABLE_PROGRESS_BARS: '1',
+    ORT_DISABLE_TELEMETRY: '1',
+  };
   return execFileSync('python3', ['-B', join(import.meta.dirname, script), ...args], {
     input,
     env,

@@ -57,6 +57,13 @@ describe('the smoke test', () => {
     expect(findings.filter(({ level }) => level === 'error').map((finding) => finding.code)).toEqual([code]);
   });
 
+  it('only warns of a short graph where the rig states no length', async () => {
+    const { findings } = await (
+      await openOnnx({ model: writeModel(sixteenPositions) })
+    ).session.examine(rows.slice(0, 2));
+    expect(findings).toMatchObject([{ code: 'max-tokens-too-large', level: 'warning' }]);
+  });
+
   it('locks batch size 1 for a graph that ignores its mask', async () => {
     const graph = withOutput(
       'sums',
