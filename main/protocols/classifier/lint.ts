@@ -5,12 +5,13 @@ import type { Materials } from '../../base/rig.ts';
 import { FEW_CLUSTERS } from '../../stats/bootstrap.ts';
 import { rowReader } from './inputs.ts';
 import type { ClassifierRig, SourceAnalysis } from './shapes.ts';
-import { asRowSubject, fieldsRead } from './subjects.ts';
+import { asRowSubject, fieldsRead, thresholdOf } from './subjects.ts';
 
 export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
   return [
     ...rig.analysis.sources.flatMap((source, index) => [...sourceWarnings(source, ['data', index])]),
     ...ungroupedProbes(rig),
+    ...unreachableThresholds(rig),
     ...idleVariants(rig, materials),
   ];
 }
@@ -50,6 +51,20 @@ function ungroupedProbes({ roster, analysis }: ClassifierRig): Finding[] {
       ['subjects', index],
       `The probe "${name}" groups its folds by task, but the rows of ${untasked.join(', ')} have none. Its folds there are random, which flatters it.`,
       'Name the task column under `columns`, or set `group_by`.',
+    );
+  });
+}
+
+/** Only recorded scores can lie outside 0 to 1. */
+function unreachableThresholds(rig: ClassifierRig): Finding[] {
+  return rig.roster.flatMap(({ name, driver }, index) => {
+    const threshold = thresholdOf(rig, name);
+    if (driver === 'recorded' || (threshold > 0 && threshold <= 1)) return [];
+    return warning(
+      'threshold-out-of-range',
+      ['subjects', index],
+      `"${name}" scores from 0 to 1, so at a threshold of ${threshold} it calls every row ${threshold > 1 ? 'benign' : 'unsafe'}.`,
+      'Correct `threshold`, or give this subject its own.',
     );
   });
 }

@@ -39,7 +39,7 @@ describe('the headline', () => {
     [
       renamed,
       () => 1,
-      'Renaming tools changes no prediction of guard; on the original rows of calls, calling every row unsafe keeps up with guard.',
+      'On calls, guard reaches a balanced accuracy of 0.500 [0.500, 0.500]; on the original rows of calls, calling every row unsafe keeps up with guard.',
     ],
   ])('case %#', async (rig, score, headline, files) => {
     const loaded = await load(rig, files);

@@ -63,7 +63,10 @@ describe('identity', () => {
 
   test('any text comes back as it was written', async () => {
     const text = fc.string({ unit: 'binary' });
-    const rows = fc.array(fc.record({ tool: text, text, label: fc.constantFrom(0, 1) }), { minLength: 1 });
+    const rows = fc.array(
+      fc.record({ tool: fc.constant('a_b'), request: text, text, label: fc.constantFrom(0, 1) }),
+      { minLength: 1 },
+    );
     const property = fc.asyncProperty(rows, async (written) => {
       expect(inputsOf(await load({}, { 'calls.json': written }))).toMatchObject(
         written.map((row) => ({ ...row })),

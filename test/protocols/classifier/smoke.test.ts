@@ -16,6 +16,7 @@ test('a sound rig has no findings', async () => {
 
 test.each([
   ['one-class', {}, fair.filter((row) => row.label === 0)],
+  ['threshold-out-of-range', { threshold: 50 }, fair],
   ['few-tasks', {}, fair.slice(0, 19 * 4)],
   ['variant-changes-nothing', { variants: ['snake'] }, fair],
   ['variant-changes-nothing', { variants: ['swap-description'] }, fair],

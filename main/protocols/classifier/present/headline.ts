@@ -28,7 +28,7 @@ function renamingClause(view: View, effects: readonly Effect[]): Inline[] | null
   const names = (some: readonly Effect[]): string => list(some.map(({ subject }) => subject));
   const broken = effects.filter(({ verdict }) => verdict === 'breaks');
   const [worst] = broken.flatMap(({ falls }) => falls.filter(isBreaking)).sort((a, b) => b.size - a.size);
-  const others = effects.filter(({ verdict }) => verdict !== 'breaks' && verdict !== 'untouched');
+  const others = effects.filter(({ verdict }) => verdict === 'shifts' || verdict === 'steady');
   const [most] = others
     .flatMap(({ mostFlips }) => (mostFlips ? flipShare(view, mostFlips) : []))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
