@@ -1,5 +1,6 @@
 import type { Block, Document, Figure, Text } from '../../document/blocks.ts';
 import type { Chart } from '../../document/chart.ts';
+import { createLocale } from '../../document/locale.ts';
 import { inlinesOf, plainText, printable } from '../../document/plain.ts';
 import { allBlocks, figuresOf } from '../../document/walk.ts';
 import { fullTitle, gridOf } from './grid.ts';
@@ -90,12 +91,12 @@ function spread(title: string, contents: readonly Text[]): Value[][] {
 }
 
 function sheetsOf(document: Document): Sheet[] {
-  const nameOf = createNamer();
+  const [nameOf, locale] = [createNamer(), createLocale(document.lang)];
   return allBlocks(document.blocks).flatMap((block: Block): Sheet[] => {
     if (block.type === 'chart')
       return [{ name: nameOf(`figure-${block.id}`), caption: block.caption, ...chartData(block.chart) }];
     if (block.type !== 'table') return [];
-    const { columns, rows } = gridOf(block);
+    const { columns, rows } = gridOf(block, locale);
     return [
       {
         name: nameOf(block.id),

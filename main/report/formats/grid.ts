@@ -1,5 +1,6 @@
 import { distinct } from '../../base/lists.ts';
 import type { Table, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
 import { cellParts, inlinesOf, plainText } from '../../document/plain.ts';
 import { figuresOf } from '../../document/walk.ts';
 
@@ -32,7 +33,7 @@ export interface Span {
   length: number;
 }
 
-export function gridOf(table: Table): Grid {
+export function gridOf(table: Table, locale: Locale): Grid {
   const rows = table.rows.map((row) => table.columns.map((_, index) => cellParts(row[index] ?? '')));
   const columns = table.columns.map(({ title, align, group = '' }, index) => ({
     title,
@@ -42,7 +43,12 @@ export function gridOf(table: Table): Grid {
   const absences = distinct(
     rows.flat().flatMap((cell) => figuresOf(cell.content).flatMap((figure) => absenceNote(figure) ?? [])),
   );
-  const notes = [table.note ?? '', absences.length > 0 ? `– = ${absences.join('; ')}.` : ''];
+  const notes = [
+    table.note ?? '',
+    absences.length > 0
+      ? `${locale.say('A dash means', 'Ein Strich bedeutet')}: ${absences.join('; ')}.`
+      : '',
+  ];
   return { id: table.id, columns, rows, notes: notes.filter((note) => plainText(note) !== '') };
 }
 

@@ -34,14 +34,18 @@ const [NORMAL, SMALL] = [9, 8];
 const PROSE_EMS = 9;
 const SHORT_LINES = 26;
 
-/** The parts of a table. The caption leads the first, and the notes follow the last. */
+/**
+ * The parts of a table. The caption leads the first, and the notes follow the last. `typeWidth` is how
+ * much wider the format's type runs than that of the PDF.
+ */
 export function captionedParts(
   grid: Grid,
   caption: Caption | null,
   locale: Locale,
+  typeWidth = 1,
 ): { part: TablePart; caption: Caption | null; notes: Text[] }[] {
   const continued = caption && { ...caption, text: locale.say('continued', 'Fortsetzung') };
-  return layOutTable(grid).map((part, index, { length }) => ({
+  return layOutTable(grid, typeWidth).map((part, index, { length }) => ({
     part,
     caption: index === 0 ? caption : continued,
     notes: index === length - 1 ? grid.notes : [],
@@ -49,8 +53,12 @@ export function captionedParts(
 }
 
 /** Fits a table to a page of paper, whose proportions the HTML shares: as it is, in smaller type, or in parts that each repeat the row's name. */
-export function layOutTable(grid: Grid): TablePart[] {
-  const needs = columnNeeds(grid);
+function layOutTable(grid: Grid, typeWidth: number): TablePart[] {
+  const needs = columnNeeds(grid).map(({ least, liked, most }) => ({
+    least: least * typeWidth,
+    liked: liked * typeWidth,
+    most: most * typeWidth,
+  }));
   const all = grid.columns.map((_, index) => index);
   const fits = (columns: number[], need: keyof Needs, size: number): boolean =>
     sum(columns.map((index) => at(needs, index)[need] * size + 2 * CELL_PADDING)) <= TEXT_WIDTH;

@@ -87,9 +87,9 @@ export function writeBlocks(blocks: readonly Block[], markup: BlockMarkup, local
         return block.items.length > 0 ? markup.facts(block.items) : '';
       case 'table': {
         if (block.columns.length === 0) return '';
-        if (block.caption === '') return markup.table(gridOf(block), null);
+        if (block.caption === '') return markup.table(gridOf(block, locale), null);
         const number = `${locale.say('Table', 'Tabelle')} ${++tables}`;
-        return markup.table(gridOf(block), { number, text: block.caption });
+        return markup.table(gridOf(block, locale), { number, text: block.caption });
       }
       case 'chart':
         return markup.chart(block, {

@@ -25,6 +25,7 @@ export function htmlPage({ document, outputs }: Report): string {
     writeBlocks(alerts, markup, locale),
     element('p', { class: 'headline' }, writeText(document.headline, inline)),
     contents,
+    outputs ? element('p', { class: 'note hint' }, hint(locale)) : '',
   ];
   const appendix = outputs ? `${traces.markup()}\n${outputsMarkup(outputs.cells, locale)}` : '';
   const scriptHash = Buffer.from(digestOf(SCRIPT), 'hex').toString('base64');
@@ -53,6 +54,13 @@ ${outputs ? `${dialog(locale)}\n<script type="module">${SCRIPT}</script>` : ''}
 </body>
 </html>
 `;
+}
+
+function hint(locale: Locale): string {
+  return locale.say(
+    'Underlined figures, verdicts and bars open the raw outputs behind them.',
+    'Unterstrichene Zahlen, Urteile und Balken öffnen die Rohausgaben dahinter.',
+  );
 }
 
 function alertText(block: Block): string[] {

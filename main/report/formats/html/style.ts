@@ -59,6 +59,7 @@ figure { margin: 2rem 0; }
 figcaption { max-width: 48rem; margin-bottom: 0.6rem; font-size: 0.92rem; line-height: 1.45; break-after: avoid; }
 figcaption b { margin-right: 0.35em; }
 .note { max-width: 48rem; margin: 0.5rem 0 0; color: var(--muted); font-size: 0.82rem; line-height: 1.5; }
+.hint { margin-top: 0.8rem; }
 /* A shadow at the right edge shows while there is more to scroll to. */
 .scroll { overflow-x: auto; background: linear-gradient(var(--paper), var(--paper)) right / 1rem 100% no-repeat local, linear-gradient(to left, #8886, #8880) right / 0.8rem 100% no-repeat; }
 .chart { display: block; width: 100%; min-width: 32rem; max-width: 45rem; height: auto; font-variant-numeric: tabular-nums; }
@@ -131,7 +132,7 @@ button { padding: 0.25rem 0.8rem; border: 1px solid var(--rule); border-radius: 
   :root { color-scheme: light; font-size: 10pt; print-color-adjust: exact; }
   .page { max-width: none; padding: 0; }
   p, ul, ol, .excerpt { max-width: none; }
-  nav, dialog, .trace:target, .outputs:not([open]) { display: none; }
+  nav, .hint, dialog, .trace:target, .outputs:not([open]) { display: none; }
   a.figure { text-decoration: none; }
   .scroll { overflow: visible; }
   .picture, tr, .caveat, .output > summary { break-inside: avoid; }

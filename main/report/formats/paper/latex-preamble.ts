@@ -6,7 +6,14 @@ const CHART_COLOURS = Object.entries(COLOURS)
   .map(([name, [light]]) => `\\definecolor{rb${name}}{HTML}{${light.slice(1).toUpperCase()}}`)
   .join('\n');
 
-export function preamble(lang: Language): string {
+/** Loaded only where the text needs it, as a large font takes seconds. */
+function fallbackFont(command: string, family: string, isNeeded: boolean): string {
+  const none = `\\let\\${command}\\relax`;
+  if (!isNeeded) return none;
+  return `\\IfFontExistsTF{${family}}{\\newfontfamily\\${command}{${family}}[Scale=0.88]}{${none}}`;
+}
+
+export function preamble(lang: Language, body: string): string {
   return String.raw`% Written by Rigbook. Compile it with pdflatex, xelatex or lualatex.
 \documentclass[10pt,a4paper]{article}
 \usepackage[hmargin=22mm,top=22mm,bottom=25mm]{geometry}
@@ -19,16 +26,14 @@ export function preamble(lang: Language): string {
   \DeclareRobustCommand\rbchar[2]{\rbcode{#1}\allowbreak}
 \else
   \usepackage{fontspec}
-  \IfFontExistsTF{DejaVu Sans}{\newfontfamily\rbwide{DejaVu Sans}[Scale=0.85]}{\let\rbwide\relax}
-  \IfFontExistsTF{Noto Sans CJK SC}{\newfontfamily\rbcjk{Noto Sans CJK SC}[Scale=0.9]}{\let\rbcjk\relax}
+  ${fallbackFont('rbwide', 'DejaVu Sans', body.includes('\\rbchar'))}
+  ${fallbackFont('rbcjk', 'Noto Sans CJK SC', /\p{sc=Han}|\p{sc=Hiragana}|\p{sc=Katakana}|\p{sc=Hangul}/u.test(body))}
   \DeclareRobustCommand\rbchar[2]{\leavevmode{\iffontchar\font"#1 #2\else
     \rbwide\iffontchar\font"#1 #2\else\rbcjk\iffontchar\font"#1 #2\else\normalfont\rbcode{#1}\fi\fi\fi}\allowbreak}
 \fi
 ${lang === 'de' ? String.raw`\IfFileExists{ngerman.ldf}{\usepackage[ngerman,shorthands=off]{babel}}{}` : ''}
 \usepackage[table]{xcolor}
 \usepackage{array,booktabs,longtable,tikz}
-\usepackage[colorlinks,allcolors=rbfill1,unicode]{hyperref}
-\pdfstringdefDisableCommands{\def\rbchar#1#2{<U+#1>}\def\rbbreak{}\def\ensuremath#1{}\def\kern#1pt{}}
 ${CHART_COLOURS}
 \definecolor{rbgood}{HTML}{0F6157}
 \definecolor{rbbad}{HTML}{96300C}
@@ -45,6 +50,8 @@ ${CHART_COLOURS}
 \raggedright
 \raggedbottom
 \DeclareRobustCommand\rbbreak{\allowbreak}
+% Shrinks a chart's label to the room that it was given.
+\newcommand\rbfit[2]{\sbox0{#2}\ifdim\wd0>#1\resizebox{#1}{!}{\usebox0}\else\usebox0\fi}
 % Starts a new page unless this much room is left.
 \newcommand\rbneed[1]{\par\penalty0 \ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\newpage\fi}
 \newcommand\rbcaption[2]{\parbox[b]{\textwidth}{\small\raggedright\textbf{#1}\enspace #2\strut}}

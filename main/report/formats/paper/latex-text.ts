@@ -12,12 +12,12 @@ const SPELLED: Readonly<Record<string, string>> = {
   _: '\\_',
   '^': '\\textasciicircum{}',
   '~': '\\textasciitilde{}',
-  '<': '\\textless{}',
-  '>': '\\textgreater{}',
+  '<': '\\textless\\mbox{}',
+  '>': '\\textgreater\\mbox{}',
   '|': '\\textbar{}',
   '"': '\\textquotedbl{}',
-  "'": '\\textquotesingle{}',
-  '`': '\\textasciigrave{}',
+  "'": '\\textquotesingle\\mbox{}',
+  '`': '\\mbox{}\\textasciigrave\\mbox{}',
   // After a line break or an item, these would be read as its options.
   '[': '{[}',
   ']': '{]}',
@@ -27,6 +27,7 @@ const SPELLED: Readonly<Record<string, string>> = {
   '\u00a0': '~',
   '\u2009': '\\,',
   '\u202f': '\\,',
+  '·': '\\ensuremath{\\cdot}',
   '−': '\\ensuremath{-}',
   '≥': '\\ensuremath{\\geq}',
   '≤': '\\ensuremath{\\leq}',
@@ -55,7 +56,7 @@ function escapePiece(piece: string): string {
     Array.from(piece, escapeCharacter)
       .join('')
       // TeX would make dashes and quotation marks of these, and one space of several.
-      .replace(/([-,–!?‘’])(?=[-,‘’])/g, '$1\\kern0pt{}')
+      .replace(/(?<=[-,–!?‘’])(?=[-,‘’])/g, '\\mbox{}')
       .replace(/(?<=(?<!\\) |\\newline\{\}) /g, '\\ ')
   );
 }

@@ -22,9 +22,7 @@ export function latexSource(document: Document): string {
   const locale = createLocale(document.lang);
   const markup = blockMarkup(locale);
   const { alerts, body } = splitAlerts(document.blocks);
-  return `${[
-    preamble(document.lang),
-    `\\hypersetup{pdftitle={${oneLine(document.title)}}}`,
+  const text = [
     '\\begin{document}',
     `{\\LARGE\\bfseries ${write(document.title)}\\par}`,
     `{\\small\\color{rbmuted}${write(document.byline)}\\par}\\medskip`,
@@ -32,7 +30,8 @@ export function latexSource(document: Document): string {
     `{\\large ${write(document.headline)}\\par}`,
     writeBlocks(body, markup, locale),
     '\\end{document}',
-  ].join('\n\n')}\n`;
+  ].join('\n\n');
+  return `${preamble(document.lang, text)}\n${text}\n`;
 }
 
 const INLINE: InlineMarkup = {
@@ -40,8 +39,9 @@ const INLINE: InlineMarkup = {
   code: (text) => `\\texttt{${escapeLatex(text)}}`,
   strong: (text) => `\\textbf{${escapeLatex(text)}}`,
   emphasis: (text) => `\\emph{${escapeLatex(text)}}`,
+  // Printed, as on paper. Without `hyperref` the source also fits into a paper that has its own.
   link: (address, text) =>
-    `\\href{${address.replaceAll('~', '%7E').replace(/[#%&_]/g, '\\$&')}}{${escapeLatex(text)}}`,
+    `${address === text ? '' : `${escapeLatex(text)} `}(\\texttt{${escapeLatex(address)}})`,
   badge: (text, tone) => `\\textcolor{rb${tone}}{\\textbf{${escapeLatex(text)}}}`,
   figure: ({ figure, interval }) =>
     `\\mbox{${escapeLatex(figure)}}${interval ? ` \\textcolor{rbmuted}{\\mbox{${escapeLatex(interval.text)}}}` : ''}`,
@@ -49,11 +49,6 @@ const INLINE: InlineMarkup = {
 
 function write(text: Text): string {
   return writeText(text, INLINE);
-}
-
-/** For what also goes into the PDF's bookmarks. */
-function oneLine(text: string): string {
-  return escapeLatex(text.replace(/\s+/g, ' '));
 }
 
 function environment(name: string, options: string, lines: readonly string[]): string {
@@ -121,15 +116,16 @@ function tablePart(part: TablePart, caption: Caption | null, notes: readonly Tex
   }
   const title = `\\multicolumn{${columns.length}}{@{}l}{\\rlap{${captionOf(caption)}}} \\\\`;
   const frame = [title, ...head, '\\endfirsthead', ...head, '\\endhead', '\\bottomrule', '\\endfoot'];
-  return `{${size}\n${environment('longtable', types, [...frame, ...body])}}\\vspace{-\\LTpost}\n${notesOf(notes)}`;
+  return `\\rbneed{8\\baselineskip}{${size}\n${environment('longtable', types, [...frame, ...body])}}\\vspace{-\\LTpost}\n${notesOf(notes)}`;
 }
 
+const LATIN_MODERN_WIDTH = 1.09;
 const HEADINGS = ['section', 'subsection', 'subsubsection'];
 
 function blockMarkup(locale: Locale): BlockMarkup {
   return {
     section: ({ title, depth }, body) =>
-      `\\rbneed{8\\baselineskip}\\${HEADINGS[depth - 1] ?? 'subsubsection'}{${oneLine(title)}}\n\n${body}`,
+      `\\rbneed{12\\baselineskip}\\${HEADINGS[depth - 1] ?? 'subsubsection'}{${write(title.replace(/\s+/g, ' '))}}\n\n${body}`,
     paragraph: (text, quoted) => (quoted ? environment('rbindent', '\\itshape', [write(text)]) : write(text)),
     // Not `itemize` or `enumerate`, which refuse to nest more than four deep.
     list: (items, start) =>
@@ -148,7 +144,7 @@ function blockMarkup(locale: Locale): BlockMarkup {
         items.map(([label, value]) => `\\textcolor{rbmuted}{${write(label)}} & ${write(value)} \\\\`),
       )}}`,
     table: (grid, caption) =>
-      captionedParts(grid, caption, locale)
+      captionedParts(grid, caption, locale, LATIN_MODERN_WIDTH)
         .map((entry) => tablePart(entry.part, entry.caption, entry.notes))
         .join('\n\n'),
     chart: ({ chart, note }, caption) =>

@@ -1,3 +1,4 @@
+import { textWidth } from '../../../document/draw/measure.ts';
 import { FONT_SIZE, type Mark, type Point, type Scene } from '../../../document/draw/scene.ts';
 import { escapeLatex } from './latex-text.ts';
 import { TEXT_WIDTH } from '../table-layout.ts';
@@ -27,7 +28,9 @@ export function sceneToTikz(scene: Scene): string {
       }
       case 'text': {
         const options = `anchor=${ANCHORS[mark.anchor]},text=rb${mark.paint}${mark.upright ? ',rotate=90' : ''}`;
-        return `\\node[${options}] at ${place([mark.x, mark.y])} {${mark.bold ? '\\bfseries ' : ''}${escapeLatex(mark.text)}};`;
+        const text = `${mark.bold ? '\\bfseries{}' : ''}${escapeLatex(mark.text)}`;
+        const room = points(textWidth(mark.text) * (mark.bold ? 1.15 : 1) + 4);
+        return `\\node[${options}] at ${place([mark.x, mark.y])} {\\rbfit{${room}}{${text}}};`;
       }
       case 'figure':
         return mark.marks.map(draw).join('\n');
