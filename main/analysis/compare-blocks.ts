@@ -190,7 +190,7 @@ function verdictTable({ verdicts, runs, subjects }: Comparison, { say }: Locale)
     id: 'compare-verdicts',
     caption: say(
       `The gate verdicts agree for ${agreeing} of ${verdicts.length} subjects`,
-      `Das Urteil an der Hürde stimmt bei ${agreeing} von ${verdicts.length} Modellen überein`,
+      `Das Urteil an der Schwelle stimmt bei ${agreeing} von ${verdicts.length} Modellen überein`,
     ),
     columns: [say('Subject', 'Modell'), ...runs.map(({ label }) => label), say('Agree', 'Gleich')].map(
       (title) => ({ title }),

@@ -7,6 +7,8 @@ import * as app from './handlers/app.ts';
 import * as augment from './handlers/augment.ts';
 import * as browsing from './handlers/browsing.ts';
 import * as cells from './handlers/cells.ts';
+import * as comparing from './handlers/exchange-compare.ts';
+import * as exchange from './handlers/exchange.ts';
 import * as jobs from './handlers/jobs.ts';
 import * as machines from './handlers/machines.ts';
 import * as measuring from './handlers/measuring.ts';
@@ -24,6 +26,8 @@ export const handlers = {
   ...augment.handlers,
   ...browsing.handlers,
   ...cells.handlers,
+  ...comparing.handlers,
+  ...exchange.handlers,
   ...jobs.handlers,
   ...machines.handlers,
   ...measuring.handlers,

@@ -1,6 +1,7 @@
 import { badInput } from '../base/errors.ts';
 import { classifier } from './classifier/index.ts';
 import { determinism } from './determinism/index.ts';
+import { external } from './external/index.ts';
 import type { Protocol } from './protocol.ts';
 import { restraint } from './restraint/index.ts';
 
@@ -8,7 +9,7 @@ import { restraint } from './restraint/index.ts';
 export const PROTOCOLS: readonly Protocol[] = [restraint, classifier, determinism];
 
 export function protocolOf(kind: string): Protocol {
-  const protocol = PROTOCOLS.find((candidate) => candidate.kind === kind);
+  const protocol = [...PROTOCOLS, external].find((candidate) => candidate.kind === kind);
   if (protocol) return protocol;
   throw badInput(`This release does not know studies of the kind "${kind}".`, 'Update Rigbook.');
 }

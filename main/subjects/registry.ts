@@ -3,13 +3,14 @@ import { probe } from './baselines/probe.ts';
 import { recorded } from './baselines/recorded.ts';
 import { rule } from './baselines/rule.ts';
 import type { Driver } from './driver.ts';
+import { external } from './external.ts';
 import { judge } from './judge/index.ts';
 import { ollama } from './ollama/index.ts';
 import { onnx } from './onnx/index.ts';
 import { openai } from './openai/index.ts';
 
 const DRIVERS: ReadonlyMap<string, Driver> = new Map(
-  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded }),
+  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded, external }),
 );
 
 export function driverOf(name: string): Driver {

@@ -3,6 +3,7 @@ import { EXIT_STATUS } from '../../base/errors.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { registerApp } from './commands/app.ts';
 import { registerAugment } from './commands/augment.ts';
+import { registerExchange } from './commands/exchange.ts';
 import { registerMeasuring } from './commands/measuring.ts';
 import { registerReading } from './commands/reading.ts';
 import { registerReports } from './commands/reports.ts';
@@ -17,6 +18,7 @@ const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerMeasuring,
   registerReading,
   registerReports,
+  registerExchange,
   registerRevisions,
   registerAugment,
 ];

@@ -1,0 +1,94 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { presentComparison, type PresentedComparison } from '../../analysis/compare-blocks.ts';
+import { compareRuns, type Comparison } from '../../analysis/compare.ts';
+import { lockedRig } from '../../analysis/history.ts';
+import type { Results } from '../../analysis/results.ts';
+import { shortId } from '../../base/short-id.ts';
+import { createLocale } from '../../document/locale.ts';
+import { benchOf } from '../context.ts';
+import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { existingFile } from './exchange.ts';
+import { measureRig, runOptionsInput } from './measuring.ts';
+import { loadRig } from './rigs.ts';
+
+export type { Comparison };
+
+export interface Reproduction extends Results {
+  /** The bundle's run. */
+  original: string;
+  /** Of the original with this run. */
+  comparison: Comparison;
+}
+
+const compareInput = {
+  runs: z.array(runInput).min(2, 'Name at least two runs'),
+  /** Subjects to compare, each with its name in every run. Default: those of the same name. */
+  pairs: z.array(z.array(z.string())).default([]),
+};
+
+const reproduceInput = {
+  file: pathInput,
+  /** Default: the newest of the exported runs. */
+  run: runInput.optional(),
+  /** By subject name: its model folder or its server's URL. */
+  models: z.record(z.string(), z.string().min(1)).default({}),
+  /** A rig file that reads the withheld data, or says where the models are. */
+  rig: pathInput.optional(),
+  ...runOptionsInput,
+};
+
+export const handlers = {
+  compare: handler(compareInput, (context, { runs, pairs }): Comparison =>
+    compareRuns(
+      runs.map((run) => context.view(run)),
+      pairs,
+    ),
+  ),
+
+  /** A comparison as document blocks. */
+  comparison: handler(
+    { ...compareInput, lang: langInput },
+    (context, { runs, pairs, lang }): PresentedComparison => {
+      const views = runs.map((run) => context.view(run));
+      return presentComparison(compareRuns(views, pairs), views, createLocale(lang));
+    },
+  ),
+
+  /** Verifies and imports a bundle, measures its rig here, and compares. */
+  reproduce: inOwnProcess(
+    handler(
+      reproduceInput,
+      async (context, { file, run, models, rig, ...options }): Promise<Reproduction> => {
+        const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
+        const { mergeBundle } = await import('../../exchange/bundle/import.ts');
+        const { chooseOriginal, prepareReproduction } = await import('../../exchange/reproduce.ts');
+        const donor = rig === undefined ? null : await loadRig(context, rig);
+        const original = await withVerifiedBundle(existingFile(file), null, (bundle, { exported }) => {
+          const chosen = chooseOriginal(bundle, exported ?? [], run);
+          mergeBundle(context.notebook(), bundle);
+          return chosen;
+        });
+        const whereabouts = Object.fromEntries(
+          Object.entries(models).map(([name, place]) => [
+            name,
+            /^https?:\/\//.test(place) ? place : resolve(place),
+          ]),
+        );
+        const provisions = { whereabouts, donor, only: options.only };
+        const { loaded, only } = await prepareReproduction(
+          benchOf(context),
+          context.view(original.id),
+          provisions,
+        );
+        const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
+        const reason =
+          options.reason ??
+          (isAmended ? `Reproduces run ${shortId(original.id)} under its own rig.` : undefined);
+        const results = await measureRig(context, loaded, { ...options, only, reason });
+        const comparison = compareRuns([original.id, results.run].map((id) => context.view(id)));
+        return { ...results, original: original.id, comparison };
+      },
+    ),
+  ),
+};

@@ -1,0 +1,183 @@
+import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { findRun } from '../../analysis/history.ts';
+import type { RunView } from '../../analysis/run-view.ts';
+import { badInput } from '../../base/errors.ts';
+import { distinct } from '../../base/lists.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { Merge } from '../../exchange/bundle/import.ts';
+import { parseReceipt, receiptOfRig, receiptOfRun, type Receipt } from '../../exchange/receipt.ts';
+import type { Verification } from '../../exchange/verify/outcome.ts';
+import { nameSchema } from '../../protocols/header.ts';
+import type { Context } from '../context.ts';
+import { handler, langInput, pathInput, runInput } from '../handler.ts';
+import { loadRig } from './rigs.ts';
+
+export type { Receipt, Verification };
+
+export interface Exported {
+  /** Absolute. */
+  out: string;
+  format: 'eln' | 'inspect';
+  files: string[];
+  runs: string[];
+  /** The other runs of the same studies, which a bundle carries as their history. */
+  alongside: string[];
+  rowsWithheld: boolean;
+  warnings: string[];
+}
+
+export interface Imported extends Merge {
+  file: string;
+  /** The runs that the file is about; `imported` also has those that came as history. */
+  runs: string[];
+  /** Null for another tool's results. */
+  verification: Verification | null;
+}
+
+const exportInput = {
+  runs: z.array(runInput).min(1),
+  out: pathInput,
+  /** Default: `inspect` for a name that ends in `.json`, else `eln`. */
+  format: z.enum(['eln', 'inspect']).optional(),
+  withholdRows: z.boolean().default(false),
+  allowPrivate: z.boolean().default(false),
+  /** For Inspect logs; empty for all. */
+  subjects: z.array(z.string()).default([]),
+  lang: langInput,
+};
+
+type ExportInput = z.output<z.ZodObject<typeof exportInput>>;
+
+export const handlers = {
+  export: handler(exportInput, (context, input): Promise<Exported> => {
+    const out = resolve(input.out);
+    if (existsSync(out) && (out.startsWith(`${context.notebookFile}-`) || startsWith(out, 'SQLite format 3')))
+      throw badInput('This is a notebook.', 'Choose another --out.', { file: out });
+    const format = input.format ?? (/\.json$/i.test(out) ? 'inspect' : 'eln');
+    return (format === 'eln' ? exportEln : exportInspect)(context, { ...input, out });
+  }),
+
+  /** A bundle, promptfoo's JSON output, or lm-evaluation-harness's logs; `study` and `subject` name the last two. */
+  import: handler(
+    { file: pathInput, study: nameSchema.optional(), subject: nameSchema.optional() },
+    async (context, { study, subject, ...input }): Promise<Imported> => {
+      const file = existingFile(input.file);
+      if (!/\.(eln|zip)$/i.test(file) && !startsWith(file, 'PK')) {
+        const { keepRecording, readRecording } = await import('../../exchange/foreign/import.ts');
+        const recording = await readRecording(file, subject);
+        const merge = keepRecording(context.notebook(), recording, study);
+        return { file, runs: merge.imported.map(({ run }) => run), ...merge, verification: null };
+      }
+      if (study ?? subject)
+        throw badInput('The names in a bundle are hashed, so they stay.', 'Leave out --study and --subject.');
+      const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
+      const { mergeBundle } = await import('../../exchange/bundle/import.ts');
+      return withVerifiedBundle(file, null, (bundle, verification) => ({
+        file,
+        runs: verification.exported ?? [],
+        ...mergeBundle(context.notebook(), bundle),
+        verification,
+      }));
+    },
+  ),
+
+  /** A bundle, or without `file` the notebook. A failure is thrown, with the verification as the error's data. */
+  verify: handler(
+    { file: pathInput.optional(), receipt: z.string().optional() },
+    async (context, { file, receipt }): Promise<Verification> => {
+      const promised =
+        receipt === undefined
+          ? null
+          : parseReceipt(isFile(receipt) ? readFileSync(receipt, 'utf8') : receipt);
+      if (file !== undefined) {
+        const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
+        return withVerifiedBundle(existingFile(file), promised, (_bundle, verification) => verification);
+      }
+      const { notebookFile, home } = context;
+      // Checking must not create the notebook, and a mistyped name must not pass as an empty one.
+      const isUnused = notebookFile === join(home, 'notebook.sqlite') && !existsSync(notebookFile);
+      if (!isUnused) existingFile(notebookFile);
+      const { verifyNotebook } = await import('../../exchange/verify/notebook.ts');
+      return verifyNotebook(notebookFile, () => (isUnused ? null : context.notebook()), promised);
+    },
+  ),
+
+  /** Of a rig file before it is measured, or of a run's lock; by default of the newest lock. */
+  receipt: handler({ of: z.string().min(1).optional() }, async (context, { of }): Promise<Receipt> => {
+    if (of !== undefined && (existsSync(of) || !/^[0-9a-f]+$/i.test(of))) {
+      const { rig, ref } = await loadRig(context, of);
+      return receiptOfRig(rig.study, ref.hash);
+    }
+    const notebook = context.notebook();
+    const run =
+      of === undefined ? notebook.list('run').findLast(({ lock }) => lock !== null) : findRun(notebook, of);
+    if (!run)
+      throw badInput('This notebook has no lock yet.', 'Name a rig file: `rigbook receipt rig.yaml`.');
+    return receiptOfRun(notebook, run);
+  }),
+};
+
+async function exportEln(
+  context: Context,
+  { runs: named, out, subjects, ...options }: ExportInput,
+): Promise<Exported> {
+  if (subjects.length > 0)
+    throw badInput('A bundle holds whole runs.', 'Leave out --subject, or add --format inspect.');
+  const notebook = context.notebook();
+  const runs = named.map((run) => findRun(notebook, run));
+  const { exportBundle } = await import('../../exchange/bundle/export.ts');
+  const written = await exportBundle(notebook, runs, { ...options, out, env: context.env });
+  return { out, format: 'eln', files: [out], runs: distinct(runs.map(({ id }) => id)), ...written };
+}
+
+async function exportInspect(
+  context: Context,
+  { runs, out, subjects, withholdRows }: ExportInput,
+): Promise<Exported> {
+  if (withholdRows) throw badInput('An Inspect log holds its inputs.', 'To withhold rows, export a bundle.');
+  const views = runs.map((run) => context.view(run));
+  const measured = views.flatMap(({ run }) => run.subjects);
+  for (const name of subjects)
+    if (!measured.includes(name)) throw badInput(`"${name}" was not measured.`, suggest(name, measured));
+  const logs = views.flatMap((view) =>
+    view.run.subjects
+      .filter((name) => subjects.length === 0 || subjects.includes(name))
+      .map((name): [RunView, string] => [view, name]),
+  );
+  const { exportInspectLogs } = await import('../../exchange/foreign/inspect.ts');
+  const files = await exportInspectLogs(logs, out);
+  return {
+    out,
+    format: 'inspect',
+    files,
+    runs: views.map(({ run }) => run.id),
+    alongside: [],
+    rowsWithheld: false,
+    warnings: [],
+  };
+}
+
+export function existingFile(path: string): string {
+  const file = resolve(path);
+  if (isFile(file)) return file;
+  throw badInput(existsSync(file) ? 'This is not a file.' : 'There is no such file.', 'Check the path.', {
+    file,
+  });
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+function startsWith(file: string, signature: string): boolean {
+  if (!isFile(file)) return false;
+  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(signature.length)];
+  try {
+    readSync(descriptor, start);
+    return start.toString('latin1') === signature;
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,91 @@
+import { lockedRig } from '../../analysis/history.ts';
+import { refused, unfinished } from '../../base/errors.ts';
+import { digestOf, type Digest } from '../../base/hash.ts';
+import { sum } from '../../base/lists.ts';
+import type { RecordOf } from '../../base/records.ts';
+import { shortId } from '../../base/short-id.ts';
+import type { Records } from '../../base/store.ts';
+import type { Notebook } from '../../notebook/notebook.ts';
+import { requireAtRest } from '../../runner/revise.ts';
+
+/** One transaction stores an import. With more entries it could outlast the patience of a run that is writing. */
+const MOST_ENTRIES_BESIDE_A_RUN = 50_000;
+
+export interface ImportedRun {
+  run: Digest;
+  study: string;
+  /** `extended`: the notebook had the start of it. `known`: it had all of it, or more. */
+  outcome: 'added' | 'extended' | 'known';
+}
+
+export interface Merge {
+  /** Every run that the file holds. */
+  imported: ImportedRun[];
+  /** False if the notebook had it all. */
+  changed: boolean;
+  warnings: string[];
+}
+
+/** Adds what a verified bundle has and the notebook lacks: all of it or, on any failure, nothing. */
+export function mergeBundle(notebook: Notebook, bundle: Notebook): Merge {
+  requireRoom(notebook, bundle);
+  return notebook.transaction(() => {
+    const merge: Merge = { imported: [], changed: false, warnings: [] };
+    for (const study of bundle.studies()) {
+      const rigBefore = lockedRig(notebook, study);
+      const runs = bundle
+        .list('run', study)
+        .map((run) => ({ run: run.id, study, outcome: outcomeOf(notebook, bundle, run) }));
+      for (const record of bundle.history(study)) if (notebook.addRecord(record)) merge.changed = true;
+      for (const bytes of bundle.payloads(study)) {
+        if (notebook.payload(study, digestOf(bytes)) !== null) continue;
+        notebook.addPayload(study, bytes);
+        merge.changed = true;
+      }
+      for (const { run } of runs) {
+        for (const entry of bundle.entries(run, notebook.head(run).seq)) {
+          notebook.addEntry(run, entry);
+          merge.changed = true;
+        }
+      }
+      merge.imported.push(...runs);
+      if (rigBefore && rigBefore.hash !== lockedRig(notebook, study)?.hash) {
+        merge.warnings.push(
+          `This notebook had a study "${study}" with another rig. Their histories are now one, and the bundle's rig is the newer: measuring yours again will ask for a reason.`,
+        );
+      }
+    }
+    return merge;
+  });
+}
+
+function outcomeOf(notebook: Notebook, bundle: Notebook, run: RecordOf<'run'>): ImportedRun['outcome'] {
+  if (!notebook.find('run', run.id)) return 'added';
+  const [own, brought] = [notebook.head(run.id).seq, bundle.head(run.id).seq];
+  const shared = Math.min(own, brought);
+  if (shared > 0 && linkAt(notebook, run.id, shared) !== linkAt(bundle, run.id, shared)) {
+    throw refused(
+      `Run ${shortId(run.id)} went on differently in this notebook and in the bundle. Nothing was imported.`,
+      'Import the bundle into another notebook with --notebook.',
+    );
+  }
+  if (own >= brought) return 'known';
+  requireAtRest(notebook, run);
+  return 'extended';
+}
+
+function linkAt(records: Records, run: Digest, seq: number): Digest | undefined {
+  const [entry] = records.entries(run, seq - 1);
+  return entry?.link;
+}
+
+function requireRoom(notebook: Notebook, bundle: Notebook): void {
+  if (sum(bundle.list('run').map(({ id }) => bundle.head(id).seq)) <= MOST_ENTRIES_BESIDE_A_RUN) return;
+  const live = notebook.list('run').find(({ id }) => notebook.isLive(id));
+  if (live) {
+    throw unfinished(
+      `Run ${shortId(live.id)} is being measured, and an import of this size would keep it from writing.`,
+      'Import when it has ended, or into another notebook with --notebook.',
+    );
+  }
+}

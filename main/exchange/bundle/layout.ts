@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { digestSchema } from '../../base/records.ts';
+import { shortId } from '../../base/short-id.ts';
+
+export const BUNDLE_FORMAT = 1;
+
+export const CRATE = 'ro-crate-metadata.json';
+export const MANIFEST = 'rigbook.json';
+export const README = 'README.md';
+
+const GIB = 2 ** 30;
+const MIB = 2 ** 20;
+
+/** A bundle past one of these is refused; all but the last two show in the zip's directory, before any unpacking. */
+export const LIMITS = {
+  entries: 10_000,
+  unpackedBytes: 16 * GIB,
+  /** Beyond `smallBytes`, a bundle may unpack to at most this many times its size. */
+  ratio: 200,
+  smallBytes: 64 * MIB,
+  /** A line of a JSON Lines file, or a whole JSON file. */
+  textBytes: 400 * MIB,
+  cellsPerRun: 5_000_000,
+} as const;
+
+export const manifestSchema = z.object({
+  format: z.literal(BUNDLE_FORMAT),
+  rigbook: z.string(),
+  exportedAt: z.iso.datetime(),
+  /** The runs that were named at the export. */
+  runs: z.array(digestSchema).min(1),
+  studies: z
+    .array(
+      z.object({
+        study: z.string(),
+        folder: z.string().regex(/^[a-z0-9-]+$/),
+        rowsWithheld: z.boolean(),
+        /** Every record in its `records.jsonl`, in order. */
+        records: z.array(digestSchema),
+      }),
+    )
+    .min(1),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function studyFiles(folder: string): Record<'records' | 'payloads' | 'report', string> {
+  return {
+    records: `${folder}/records.jsonl`,
+    payloads: `${folder}/payloads.jsonl`,
+    report: `${folder}/report.html`,
+  };
+}
+
+export function runFiles(folder: string, run: string): Record<'chain' | 'rig' | 'results' | 'cells', string> {
+  const stem = `${folder}/runs/${shortId(run)}`;
+  return {
+    chain: `${stem}/chain.jsonl`,
+    rig: `${stem}/rig.json`,
+    results: `${stem}/results.json`,
+    cells: `${stem}/cells.jsonl`,
+  };
+}
+
+/** A name that every file system takes. */
+export function fileName(text: string, fallback: string): string {
+  const plain = text.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+  return plain.slice(0, 60).replace(/^-|-$/g, '') || fallback;
+}

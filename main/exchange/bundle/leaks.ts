@@ -1,0 +1,60 @@
+import { isIP } from 'node:net';
+import { homedir } from 'node:os';
+import { dirname, sep } from 'node:path';
+import { storedJson } from '../../analysis/stored-rig.ts';
+import { parseJsonBytes } from '../../base/json.ts';
+import type { Subject } from '../../base/rig.ts';
+import type { Records } from '../../base/store.ts';
+import type { LockSecrets } from '../../runner/lock.ts';
+import { isLoopback } from '../../runner/serving.ts';
+
+/** Shorter ones would be found in any text. */
+const SHORTEST = 6;
+
+const HOME = 'the path of your home folder';
+
+/** Says which private text some bytes hold; null if none. */
+export type LeakFinder = (bytes: Uint8Array, isRow: boolean) => string | null;
+
+/**
+ * Rigbook keeps paths, hosts and keys out of what travels. But a server can echo one in a reply, and an
+ * author can type one into a note: this looks for those that the study is known to have used.
+ */
+export function leakFinder(records: Records, study: string, env: NodeJS.ProcessEnv): LeakFinder {
+  const known = new Map<string, string>();
+  const add = (text: string | null | undefined, what: string): void => {
+    if (!text || text.length < SHORTEST) return;
+    // A Windows path stands in JSON with its backslashes doubled.
+    for (const form of [text, JSON.stringify(text).slice(1, -1)]) known.set(form, what);
+  };
+  const addPlace = (place: string | null): void => {
+    if (place === null) return;
+    const url = /^https?:\/\//.test(place) ? URL.parse(place) : null;
+    if (!url) return add(place.split(sep).length > 2 ? place : null, `the path ${place}`);
+    if (!isLoopback(url)) add(isIP(url.hostname) ? url.hostname : url.host, `the address ${url.host}`);
+  };
+  add(homedir() + sep, HOME);
+  for (const lock of records.list('lock', study)) {
+    for (const { settings } of storedJson<Subject<{ apiKeyEnv?: string } | null>[]>(
+      records,
+      study,
+      lock.rig.roster,
+    )) {
+      const name = settings?.apiKeyEnv;
+      if (name && Object.hasOwn(env, name)) add(env[name]?.trim(), `the key in ${name}`);
+    }
+    const bytes = records.payload(study, lock.private);
+    if (!bytes) continue;
+    const { file, host, whereabouts } = parseJsonBytes<LockSecrets>(bytes);
+    const server = host && (host.includes('://') ? host : `http://${host}`);
+    [file && dirname(file), server, ...Object.values(whereabouts)].forEach(addPlace);
+  }
+  const needles = [...known].map(([text, what]) => ({ needle: Buffer.from(text), what }));
+  return (bytes, isRow) => {
+    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    // Published agent transcripts are full of /home/user/ and /root/.
+    return (
+      needles.find(({ needle, what }) => !(isRow && what === HOME) && buffer.includes(needle))?.what ?? null
+    );
+  };
+}

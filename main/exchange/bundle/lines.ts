@@ -1,0 +1,59 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import type { RunView } from '../../analysis/run-view.ts';
+import type { MeasuredCell } from '../../base/cells.ts';
+import type { ChainedEntry } from '../../base/chain.ts';
+import type { Digest } from '../../base/hash.ts';
+import { bytesText } from '../../base/json.ts';
+import { digestSchema } from '../../base/records.ts';
+
+const payloadSchema = z.union([
+  z.strictObject({ digest: digestSchema, text: z.string() }),
+  z.strictObject({ digest: digestSchema, base64: z.base64() }),
+]);
+
+/** Text wherever the bytes are text, so that anyone can read and search it. */
+export function payloadLine(digest: Digest, bytes: Uint8Array): string {
+  const text = isUtf8(bytes) ? bytesText(bytes) : null;
+  return JSON.stringify(
+    text === null || text.includes('\0')
+      ? { digest, base64: Buffer.from(bytes).toString('base64') }
+      : { digest, text },
+  );
+}
+
+export function readPayloadLine(line: string): { digest: Digest; bytes: Uint8Array } | null {
+  const payload = payloadSchema.safeParse(JSON.parse(line)).data;
+  if (!payload) return null;
+  const bytes = 'text' in payload ? Buffer.from(payload.text) : Buffer.from(payload.base64, 'base64');
+  return { digest: payload.digest, bytes };
+}
+
+/** The entry stands in the line byte for byte as it was hashed. */
+export function chainLine({ seq, link, body }: ChainedEntry): string {
+  return `{"seq":${seq},"link":"${link}","entry":${body}}`;
+}
+
+export function readChainLine(line: string): ChainedEntry | null {
+  const [, seq, link, body] =
+    /^\{"seq":(\d{1,15}),"link":"([0-9a-f]{64})","entry":(\{.*\})\}$/s.exec(line) ?? [];
+  return link === undefined || body === undefined ? null : { seq: Number(seq), link, body };
+}
+
+// The copies for readers. Their fields belong to the bundle's format, so that every release derives the same.
+
+export function readableCell(cell: MeasuredCell): object {
+  const { index, subject, source, item, variant, pass, status, request, output, grade, overruled } = cell;
+  return { index, subject, source, item, variant, pass, status, request, output, grade, overruled };
+}
+
+export function readableResults(view: RunView): object {
+  const { counts, summary, graderSummary } = view.figures();
+  const { id, study, rig } = view.run;
+  const common = { run: id, study, kind: rig.kind, status: view.status, rigHash: rig.hash, cells: counts };
+  return Object.assign({ ...common }, summary, common, { beforeOverrules: graderSummary });
+}
+
+export function readableRig({ rigRef, rig }: RunView): object {
+  return { hash: rigRef.hash, ...rig };
+}

@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { openPromise, type Entry, type ZipFile } from 'yauzl';
+import { messageOf } from '../../base/errors.ts';
+import type { Digest } from '../../base/hash.ts';
+import { LIMITS } from './layout.ts';
+
+/** The zip cannot be read on. `place` is the entry, or empty for the zip as a whole. */
+export class BrokenZip extends Error {
+  readonly place: string;
+
+  constructor(place: string, message: string) {
+    super(message);
+    this.place = place;
+  }
+}
+
+/** A zip with one root folder. Nothing of it is ever written to a path that it names. */
+export class Archive {
+  readonly #zip: ZipFile;
+  readonly #entries: ReadonlyMap<string, Entry>;
+  readonly #sums = new Map<string, { sha256: Digest; bytes: number }>();
+
+  constructor(zip: ZipFile, entries: ReadonlyMap<string, Entry>) {
+    this.#zip = zip;
+    this.#entries = entries;
+  }
+
+  /** Below the root folder. */
+  paths(): string[] {
+    return [...this.#entries.keys()];
+  }
+
+  /** A file's lines, as many at a time as one chunk holds. */
+  async *lines(path: string): AsyncIterable<string[]> {
+    let open: Buffer[] = [];
+    let openBytes = 0;
+    for await (const chunk of this.#chunks(path)) {
+      const end = chunk.lastIndexOf(10);
+      if ((openBytes += chunk.length) > LIMITS.textBytes) throw tooLong(path);
+      if (end >= 0) {
+        const whole = Buffer.concat([...open, chunk.subarray(0, end)]);
+        [open, openBytes] = [[], chunk.length - end - 1];
+        yield whole.toString().split('\n');
+      }
+      open.push(chunk.subarray(end + 1));
+    }
+    if (openBytes > 0) yield [Buffer.concat(open).toString()];
+  }
+
+  async json(path: string): Promise<unknown> {
+    if ((this.#entries.get(path)?.uncompressedSize ?? 0) > LIMITS.textBytes) throw tooLong(path);
+    const text = Buffer.concat(await Array.fromAsync(this.#chunks(path))).toString();
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw new BrokenZip(path, 'It is not JSON.');
+    }
+  }
+
+  async checksum(path: string): Promise<{ sha256: Digest; bytes: number } | undefined> {
+    if (!this.#sums.has(path)) for await (const _chunk of this.#chunks(path));
+    return this.#sums.get(path);
+  }
+
+  close(): void {
+    this.#zip.close();
+  }
+
+  async *#chunks(path: string): AsyncIterable<Buffer> {
+    const entry = this.#entries.get(path);
+    if (!entry) throw new BrokenZip(path, 'This file is missing.');
+    const hash = createHash('sha256');
+    let crc = 0;
+    try {
+      // The library ends a stream that grows past the size which the directory states.
+      for await (const chunk of (await this.#zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+        hash.update(chunk);
+        crc = crc32(chunk, crc);
+        yield chunk;
+      }
+    } catch (error) {
+      throw new BrokenZip(path, `It cannot be unpacked: ${messageOf(error)}.`);
+    }
+    if (crc !== entry.crc32) throw new BrokenZip(path, 'It is damaged: its CRC is wrong.');
+    this.#sums.set(path, { sha256: hash.digest('hex'), bytes: entry.uncompressedSize });
+  }
+}
+
+/** Reads the zip's directory alone, and refuses what is unsafe or too large. */
+export async function openArchive(file: string): Promise<Archive> {
+  let zip: ZipFile | undefined;
+  try {
+    zip = await openPromise(file, { autoClose: false, strictFileNames: true });
+    return new Archive(zip, await listEntries(zip));
+  } catch (error) {
+    zip?.close();
+    if (error instanceof BrokenZip || (error instanceof Error && 'syscall' in error)) throw error;
+    throw new BrokenZip('', `It is not a sound zip file: ${messageOf(error).replace(/\.$/, '')}.`);
+  }
+}
+
+async function listEntries(zip: ZipFile): Promise<Map<string, Entry>> {
+  if (zip.entryCount > LIMITS.entries)
+    throw new BrokenZip('', `It has ${zip.entryCount} entries; a bundle has at most ${LIMITS.entries}.`);
+  const most = Math.min(LIMITS.unpackedBytes, Math.max(LIMITS.smallBytes, zip.fileSize * LIMITS.ratio));
+  const entries = new Map<string, Entry>();
+  let root: string | undefined;
+  let size = 0;
+  // The library refuses absolute paths, `..` and backslashes.
+  for await (const entry of zip.eachEntry()) {
+    const [top, ...below] = entry.fileName.split('/');
+    const path = below.join('/');
+    if ((size += entry.uncompressedSize) > most) {
+      const limit = `${LIMITS.unpackedBytes / 2 ** 30} GiB, and to ${LIMITS.ratio} times its own size`;
+      throw new BrokenZip(entry.fileName, `The bundle is too large: one may unpack to at most ${limit}.`);
+    }
+    if (below.length === 0 || top !== (root ??= top))
+      throw new BrokenZip(entry.fileName, "It lies outside the bundle's one root folder.");
+    if (entry.fileName.endsWith('/') && entry.uncompressedSize === 0) continue;
+    if (entries.has(path)) throw new BrokenZip(entry.fileName, 'The zip holds it twice.');
+    entries.set(path, entry);
+  }
+  return entries;
+}
+
+function tooLong(path: string): BrokenZip {
+  return new BrokenZip(path, `It holds a text of over ${LIMITS.textBytes / 2 ** 20} MiB.`);
+}

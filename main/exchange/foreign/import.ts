@@ -1,0 +1,161 @@
+import { readFileSync, statSync } from 'node:fs';
+import { recordId, type Entry } from '../../base/chain.ts';
+import { badInput } from '../../base/errors.ts';
+import { digestOf, digestOfJson } from '../../base/hash.ts';
+import { jsonBytes } from '../../base/json.ts';
+import { at, distinct } from '../../base/lists.ts';
+import type { RecordOf } from '../../base/records.ts';
+import type { Rig } from '../../base/rig.ts';
+import { rigbookVersion } from '../../install/layout.ts';
+import type { Notebook } from '../../notebook/notebook.ts';
+import { external } from '../../protocols/external/index.ts';
+import type { ExternalShapes } from '../../protocols/external/shapes.ts';
+import { identifyRig } from '../../rig/identify.ts';
+import { keepAnalysis, keepOutcome, keepProse } from '../../runner/keep.ts';
+import type { Outcome } from '../../subjects/driver.ts';
+import type { Merge } from '../bundle/import.ts';
+import { fileName, LIMITS } from '../bundle/layout.ts';
+import { cellName } from '../payloads.ts';
+import { isLmEvalResults, parsePythonJson, readLmEval } from './lm-eval.ts';
+import { isPromptfoo, readPromptfoo } from './promptfoo.ts';
+import type { RecordedCell, Recording } from './recording.ts';
+
+/** Reads promptfoo's JSON output or lm-evaluation-harness's logs. `subject` names the model of the latter. */
+export async function readRecording(file: string, subject?: string): Promise<Recording> {
+  if (/\.jsonl$/i.test(file)) return readLmEval(file, 'samples', subject);
+  if (statSync(file).size > LIMITS.textBytes)
+    throw badInput(
+      `A JSON file can have at most ${LIMITS.textBytes / 2 ** 20} MiB.`,
+      'Split the evaluation.',
+      { file },
+    );
+  const value = parsePythonJson(readFileSync(file, 'utf8'), { file });
+  if (isLmEvalResults(value)) return readLmEval(file, 'results', subject);
+  if (!isPromptfoo(value)) {
+    throw badInput(
+      'Rigbook does not know this kind of file.',
+      'It imports its own bundles (.eln), the output of `promptfoo eval -o FILE.json`, and the logs of `lm_eval --log_samples`.',
+      { file },
+    );
+  }
+  if (subject !== undefined)
+    throw badInput("promptfoo's output names its own models.", 'Leave out --subject.');
+  return readPromptfoo(value, file);
+}
+
+/** Stores a recording as a run without a lock, in one transaction. The same results are stored once. */
+export function keepRecording(notebook: Notebook, recording: Recording, named?: string): Merge {
+  const study = named ?? fileName(recording.title, recording.tool);
+  const cells = [...Map.groupBy(recording.cells, ({ subject }) => subject).values()].flat();
+  const inputs = cells.map(({ input }) => jsonBytes(input));
+  const rig = rigOf(study, { ...recording, cells }, inputs.map(digestOf));
+  const { ref, payloads } = identifyRig(rig, new Set(rig.stimulus.cells.map(({ input }) => input)));
+  const result = (run: string, changed: boolean): Merge => ({
+    imported: [{ run, study, outcome: changed ? 'added' : 'known' }],
+    changed,
+    warnings: recording.warnings,
+  });
+  return notebook.transaction(() => {
+    if (notebook.list('smoke', study).length > 0)
+      throw badInput(
+        `The study "${study}" is one that Rigbook measures.`,
+        'Give these results a study of their own with --study.',
+      );
+    const known = notebook
+      .list('run', study)
+      .find((run) => run.rig.hash === ref.hash && run.rig.aside === ref.aside);
+    if (known) return result(known.id, false);
+
+    for (const bytes of payloads) notebook.addPayload(study, bytes);
+    if (notebook.list('description', study).length === 0)
+      keepProse(notebook, study, {
+        title: recording.title,
+        question: null,
+        authors: [],
+        prose: null,
+        limitations: [],
+        disclosures: null,
+      });
+    const when = recording.at ?? new Date().toISOString();
+    const subjects = rig.roster.map(({ name }) => name);
+    const draft = {
+      type: 'run',
+      study,
+      at: when,
+      rig: ref,
+      lock: null,
+      recordedBy: recording.tool,
+      subjects,
+      planned: cells.length,
+    } as const;
+    const run: RecordOf<'run'> = { ...draft, id: recordId(draft) };
+    notebook.addRecord(run);
+    const attempts = external.plan(rig, rig.roster).map((cell): Entry => {
+      const outcome = {
+        cell,
+        request: at(inputs, cell.index),
+        facts: {},
+        ...answerOf(at(cells, cell.index), recording.tool),
+      };
+      return { type: 'attempt', ...keepOutcome(notebook, study, outcome), at: when };
+    });
+    notebook.append(run.id, notebook.head(run.id), [
+      { type: 'segment', at: when, rigbook: rigbookVersion(), conditions: null },
+      ...attempts,
+      {
+        type: 'seal',
+        at: when,
+        outcome: cells.every(({ output }) => output) ? 'complete' : 'incomplete',
+        conditions: null,
+      },
+    ]);
+    keepAnalysis(notebook, run);
+    return result(run.id, true);
+  });
+}
+
+function rigOf(
+  study: string,
+  { tool, version, cells, averaged }: Recording,
+  inputs: string[],
+): Rig<ExternalShapes> {
+  const positions = new Map<string, number>();
+  const seen = new Set<string>();
+  const planned = cells.map(({ subject, source, item, variant, pass }, index) => {
+    const row = JSON.stringify([source, item, variant]);
+    const position = positions.get(row) ?? positions.size;
+    positions.set(row, position);
+    const cell = { subject, source, item, variant, pass, position, input: at(inputs, index) };
+    if (seen.size === seen.add(`${position} ${pass} ${subject}`).size)
+      throw badInput(
+        `The file holds ${cellName(index, cell)} twice.`,
+        `Import the file as ${tool} wrote it.`,
+      );
+    return cell;
+  });
+  return {
+    kind: external.kind,
+    study,
+    stimulus: { cells: planned },
+    analysis: { tool, averaged },
+    roster: distinct(cells.map(({ subject }) => subject)).map((name) => ({
+      name,
+      driver: 'external',
+      settings: {},
+    })),
+    aside: { version, outputs: digestOfJson(cells.map(({ output }) => digestOfJson(output))) },
+  };
+}
+
+function answerOf(
+  { output, error }: RecordedCell,
+  tool: string,
+): Pick<Outcome, 'status' | 'response' | 'fault'> {
+  if (output) return { status: output.truncated ? 'truncated' : 'done', response: jsonBytes(output) };
+  const fault = {
+    code: 'recorded-error',
+    message: `${tool} recorded an error.`,
+    detail: Buffer.from(error ?? ''),
+  };
+  return { status: 'error', response: null, fault };
+}

@@ -1,0 +1,87 @@
+import type { CellKey } from '../base/cells.ts';
+import type { Entry } from '../base/chain.ts';
+import type { Digest } from '../base/hash.ts';
+import { parseJsonBytes } from '../base/json.ts';
+import type { Attempt, RigRef, StudyRecord } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Records } from '../base/store.ts';
+
+/** `private` never leaves the notebook, `rows` can be withheld, `public` always travels. */
+export type PayloadClass = 'private' | 'rows' | 'public';
+
+/** A field that names a payload. The payload's class follows from the field. */
+export interface Reference {
+  digest: Digest;
+  class: PayloadClass;
+  /** Worded only when something is wrong, as a large run has millions. */
+  place: () => string;
+}
+
+/** Every reference of a study's records and chains, repeats included. */
+export function* referencesOf(records: Records, study: string): Iterable<Reference> {
+  const listed = new Set<Digest>();
+  for (const record of records.history(study)) {
+    const where = recordName(record);
+    const field = (digest: Digest, name: string, kind: PayloadClass = 'public'): Reference => ({
+      digest,
+      class: kind,
+      place: () => `${where}, ${name}`,
+    });
+    for (const ref of rigsOf(record)) {
+      for (const part of ['stimulus', 'analysis', 'roster', 'aside', 'materials'] as const)
+        yield field(ref[part], `the rig's ${part}`);
+      if (listed.has(ref.materials)) continue;
+      listed.add(ref.materials);
+      for (const row of materialsOf(records, study, ref)) yield field(row, 'a data row', 'rows');
+    }
+    if ('private' in record) yield field(record.private, 'its private part', 'private');
+    if (record.type === 'analysis') {
+      yield field(record.summary, 'its figures');
+      yield field(record.grades, 'its grades');
+      if (record.graderSummary !== null) yield field(record.graderSummary, "the grader's own figures");
+    }
+    if (record.type !== 'smoke' && record.type !== 'run') continue;
+    const requests = materialsOf(records, study, record.rig).length > 0 ? 'rows' : 'public';
+    for (const attempt of record.type === 'smoke' ? record.attempts : attemptsIn(records, record.id)) {
+      const part = (digest: Digest, name: string, kind: PayloadClass): Reference => ({
+        digest,
+        class: kind,
+        place: () => `${where}, ${cellName(attempt.cell, attempt)}, ${name}`,
+      });
+      yield part(attempt.request, 'its request', requests);
+      if (attempt.response !== null) yield part(attempt.response, 'its response', 'public');
+      if (attempt.fault) yield part(attempt.fault.detail, 'its error', 'private');
+    }
+  }
+}
+
+export function rigsOf(record: StudyRecord): RigRef[] {
+  if (record.type === 'amendment') return [record.from, record.to];
+  return 'rig' in record ? [record.rig] : [];
+}
+
+/** Empty also where the list is missing or unreadable, which the check of the rig reports. */
+export function materialsOf(records: Records, study: string, ref: RigRef): Digest[] {
+  const bytes = records.payload(study, ref.materials);
+  try {
+    const list = bytes && parseJsonBytes<unknown>(bytes);
+    return Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
+  } catch {
+    return [];
+  }
+}
+
+export function* attemptsIn(records: Records, run: Digest): Iterable<Attempt> {
+  for (const { body } of records.entries(run)) {
+    const entry = JSON.parse(body) as Entry;
+    if (entry.type === 'attempt') yield entry;
+  }
+}
+
+export function recordName({ type, id }: Pick<StudyRecord, 'type' | 'id'>): string {
+  return `${type === 'smoke' ? 'smoke test' : type} ${shortId(String(id))}`;
+}
+
+export function cellName(index: number, { subject, source, item, variant, pass }: CellKey): string {
+  return `cell ${index} (${subject}, ${source}, ${item}, ${variant}, pass ${pass})`;
+}

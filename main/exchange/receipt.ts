@@ -1,0 +1,90 @@
+import { analysesOf } from '../analysis/history.ts';
+import { badInput } from '../base/errors.ts';
+import type { Digest } from '../base/hash.ts';
+import type { RecordOf } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Records } from '../base/store.ts';
+import type { Findings } from './verify/findings.ts';
+
+/** A few lines to publish where a third party dates them. They give away nothing of the rig. */
+export interface Receipt extends Promised {
+  study: string;
+  lockedAt: string | null;
+  text: string;
+}
+
+/** What a receipt commits to. */
+export interface Promised {
+  rigHash: Digest;
+  /** Null in a receipt of a rig file, which is not locked yet. */
+  lock: Digest | null;
+}
+
+export function receiptOfRig(study: string, rigHash: Digest): Receipt {
+  return written({ study, rigHash, lock: null, lockedAt: null });
+}
+
+export function receiptOfRun(records: Records, run: RecordOf<'run'>): Receipt {
+  const lock = run.lock === null ? null : records.find('lock', run.lock);
+  if (!lock)
+    throw badInput(
+      `Run ${shortId(run.id)} was recorded elsewhere, not locked.`,
+      'Only a lock has a receipt.',
+    );
+  return written({ study: run.study, rigHash: lock.rig.hash, lock: lock.id, lockedAt: lock.at });
+}
+
+function written(receipt: Omit<Receipt, 'text'>): Receipt {
+  const { study, rigHash, lock, lockedAt } = receipt;
+  const locked = lock === null ? [] : [`lock: ${lock}`, `locked: ${lockedAt}`];
+  return {
+    ...receipt,
+    text: ['Rigbook receipt 1', `study: ${study}`, `rig: ${rigHash}`, ...locked].join('\n'),
+  };
+}
+
+/** Reads a receipt as text or JSON, also from within a post that rewrapped or quoted it. */
+export function parseReceipt(text: string): Promised {
+  const hashAfter = (key: string): string | null => {
+    const found = [...text.matchAll(new RegExp(`\\b(?:${key})"?:[\\s>"\`]*(?!null)(\\w+)`, 'g'))].at(-1)?.[1];
+    if (found === undefined || /^[0-9a-f]{64}$/.test(found)) return found ?? null;
+    throw badInput(`"${found}" in the receipt is not a whole hash.`, 'Copy all 64 characters.');
+  };
+  const rigHash = hashAfter('rig|rigHash');
+  if (rigHash === null)
+    throw badInput(
+      'This is neither a receipt nor the name of a file that holds one.',
+      'Give what `rigbook receipt` printed.',
+    );
+  return { rigHash, lock: hashAfter('lock') };
+}
+
+/** Which of the runs were measured under the receipt's rig and lock. It is a fault if none was. */
+export function checkReceipt(
+  records: Records | null,
+  candidates: readonly { run: Digest }[],
+  promised: Promised,
+  findings: Findings,
+): { runs: Digest[] } {
+  const runs = candidates.flatMap(({ run }) => records?.find('run', run) ?? []);
+  const covered = runs.filter(
+    ({ rig, lock }) => lock !== null && rig.hash === promised.rigHash && (promised.lock ?? lock) === lock,
+  );
+  if (covered.length === 0 && findings.count === 0) {
+    const what = promised.lock === null ? '' : ` and the lock ${shortId(promised.lock)}`;
+    findings.fail('receipt', `No run here was measured under the rig ${shortId(promised.rigHash)}${what}.`);
+  }
+  for (const run of runs) {
+    const name = `run ${shortId(run.id)}`;
+    const newest = records && analysesOf(records, run).at(-1);
+    if (!covered.includes(run)) {
+      if (covered.some(({ study }) => study === run.study))
+        findings.unchecked.add(`The receipt does not cover ${name}.`);
+    } else if (newest && (newest.rig.hash !== run.rig.hash || newest.overrules.length > 0)) {
+      findings.unchecked.add(
+        `The receipt does not cover the newest analysis of ${name}: it was regraded or overruled later.`,
+      );
+    }
+  }
+  return { runs: covered.map(({ id }) => id) };
+}

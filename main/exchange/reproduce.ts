@@ -1,0 +1,165 @@
+import type { RunView } from '../analysis/run-view.ts';
+import { badInput, RigbookError, type Problem } from '../base/errors.ts';
+import { UnfitSubject } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
+import { distinct } from '../base/lists.ts';
+import type { RecordOf } from '../base/records.ts';
+import { Withheld, type Subject } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Records } from '../base/store.ts';
+import { suggest } from '../base/suggest.ts';
+import { assembleRig, type LoadedRig } from '../rig/load.ts';
+import { withSession, type Bench } from '../runner/bench.ts';
+import { driverOf } from '../subjects/registry.ts';
+import { materialsOf } from './payloads.ts';
+
+export interface Missing extends Problem {
+  what: 'data' | 'model' | 'server';
+  name: string;
+}
+
+/** What this machine adds to a bundle's rig, which brings no path and no host. */
+export interface Provisions {
+  /** By subject name: a model folder or a server's URL. */
+  whereabouts: Record<string, string>;
+  /** A rig file whose data and whereabouts are borrowed. */
+  donor: LoadedRig | null;
+  /** Empty for the subjects that the original measured. */
+  only: readonly string[];
+}
+
+/** The run that was asked for, else the newest exported one that was locked and stands. */
+export function chooseOriginal(
+  bundle: Records,
+  exported: readonly Digest[],
+  prefix?: string,
+): RecordOf<'run'> {
+  const withdrawn = new Set(bundle.list('withdrawal').map(({ run }) => run));
+  const runs = bundle
+    .list('run')
+    .filter(({ id }) => (prefix ? id.startsWith(prefix) : exported.includes(id)));
+  if (runs.length === 0 || (prefix && runs.length > 1)) {
+    const ids = bundle.list('run').map(({ id }) => shortId(id));
+    throw badInput(`"${prefix}" is not one run of this bundle.`, `It holds: ${ids.join(', ')}.`);
+  }
+  const locked = runs.filter(({ lock }) => lock !== null);
+  const chosen = locked.findLast(({ id }) => !withdrawn.has(id)) ?? locked.at(-1);
+  if (chosen) return chosen;
+  throw badInput(
+    'These results were recorded by another tool, and have no rig to measure.',
+    'Repeat them with that tool.',
+  );
+}
+
+/** The original's rig under its newest analysis. Throws, listing all that is missing, unless it can be measured here. */
+export async function prepareReproduction(
+  bench: Bench,
+  original: RunView,
+  provisions: Provisions,
+): Promise<{ loaded: LoadedRig; only: string[] }> {
+  const { rig, records, rigRef, run, prose } = original;
+  const { donor } = provisions;
+  const names = rig.roster.map(({ name }) => name);
+  for (const name of [...Object.keys(provisions.whereabouts), ...provisions.only])
+    if (!names.includes(name))
+      throw badInput(`The bundle's rig has no subject "${name}".`, suggest(name, names));
+
+  const wanted = materialsOf(records, run.study, rigRef);
+  const contents = new Map<Digest, Uint8Array>();
+  for (const digest of wanted) {
+    const bytes = records.payload(run.study, digest) ?? donor?.contents.get(digest);
+    if (bytes) contents.set(digest, bytes);
+  }
+  const subjects = { ...donor?.whereabouts.subjects, ...provisions.whereabouts };
+  const whereabouts = { subjects, files: [] };
+  const loaded = assembleRig({
+    rig,
+    prose,
+    whereabouts,
+    contents,
+    file: null,
+    findings: [],
+    placed: (finding) => finding,
+  });
+  const only = provisions.only.length > 0 ? [...provisions.only] : run.subjects;
+
+  const missing = contents.size < wanted.length ? missingData(original, loaded, donor !== null) : [];
+  for (const subject of rig.roster.filter(({ name }) => only.includes(name))) {
+    const found = await missingSubject(bench, original, loaded, subject);
+    if (found && !missing.some(({ message }) => message === found.message)) missing.push(found);
+  }
+  if (missing.length === 0) return { loaded, only };
+  const failure = missing.every(({ what }) => what === 'server') ? 'unfinished' : 'refused';
+  throw new RigbookError(failure, missing, { missing });
+}
+
+function missingData(original: RunView, { rig, materials }: LoadedRig, hasDonor: boolean): Missing[] {
+  const inputOf = original.protocol.inputs(rig, materials);
+  const cells = new Map(
+    original.protocol
+      .plan(rig, rig.roster.slice(0, 1))
+      .reverse()
+      .map((cell) => [cell.position, cell]),
+  );
+  const lacking = [...cells.values()].reverse().filter((cell) => {
+    try {
+      return inputOf(cell) === null;
+    } catch (error) {
+      if (error instanceof Withheld) return true;
+      throw error;
+    }
+  });
+  const sources = distinct(lacking.map(({ source }) => source));
+  return (sources.length > 0 ? sources : [rig.study]).map((name) => {
+    const rows = lacking.filter(({ source }) => source === name);
+    return {
+      what: 'data',
+      name,
+      message: `${rows.length} rows of the source "${name}" (the first is ${rows[0]?.item}) were withheld from the bundle${hasDonor ? ', and the data of --rig does not hold them' : ''}.`,
+      remedy:
+        "Get the data set from its publisher (see the bundle's report), and give --rig a rig file that reads it with the same columns; or import a bundle with the rows.",
+    };
+  });
+}
+
+async function missingSubject(
+  bench: Bench,
+  original: RunView,
+  loaded: LoadedRig,
+  subject: Subject,
+): Promise<Missing | null> {
+  const { name } = subject;
+  const setup = { rig: loaded.rig, materials: loaded.materials, whereabouts: loaded.whereabouts.subjects };
+  try {
+    await withSession(bench, setup, subject, undefined, () => undefined);
+    return null;
+  } catch (error) {
+    if (error instanceof Withheld) return null;
+    if (error instanceof RigbookError) {
+      const { message, remedy } = error.problems[0] ?? { message: error.message, remedy: '' };
+      return error.failure === 'bad-input'
+        ? {
+            what: 'model',
+            name,
+            message,
+            remedy: `Say where it is served with --model "${name}=URL", or correct --host.`,
+          }
+        : { what: 'server', name, message, remedy };
+    }
+    if (!(error instanceof UnfitSubject)) throw error;
+    const { code, message, remedy } = error.finding;
+    const identity = original.lock?.subjects.find((locked) => locked.name === name)?.identity;
+    const pins = Object.entries(identity?.pinned ?? {}).map(([part, digest]) => `${part} ${shortId(digest)}`);
+    const needsFolder =
+      code === 'model-missing' && !driverOf(subject.driver).server && !identity?.details.revision;
+    const way = needsFolder
+      ? `Ask the author for its folder, and name it with --model "${name}=FOLDER".`
+      : remedy;
+    return {
+      what: 'model',
+      name,
+      message: `${name}: ${message}`,
+      remedy: pins.length > 0 ? `${way} The original had: ${pins.join(', ')}.` : way,
+    };
+  }
+}

@@ -1,0 +1,47 @@
+import { storedBytes, storedMaterials, storedRig, subjectsOf } from '../../analysis/stored-rig.ts';
+import { at } from '../../base/lists.ts';
+import type { RecordOf } from '../../base/records.ts';
+import { Withheld } from '../../base/rig.ts';
+import type { Records } from '../../base/store.ts';
+import { protocolOf } from '../../protocols/registry.ts';
+import { auditOf } from '../../subjects/audit.ts';
+import { attemptsIn, cellName, recordName } from '../payloads.ts';
+import type { Findings } from './findings.ts';
+
+/** That each attempt asked what the rig says, and has the status that its response shows. */
+export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: Findings): void {
+  const { study } = run;
+  const rig = storedRig(records, study, run.rig);
+  const protocol = protocolOf(rig.kind);
+  const subjects = subjectsOf(rig, run);
+  const plan = protocol.plan(rig, subjects);
+  const audits = new Map(subjects.map((subject) => [subject.name, auditOf(subject)]));
+  for (const [name, { asks }] of audits) {
+    if (!asks)
+      findings.unchecked.add(
+        `That the requests to ${name} follow from the rig: it takes the model's own files.`,
+      );
+  }
+  let inputOf: ReturnType<typeof protocol.inputs> | undefined;
+  let hasRows = true;
+  for (const attempt of attemptsIn(records, run.id)) {
+    const { asks, statusOf } = audits.get(attempt.subject) ?? {};
+    const fail = (message: string): void =>
+      findings.fail(`${recordName(run)}, ${cellName(attempt.cell, attempt)}`, message);
+    if (attempt.response !== null && statusOf) {
+      const shown = statusOf(storedBytes(records, study, attempt.response));
+      if (shown !== attempt.status) fail(`It is marked ${attempt.status}, but its response shows: ${shown}.`);
+    }
+    // A failed attempt may have ended before its request was written.
+    if (!asks || !hasRows || attempt.status === 'error') continue;
+    const request = records.payload(study, attempt.request);
+    try {
+      inputOf ??= protocol.inputs(rig, storedMaterials(records, study));
+      if (request && !asks(request, inputOf(at(plan, attempt.cell))))
+        fail('Its request is not what the rig asks.');
+    } catch (error) {
+      if (!(error instanceof Withheld)) throw error;
+      hasRows = false;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { RigbookError } from '../../base/errors.ts';
+import type { Notebook } from '../../notebook/notebook.ts';
+import { checkReceipt, type Promised } from '../receipt.ts';
+import { Findings } from './findings.ts';
+import { conclude, type Verification } from './outcome.ts';
+import { verifyStudy, type VerifiedRun } from './study.ts';
+
+/** `open` is called here, as a file too damaged to open is a failed verification. Null for no notebook yet. */
+export async function verifyNotebook(
+  file: string,
+  open: () => Notebook | null,
+  promised: Promised | null,
+): Promise<Verification> {
+  const findings = new Findings();
+  const runs: VerifiedRun[] = [];
+  const notebook = opened(open, findings);
+  let studies: string[] = [];
+  findings.check('', () => {
+    for (const damage of notebook?.fileDamage() ?? [])
+      findings.fail('', `SQLite finds the file damaged: ${damage}`);
+    if (findings.count === 0) studies = notebook?.studies() ?? [];
+  });
+  for (const study of studies) {
+    if (!notebook) break;
+    // Only an import brings a study without its rows, and an import brings no private parts.
+    let mayWithhold = false;
+    const isReadable = findings.check(`study "${study}"`, () => {
+      mayWithhold = notebook
+        .history(study)
+        .some((one) =>
+          'private' in one ? !notebook.payload(study, one.private) : one.type === 'run' && !one.lock,
+        );
+    });
+    if (isReadable)
+      runs.push(
+        ...(await verifyStudy(notebook, study, { mayWithhold, forbidsPrivate: false }, findings)).runs,
+      );
+  }
+  const receipt = promised && checkReceipt(notebook, runs, promised, findings);
+  return conclude({ file, exported: null, runs, receipt }, findings);
+}
+
+function opened(open: () => Notebook | null, findings: Findings): Notebook | null {
+  try {
+    return open();
+  } catch (error) {
+    const damage =
+      error instanceof RigbookError && error.problems.find(({ message }) => message.includes('damaged'));
+    if (!damage) throw error;
+    findings.fail('', damage.message);
+    return null;
+  }
+}

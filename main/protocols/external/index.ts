@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { CellKey, MeasuredCell, PlannedCell } from '../../base/cells.ts';
+import { parseJsonBytes } from '../../base/json.ts';
+import { at, count, distinct, sum } from '../../base/lists.ts';
+import type { Rig, Subject } from '../../base/rig.ts';
+import type { Protocol } from '../protocol.ts';
+import { glance, present, presentCell } from './present.ts';
+import type { ExternalShapes, RecordedInput, RecordedTotals } from './shapes.ts';
+
+/** Results that another tool measured and graded. No rig file can name this kind, and nothing measures it. */
+export const external: Protocol<ExternalShapes, never> = {
+  kind: 'external',
+  schema: z.never(),
+  resolve: () => Promise.reject(new Error('Results recorded elsewhere have no rig file')),
+  lint: () => [],
+  plan,
+  inputs({ stimulus }, materials) {
+    const nameOf = ({
+      subject,
+      position,
+      pass,
+    }: Pick<PlannedCell, 'subject' | 'position' | 'pass'>): string => `${position} ${pass} ${subject}`;
+    const digests = new Map(stimulus.cells.map((cell) => [nameOf(cell), cell.input]));
+    return (cell) => parseJsonBytes<RecordedInput>(materials.get(digests.get(nameOf(cell)) ?? ''));
+  },
+  smokeCells: () => [],
+  judgeSmoke: () => [],
+  grader:
+    () =>
+    (_cell, { score, passed, metrics }) => ({ score, passed, metrics }),
+  summarize,
+  present: (columns, _prose, locale) => present(columns, locale),
+  presentCell: (_rig, shown, locale) => presentCell(shown, locale),
+  glance,
+  comparable: ({ content, parsed }, { score }) => ({ bytes: content, parsed, score }),
+  scoreTolerance: 0,
+};
+
+function plan({ stimulus }: Rig<ExternalShapes>, subjects: readonly Subject[]): PlannedCell[] {
+  const bySubject = Map.groupBy(stimulus.cells, ({ subject }) => subject);
+  return subjects
+    .flatMap(({ name }) => bySubject.get(name) ?? [])
+    .map(({ input: _input, ...cell }, index) => ({ ...cell, index, baseline: null }));
+}
+
+function summarize(
+  { analysis }: Rig<ExternalShapes>,
+  cells: readonly MeasuredCell<ExternalShapes>[],
+): ExternalShapes['summary'] {
+  const groupOf = ({ subject, source, variant }: CellKey): string =>
+    JSON.stringify([subject, source, variant]);
+  const metrics = distinct(cells.flatMap(({ grade }) => grade?.metrics.map(([name]) => name) ?? []));
+  return {
+    recordedBy: analysis.tool,
+    totals: [...Map.groupBy(cells, groupOf).values()].map((group) => totalsOf(group, analysis.averaged)),
+    notAveraged: metrics.filter((name) => !analysis.averaged.includes(name)),
+  };
+}
+
+function totalsOf(cells: MeasuredCell<ExternalShapes>[], averaged: string[]): RecordedTotals {
+  const { subject, source, variant } = at(cells, 0);
+  const grades = cells.flatMap(({ grade }) => grade ?? []);
+  const values = Map.groupBy(
+    grades.flatMap(({ metrics }) => metrics),
+    ([name]) => name,
+  );
+  return {
+    subject,
+    source,
+    variant,
+    n: grades.length,
+    truncated: count(cells, ({ status }) => status === 'truncated'),
+    errors: count(cells, ({ status }) => status === 'error'),
+    passed: grades.some(({ passed }) => passed !== null)
+      ? count(grades, ({ passed }) => passed === true)
+      : null,
+    means: averaged.flatMap((metric) => {
+      const numbers = values.get(metric)?.map(([, value]) => value);
+      return numbers ? { metric, n: numbers.length, mean: sum(numbers) / numbers.length } : [];
+    }),
+  };
+}

@@ -1,0 +1,165 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { InputOf, OutputOf } from '../../../api/index.ts';
+import { shortId } from '../../../base/short-id.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { createLocale, type Language } from '../../../document/locale.ts';
+import { measuring, printResults } from '../results.ts';
+import { collect, languageOption, type Cli, type Terminal } from '../terminal.ts';
+import { runInputOf, withRunFlags, type RunFlags } from './measuring.ts';
+
+type ExportFlags = Omit<InputOf<'export'>, 'runs' | 'subjects'> & { subject?: string[] };
+
+interface ReproduceFlags extends RunFlags {
+  run?: string;
+  rig?: string;
+  model?: Record<string, string>;
+  lang?: Language;
+}
+
+export function registerExchange(cli: Cli): void {
+  registerMoving(cli);
+  registerChecking(cli);
+  registerComparing(cli);
+}
+
+function registerMoving({ program, terminal }: Cli): void {
+  program
+    .command('export')
+    .description("write runs, with their study's history, as a bundle that anyone can verify")
+    .argument('<runs...>')
+    .requiredOption('--out <path>', 'FILE.eln; for Inspect logs, FILE.json or a folder')
+    .addOption(new Option('--format <format>', 'default: by the extension').choices(['eln', 'inspect']))
+    .option('--withhold-rows', "leave out the data sets' rows, which may be licensed")
+    .option('--allow-private', 'export although a reply or note holds a path, address or key of yours')
+    .option('--subject <name>', 'write the Inspect log of this subject only (repeatable)', collect)
+    .addOption(languageOption())
+    .action(async (runs: string[], { subject, ...flags }: ExportFlags) => {
+      const exported = await terminal().call('export', { runs, subjects: subject, ...flags });
+      exported.warnings.forEach(terminal().tell);
+      const others = exported.alongside.map(shortId).join(', ');
+      await terminal().print(exported, () =>
+        [
+          ...exported.files.map(
+            (file) => `Wrote ${file}${exported.rowsWithheld ? ', without the data rows' : ''}.`,
+          ),
+          ...(others ? [`As the history of the study it also holds: ${others}.`] : []),
+        ].join('\n'),
+      );
+    });
+
+  program
+    .command('import')
+    .description("verify a bundle and add it; or add promptfoo's output or lm-eval's sample logs")
+    .argument('<file>')
+    .option('--study <name>', "the study for another tool's results")
+    .option('--subject <name>', "the model of lm-eval's samples")
+    .action(async (file: string, flags: { study?: string; subject?: string }) => {
+      const result = await terminal().call('import', { file, ...flags });
+      result.warnings.forEach(terminal().tell);
+      const verbs = { added: 'Added', extended: 'Extended', known: 'Already had' };
+      const mark = result.verification ? '' : ' (recorded elsewhere, not locked)';
+      await terminal().print(result, () =>
+        [
+          ...result.imported.map(
+            ({ run, study, outcome }) => `${verbs[outcome]} run ${shortId(run)} of ${study}${mark}.`,
+          ),
+          ...(result.changed ? [] : ['Nothing changed.']),
+        ].join('\n'),
+      );
+    });
+}
+
+function registerChecking({ program, terminal }: Cli): void {
+  program
+    .command('verify')
+    .description('recompute every grade and figure of a bundle, or of the notebook, from the raw outputs')
+    .argument('[file]', 'a bundle; without it, the notebook')
+    .option('--receipt <file-or-text>', 'also check against this receipt')
+    .action(async (file: string | undefined, { receipt }: { receipt?: string }) => {
+      const verification = await terminal().call('verify', { file, receipt });
+      await terminal().print(verification, () => verificationBlocks(verification));
+    });
+
+  program
+    .command('receipt')
+    .description('a few lines to publish, which date the rules: of a rig before measuring, or of a lock')
+    .argument('[rig-or-run]', 'default: the newest run')
+    .action(async (of: string | undefined) => {
+      const receipt = await terminal().call('receipt', { of });
+      await terminal().print(receipt, () => receipt.text);
+    });
+}
+
+function registerComparing({ program, terminal }: Cli): void {
+  program
+    .command('compare')
+    .description('what differs between runs: rig, weights, runtime, hardware, and cell by cell')
+    .argument('<runs...>', 'two or more')
+    .option('--pair <first=second>', 'compare these subjects, one name per run (repeatable)', collect)
+    .addOption(languageOption())
+    .action(async (runs: string[], { pair = [], lang }: { pair?: string[]; lang?: Language }) => {
+      const { call, print, options } = terminal();
+      const input = { runs, pairs: pair.map((names) => names.split('=')) };
+      await print(options.json && (await call('compare', input)), () =>
+        comparisonBlocks(terminal(), { ...input, lang }),
+      );
+    });
+
+  withRunFlags(program.command('reproduce'))
+    .description("measure a bundle's rig on this machine, and compare")
+    .argument('<file>')
+    .option('--run <run>', "which of the bundle's runs (default: the newest exported one)")
+    .option('--model <name=place>', "a subject's model folder or server URL (repeatable)", place)
+    .option('--rig <file>', 'a rig file of yours that reads the withheld data')
+    .addOption(languageOption())
+    .action(async (file: string, { run, rig, model, lang, ...flags }: ReproduceFlags) => {
+      const input = { file, run, rig, models: model, ...runInputOf(flags) };
+      const results = await measuring(terminal(), () => terminal().call('reproduce', input));
+      const runs = [results.original, results.run];
+      const after = terminal().options.json ? [] : await comparisonBlocks(terminal(), { runs, lang });
+      await printResults(terminal(), results, { lang, after });
+    });
+}
+
+async function comparisonBlocks({ call }: Terminal, input: InputOf<'comparison'>): Promise<Block[]> {
+  const { headline, blocks } = await call('comparison', input);
+  return [{ type: 'paragraph', text: headline }, ...blocks];
+}
+
+function verificationBlocks({
+  file,
+  runs,
+  exported,
+  receipt,
+  notRecomputed,
+}: OutputOf<'verify'>): Block[] | string {
+  if (runs.length === 0) return `${file} holds no run yet, and nothing in it is damaged.`;
+  const { integer } = createLocale('en');
+  const lines = runs.map(({ run, study, status, cells, headline }) => {
+    const role = exported && !exported.includes(run) ? ', history' : '';
+    return `Run ${shortId(run)} of ${study} (${status}${role}), ${integer(cells.done)} graded cells: ${headline}`;
+  });
+  const covered = receipt?.runs.map(shortId).join(', ');
+  return [
+    {
+      type: 'paragraph',
+      text: [
+        { strong: 'Verified' },
+        ` ${file}: the hashes hold, and the figures follow from the raw outputs.`,
+      ],
+    },
+    { type: 'list', items: covered ? [...lines, `The receipt covers: ${covered}.`] : lines },
+    {
+      type: 'section',
+      id: 'not-recomputed',
+      title: 'Not recomputed',
+      blocks: [{ type: 'list', items: notRecomputed }],
+    },
+  ];
+}
+
+function place(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const split = text.indexOf('=');
+  if (split < 1) throw new InvalidArgumentError('Write it like guard=./models/guard.');
+  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
+}
