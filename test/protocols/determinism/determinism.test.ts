@@ -107,6 +107,7 @@ test('two machines stand side by side, with a model that one did not measure', a
     ['one (here)', '2 von 2', '0 von 1'],
     ['one (there)', 'nicht gemessen', undefined],
   ]);
+  expect(overview[1].text).toMatch(/^Bei both \(here\) und one \(here\) ergab/);
   expect(here.filter((cell) => matchesQuery(cell, overview[0].rows[0][1].query))).toHaveLength(6);
   expect(details.find(({ id }) => id === 'across-machines').rows[0][1].figure).toBe('1 von 2');
 });

@@ -4,7 +4,7 @@ import type { Locale } from '../../../document/locale.ts';
 import type { Presentation } from '../../protocol.ts';
 import { details } from './details.ts';
 import { entriesOf, type Column, type Entry } from './entries.ts';
-import { headline, modelTable, startCaveats } from './overview.ts';
+import { cacheCaveat, headline, modelTable, startCaveats } from './overview.ts';
 import { limitations, rules } from './rules.ts';
 import { groupWords, placeWords } from './words.ts';
 
@@ -18,7 +18,11 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
       'Gibt ein Modell dieselbe Antwort, wenn es dasselbe noch einmal gefragt wird?',
     ),
     rules: rules(stimulus, locale),
-    overview: [modelTable(entries, locale), ...startCaveats(entries, locale)],
+    overview: [
+      modelTable(entries, locale),
+      ...cacheCaveat(entries, locale),
+      ...startCaveats(entries, locale),
+    ],
     details: details(columns, locale),
     examples: entries.flatMap((entry) => firstParting(entry, locale)),
     limitations: limitations(stimulus, locale),

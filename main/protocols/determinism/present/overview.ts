@@ -130,3 +130,17 @@ export function startCaveats(entries: readonly Entry[], locale: Locale): Block[]
   ];
   return texts.filter(Boolean).map((text) => ({ type: 'caveat', text }));
 }
+
+/** "Reproducible in every group" would otherwise hide that the reply depends on what was asked before. */
+export function cacheCaveat(entries: readonly Entry[], locale: Locale): Block[] {
+  const swayed = entries
+    .filter(isMeasured)
+    .filter(({ result }) => result.coldEqualsWarm.equal < result.coldEqualsWarm.of);
+  if (swayed.length === 0) return [];
+  const names = locale.list(swayed.map(({ label }) => label));
+  const text = locale.say(
+    `For ${names}, a request that repeats both cold and warm gave a different reply in each state. A first reply can therefore differ from later ones.`,
+    `Bei ${names} ergab eine Anfrage, die kalt wie warm reproduzierbar ist, in beiden Zuständen verschiedene Antworten. Eine erste Antwort kann daher von späteren abweichen.`,
+  );
+  return [{ type: 'caveat', text }];
+}
