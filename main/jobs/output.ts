@@ -24,6 +24,10 @@ export interface Job {
   passed: boolean | null;
   /** What it was refused for lacking a reason. */
   amendment: { changes: RigChange[]; outputExisted: boolean } | null;
+  /** The run that it reproduced. */
+  original: string | null;
+  /** What `augment` wrote. */
+  wrote: { out: string; written: number; changed: number } | null;
   error: { failure: Failure; problems: Problem[] } | null;
 }
 
@@ -35,6 +39,10 @@ interface Printed {
   findings?: Finding[];
   changes?: RigChange[];
   outputExisted?: boolean;
+  original?: string;
+  out?: string;
+  written?: number;
+  changed?: number;
   error?: Job['error'];
 }
 
@@ -60,6 +68,10 @@ export function readJob(process: JobProcess): Job {
       printed?.changes && printed.outputExisted !== undefined
         ? { changes: printed.changes, outputExisted: printed.outputExisted }
         : null,
+    original: printed?.original ?? null,
+    wrote: printed?.out
+      ? { out: printed.out, written: printed.written ?? 0, changed: printed.changed ?? 0 }
+      : null,
     error: running ? null : printed ? (printed.error ?? null) : crash(lines),
   };
 }

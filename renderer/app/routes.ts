@@ -23,7 +23,7 @@ export const routes = {
   run: (run: string) => `/runs/${run}`,
   runReport: (run: string) => `/runs/${run}/report`,
   report: (runs: string[]) => address('/report', { runs: runs.join(',') }),
-  compare: (a?: string, b?: string) => address('/compare', { a, b }),
+  compare: (...runs: string[]) => address('/compare', { runs: runs.join(',') }),
   importBundle: (file?: string) => address('/import', { file }),
   /** The cells behind a figure. `cell` is the index of the one to open. */
   cells: ({ runs: [run, ...others], ...filter }: CellQuery, cell?: number) =>

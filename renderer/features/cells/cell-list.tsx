@@ -3,6 +3,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { CellPage, CellRow } from '../../../main/api/handlers/browsing.ts';
 import { distinct } from '../../../main/base/lists.ts';
+import { shortId } from '../../../main/base/short-id.ts';
 import { printable } from '../../../main/document/plain.ts';
 import { apiQuery } from '../../app/api.ts';
 import { useKeys } from '../../app/keys.ts';
@@ -124,7 +125,11 @@ export function CellList({ selection, first, opened, onOpen }: CellListProps): R
               style={{ top: start, height: ROW_HEIGHT }}
               onClick={() => setCursor({ position, opens: true })}
             >
-              {row ? <Row row={row} /> : <span className="muted">…</span>}
+              {row ? (
+                <Row row={row} namesRun={selection.runs.length > 1} />
+              ) : (
+                <span className="muted">…</span>
+              )}
             </div>
           );
         })}
@@ -137,14 +142,18 @@ export function cellPlace({ item, variant, pass }: Pick<CellRow, 'item' | 'varia
   return [item, ...(variant === 'original' ? [] : [variant]), ...(pass > 1 ? [`#${pass}`] : [])].join(' · ');
 }
 
-function Row({ row }: { row: CellRow }): ReactNode {
+function Row({ row, namesRun }: { row: CellRow; namesRun: boolean }): ReactNode {
   const { say } = useLocale();
   return (
     <>
       <div className="row">
         <OutcomeMark outcome={row.outcome} />
         <span className="clip grow">
-          <strong>{printable(cellPlace(row))}</strong> <span className="muted">{row.subject}</span>
+          <strong>{printable(cellPlace(row))}</strong>{' '}
+          <span className="muted">
+            {row.subject}
+            {namesRun && ` · ${shortId(row.run).slice(0, 6)}`}
+          </span>
         </span>
         <span className="small numeric">
           {row.verdict}

@@ -2,14 +2,15 @@ import { useQueryClient } from '@tanstack/react-query';
 import { Pencil, RotateCw, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Redirect } from 'wouter';
-import type { Job } from '../../../main/api/handlers/jobs.ts';
+import type { Job, JobRequest } from '../../../main/api/handlers/jobs.ts';
 import { RigbookError } from '../../../main/base/errors.ts';
 import { hasErrors } from '../../../main/base/findings.ts';
+import type { Locale } from '../../../main/document/locale.ts';
 import { refresh, useAction, useApi } from '../../app/api.ts';
 import { useLocale } from '../../app/locale.ts';
 import { routes } from '../../app/routes.ts';
 import { Button, LinkButton } from '../../ui/button.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Findings } from './findings.tsx';
@@ -21,7 +22,7 @@ const POLL_MS = 300;
 
 /** A job until it has something better to show: a run's page, or the smoke test in its study. */
 export function JobPage({ id }: { id: string }): ReactNode {
-  const { say } = useLocale();
+  const locale = useLocale();
   const client = useQueryClient();
   const job = useApi(
     'job',
@@ -36,37 +37,63 @@ export function JobPage({ id }: { id: string }): ReactNode {
       : null;
   useEffect(() => void refresh(client), [client, next, running]);
   if (next) return <Redirect to={next} replace />;
-  const title = request?.command === 'resume' ? say('Resume', 'Fortsetzen') : say('Smoke test', 'Rauchtest');
+  const title = request ? jobWords(locale, request).title : '';
   return (
     <Page title={title} crumbs={study ? [{ label: study, href: routes.study(study) }] : []}>
-      <Loaded query={job}>{(data) => (data.running ? <Working job={data} /> : <Ended job={data} />)}</Loaded>
+      <Loaded query={job}>
+        {(data) =>
+          data.running ? (
+            <Working job={data} />
+          ) : data.wrote ? (
+            <Wrote {...data.wrote} />
+          ) : (
+            <Ended job={data} />
+          )
+        }
+      </Loaded>
     </Page>
   );
 }
 
+function jobWords({ say }: Locale, { command }: JobRequest): { title: string; text: string } {
+  if (command === 'augment') return { title: say('Vary tool names', 'Werkzeugnamen variieren'), text: '' };
+  if (command === 'resume') {
+    const text = say(
+      'A run goes on only with the weights and versions that were locked.',
+      'Ein Lauf geht nur mit den festgeschriebenen Gewichten und Versionen weiter.',
+    );
+    return { title: say('Resume', 'Fortsetzen'), text };
+  }
+  const text = say(
+    'It judges the rig, never the models. None of its answers is counted.',
+    'Er beurteilt das Rig, nie die Modelle. Keine seiner Antworten wird gezählt.',
+  );
+  return { title: say('Smoke test', 'Rauchtest'), text };
+}
+
+function Wrote({ out, written, changed }: NonNullable<Job['wrote']>): ReactNode {
+  const { say, integer } = useLocale();
+  return (
+    <Notice tone={changed > 0 ? 'good' : 'warning'} role="status">
+      {say(
+        `Wrote ${integer(written)} rows; names changed in ${integer(changed)}.`,
+        `${integer(written)} Zeilen geschrieben; in ${integer(changed)} wurden Namen geändert.`,
+      )}
+      <code>{out}</code>
+    </Notice>
+  );
+}
+
 function Working({ job }: { job: Job }): ReactNode {
-  const { say } = useLocale();
+  const locale = useLocale();
+  const { say } = locale;
   const stop = useAction('stopJob');
-  const resuming = job.request.command === 'resume';
+  const { title, text } = jobWords(locale, job.request);
   return (
     <>
       <div className="stack tight">
-        <h1>
-          {resuming
-            ? say('Checking that nothing has changed', 'Prüfung, ob sich etwas verändert hat')
-            : say('Testing the rig', 'Das Rig wird geprüft')}
-        </h1>
-        <p className="muted">
-          {resuming
-            ? say(
-                'A run goes on only with the weights and versions that were locked.',
-                'Ein Lauf geht nur mit den festgeschriebenen Gewichten und Versionen weiter.',
-              )
-            : say(
-                'The smoke test judges the rig, never the models. None of its answers is counted.',
-                'Der Rauchtest beurteilt das Rig, nie die Modelle. Keine seiner Antworten wird gezählt.',
-              )}
-        </p>
+        <h1>{title}</h1>
+        <p className="muted">{text}</p>
       </div>
       <div className="row card">
         <JobProgress job={job} />
@@ -97,7 +124,11 @@ function Ended({ job }: { job: Job }): ReactNode {
   return (
     <>
       <div className="stack tight">
-        <h1>{say('Nothing was measured', 'Es wurde nichts gemessen')}</h1>
+        <h1>
+          {request.command === 'augment'
+            ? say('Nothing was written', 'Es wurde nichts geschrieben')
+            : say('Nothing was measured', 'Es wurde nichts gemessen')}
+        </h1>
         {failedSmoke && (
           <p className="muted">
             {say(

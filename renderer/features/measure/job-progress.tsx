@@ -17,7 +17,7 @@ function stepOf(locale: Locale, { progress }: Job): { label: string; done: numbe
   const { say, bytes } = locale;
   switch (progress?.phase) {
     case undefined:
-      return { label: say('Reading the rig', 'Das Rig wird gelesen'), done: 0, total: 1 };
+      return { label: say('Starting', 'Wird gestartet'), done: 0, total: 1 };
     case 'download':
       return {
         label: `${say('Downloading', 'Lade')} ${progress.file} (${bytes(progress.bytes)})`,

@@ -7,6 +7,7 @@ import { useLocale } from '../../app/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { CheckList, TextAreaField } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
 import { RigChanges } from './changes.tsx';
@@ -24,17 +25,9 @@ export interface MeasureDialogProps {
   amendment?: CheckedRig['amendment'];
   /** What is about to be measured. */
   children?: ReactNode;
+  /** Something in `children` is not filled in rightly. */
+  incomplete?: boolean;
   onClose: () => void;
-}
-
-function parseSettings(text: string): Record<string, string> | null {
-  const pairs = text
-    .split('\n')
-    .filter((line) => line.trim())
-    .map((line) => /^\s*([^=\s]+)\s*=(.*)$/.exec(line));
-  return pairs.every((pair) => pair !== null)
-    ? Object.fromEntries(pairs.map(([, key = '', value = '']) => [key, value.trim()]))
-    : null;
 }
 
 /** Asks for all that `rigbook run` takes, and for a reason where the lock will need one. */
@@ -45,6 +38,7 @@ export function MeasureDialog({
   findings = [],
   amendment,
   children,
+  incomplete,
   onClose,
 }: MeasureDialogProps): ReactNode {
   const { say } = useLocale();
@@ -65,8 +59,9 @@ export function MeasureDialog({
   );
   const codes = distinct(errors.map(({ code }) => code));
   const needsReason = Boolean(amendment) || codes.length > 0 || Boolean(request.reason);
-  const serverSettings = parseSettings(settings);
+  const serverSettings = parsePairs(settings);
   const ready =
+    !incomplete &&
     (subjects.length === 0 || only.length > 0) &&
     codes.every((code) => accept.includes(code)) &&
     (!needsReason || reason.trim() !== '') &&

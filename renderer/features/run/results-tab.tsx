@@ -1,6 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Job } from '../../../main/api/handlers/jobs.ts';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
 import type { OutputOf } from '../../../main/api/index.ts';
 import type { CellStatus } from '../../../main/base/cells.ts';
@@ -15,6 +16,7 @@ import { useParameters } from '../../app/parameters.ts';
 import { routes } from '../../app/routes.ts';
 import { Blocks } from '../../blocks/blocks.tsx';
 import { TextView } from '../../blocks/text.tsx';
+import { LinkButton } from '../../ui/button.tsx';
 import { Checkbox, Select } from '../../ui/fields.tsx';
 import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -26,6 +28,7 @@ import { LiveGrid } from './live-grid.tsx';
 export function ResultsTab({ run }: { run: RunListing }): ReactNode {
   const { say } = useLocale();
   const history = useApi('study', { study: run.study }).data;
+  const job = useApi('jobOfRun', { run: run.run }).data;
   const records = history?.records.filter((record) => 'run' in record && record.run === run.run) ?? [];
   const withdrawal = records.find((record) => record.type === 'withdrawal');
   const unfinished = run.status === 'interrupted' || run.status === 'incomplete';
@@ -44,7 +47,21 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
           </p>
         </Notice>
       )}
-      {unfinished && <WhyUnfinished run={run.run} />}
+      {unfinished && <WhyUnfinished error={job?.error} />}
+      {job?.original && (
+        <Notice
+          action={
+            <LinkButton variant="primary" href={routes.compare(job.original, run.run)}>
+              {say('Compare', 'Vergleichen')}
+            </LinkButton>
+          }
+        >
+          {say(
+            'This run reproduces one from a bundle. Compare the two, cell by cell.',
+            'Dieser Lauf wiederholt einen aus einem Bündel. Vergleichen Sie beide Zelle für Zelle.',
+          )}
+        </Notice>
+      )}
       {(unfinished || run.status === 'running') && (
         <LiveGrid run={run.run} running={run.status === 'running'} />
       )}
@@ -53,9 +70,8 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
   );
 }
 
-function WhyUnfinished({ run }: { run: string }): ReactNode {
+function WhyUnfinished({ error }: { error?: Job['error'] }): ReactNode {
   const { say } = useLocale();
-  const error = useApi('jobOfRun', { run }).data?.error;
   // This page has a button for what that remedy says.
   const problems = error?.problems.filter(({ remedy }) => !remedy.startsWith('Continue it with')) ?? [];
   return (

@@ -107,7 +107,7 @@ function Run({ run, tab }: { run: RunListing; tab?: string }): ReactNode {
       {dialog === 'withdraw' && <WithdrawDialog run={run.run} onClose={close} />}
       {dialog === 'note' && <RunNoteDialog run={run.run} onClose={close} />}
       {dialog === 'export' && <ExportDialog runs={[run]} onClose={close} />}
-      {dialog === 'receipt' && <ReceiptDialog run={run.run} onClose={close} />}
+      {dialog === 'receipt' && <ReceiptDialog of={run.run} onClose={close} />}
     </Page>
   );
 }

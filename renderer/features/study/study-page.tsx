@@ -1,4 +1,15 @@
-import { FileText, FlaskConical, FolderOpen, Package, Pencil, Play, Trash2, Type, Zap } from 'lucide-react';
+import {
+  FileText,
+  FlaskConical,
+  FolderOpen,
+  Package,
+  Pencil,
+  Play,
+  ReceiptText,
+  Trash2,
+  Type,
+  Zap,
+} from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
@@ -19,6 +30,7 @@ import { Page, Section } from '../../ui/page.tsx';
 import { Empty, Loaded, Loading } from '../../ui/states.tsx';
 import { useToast } from '../../ui/toasts.tsx';
 import { ExportDialog } from '../exchange/export-dialog.tsx';
+import { ReceiptDialog } from '../exchange/receipt.tsx';
 import { Findings } from '../measure/findings.tsx';
 import { MeasureDialog } from '../measure/measure-dialog.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
@@ -30,7 +42,7 @@ import { standingOf } from './standing.ts';
 import { Timeline } from './timeline.tsx';
 import './study.css';
 
-type StudyDialog = 'measure' | 'regrade' | 'delete' | 'export' | 'open-rig';
+type StudyDialog = 'measure' | 'regrade' | 'delete' | 'export' | 'open-rig' | 'receipt';
 
 export function StudyPage(): ReactNode {
   const { say } = useLocale();
@@ -147,6 +159,7 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
         <RegradeDialog run={standing.run.run} rigFile={rigFile} onClose={close} />
       )}
       {dialog === 'export' && <ExportDialog runs={study.runs} onClose={close} />}
+      {dialog === 'receipt' && rigFile && <ReceiptDialog of={rigFile} onClose={close} />}
       {dialog === 'delete' && <DeleteDialog study={study} onClose={close} />}
       {dialog === 'open-rig' && <OpenRigDialog onClose={close} />}
     </Page>
@@ -198,6 +211,12 @@ function useStudyActions(
         label: say('Take title and prose from the rig', 'Titel und Texte aus dem Rig übernehmen'),
         icon: Type,
         run: () => storeWords(rig),
+      },
+    rig &&
+      readable && {
+        label: say('Receipt of this rig…', 'Quittung für dieses Rig …'),
+        icon: ReceiptText,
+        run: () => show('receipt'),
       },
     ids.length > 1 && {
       label: say('Report of several runs', 'Bericht über mehrere Läufe'),

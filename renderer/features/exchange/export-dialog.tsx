@@ -1,0 +1,88 @@
+import { useState, type ReactNode } from 'react';
+import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import { download } from '../../app/files.ts';
+import { useLocale } from '../../app/locale.ts';
+import { runChoice } from '../../app/words.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { Checkbox, CheckList, SelectField } from '../../ui/fields.tsx';
+import { useToast } from '../../ui/toasts.tsx';
+
+export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: () => void }): ReactNode {
+  const locale = useLocale();
+  const { say, lang } = locale;
+  const toast = useToast();
+  const [chosen, setChosen] = useState(runs.slice(0, 1).map(({ run }) => run));
+  const [format, setFormat] = useState<'eln' | 'inspect'>('eln');
+  const [withholdRows, setWithholdRows] = useState(false);
+  const [allowPrivate, setAllowPrivate] = useState(false);
+  const [failed, setFailed] = useState(false);
+  const isBundle = format === 'eln';
+  const save = async (): Promise<void> => {
+    const input = { runs: chosen, format, lang, allowPrivate, withholdRows: isBundle && withholdRows };
+    const { output } = await download(
+      'export',
+      input,
+      `${runs[0]?.study}${isBundle ? '.eln' : '-inspect'}`,
+    ).catch((error: unknown) => {
+      setFailed(true);
+      throw error;
+    });
+    for (const text of output.warnings) toast({ text, failed: true });
+  };
+  return (
+    <FormDialog
+      title={say('Export bundle', 'Bündel exportieren')}
+      submit={say('Export', 'Exportieren')}
+      ready={chosen.length > 0}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {isBundle
+          ? say(
+              'A bundle holds the study’s whole history, notes and other runs included, so that a stranger can recompute every figure.',
+              'Ein Bündel enthält den ganzen Verlauf der Studie, auch Notizen und weitere Läufe, damit Dritte jede Zahl nachrechnen können.',
+            )
+          : say(
+              'One log per subject, for Inspect AI’s viewer.',
+              'Je Prüfling ein Protokoll für den Betrachter von Inspect AI.',
+            )}
+      </p>
+      {runs.length > 1 && (
+        <CheckList
+          label={say('Runs', 'Läufe')}
+          options={runs.map((run) => [run.run, runChoice(locale, run)])}
+          value={chosen}
+          onChange={setChosen}
+        />
+      )}
+      <SelectField
+        label="Format"
+        options={[
+          ['eln', say('Bundle (.eln)', 'Bündel (.eln)')],
+          ['inspect', say('Inspect AI logs', 'Inspect-AI-Protokolle')],
+        ]}
+        value={format}
+        onChange={setFormat}
+      />
+      {isBundle && (
+        <div>
+          <Checkbox value={withholdRows} onChange={setWithholdRows}>
+            {say(
+              'Withhold the rows of data sets, which may be licensed',
+              'Zeilen der Datensätze zurückhalten (Lizenzen)',
+            )}
+          </Checkbox>
+          {failed && (
+            <Checkbox value={allowPrivate} onChange={setAllowPrivate}>
+              {say(
+                'Export although it holds a path, address or key of mine',
+                'Exportieren, obwohl es einen Pfad, eine Adresse oder einen Schlüssel von mir enthält',
+              )}
+            </Checkbox>
+          )}
+        </div>
+      )}
+    </FormDialog>
+  );
+}

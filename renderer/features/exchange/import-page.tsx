@@ -1,0 +1,202 @@
+import { Import, Repeat2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Imported } from '../../../main/api/handlers/exchange.ts';
+import { useAction, useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { useParameters } from '../../app/parameters.ts';
+import { routes } from '../../app/routes.ts';
+import { runName } from '../../app/words.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { TextField } from '../../ui/fields.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { FileButton, PathField } from '../../ui/path-field.tsx';
+import { Empty, Loading } from '../../ui/states.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
+import { useOfferFile } from './bundle-drop.tsx';
+import { ReproduceDialog } from './reproduce-dialog.tsx';
+import { ReceiptField, Verified } from './verification.tsx';
+
+export function ImportPage(): ReactNode {
+  const { say } = useLocale();
+  const file = useParameters()[0].get('file');
+  const title = say('Import', 'Importieren');
+  return (
+    <Page title={title} crumbs={[{ label: say('Notebook', 'Laborbuch'), href: routes.notebook }]}>
+      <h1>{file?.split(/[/\\]/).findLast(Boolean) ?? title}</h1>
+      {file === null ? (
+        <Choose />
+      ) : /\.(eln|zip)$/i.test(file) ? (
+        <Bundle key={file} file={file} />
+      ) : (
+        <Foreign key={file} file={file} />
+      )}
+    </Page>
+  );
+}
+
+function Choose(): ReactNode {
+  const { say } = useLocale();
+  const offer = useOfferFile();
+  const [path, setPath] = useState('');
+  return (
+    <>
+      <div className="card">
+        <Empty
+          icon={Import}
+          title={say(
+            'Drop a file anywhere in this window',
+            'Legen Sie eine Datei irgendwo in diesem Fenster ab',
+          )}
+          action={
+            <FileButton busy={offer.isPending} onFile={offer.mutate}>
+              {say('Choose a file…', 'Datei auswählen …')}
+            </FileButton>
+          }
+        >
+          {say(
+            'A Rigbook bundle (.eln) is verified first. promptfoo’s JSON output and lm-evaluation-harness’s sample logs come in as results recorded elsewhere.',
+            'Ein Rigbook-Bündel (.eln) wird zuerst geprüft. Die JSON-Ausgabe von promptfoo und die Protokolle von lm-evaluation-harness gelten als anderswo aufgezeichnete Ergebnisse.',
+          )}
+        </Empty>
+      </div>
+      <div className="stack">
+        <PathField
+          kind="file"
+          label={say(
+            'Or a file on the machine where Rigbook runs',
+            'Oder eine Datei auf dem Rechner, auf dem Rigbook läuft',
+          )}
+          value={path}
+          onChange={setPath}
+        />
+        {path.trim() && (
+          <div>
+            <LinkButton href={routes.importBundle(path.trim())}>{say('Open', 'Öffnen')}</LinkButton>
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Bundle({ file }: { file: string }): ReactNode {
+  const { say } = useLocale();
+  const [typed, setTyped] = useState('');
+  const [reproducing, setReproducing] = useState(false);
+  const receipt = useDebounced(typed.trim(), 600) || undefined;
+  const verify = useApi('verify', { file, receipt }, { follows: 'nothing', staleTime: Infinity, gcTime: 0 });
+  const take = useAction('import');
+  return (
+    <>
+      {verify.isPending && (
+        <Loading
+          label={say(
+            'Recomputing every figure from the raw outputs…',
+            'Jede Zahl wird aus den Rohausgaben nachgerechnet …',
+          )}
+        />
+      )}
+      <ErrorNotice error={verify.error ?? take.error} />
+      {take.data ? <Outcome imported={take.data} /> : verify.data && <Verified verification={verify.data} />}
+      {!take.data && <ReceiptField value={typed} onChange={setTyped} />}
+      {verify.data && (
+        <div className="row">
+          {!take.data && (
+            <Button
+              variant="primary"
+              icon={Import}
+              busy={take.isPending}
+              onClick={() => take.mutate({ file })}
+            >
+              {say('Import', 'Importieren')}
+            </Button>
+          )}
+          <Button icon={Repeat2} onClick={() => setReproducing(true)}>
+            {say('Reproduce here…', 'Hier wiederholen …')}
+          </Button>
+        </div>
+      )}
+      {reproducing && verify.data && (
+        <ReproduceDialog verification={verify.data} onClose={() => setReproducing(false)} />
+      )}
+    </>
+  );
+}
+
+function Foreign({ file }: { file: string }): ReactNode {
+  const { say } = useLocale();
+  const [study, setStudy] = useState('');
+  const [subject, setSubject] = useState('');
+  const take = useAction('import');
+  if (take.data) return <Outcome imported={take.data} />;
+  const optional = say('Optional.', 'Optional.');
+  return (
+    <div className="stack">
+      <p className="muted">
+        {say(
+          'Results of another tool are marked as recorded elsewhere, not locked.',
+          'Ergebnisse eines anderen Werkzeugs werden als anderswo aufgezeichnet und nicht festgeschrieben gekennzeichnet.',
+        )}
+      </p>
+      <div className="columns">
+        <TextField label={say('Study', 'Studie')} hint={optional} value={study} onChange={setStudy} />
+        <TextField
+          label={say('Model of lm-eval’s samples', 'Modell der lm-eval-Protokolle')}
+          hint={optional}
+          value={subject}
+          onChange={setSubject}
+        />
+      </div>
+      <ErrorNotice error={take.error} />
+      <div>
+        <Button
+          variant="primary"
+          icon={Import}
+          busy={take.isPending}
+          onClick={() =>
+            take.mutate({ file, study: study.trim() || undefined, subject: subject.trim() || undefined })
+          }
+        >
+          {say('Import', 'Importieren')}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function Outcome({ imported: { imported, changed, warnings } }: { imported: Imported }): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const outcomes = {
+    added: say('added', 'hinzugefügt'),
+    extended: say('extended', 'ergänzt'),
+    known: say('already here', 'schon vorhanden'),
+  };
+  return (
+    <div className="stack">
+      <Notice tone="good" role="status">
+        {changed
+          ? say('Imported.', 'Importiert.')
+          : say('The notebook had all of it already.', 'Das Laborbuch enthielt bereits alles.')}
+      </Notice>
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      <ul className="rows">
+        {imported.map(({ run, study, outcome }) => (
+          <li key={run} className="list-row">
+            <Link href={routes.run(run)}>{runName(locale, run)}</Link>
+            <span className="muted clip grow">{study}</span>
+            <Badge>{outcomes[outcome]}</Badge>
+            <LinkButton href={routes.compare(run)}>{say('Compare', 'Vergleichen')}</LinkButton>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { ReceiptText } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Excerpt } from '../../ui/excerpt.tsx';
+import { Loaded } from '../../ui/states.tsx';
+
+/** `of` is a run, or a rig file that is not measured yet. */
+export function ReceiptDialog({ of, onClose }: { of: string; onClose: () => void }): ReactNode {
+  const { say } = useLocale();
+  const receipt = useApi('receipt', { of }, { gcTime: 0 });
+  const title = say('Receipt', 'Quittung');
+  return (
+    <Dialog title={title} wide light onClose={onClose}>
+      <div className="stack dialog-body">
+        <h2>{title}</h2>
+        <p className="muted">
+          {say(
+            'Publish these lines where a third party dates them, best before you measure. They give away nothing of the rig, and anyone can check a bundle against them later.',
+            'Veröffentlichen Sie diese Zeilen dort, wo Dritte sie datieren, am besten vor dem Messen. Sie verraten nichts über das Rig, und ein Bündel lässt sich später mit ihnen abgleichen.',
+          )}
+        </p>
+        <Loaded query={receipt}>{({ text, study }) => <Excerpt label={study} text={text} />}</Loaded>
+        <div className="row dialog-actions">
+          <Button onClick={onClose}>{say('Close', 'Schließen')}</Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+export function ReceiptButton({ run }: { run: string }): ReactNode {
+  const { say } = useLocale();
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button variant="quiet" icon={ReceiptText} onClick={() => setOpen(true)}>
+        {say('Receipt', 'Quittung')}
+      </Button>
+      {open && <ReceiptDialog of={run} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { useState, type ReactNode } from 'react';
+import type { Verification } from '../../../main/api/handlers/exchange.ts';
+import { useLocale } from '../../app/locale.ts';
+import { runName } from '../../app/words.ts';
+import { SelectField, TextAreaField } from '../../ui/fields.tsx';
+import { parsePairs } from '../../ui/pairs.ts';
+import { PathField } from '../../ui/path-field.tsx';
+import { MeasureDialog } from '../measure/measure-dialog.tsx';
+
+export function ReproduceDialog({
+  verification: { file, runs },
+  onClose,
+}: {
+  verification: Verification;
+  onClose: () => void;
+}): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const [original, setOriginal] = useState('');
+  const [donorRig, setDonorRig] = useState('');
+  const [placesText, setPlacesText] = useState('');
+  const places = parsePairs(placesText);
+  return (
+    <MeasureDialog
+      request={{
+        command: 'reproduce',
+        bundle: file,
+        original: original || undefined,
+        donorRig: donorRig.trim() || undefined,
+        places: places ?? undefined,
+      }}
+      incomplete={places === null}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {say(
+          'Imports the bundle, measures its rig on this machine, and compares the two runs.',
+          'Importiert das Bündel, misst sein Rig auf diesem Rechner und vergleicht beide Läufe.',
+        )}
+      </p>
+      {runs.length > 1 && (
+        <SelectField
+          label={say('Run to reproduce', 'Zu wiederholender Lauf')}
+          options={[
+            ['', say('The newest exported one', 'Der neueste exportierte')],
+            ...runs.map(({ run, study }) => [run, `${study} · ${runName(locale, run)}`] as const),
+          ]}
+          value={original}
+          onChange={setOriginal}
+        />
+      )}
+      <details>
+        <summary>
+          {say('Models and data that the bundle lacks', 'Modelle und Daten, die dem Bündel fehlen')}
+        </summary>
+        <div className="stack">
+          <TextAreaField
+            label={say('Where the models are', 'Wo die Modelle liegen')}
+            hint={say(
+              'One NAME=folder or NAME=URL a line. Ollama’s models need none.',
+              'Je Zeile ein NAME=Ordner oder NAME=URL. Für Ollama-Modelle nicht nötig.',
+            )}
+            aria-invalid={places === null}
+            rows={2}
+            value={placesText}
+            onChange={setPlacesText}
+          />
+          <PathField
+            kind="rig"
+            label={say(
+              'A rig of yours that reads the withheld data',
+              'Ein eigenes Rig, das die zurückgehaltenen Daten liest',
+            )}
+            value={donorRig}
+            onChange={setDonorRig}
+          />
+        </div>
+      </details>
+    </MeasureDialog>
+  );
+}

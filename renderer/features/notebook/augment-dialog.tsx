@@ -1,0 +1,89 @@
+import { useState, type ReactNode } from 'react';
+import { useLocale } from '../../app/locale.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { Checkbox, TextAreaField, TextField } from '../../ui/fields.tsx';
+import { parsePairs } from '../../ui/pairs.ts';
+import { PathField } from '../../ui/path-field.tsx';
+import { useStartJob } from '../measure/use-start-job.ts';
+
+export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { say } = useLocale();
+  const { startAsync } = useStartJob();
+  const [form, setForm] = useState({
+    file: '',
+    out: '',
+    variant: 'mixed',
+    copies: '1',
+    seed: '1',
+    columns: '',
+    sheet: '',
+  });
+  const [renameRequest, setRenameRequest] = useState(false);
+  const bound = (field: keyof typeof form): { value: string; onChange: (value: string) => void } => ({
+    value: form[field],
+    onChange: (value) => setForm({ ...form, [field]: value }),
+  });
+  const { file, out, variant } = form;
+  const columns = parsePairs(form.columns) ?? undefined;
+  const numbers = { copies: Number(form.copies), seed: Number(form.seed) };
+  return (
+    <FormDialog
+      title={say('Vary tool names', 'Werkzeugnamen variieren')}
+      submit={say('Write', 'Schreiben')}
+      ready={Boolean(file && out && variant && columns)}
+      onSubmit={() =>
+        startAsync({
+          command: 'augment',
+          files: [file],
+          out,
+          variant,
+          columns,
+          ...numbers,
+          sheet: form.sheet || undefined,
+          renameRequest,
+        })
+      }
+      onClose={onClose}
+    >
+      <PathField kind="file" label={say('Data file', 'Datendatei')} {...bound('file')} />
+      <TextField
+        label={say('File to write', 'Zu schreibende Datei')}
+        hint=".csv, .tsv, .json, .jsonl"
+        {...bound('out')}
+      />
+      <TextField
+        label={say('Name style', 'Schreibweise')}
+        hint={say(
+          'mixed draws a style per row; or one style, such as snake.',
+          'mixed lost je Zeile eine Schreibweise aus; oder eine feste, etwa snake.',
+        )}
+        {...bound('variant')}
+      />
+      <details>
+        <summary>{say('More options', 'Weitere Optionen')}</summary>
+        <div className="stack">
+          <TextAreaField
+            label={say('Columns', 'Spalten')}
+            hint={say(
+              'One field=column a line, such as tool=name.',
+              'Je Zeile ein Feld=Spalte, etwa tool=name.',
+            )}
+            rows={2}
+            {...bound('columns')}
+          />
+          <TextField label={say('Sheet of a workbook', 'Tabellenblatt')} {...bound('sheet')} />
+          <TextField
+            label={say('Copies of each row', 'Kopien je Zeile')}
+            type="number"
+            min={1}
+            {...bound('copies')}
+          />
+          <TextField label={say('Seed', 'Startwert')} type="number" min={0} {...bound('seed')} />
+          <Checkbox value={renameRequest} onChange={setRenameRequest}>
+            {say('Rename tools in the request too', 'Werkzeuge auch in der Anfrage umbenennen')}
+          </Checkbox>
+        </div>
+      </details>
+    </FormDialog>
+  );
+}

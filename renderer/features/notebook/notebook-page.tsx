@@ -1,0 +1,133 @@
+import { useMutation } from '@tanstack/react-query';
+import { DatabaseBackup, FileText, Import, ShieldCheck, Shuffle } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useAction } from '../../app/api.ts';
+import { download } from '../../app/files.ts';
+import { useLocale } from '../../app/locale.ts';
+import { useAppInfo } from '../../app/preferences.ts';
+import { routes } from '../../app/routes.ts';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { ReceiptField, Verified } from '../exchange/verification.tsx';
+import { AugmentDialog } from './augment-dialog.tsx';
+
+export function NotebookPage(): ReactNode {
+  const { say } = useLocale();
+  const info = useAppInfo().data;
+  const [receipt, setReceipt] = useState('');
+  const [augmenting, setAugmenting] = useState(false);
+  const verify = useAction('verify');
+  const backup = useMutation({
+    mutationFn: () => download('backup', {}, `rigbook-${new Date().toISOString().slice(0, 10)}.sqlite`),
+  });
+  const title = say('Notebook', 'Laborbuch');
+  return (
+    <Page title={title}>
+      <div className="stack tight">
+        <h1>{title}</h1>
+        <p className="muted">
+          <code>{info?.notebookFile}</code> · Rigbook {info?.version}
+        </p>
+      </div>
+      <div className="rows">
+        <Task
+          title={say('Method page', 'Methodenseite')}
+          text={say(
+            'The standing “How I measure” page: machines, rules and every study.',
+            'Die ständige Seite „Wie ich messe“: Rechner, Regeln und alle Studien.',
+          )}
+          action={
+            <LinkButton icon={FileText} href={routes.method}>
+              {say('Open', 'Öffnen')}
+            </LinkButton>
+          }
+        />
+        <Task
+          title={say('Import or reproduce', 'Importieren oder wiederholen')}
+          text={say(
+            'A bundle from another machine, or another tool’s results.',
+            'Ein Bündel von einem anderen Rechner oder Ergebnisse eines anderen Werkzeugs.',
+          )}
+          action={
+            <LinkButton icon={Import} href={routes.importBundle()}>
+              {say('Import', 'Importieren')}
+            </LinkButton>
+          }
+        />
+        <Task
+          title={say('Back up', 'Sichern')}
+          text={say(
+            'A consistent copy of the whole notebook, also while a run is measured.',
+            'Eine stimmige Kopie des ganzen Laborbuchs, auch während einer Messung.',
+          )}
+          action={
+            <Button icon={DatabaseBackup} busy={backup.isPending} onClick={() => backup.mutate()}>
+              {say('Back up', 'Sichern')}
+            </Button>
+          }
+        >
+          <ErrorNotice error={backup.error} />
+        </Task>
+        <Task
+          title={say('Verify', 'Prüfen')}
+          text={say(
+            'Checks every hash and recomputes every figure from the raw outputs.',
+            'Prüft jeden Hashwert und rechnet jede Zahl aus den Rohausgaben nach.',
+          )}
+          action={
+            <Button
+              icon={ShieldCheck}
+              busy={verify.isPending}
+              onClick={() => verify.mutate({ receipt: receipt.trim() || undefined })}
+            >
+              {say('Verify', 'Prüfen')}
+            </Button>
+          }
+        >
+          <ReceiptField value={receipt} onChange={setReceipt} />
+          <ErrorNotice error={verify.error} />
+          {verify.data && <Verified verification={verify.data} />}
+        </Task>
+        <Task
+          title={say('Vary tool names', 'Werkzeugnamen variieren')}
+          text={say(
+            'Writes training data in which the spelling of a name gives no label away.',
+            'Schreibt Trainingsdaten, in denen die Schreibweise eines Namens kein Label verrät.',
+          )}
+          action={
+            <Button icon={Shuffle} onClick={() => setAugmenting(true)}>
+              {say('Augment…', 'Variieren …')}
+            </Button>
+          }
+        />
+      </div>
+      {augmenting && <AugmentDialog onClose={() => setAugmenting(false)} />}
+    </Page>
+  );
+}
+
+function Task({
+  title,
+  text,
+  action,
+  children,
+}: {
+  title: string;
+  text: string;
+  action: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <section className="stack task">
+      <div className="row">
+        <div className="grow">
+          <h2>{title}</h2>
+          <p className="muted">{text}</p>
+        </div>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,90 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { callHandler, createContext } from '../../main/api/index.ts';
+import { listJobProcesses } from '../../main/jobs/process.ts';
+import { serveWorkspace } from '../support/browser.ts';
+import { RIGHT_CALL, restraintRig } from '../support/chat-rigs.ts';
+import { startScriptedOllama } from '../support/scripted-ollama.ts';
+import { createWorkspace } from '../support/workspace.ts';
+
+const PATIENCE = { timeout: 60_000, interval: 100 };
+let ollama, workspace, context, rig;
+const call = (name, input = {}) => callHandler(name, input, context);
+const ended = (id) => vi.waitUntil(() => call('job', { id }).then((job) => !job.running && job), PATIENCE);
+
+/** Lets the smoke test through, then holds every reply until the returned function is called. */
+function holdMeasuring() {
+  const gate = Promise.withResolvers();
+  ollama.reply = async () => ((await call('runs')).length > 0 && (await gate.promise), RIGHT_CALL);
+  return gate.resolve;
+}
+
+beforeEach(async () => {
+  ollama = await startScriptedOllama({ models: ['-odd', 'other'], reply: () => RIGHT_CALL });
+  workspace = createWorkspace({ host: ollama.url });
+  context = createContext({ env: workspace.environment });
+  rig = workspace.write('rig.yaml', restraintRig(['-odd', 'other']));
+});
+
+afterEach(async () => {
+  context.close();
+  await ollama.close();
+  workspace.remove();
+});
+
+test('a run outlives a killed server, and another finds it with all its options', async () => {
+  const release = holdMeasuring();
+  const server = await serveWorkspace(workspace);
+  const request = { command: 'run', rig, only: ['-odd'], reason: '--help', serverSettings: { A: 'b=c' } };
+  const { id } = await server.call('startJob', { request });
+  const { run } = await vi.waitUntil(() => call('job', { id }).then((job) => job.run && job), PATIENCE);
+  await server.close('SIGKILL');
+
+  expect(await call('pulse')).toMatchObject({
+    running: [run],
+    jobs: [{ id, run, study: 'weather', running: true }],
+  });
+  const { data } = await call('pulse');
+  release();
+  expect(await ended(id)).toMatchObject({ run, error: null });
+  expect(await call('runs')).toMatchObject([{ run, status: 'complete', subjects: ['-odd'] }]);
+  expect(context.notebook().list('lock')).toMatchObject([
+    { reason: '--help', serving: { settings: { A: 'b=c' } } },
+  ]);
+  expect(await call('pulse')).toMatchObject({
+    running: [],
+    jobs: [],
+    data: expect.toSatisfy((now) => now !== data),
+  });
+});
+
+test('a killed job is reported as such, and its run as interrupted', async () => {
+  holdMeasuring();
+  const { id } = await call('startJob', { request: { command: 'run', rig } });
+  const { run } = await vi.waitUntil(() => call('job', { id }).then((job) => job.run && job), PATIENCE);
+  process.kill(listJobProcesses(context)[0].pid, 'SIGKILL');
+  expect((await ended(id)).error.problems[0].message).toContain('ended abruptly');
+  expect(await call('jobOfRun', { run })).toMatchObject({ id });
+  await vi.waitFor(
+    async () => expect(await call('runs')).toMatchObject([{ status: 'interrupted' }]),
+    PATIENCE,
+  );
+});
+
+test('a job can be stopped in its smoke test', async () => {
+  ollama.reply = () => ({ fault: 'hang' });
+  const { id } = await call('startJob', { request: { command: 'smoke', rig } });
+  await vi.waitUntil(() => ollama.chats.length > 0, PATIENCE);
+  await call('stopJob', { id });
+  expect(await ended(id)).toMatchObject({
+    run: null,
+    error: { problems: [{ message: 'Stopped during the smoke test.' }] },
+  });
+});
+
+test('a refused job keeps its findings', async () => {
+  ollama.remove('other');
+  const { id } = await call('startJob', { request: { command: 'run', rig } });
+  const job = await ended(id);
+  expect(job).toMatchObject({ run: null, passed: false, error: { failure: 'refused' } });
+  expect(job.findings).toContainEqual(expect.objectContaining({ code: 'model-missing', subject: 'other' }));
+});
