@@ -17,10 +17,10 @@ const headerShape = {
   study: nameSchema.describe(
     'The name under which the notebook keeps this rig, its amendments and its runs.',
   ),
-  title: z.string().optional().describe('The title of the report.'),
-  question: z.string().optional().describe('What the study asks.'),
+  title: z.string().nullish().describe('The title of the report.'),
+  question: z.string().nullish().describe('What the study asks.'),
   authors: z.array(z.string()).default([]).describe('Named in the report and its citation.'),
-  prose: z.string().optional().describe('Your own text for the report, in Markdown.'),
+  prose: z.string().nullish().describe('Your own text for the report, in Markdown.'),
   limitations: z.array(z.string()).default([]).describe('Listed under "What this does not show".'),
 };
 

@@ -62,7 +62,7 @@ export async function loadRigText(text: string, file: string, downloads: Downloa
   return assembleRig({
     rig: { kind, study, stimulus, analysis, roster, aside },
     prose: {
-      title: title ?? study,
+      title: title?.trim() || study,
       question: question ?? null,
       authors,
       prose: prose ?? null,

@@ -82,9 +82,12 @@ export async function trySubject(
   } while (cells.length > 0);
 
   const results = [...tried.values()];
+  const foreseen = examined?.findings ?? [];
   const findings = [
-    ...(examined?.findings ?? []),
-    ...faultFindings(subject, results, faults),
+    ...foreseen,
+    ...faultFindings(subject, results, faults).filter(
+      ({ code }) => !foreseen.some((one) => one.code === code),
+    ),
     ...((await session.observe?.()) ?? []),
   ].map((finding) => ({ subject: subject.name, ...finding }));
   const secondsPerCell = results.length > 1 ? laterSeconds / (results.length - 1) : startSeconds;
@@ -114,7 +117,7 @@ function faultFindings(
     if (fault.remedy !== undefined)
       return { code: fault.code, level: 'error', message, remedy: fault.remedy, detail };
     if (failed.length === cells.length) {
-      const remedy = "See the server's log, or measure the other subjects with --only.";
+      const remedy = 'Mend what its answer shows, or measure the other subjects with --only.';
       return { code: SUBJECT_FAILS, level: 'error', message, remedy, detail };
     }
     const remedy = 'Such cells count as errors, never as wrong answers; `rigbook resume` tries them again.';
