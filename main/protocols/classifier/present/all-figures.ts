@@ -74,7 +74,7 @@ function changesTable(view: View, slices: readonly Slice[]): Block[] {
 
 function countsTable(view: View, slices: readonly Slice[]): Block[] {
   const { locale } = view;
-  const shown = ['precision', ...COMPARED] as const;
+  const shown = ['precision', 'f1', 'balancedAccuracy', 'auroc'] as const;
   return table(view, 'metrics', {
     caption: locale.say('Counts and figures of every subject', 'Fallzahlen und Kennzahlen aller Prüflinge'),
     words: headings(locale, 'subject', 'source', 'variant'),

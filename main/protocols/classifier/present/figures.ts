@@ -1,5 +1,5 @@
 import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
-import type { Figure } from '../../../document/blocks.ts';
+import type { Figure, Inline } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, decimalFigure, percentFigure } from '../../../document/figures.ts';
 import type { Outcome } from '../../../stats/confusion.ts';
 import type { Metric } from '../../../stats/metrics.ts';
@@ -66,6 +66,15 @@ export function differenceFigure(
     between === 'variants' ? [difference.variant, ORIGINAL] : [difference.subject, difference.against];
   const figure = figureOf(view, difference, metric, { ...view.query(difference), [between]: both });
   return (figure.value ?? 0) > 0 ? { ...figure, figure: `+${figure.figure}` } : figure;
+}
+
+/** Predictions changed / inputs changed. */
+export function flipCounts(view: View, flips: FlipsEntry): Inline[] {
+  return [
+    countFigure(view.locale, flips.predictionsChanged, view.query(flips, { flipped: [true] })),
+    ' / ',
+    countFigure(view.locale, flips.inputsChanged, view.query(flips, { inputChanged: [true] })),
+  ];
 }
 
 export function flipShare(view: View, flips: FlipsEntry): Figure {

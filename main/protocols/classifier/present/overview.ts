@@ -1,9 +1,9 @@
 import type { Block, Inline, TableCell, Text } from '../../../document/blocks.ts';
-import { countFigure, fractionFigure } from '../../../document/figures.ts';
+import { countFigure } from '../../../document/figures.ts';
 import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { effectsTable } from './effects.ts';
-import { bareFigure, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
+import { bareFigure, flipCounts, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
 import { baselineMatches, baselineWords, MATCHING_GAP, type Match } from './verdicts.ts';
 import { original, table, type View } from './view.ts';
 import { exactly, heading, headings } from './words.ts';
@@ -88,19 +88,14 @@ function swapWords(view: View): Text[] {
   );
   const groups = Map.groupBy(touched, ({ subject, variant }) =>
     say(
-      `With ${variant}, changed predictions of ${subject} among the rows whose input changed: `,
-      `Geänderte Vorhersagen von ${subject} mit ${variant}, unter den Zeilen mit geänderter Eingabe: `,
+      `${subject} with ${variant}, predictions changed / inputs changed: `,
+      `${subject} mit ${variant}, geänderte Vorhersagen / geänderte Eingaben: `,
     ),
   );
   return [...groups].map(([opening, entries]) => [
     opening,
     ...entries.flatMap((flips, index) => [
-      fractionFigure(
-        locale,
-        flips.predictionsChanged,
-        flips.inputsChanged,
-        view.query(flips, { inputChanged: [true] }),
-      ),
+      ...flipCounts(view, flips),
       ` ${say('on', 'auf')} ${flips.source}${index < entries.length - 1 ? ', ' : '.'}`,
     ]),
   ]);

@@ -3,7 +3,7 @@ import type { Block, TableCell } from '../../../document/blocks.ts';
 import { countFigure, decimalFigure } from '../../../document/figures.ts';
 import { labelIsVoid } from '../subjects.ts';
 import type { Slice } from '../summarize/summary.ts';
-import { briefFigure, DIGITS, metricFigure, notMeasured } from './figures.ts';
+import { briefFigure, DIGITS, flipCounts, metricFigure, notMeasured } from './figures.ts';
 import { effectOn } from './verdicts.ts';
 import { original, section, table, type View } from './view.ts';
 import { classWords, heading, headings } from './words.ts';
@@ -94,12 +94,7 @@ function flipsTable(view: View, subjects: readonly string[], id: string): Block[
   const { say } = locale;
   const cell = (slice: Slice): TableCell => {
     const flips = view.flips(slice);
-    if (!flips) return notMeasured(view);
-    return [
-      countFigure(locale, flips.predictionsChanged, view.query(slice, { flipped: [true] })),
-      ' / ',
-      countFigure(locale, flips.inputsChanged, view.query(slice, { inputChanged: [true] })),
-    ];
+    return flips ? flipCounts(view, flips) : notMeasured(view);
   };
   const variants = rig.stimulus.variants.map(({ name }) => name);
   const voiding = locale.list(variants.filter((variant) => labelIsVoid(rig, variant)));
