@@ -130,7 +130,7 @@ export function publishedSection(view: View, published: readonly PublishedFigure
     ]),
     note: say(
       "The published values are the author's quotations. Rigbook did not measure them, and they enter no other table.",
-      'Die veröffentlichten Werte sind Zitate aus dem Rig. Rigbook hat sie nicht gemessen, und sie gehen in keine andere Tabelle ein.',
+      'Die veröffentlichten Werte sind im Prüfstand zitiert. Rigbook hat sie nicht gemessen, und sie gehen in keine andere Tabelle ein.',
     ),
   });
   return section(view, 'published-figures', say('Published figures', 'Veröffentlichte Zahlen'), blocks);
