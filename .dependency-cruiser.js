@@ -4,7 +4,7 @@ const PURE = '^main/(base|stats|document|protocols|analysis)/';
 const HOMES = {
   'better-sqlite3': '^main/notebook/',
   'onnxruntime-node': '^main/subjects/onnx/',
-  '@huggingface/(tokenizers|hub)': '^main/subjects/onnx/',
+  '(tokenizers|@huggingface/hub)': '^main/subjects/onnx/',
   ollama: '^main/subjects/ollama/',
   systeminformation: '^main/machine/',
   '@myriaddreamin/typst-ts-node-compiler': '^main/report/formats/',
