@@ -37,11 +37,11 @@ const RULES: readonly [en: Wording, de: Wording][] = [
   [
     [
       'No run of a study disappears.',
-      'A run can be withdrawn with a reason. It stays in the history of every report of that study.',
+      'A run can be withdrawn with a reason. It stays in the history of every report of that study. Only a study as a whole can be deleted.',
     ],
     [
       'Kein Lauf einer Studie verschwindet.',
-      'Ein Lauf lässt sich mit Begründung zurückziehen. Er bleibt im Verlauf jedes Berichts dieser Studie.',
+      'Ein Lauf lässt sich mit Begründung zurückziehen. Er bleibt im Verlauf jedes Berichts dieser Studie. Löschen lässt sich nur eine Studie als Ganzes.',
     ],
   ],
   [

@@ -177,7 +177,7 @@ describe('a study with a past', () => {
     await lab.report([second], 'graded', { format: 'csv' });
     const points = (file) =>
       table(`graded/${file}.csv`).find((row) => row.Model === 'odd')['Points (numerator)'];
-    expect(['before-regrade-verdicts', 'grader-alone-verdicts', 'verdicts'].map(points)).toEqual([3, 4, 1]);
+    expect(['before-regrade-verdicts', 'verdicts-by-grader', 'verdicts'].map(points)).toEqual([3, 4, 1]);
     const text = await lab.report([second], 'graded.md');
     expect(text).toMatch(
       /1 regrade and 1 overruled grade[^]*Its old name[^]*Too lenient after all[^]*UTC\*\*.*The fan was loud/,

@@ -7,9 +7,9 @@ import { bar, barEntry, layOutLegend } from './legend.ts';
 import { widest, wrapText } from './measure.ts';
 import { BASELINE, label, line, LINE_HEIGHT, WIDTH, type Box, type Mark, type Scene } from './scene.ts';
 
-const BAR_STEP = 16;
-const BAR_HEIGHT = 12;
-const ROW_GAP = 10;
+const BAR_STEP = 14;
+const BAR_HEIGHT = 11;
+const ROW_GAP = 7;
 const LABEL_WIDTH = 210;
 
 export function layOutBars(chart: BarChart, locale: Locale): Scene {

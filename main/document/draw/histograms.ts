@@ -15,6 +15,8 @@ import { bar, barEntry, guideEntry, layOutLegend } from './legend.ts';
 import { widest, wrapText } from './measure.ts';
 import { label, line, LINE_HEIGHT, WIDTH, type Box, type Mark, type Scene } from './scene.ts';
 
+/** By the number of panels; more stand four abreast. */
+const PANELS_ACROSS = [1, 1, 2, 3, 2, 3, 3];
 const PANEL_GAP = 30;
 const TICKS_HEIGHT = 30;
 
@@ -23,16 +25,16 @@ type Panel = HistogramChart['panels'][number];
 export function layOutHistograms(chart: HistogramChart, locale: Locale): Scene {
   const names = distinct(chart.panels.flatMap((panel) => panel.series.map(({ name }) => name)));
   const counts = chart.panels.flatMap((panel) => panel.series.flatMap((series) => series.counts));
-  const across = chart.panels.length === 4 ? 2 : Math.max(1, Math.min(3, chart.panels.length));
+  const across = PANELS_ACROSS[chart.panels.length] ?? 4;
   const down = Math.max(1, Math.ceil(chart.panels.length / across));
-  const plotHeight = across === 3 ? 96 : 130;
+  const plotHeight = across > 2 ? 72 : 116;
   const countScale = (top: number): Scale =>
     createScale(
       {
         axis: chart.y,
         values: counts,
         pixels: [top + plotHeight, top],
-        tickCount: 3,
+        tickCount: across > 2 ? 2 : 3,
         wholeNumbers: counts.every(Number.isInteger),
       },
       locale,
@@ -54,7 +56,7 @@ export function layOutHistograms(chart: HistogramChart, locale: Locale): Scene {
     const plot = { x, y: top + Math.floor(index / across) * step + titleHeight, width, height: plotHeight };
     const ys = countScale(plot.y);
     const xs = createScale(
-      { axis: chart.x, values: chart.edges, pixels: [x, x + width], tickCount: across === 3 ? 2 : 5 },
+      { axis: chart.x, values: chart.edges, pixels: [x, x + width], tickCount: across > 2 ? 2 : 5 },
       locale,
     );
     return [

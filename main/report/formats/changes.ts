@@ -1,7 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import type { Text } from '../../document/blocks.ts';
-import type { Locale } from '../../document/locale.ts';
-import { inlinesOf, printable } from '../../document/plain.ts';
+import { printable } from '../../document/plain.ts';
 
 export interface Stretch {
   text: string;
@@ -41,8 +39,5 @@ function abridge(stretch: Stretch, index: number, { length }: readonly Stretch[]
   return { text: `${head}[…]${tail}`, changed: false };
 }
 
-/** For formats that show the two versions as two excerpts. */
-export function sideLabels(label: Text | null, locale: Locale): [before: Text, after: Text] {
-  const [before, after] = [locale.say('before', 'vorher'), locale.say('after', 'nachher')];
-  return [label === null ? before : [...inlinesOf(label), `, ${before}`], after];
-}
+/** Signs, not "before" and "after": the two may also be passes of one request. */
+export const SIGNS = { before: '−', after: '+' } as const;

@@ -32,7 +32,7 @@ type Needs = Record<'least' | 'liked' | 'most', number>;
 const [NORMAL, SMALL] = [9, 8];
 /** Prose in a narrower column is hard to read; a cell up to twice as wide is better kept whole. */
 const PROSE_EMS = 9;
-const SHORT_LINES = 26;
+const SHORT_LINES = 20;
 
 /**
  * The parts of a table. The caption leads the first, and the notes follow the last. `typeWidth` is how

@@ -30,9 +30,8 @@ interface Demand {
   query: CellQuery;
   lists: MeasuredCell[][];
   total: number;
-  /** How many of its cells are chosen, and how many it has drawn itself. */
+  /** How many of its cells are chosen. */
   met: number;
-  drawn: number;
 }
 
 export function selects(query: CellQuery, { view, cell }: Chosen): boolean {
@@ -51,7 +50,7 @@ export function selectCells(
   const measured = total(everything);
   const unique = new Map([...queries, everything].map((query) => [canonicalJson(query), query]));
   const demands = [...unique.values()]
-    .map((query) => ({ query, lists: index(query), total: total(query), met: 0, drawn: 0 }))
+    .map((query) => ({ query, lists: index(query), total: total(query), met: 0 }))
     .filter((demand) => demand.total > 0);
   const isSmall = measured <= limits.all;
   const taken = isSmall ? null : drawInRounds(views, demands, Math.min(measured, limits.some));
@@ -84,7 +83,7 @@ const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /** Steps of the golden ratio spread evenly however many are taken, and need no seed. */
 function draw(demand: Demand, taken: ReadonlySet<MeasuredCell>): MeasuredCell {
-  const start = Math.floor(((demand.drawn++ * GOLDEN_RATIO) % 1) * demand.total);
+  const start = Math.floor(((taken.size * GOLDEN_RATIO) % 1) * demand.total);
   for (let step = 0; ; step++) {
     const cell = nth(demand.lists, (start + step) % demand.total);
     if (!taken.has(cell)) return cell;

@@ -49,9 +49,12 @@ function presentEarlier(
   );
 }
 
-function tablesOf({ overview }: Presentation, id: string, lead: string): Block[] {
+function earlierTables({ overview }: Presentation, locale: Locale): Block[] {
+  const lead = locale.say('Before the regrade', 'Vor der Neubewertung');
   return overview.flatMap((block) =>
-    block.type === 'table' ? { ...block, id: `${id}-${block.id}`, caption: `${lead}: ${block.caption}` } : [],
+    block.type === 'table'
+      ? { ...block, id: `before-regrade-${block.id}`, caption: `${lead}: ${block.caption}` }
+      : [],
   );
 }
 
@@ -78,9 +81,7 @@ function regrade(
       ],
     },
     ...changeBlocks(diffRigs(rigOf(previous ?? run), rigOf(analysis)), locale),
-    ...(before
-      ? tablesOf(before, 'before-regrade', locale.say('Before the regrade', 'Vor der Neubewertung'))
-      : []),
+    ...(before ? earlierTables(before, locale) : []),
   ];
 }
 
@@ -120,6 +121,5 @@ function overrules(view: RunView, label: string, locale: Locale): Block[] {
   return [
     { type: 'table', id: 'overrules', caption, columns: titles.map((title) => ({ title })), rows },
     { type: 'facts', items: [[lead, alone.headline]] },
-    ...tablesOf(alone, 'grader-alone', lead),
   ];
 }

@@ -53,8 +53,8 @@ function lockFacts({ lock, rigRef }: LockedView, locale: Locale): Facts {
   if (lock.reason) facts.push([locale.say('Reason given', 'Begründung'), quotation(lock.reason, locale)]);
   if (rigRef.analysis !== lock.rig.analysis) {
     const remark = locale.say(
-      ', after the outputs existed; the rules above are these',
-      ', als die Ausgaben schon vorlagen; die Regeln oben sind diese',
+      ', after the outputs existed; the rules above are the new ones',
+      ', als die Ausgaben schon vorlagen; oben stehen die neuen Regeln',
     );
     facts.push([locale.say('Regraded under', 'Neu bewertet nach'), [idCode(rigRef.analysis), remark]]);
   }

@@ -1,5 +1,5 @@
 import type { PublicFinding } from '../../base/findings.ts';
-import { distinct } from '../../base/lists.ts';
+import { at, distinct } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Block, Inline } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
@@ -19,7 +19,7 @@ export function smokeBlocks(basis: Basis): Block[] {
   const purpose = paragraph(
     locale.say(
       'A smoke test precedes every run. It judges the rig, never the models, and its cells count in no result.',
-      'Jedem Lauf geht ein Rauchtest voraus. Er prüft den Prüfstand, nie die Modelle, und seine Zellen zählen in keinem Ergebnis.',
+      'Jedem Lauf geht ein Rauchtest voraus. Er prüft den Prüfstand, nie die Modelle, und seine Zellen zählen in keinem Ergebnis. Seine Meldungen stehen hier im englischen Wortlaut.',
     ),
   );
   return [purpose, ...views.flatMap((view) => passedTest(basis, view)), ...failedTests(basis)];
@@ -57,14 +57,17 @@ function failedTests(basis: Basis): Block[] {
   const failed = studies
     .flatMap((study) => lead.records.list('smoke', study))
     .filter((smoke) => !smoke.passed && !own.has(smoke.id));
-  const blocks = failed.flatMap((smoke) => [
-    paragraph({ strong: locale.dateTime(smoke.at) }, `, ${smoke.machine.name}:`),
-    ...findingBlocks(
+  const described = failed.map((smoke) => ({
+    when: `${locale.dateTime(smoke.at)} (${smoke.machine.name})`,
+    found: findingBlocks(
       smoke.findings.filter(({ level }) => level === 'error'),
       locks.find((lock) => lock.smoke === smoke.id) ?? null,
       locale,
     ),
-  ]);
+  }));
+  const blocks = [...Map.groupBy(described, ({ found }) => JSON.stringify(found)).values()].flatMap(
+    (alike) => [paragraph(`${alike.map(({ when }) => when).join('; ')}:`), ...at(alike, 0).found],
+  );
   const title = locale.say(
     'Other smoke tests of this study that failed',
     'Weitere nicht bestandene Rauchtests dieser Studie',

@@ -5,7 +5,7 @@ import { drawChart } from '../../../document/draw/index.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { plainText } from '../../../document/plain.ts';
 import { element, escapeXml } from '../../../document/xml.ts';
-import { changesOf, type Stretch } from '../changes.ts';
+import { changesOf, SIGNS, type Stretch } from '../changes.ts';
 import { heatShare, spansOf, type GridCell, type GridColumn } from '../grid.ts';
 import { captionedParts, type TablePart } from '../table-layout.ts';
 import { writeText, type BlockMarkup, type Caption, type InlineMarkup } from '../writer.ts';
@@ -88,9 +88,7 @@ export function blockMarkup(page: PageContext): BlockMarkup {
       element('figure', { class: 'excerpt' }, labelled(label) + verbatim(escapeXml(text))),
     diff: (label, before, after) => {
       const changes = changesOf(before, after);
-      const sides =
-        side(changes.before, 'del', page.locale.say('before', 'vorher')) +
-        side(changes.after, 'ins', page.locale.say('after', 'nachher'));
+      const sides = side(changes.before, 'del', SIGNS.before) + side(changes.after, 'ins', SIGNS.after);
       return element(
         'figure',
         { class: 'excerpt' },

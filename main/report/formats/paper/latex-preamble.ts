@@ -10,7 +10,7 @@ const CHART_COLOURS = Object.entries(COLOURS)
 function fallbackFont(command: string, family: string, isNeeded: boolean): string {
   const none = `\\let\\${command}\\relax`;
   if (!isNeeded) return none;
-  return `\\IfFontExistsTF{${family}}{\\newfontfamily\\${command}{${family}}[Scale=0.88]}{${none}}`;
+  return `\\IfFontExistsTF{${family}}{\\newfontfamily\\${command}{${family}}[Scale=0.88,Renderer=\\rbrenderer]}{${none}}`;
 }
 
 export function preamble(lang: Language, body: string): string {
@@ -26,6 +26,8 @@ export function preamble(lang: Language, body: string): string {
   \DeclareRobustCommand\rbchar[2]{\rbcode{#1}\allowbreak}
 \else
   \usepackage{fontspec}
+  % LuaTeX's own renderer would take a minute to read a CJK font.
+  \ifLuaTeX\newcommand\rbrenderer{HarfBuzz}\else\newcommand\rbrenderer{OpenType}\fi
   ${fallbackFont('rbwide', 'DejaVu Sans', body.includes('\\rbchar'))}
   ${fallbackFont('rbcjk', 'Noto Sans CJK SC', /\p{sc=Han}|\p{sc=Hiragana}|\p{sc=Katakana}|\p{sc=Hangul}/u.test(body))}
   \DeclareRobustCommand\rbchar[2]{\leavevmode{\iffontchar\font"#1 #2\else
@@ -57,10 +59,10 @@ ${CHART_COLOURS}
 \newcommand\rbcaption[2]{\parbox[b]{\textwidth}{\small\raggedright\textbf{#1}\enspace #2\strut}}
 \newcommand\rbnote[1]{\par\nobreak{\footnotesize\color{rbmuted}#1\par}}
 \newcommand\rblabel[1]{\rbneed{3\baselineskip}{\small\color{rbmuted}#1\par}\nobreak\vspace{-\parskip}}
-\newenvironment{rbindent}{\list{}{\leftmargin1em\topsep2pt\parsep0pt\partopsep0pt}\item\relax}{\endlist}
+\newenvironment{rbindent}[1]{\list{#1}{\leftmargin1.3em\topsep2pt\parsep0pt\partopsep0pt}\item\relax}{\endlist}
 \newenvironment{rblist}{\par\begingroup\advance\leftskip1.6em\parskip3pt}{\par\endgroup}
 \newcommand\rbitem[1]{\par\leavevmode\llap{#1\enspace}\ignorespaces}
-\newenvironment{rbverbatim}{\rbindent\small\ttfamily}{\endrbindent}
+\newenvironment{rbverbatim}[1]{\rbindent{#1}\small\ttfamily}{\endrbindent}
 \newenvironment{rbcaveat}[1]{\list{\textcolor{#1}{\textbf{!}}}{\leftmargin1em\topsep2pt}\item\relax}{\endlist}
 \newenvironment{rbexhibit}{\par\medskip\minipage{\linewidth}\raggedright\parskip4pt}{\endminipage\par\medskip}
 \newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1}}

@@ -2,7 +2,7 @@ import { at, sum } from '../../../base/lists.ts';
 import type { Document, Text } from '../../../document/blocks.ts';
 import { layOutChart } from '../../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../../document/locale.ts';
-import { briefChangesOf, sideLabels, type Stretch } from '../changes.ts';
+import { briefChangesOf, SIGNS, type Stretch } from '../changes.ts';
 import { heatColour, spansOf, type Align, type GridCell } from '../grid.ts';
 import {
   splitAlerts,
@@ -68,12 +68,12 @@ function notesOf(notes: readonly Text[]): string {
 }
 
 /** Not `verbatim`, which breaks no lines and ends wherever the text says `\end{verbatim}`. */
-function verbatim(label: Text | null, stretches: readonly Stretch[], colour = ''): string {
+function verbatim(label: Text | null, stretches: readonly Stretch[], colour = '', sign = ''): string {
   const parts = stretches.map(({ text, changed }) =>
     changed ? `\\textcolor{${colour}}{\\bfseries{}${escapeLatex(text)}}` : `{}${escapeLatex(text)}`,
   );
   const heading = label === null ? '' : `\\rblabel{${write(label)}}\n`;
-  return heading + environment('rbverbatim', '', [`\\strut${parts.join('') || '{}'}`]);
+  return heading + environment('rbverbatim', `{${escapeLatex(sign)}}`, [`\\strut${parts.join('') || '{}'}`]);
 }
 
 const COLUMN_TYPES: Readonly<Record<Align, string>> = { left: 'L', right: 'R', center: 'C' };
@@ -126,7 +126,8 @@ function blockMarkup(locale: Locale): BlockMarkup {
   return {
     section: ({ title, depth }, body) =>
       `\\rbneed{12\\baselineskip}\\${HEADINGS[depth - 1] ?? 'subsubsection'}{${write(title.replace(/\s+/g, ' '))}}\n\n${body}`,
-    paragraph: (text, quoted) => (quoted ? environment('rbindent', '\\itshape', [write(text)]) : write(text)),
+    paragraph: (text, quoted) =>
+      quoted ? environment('rbindent', '{}\\itshape', [write(text)]) : write(text),
     // Not `itemize` or `enumerate`, which refuse to nest more than four deep.
     list: (items, start) =>
       environment(
@@ -140,7 +141,7 @@ function blockMarkup(locale: Locale): BlockMarkup {
     facts: (items) =>
       `{\\small\n${environment(
         'longtable',
-        '{@{}L{112pt}L{350pt}@{}}',
+        '{@{}L{128pt}L{334pt}@{}}',
         items.map(([label, value]) => `\\textcolor{rbmuted}{${write(label)}} & ${write(value)} \\\\`),
       )}}`,
     table: (grid, caption) =>
@@ -156,8 +157,8 @@ function blockMarkup(locale: Locale): BlockMarkup {
     excerpt: (label, text) => verbatim(label, [{ text, changed: false }]),
     diff: (label, before, after) => {
       const changes = briefChangesOf(before, after);
-      const [first, second] = sideLabels(label, locale);
-      return `${verbatim(first, changes.before, 'rbbad')}\n${verbatim(second, changes.after, 'rbgood')}`;
+      const removed = verbatim(label, changes.before, 'rbbad', SIGNS.before);
+      return `${removed}\n${verbatim(null, changes.after, 'rbgood', SIGNS.after)}`;
     },
     caveat: (text) => caveat(text, 'rbwarning'),
   };

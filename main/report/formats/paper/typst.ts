@@ -1,8 +1,8 @@
 import type { Document, Text } from '../../../document/blocks.ts';
 import { drawChart } from '../../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../../document/locale.ts';
-import { printable, shorten } from '../../../document/plain.ts';
-import { briefChangesOf, sideLabels, type Stretch } from '../changes.ts';
+import { plainText, printable, shorten } from '../../../document/plain.ts';
+import { briefChangesOf, SIGNS, type Stretch } from '../changes.ts';
 import { heatColour, spansOf, type GridCell } from '../grid.ts';
 import {
   splitAlerts,
@@ -61,11 +61,15 @@ function notesOf(notes: readonly Text[]): string {
   return notes.map((note) => `#note(${content(note)})`).join('');
 }
 
-function verbatim(label: Text | null, stretches: readonly Stretch[], mark = ''): string {
+function leadIn(label: Text | null): string {
+  return label === null ? '' : `#lead-in(${content(label)})`;
+}
+
+function verbatim(stretches: readonly Stretch[], mark = ''): string {
   const text = stretches.map((stretch) => stretch.text).join('');
   const isShort = text.length < 900 && text.split('\n').length < 10;
   const parts = stretches.map(({ text, changed }) => `#${changed ? `${mark}(${words(text)})` : words(text)}`);
-  return `${label === null ? '' : `#lead-in(${content(label)})`}#verbatim(${isShort})[${parts.join('')}]`;
+  return `verbatim(${isShort})[${parts.join('')}]`;
 }
 
 function tableCell({ content: text, heat }: GridCell): string {
@@ -93,7 +97,10 @@ function blockMarkup(locale: Locale): BlockMarkup {
       const entries = items.map(({ text, below }) => `[${writeText(text, INLINE)}${below}]`).join(',\n');
       return start === null ? `#list(${entries})` : `#enum(start: ${start}, ${entries})`;
     },
-    facts: (items) => `#facts(${items.map((item) => item.map(content).join(',')).join(',\n')})`,
+    facts: (items) => {
+      const isShort = plainText(items.flat(2)).length < 600;
+      return `#facts(${isShort},\n${items.map((item) => item.map(content).join(',')).join(',\n')})`;
+    },
     table: (grid, caption) =>
       captionedParts(grid, caption, locale)
         .map(
@@ -106,11 +113,16 @@ function blockMarkup(locale: Locale): BlockMarkup {
       const picture = `#chart(${svg}, ${literal(caption.text)})`;
       return `#exhibit(true)[${captionOf(caption)}${picture}${notesOf(note ? [note] : [])}]`;
     },
-    excerpt: (label, text) => verbatim(label, [{ text, changed: false }]),
-    diff: (label, before, after) => {
-      const changes = briefChangesOf(before, after);
-      const [first, second] = sideLabels(label, locale);
-      return verbatim(first, changes.before, 'removed') + verbatim(second, changes.after, 'added');
+    excerpt: (label, text) => `${leadIn(label)}#${verbatim([{ text, changed: false }])}`,
+    diff: (label, original, changed) => {
+      const { before, after } = briefChangesOf(original, changed);
+      const sides = [
+        literal(SIGNS.before),
+        verbatim(before, 'removed'),
+        literal(SIGNS.after),
+        verbatim(after, 'added'),
+      ];
+      return `${leadIn(label)}#sides(${sides.join(', ')})`;
     },
     caveat: (text) => `#caveat(${content(text)})`,
   };
