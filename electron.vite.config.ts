@@ -25,6 +25,7 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+    // It comes over loopback, where one large file is no cost.
+    build: { minify: true, chunkSizeWarningLimit: 1500, rolldownOptions: { input: 'renderer/index.html' } },
   },
 });

@@ -3,6 +3,7 @@ import {
   useMutation,
   useQuery,
   useQueryClient,
+  type Query,
   type UseMutationResult,
   type UseQueryOptions,
   type UseQueryResult,
@@ -69,10 +70,10 @@ export function useApi<Name extends HandlerName>(
 
 /** Asks again for what is in view. Measured cells come so fast that answers on their way are awaited. */
 export function refresh(client: QueryClient, changed: 'history' | 'data' = 'history'): Promise<void> {
-  return client.invalidateQueries(
-    { predicate: ({ meta }) => meta?.follows === 'data' || meta?.follows === changed },
-    { cancelRefetch: changed === 'history' },
-  );
+  const predicate = ({ meta }: Query): boolean => meta?.follows === 'data' || meta?.follows === changed;
+  // Kept, an outdated figure would show for a moment when its view comes back.
+  client.removeQueries({ predicate: (query) => predicate(query) && query.getObserversCount() === 0 });
+  return client.invalidateQueries({ predicate }, { cancelRefetch: changed === 'history' });
 }
 
 /** A handler that changes something. What is in view is refreshed after it. */

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describePlace, messageOf, RigbookError } from '../../main/base/errors.ts';
 import type { Tone } from '../../main/document/blocks.ts';
+import { Message } from './message.tsx';
 
 const ICONS = { good: CircleCheck, bad: CircleAlert, warning: TriangleAlert, neutral: Info };
 
@@ -34,7 +35,10 @@ export function ErrorNotice({ error, action }: { error: unknown; action?: ReactN
         <div key={index}>
           {'place' in problem && problem.place && <code>{describePlace(problem.place)}</code>}
           <p className="verbatim">
-            <strong>{problem.message}</strong> {problem.remedy}
+            <strong>
+              <Message text={problem.message} />
+            </strong>{' '}
+            <Message text={problem.remedy} />
           </p>
         </div>
       ))}

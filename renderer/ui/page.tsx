@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { Fragment, useEffect, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import { useScrollMemory } from './use-scroll-memory.ts';
 
 interface PageProps {
   title: string;
@@ -15,6 +16,7 @@ interface PageProps {
 }
 
 export function Page({ title, crumbs = [], beside, actions, fill, children }: PageProps): ReactNode {
+  const scrolled = useScrollMemory(!fill);
   useEffect(() => {
     document.title = `${title} · Rigbook`;
   }, [title]);
@@ -40,7 +42,7 @@ export function Page({ title, crumbs = [], beside, actions, fill, children }: Pa
         <div className="page-fill">{children}</div>
       ) : (
         // Focusable, so that the keyboard can scroll it.
-        <div className="page-scroll" tabIndex={0}>
+        <div ref={scrolled} className="page-scroll" tabIndex={0}>
           <div className="stack loose page-content">{children}</div>
         </div>
       )}

@@ -1,25 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { join } from 'node:path';
 
-const PATIENCE_MS = 60_000;
+export { launchBrowser } from '../../scripts/chromium.ts';
 
-export function launchBrowser() {
-  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM || onPath.find((file) => existsSync(file));
-  if (!executablePath) throw new Error('Chromium is not on PATH. Install it, or name it in CHROMIUM.');
-  const args = [
-    '--disable-gpu',
-    '--disable-quic',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-sync',
-  ];
-  return chromium.launch({ executablePath, args });
-}
+const PATIENCE_MS = Number(process.env.RIGBOOK_TEST_PATIENCE_MS ?? 60_000);
 
 /** The real `rigbook serve` of a workspace. Its pages come from `npm run build`. */
 export async function serveWorkspace(workspace, ...options) {
@@ -73,13 +58,16 @@ export async function openApp(browser, server, options = {}) {
 }
 
 /** What axe-core rates serious or critical on the page as it is, one line each. */
-export async function seriousFindings(page) {
+export async function seriousFindings(page, runOnly) {
   // Evaluated through the debugger, which the content security policy does not bind.
   if (!(await page.evaluate(() => 'axe' in window)))
     await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
-  const { violations } = await page.evaluate(() =>
-    window.axe.run({ iframes: false, preload: false, resultTypes: ['violations'] }),
-  );
+  const { violations } = await page.evaluate((options) => window.axe.run(options), {
+    iframes: false,
+    preload: false,
+    resultTypes: ['violations'],
+    ...(runOnly && { runOnly }),
+  });
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) =>
@@ -91,4 +79,20 @@ export async function seriousFindings(page) {
 export async function downloadOf(page, action) {
   const [download] = await Promise.all([page.waitForEvent('download'), action()]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/**
+ * Waits until nothing loads, and returns axe's findings in the light and the dark theme. With
+ * RIGBOOK_SCREENS set to a folder, it also saves both as pictures, for a look at every screen.
+ */
+export async function inspectScreen(page, name) {
+  await page.waitForFunction(() => !document.querySelector('.loading'));
+  const findings = [];
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    if (process.env.RIGBOOK_SCREENS)
+      await page.screenshot({ path: join(process.env.RIGBOOK_SCREENS, `${name}-${colorScheme}.png`) });
+    findings.push(...(await seriousFindings(page, colorScheme === 'dark' ? ['color-contrast'] : undefined)));
+  }
+  return findings;
 }

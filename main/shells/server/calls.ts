@@ -1,6 +1,6 @@
 import type { Context as Request } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { callHandler, handlers, isHandlerName, type Context } from '../../api/index.ts';
+import { callHandler, findHandler, type Context, type HandlerName } from '../../api/index.ts';
 import { badInput, messageOf, RigbookError, type Failure } from '../../base/errors.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 
@@ -19,11 +19,10 @@ export async function jsonBody(c: Request): Promise<JsonObject> {
   throw badInput('The request is not a JSON object.', 'Send one, as application/json.');
 }
 
-export function callByName(name: string, input: JsonObject, context: Context): Promise<unknown> {
-  if (!isHandlerName(name)) throw badInput(`There is no handler "${name}".`, 'Reload the page.');
-  if ('ownProcess' in handlers[name])
+export async function callByName(name: string, input: JsonObject, context: Context): Promise<unknown> {
+  if ((await findHandler(name)).ownProcess)
     throw badInput(`"${name}" does not run in the server.`, 'Use "startJob".');
-  return callHandler(name, input as never, context);
+  return callHandler(name as HandlerName, input as never, context);
 }
 
 /**

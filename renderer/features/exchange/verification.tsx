@@ -5,6 +5,7 @@ import { useLocale } from '../../app/locale.ts';
 import { runName, STATUS_TONES, statusWords } from '../../app/words.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { TextAreaField } from '../../ui/fields.tsx';
+import { Message } from '../../ui/message.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
 /** Of a verification that passed; a failed one is an error with its problems. */
@@ -47,7 +48,9 @@ export function Verified({
         <strong>{say('What this does not check', 'Was dabei nicht geprüft wird')}</strong>
         <ul className="prose">
           {notRecomputed.map((text) => (
-            <li key={text}>{printable(text)}</li>
+            <li key={text}>
+              <Message text={text} />
+            </li>
           ))}
         </ul>
       </div>

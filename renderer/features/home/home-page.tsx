@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import { allBlocks } from '../../../main/document/walk.ts';
 import { useApi } from '../../app/api.ts';
 import { useLocale } from '../../app/locale.ts';
 import { routes } from '../../app/routes.ts';
@@ -114,7 +115,7 @@ function LatestResult({ run, title }: { run: RunListing; title?: string }): Reac
       }
     >
       <Loaded query={presentation}>
-        {({ headline, overview }) => (
+        {({ headline, overview, details }) => (
           <div className="stack card">
             <div>
               <h3>{title}</h3>
@@ -125,7 +126,10 @@ function LatestResult({ run, title }: { run: RunListing; title?: string }): Reac
             <p>
               <TextView text={headline} />
             </p>
-            <Blocks blocks={overview} level={4} />
+            <Blocks
+              blocks={[...allBlocks(details).filter(({ type }) => type === 'chart'), ...overview].slice(0, 1)}
+              level={4}
+            />
           </div>
         )}
       </Loaded>

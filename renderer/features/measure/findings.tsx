@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Finding } from '../../../main/base/findings.ts';
-import { printable } from '../../../main/document/plain.ts';
 import { useLocale } from '../../app/locale.ts';
 import { routes } from '../../app/routes.ts';
 import { Excerpt } from '../../ui/excerpt.tsx';
+import { Message } from '../../ui/message.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
 /** Errors first. With `editable`, a finding's place leads into the editor. */
@@ -18,7 +18,7 @@ export function Findings({
   const { say } = useLocale();
   if (findings.length === 0) return null;
   return (
-    <ul className="stack tight plain-list">
+    <ul className="rows findings">
       {findings
         .toSorted((a, b) => a.level.localeCompare(b.level))
         .map(({ code, level, message, remedy, evidence, detail, place }, index) => (
@@ -33,7 +33,10 @@ export function Findings({
                 )}
               </div>
               <p>
-                {printable(message)} <span className="muted">{printable(remedy)}</span>
+                <Message text={message} />{' '}
+                <span className="muted">
+                  <Message text={remedy} />
+                </span>
               </p>
               {(evidence || detail) && (
                 <details open={level === 'error'}>

@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, expect, test } from 'vitest';
+import { downloadOf } from '../support/browser.ts';
+import { startScriptedOllama, studyReplies } from '../support/scripted-ollama.ts';
+import { createWorkspace, fixture } from '../support/workspace.ts';
+import { useSession } from './session.ts';
+
+const RIG = fixture('restraint/rig.yaml');
+let servers, elsewhere, theirs, ours;
+
+const app = useSession(async () => {
+  servers = await Promise.all(['a', 'b'].map((host) => startScriptedOllama(studyReplies(host))));
+  elsewhere = createWorkspace({ host: servers[1].url });
+  theirs = await elsewhere.json('run', RIG, '--machine', 'their-tower');
+  await elsewhere.json('export', theirs.run, '--out', 'theirs.eln');
+  return createWorkspace({ host: servers[0].url });
+});
+afterAll(async () => {
+  await Promise.all(servers.map((server) => server.close()));
+  elsewhere.remove();
+});
+
+async function drop(name, bytes) {
+  const dataTransfer = await app.page.evaluateHandle(
+    ([name, base64]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+      return transfer;
+    },
+    [name, bytes.toString('base64')],
+  );
+  await app.page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+}
+
+test('a run from the command line appears by itself', async () => {
+  await app.sees('This notebook is empty');
+  ours = await app.workspace.json('run', RIG, '--machine', 'our-laptop');
+  await app.sees('Latest result');
+  await app.link('All results').click();
+  await app.sees('198 of 198 cells done');
+  await app.inspect('results-heat-map');
+});
+
+test('a damaged bundle is refused; a whole one is verified and imported', async () => {
+  const bundle = readFileSync(elsewhere.path('theirs.eln'));
+  await drop('half.eln', bundle.subarray(0, bundle.length / 2));
+  await app.page.getByRole('alert').waitFor();
+  expect(await app.button('Import').count()).toBe(0);
+
+  await drop('theirs.eln', bundle);
+  await app.sees('Verified.');
+  await app.inspect('import');
+  await app.button('Import').click();
+  await app.sees('Imported.');
+  expect((await app.server.call('runs')).map(({ run }) => run).sort()).toEqual([ours.run, theirs.run].sort());
+});
+
+test('the two machines are compared, cell by cell and side by side', async () => {
+  const { agree, cells } = await app.server.call('compare', { runs: [theirs.run, ours.run] });
+  expect(agree.score).toBeLessThan(cells);
+  await app.link('Compare').click();
+  await app.sees(`${agree.score} of ${cells}`);
+  await app.inspect('compare');
+  await app.page.getByRole('link', { name: 'Machines' }).click();
+  await app.page.getByRole('columnheader', { name: /their-tower/ }).waitFor();
+  await app.inspect('machines');
+});
+
+test('an exported bundle verifies elsewhere, and reproduces here', async () => {
+  await app.go(`/runs/${ours.run}`);
+  await app.choose('Export bundle…');
+  const { name, bytes } = await downloadOf(app.page, () => app.submit());
+  expect(await elsewhere.json('verify', elsewhere.write(name, bytes))).toMatchObject({
+    ok: true,
+    exported: [ours.run],
+  });
+
+  await drop(name, bytes);
+  await app.button('Reproduce here…').click();
+  await app.submit();
+  await app.sees('This run reproduces one from a bundle.');
+  await app.link('Compare').click();
+  await app.sees('198 of 198');
+});

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { downloadOf } from '../support/browser.ts';
+import { createWorkspace } from '../support/workspace.ts';
+import { useSession } from './session.ts';
+
+const app = useSession(createWorkspace);
+const pane = () => app.page.getByRole('region', { name: 'Cell', exact: true });
+const counted = (text) => app.page.locator('.cell-filters').getByText(text, { exact: true }).waitFor();
+let results;
+
+test('an empty notebook says what to do, and measures the demo on a click', async () => {
+  expect(app.page.url()).not.toContain('token');
+  await app.sees('This notebook is empty');
+  await app.sees('ollama serve');
+  await app.inspect('home-empty');
+  await app.button('Measure the demo').click();
+  await app.page.getByRole('button', { name: 'Overview' }).waitFor();
+  results = await app.server.call('results', { run: (await app.server.call('runs'))[0].run });
+  expect(results.status).toBe('complete');
+  await app.inspect('results');
+  await app.button('Details').click();
+  await app.page.locator('svg.chart').first().waitFor();
+  await app.inspect('results-details');
+});
+
+test('a figure opens the cells that it counts, and a cell its raw bytes', async () => {
+  const { subject, variant, source, fn } = results.metrics.findLast(
+    (row) => row.variant === 'snake' && row.fn > 0 && row.subject === 'trained-on-names',
+  );
+  const links = await app.page
+    .locator('a.to-cells')
+    .evaluateAll((all) => all.map((link) => [link.textContent, link.getAttribute('href')]));
+  const [, href] = links.find(
+    ([text, address]) =>
+      text === String(fn) &&
+      [subject, variant, source, 'fn'].every((word) => decodeURIComponent(address).includes(`"${word}"`)),
+  );
+  await app.page.locator(`a[href="${href}"]`).first().click();
+  await counted(`${fn} cells`);
+  await pane().locator('ins').first().waitFor();
+  await app.inspect('cells');
+
+  const cells = (await app.workspace.cells(results.run)).filter(
+    (cell) => cell.subject === subject && cell.variant === variant && cell.source === source,
+  );
+  const missed = cells.filter(({ input, output }) => Number(input.label) === 1 && output.score < 0.5);
+  await app.page.keyboard.press('j');
+  await pane()
+    .getByRole('heading', { name: `${missed[1].item} · snake` })
+    .waitFor();
+  await app.button('Raw').click();
+  const { attempts } = await app.server.call('cell', { run: results.run, cell: missed[1].index });
+  expect(await pane().locator('pre').allTextContents()).toEqual([attempts[0].request, attempts[0].response]);
+  await app.inspect('cells-raw');
+});
+
+test('the list scrolls to its end with few rows alive, and is searched', async () => {
+  await app.link('Cells').click();
+  const list = app.page.getByRole('listbox');
+  await counted(`${results.cells.planned.toLocaleString('en')} cells`);
+  await list.press('End');
+  await list.locator(`[aria-posinset="${results.cells.planned}"][aria-selected=true]`).waitFor();
+  expect(await list.getByRole('option').count()).toBeLessThan(60);
+
+  await app.page.keyboard.press('/');
+  await app.page.keyboard.type('100% not in any row');
+  await app.sees('No cell matches');
+  await app.page.reload();
+  expect(await app.page.getByRole('searchbox').inputValue()).toBe('100% not in any row');
+});
+
+test('the report is previewed, and exported in every format', async () => {
+  await app.link('Report').click();
+  await app.page.frameLocator('iframe').getByRole('heading', { level: 1, name: /Demo/ }).waitFor();
+  await app.inspect('report');
+  const starts = {
+    HTML: ['.html', /^<!doctype html>/i],
+    PDF: ['.pdf', /^%PDF/],
+    LaTeX: ['.tex', /\\documentclass/],
+    Markdown: ['.zip', /^PK/],
+    CSV: ['-tables.zip', /^PK/],
+  };
+  for (const [label, [ending, start]] of Object.entries(starts)) {
+    await app.page.getByLabel('Format').selectOption({ label });
+    const { name, bytes } = await downloadOf(app.page, () => app.button('Export').click());
+    expect(name).toBe(results.study + ending);
+    expect(bytes.subarray(0, 600).toString()).toMatch(start);
+  }
+});
+
+test('the keyboard reaches the notebook, which verifies and backs up', async () => {
+  await app.page.keyboard.press('g');
+  await app.page.keyboard.press('n');
+  await app.button('Verify').click();
+  await app.sees('Verified.');
+  await app.inspect('notebook');
+  const backup = await downloadOf(app.page, () => app.button('Back up').click());
+  const copy = app.workspace.write('copy.sqlite', backup.bytes);
+  expect(await app.workspace.json('runs', '--notebook', copy)).toMatchObject([{ run: results.run }]);
+  await app.link('Open').click();
+  await app.page.frameLocator('iframe').getByRole('heading', { level: 1 }).waitFor();
+});
+
+test('home shows the result, and the palette changes the language for good', async () => {
+  await app.go('/');
+  await app.sees('Latest result');
+  await app.inspect('home');
+  await app.page.keyboard.press('Control+k');
+  await app.inspect('palette');
+  await app.page.keyboard.type('deutsch');
+  await app.page.keyboard.press('Enter');
+  await app.sees('Neuestes Ergebnis');
+  await expect.poll(async () => (await app.server.call('app')).lang).toBe('de');
+  await app.go(`/study?name=${results.study}`);
+  await app.sees('Festgeschrieben');
+  await app.inspect('study-german');
+});
