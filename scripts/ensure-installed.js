@@ -1,27 +1,26 @@
 // Lets `npm start` and `npm test` work in a fresh clone, and after a pull that changed the dependencies.
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-
-const root = new URL('..', import.meta.url);
+import { join } from 'node:path';
+import { NODE_PACKAGE } from '../bin/pinned-node.js';
+import { npm, ROOT } from './npm.js';
 
 function packagesIn(file) {
-  const url = new URL(file, root);
-  return existsSync(url) ? JSON.parse(readFileSync(url, 'utf8')).packages : {};
+  const path = join(ROOT, file);
+  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
 }
 
 const installed = packagesIn('node_modules/.package-lock.json');
-const isCurrent = Object.entries(packagesIn('package-lock.json')).every(
-  ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
-);
 
-if (!isCurrent) {
+function isCurrent([path, { version, optional }]) {
+  if (path === '') return true;
+  if (installed[path] || !optional) return installed[path]?.version === version;
+  // Other platforms' packages are rightly absent, but this one's Node is needed.
+  return path !== `node_modules/${NODE_PACKAGE}` || existsSync(join(ROOT, path));
+}
+
+if (!Object.entries(packagesIn('package-lock.json')).every(isCurrent)) {
   console.error('Installing dependencies…');
-  const { status } = spawnSync('npm ci --include=dev --include=optional', {
-    cwd: root,
-    shell: true,
-    stdio: 'inherit',
-    // ONNX Runtime's install script fetches CUDA libraries from outside npm; docs/onnx.md says how to opt in.
-    env: { ONNXRUNTIME_NODE_INSTALL: 'skip', ...process.env },
-  });
-  process.exit(status ?? 1);
+  // The only install script is ONNX Runtime's, which fetches CUDA libraries from outside npm. npm's warnings
+  // would be about the system's Node, which runs none of these packages.
+  npm('ci --include=dev --include=optional --ignore-scripts --prefer-offline --loglevel=error');
 }

@@ -1,9 +1,12 @@
 import { runCommandLine } from './program.ts';
 
 // The launcher holds a channel open. When it is killed, this process must not go on measuring.
-if (process.env.RIGBOOK_LAUNCHED && process.channel) {
+if (process.env.RIGBOOK_LAUNCHED) {
   delete process.env.RIGBOOK_LAUNCHED;
-  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+  const end = (): boolean => process.kill(process.pid, 'SIGKILL');
+  // It may have been killed while this program was loading.
+  if (process.connected === false) end();
+  process.on('disconnect', end);
 }
 
 // A reader such as `head` may leave early; a run goes on without its audience.

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { entryPath, packagePath } from '../../install/layout.ts';
+import { pinnedNode } from '../../../bin/pinned-node.js';
+import { entryPath } from '../../install/layout.ts';
 
 export interface ServerProcess {
   url: Promise<string>;
@@ -7,11 +8,8 @@ export interface ServerProcess {
 }
 
 /** `process.execPath` is Electron here, under whose allocator ONNX Runtime crashes. */
-function pinnedNode(env: NodeJS.ProcessEnv): string {
-  return (
-    env.RIGBOOK_NODE ||
-    packagePath('node_modules/node/bin', process.platform === 'win32' ? 'node.exe' : 'node')
-  );
+function plainNode(env: NodeJS.ProcessEnv): string {
+  return env.RIGBOOK_NODE || (pinnedNode() ?? 'node');
 }
 
 function urlIn(output: string): string | undefined {
@@ -26,7 +24,7 @@ function urlIn(output: string): string | undefined {
 export function startServerProcess(env: NodeJS.ProcessEnv, onLost: (message: string) => void): ServerProcess {
   const options = JSON.parse(env.RIGBOOK_SERVE_OPTIONS ?? '[]') as string[];
   const child = spawn(
-    pinnedNode(env),
+    plainNode(env),
     [entryPath('cli'), 'serve', '--json', '--until-input-ends', ...options],
     {
       env,
