@@ -10,7 +10,7 @@ export interface Details {
   stage: string;
 }
 
-type Arguments = Record<string, string | number | boolean>;
+type Arguments = Partial<Record<string, string | number | boolean>>;
 
 export interface Tool {
   name: string;

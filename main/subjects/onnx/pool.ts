@@ -10,6 +10,8 @@ import type { Answer, FromWorker, Task, ToWorker, WorkerSetup } from './messages
 /** A worker holds enough parcels to stay busy while this thread tokenizes or waits for the disk. */
 const PARCELS_AHEAD = 8;
 const PARCEL_MILLISECONDS = 20;
+/** A worker's garbage is short-lived, and by default each would let it pile up to over 100 MB. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 8 };
 
 interface Waiting {
   task: Task;
@@ -70,7 +72,7 @@ export class Pool {
     // ONNX Runtime reports to Microsoft unless told not to. A worker's own environment would not reach it.
     process.env.ORT_DISABLE_TELEMETRY ??= '1';
     const workerData: WorkerSetup = { graph: this.options, round: this.#round };
-    const worker = new Worker(entryPath('onnx-worker'), { workerData });
+    const worker = new Worker(entryPath('onnx-worker'), { workerData, resourceLimits: WORKER_LIMITS });
     const { promise: loaded, resolve, reject } = Promise.withResolvers<GraphShape>();
     const ended = new Promise((exited) => worker.once('exit', exited));
     const lane: Lane = { worker, parcels: [], loaded, ready: false, ended };

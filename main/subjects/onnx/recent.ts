@@ -22,7 +22,7 @@ export class Recent<Value> {
 
   set(key: string, value: Value): void {
     if (this.#characters >= this.#capacity)
-      [this.#old, this.#young, this.#characters] = [this.#young, new Map(), 0];
+      [this.#old, this.#young, this.#characters] = [this.#young, new Map<string, Value>(), 0];
     this.#characters += key.length + this.#overhead;
     this.#young.set(key, value);
   }

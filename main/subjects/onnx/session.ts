@@ -2,7 +2,7 @@ import { unfinished } from '../../base/errors.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { RowInput } from '../../base/rows.ts';
 import type { DriverContext, Session } from '../driver.ts';
-import { examine, type Examined } from './examine.ts';
+import { examine } from './examine.ts';
 import { identify, statedLength } from './identity.ts';
 import { measureCells } from './measure.ts';
 import { locateModel } from './model.ts';
@@ -11,6 +11,7 @@ import { Pool } from './pool.ts';
 import { decodeRequest, describeRequest } from './raw.ts';
 import type { OnnxSettings } from './settings.ts';
 import { loadTokenizer } from './tokenizer.ts';
+import type { Examined } from './trials.ts';
 import { lockedTuning, startingTuning, thisHardware, type OnnxTuning } from './tuning.ts';
 
 export async function openSession(

@@ -6,9 +6,9 @@ import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { Recent } from './recent.ts';
 import { inFirstFormat } from './tokenizer-format.ts';
 
-const CACHED_CHARACTERS = 8_000_000;
+const CACHED_CHARACTERS = 4_000_000;
 /** An entry's own weight in characters, so that many short texts cannot outgrow the bound. */
-const ENTRY_CHARACTERS = 100;
+const ENTRY_CHARACTERS = 400;
 
 export interface Tokens {
   ids: Uint32Array;

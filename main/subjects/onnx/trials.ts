@@ -1,0 +1,149 @@
+/** The smoke test's passes over sampled rows, which also choose the workers and the batch size. */
+import type { Finding } from '../../base/findings.ts';
+import { at, distinct, sum } from '../../base/lists.ts';
+import type { GraphShape } from './binding.ts';
+import type { Engine } from './measure.ts';
+import type { Answer } from './messages.ts';
+import { FAULTS, faultOf, type FaultCode } from './outcome.ts';
+import type { Packed } from './packing.ts';
+import { decodeLogits, encodeRequest, type TokenRequest } from './raw.ts';
+import { decodeScore } from './score.ts';
+import type { OnnxSettings } from './settings.ts';
+import type { Tokenizer } from './tokenizer.ts';
+import { batchCandidates, workersWorthStarting, type OnnxTuning } from './tuning.ts';
+
+const BATCH_TOLERANCE = 1e-5;
+/** A larger batch must be clearly faster, so that noise in the timing does not choose it. */
+const WORTHWHILE_GAIN = 1.2;
+const COMPARED_INPUTS = 3;
+const TRIAL_MILLISECONDS = 100;
+const MOST_REPEATS = 5;
+
+export interface Examined extends Engine {
+  settings: OnnxSettings;
+  tokenizer: Tokenizer;
+  shape: GraphShape;
+  modelBytes: number;
+}
+
+export interface Verdict {
+  findings: Finding[];
+  tuning: OnnxTuning;
+}
+
+export async function answersTo(
+  { pool }: Engine,
+  requests: readonly TokenRequest[],
+  batch = 1,
+): Promise<NonNullable<Answer>[]> {
+  const answers = await pool.run({ requests: requests.map(encodeRequest), batch });
+  return answers.map((answer) => answer ?? { failure: 'It was called off' });
+}
+
+export function faultFinding(code: FaultCode, detail: string): Finding {
+  return { code, level: 'error', ...FAULTS[code], detail };
+}
+
+export function largestGap(left: readonly number[], right: readonly number[]): number {
+  return Math.max(0, ...left.map((value, index) => Math.abs(value - at(right, index))));
+}
+
+interface Trial {
+  answers: NonNullable<Answer>[];
+  millisecondsEach: number;
+}
+
+/** A quick trial is repeated and its best time counts, as one pause of the machine would outweigh it. */
+async function timed(subject: Examined, requests: readonly TokenRequest[], batch: number): Promise<Trial> {
+  let answers: Trial['answers'] = [];
+  const times: number[] = [];
+  while (times.length < MOST_REPEATS && sum(times) < TRIAL_MILLISECONDS) {
+    const began = performance.now();
+    answers = await answersTo(subject, requests, batch);
+    times.push(performance.now() - began);
+  }
+  return { answers, millisecondsEach: Math.min(...times) / requests.length };
+}
+
+/** Runs some samples alone and in a batch, and chooses the workers and the batch size from that. */
+export async function checkAnswers(
+  subject: Examined,
+  samples: readonly Packed[],
+  start: OnnxTuning,
+): Promise<Verdict> {
+  const { settings, shape, modelBytes } = subject;
+  if (samples.length === 0) return { findings: [], tuning: start };
+  const sorted = samples.map(firstWindow).sort((left, right) => tokensOf(left) - tokensOf(right));
+  const batchable = !settings.chain && shape.batch !== 1;
+  const median = shape.length ?? tokensOf(at(sorted, sorted.length >> 1));
+  const candidates =
+    shape.batch === null ? batchCandidates(settings.provider, modelBytes, median) : [shape.batch];
+  const sizes = batchable ? candidates : [];
+  const requests = spread(sorted, Math.max(COMPARED_INPUTS, ...sizes));
+
+  const single = await timed(subject, requests, 1);
+  const fault = single.answers
+    .map((answer) => faultOf(answer, settings.score))
+    .find((found) => found !== null);
+  if (fault) return { findings: [faultFinding(fault.code, fault.detail)], tuning: start };
+  const findings = [...checkProbabilities(single.answers)];
+  const tuning = { ...start, workers: workersWorthStarting(start, single.millisecondsEach) };
+  let fastest = single.millisecondsEach;
+  // Where no batch is worth timing, one is still compared: a graph that ignores its mask should be known.
+  for (const batch of batchable ? distinct([...sizes, requests.length]) : []) {
+    if (settings.provider !== 'cpu') await answersTo(subject, requests, batch);
+    const batched = await timed(subject, requests, batch);
+    const gap = scoreGap(single, batched, settings);
+    if (!(gap <= BATCH_TOLERANCE))
+      return { findings: [...findings, batchDependent(gap)], tuning: { ...tuning, batch: 1 } };
+    if (sizes.includes(batch) && batched.millisecondsEach * WORTHWHILE_GAIN < fastest)
+      [tuning.batch, fastest] = [batch, batched.millisecondsEach];
+  }
+  return { findings, tuning };
+}
+
+function firstWindow(request: TokenRequest): TokenRequest {
+  return request.layout === 'windows' ? { ...request, sequences: request.sequences.slice(0, 1) } : request;
+}
+
+function tokensOf({ sequences }: TokenRequest): number {
+  return sum(sequences.map(({ ids }) => ids.length));
+}
+
+/** Evenly from the first to the last, with repeats if there are too few. */
+function spread<T>(items: readonly T[], wanted: number): T[] {
+  return Array.from({ length: wanted }, (_, rank) =>
+    at(items, Math.round((rank * (items.length - 1)) / (wanted - 1))),
+  );
+}
+
+function scoreGap(single: Trial, batched: Trial, settings: OnnxSettings): number {
+  const scores = ({ answers }: Trial): number[] =>
+    answers.map((answer) =>
+      faultOf(answer, settings.score) ? NaN : decodeScore(answer as Uint8Array, settings).score,
+    );
+  return largestGap(scores(single), scores(batched));
+}
+
+function batchDependent(gap: number): Finding {
+  return {
+    code: 'batch-dependent',
+    level: 'warning',
+    message: `Scores in a batch differ from single ones${Number.isNaN(gap) ? '' : ` by up to ${gap.toPrecision(2)}`}, so batch size 1 is locked.`,
+    remedy: 'Nothing needs mending here. Expect other scores from programs that run this graph in batches.',
+  };
+}
+
+function* checkProbabilities(answers: readonly NonNullable<Answer>[]): Generator<Finding> {
+  const rows = answers.flatMap((answer) => decodeLogits(answer as Uint8Array));
+  const sumsToOne = (values: number[]): boolean =>
+    values.length > 1 && values.every((value) => value >= 0) && Math.abs(sum(values) - 1) < 1e-5;
+  if (!rows.every(sumsToOne)) return;
+  yield {
+    code: 'output-is-probability',
+    level: 'warning',
+    message:
+      "The graph's outputs sum to 1, so they seem to be probabilities, and the score treats them as logits.",
+    remedy: 'Name the logits as `output`, or export the model without its last softmax.',
+  };
+}
