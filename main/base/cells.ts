@@ -61,6 +61,18 @@ export interface CellQuery {
   grade?: Record<string, (string | number | boolean | null)[]>;
 }
 
+/** Selects one cell. */
+export function queryOfCell(run: string, { subject, source, item, variant, pass }: CellKey): CellQuery {
+  return {
+    runs: [run],
+    subjects: [subject],
+    sources: [source],
+    items: [item],
+    variants: [variant],
+    passes: [pass],
+  };
+}
+
 export function matchesQuery(cell: MeasuredCell, query: Omit<CellQuery, 'runs'>): boolean {
   const allows = <V>(values: V[] | undefined, value: V): boolean => !values || values.includes(value);
   const grade = cell.grade as JsonObject | null;
