@@ -3,47 +3,46 @@ import { badInput } from '../base/errors.ts';
 import { explainStorageFault } from '../notebook/faults.ts';
 import type { Context } from './context.ts';
 import type { Handler } from './handler.ts';
-import * as app from './handlers/app.ts';
-import * as augment from './handlers/augment.ts';
-import * as browsing from './handlers/browsing.ts';
-import * as cells from './handlers/cells.ts';
-import * as comparing from './handlers/exchange-compare.ts';
-import * as exchange from './handlers/exchange.ts';
-import * as jobs from './handlers/jobs.ts';
-import * as machines from './handlers/machines.ts';
-import * as measuring from './handlers/measuring.ts';
-import * as reports from './handlers/reports.ts';
-import * as revisions from './handlers/revisions.ts';
-import * as rigs from './handlers/rigs.ts';
-import * as runs from './handlers/runs.ts';
-import * as studies from './handlers/studies.ts';
 
 export { createContext, type Context, type ContextOptions, type Progress } from './context.ts';
 
-/** Everything that Rigbook can do. The command line, the server and the window all come through here. */
-export const handlers = {
-  ...app.handlers,
-  ...augment.handlers,
-  ...browsing.handlers,
-  ...cells.handlers,
-  ...comparing.handlers,
-  ...exchange.handlers,
-  ...jobs.handlers,
-  ...machines.handlers,
-  ...measuring.handlers,
-  ...reports.handlers,
-  ...revisions.handlers,
-  ...rigs.handlers,
-  ...runs.handlers,
-  ...studies.handlers,
-} satisfies Record<string, Handler>;
+/**
+ * Everything that Rigbook can do. The command line, the server and the window all come through here.
+ * Groups are loaded in this order until one has the handler, so those of quick commands come first.
+ */
+const GROUPS = [
+  () => import('./handlers/runs.ts'),
+  () => import('./handlers/cells.ts'),
+  () => import('./handlers/rigs.ts'),
+  () => import('./handlers/measuring.ts'),
+  () => import('./handlers/reports.ts'),
+  () => import('./handlers/exchange.ts'),
+  () => import('./handlers/studies.ts'),
+  () => import('./handlers/revisions.ts'),
+  () => import('./handlers/exchange-compare.ts'),
+  () => import('./handlers/machines.ts'),
+  () => import('./handlers/augment.ts'),
+  () => import('./handlers/jobs.ts'),
+  () => import('./handlers/app.ts'),
+  () => import('./handlers/browsing.ts'),
+] as const;
 
-export type HandlerName = keyof typeof handlers;
-export type InputOf<Name extends HandlerName> = z.input<(typeof handlers)[Name]['input']>;
-export type OutputOf<Name extends HandlerName> = Awaited<ReturnType<(typeof handlers)[Name]['run']>>;
+type Group = Awaited<ReturnType<(typeof GROUPS)[number]>>['handlers'];
+/** The intersection of a union's members. */
+type Merged<U> = (U extends unknown ? (member: U) => void : never) extends (all: infer M) => void ? M : never;
+type Handlers = Merged<Group>;
 
-export function isHandlerName(name: string): name is HandlerName {
-  return Object.hasOwn(handlers, name);
+export type HandlerName = keyof Handlers;
+export type InputOf<Name extends HandlerName> = z.input<Handlers[Name]['input']>;
+export type OutputOf<Name extends HandlerName> = Awaited<ReturnType<Handlers[Name]['run']>>;
+
+export async function findHandler(name: string): Promise<Handler> {
+  for (const load of GROUPS) {
+    const handlers: Record<string, Handler> = (await load()).handlers;
+    const found = Object.hasOwn(handlers, name) && handlers[name];
+    if (found) return found;
+  }
+  throw badInput(`There is no handler "${name}".`, 'Reload the page.');
 }
 
 export async function callHandler<Name extends HandlerName>(
@@ -51,7 +50,7 @@ export async function callHandler<Name extends HandlerName>(
   input: InputOf<Name>,
   context: Context,
 ): Promise<OutputOf<Name>> {
-  const chosen: Handler = handlers[name];
+  const chosen = await findHandler(name);
   const parsed = chosen.input.safeParse(input);
   if (!parsed.success) {
     const issues = parsed.error.issues.map(

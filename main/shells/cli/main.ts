@@ -1,4 +1,4 @@
-import { runCommandLine } from './program.ts';
+import { enableCompileCache } from 'node:module';
 
 // The launcher holds a channel open. When it is killed, this process must not go on measuring.
 if (process.env.RIGBOOK_LAUNCHED) {
@@ -13,6 +13,9 @@ if (process.env.RIGBOOK_LAUNCHED) {
 process.stdout.on('error', () => {});
 process.stderr.on('error', () => {});
 
+// Compiling is much of a short command's time. Only what is loaded after this call is cached.
+enableCompileCache();
+const { runCommandLine } = await import('./program.ts');
 const status = await runCommandLine(process.argv.slice(2));
 // Idle connections and probes would keep the process waiting, so it ends once its output is out.
 await Promise.all(
