@@ -27,7 +27,7 @@ export function regrade(notebook: Notebook, run: Run, loaded: LoadedRig, reason:
   // Only the analysis is taken over: the roster and the cells' names stay those of the run.
   const ref = {
     ...identifyRig({ ...measured, analysis: loaded.rig.analysis }, []).ref,
-    materials: current.materials,
+    materials: loaded.ref.materials,
   };
   const amend = (): void => {
     if (ref.hash === current.hash) return;
@@ -40,7 +40,7 @@ export function regrade(notebook: Notebook, run: Run, loaded: LoadedRig, reason:
       study,
       via: 'regrade',
       from: locked,
-      to: { ...identifyRig(to, []).ref, materials: locked.materials },
+      to: { ...identifyRig(to, []).ref, materials: loaded.ref.materials },
       reason,
       changes: diffRigs(from, to),
       outputExisted: hasMeasuredOutput(notebook, study),
