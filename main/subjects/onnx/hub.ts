@@ -25,7 +25,8 @@ type Listing = z.infer<typeof listingSchema>;
  */
 export async function hubSource(named: HubModel, context: DriverContext): Promise<ModelSource> {
   const model = { ...named, revision: context.locked?.details.revision ?? named.revision };
-  const cache = join(context.home, 'models', model.name.replace('/', '--'));
+  // A bundle's roster has passed no schema, so the name may hold any number of separators.
+  const cache = join(context.home, 'models', model.name.replace(/[\\/]/g, '--'));
   const listingPath = (revision: string): string =>
     join(cache, 'revisions', `${encodeURIComponent(revision)}.json`);
   const cached = readListing(listingPath(model.revision));
