@@ -250,6 +250,16 @@ describe('a large classifier run', () => {
     }
   });
 
+  test('is reported from a bundle whose rows were withheld', async () => {
+    const stranger = createWorkspace();
+    opened.push({ close: stranger.remove });
+    await workspace.json('export', run, '--out', stranger.path('held.eln'), '--withhold-rows');
+    await stranger.json('import', 'held.eln');
+    await stranger.json('report', run, '--out', 'report.html');
+    expect(stranger.read('report.html')).toContain('0.999');
+    expect(stranger.read('report.html')).not.toContain('licensed-');
+  });
+
   test('names its CSV of outputs as a selection', async () => {
     await desk.report([run], 'large', { format: 'csv' });
     expect(readdirSync(workspace.path('large'))).toContain('raw-outputs-selection.csv');

@@ -4,6 +4,7 @@ import { textWidth } from '../../document/draw/measure.ts';
 import { FONT_SIZE } from '../../document/draw/scene.ts';
 import type { Locale } from '../../document/locale.ts';
 import { inlinesOf, isFigure, plainText } from '../../document/plain.ts';
+import { figuresOf } from '../../document/walk.ts';
 import { spansOf, type Grid, type GridCell, type GridColumn } from './grid.ts';
 import type { Caption } from './writer.ts';
 import { breakablePieces } from './breaks.ts';
@@ -22,6 +23,8 @@ export interface TablePart {
   fontSize: number;
   /** It fits only if short cells wrap too. */
   tight: boolean;
+  /** Some interval has no room beside its figure, so all stand below theirs. */
+  stacked: boolean;
   /** Short enough to be kept on one page. */
   short: boolean;
 }
@@ -62,7 +65,8 @@ function layOutTable(grid: Grid, typeWidth: number): TablePart[] {
   const all = grid.columns.map((_, index) => index);
   const fits = (columns: number[], need: keyof Needs, size: number): boolean =>
     sum(columns.map((index) => at(needs, index)[need] * size + 2 * CELL_PADDING)) <= TEXT_WIDTH;
-  if (fits(all, 'liked', NORMAL)) return [partOf(grid, all, needs, NORMAL)];
+  const unwrapsIfSmall = fits(all, 'most', SMALL) && !fits(all, 'most', NORMAL) && hasLongCells(needs);
+  if (fits(all, 'liked', NORMAL) && !unwrapsIfSmall) return [partOf(grid, all, needs, NORMAL)];
   if (fits(all, 'least', SMALL)) return [partOf(grid, all, needs, SMALL)];
 
   const keys = all.slice(0, keyCount(grid));
@@ -77,6 +81,10 @@ function layOutTable(grid: Grid, typeWidth: number): TablePart[] {
     else parts.push(unit);
   }
   return (parts.length > 0 ? parts : [[]]).map((part) => partOf(grid, [...keys, ...part], needs, SMALL));
+}
+
+function hasLongCells(needs: readonly Needs[]): boolean {
+  return needs.some(({ most }) => most > 2 * PROSE_EMS);
 }
 
 function groupStart({ columns }: Grid, index: number): number {
@@ -106,6 +114,11 @@ function partOf(grid: Grid, indices: number[], allNeeds: Needs[], fontSize: numb
     widths: ems.map((width) => Math.floor(width * fontSize * 10) / 10),
     fontSize,
     tight: sum(needs.map((need) => need.liked)) * NORMAL > room * fontSize,
+    stacked: rows.some((row) =>
+      row.some(({ content }, index) =>
+        figuresOf(content).some((figure) => figure.interval && lineWidth(figure) > at(ems, index)),
+      ),
+    ),
     short: sum(lines) <= SHORT_LINES,
   };
 }

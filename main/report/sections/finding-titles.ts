@@ -96,7 +96,6 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'score-not-finite': ['A score is not a finite number', 'Ein Score ist keine endliche Zahl'],
   'selftest-failed': ["The grader's self-test failed", 'Der Selbsttest der Bewertung ist fehlgeschlagen'],
   'selftest-missing': ['The self-test file is missing', 'Die Selbsttest-Datei fehlt'],
-  'similar-tasks': ['Some tasks are nearly the same', 'Einige Aufgaben sind fast gleich'],
   'similar-tasks': ['Tasks are spelled almost alike', 'Aufgaben sind fast gleich geschrieben'],
   'smoke-fault': ['A smoke request failed', 'Eine Anfrage des Rauchtests schlug fehl'],
   'some-truncated': [

@@ -1,5 +1,6 @@
 import { storedFigures, type RunView } from '../../analysis/run-view.ts';
 import { storedRig } from '../../analysis/stored-rig.ts';
+import { queryOfCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Rig } from '../../base/rig.ts';
@@ -93,15 +94,7 @@ function overrules(view: RunView, label: string, locale: Locale): Block[] {
     const verdicts = [{ ...cell, grade: cell.overruled.grade }, cell].map(
       (graded) => view.protocol.glance({ ...graded, overruled: undefined }, locale).verdict,
     );
-    const { subject, source, item, variant, pass } = cell;
-    const query = {
-      runs: [view.run.id],
-      subjects: [subject],
-      sources: [source],
-      items: [item],
-      variants: [variant],
-      passes: [pass],
-    };
+    const query = queryOfCell(view.run.id, cell);
     return [
       [
         cellName(cell, locale),

@@ -34,8 +34,8 @@ export function verifyBlocks(basis: Basis): Block[] {
   return [
     paragraph(
       locale.say(
-        'The bundle of this study holds its rig, its history and the raw outputs. From it, Rigbook checks the hash chain and recomputes every grade and figure.',
-        'Das Bündel dieser Studie enthält Prüfstand, Verlauf und Rohausgaben. Daraus prüft Rigbook die Hash-Kette und berechnet jede Bewertung und jede Zahl neu.',
+        'The bundle of this study holds its rig, its history and the raw outputs. From it, Rigbook checks the hash chain, recomputes the grades and figures, and lists whatever it could not recompute.',
+        'Das Bündel dieser Studie enthält Prüfstand, Verlauf und Rohausgaben. Daraus prüft Rigbook die Hash-Kette, rechnet Bewertungen und Zahlen nach und nennt, was sich nicht nachrechnen ließ.',
       ),
     ),
     { type: 'excerpt', label: '', text: commands.join('\n') },

@@ -75,7 +75,11 @@ export function blockMarkup(page: PageContext): BlockMarkup {
           const frame = { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': title?.number };
           const content =
             captionOf(title) + element('div', frame, table(part, write)) + notes.map(note).join('');
-          return element('figure', { class: 'table', id: page.anchor(grid.id) }, content);
+          return element(
+            'figure',
+            { class: part.short ? 'short' : undefined, id: page.anchor(grid.id) },
+            content,
+          );
         })
         .join('\n'),
     chart: (block, caption) =>

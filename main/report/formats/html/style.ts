@@ -135,7 +135,7 @@ button { padding: 0.25rem 0.8rem; border: 1px solid var(--rule); border-radius: 
   nav, .hint, dialog, .trace:target, .outputs:not([open]) { display: none; }
   a.figure { text-decoration: none; }
   .scroll { overflow: visible; }
-  .picture, tr, .caveat, .output > summary { break-inside: avoid; }
+  .picture, .short, tr, .caveat, .output > summary { break-inside: avoid; }
   .note { break-before: avoid; }
   table { font-size: 0.8rem; }
   th, td { padding-inline: 0.4rem; }

@@ -1,5 +1,5 @@
 import { at, sum } from '../../../base/lists.ts';
-import type { Document, Text } from '../../../document/blocks.ts';
+import type { Document, Figure, Text } from '../../../document/blocks.ts';
 import { layOutChart } from '../../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../../document/locale.ts';
 import { briefChangesOf, SIGNS, type Stretch } from '../changes.ts';
@@ -43,9 +43,15 @@ const INLINE: InlineMarkup = {
   link: (address, text) =>
     `${address === text ? '' : `${escapeLatex(text)} `}(\\texttt{${escapeLatex(address)}})`,
   badge: (text, tone) => `\\textcolor{rb${tone}}{\\textbf{${escapeLatex(text)}}}`,
-  figure: ({ figure, interval }) =>
-    `\\mbox{${escapeLatex(figure)}}${interval ? ` \\textcolor{rbmuted}{\\mbox{${escapeLatex(interval.text)}}}` : ''}`,
+  figure: (figure) => figureOf(figure, ' '),
 };
+
+const STACKED: InlineMarkup = { ...INLINE, figure: (figure) => figureOf(figure, '\\par') };
+
+function figureOf({ figure, interval }: Figure, gap: string): string {
+  const range = interval ? `${gap}\\textcolor{rbmuted}{\\mbox{${escapeLatex(interval.text)}}}` : '';
+  return `\\mbox{${escapeLatex(figure)}}${range}`;
+}
 
 function write(text: Text): string {
   return writeText(text, INLINE);
@@ -78,8 +84,10 @@ function verbatim(label: Text | null, stretches: readonly Stretch[], colour = ''
 
 const COLUMN_TYPES: Readonly<Record<Align, string>> = { left: 'L', right: 'R', center: 'C' };
 
-function tableCell({ content, heat }: GridCell): string {
-  return (heat === null ? '' : `\\cellcolor[HTML]{${heatColour(heat).toUpperCase()}}`) + write(content);
+function tableCell({ content, heat }: GridCell, markup: InlineMarkup): string {
+  return (
+    (heat === null ? '' : `\\cellcolor[HTML]{${heatColour(heat).toUpperCase()}}`) + writeText(content, markup)
+  );
 }
 
 function tableHead({ columns, widths }: TablePart): string[] {
@@ -105,7 +113,9 @@ function tablePart(part: TablePart, caption: Caption | null, notes: readonly Tex
   const types = `{${columns.map(({ align }, index) => `${COLUMN_TYPES[align]}{${at(widths, index)}pt}`).join('')}}`;
   const size = `\\fontsize{${fontSize}}{${fontSize + 2}}\\selectfont`;
   const head = tableHead(part);
-  const body = rows.map((row) => `${row.map(tableCell).join(' & ')} \\\\`);
+  const body = rows.map(
+    (row) => `${row.map((cell) => tableCell(cell, part.stacked ? STACKED : INLINE)).join(' & ')} \\\\`,
+  );
   if (part.short) {
     const table = environment('tabular', types, [...head, ...body, '\\bottomrule']);
     return environment('rbexhibit', '', [

@@ -1,4 +1,4 @@
-import type { Document, Text } from '../../../document/blocks.ts';
+import type { Document, Figure, Text } from '../../../document/blocks.ts';
 import { drawChart } from '../../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../../document/locale.ts';
 import { plainText, printable, shorten } from '../../../document/plain.ts';
@@ -45,9 +45,14 @@ const INLINE: InlineMarkup = {
   emphasis: (text) => `#emph(${words(text)})`,
   link: (address, text) => `#link(${literal(address)}, ${words(text)})`,
   badge: (text, tone) => `#badge(${literal(tone)}, ${words(text)})`,
-  figure: ({ figure, interval }) =>
-    `#box(${literal(figure)})${interval ? ` #interval(${literal(interval.text)})` : ''}`,
+  figure: (figure) => figureOf(figure, ' '),
 };
+
+const STACKED: InlineMarkup = { ...INLINE, figure: (figure) => figureOf(figure, '#linebreak()') };
+
+function figureOf({ figure, interval }: Figure, gap: string): string {
+  return `#box(${literal(figure)})${interval ? `${gap}#interval(${literal(interval.text)})` : ''}`;
+}
 
 function content(text: Text): string {
   return `[${writeText(text, INLINE)}]`;
@@ -72,11 +77,12 @@ function verbatim(stretches: readonly Stretch[], mark = ''): string {
   return `verbatim(${isShort})[${parts.join('')}]`;
 }
 
-function tableCell({ content: text, heat }: GridCell): string {
-  return heat === null ? content(text) : `table.cell(fill: rgb("#${heatColour(heat)}"), ${content(text)})`;
+function tableCell({ content: text, heat }: GridCell, markup: InlineMarkup): string {
+  const body = `[${writeText(text, markup)}]`;
+  return heat === null ? body : `table.cell(fill: rgb("#${heatColour(heat)}"), ${body})`;
 }
 
-function tablePart({ columns, rows, widths, fontSize }: TablePart): string {
+function tablePart({ columns, rows, widths, fontSize, stacked }: TablePart): string {
   const array = (items: readonly string[]): string => `(${items.map((item) => `${item},`).join('')})`;
   const head = [
     ...spansOf(columns).map(({ title, length }) =>
@@ -85,7 +91,7 @@ function tablePart({ columns, rows, widths, fontSize }: TablePart): string {
     ...columns.map(({ title }) => `column-title(${content(title)})`),
   ];
   const layout = [array(widths.map((width) => `${width}pt`)), array(columns.map(({ align }) => align))];
-  const cells = rows.map((row) => row.map(tableCell).join(','));
+  const cells = rows.map((row) => row.map((cell) => tableCell(cell, stacked ? STACKED : INLINE)).join(','));
   return `#ruled(${[`${fontSize}pt`, ...layout, array(head), ...cells].join(',\n')})`;
 }
 
