@@ -45,8 +45,10 @@ export function auditOf({ driver, settings }: Subject): Audit {
         asks: (request, input) => Buffer.compare(request, jsonBytes(input)) === 0,
         statusOf: (response) => (readRecorded(response).truncated ? 'truncated' : 'done'),
       };
-    default:
+    case 'onnx':
       return { statusOf: () => 'done' };
+    default:
+      return {};
   }
 }
 

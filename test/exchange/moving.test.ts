@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { homedir, userInfo } from 'node:os';
 import { afterEach, expect, test, vi } from 'vitest';
 import { createDesk, editBundle, ROW_WORDS, ROWS, rowsRig, unzip } from '../support/bundles.ts';
-import { judgeRig, restraintRig, RIGHT_CALL } from '../support/chat-rigs.ts';
+import { determinismRig, judgeRig, restraintRig, RIGHT_CALL } from '../support/chat-rigs.ts';
 import { startScriptedOllama } from '../support/scripted-ollama.ts';
 
 const cleanups = [];
@@ -203,4 +204,55 @@ test('reproduce asks for withheld data, and takes it from a rig file', async () 
   away.write('rows.csv', ROWS);
   const { comparison } = await away.call('reproduce', { file, rig });
   expect(comparison).toMatchObject({ sameRig: true, cells: 20, agree: { bytes: 20, parsed: 20, score: 20 } });
+});
+
+test('tasks that a regrade brought travel too', async () => {
+  const [home, away] = [newDesk(), newDesk()];
+  home.write('rows.csv', ROWS);
+  const { run } = await home.measure(rowsRig());
+  home.write('rows.csv', ROWS.replace('tidy the zebra office', 'another task'));
+  await home.call('regrade', { run, rig: home.path('rig.yaml'), reason: 'A task was wrong.' });
+  await away.call('import', { file: await home.bundle(run) });
+  expect((await away.call('cells', { run })).next().value.input.task).toBe('another task');
+});
+
+test('a running run is refused, and once killed it travels as interrupted', async () => {
+  const server = await newServer(['m'], () => 'Hello.');
+  const [home, away] = [newDesk({ host: server.url }), newDesk()];
+  const hung = Promise.withResolvers();
+  server.reply = async () => {
+    const [listed] = await home.call('runs');
+    if (!listed || home.context.notebook().head(listed.run).seq < 3) return 'Hello.';
+    hung.resolve(listed.run);
+    return { fault: 'hang' };
+  };
+  await home.call('runs');
+  const { child, ended } = home.start('run', home.write('rig.yaml', determinismRig(['m'])));
+  const run = await hung.promise;
+  expect((await home.failure('export', { runs: [run], out: home.path('a.eln') })).failure).toBe('unfinished');
+  expect((await home.call('verify')).ok).toBe(true);
+  child.kill('SIGKILL');
+  await ended;
+  await vi.waitUntil(async () => (await home.call('runs'))[0].status === 'interrupted', 30_000);
+  await away.call('import', { file: await home.bundle(run) });
+  expect(await away.call('results', { run })).toMatchObject({ status: 'interrupted', cells: { done: 2 } });
+});
+
+test("an OpenAI-compatible server's address and key stay here, and reproduce asks for an address", async () => {
+  const server = createServer((request, response) => {
+    if (request.url === '/v1/models') return response.end(JSON.stringify({ data: [{ id: 'm' }] }));
+    if (request.url !== '/v1/chat/completions') return response.writeHead(404).end();
+    const chunk = { choices: [{ index: 0, delta: { content: RIGHT_CALL }, finish_reason: 'stop' }] };
+    response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  cleanups.push(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${server.address().port}/v1`;
+  const env = { MY_KEY: 'sk-very-secret', OPENAI_BASE_URL: '' };
+  const [home, away] = [newDesk({ env }), newDesk({ env })];
+  const { run } = await home.measure(restraintRig([{ name: 'm', openai: { url, api_key_env: 'MY_KEY' } }]));
+  const file = await home.bundle(run);
+  expect(await everyByte(file)).not.toMatch(/127\.0\.0\.1|very-secret/);
+  expect((await away.failure('reproduce', { file })).message).toContain('--model "m=URL"');
+  expect((await away.call('reproduce', { file, models: { m: url } })).comparison.differing).toEqual([]);
 });
