@@ -9,6 +9,7 @@ import { placementWarning } from '../notebook/placement.ts';
 import type { Downloads } from '../rig/files.ts';
 import type { Bench, Progress } from '../runner/bench.ts';
 import { createCellBrowser, type BrowsedRun } from './app/cell-browser.ts';
+import { createPulls, type Pulls } from './editor/pulls.ts';
 
 export type { Progress };
 
@@ -34,6 +35,7 @@ export interface Context extends Omit<Bench, 'notebook'>, Downloads {
   view(run: string): RunView;
   /** The same run for the screen, read a piece at a time. */
   browse: (run: string) => BrowsedRun;
+  pulls: Pulls;
   close(): void;
 }
 
@@ -64,6 +66,7 @@ export function createContext(options: ContextOptions): Context {
     return current.view;
   };
 
+  const pulls = createPulls();
   return {
     home,
     env,
@@ -75,7 +78,11 @@ export function createContext(options: ContextOptions): Context {
     notebook,
     view,
     browse: createCellBrowser(notebook),
-    close: () => opened?.close(),
+    pulls,
+    close() {
+      pulls.close();
+      opened?.close();
+    },
   };
 }
 

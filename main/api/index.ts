@@ -25,6 +25,7 @@ const GROUPS = [
   () => import('./handlers/jobs.ts'),
   () => import('./handlers/app.ts'),
   () => import('./handlers/browsing.ts'),
+  () => import('./handlers/editor.ts'),
 ] as const;
 
 type Group = Awaited<ReturnType<(typeof GROUPS)[number]>>['handlers'];

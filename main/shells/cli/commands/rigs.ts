@@ -47,6 +47,14 @@ export function registerRigs({ program, terminal }: Cli): void {
     });
 
   program
+    .command('schema')
+    .description('print the JSON Schema of rig files, for an outside editor')
+    .action(async () => {
+      const { call, printLine } = terminal();
+      await printLine(JSON.stringify(await call('rigSchema', {}), null, 2));
+    });
+
+  program
     .command('machine')
     .description("this machine's fingerprint")
     .action(async () => {

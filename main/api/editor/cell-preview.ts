@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import type { MeasuredCell, PlannedCell } from '../../base/cells.ts';
+import { badInput, RigbookError, type Problem } from '../../base/errors.ts';
+import { canonicalJson } from '../../base/json.ts';
+import { at, distinct } from '../../base/lists.ts';
+import type { Block } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import type { Glance } from '../../protocols/protocol.ts';
+import { protocolOf } from '../../protocols/registry.ts';
+import type { LoadedRig } from '../../rig/load.ts';
+import { trialOf, type Trial, type TrialKind } from './trial-output.ts';
+
+/** How many items on each side of the shown one are offered by name. */
+const NEIGHBOURS = 150;
+
+/** What the rig no longer has falls back to the first, as the user edits while the preview is open. */
+export const cellChoiceSchema = z.strictObject({
+  subject: z.string().optional(),
+  position: z.int().min(0).optional(),
+  variant: z.string().optional(),
+  /** Typed in the subject's place. */
+  reply: z.string().optional(),
+});
+
+export type CellChoice = z.infer<typeof cellChoiceSchema>;
+
+export interface CellPreview {
+  cell: Pick<PlannedCell, 'subject' | 'position' | 'variant'>;
+  subjects: string[];
+  variants: string[];
+  items: { position: number; source: string; item: string }[];
+  itemCount: number;
+  /** Null where no output is right or wrong. */
+  takes: TrialKind | null;
+  verdict: Glance | null;
+  /** Why the reply has no grade. */
+  unread: Problem | null;
+  blocks: Block[];
+}
+
+/** One cell as a run would send and grade it, without any model. */
+export function previewCell({ rig, materials }: LoadedRig, choice: CellChoice, locale: Locale): CellPreview {
+  const protocol = protocolOf(rig.kind);
+  const subject = rig.roster.find(({ name }) => name === choice.subject) ?? at(rig.roster, 0);
+  const plan = protocol.plan(rig, [subject]);
+  const items = [...Map.groupBy(plan, ({ position }) => position).values()];
+  if (items.length === 0) throw badInput('The rig has nothing to measure yet.', 'Add a situation or a row.');
+  const shown = Math.min(choice.position ?? 0, items.length - 1);
+  const cells = at(items, shown).filter(({ pass }) => pass === 1);
+  const inputOf = protocol.inputs(rig, materials);
+  const baselineOf = ({ baseline }: PlannedCell): unknown =>
+    baseline === null ? null : inputOf(at(plan, baseline));
+  const isChanged = (cell: PlannedCell): boolean =>
+    cell.baseline !== null && texts(inputOf(cell)) !== texts(baselineOf(cell));
+  const planned =
+    cells.find(({ variant }) => variant === choice.variant) ??
+    cells.find(isChanged) ??
+    at(cells, cells.length - 1);
+
+  const input = inputOf(planned);
+  const trial = trialOf(subject, input);
+  const unmeasured: MeasuredCell = {
+    ...planned,
+    status: 'missing',
+    request: null,
+    facts: {},
+    output: null,
+    grade: null,
+  };
+  const graded = (output: unknown): MeasuredCell => {
+    const done: MeasuredCell = { ...unmeasured, status: 'done', output };
+    return { ...done, grade: protocol.grader(rig)(done, output, null) };
+  };
+  const takes = protocol.glance(graded(trial.example), locale).right === null ? null : trial.kind;
+  const { output, unread } = readTyped(trial, takes && choice.reply);
+  const cell = output ? graded(output) : unmeasured;
+  const blocks = protocol.presentCell(rig, { cell, input, baselineInput: baselineOf(planned) }, locale);
+  return {
+    cell: { subject: subject.name, position: shown, variant: planned.variant },
+    subjects: rig.roster.map(({ name }) => name),
+    variants: distinct(cells.map(({ variant }) => variant)),
+    items: items
+      .slice(Math.max(0, shown - NEIGHBOURS), shown + NEIGHBOURS)
+      .map((group) => at(group, 0))
+      .map(({ position, source, item }) => ({ position, source, item })),
+    itemCount: items.length,
+    takes,
+    verdict: output ? protocol.glance(cell, locale) : null,
+    unread,
+    blocks: [
+      ...(output ? blocks : withoutVerdict(blocks, protocol.glance(cell, locale).verdict)),
+      ...trial.sent,
+    ],
+  };
+}
+
+/** Lists hold what a driver or a variant notes beside the text, such as the names that were replaced. */
+function texts(input: unknown): string {
+  return canonicalJson(Object.values(input ?? {}).filter((value) => typeof value === 'string'));
+}
+
+function readTyped(
+  trial: Trial,
+  typed: string | null | undefined,
+): { output: unknown; unread: Problem | null } {
+  try {
+    return { output: typed ? trial.read(typed) : null, unread: null };
+  } catch (error) {
+    if (error instanceof RigbookError) return { output: null, unread: at(error.problems, 0) };
+    throw error;
+  }
+}
+
+/** "Not measured" goes without saying in a preview. */
+function withoutVerdict(blocks: Block[], verdict: string): Block[] {
+  return blocks.flatMap((block): Block[] => {
+    if (block.type !== 'facts') return [block];
+    const items = block.items.filter(([, value]) => (isBadge(value) ? value.badge : value) !== verdict);
+    return items.length > 0 ? [{ ...block, items }] : [];
+  });
+}
+
+function isBadge(value: unknown): value is { badge: string } {
+  return typeof value === 'object' && value !== null && 'badge' in value;
+}

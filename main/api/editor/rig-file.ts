@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { badInput, codeOf, RigbookError, unfinished } from '../../base/errors.ts';
+import { digestOf } from '../../base/hash.ts';
+import { packagePath } from '../../install/layout.ts';
+import { readTextFile } from '../../rig/files.ts';
+
+/** A rig file as it is on disk. */
+export interface DiskRig {
+  /** With plain line ends. */
+  text: string;
+  /** The digest of its text; null where there is no file. */
+  version: string | null;
+}
+
+/** A pattern and not a parser, so that a rig with a syntax error can still be opened and mended. */
+const RIG_MARK = /^["']?rigbook["']? *:[ \t]*["']?\d|^\{\s*["']?rigbook["']? *: *\d/m;
+
+/** The absolute path of what the user called a rig. A folder stands for its `rig.yaml`. */
+export function rigPath(given: string): string {
+  const isFolder = fs.existsSync(given) && fs.statSync(given).isDirectory();
+  const file = resolve(isFolder ? join(given, 'rig.yaml') : given);
+  if ([file, realPath(file)].every((path) => /\.ya?ml$/i.test(path))) return file;
+  throw badInput('This is not a rig file.', 'Choose a file that ends in .yaml or .yml.', { file });
+}
+
+/** Refuses any other file, so that the editor is no way to read or replace one. */
+export function readRig(file: string): DiskRig {
+  if (!fs.existsSync(file)) return { text: '', version: null };
+  const text = readTextFile(file);
+  requireRig(text, file);
+  return { text: text.replace(/\r\n?/g, '\n'), version: digestOf(Buffer.from(text)) };
+}
+
+/** Keeps the file's line ends and permissions, and writes through a link. */
+export function writeRig(file: string, text: string): DiskRig {
+  requireRig(text, file);
+  const target = realPath(file);
+  if (target.startsWith(realPath(packagePath('resources')) + sep))
+    throw badInput('This rig ships with Rigbook.', 'Start a new study from a template instead.', { file });
+  try {
+    const exists = fs.existsSync(target);
+    if (exists) fs.accessSync(target, fs.constants.W_OK);
+    const windows = exists && readTextFile(target).includes('\r\n');
+    replaceFile(
+      target,
+      windows ? text.replace(/\r?\n/g, '\r\n') : text,
+      exists ? fs.statSync(target).mode : 0o666,
+    );
+  } catch (error) {
+    throw explainWriteFault(error, file);
+  }
+  return readRig(file);
+}
+
+/** The file is there whole or not at all. */
+export function replaceFile(file: string, content: string, mode: number): void {
+  const partial = `${file}.${randomUUID().slice(0, 8)}.partial`;
+  try {
+    fs.mkdirSync(dirname(file), { recursive: true });
+    fs.writeFileSync(partial, content, { mode, flush: true });
+    fs.renameSync(partial, file);
+  } finally {
+    fs.rmSync(partial, { force: true });
+  }
+}
+
+export function explainWriteFault(error: unknown, file: string): unknown {
+  const code = codeOf(error);
+  if (error instanceof RigbookError || !/^E[A-Z]+$/.test(code)) return error;
+  return code === 'ENOSPC' || code === 'EDQUOT'
+    ? unfinished(`There is no room for ${file}.`, 'Free some space, then try again.')
+    : badInput(`This cannot be written (${code}).`, 'Check the path and its permissions.', { file });
+}
+
+export function realPath(file: string): string {
+  return fs.existsSync(file) ? fs.realpathSync(file) : file;
+}
+
+function requireRig(text: string, file: string): void {
+  if (!RIG_MARK.test(text))
+    throw badInput('This is not a rig.', 'A rig has the line "rigbook: 1".', { file });
+}

@@ -1,0 +1,69 @@
+import { extname } from 'node:path';
+import { readLabel, readText } from '../../base/cell-values.ts';
+import { badInput } from '../../base/errors.ts';
+import type { DataTable, TableOptions, TableRow } from '../../protocols/rig-files.ts';
+import { formatOfName, readTable } from '../../rig/datasets/table.ts';
+import { realPath } from './rig-file.ts';
+
+const SHOWN = { rows: 6, columns: 200, characters: 160, labels: 12 };
+
+export interface TablePreview {
+  rowCount: number;
+  columns: ColumnPreview[];
+  /** The first rows, their cells shortened. */
+  rows: string[][];
+}
+
+export interface ColumnPreview {
+  name: string;
+  /** Its values as labels are read; null where there are too many for a label. */
+  labels: { label: string | number; rows: number }[] | null;
+}
+
+/** A preview shows a file's content, so it must be no way to read just any file. */
+export function requireTableName(file: string): void {
+  if ([file, realPath(file)].every((path) => formatOfName(path) ?? isHubBlob(path))) return;
+  throw badInput(
+    'Only tables are previewed.',
+    'Give the file the ending of its format: .csv, .tsv, .json, .jsonl, .parquet or .xlsx.',
+    { file },
+  );
+}
+
+/** Caches of data sets link a file's name to its content, which is named by its hash. */
+function isHubBlob(path: string): boolean {
+  return extname(path) === '' && /[\\/]blobs[\\/][\da-f]{40,64}$/.test(path);
+}
+
+export async function previewTable(file: string, options: TableOptions): Promise<TablePreview> {
+  requireTableName(file);
+  const table = await readTable(file, options);
+  const rows = [...table.rows];
+  // A JSON file of settings reads as one row.
+  if (rows.length < 2)
+    throw badInput('This is not a table of several rows.', 'Choose a data file.', { file });
+  const columns = table.columns.slice(0, SHOWN.columns);
+  return {
+    rowCount: rows.length,
+    columns: columns.map((name) => ({ name, labels: labelsOf(table, rows, name) })),
+    rows: rows
+      .slice(0, SHOWN.rows)
+      .map((row) => columns.map((column) => textOf(row, column).slice(0, SHOWN.characters))),
+  };
+}
+
+function labelsOf({ decimalComma }: DataTable, rows: TableRow[], column: string): ColumnPreview['labels'] {
+  const counts = new Map<string | number, number>();
+  for (const row of rows) {
+    const label = Object.hasOwn(row.values, column) ? readLabel(row.values[column], decimalComma) : null;
+    if (label !== null) counts.set(label, (counts.get(label) ?? 0) + 1);
+    if (counts.size > SHOWN.labels || String(label).length > SHOWN.characters) return null;
+  }
+  return [...counts]
+    .map(([label, count]) => ({ label, rows: count }))
+    .sort((a, b) => String(a.label).localeCompare(String(b.label), 'en', { numeric: true }));
+}
+
+function textOf({ values }: TableRow, column: string): string {
+  return Object.hasOwn(values, column) ? readText(values[column]) : '';
+}

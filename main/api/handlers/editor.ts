@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import { badInput } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { createLocale } from '../../document/locale.ts';
+import { nameSchema } from '../../protocols/header.ts';
+import { rigJsonSchema, rigKeys, type RigKey } from '../../rig/json-schema.ts';
+import { copyTemplate } from '../../rig/templates.ts';
+import { ollamaUrl } from '../../subjects/ollama/host.ts';
+import { cellChoiceSchema, previewCell, type CellPreview } from '../editor/cell-preview.ts';
+import { draftSchema, keepDraft, readDraft, type Draft } from '../editor/drafts.ts';
+import type { Pull } from '../editor/pulls.ts';
+import { explainWriteFault, readRig, rigPath, writeRig, type DiskRig } from '../editor/rig-file.ts';
+import type { TablePreview } from '../editor/table-preview.ts';
+import { handler, langInput, pathInput } from '../handler.ts';
+import { loadRig } from './rigs.ts';
+
+export interface EditedRig {
+  file: string;
+  disk: DiskRig;
+  draft: Draft | null;
+}
+
+export const handlers = {
+  rigSchema: handler({}, (): JsonObject => rigJsonSchema()),
+
+  rigKeys: handler({ kind: z.string() }, (_context, { kind }): RigKey[] => rigKeys(kind)),
+
+  /** Where new studies go unless the user chooses otherwise. It ends in a separator. */
+  studiesFolder: handler({}, ({ home }): string => join(home, 'studies') + sep),
+
+  /** As `newRig`, for a path that was typed where there is neither a shell nor a working folder. */
+  startRig: handler({ template: z.string(), folder: pathInput }, (_context, input): { rig: string } => {
+    const folder = input.folder.replace(/^~(?=[/\\]|$)/, homedir);
+    if (!isAbsolute(folder))
+      throw badInput(`"${folder}" is not a full path.`, 'Give the whole path of the folder.');
+    try {
+      return { rig: copyTemplate(input.template, folder) };
+    } catch (error) {
+      throw explainWriteFault(error, folder);
+    }
+  }),
+
+  /** A rig file with its unsaved edits, which outlast the file itself. */
+  editRig: handler({ rig: pathInput }, ({ home }, { rig }): EditedRig => {
+    const file = rigPath(rig);
+    const draft = readDraft(home, file);
+    if (!draft && !existsSync(file)) throw badInput('This does not exist.', 'Check the path.', { file });
+    return { file, disk: readRig(file), draft };
+  }),
+
+  rigOnDisk: handler({ rig: pathInput }, (_context, { rig }): DiskRig => readRig(rigPath(rig))),
+
+  keepDraft: handler({ rig: pathInput, draft: draftSchema.nullable() }, ({ home }, { rig, draft }): null => {
+    keepDraft(home, rigPath(rig), draft);
+    return null;
+  }),
+
+  /** Writes only over the version `base`. Otherwise it returns what is there now. */
+  saveRig: handler(
+    { rig: pathInput, ...draftSchema.shape },
+    ({ home }, { rig, text, base }): { saved: boolean; disk: DiskRig } => {
+      const file = rigPath(rig);
+      const found = readRig(file);
+      if (found.version !== base) return { saved: false, disk: found };
+      const disk = writeRig(file, text);
+      keepDraft(home, file, null);
+      return { saved: true, disk };
+    },
+  ),
+
+  /** A cell of unsaved `text`: what it would send, and the grade of a reply. */
+  previewCell: handler(
+    { rig: pathInput, text: z.string(), lang: langInput, ...cellChoiceSchema.shape },
+    async (context, { rig, text, lang, ...choice }): Promise<CellPreview> => {
+      const loaded = await loadRig(context, rigPath(rig), text);
+      const { requireTableName } = await import('../editor/table-preview.ts');
+      // Rows of data come as materials; other files, such as self-tests, are not shown.
+      if (loaded.contents.size > 0) loaded.whereabouts.files.forEach(requireTableName);
+      return previewCell(loaded, choice, createLocale(lang));
+    },
+  ),
+
+  /** The start of a data file. Its path is relative to the rig. */
+  previewTable: handler(
+    {
+      rig: pathInput,
+      file: pathInput,
+      format: z.enum(['csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx']).optional(),
+      sheet: z.string().optional(),
+      expect: z.array(z.string()).optional(),
+    },
+    async (_context, { rig, file, ...options }): Promise<TablePreview> => {
+      const { previewTable } = await import('../editor/table-preview.ts');
+      return previewTable(resolve(dirname(rigPath(rig)), file), options);
+    },
+  ),
+
+  pulls: handler({}, ({ pulls }): Pull[] => pulls.list()),
+
+  /** Has Ollama download a model. `pulls` tells how far it is. */
+  startPull: handler({ model: nameSchema }, ({ pulls, host }, { model }): Pull[] => {
+    pulls.start(ollamaUrl(host), model);
+    return pulls.list();
+  }),
+
+  dismissPull: handler({ model: z.string() }, ({ pulls }, { model }): Pull[] => {
+    pulls.dismiss(model);
+    return pulls.list();
+  }),
+};

@@ -1,0 +1,64 @@
+import { isJsonObject, type Json, type JsonObject } from '../base/json.ts';
+import { distinct } from '../base/lists.ts';
+import { protocolOf, PROTOCOLS } from '../protocols/registry.ts';
+import { jsonSchemaOf } from './schema-problems.ts';
+
+/** What the schema says of one key. Its path has `*` for any item of a list. */
+export interface RigKey {
+  path: string;
+  description: string;
+  choices: (string | number | boolean)[];
+  fallback: Json | undefined;
+}
+
+/** One schema for every kind. Conditions, unlike alternatives, let an editor name the key that is wrong. */
+export function rigJsonSchema(): JsonObject {
+  return {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'Rigbook rig',
+    description: 'What a study measures and how it is scored. `rigbook check` tests more than its shape.',
+    type: 'object',
+    required: ['rigbook', 'kind'],
+    properties: { kind: { description: 'The kind of study.', enum: PROTOCOLS.map(({ kind }) => kind) } },
+    allOf: PROTOCOLS.map(({ kind, schema }) => ({
+      if: { required: ['kind'], properties: { kind: { const: kind } } },
+      then: portable(jsonSchemaOf(schema)),
+    })),
+  };
+}
+
+/** Many validators know no Unicode classes, and would refuse every name. */
+function portable(schema: JsonObject): JsonObject {
+  return JSON.parse(JSON.stringify({ ...schema, $schema: undefined }), (key, value: unknown) =>
+    key === 'pattern' && typeof value === 'string'
+      ? value.replace('\\P{Cc}', '[^\\x00-\\x1f\\x7f-\\x9f]')
+      : value,
+  ) as JsonObject;
+}
+
+/** Every key of a kind, in the schema's order. */
+export function rigKeys(kind: string): RigKey[] {
+  const found = Map.groupBy(nodesOf(jsonSchemaOf(protocolOf(kind).schema), []), ([path]) => path);
+  found.delete('');
+  return [...found].map(([path, entries]) => {
+    const nodes = entries.map(([, node]) => node);
+    const values = nodes.flatMap((node) =>
+      node.type === 'boolean' ? [true, false] : (node.enum ?? node.const ?? []),
+    );
+    return {
+      path,
+      description: nodes.map((node) => node.description).find((text) => typeof text === 'string') ?? '',
+      choices: distinct(values.filter((value) => typeof value !== 'object')),
+      fallback: nodes.find((node) => 'default' in node)?.default,
+    };
+  });
+}
+
+function* nodesOf(node: Json | undefined, path: string[]): Generator<[string, JsonObject]> {
+  if (!isJsonObject(node)) return;
+  yield [path.join('.'), node];
+  for (const alternative of [node.anyOf ?? [], node.oneOf ?? []].flat()) yield* nodesOf(alternative, path);
+  yield* nodesOf(node.items, [...path, '*']);
+  for (const [key, inner] of Object.entries(node.properties ?? {}))
+    yield* nodesOf(inner as Json, [...path, key]);
+}
