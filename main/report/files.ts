@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { badInput, codeOf, messageOf, unfinished, type RigbookError } from '../base/errors.ts';
 import { renderDocument } from './formats/index.ts';
@@ -33,12 +33,27 @@ export async function saveReport(report: Report, format: Format, out: string): P
     const path = name === null ? out : join(dirname(out), name);
     try {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, bytes);
+      replaceFile(path, bytes);
     } catch (error) {
       throw writeFailure(error, path);
     }
     return path;
   });
+}
+
+/** A full disk must leave neither half a report nor a stump in place of the earlier one. */
+function replaceFile(path: string, bytes: Uint8Array | string): void {
+  const earlier = statSync(path, { throwIfNoEntry: false });
+  // Such as /dev/stdout.
+  if (earlier && !earlier.isFile()) return writeFileSync(path, bytes);
+  const target = earlier ? realpathSync(path) : path;
+  const partial = join(dirname(target), `.rigbook-${process.pid}.partial`);
+  try {
+    writeFileSync(partial, bytes, { flush: true, mode: earlier?.mode });
+    renameSync(partial, target);
+  } finally {
+    rmSync(partial, { force: true });
+  }
 }
 
 function writeFailure(error: unknown, file: string): RigbookError {

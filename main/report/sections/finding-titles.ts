@@ -2,6 +2,7 @@ import type { Locale } from '../../document/locale.ts';
 import { wordFor, type Wording } from '../words.ts';
 
 const TITLES: Readonly<Record<string, Wording>> = {
+  'access-denied': ['A server refused access', 'Ein Server hat den Zugang verweigert'],
   'all-fail-alike': [
     'All piloted models fail a task alike',
     'Alle erprobten Modelle scheitern gleich an einer Aufgabe',
@@ -9,6 +10,10 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'argument-not-in-task': [
     'A task demands an argument that it never gives',
     'Eine Aufgabe verlangt ein Argument, das sie nicht nennt',
+  ],
+  'argument-partly-in-task': [
+    'A task gives a value only within a longer word or number',
+    'Eine Aufgabe nennt einen Wert nur als Teil eines Wortes oder einer Zahl',
   ],
   'argument-undocumented': ['An argument is not documented', 'Ein Argument ist nicht dokumentiert'],
   'batch-dependent': ['Scores depend on the batch', 'Scores hängen vom Batch ab'],
@@ -55,6 +60,10 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'old-server': ['The server cuts long prompts silently', 'Der Server kürzt lange Prompts stillschweigend'],
   'one-class': ['A source has only one class', 'Eine Quelle hat nur eine Klasse'],
   'only-controls': ['No group is meant to repeat', 'Keine Gruppe soll sich wiederholen'],
+  'optional-argument-not-in-task': [
+    'A task expects an optional argument that it never gives',
+    'Eine Aufgabe erwartet ein optionales Argument, das sie nicht nennt',
+  ],
   'output-is-probability': [
     'Probabilities are read as logits',
     'Wahrscheinlichkeiten werden als Logits gelesen',
@@ -117,6 +126,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
   ],
   'tokenizer-failed': ['The tokenizer cannot encode a row', 'Der Tokenizer kann eine Zeile nicht kodieren'],
   'tokenizer-mismatch': ['The tokenizer does not fit the graph', 'Der Tokenizer passt nicht zum Graphen'],
+  'tokenizer-missing': ["A model's tokenizer is missing", 'Der Tokenizer eines Modells fehlt'],
   'unknown-tokens': [
     'The tokenizer does not know much of the input',
     'Der Tokenizer kennt viel von der Eingabe nicht',

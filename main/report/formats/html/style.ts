@@ -92,6 +92,8 @@ td:not(.long) .badge { white-space: nowrap; }
 pre { min-height: 2.4rem; margin: 0; padding: 0.65rem 0.9rem; border-radius: 0.35rem; background: var(--wash); font-size: 0.8rem; line-height: 1.55; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
 .diff { display: grid; grid-template-columns: 0.9rem minmax(0, 1fr); gap: 0.25rem 0.4rem; align-items: baseline; }
 .diff > span { color: var(--muted); }
+/* A line through or under a name would hide its hyphens and underscores. */
+del, ins { font-weight: 600; text-decoration: none; }
 del { background: var(--bad-wash); color: var(--bad); }
 ins { background: var(--good-wash); color: var(--good); }
 
