@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Generation } from '../../base/chat.ts';
 import type { RigPath } from '../../base/findings.ts';
 import { canonicalJson } from '../../base/json.ts';
+import { fullOllamaName } from '../../base/ollama-name.ts';
 import type { Subject } from '../../base/rig.ts';
 import { nameSchema } from '../header.ts';
 import type { RigFiles } from '../rig-files.ts';
@@ -63,11 +64,6 @@ export function resolveModels(source: ModelsSource, files: RigFiles): ResolvedMo
 /** The rig's settings with the subject's own on top. */
 export function generationFor(generation: Generation, subject: Subject | undefined): Generation {
   return resolveGeneration(generation, (subject?.settings as OllamaSettings | undefined)?.generation);
-}
-
-/** The form in which Ollama compares names: case is ignored, and `:latest` is implied. */
-export function fullOllamaName(name: string): string {
-  return (/:[^/]*$/.test(name) ? name : `${name}:latest`).toLowerCase();
 }
 
 function subjectOf(source: ModelSource, files: RigFiles, at: RigPath): ResolvedModels['roster'][number] {

@@ -1,7 +1,7 @@
 import { digestOf, digestOfJson } from '../../base/hash.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { SubjectIdentity } from '../../base/rig.ts';
-import { fullOllamaName } from '../../protocols/chat/models.ts';
+import { fullOllamaName } from '../../base/ollama-name.ts';
 import { numberIn, objectIn, objectsIn, textIn, withoutEmpty } from '../chat/fields.ts';
 
 /** What `/api/tags` and `/api/show` say of one model. Either is empty where the server gives none. */
