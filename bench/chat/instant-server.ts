@@ -1,0 +1,83 @@
+/** A thread that answers as Ollama does, at once and without a model. */
+import { createServer, type IncomingMessage } from 'node:http';
+import { parentPort, workerData } from 'node:worker_threads';
+import { MODEL, replyAbout } from './study.ts';
+
+export interface ServerSetup {
+  /** A line for every four characters, about what Ollama sends, where a request asks for a stream. */
+  tokenByToken: boolean;
+}
+
+/** What it has been asked since it last told. */
+export interface Asked {
+  questions: number;
+  lastRequest: string;
+}
+
+interface Chat {
+  messages?: { content: string }[];
+  stream?: boolean;
+}
+
+const { tokenByToken } = workerData as ServerSetup;
+const TAG = { name: MODEL, model: MODEL, size: 1, size_vram: 1, digest: 'a'.repeat(64), details: {} };
+const CARD = {
+  modelfile: `FROM sha256-${'b'.repeat(64)}\n`,
+  template: '{{ .Prompt }}',
+  capabilities: ['completion'],
+};
+let asked: Asked = { questions: 0, lastRequest: '' };
+let loaded = false;
+
+function line(content: string, ending: object = { done: false }): string {
+  const message = { role: 'assistant', content };
+  return `${JSON.stringify({ model: MODEL, created_at: uniqueTime(), message, ...ending })}\n`;
+}
+
+/** To the microsecond or finer, as Ollama's are, so that no two replies are the same bytes. */
+function uniqueTime(): string {
+  return new Date().toISOString().replace('Z', `${String(process.hrtime.bigint()).slice(-6)}Z`);
+}
+
+function chat(request: string): string {
+  const { messages = [], stream = true } = JSON.parse(request) as Chat;
+  const town = /Town\d+/.exec(messages.at(-1)?.content ?? '')?.[0];
+  loaded = messages.length > 0;
+  if (town === undefined) return line('', { done: true, done_reason: 'unload' });
+  asked = { questions: asked.questions + 1, lastRequest: request };
+  const reply = replyAbout(town);
+  const ending = {
+    done: true,
+    done_reason: 'stop',
+    total_duration: 512_000_000,
+    load_duration: 12_000_000,
+    prompt_eval_count: 80,
+    prompt_eval_duration: 100_000_000,
+    eval_count: 13,
+    eval_duration: 400_000_000,
+  };
+  if (!stream || !tokenByToken) return line(reply, ending);
+  return (reply.match(/.{1,4}/g) ?? []).map((token) => line(token)).join('') + line('', ending);
+}
+
+function answer({ url }: IncomingMessage, body: string): string | null {
+  if (url === '/api/chat') return chat(body);
+  if (url === '/api/version') return JSON.stringify({ version: '0.24.0' });
+  if (url === '/api/tags') return JSON.stringify({ models: [TAG] });
+  if (url === '/api/ps') return JSON.stringify({ models: loaded ? [TAG] : [] });
+  return url === '/api/show' ? JSON.stringify(CARD) : null;
+}
+
+const server = createServer((request, response) => {
+  let body = '';
+  request.setEncoding('utf8').on('data', (text: string) => (body += text));
+  request.on('end', () => {
+    const text = answer(request, body);
+    response.writeHead(text === null ? 404 : 200, { 'content-type': 'application/json' }).end(text);
+  });
+});
+server.listen(0, '127.0.0.1', () => parentPort?.postMessage(server.address()));
+parentPort?.on('message', () => {
+  parentPort?.postMessage(asked);
+  asked = { ...asked, questions: 0 };
+});

@@ -1,0 +1,55 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+
+const MEMORY_POLL_MS = 20;
+
+export type Cost = {
+  /** From the start of the process to its end. */
+  seconds: number;
+  /** The most resident memory of the process with its threads, without its children. Known on Linux. */
+  peakBytes: number | null;
+};
+
+export interface Timed {
+  cost: Cost;
+  stdout: string;
+}
+
+export interface TimedOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Any other exit status throws. Default: 0. */
+  status?: number;
+}
+
+export async function timed(
+  command: string,
+  args: readonly string[],
+  { cwd, env, status = 0 }: TimedOptions = {},
+): Promise<Timed> {
+  const began = performance.now();
+  const child = spawn(command, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+  let peakBytes: number | null = null;
+  const watch = setInterval(() => (peakBytes = peakMemory(child.pid) ?? peakBytes), MEMORY_POLL_MS);
+  const ended = once(child, 'exit').then(() => (performance.now() - began) / 1000);
+  const [seconds, stdout, stderr] = await Promise.all([
+    ended,
+    text(child.stdout),
+    text(child.stderr),
+  ]).finally(() => clearInterval(watch));
+  if (child.exitCode === status) return { cost: { seconds, peakBytes }, stdout };
+  const ending = child.signalCode ?? `status ${child.exitCode}`;
+  throw new Error(`${command} ${args.join(' ')} ended with ${ending}:\n${(stderr || stdout).slice(-2000)}`);
+}
+
+/** The kernel keeps the high-water mark, so only a peak after the last look is missed. */
+export function peakMemory(pid: number | undefined): number | null {
+  try {
+    const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+    return kibibytes === undefined ? null : Number(kibibytes) * 1024;
+  } catch {
+    return null;
+  }
+}
