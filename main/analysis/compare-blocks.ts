@@ -70,6 +70,14 @@ function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
       ),
     );
   }
+  if (subjects.some(({ names }) => new Set(names).size > 1)) {
+    found.push(
+      say(
+        'Different subjects are paired: a difference need not come from the machine.',
+        'Verglichen werden verschiedene Modelle: Ein Unterschied muss nicht am Rechner liegen.',
+      ),
+    );
+  }
   if (subjects.length === 0) {
     found.push(
       say(

@@ -68,15 +68,13 @@ export function compareCells(views: readonly RunView[], pairings: readonly Pairi
     const sides = bySubject.map((cells, run) => cells.get(at(names, run)) ?? []);
     compareSubject(views, names, sides, result);
   }
-  bySubject.forEach((subjects, run) => {
-    for (const [name, cells] of subjects) {
-      if (pairings.some((names) => names[run] === name)) continue;
-      for (const cell of cells) {
-        const row = views.map((_, other) => (other === run ? cell : undefined));
-        setApart(result.apart, row, cell);
-      }
-    }
-  });
+  const itemOf = itemNamer(views);
+  for (const name of distinct(views.flatMap(({ run }) => run.subjects))) {
+    const sides = bySubject.map((cells) => cells.get(name) ?? []);
+    // A subject that every run has was either compared, or left out by the user's pairs.
+    if (sides.every((cells) => cells.length > 0) || pairings.some((names) => names.includes(name))) continue;
+    for (const row of alignedRows(sides, itemOf)) setApart(result.apart, row);
+  }
   return result;
 }
 
@@ -92,10 +90,7 @@ function compareSubject(
     protocol.comparable(cell.output, cell.overruled?.grade ?? cell.grade ?? {});
   const spread = (forms: Comparable[]): number =>
     Math.max(...forms.map(({ score }) => score)) - Math.min(...forms.map(({ score }) => score));
-  // Made-up row ids follow file names, so under one stimulus the position is the better name.
-  const byPosition = distinct(views.map(({ rigRef }) => rigRef.stimulus)).length === 1;
-  const itemOf = (cell: MeasuredCell): string =>
-    byPosition ? `${cell.position} ${cell.variant}` : JSON.stringify([cell.source, cell.item, cell.variant]);
+  const itemOf = itemNamer(views);
   const repeats = sides.map((cells) =>
     Map.groupBy(cells.some(({ pass }) => pass > 1) ? cells.filter(isDone) : [], itemOf),
   );
@@ -106,10 +101,10 @@ function compareSubject(
 
   const own = { subject: at(names, 0), names, cells: 0, agree: { bytes: 0, parsed: 0, score: 0 } };
   result.subjects.push(own);
-  for (const row of alignedRows(sides, (cell) => `${itemOf(cell)} ${cell.pass}`)) {
+  for (const row of alignedRows(sides, itemOf)) {
     const cells = row.filter((cell) => cell !== undefined);
     if (cells.length < row.length || !cells.every(isDone)) {
-      setApart(result.apart, row, at(cells, 0));
+      setApart(result.apart, row);
       continue;
     }
     const forms = cells.map(formOf);
@@ -136,11 +131,18 @@ function compareSubject(
   }
 }
 
-function alignedRows(sides: MeasuredCell[][], nameOf: (cell: MeasuredCell) => string): Iterable<Row> {
+/** Made-up row ids follow file names, so under one stimulus the position is the better name. */
+function itemNamer(views: readonly RunView[]): (cell: MeasuredCell) => string {
+  return distinct(views.map(({ rigRef }) => rigRef.stimulus)).length === 1
+    ? ({ position, variant }) => `${position} ${variant}`
+    : ({ source, item, variant }) => JSON.stringify([source, item, variant]);
+}
+
+function alignedRows(sides: MeasuredCell[][], itemOf: (cell: MeasuredCell) => string): Iterable<Row> {
   const rows = new Map<string, Row>();
   sides.forEach((cells, run) => {
     for (const cell of cells) {
-      const name = nameOf(cell);
+      const name = `${itemOf(cell)} ${cell.pass}`;
       const row: Row = rows.get(name) ?? sides.map(() => undefined);
       row[run] = cell;
       rows.set(name, row);
@@ -149,7 +151,11 @@ function alignedRows(sides: MeasuredCell[][], nameOf: (cell: MeasuredCell) => st
   return rows.values();
 }
 
-function setApart(apart: CellsApart, row: Row, cell: MeasuredCell): void {
+function setApart(apart: CellsApart, row: Row): void {
+  const cell = at(
+    row.filter((one) => one !== undefined),
+    0,
+  );
   const statuses = row.map((one) => one?.status ?? null);
   apart[statuses.includes(null) ? 'notShared' : 'notDone']++;
   const group = apart.groups.findLast(

@@ -52,7 +52,8 @@ test('only cells that both runs finished agree or differ; the rest are listed ap
 
 test('among three runs a cell agrees only if it does in all, and every two are compared too', async () => {
   const again = await measure([RIGHT_CALL], rig(['q8', 'q4']));
-  const { cells, agree, pairs } = await compare([steady, again, shaky]);
+  const { cells, agree, pairs, apart } = await compare([steady, again, shaky]);
+  expect(apart.groups.at(-1)).toEqual({ subject: 'q4', statuses: ['done', 'done', null], cells: 4 });
   expect([cells, agree.score]).toEqual([2, 1]);
   expect(pairs.map((pair) => [pair.cells, pair.agree.score])).toEqual([
     [8, 8],

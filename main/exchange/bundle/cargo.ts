@@ -28,10 +28,13 @@ export function chooseCargo(
     );
   };
   for (const record of records.history(study)) requireClean(jsonBytes(record), () => recordName(record));
+  // An imported rig could list one of these as a row, to have the next export carry it out.
+  const secrets = new Set(records.history(study).flatMap((one) => ('private' in one ? one.private : [])));
   const cargo: Cargo = { digests: new Set(), rowsWithheld: false };
   for (const { digest, class: kind, place } of referencesOf(records, study)) {
     if (kind === 'private' || cargo.digests.has(digest)) continue;
-    const bytes = kind === 'rows' && withholdRows ? null : records.payload(study, digest);
+    const bytes =
+      kind === 'rows' && (withholdRows || secrets.has(digest)) ? null : records.payload(study, digest);
     if (bytes === null && kind === 'rows') {
       cargo.rowsWithheld = true;
       continue;

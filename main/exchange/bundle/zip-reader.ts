@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { openPromise, type Entry, type ZipFile } from 'yauzl';
 import { messageOf } from '../../base/errors.ts';
@@ -59,7 +61,7 @@ export class Archive {
   }
 
   async checksum(path: string): Promise<{ sha256: Digest; bytes: number } | undefined> {
-    if (!this.#sums.has(path)) for await (const _chunk of this.#chunks(path));
+    if (!this.#sums.has(path)) await finished(Readable.from(this.#chunks(path)).resume());
     return this.#sums.get(path);
   }
 

@@ -39,7 +39,7 @@ export function conclude(
   const remedy =
     subject.exported === null
       ? 'Keep the file as it is. Restore a backup, or import the study again into a new notebook.'
-      : 'Do not rely on this bundle; ask its author for a new export. Nothing was imported.';
+      : 'Do not rely on this bundle, which cannot be imported either. Ask its author for a new export.';
   throw new RigbookError(
     'unverified',
     problems.map(({ place, message }, index) => ({

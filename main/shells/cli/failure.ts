@@ -28,5 +28,5 @@ function asBug(caught: unknown): RigbookError {
 
 function drawProblem({ message, remedy, place }: Problem): string {
   const where = place ? `${describePlace(place)}: ` : '';
-  return `${paint('red', 'error', process.stderr)} ${printable(`${where}${message}\n      ${remedy}`)}\n`;
+  return `${paint('red', 'error', process.stderr)} ${printable(`${where}${message}\n      ${remedy}`.trimEnd())}\n`;
 }
