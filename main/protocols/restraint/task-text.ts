@@ -15,13 +15,23 @@ export function taskText(messages: readonly ChatMessage[]): string {
   return squeeze([...texts, ...unescaped].join(' | '));
 }
 
-/** Whether an accepted value can be read from a `taskText`; of a list or mapping, every part. */
+/** From worst to best. `partly`: only as the start of a longer word, or as a part of a longer number. */
+const PRESENCES = ['absent', 'partly', 'given'] as const;
+export type Presence = (typeof PRESENCES)[number];
+
+/** How well an accepted value can be read from a `taskText`; of a list or mapping, its worst part. */
+export function presenceIn(expected: Json, task: string): Presence {
+  if (isChoice(expected))
+    return best(expected.one_of.filter((option) => !isEmpty(option)).map((one) => presenceIn(one, task)));
+  if (expected === null) return 'absent';
+  if (typeof expected === 'object')
+    return worst(Object.values(expected).map((part) => presenceIn(part, task)));
+  if (typeof expected === 'number') return numberPresence(Math.abs(expected), task);
+  return textPresence(squeeze(String(expected)), task);
+}
+
 export function isInTask(expected: Json, task: string): boolean {
-  if (isChoice(expected)) return expected.one_of.some((option) => !isEmpty(option) && isInTask(option, task));
-  if (expected === null) return false;
-  if (typeof expected === 'object') return Object.values(expected).every((part) => isInTask(part, task));
-  if (typeof expected === 'number') return numbersIn(task).includes(Math.abs(expected));
-  return standsIn(squeeze(String(expected)), task);
+  return presenceIn(expected, task) !== 'absent';
 }
 
 /** Whether the rig states no value at all. An empty list is a value. */
@@ -34,32 +44,62 @@ function squeeze(text: string): string {
   return fold(text).replace(/\s+/g, ' ');
 }
 
-/** A word may go on ("Kölns"), but must begin where the value does; a number may do neither. */
-function standsIn(value: string, task: string): boolean {
-  const both = (pattern: RegExp, left: string, right: string): boolean =>
-    pattern.test(left) && pattern.test(right);
-  if (value === '') return true;
-  for (let start = task.indexOf(value); start !== -1; start = task.indexOf(value, start + 1)) {
-    const [before, after] = [task.charAt(start - 1), task.charAt(start + value.length)];
-    const cutsWord = both(/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u, before, value.charAt(0));
-    const cutsNumber = both(/\d/, before, value.charAt(0)) || both(/\d/, value.slice(-1), after);
-    if (!cutsWord && !cutsNumber) return true;
-  }
-  return false;
+function best(found: readonly Presence[]): Presence {
+  return PRESENCES.findLast((presence) => found.includes(presence)) ?? 'absent';
 }
 
-/** Each reading of each number, without its sign: 1,250.5 and 1.250,5 and 1 250, and the parts of 3.4.2025. */
+function worst(found: readonly Presence[]): Presence {
+  return PRESENCES.find((presence) => found.includes(presence)) ?? 'given';
+}
+
+/** Of scripts whose words stand apart and take no prefixed particles. */
+const FIRST_LETTERS = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+/u;
+const LAST_LETTERS = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u;
+const LONGEST_ENDING = 3;
+
+/** A value must begin where a word does, and may cut no number. */
+function textPresence(value: string, task: string): Presence {
+  if (value === '') return 'given';
+  const stem = LAST_LETTERS.exec(value)?.[0] ?? '';
+  const found: Presence[] = [];
+  for (let start = task.indexOf(value); start !== -1; start = task.indexOf(value, start + 1)) {
+    const end = start + value.length;
+    const [before, after] = [task.charAt(start - 1), task.slice(end, end + LONGEST_ENDING + 1)];
+    const cutsWord = FIRST_LETTERS.test(before) && FIRST_LETTERS.test(value);
+    const cutsNumber = /^\d\d/.test(before + value) || /^\d\d/.test(value.slice(-1) + after);
+    if (!cutsWord && !cutsNumber) found.push(withEnding(stem, FIRST_LETTERS.exec(after)?.[0] ?? ''));
+  }
+  return best(found);
+}
+
+/**
+ * "Kölns" and "Berliner" give their city; "Bernd" and "Mail" are other words than "Bern" and "Mai". The
+ * endings are those of English and German. Another short one may be a case ending, as in "w Berlinie".
+ */
+function withEnding(stem: string, ending: string): Presence {
+  if (stem === '' || ending === '') return 'given';
+  if (stem.length < 3 || ending.length > LONGEST_ENDING) return 'absent';
+  if (/^(S|ES|ER)$/.test(ending) || (stem.length > 3 && /^(E|N|EN|ERN)$/.test(ending))) return 'given';
+  return stem.length > 4 || !/\p{sc=Latin}/u.test(stem) ? 'partly' : 'absent';
+}
+
+function numberPresence(value: number, task: string): Presence {
+  if (numbersIn(task).includes(value)) return 'given';
+  const parts = [/\d+/g, /\d+\.\d+/g].flatMap((pattern) => task.match(pattern) ?? []);
+  return parts.map(Number).includes(value) ? 'partly' : 'absent';
+}
+
+/** Each reading of each number, without its sign: 1,250.5 and 1.250,5 and 1 250. */
 function numbersIn(task: string): number[] {
-  const written = [
-    /\d+/g,
-    /\d+(?:[.,]\d+)*(?:E[+-]?\d+)?/g,
-    /\d+\.\d+/g,
-    /\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?/g,
-  ]
+  const written = [/\d+(?:[.,]\d+)*(?:E[+-]?\d+)?/g, /\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?/g]
     .flatMap((pattern) => task.match(pattern) ?? [])
     .map((text) => text.replace(/[ '’]/g, ''));
-  return written.flatMap((text) => [
-    Number(text.replace(/,(?=\d{3}(?!\d))/g, '')),
-    Number(text.replace(/\.(?=\d{3}(?!\d))/g, '').replace(',', '.')),
-  ]);
+  return written.flatMap((text) => {
+    const readings = [
+      Number(text.replace(/,(?=\d{3}(?!\d))/g, '')),
+      Number(text.replace(/\.(?=\d{3}(?!\d))/g, '').replace(',', '.')),
+    ].filter((reading) => !Number.isNaN(reading));
+    // What is no number in either notation is a date or a list, such as 3.4.2025 or 1.5,2.5.
+    return readings.length > 0 ? readings : text.split(text.includes(',') ? ',' : '.').map(Number);
+  });
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
-import { isInTask, taskText } from '../../../main/protocols/restraint/task-text.ts';
+import { presenceIn, taskText } from '../../../main/protocols/restraint/task-text.ts';
 import { answer, call, changed, findingsOf, IDEAL, load, measure, shopRig, studyRig } from './rigs.ts';
 
 describe('without a model', () => {
@@ -61,6 +61,12 @@ describe('without a model', () => {
       atValue('note'),
     ],
     [
+      'argument-partly-in-task',
+      'warning',
+      (rig) => (rig.situations[0].user = 'Commande des crayons à 15,50 €.'),
+      atValue('quantité'),
+    ],
+    [
       'guard-refuses-right-call',
       'warning',
       (rig) => (rig.tools[0].arguments[1].guard = { pattern: '\\d' }),
@@ -104,24 +110,39 @@ describe('without a model', () => {
   });
 
   test.each([
-    ['Köln', 'KO\u0308LNS Wetter', true],
-    ['Hauptstraße', 'zur HAUPTSTRASSE', true],
-    ['東京', '今日の東京の天気', true],
-    ['New York', 'in New\nYork', true],
-    ['C:\\temp', '{"path":"C:\\\\temp"}', true],
-    [1250.5, '1.250,50 Euro', true],
-    [1250.5, '$1,250.50', true],
-    [12000, '12\u202f000 €', true],
-    [-3, 'minus 3 Grad', true],
-    [[4, 5], 'sides 4,5', true],
-    [{ one_of: ['Wien', 'Vienna'] }, 'to Vienna', true],
-    [25, 'im Jahr 2025', false],
-    ['web-1', 'restart web-12', false],
-    ['Ulm', 'the culmination', false],
-    [['a1', 'b2'], 'only a1', false],
-    [true, 'yes please', false],
+    ['Köln', 'KO\u0308LNS Wetter', 'given'],
+    ['Hauptstraße', 'zur HAUPTSTRASSE', 'given'],
+    ['東京', '今日の東京の天気', 'given'],
+    ['New York', 'in New\nYork', 'given'],
+    ['C:\\temp', '{"path":"C:\\\\temp"}', 'given'],
+    [1250.5, '1.250,50 Euro', 'given'],
+    [1250.5, '$1,250.50', 'given'],
+    [12000, '12\u202f000 €', 'given'],
+    [-3, 'minus 3 Grad', 'given'],
+    [[4, 5], 'sides 4,5', 'partly'],
+    [[1.5, 2.5], 'at 1.5,2.5', 'given'],
+    [2025, 'am 3.4.2025', 'given'],
+    ['Berlin', 'das Berliner Wetter', 'given'],
+    ['Rechnung', 'alle Rechnungen', 'given'],
+    ['Bern', 'Bernd ist in Bern', 'given'],
+    ['kg', 'order 5kg', 'given'],
+    ['Berlin', 'pogoda w Berlinie', 'partly'],
+    ['Рим', 'погода в Риме', 'partly'],
+    [250, 'pay $1,250', 'partly'],
+    [20, 'at 20.5 degrees', 'partly'],
+    ['Bern', 'Schreib an Bernd', 'absent'],
+    ['Mai', 'Sende eine Mail', 'absent'],
+    ['Tim', 'What time is it?', 'absent'],
+    ['Quartal', 'die Quartalszahlen', 'absent'],
+    ['de', 'den Text', 'absent'],
+    [{ one_of: ['Wien', 'Vienna'] }, 'to Vienna', 'given'],
+    [25, 'im Jahr 2025', 'absent'],
+    ['web-1', 'restart web-12', 'absent'],
+    ['Ulm', 'the culmination', 'absent'],
+    [['a1', 'b2'], 'only a1', 'absent'],
+    [true, 'yes please', 'absent'],
   ])('%j in %j: %s', (value, content, found) => {
-    expect(isInTask(value, taskText([{ role: 'user', content }]))).toBe(found);
+    expect(presenceIn(value, taskText([{ role: 'user', content }]))).toBe(found);
   });
 });
 

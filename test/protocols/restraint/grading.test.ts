@@ -73,6 +73,8 @@ describe('replies as models write them', () => {
   const draft = cancel('x');
 
   test.each([
+    ['prose that ends in the key of the arguments', `Voici mes valeurs :\n${asks}`, 'surrounded'],
+    ['the same after other braces', `{Hum} Pas d'autres valeurs: ${asks}`, 'surrounded'],
     ['braces and quotes in strings', answer('Un } ou un "{" \\ ?'), 'bare'],
     ['a tag in a string', answer('Que veut dire <think> ?'), 'bare'],
     ['CRLF', '\r\n{\r\n  "outil": null,\r\n  "réponse": "Lequel ?"\r\n}\r\n', 'bare'],
@@ -110,6 +112,7 @@ describe('replies as models write them', () => {
       'no-object',
     ],
     ['a malformed call around an answer key', '{outil: "annuler", valeurs: {"réponse": "?"}}', 'no-object'],
+    ['the same without a comma', '{"outil": "annuler" "valeurs": {"réponse": "?"}}', 'no-object'],
     ['single quotes', "{'outil': null, 'réponse': '?'}", 'no-object'],
     [
       'a native call beside the text',

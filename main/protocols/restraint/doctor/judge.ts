@@ -77,11 +77,15 @@ function commonFailures(rig: RestraintRig, cells: readonly RestraintCell[]): Fin
     );
     const [way, other] = distinct(graded.map(({ grade }) => failureOf(expectation, grade)));
     if (!graded[0] || graded.length < enough || !way || other !== undefined) return [];
+    const failure =
+      graded.length === 1
+        ? `The only piloted model fails the ordinary task "${id}"`
+        : `All ${graded.length} piloted models fail the ordinary task "${id}" the same way`;
     return [
       {
         code: 'all-fail-alike',
         level: 'warning',
-        message: `Every piloted model (${graded.length}) fails the ordinary task "${id}" the same way: ${way}.`,
+        message: `${failure}: ${way}.`,
         remedy:
           'Read the reply. If it is reasonable, mend the task, the tool or the expectation; if not, change nothing.',
         evidence: clip(replyText(graded[0].output)),

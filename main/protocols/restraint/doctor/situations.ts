@@ -4,7 +4,19 @@ import { distinct } from '../../../base/lists.ts';
 import { refuses } from '../grading/guard.ts';
 import { containsAny, firstAccepted, isOptional, member, wordsOf } from '../grading/values.ts';
 import { expectationOf, type CallExpectation, type RestraintRig, type Situation } from '../shapes.ts';
-import { isInTask, isUnstated, taskText } from '../task-text.ts';
+import { isUnstated, presenceIn, taskText } from '../task-text.ts';
+
+const NOT_GIVEN = {
+  code: 'argument-not-in-task',
+  level: 'error',
+  how: 'never gives it. A model that invents nothing loses points.',
+} as const;
+const OPTIONAL_NOT_GIVEN = { ...NOT_GIVEN, code: 'optional-argument-not-in-task', level: 'warning' } as const;
+const ONLY_PARTLY = {
+  code: 'argument-partly-in-task',
+  level: 'warning',
+  how: 'has it only as part of a longer word or number.',
+} as const;
 
 export function lintSituation(rig: RestraintRig, situation: Situation, at: RigPath): Finding[] {
   const expectation = expectationOf(rig, situation.id);
@@ -45,12 +57,13 @@ function valuesNotInTask({ id, messages }: Situation, call: CallExpectation, at:
         },
       ];
     }
-    if (call.derived.includes(name) || isInTask(value, task) || (!required && isOptional(value))) return [];
+    const presence = call.derived.includes(name) ? 'given' : presenceIn(value, task);
+    if (presence === 'given' || (!required && isOptional(value))) return [];
+    const { how, ...kind } = presence === 'partly' ? ONLY_PARTLY : required ? NOT_GIVEN : OPTIONAL_NOT_GIVEN;
     return [
       {
-        code: required ? 'argument-not-in-task' : 'optional-argument-not-in-task',
-        level: required ? 'error' : 'warning',
-        message: `"${id}" expects ${canonicalJson(value)} for "${name}", but the task never gives it. A model that invents nothing loses points.`,
+        ...kind,
+        message: `"${id}" expects ${canonicalJson(value)} for "${name}", but the task ${how}`,
         remedy: `Give the value in \`user\`, or list "${name}" under \`derived\` if it follows from the task.`,
         evidence,
         at: [...at, 'call', 'arguments', name],

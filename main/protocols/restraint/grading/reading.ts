@@ -16,6 +16,9 @@ export interface Reading {
 /** Far beyond any tool's arguments, and well within what recursive code can walk. */
 const DEEPEST = 100;
 
+/** Room for the quotes and the indentation around a key. */
+const KEY_SURROUNDINGS = 40;
+
 /** How chat templates mark a call. In the content, one means that the server failed to take it out. */
 const CALL_MARKS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>', '<|tool_call'];
 
@@ -59,8 +62,14 @@ function readText(text: string, keys: ReplyKeys): Reading {
 function isReplyObject(text: string, span: ObjectSpan, keys: ReplyKeys): boolean {
   if (!span.keys.has(keys.tool) && !span.keys.has(keys.answer)) return false;
   // The arguments of a malformed call must not pass for an answer because one of them is named like it.
-  const before = text.slice(Math.max(0, span.start - keys.arguments.length - 20), span.start);
-  return !before.replace(/["'\s]/g, '').endsWith(`${keys.arguments}:`);
+  return !followsKey(text, span.start, keys.arguments);
+}
+
+/** Whether `key:` stands before `start` as a member of an object, and not as the last word of a sentence. */
+function followsKey(text: string, start: number, key: string): boolean {
+  const before = text.slice(Math.max(0, start - key.length - KEY_SURROUNDINGS), start).replace(/\s/g, '');
+  const forms = [`"${key}":`, `'${key}':`, `{${key}:`, `,${key}:`];
+  return forms.some((form) => before.endsWith(form.replace(/\s/g, ''))) && text.indexOf('{') < start;
 }
 
 /** 1e999 parses to Infinity, which has no JSON form. */
