@@ -36,8 +36,10 @@ function isCompared(cell: Cell): cell is DoneCell {
 function groupResult(group: Group, cells: readonly DoneCell[], passes: number): Omit<GroupResult, 'control'> {
   const replies = distinct(cells.map((cell) => replyText(cell.output)));
   // A resume makes one pass of a warm group cold. If that alone differs, the model is not to blame.
-  const rightStart = cells.filter((cell) => cell.facts.warm !== (group.start === 'cold'));
-  const parting = earliestParting(rightStart.toSorted((one, other) => one.pass - other.pass));
+  const inOrder = cells.toSorted((one, other) => one.pass - other.pass);
+  const startedWrong = (cell: Cell): boolean => cell.facts.warm === (group.start === 'cold');
+  const alikeStarted = [...Map.groupBy(inOrder, startedWrong).values()];
+  const parting = earliest(alikeStarted.flatMap((passes) => earliestParting(passes) ?? []));
   const reply = cells.length === passes && replies.length === 1 ? replies.join() : null;
   return {
     id: group.id,
@@ -48,7 +50,7 @@ function groupResult(group: Group, cells: readonly DoneCell[], passes: number): 
     verdict: parting ? 'differs' : reply === null ? 'undecided' : 'reproducible',
     done: cells.length,
     distinct: replies.length,
-    wrongStart: cells.length - rightStart.length,
+    wrongStart: count(cells, startedWrong),
     unknownStart: count(cells, (cell) => typeof cell.facts.warm !== 'boolean'),
     reply: reply && digestOf(reply),
     parting,
@@ -96,8 +98,11 @@ function modelResult(name: string, groups: GroupResult[]): ModelResult {
   };
 }
 
+/** A cold group that always found its model loaded says nothing of a cold start. */
 export function coldWarmPairs(groups: readonly GroupResult[]): GroupResult[][] {
-  const steady = groups.filter((group) => !group.control && group.reply !== null);
+  const steady = groups.filter(
+    ({ control, reply, wrongStart, done }) => !control && reply !== null && wrongStart < done,
+  );
   const twins = Map.groupBy(steady, ({ prompt, setting, seeds }) => [prompt, setting, seeds].join('/'));
   return [...twins.values()].filter((pair) => pair.length === 2);
 }

@@ -37,6 +37,7 @@ describe('a warm group of three passes', () => {
     ['an error and a difference', [{ status: 'error', output: null }, 'a', 'b'], 'differs'],
     ['an equal pass that a resume made cold', ['a', cold('a'), 'a'], 'reproducible'],
     ['another pass that a resume made cold', ['a', cold('b'), 'a'], 'undecided'],
+    ['two cold passes that differ from each other', ['a', cold('a'), cold('b')], 'differs'],
   ])('with %s', async (_, replies, verdict) => {
     const rig = await resolve(['m'], { starts: ['warm'], seeds: 'same' });
     const cells = measure(rig, ({ variant, pass }) =>
@@ -45,6 +46,13 @@ describe('a warm group of three passes', () => {
     const [model] = determinism.summarize(rig, cells).models;
     expect([model.groups[0].verdict, model.of]).toEqual([verdict, verdict === 'undecided' ? 0 : 1]);
   });
+});
+
+test('a model that never left memory says nothing of cold against warm', async () => {
+  const rig = await resolve(['m'], { seeds: 'same' });
+  const compared = (reply) => determinism.summarize(rig, measure(rig, reply)).models[0].coldEqualsWarm;
+  expect(compared(() => 'a')).toEqual({ equal: 1, of: 1 });
+  expect(compared(() => ({ content: 'a', facts: { warm: true } }))).toEqual({ equal: 0, of: 0 });
 });
 
 test('replies part after what they share, counted in characters', () => {
