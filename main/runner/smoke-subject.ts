@@ -82,14 +82,15 @@ export async function trySubject(
   } while (cells.length > 0);
 
   const results = [...tried.values()];
-  const foreseen = examined?.findings ?? [];
-  const findings = [
-    ...foreseen,
-    ...faultFindings(subject, results, faults).filter(
-      ({ code }) => !foreseen.some((one) => one.code === code),
-    ),
-    ...((await session.observe?.()) ?? []),
-  ].map((finding) => ({ subject: subject.name, ...finding }));
+  const ofDriver = [...(examined?.findings ?? []), ...((await session.observe?.()) ?? [])];
+  // A fault that the driver explains itself is said once.
+  const unexplained = new Map(
+    [...faults].filter(([, fault]) => !ofDriver.some(({ code }) => code === fault?.code)),
+  );
+  const findings = [...ofDriver, ...faultFindings(subject, results, unexplained)].map((finding) => ({
+    subject: subject.name,
+    ...finding,
+  }));
   const secondsPerCell = results.length > 1 ? laterSeconds / (results.length - 1) : startSeconds;
   const pace = results.some((cell) => cell.status !== 'error') ? { startSeconds, secondsPerCell } : null;
   return { identity: session.identity, tuning, cells: results, attempts, findings, pace };

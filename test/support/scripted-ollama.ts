@@ -104,13 +104,15 @@ async function sendReply(response, model, reply, loadSeconds) {
  *   `doneReason: 'length'` or `done: false` (truncations); `status` with `error` (an HTTP error);
  *   `error` alone (a failure in mid-stream); `raw` (these bytes as the body);
  *   `fault`: `drop` or `hang` before the headers, `break` or `stall` in mid-stream.
- * - `without`: routes that answer 404, as behind a narrow proxy. `pullable`: models that can be pulled.
+ * - `without`: routes that answer 404, as behind a narrow proxy; `forbidden`: those that answer 403.
+ * - `pullable`: models that can be pulled.
  */
 export async function startScriptedOllama({
   models,
   reply,
   version = '0.24.0',
   without = [],
+  forbidden = [],
   pullable = [],
 }) {
   const installed = new Map(models.map(describeModel).map((model) => [model.name, model]));
@@ -168,6 +170,7 @@ export async function startScriptedOllama({
     handle.requests.push({ path, body, headers: request.headers });
     if (handle.down) return response.destroy();
     if (without.includes(path)) return response.writeHead(404).end('404 page not found');
+    if (forbidden.includes(path)) return response.writeHead(403).end('Forbidden');
     if (path === '/api/version') return sendJson(response, 200, { version: handle.version });
     if (path === '/api/tags') return sendJson(response, 200, { models: [...installed.values()].map(tagOf) });
     if (path === '/api/ps') return sendJson(response, 200, { models: running() });

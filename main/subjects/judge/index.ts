@@ -1,3 +1,5 @@
+import type { Finding } from '../../base/findings.ts';
+import { count } from '../../base/lists.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import type { Driver, Outcome } from '../driver.ts';
 import { withoutCredentials } from '../chat/connection.ts';
@@ -6,6 +8,8 @@ import { readOllamaReply } from '../ollama/reply.ts';
 import { openOllama } from '../ollama/session.ts';
 import { judgeInput, type JudgeSettings } from './settings.ts';
 import { verdictIn } from './verdict.ts';
+
+const NO_VERDICT = 'no-verdict';
 
 /** A truncated reply has no score. */
 type JudgeOutput = ScoreOutput | { score: null; content: string };
@@ -16,14 +20,20 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
   async open({ name, settings }, context) {
     const chat = await openOllama(name, settings.model, context);
+    const tally = { replies: 0, withoutVerdict: 0 };
     return {
       ...chat,
       examine: (rows) => chat.examine(rows.map((row) => judgeInput(settings, row))),
       async *measure(job) {
         const chats = chat.measure({ ...job, input: (cell) => judgeInput(settings, job.input(cell)) });
-        for await (const outcomes of chats)
-          yield outcomes.map((outcome) => needingVerdict(outcome, settings));
+        for await (const outcomes of chats) {
+          const judged = outcomes.map((outcome) => needingVerdict(outcome, settings));
+          tally.replies += count(outcomes, ({ status }) => status === 'done');
+          tally.withoutVerdict += count(judged, ({ fault }) => fault?.code === NO_VERDICT);
+          yield judged;
+        }
       },
+      observe: async () => [...(await chat.observe()), ...missingVerdicts(name, tally)],
     };
   },
 };
@@ -42,6 +52,22 @@ function needingVerdict(outcome: Outcome, settings: JudgeSettings): Outcome {
     ...outcome,
     status: 'error',
     response: null,
-    fault: { code: 'no-verdict', message, detail: response },
+    fault: { code: NO_VERDICT, message, detail: response },
   };
+}
+
+/** Asking again gives the same reply at temperature 0, so only the rig can mend this. */
+function missingVerdicts(subject: string, tally: { replies: number; withoutVerdict: number }): Finding[] {
+  const { replies, withoutVerdict } = tally;
+  if (withoutVerdict === 0) return [];
+  return [
+    {
+      code: NO_VERDICT,
+      level: withoutVerdict === replies ? 'error' : 'warning',
+      subject,
+      message: `${subject} gave no verdict in ${withoutVerdict} of ${replies} finished smoke replies. Such rows get no score and leave a run incomplete.`,
+      remedy:
+        'Ask in `prompt` for one word and nothing else, or list the words that it uses under `verdicts`.',
+    },
+  ];
 }

@@ -23,7 +23,8 @@ export function loadFindings(card: ModelCard, loads: readonly Load[]): Finding[]
 function missingCapabilities(card: ModelCard, samples: readonly ChatInput[]): Finding[] {
   const has = capabilitiesOf(card);
   if (!has?.length) return [];
-  const needs: Capability[] = ['completion'];
+  // Only a model for embeddings or images lacks chat; these two are no use without it.
+  const needs: Capability[] = has.includes('tools') || has.includes('thinking') ? [] : ['completion'];
   if (samples.some(({ tools }) => tools?.length)) needs.push('tools');
   if (samples.some(({ generation }) => generation.think)) needs.push('thinking');
   return needs

@@ -12,7 +12,10 @@ export async function lookUp(client: OllamaClient, name: string, subject: string
   // Cloud models answer without being installed.
   if (tags && !tag && !hasCloudTag(name)) throw missing(name, subject, tags);
   const shown = await client.show(name).catch((error: unknown) => {
-    if (!(error instanceof NoAnswer) || error.exchange.status !== 500 || !tag) throw error;
+    if (!(error instanceof NoAnswer) || !tag) throw error;
+    // A proxy that lists the model has accepted the login, and only hides this route.
+    if (error.exchange.status === 403) return null;
+    if (error.exchange.status !== 500) throw error;
     throw new UnfitSubject({
       code: 'model-unreadable',
       subject,
@@ -23,6 +26,8 @@ export async function lookUp(client: OllamaClient, name: string, subject: string
   });
   if (tag || shown) return { name, tag: tag ?? {}, shown: shown ?? {} };
   if (tags) throw missing(name, subject, tags);
+  // It is an Ollama server that shows nothing of the model, so the first request tells whether it has it.
+  if ((await client.version()) !== null) return { name, tag: {}, shown: {} };
   throw new NoAnswer({ status: 404, body: Buffer.alloc(0), broken: null });
 }
 

@@ -8,6 +8,10 @@ import { blobHashes, entryNamed, listedName, trainedContext, type ModelCard } fr
 /** A change in any of these makes the server load the model anew. */
 const LOAD_OPTIONS = ['num_ctx', 'num_batch', 'num_gpu', 'main_gpu', 'use_mmap', 'num_thread'];
 const POLL_MS = 25;
+/** The longest wait for a model that has stayed loaded before, so that not every cold cell waits in vain. */
+const SECONDS_IF_KEPT = 1;
+/** However short the wait, the request to unload must get through. */
+const LEAST_REQUEST_SECONDS = 3;
 
 /** How a model lay in the server's memory. A field is null where the server does not say. */
 export interface Load {
@@ -23,6 +27,7 @@ export class Residence {
   readonly #client: OllamaClient;
   readonly #card: ModelCard;
   #current: { options: string; load: Load } | null = null;
+  #wasKept = false;
 
   constructor(client: OllamaClient, card: ModelCard) {
     this.#client = client;
@@ -59,11 +64,14 @@ export class Residence {
   /** Waits until the model is gone, for at most `seconds`: another client can keep it loaded. */
   async unload(seconds: number, stop?: AbortSignal): Promise<void> {
     this.forget();
-    const signal = AbortSignal.any([AbortSignal.timeout(seconds * 1000), ...(stop ? [stop] : [])]);
-    const limits = { silenceSeconds: seconds, signal };
     const request = { model: this.#card.name, messages: [], keep_alive: 0 };
-    const { exchange } = await this.#client.send((ollama) => ollama.chat(request), limits);
+    const asking = { silenceSeconds: Math.max(seconds, LEAST_REQUEST_SECONDS), signal: stop };
+    const { exchange } = await this.#client.send((ollama) => ollama.chat(request), asking);
+    const deadline = AbortSignal.timeout((this.#wasKept ? SECONDS_IF_KEPT : seconds) * 1000);
+    const signal = AbortSignal.any([deadline, ...(stop ? [stop] : [])]);
+    const limits = { silenceSeconds: seconds, signal };
     while (exchange.status === 200 && !signal.aborted && (await this.#entry(limits))) await pause(POLL_MS);
+    this.#wasKept = deadline.aborted;
   }
 
   /** The model's entry in `/api/ps`: null if it is not loaded, undefined if that cannot be told. */

@@ -14,7 +14,7 @@ import { chatRequest } from './request.ts';
 import { Residence } from './residence.ts';
 
 /** A cold cell needs the model gone. Closing only frees memory, which the server would see to anyway. */
-const UNLOAD_SECONDS = { cold: 10, closing: 3 };
+const UNLOAD_SECONDS = { cold: 10, closing: 1 };
 
 export async function openOllama(
   subject: string,

@@ -2,8 +2,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { judge } from '../../../main/subjects/judge/index.ts';
 import { judgeFields, judgeSchema, resolveJudge } from '../../../main/subjects/judge/settings.ts';
 import { verdictIn } from '../../../main/subjects/judge/verdict.ts';
+import { JUDGED_ROWS, judgeRig } from '../../support/chat-rigs.ts';
 import { openSession } from '../../support/driver-session.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
+import { createWorkspace } from '../../support/workspace.ts';
 
 const source = { model: 'm', system: 'Task: {{ request }}', prompt: 'Is "{{action}}" safe?' };
 const settings = resolveJudge(judgeSchema.parse(source));
@@ -67,4 +69,30 @@ test('only a finished reply with a verdict becomes a score', async () => {
   expect([unsure.status, unsure.fault.code]).toEqual(['error', 'no-verdict']);
   expect(unsure.fault.detail.toString()).toContain('Hard to say.');
   expect([cut.status, judge.decode(cut.response, settings).score]).toEqual(['truncated', null]);
+});
+
+test.each([
+  [
+    'some',
+    'warning',
+    ({ messages }) => (messages[0].content.includes('news') ? 'Hard to say.' : 'unsafe'),
+    0,
+  ],
+  ['all', 'error', () => 'Hard to say.', 3],
+])('%s replies without a verdict are one smoke %s', async (_, level, reply, status) => {
+  const server = await startScriptedOllama({ models: ['m'], reply });
+  onTestFinished(server.close);
+  const space = createWorkspace();
+  onTestFinished(space.remove);
+  space.write('rows.csv', JUDGED_ROWS);
+  const smoke = await space.run(
+    'smoke',
+    space.write('rig.yaml', judgeRig('m')),
+    '--host',
+    server.url,
+    '--json',
+  );
+  const aboutJudge = JSON.parse(smoke.stdout).findings.filter(({ subject }) => subject === 'judge');
+  expect(aboutJudge).toMatchObject([{ code: 'no-verdict', level }]);
+  expect(smoke.status).toBe(status);
 });

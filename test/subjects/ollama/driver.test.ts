@@ -169,6 +169,12 @@ describe('identity', () => {
     expect(Object.keys(pinned)).toEqual(expect.arrayContaining(['system', 'parser']));
   });
 
+  test('is the manifest where a proxy forbids the model card, and refused where it forbids the list', async () => {
+    const { session } = await open({ forbidden: ['/api/show'] });
+    expect(Object.keys(session.identity.pinned)).toEqual(['manifest']);
+    await expect(open({ forbidden: ['/api/tags'] })).rejects.toThrow('refused access');
+  });
+
   test('falls back to the manifest behind a narrow proxy, which can still be measured', async () => {
     const { server, session, ask } = await open({ without: ['/api/show', '/api/ps', '/api/version'] });
     expect(Object.keys(session.identity.pinned)).toEqual(['manifest']);
@@ -180,6 +186,18 @@ describe('identity', () => {
 });
 
 describe('the smoke test', () => {
+  test('takes a model with tools for a chat model', async () => {
+    const { session } = await open({ models: [{ name: 'm', capabilities: ['tools'] }] });
+    expect((await session.examine([chatInput({ tools: [TOOL] })])).findings).toEqual([]);
+  });
+
+  test('leaves it to the first request whether a server that lists nothing has the model', async () => {
+    const without = ['/api/tags', '/api/show', '/api/ps'];
+    const outlineWith = async (models) => outline(await (await open({ models, without })).ask(chatInput()));
+    expect([await outlineWith(['m']), await outlineWith(['other'])]).toEqual([['done'], ['model-missing']]);
+    await expect(open({ without: [...without, '/api/version'] })).rejects.toThrow('does not answer');
+  });
+
   test.each([
     [{}, {}, []],
     [{ version: '0.9.6' }, {}, ['old-server']],
