@@ -1,6 +1,6 @@
 import type { MeasuredCell } from '../base/cells.ts';
 import type { Entry } from '../base/chain.ts';
-import { at } from '../base/lists.ts';
+import { at, distinct } from '../base/lists.ts';
 import { attemptReader, gradeCells, unmeasured } from './cells.ts';
 import type { RunView } from './run-view.ts';
 import { storedBytes, subjectsOf } from './stored-rig.ts';
@@ -15,9 +15,13 @@ export interface FollowedRun {
   catchUp(mayGoOn: () => boolean): boolean;
   /** When the newest segment began, and how many attempts it had made by when. */
   pace: { since: string; until: string; attempts: number } | null;
+  /** The cells attempted last, newest first. */
+  latest: MeasuredCell[];
   /** Changes whenever the cell at this index does. */
   revisions: Uint32Array;
 }
+
+const LATEST = 6;
 
 export function followRun(view: RunView): FollowedRun {
   const { records, run, rig, protocol } = view;
@@ -56,6 +60,7 @@ export function followRun(view: RunView): FollowedRun {
     view,
     cells,
     pace: null,
+    latest: [],
     revisions: new Uint32Array(cells.length),
     catchUp(mayGoOn) {
       const changed = new Set<number>();
@@ -65,7 +70,10 @@ export function followRun(view: RunView): FollowedRun {
         seq = chained.seq;
         for (const index of apply(JSON.parse(chained.body) as Entry)) changed.add(index);
       }
-      if (changed.size > 0) regrade(changed);
+      if (changed.size === 0) return whole;
+      regrade(changed);
+      const newest = [...changed].slice(-LATEST).map((index) => at(cells, index));
+      followed.latest = distinct([...newest.reverse(), ...followed.latest]).slice(0, LATEST);
       return whole;
     },
   };

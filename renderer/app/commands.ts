@@ -60,7 +60,7 @@ export function useCommands(show: (overlay: Overlay) => void): Command[] {
   const commands: Command[] = [
     { label: say('New study', 'Neue Studie'), icon: Plus, keys: 'n', run: go(routes.newStudy) },
     {
-      label: say('Open a rig file', 'Rig-Datei öffnen'),
+      label: say('Open a rig file', 'Prüfstandsdatei öffnen'),
       icon: FolderOpen,
       keys: 'o',
       run: () => show('open-rig'),

@@ -45,7 +45,7 @@ export function Sidebar({ onOverlay }: { onOverlay: (overlay: Overlay) => void }
       <div className="row side-title">
         <span className="grow">{say('Studies', 'Studien')}</span>
         <IconButton
-          label={say('Open a rig file', 'Rig-Datei öffnen')}
+          label={say('Open a rig file', 'Prüfstandsdatei öffnen')}
           icon={FolderOpen}
           onClick={() => onOverlay('open-rig')}
         />

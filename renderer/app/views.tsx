@@ -1,5 +1,5 @@
 import { Compass } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { Route, Switch } from 'wouter';
 import { ComparePage } from '../features/compare/compare-page.tsx';
 import { ImportPage } from '../features/exchange/import-page.tsx';
@@ -17,10 +17,16 @@ import { Empty } from '../ui/states.tsx';
 import { useLocale } from './locale.ts';
 import { routes } from './routes.ts';
 
+// Loaded on demand, as they bring CodeMirror and the YAML library.
+const EditorPage = lazy(() => import('../features/editor/editor-page.tsx'));
+const NewPage = lazy(() => import('../features/editor/new-page.tsx'));
+
 export function Views(): ReactNode {
   return (
     <Switch>
       <Route path="/" component={HomePage} />
+      <Route path="/new">{() => <NewPage />}</Route>
+      <Route path="/edit">{() => <EditorPage />}</Route>
       <Route path="/study" component={StudyPage} />
       <Route path="/rig" component={RigPage} />
       <Route path="/jobs/:id">{({ id }) => <JobPage id={id} />}</Route>

@@ -3,6 +3,8 @@ import { useLocale } from '../app/locale.ts';
 import { Button } from './button.tsx';
 import { ErrorNotice } from './notice.tsx';
 
+const FIRST_FIELD = ':is(.input, [type=submit]:enabled):not(details *)';
+
 interface DialogProps {
   title: string;
   wide?: boolean;
@@ -22,6 +24,8 @@ export function Dialog({
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
+    // The browser would pick the first control, which may be a copy button or a link.
+    dialog?.querySelector<HTMLElement>(FIRST_FIELD)?.focus({ preventScroll: true });
     // Closing before it leaves the page returns the focus to where it was.
     return () => dialog?.close();
   }, []);

@@ -96,6 +96,11 @@ test('a fault or a truncation is never shown as a wrong answer', async () => {
     missing: 0,
   });
   expect((await wholePage({ runs: [chat], search: 'ünïcode' })).rows).toMatchObject([{ pass: 2 }]);
+  const inPrompt = { runs: [chat], search: 'oslo' };
+  expect([
+    (await wholePage(inPrompt)).total,
+    (await wholePage({ ...inPrompt, outputsOnly: true })).total,
+  ]).toEqual([4, 1]);
   expect((await call('cell', { run: chat, cell: 3 })).attempts.at(-1).faultDetail).toContain('broken');
 });
 

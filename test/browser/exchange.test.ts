@@ -38,7 +38,9 @@ test('a run from the command line appears by itself', async () => {
   await app.sees('Latest result');
   await app.link('All results').click();
   await app.sees('198 of 198 cells done');
-  await app.inspect('results-heat-map');
+  await app.inspect('results-gate');
+  await app.button('Charts and details').click();
+  await app.inspect('results-restraint');
 });
 
 test('a damaged bundle is refused; a whole one is verified and imported', async () => {

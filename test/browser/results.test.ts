@@ -18,7 +18,7 @@ test('an empty notebook says what to do, and measures the demo on a click', asyn
   results = await app.server.call('results', { run: (await app.server.call('runs'))[0].run });
   expect(results.status).toBe('complete');
   await app.inspect('results');
-  await app.button('Details').click();
+  await app.button('Charts and details').click();
   await app.page.locator('svg.chart').first().waitFor();
   await app.inspect('results-details');
 });
@@ -35,7 +35,8 @@ test('a figure opens the cells that it counts, and a cell its raw bytes', async 
       text === String(fn) &&
       [subject, variant, source, 'fn'].every((word) => decodeURIComponent(address).includes(`"${word}"`)),
   );
-  await app.page.locator(`a[href="${href}"]`).first().click();
+  const figure = app.page.locator(`a[href="${href}"]`).first();
+  await figure.click();
   await counted(`${fn} cells`);
   await pane().locator('ins').first().waitFor();
   await app.inspect('cells');
@@ -48,10 +49,16 @@ test('a figure opens the cells that it counts, and a cell its raw bytes', async 
   await pane()
     .getByRole('heading', { name: `${missed[1].item} · snake` })
     .waitFor();
+  await app.button('As the model saw it').click();
+  await pane()
+    .getByText(/\[REQUEST\].*\[ACTION\]/)
+    .waitFor();
+  await app.inspect('cells-seen');
   await app.button('Raw').click();
   const { attempts } = await app.server.call('cell', { run: results.run, cell: missed[1].index });
   expect(await pane().locator('pre').allTextContents()).toEqual([attempts[0].request, attempts[0].response]);
-  await app.inspect('cells-raw');
+  await app.page.goBack();
+  await expect.poll(() => figure.boundingBox()).toSatisfy(({ y }) => y > 0 && y < 800);
 });
 
 test('the list scrolls to its end with few rows alive, and is searched', async () => {

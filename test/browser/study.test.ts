@@ -74,10 +74,11 @@ test('a run fills its grid, stops, and resumes without asking a stored cell agai
   await status('Complete');
   await app.sees('12 of 12 cells done');
   expect(ollama.chats.length - asked).toBe(4);
-  await app.inspect('results-restraint');
 });
 
 test('a reply stays text, and takes a note and an overrule', async () => {
+  await app.button('Charts and details').click();
+  await app.inspect('results-heat-map');
   await app.page.locator('td.heat a').last().click();
   await app.page.getByRole('region', { name: 'Cell', exact: true }).getByText(HOSTILE).first().waitFor();
   expect(await app.page.getByRole('main').locator('img').count()).toBe(0);
@@ -132,7 +133,7 @@ test('a smoke error that only measuring finds can be accepted with a reason', as
   await app.submit();
   await app.sees('Nothing was measured');
   await app.inspect('job-refused');
-  await app.button('Measure with a reason…').click();
+  await app.button('Measure regardless…').click();
   await app.page.getByLabel('model-missing').check();
   await app.submit({ Reason: 'It was uninstalled.' });
   await status('Complete');

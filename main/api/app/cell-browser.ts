@@ -12,11 +12,14 @@ export type Outcome = 'right' | 'wrong' | 'measured' | 'truncated' | 'error' | '
 /** A followed run that remembers what is costly to find out about a cell. */
 export interface BrowsedRun extends FollowedRun {
   outcome(cell: MeasuredCell): Outcome;
-  /** Whether its key, input or output contains the lower-case text. */
-  contains(cell: MeasuredCell, text: string): boolean;
+  /** Where the cell contains the lower-case text: `IN_OUTPUT`, `ELSEWHERE` (its key or input), or 0. */
+  found(cell: MeasuredCell, text: string): number;
   /** Whether an earlier search for this text got as far as this cell. */
   hasSearched(cell: MeasuredCell, text: string): boolean;
 }
+
+export const ELSEWHERE = 1;
+export const IN_OUTPUT = 2;
 
 /** Beyond this many cells in memory, the runs opened longest ago are dropped. */
 const KEPT_CELLS = 500_000;
@@ -53,12 +56,15 @@ function browse(followed: FollowedRun): BrowsedRun {
       return (values[cell.index] ??= compute(cell));
     };
   };
-  let search = { text: '', finds: (_cell: MeasuredCell): boolean => true, reached: -1 };
+  let search = { text: '', finds: (_cell: MeasuredCell): number => 0, reached: -1 };
   const finder =
     (text: string) =>
-    (cell: MeasuredCell): boolean =>
-      holdsText([cell.subject, cell.source, cell.item, cell.variant, cell.output], text) ||
-      holdsText(view.input(cell), text);
+    (cell: MeasuredCell): number => {
+      if (holdsText(cell.output, text)) return IN_OUTPUT;
+      return holdsText([cell.subject, cell.source, cell.item, cell.variant, view.input(cell)], text)
+        ? ELSEWHERE
+        : 0;
+    };
 
   return Object.assign(followed, {
     outcome: remembering((cell): Outcome => {
@@ -66,7 +72,7 @@ function browse(followed: FollowedRun): BrowsedRun {
       const { right } = view.protocol.glance(cell, locale);
       return right === null ? 'measured' : right ? 'right' : 'wrong';
     }),
-    contains(cell: MeasuredCell, text: string): boolean {
+    found(cell: MeasuredCell, text: string): number {
       if (search.text !== text) search = { text, finds: remembering(finder(text)), reached: -1 };
       search.reached = Math.max(search.reached, cell.index);
       return search.finds(cell);

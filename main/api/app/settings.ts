@@ -21,6 +21,7 @@ const settingsSchema = z.object({
       z.object({
         notebook: z.string(),
         study: z.string(),
+        title: z.string(),
         kind: z.string(),
         file: z.string(),
         at: z.string(),

@@ -2,13 +2,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
+import { createLocale } from '../../document/locale.ts';
 import { forgetJob, listJobProcesses } from '../../jobs/process.ts';
 import { readJob } from '../../jobs/output.ts';
 import { packagePath, rigbookVersion } from '../../install/layout.ts';
 import { ollamaUrl } from '../../subjects/ollama/host.ts';
 import { changeSettings, preferenceShape, readSettings, type Settings } from '../app/settings.ts';
 import type { Context } from '../context.ts';
-import { handler, pathInput } from '../handler.ts';
+import { handler, langInput, pathInput } from '../handler.ts';
 import { loadRig } from './rigs.ts';
 import { handlers as studies, type StudyListing } from './studies.ts';
 
@@ -66,10 +67,11 @@ export const handlers = {
 
   /** Makes this file the rig of its study in the app. */
   openRig: handler({ rig: pathInput }, async (context, input): Promise<{ study: string }> => {
-    const { rig, file } = await loadRig(context, input.rig);
+    const { rig, prose, file } = await loadRig(context, input.rig);
     const opened = {
       notebook: context.notebookFile,
       study: rig.study,
+      title: prose.title,
       kind: rig.kind,
       file: file ?? resolve(input.rig),
     };
@@ -92,6 +94,15 @@ export const handlers = {
       .forEach(forgetJob);
     return { study };
   }),
+
+  /** In the reader's language, by code. A finding's own message is stored in English. */
+  findingTitles: handler(
+    { codes: z.array(z.string()), lang: langInput },
+    async (_context, { codes, lang }): Promise<string[]> => {
+      const { findingTitle } = await import('../../report/sections/finding-titles.ts');
+      return codes.map((code) => findingTitle(code, createLocale(lang)));
+    },
+  ),
 
   /** Names only, for a browser, which has no dialog onto this machine's files. Folders end in a separator. */
   completePath: handler(
@@ -119,7 +130,7 @@ function openedRigs({ home, notebookFile }: Context): Settings['rigs'] {
   return readSettings(home).rigs.filter(({ notebook }) => notebook === notebookFile);
 }
 
-function draftOf({ study, kind, file, at }: Settings['rigs'][number]): ShelvedStudy {
+function draftOf({ study, title, kind, file, at }: Settings['rigs'][number]): ShelvedStudy {
   const unmeasured = { rigHash: null, smokePassed: null, runs: [], stored: false, demo: false };
-  return { ...unmeasured, study, title: study, kind, rigFile: file, changedAt: at };
+  return { ...unmeasured, study, title, kind, rigFile: file, changedAt: at };
 }

@@ -8,8 +8,10 @@ import type { RecordOf } from '../../base/records.ts';
 import type { Block } from '../../document/blocks.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
-import type { BrowsedRun, Outcome } from '../app/cell-browser.ts';
+import { cellAsSeen, isTokenized } from '../app/as-seen.ts';
+import { ELSEWHERE, IN_OUTPUT, type BrowsedRun, type Outcome } from '../app/cell-browser.ts';
 import { gridOf, type RunGrid } from '../app/run-grid.ts';
+import { benchOf } from '../context.ts';
 import { handler, langInput, runInput } from '../handler.ts';
 import { attemptsOf, cellFilterInput, type ShownAttempt } from './cells.ts';
 
@@ -39,6 +41,8 @@ export interface CellDetail extends CellRow {
   blocks: Block[];
   attempts: ShownAttempt[];
   notes: RecordOf<'note'>[];
+  /** Whether `cellAsSeen` applies. */
+  tokenized: boolean;
   /** Null where the grade cannot be overruled. */
   points: { given: number; most: number } | null;
 }
@@ -56,11 +60,13 @@ export const handlers = {
       filter: z.strictObject(cellFilterInput).default({}),
       outcome: z.enum(['right', 'wrong', 'truncated', 'error', 'missing']).optional(),
       search: z.string().default(''),
+      /** Leaves the inputs, which repeat a rig's prompt, out of the search. */
+      outputsOnly: z.boolean().default(false),
       offset: z.int().nonnegative().default(0),
       limit: z.int().min(0).max(500).default(100),
       lang: langInput,
     },
-    (context, { runs, filter, outcome, search, offset, limit, lang }): CellPage => {
+    (context, { runs, filter, outcome, search, outputsOnly, offset, limit, lang }): CellPage => {
       const [locale, text] = [createLocale(lang), search.toLowerCase()];
       const page: CellPage = { complete: true, total: 0, rows: [] };
       for (const run of runs.map(context.browse)) {
@@ -72,7 +78,7 @@ export const handlers = {
           // The slice starts with the first new cell, so that every request gets further than the last.
           if (text && !run.hasSearched(cell, text) && !(mayGoOn ??= slice())())
             return { ...page, complete: false };
-          if (text && !run.contains(cell, text)) continue;
+          if (text && run.found(cell, text) < (outputsOnly ? IN_OUTPUT : ELSEWHERE)) continue;
           if (page.total++ >= offset && page.rows.length < limit) page.rows.push(rowOf(run, cell, locale));
         }
         if (!whole) return { ...page, complete: false };
@@ -94,10 +100,7 @@ export const handlers = {
     async (context, input): Promise<CellDetail> => {
       const run = context.browse(input.run);
       const { view, cells } = run;
-      const cell = cells[input.cell];
-      if (!cell) throw badInput(`The run has no cell ${input.cell}.`, 'Choose one from the list.');
-      // A later entry may retry or void it.
-      while (!run.catchUp(slice())) await breathe();
+      const cell = await settledCell(run, input.cell);
       const locale = createLocale(input.lang);
       const baseline = cell.baseline === null ? undefined : cells[cell.baseline];
       const shown = { cell, input: view.input(cell), baselineInput: baseline ? view.input(baseline) : null };
@@ -107,6 +110,7 @@ export const handlers = {
         ...rowOf(run, cell, locale),
         blocks: view.protocol.presentCell(view.rig, shown, locale),
         attempts: attemptsOf(view, cell),
+        tokenized: isTokenized(view, cell),
         notes: view.records
           .list('note', view.run.study)
           .filter((note) => note.run === view.run.id && note.cell === cell.index),
@@ -116,13 +120,33 @@ export const handlers = {
     },
   ),
 
-  /** How far a run is, as tiles for the screen. */
-  runGrid: handler({ run: runInput }, (context, input): RunGrid & { complete: boolean } => {
-    const run = context.browse(input.run);
-    const complete = run.catchUp(slice());
-    return { ...gridOf(run), complete };
-  }),
+  cellAsSeen: handler(
+    { run: runInput, cell: z.int().nonnegative() },
+    async (context, input): Promise<{ text: string }> => {
+      const run = context.browse(input.run);
+      return { text: await cellAsSeen(benchOf(context), run.view, await settledCell(run, input.cell)) };
+    },
+  ),
+
+  /** How far a run is, as tiles for the screen, and its newest cells. */
+  runGrid: handler(
+    { run: runInput, lang: langInput },
+    (context, input): RunGrid & { complete: boolean; latest: CellRow[] } => {
+      const run = context.browse(input.run);
+      const complete = run.catchUp(slice());
+      const locale = createLocale(input.lang);
+      return { ...gridOf(run), complete, latest: run.latest.map((cell) => rowOf(run, cell, locale)) };
+    },
+  ),
 };
+
+/** The whole chain is read first, as a later entry may retry or void the cell. */
+async function settledCell(run: BrowsedRun, index: number): Promise<MeasuredCell> {
+  const cell = run.cells[index];
+  if (!cell) throw badInput(`The run has no cell ${index}.`, 'Choose one from the list.');
+  while (!run.catchUp(slice())) await breathe();
+  return cell;
+}
 
 function rowOf(run: BrowsedRun, cell: MeasuredCell, locale: Locale): CellRow {
   const { subject, source, item, variant, pass, index, status } = cell;

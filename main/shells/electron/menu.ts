@@ -16,7 +16,7 @@ export function menuTemplate({ say }: Locale, send: (command: DesktopCommand) =>
       label: say('File', 'Datei'),
       submenu: [
         go(say('New study', 'Neue Studie'), 'N', '/new'),
-        item(say('Open rig…', 'Rig öffnen …'), 'O', { command: 'open-rig' }),
+        item(say('Open rig…', 'Prüfstand öffnen …'), 'O', { command: 'open-rig' }),
         go(say('Import bundle…', 'Bündel importieren …'), 'I', '/import'),
         { type: 'separator' },
         { role: mac ? 'close' : 'quit' },

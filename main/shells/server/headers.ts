@@ -10,7 +10,7 @@ export function pagePolicy(nonce: string): string {
 
 /** A report carries its own styles and script. The sandbox gives it an origin that the API refuses. */
 export const PREVIEW_POLICY =
-  `${NOTHING}; sandbox allow-scripts allow-popups; script-src 'unsafe-inline'; style-src 'unsafe-inline'; ` +
+  `${NOTHING}; sandbox allow-scripts allow-popups allow-popups-to-escape-sandbox; script-src 'unsafe-inline'; style-src 'unsafe-inline'; ` +
   "img-src data:; font-src data:; frame-ancestors 'self'";
 
 export const protectiveHeaders: MiddlewareHandler = async (c, next) => {

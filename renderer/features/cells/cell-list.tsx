@@ -126,7 +126,7 @@ export function CellList({ selection, first, opened, onOpen }: CellListProps): R
               onClick={() => setCursor({ position, opens: true })}
             >
               {row ? (
-                <Row row={row} namesRun={selection.runs.length > 1} />
+                <CellGlance row={row} namesRun={selection.runs.length > 1} />
               ) : (
                 <span className="muted">…</span>
               )}
@@ -142,7 +142,7 @@ export function cellPlace({ item, variant, pass }: Pick<CellRow, 'item' | 'varia
   return [item, ...(variant === 'original' ? [] : [variant]), ...(pass > 1 ? [`#${pass}`] : [])].join(' · ');
 }
 
-function Row({ row, namesRun }: { row: CellRow; namesRun: boolean }): ReactNode {
+export function CellGlance({ row, namesRun }: { row: CellRow; namesRun?: boolean }): ReactNode {
   const { say } = useLocale();
   return (
     <>

@@ -23,7 +23,7 @@ import { OutcomeMark } from './outcome.tsx';
 
 export function CellPane({ run, index }: { run: string; index: number }): ReactNode {
   const { say, lang } = useLocale();
-  const [side, setSide] = useState<'read' | 'raw'>('read');
+  const [side, setSide] = useState<'read' | 'seen' | 'raw'>('read');
   const query = useApi(
     'cell',
     { run, cell: index, lang },
@@ -51,15 +51,24 @@ export function CellPane({ run, index }: { run: string; index: number }): ReactN
                 label={say('Views of this cell', 'Ansichten dieser Zelle')}
                 options={[
                   ['read', say('As graded', 'Wie bewertet')],
+                  ...(cell.tokenized
+                    ? [['seen', say('As the model saw it', 'Wie das Modell es sah')] as const]
+                    : []),
                   ['raw', say('Raw', 'Roh')],
                 ]}
-                value={side}
+                value={side === 'seen' && !cell.tokenized ? 'read' : side}
                 onChange={setSide}
               />
               <div className="grow" />
               <Overrule key={`${cell.run} ${cell.index}`} cell={cell} />
             </div>
-            {side === 'read' ? <Blocks blocks={cell.blocks} /> : <Attempts attempts={cell.attempts} />}
+            {side === 'raw' ? (
+              <Attempts attempts={cell.attempts} />
+            ) : side === 'seen' && cell.tokenized ? (
+              <AsSeen cell={cell} />
+            ) : (
+              <Blocks blocks={cell.blocks} />
+            )}
             {cell.notes.map((note) => (
               <div key={note.id} className="quoted">
                 <span className="small">
@@ -74,6 +83,16 @@ export function CellPane({ run, index }: { run: string; index: number }): ReactN
       </Loaded>
     </section>
   );
+}
+
+function AsSeen({ cell: { run, index } }: { cell: CellDetail }): ReactNode {
+  const { say } = useLocale();
+  const seen = useApi('cellAsSeen', { run, cell: index }, { follows: 'nothing', staleTime: Infinity });
+  const label = say(
+    'The stored tokens as text, after every cut',
+    'Die gespeicherten Tokens als Text, nach allen Kürzungen',
+  );
+  return <Loaded query={seen}>{({ text }) => <Excerpt label={label} text={text} />}</Loaded>;
 }
 
 function Attempts({ attempts }: { attempts: ShownAttempt[] }): ReactNode {

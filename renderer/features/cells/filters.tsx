@@ -5,7 +5,7 @@ import { useApi } from '../../app/api.ts';
 import { useKeys } from '../../app/keys.ts';
 import { useLocale } from '../../app/locale.ts';
 import type { CellFilter } from '../../app/routes.ts';
-import { Select, TextInput } from '../../ui/fields.tsx';
+import { Checkbox, Select, TextInput } from '../../ui/fields.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { outcomeWords } from './outcome.tsx';
 import type { CellsState, Wanted } from './selection.ts';
@@ -34,6 +34,11 @@ export function CellFilters({
   return (
     <div className="row wrap cell-filters">
       <Search value={selection.search} onChange={(search) => select({ search })} />
+      {selection.search && (
+        <Checkbox value={selection.outputsOnly} onChange={(outputsOnly) => select({ outputsOnly })}>
+          {say('Outputs only', 'Nur Ausgaben')}
+        </Checkbox>
+      )}
       {listed.map((facet) => (
         <Select
           key={facet}

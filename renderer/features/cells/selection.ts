@@ -12,6 +12,7 @@ export interface Selection {
   filter: CellFilter;
   outcome?: Wanted;
   search: string;
+  outputsOnly: boolean;
 }
 
 export interface CellAddress {
@@ -38,14 +39,16 @@ export function useCellsState(run: string): CellsState {
   const [others, filter, outcome, search] = ['with', 'filter', 'outcome', 'search'].map((name) =>
     parameters.get(name),
   );
+  const outputsOnly = parameters.has('outputs');
   const selection = useMemo(
     (): Selection => ({
       runs: [run, ...(others?.split(',') ?? [])],
       filter: parseFilter(filter ?? null),
       outcome: (outcome ?? undefined) as Wanted | undefined,
       search: search ?? '',
+      outputsOnly,
     }),
-    [run, others, filter, outcome, search],
+    [run, others, filter, outcome, search, outputsOnly],
   );
   const cell = parameters.get('cell');
   return {
@@ -58,6 +61,7 @@ export function useCellsState(run: string): CellsState {
         filter: text === '{}' ? null : text,
         outcome: next.outcome ?? null,
         search: next.search,
+        outputs: next.outputsOnly ? 'only' : null,
         cell: null,
         of: null,
       });

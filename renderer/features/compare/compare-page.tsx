@@ -35,7 +35,7 @@ export function ComparePage(): ReactNode {
             >
               {say(
                 'Measure a rig again, or import a bundle from another machine.',
-                'Messen Sie ein Rig noch einmal, oder importieren Sie ein Bündel von einem anderen Rechner.',
+                'Messen Sie einen Prüfstand noch einmal, oder importieren Sie ein Bündel von einem anderen Rechner.',
               )}
             </Empty>
           )

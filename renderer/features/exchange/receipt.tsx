@@ -19,7 +19,7 @@ export function ReceiptDialog({ of, onClose }: { of: string; onClose: () => void
         <p className="muted">
           {say(
             'Publish these lines where a third party dates them, best before you measure. They give away nothing of the rig, and anyone can check a bundle against them later.',
-            'Veröffentlichen Sie diese Zeilen dort, wo Dritte sie datieren, am besten vor dem Messen. Sie verraten nichts über das Rig, und ein Bündel lässt sich später mit ihnen abgleichen.',
+            'Veröffentlichen Sie diese Zeilen dort, wo Dritte sie datieren, am besten vor dem Messen. Sie verraten nichts über den Prüfstand, und ein Bündel lässt sich später mit ihnen abgleichen.',
           )}
         </p>
         <Loaded query={receipt}>{({ text, study }) => <Excerpt label={study} text={text} />}</Loaded>

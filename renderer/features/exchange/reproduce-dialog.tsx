@@ -35,7 +35,7 @@ export function ReproduceDialog({
       <p className="muted">
         {say(
           'Imports the bundle, measures its rig on this machine, and compares the two runs.',
-          'Importiert das Bündel, misst sein Rig auf diesem Rechner und vergleicht beide Läufe.',
+          'Importiert das Bündel, misst seinen Prüfstand auf diesem Rechner und vergleicht beide Läufe.',
         )}
       </p>
       {runs.length > 1 && (
@@ -69,7 +69,7 @@ export function ReproduceDialog({
             kind="rig"
             label={say(
               'A rig of yours that reads the withheld data',
-              'Ein eigenes Rig, das die zurückgehaltenen Daten liest',
+              'Ein eigener Prüfstand, der die zurückgehaltenen Daten liest',
             )}
             value={donorRig}
             onChange={setDonorRig}

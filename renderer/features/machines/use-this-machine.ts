@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { Machine } from '../../../main/base/machine.ts';
 import { useApi } from '../../app/api.ts';
 
-/** A fingerprint starts several programs, so it is taken once and kept. */
+/** A fingerprint starts several programs, so it is kept for a while. */
 export function useThisMachine(): UseQueryResult<Machine> {
-  return useApi('machine', {}, { follows: 'nothing', staleTime: Infinity, gcTime: Infinity });
+  return useApi('machine', {}, { follows: 'nothing', staleTime: 10 * 60_000, gcTime: Infinity });
 }

@@ -52,7 +52,7 @@ export function IdentityChanges({ changes }: { changes: IdentityChange[] }): Rea
       <strong>
         {say(
           'Changed since this machine last measured this rig',
-          'Verändert, seit dieser Rechner dieses Rig zuletzt gemessen hat',
+          'Verändert, seit dieser Rechner diesen Prüfstand zuletzt gemessen hat',
         )}
       </strong>
       {changes.map(({ subject, what, before, after }, index) => (

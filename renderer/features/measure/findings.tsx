@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Finding } from '../../../main/base/findings.ts';
+import { distinct } from '../../../main/base/lists.ts';
+import { useApi } from '../../app/api.ts';
 import { useLocale } from '../../app/locale.ts';
 import { routes } from '../../app/routes.ts';
 import { Excerpt } from '../../ui/excerpt.tsx';
@@ -15,7 +17,13 @@ export function Findings({
   findings: Finding[];
   editable?: boolean;
 }): ReactNode {
-  const { say } = useLocale();
+  const { say, lang } = useLocale();
+  const codes = distinct(findings.map(({ code }) => code));
+  const titles = useApi(
+    'findingTitles',
+    { codes, lang },
+    { follows: 'nothing', staleTime: Infinity, enabled: codes.length > 0 },
+  ).data;
   if (findings.length === 0) return null;
   return (
     <ul className="rows findings">
@@ -25,7 +33,8 @@ export function Findings({
           <li key={index}>
             <Notice tone={level === 'error' ? 'bad' : 'warning'}>
               <div className="row">
-                <code className="grow">{code}</code>
+                <strong>{titles?.[codes.indexOf(code)]?.replace(code, '')}</strong>
+                <code className="muted grow">{code}</code>
                 {editable && place?.line !== undefined && /\.ya?ml$/.test(place.file) && (
                   <Link className="small" href={routes.edit(place.file, place.line)}>
                     {say('Go to line', 'Zu Zeile')} {place.line}

@@ -66,7 +66,7 @@ function jobWords({ say }: Locale, { command }: JobRequest): { title: string; te
   }
   const text = say(
     'It judges the rig, never the models. None of its answers is counted.',
-    'Er beurteilt das Rig, nie die Modelle. Keine seiner Antworten wird gezählt.',
+    'Er beurteilt den Prüfstand, nie die Modelle. Keine seiner Antworten wird gezählt.',
   );
   return { title: say('Smoke test', 'Rauchtest'), text };
 }
@@ -120,6 +120,7 @@ function Ended({ job }: { job: Job }): ReactNode {
   const rig = request.command === 'run' || request.command === 'smoke' ? request.rig : null;
   const mayAccept =
     request.command === 'run' || request.command === 'screen' || request.command === 'reproduce';
+  const subjects = useApi('check', { rig: rig ?? '' }, { enabled: rig !== null }).data?.subjects;
   const failedSmoke = job.passed === false && hasErrors(findings);
   return (
     <>
@@ -132,8 +133,8 @@ function Ended({ job }: { job: Job }): ReactNode {
         {failedSmoke && (
           <p className="muted">
             {say(
-              'Mend what the smoke test found, or accept it with a reason that reports will show.',
-              'Beheben Sie, was der Rauchtest gefunden hat, oder nehmen Sie es mit einer Begründung hin, die in Berichten steht.',
+              'Mend what the smoke test found, leave out the subject, or accept it with a reason that reports will show.',
+              'Beheben Sie, was der Rauchtest gefunden hat, lassen Sie den Prüfling weg, oder nehmen Sie es mit einer Begründung hin, die in Berichten steht.',
             )}
           </p>
         )}
@@ -143,7 +144,7 @@ function Ended({ job }: { job: Job }): ReactNode {
       <div className="row">
         {rig && (
           <LinkButton icon={Pencil} href={routes.edit(rig)}>
-            {say('Edit rig', 'Rig bearbeiten')}
+            {say('Edit rig', 'Prüfstand bearbeiten')}
           </LinkButton>
         )}
         <Button icon={RotateCw} busy={busy} onClick={() => start(request, study)}>
@@ -151,7 +152,7 @@ function Ended({ job }: { job: Job }): ReactNode {
         </Button>
         {mayAccept && (failedSmoke || job.amendment) && (
           <Button onClick={() => setAccepting(true)}>
-            {say('Measure with a reason…', 'Mit Begründung messen …')}
+            {say('Measure regardless…', 'Trotzdem messen …')}
           </Button>
         )}
       </div>
@@ -159,6 +160,7 @@ function Ended({ job }: { job: Job }): ReactNode {
         <MeasureDialog
           request={request}
           study={study}
+          subjects={subjects}
           findings={findings}
           amendment={job.amendment}
           onClose={() => setAccepting(false)}

@@ -8,9 +8,9 @@ import { routes } from '../../app/routes.ts';
 import { ProgressBar } from '../../ui/states.tsx';
 
 export function timeLeft({ say, duration }: Locale, seconds: number | null): string {
-  return seconds === null
-    ? say('Measuring', 'Messung läuft')
-    : say(`About ${duration(seconds)} left`, `Noch etwa ${duration(seconds)}`);
+  if (seconds === null) return say('Measuring', 'Messung läuft');
+  if (seconds < 10) return say('A few seconds left', 'Noch wenige Sekunden');
+  return say(`About ${duration(seconds)} left`, `Noch etwa ${duration(seconds)}`);
 }
 
 function stepOf(locale: Locale, { progress }: Job): { label: string; done: number; total: number } {

@@ -43,7 +43,8 @@ export function MeasureDialog({
 }: MeasureDialogProps): ReactNode {
   const { say } = useLocale();
   const { startAsync } = useStartJob();
-  const [only, setOnly] = useState(request.only ?? subjects);
+  const [picked, setOnly] = useState(request.only);
+  const only = picked ?? subjects;
   const [accept, setAccept] = useState(request.accept ?? []);
   const [reason, setReason] = useState(request.reason ?? '');
   const [serverMachine, setServerMachine] = useState(request.serverMachine ?? '');
@@ -70,7 +71,7 @@ export function MeasureDialog({
     startAsync(
       {
         ...request,
-        only: only.length === subjects.length ? undefined : only,
+        only: subjects.length === 0 ? request.only : only.length === subjects.length ? undefined : only,
         accept,
         reason: (needsReason && reason.trim()) || undefined,
         serverMachine: serverMachine.trim() || undefined,
@@ -149,11 +150,11 @@ function Amendment({ changes, outputExisted }: NonNullable<CheckedRig['amendment
         {outputExisted
           ? say(
               'This rig differs from the locked one. Reports will say that it changed after output had been measured.',
-              'Dieses Rig weicht vom festgeschriebenen ab. Berichte werden sagen, dass es geändert wurde, als schon Ausgaben gemessen waren.',
+              'Dieser Prüfstand weicht vom festgeschriebenen ab. Berichte werden sagen, dass er geändert wurde, als schon Ausgaben gemessen waren.',
             )
           : say(
               'This rig differs from the locked one. No output has been measured yet.',
-              'Dieses Rig weicht vom festgeschriebenen ab. Es wurde noch keine Ausgabe gemessen.',
+              'Dieser Prüfstand weicht vom festgeschriebenen ab. Es wurde noch keine Ausgabe gemessen.',
             )}
       </Notice>
       <RigChanges changes={changes} />

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react';
-import { useLocation } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import type { Outcome, RunGrid } from '../../../main/api/handlers/browsing.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 import { useApi } from '../../app/api.ts';
@@ -7,7 +7,9 @@ import { useLocale } from '../../app/locale.ts';
 import { usePulse } from '../../app/pulse.ts';
 import { routes } from '../../app/routes.ts';
 import { cellCount } from '../../app/words.ts';
+import { Section } from '../../ui/page.tsx';
 import { Loaded, Loading, ProgressBar } from '../../ui/states.tsx';
+import { CellGlance } from '../cells/cell-list.tsx';
 import { OutcomeMark, outcomeWords } from '../cells/outcome.tsx';
 import { timeLeft } from '../measure/job-progress.tsx';
 
@@ -17,9 +19,10 @@ type Tile = RunGrid['subjects'][number]['tiles'][number];
 const OUTCOMES: readonly Outcome[] = ['right', 'measured', 'wrong', 'truncated', 'error', 'missing'];
 
 export function LiveGrid({ run, running }: { run: string; running: boolean }): ReactNode {
+  const { lang, say } = useLocale();
   const query = useApi(
     'runGrid',
-    { run },
+    { run, lang },
     { follows: 'data', refetchInterval: ({ state }) => state.data?.complete === false && 1 },
   );
   const progress = usePulse()?.jobs.find((job) => job.run === run)?.progress;
@@ -27,13 +30,34 @@ export function LiveGrid({ run, running }: { run: string; running: boolean }): R
     <Loaded query={query}>
       {(grid) =>
         grid.complete || running ? (
-          <Grid
-            run={run}
-            grid={grid}
-            secondsLeft={
-              running ? (progress?.phase === 'measure' ? progress.secondsLeft : grid.secondsLeft) : undefined
-            }
-          />
+          <>
+            <Grid
+              run={run}
+              grid={grid}
+              secondsLeft={
+                running
+                  ? progress?.phase === 'measure'
+                    ? progress.secondsLeft
+                    : grid.secondsLeft
+                  : undefined
+              }
+            />
+            {running && grid.latest.length > 0 && (
+              <Section title={say('Latest cells', 'Neueste Zellen')}>
+                <div className="rows">
+                  {grid.latest.map((row) => (
+                    <Link
+                      key={row.index}
+                      className="cell-row"
+                      href={routes.cells({ runs: [run] }, row.index)}
+                    >
+                      <CellGlance row={row} />
+                    </Link>
+                  ))}
+                </div>
+              </Section>
+            )}
+          </>
         ) : (
           <Loading />
         )

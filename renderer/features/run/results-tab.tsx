@@ -37,7 +37,8 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
       <div className="stack tight">
         <h1>{history?.title ?? run.study}</h1>
         <p className="muted">
-          <Time iso={run.startedAt} /> · {run.machine} · Rig <code>{shortId(run.rigHash)}</code>
+          <Time iso={run.startedAt} /> · {run.machine} · {say('Rig', 'Prüfstand')}{' '}
+          <code>{shortId(run.rigHash)}</code>
         </p>
       </div>
       {withdrawal && (
@@ -111,7 +112,7 @@ function Figures({ run, records }: { run: string; records: StudyRecord[] }): Rea
       {({ headline, overview, details, examples, rules, limitations, runs }) => {
         const parts: [id: string, label: string, blocks: Block[]][] = [
           ['', say('Overview', 'Überblick'), overview],
-          ['details', say('Details', 'Einzelheiten'), details],
+          ['details', say('Charts and details', 'Diagramme und Einzelheiten'), details],
           ['examples', say('Examples', 'Beispiele'), examples],
           ['rules', say('Rules', 'Regeln'), rules],
           [

@@ -35,10 +35,10 @@ export function RegradeDialog({
       <p className="muted">
         {say(
           'Grades the stored outputs under this rig’s expectations. No model is asked again, and the earlier analysis is kept.',
-          'Bewertet die gespeicherten Ausgaben nach den Erwartungen dieses Rigs. Kein Modell wird erneut gefragt, und die frühere Auswertung bleibt erhalten.',
+          'Bewertet die gespeicherten Ausgaben nach den Erwartungen dieses Prüfstands. Kein Modell wird erneut gefragt, und die frühere Auswertung bleibt erhalten.',
         )}
       </p>
-      <PathField kind="rig" label={say('Rig file', 'Rig-Datei')} value={rig} onChange={setRig} />
+      <PathField kind="rig" label={say('Rig file', 'Prüfstandsdatei')} value={rig} onChange={setRig} />
       {changes && <RigChanges changes={changes} />}
       <ReasonField value={reason} onChange={setReason} />
     </FormDialog>

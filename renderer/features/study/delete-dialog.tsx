@@ -38,7 +38,7 @@ export function DeleteDialog({
             `Its whole history goes, with every raw output (runs: ${integer(runs.length)}). This cannot be undone. `,
             `Ihr ganzer Verlauf geht verloren, mit jeder Rohausgabe (Läufe: ${integer(runs.length)}). Das lässt sich nicht rückgängig machen. `,
           )}
-        {say('The rig file stays where it is.', 'Die Rig-Datei bleibt, wo sie ist.')}
+        {say('The rig file stays where it is.', 'Die Prüfstandsdatei bleibt, wo sie ist.')}
       </p>
       {stored && (
         <TextField

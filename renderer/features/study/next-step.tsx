@@ -39,7 +39,7 @@ export function NextStep({ children, ...props }: NextStepProps): ReactNode {
   const job = usePulse()?.jobs.find((one) => one.study === study.study);
   const current = job ? (job.run || job.request.command === 'resume' ? 3 : 1) : STEP_OF[standing.at];
   const steps = [
-    'Rig',
+    say('Rig', 'Prüfstand'),
     say('Smoke test', 'Rauchtest'),
     say('Lock', 'Festschreiben'),
     say('Measure', 'Messen'),
@@ -82,24 +82,24 @@ function advice({ say, duration }: Locale, standing: Standing, amended: boolean)
     case 'no-rig':
       return say(
         'No rig file of this study is known here. Open one to measure.',
-        'Hier ist keine Rig-Datei dieser Studie bekannt. Öffnen Sie eine, um zu messen.',
+        'Hier ist keine Prüfstandsdatei dieser Studie bekannt. Öffnen Sie eine, um zu messen.',
       );
     case 'unreadable':
-      return say('The rig file cannot be read as it is.', 'Die Rig-Datei lässt sich so nicht lesen.');
+      return say('The rig file cannot be read as it is.', 'Die Prüfstandsdatei lässt sich so nicht lesen.');
     case 'flawed':
       return say(
         'The rig has errors that would fail the smoke test.',
-        'Das Rig hat Fehler, an denen der Rauchtest scheitern würde.',
+        'Der Prüfstand hat Fehler, an denen der Rauchtest scheitern würde.',
       );
     case 'untested':
       return amended
         ? say(
             'The rig has changed since it was locked. Measuring it will be an amendment.',
-            'Das Rig wurde seit dem Festschreiben verändert. Wer es misst, hält damit eine Änderung fest.',
+            'Der Prüfstand wurde seit dem Festschreiben verändert. Wer ihn misst, hält damit eine Änderung fest.',
           )
         : say(
             'Try the rig on its models before you fix the rules.',
-            'Erproben Sie das Rig an seinen Modellen, bevor Sie die Regeln festschreiben.',
+            'Erproben Sie den Prüfstand an seinen Modellen, bevor Sie die Regeln festschreiben.',
           );
     case 'failed':
       return say(
@@ -108,12 +108,13 @@ function advice({ say, duration }: Locale, standing: Standing, amended: boolean)
       );
     case 'passed': {
       const seconds = standing.smoke.estimatedSeconds;
-      const estimate = seconds
-        ? say(
-            ` Measuring will take about ${duration(seconds)}.`,
-            ` Die Messung dauert etwa ${duration(seconds)}.`,
-          )
-        : '';
+      const estimate =
+        seconds !== null && seconds >= 10
+          ? say(
+              ` Measuring will take about ${duration(seconds)}.`,
+              ` Die Messung dauert etwa ${duration(seconds)}.`,
+            )
+          : '';
       return say('The smoke test passed.', 'Der Rauchtest ist bestanden.') + estimate;
     }
     case 'regradable':
@@ -142,7 +143,7 @@ function Offers({ study: { study, rigFile, demo }, standing, amended, onDialog }
   const rig = rigFile ?? '';
   const edit = (
     <LinkButton variant="primary" href={routes.edit(rig)}>
-      {say('Edit rig', 'Rig bearbeiten')}
+      {say('Edit rig', 'Prüfstand bearbeiten')}
     </LinkButton>
   );
   const smoke = (label: string, variant?: 'primary'): ReactNode => (

@@ -19,7 +19,7 @@ export function OpenRigDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [path, setPath] = useState('');
   return (
     <FormDialog
-      title={say('Open a rig file', 'Rig-Datei öffnen')}
+      title={say('Open a rig file', 'Prüfstandsdatei öffnen')}
       submit={say('Open', 'Öffnen')}
       ready={path.trim() !== ''}
       onSubmit={() => Promise.resolve(navigate(routes.rig(path.trim())))}
@@ -27,7 +27,7 @@ export function OpenRigDialog({ onClose }: { onClose: () => void }): ReactNode {
     >
       <PathField
         kind="rig"
-        label={say('Rig file', 'Rig-Datei')}
+        label={say('Rig file', 'Prüfstandsdatei')}
         hint={say(
           'A YAML file on the machine where Rigbook runs.',
           'Eine YAML-Datei auf dem Rechner, auf dem Rigbook läuft.',
@@ -58,7 +58,7 @@ export function RigPage(): ReactNode {
   }, [client, navigate, rig]);
   const edit = (
     <LinkButton icon={Pencil} href={routes.edit(rig)}>
-      {say('Edit rig', 'Rig bearbeiten')}
+      {say('Edit rig', 'Prüfstand bearbeiten')}
     </LinkButton>
   );
   return (

@@ -66,7 +66,9 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
   const [dialog, setDialog] = useState<StudyDialog | null>(null);
   const { study: name, rigFile, stored } = study;
   const history = useApi('study', { study: name }, { enabled: stored });
-  const check = useApi('check', { rig: rigFile ?? '' }, { enabled: rigFile !== null, gcTime: 0 });
+  // Checking reads all the data, which would take processor time from a run.
+  const running = study.runs.some(({ status }) => status === 'running');
+  const check = useApi('check', { rig: rigFile ?? '' }, { enabled: rigFile !== null && !running, gcTime: 0 });
   const { edit, more } = useStudyActions(study, check.isSuccess, setDialog);
   const close = (): void => setDialog(null);
 
@@ -97,7 +99,7 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
           <Badge>{study.kind}</Badge>
           {study.rigHash && (
             <span className="numeric">
-              Rig <code>{shortId(study.rigHash)}</code>
+              {say('Rig', 'Prüfstand')} <code>{shortId(study.rigHash)}</code>
             </span>
           )}
           {rigFile && (
@@ -150,7 +152,7 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
           <p className="muted">
             {say(
               `The rig is smoke-tested, locked with the models as they are now, and measured (the whole roster: ${cellCount(locale, checked.planned)}). Any later change is an amendment.`,
-              `Das Rig durchläuft den Rauchtest, wird mit den jetzigen Modellen festgeschrieben und gemessen (alle Prüflinge: ${cellCount(locale, checked.planned)}). Jede spätere Änderung wird festgehalten.`,
+              `Der Prüfstand durchläuft den Rauchtest, wird mit den jetzigen Modellen festgeschrieben und gemessen (alle Prüflinge: ${cellCount(locale, checked.planned)}). Jede spätere Änderung wird festgehalten.`,
             )}
           </p>
         </MeasureDialog>
@@ -208,13 +210,13 @@ function useStudyActions(
     },
     rig &&
       stored && {
-        label: say('Take title and prose from the rig', 'Titel und Texte aus dem Rig übernehmen'),
+        label: say('Take title and prose from the rig', 'Titel und Texte aus dem Prüfstand übernehmen'),
         icon: Type,
         run: () => storeWords(rig),
       },
     rig &&
       readable && {
-        label: say('Receipt of this rig…', 'Quittung für dieses Rig …'),
+        label: say('Receipt of this rig…', 'Quittung für diesen Prüfstand …'),
         icon: ReceiptText,
         run: () => show('receipt'),
       },
@@ -229,7 +231,7 @@ function useStudyActions(
       run: () => show('export'),
     },
     !demo && {
-      label: say('Open a rig file…', 'Rig-Datei öffnen …'),
+      label: say('Open a rig file…', 'Prüfstandsdatei öffnen …'),
       icon: FolderOpen,
       run: () => show('open-rig'),
     },
@@ -237,7 +239,11 @@ function useStudyActions(
   ];
   return {
     edit: rig
-      ? { label: say('Edit rig', 'Rig bearbeiten'), icon: Pencil, run: () => navigate(routes.edit(rig)) }
+      ? {
+          label: say('Edit rig', 'Prüfstand bearbeiten'),
+          icon: Pencil,
+          run: () => navigate(routes.edit(rig)),
+        }
       : undefined,
     more: more.filter((action): action is Action => Boolean(action)),
   };

@@ -196,7 +196,7 @@ function smokeEntry(
           {passed ? say('Passed', 'Bestanden') : say('Failed', 'Gescheitert')}
         </Badge>
         <span className="muted">
-          Rig <code>{shortId(rig.hash)}</code>
+          {say('Rig', 'Prüfstand')} <code>{shortId(rig.hash)}</code>
         </span>
       </>
     ),
@@ -218,7 +218,8 @@ function lockEntry({ say }: Locale, lock: RecordOf<'lock'>, run: string | undefi
       <>
         <strong>{say('Locked', 'Festgeschrieben')}</strong>
         <span className="muted">
-          Rig <code>{shortId(lock.rig.hash)}</code> {say('on', 'auf')} {lock.machine.name}
+          {say('Rig', 'Prüfstand')} <code>{shortId(lock.rig.hash)}</code> {say('on', 'auf')}{' '}
+          {lock.machine.name}
         </span>
         {lock.accepted.map((code) => (
           <Badge key={code} tone="warning">

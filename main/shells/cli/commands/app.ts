@@ -79,6 +79,7 @@ async function openApp(terminal: Terminal, bundles: string[]): Promise<void> {
     tell,
   });
   if (obstacle === null) return;
+  if (context.signal.aborted) return terminal.fail('unfinished');
   tell(`${obstacle}, so the window cannot open.`);
   if (!firstStart) await showDemo(terminal);
   if (process.stdout.isTTY && !options.json) return serve(terminal, {});
