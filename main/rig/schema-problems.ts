@@ -101,7 +101,7 @@ function explain(issue: Issue, described: JsonObject): SchemaProblem[] {
   if (typeof given === 'string' && expected.values.length > 0) {
     const remedy = expected.values.includes(given)
       ? 'Write it without quotes.'
-      : suggest(given, expected.values);
+      : suggestValue(given, expected.values);
     return [{ at, message: `${name} cannot be "${given}".`, remedy }];
   }
   if (expected.types.includes('string') && (typeof given === 'number' || typeof given === 'boolean')) {
@@ -110,7 +110,20 @@ function explain(issue: Issue, described: JsonObject): SchemaProblem[] {
   if (typeof given === 'string' && expected.types.includes('number') && /^-?\d+,\d+$/.test(given)) {
     return [{ at, message, remedy: `Write it with a point: ${given.replace(',', '.')}.` }];
   }
-  return [{ at, message, remedy: orHint('Correct it.') }];
+  return [{ at, message, remedy: bracketRemedy(given, expected.types) ?? orHint('Correct it.') }];
+}
+
+/** "int" is short for "integer", although it has more letters in common with "any". */
+function suggestValue(given: string, values: readonly string[]): string {
+  const [longer, other] = values.filter((value) => value.startsWith(given.toLowerCase()));
+  return longer && !other ? `Did you mean "${longer}"?` : suggest(given, values);
+}
+
+function bracketRemedy(given: unknown, types: readonly string[]): string | null {
+  if (given === null && types.includes('array')) return 'Fill it in, or write [] for an empty list.';
+  if (given === null && types.includes('object')) return 'Fill it in, or write {} for an empty map.';
+  const isSingle = typeof given === 'string' || typeof given === 'number';
+  return isSingle && types.includes('array') ? 'Put it in square brackets, even if it is only one.' : null;
 }
 
 function expectations(issue: Issue): { types: string[]; values: string[] } {

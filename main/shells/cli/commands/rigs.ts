@@ -42,7 +42,7 @@ export function registerRigs({ program, terminal }: Cli): void {
         const amended = checked.amendment
           ? '\nIt differs from the locked rig of its study, so `run` needs --reason.'
           : '';
-        return `Rig ${shortId(checked.rigHash)} of "${checked.study}" ${verdict}: ${cells} cells.${amended}`;
+        return `Rig ${shortId(checked.rigHash)} of "${checked.study}" (${cells} cells) ${verdict}.${amended}`;
       });
     });
 
