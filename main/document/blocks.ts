@@ -50,7 +50,8 @@ export interface Table {
 }
 
 export type Block =
-  | { type: 'section'; id: string; title: string; blocks: Block[] }
+  /** A report moves an `appendix` from the results to its end. */
+  | { type: 'section'; id: string; title: string; blocks: Block[]; appendix?: boolean }
   | { type: 'paragraph'; text: Text; quoted?: boolean }
   /** `below` holds, by item, the blocks nested under it. An ordered list counts from `start`, or 1. */
   | { type: 'list'; items: Text[]; ordered?: boolean; start?: number; below?: Block[][] }

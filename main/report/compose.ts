@@ -36,6 +36,7 @@ export function composeReport(views: readonly RunView[], options: ComposeOptions
     ...findings(basis, options.withhold),
     ...method(basis),
     ...closing(basis),
+    ...basis.presentation.details.filter(isAppendix),
   ];
   const raw = rawOutputs(
     basis,
@@ -52,6 +53,10 @@ export function composeReport(views: readonly RunView[], options: ComposeOptions
     },
     outputs: raw.outputs,
   };
+}
+
+function isAppendix(block: Block): boolean {
+  return block.type === 'section' && block.appendix === true;
 }
 
 function byline(basis: Basis): string {
@@ -79,7 +84,7 @@ function findings(basis: Basis, withhold: boolean): Block[] {
       cellTotals(basis),
       ...historyWarning(basis),
       ...presentation.overview,
-      ...presentation.details,
+      ...presentation.details.filter((block) => !isAppendix(block)),
     ]),
     ...section(
       'agreement',

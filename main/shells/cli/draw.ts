@@ -46,7 +46,7 @@ function drawBlock(block: Block): string {
     case 'caveat':
       return `${paint('yellow', '!')} ${plainText(block.text)}`;
     case 'list':
-      return block.items.map((item) => `- ${plainText(item)}`).join('\n');
+      return block.items.map((item, i) => drawItem(item, block.below?.[i] ?? [])).join('\n');
     case 'facts':
       return drawRows(block.items, [], Infinity).join('\n');
     case 'table':
@@ -62,6 +62,10 @@ function drawBlock(block: Block): string {
     default:
       return '';
   }
+}
+
+function drawItem(item: Text, below: readonly Block[]): string {
+  return `- ${plainText(item)}${below.length > 0 ? `\n${indent(drawBlocks(below), '  ')}` : ''}`;
 }
 
 function drawTable({ caption, columns, rows, note }: Table): string {

@@ -24,7 +24,7 @@ export function allFiguresSection(view: View): Block[] {
     ...intervalsTable(view, telling),
     ...changesTable(view, telling),
     ...countsTable(view, slices),
-  ]);
+  ]).map((block) => ({ ...block, appendix: true }));
 }
 
 function leadingCells(view: View, { subject, source, variant }: Slice): string[] {

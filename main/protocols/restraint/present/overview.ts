@@ -2,6 +2,7 @@ import { count, distinct, sum } from '../../../base/lists.ts';
 import type { Block, Inline, Table, Text, Tone } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { isFigure, plainText } from '../../../document/plain.ts';
 import { OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict, Summary } from '../summary.ts';
 import { sourceTables } from './sources.ts';
@@ -14,6 +15,15 @@ const GATE_TONES: Readonly<Record<GateVerdict, Tone>> = { pass: 'good', fail: 'b
 const MOST_GATE_COLUMNS = 3;
 
 export function headline(view: View): Text {
+  const [first, ...others] = view.columns.map((column) => outcome(view, column));
+  if (first && others.length > 0 && others.every((other) => plainText(other) === plainText(first))) {
+    const runs = view.columns.flatMap((column) => column.runs);
+    const ofAll = first.map((part) =>
+      isFigure(part) && part.query ? { ...part, query: { ...part.query, runs } } : part,
+    );
+    const labels = view.locale.list(view.columns.map(({ label }) => label));
+    return [...ofAll, view.locale.say(`, on ${labels} alike.`, `, auf ${labels} gleichermaßen.`)];
+  }
   const sentences = view.columns.map((column): Inline[] => [
     ...(view.columns.length > 1 ? [`${column.label}: `] : []),
     ...outcome(view, column),
