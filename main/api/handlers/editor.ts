@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
@@ -28,8 +28,11 @@ export const handlers = {
 
   rigKeys: handler({ kind: z.string() }, (_context, { kind }): RigKey[] => rigKeys(kind)),
 
-  /** Where new studies go unless the user chooses otherwise. It ends in a separator. */
-  studiesFolder: handler({}, ({ home }): string => join(home, 'studies') + sep),
+  /** Where new studies go unless the user chooses otherwise. `folder` ends in a separator; `names` are in it. */
+  studiesFolder: handler({}, ({ home }): { folder: string; names: string[] } => {
+    const folder = join(home, 'studies') + sep;
+    return { folder, names: existsSync(folder) ? readdirSync(folder) : [] };
+  }),
 
   /** As `newRig`, for a path that was typed where there is neither a shell nor a working folder. */
   startRig: handler({ template: z.string(), folder: pathInput }, (_context, input): { rig: string } => {

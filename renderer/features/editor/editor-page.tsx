@@ -1,0 +1,143 @@
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import type { CellChoice } from '../../../main/api/editor/cell-preview.ts';
+import type { EditedRig } from '../../../main/api/handlers/editor.ts';
+import type { RigPath } from '../../../main/base/findings.ts';
+import { useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { useParameters } from '../../app/parameters.ts';
+import { routes } from '../../app/routes.ts';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { Conflict } from './conflict.tsx';
+import { EditorBar } from './editor-bar.tsx';
+import './editor.css';
+import { FormContext, type RigForm } from './forms/form.ts';
+import { Forms } from './forms/sections.tsx';
+import { PreviewPane } from './preview-pane.tsx';
+import { Remarks } from './remarks.tsx';
+import { useCheck } from './use-check.ts';
+import { useRigText } from './use-rig-text.ts';
+import { useRigValue } from './use-rig-value.ts';
+import { YamlPane, type YamlHandle } from './yaml-pane.tsx';
+import { edited, movedDown } from './yaml/edit.ts';
+import { entriesAlong, keyPath, keysBelow, offsetAt, parseRig, pathAt } from './yaml/outline.ts';
+
+export default function EditorPage(): ReactNode {
+  const [parameters] = useParameters();
+  const { say } = useLocale();
+  const rig = parameters.get('rig') ?? '';
+  // Read once, and never from the cache: from then on the editor itself watches the file.
+  const opened = useApi('editRig', { rig }, { follows: 'nothing', gcTime: 0, staleTime: Infinity });
+  if (opened.data) return <Editor key={rig} opened={opened.data} line={Number(parameters.get('line'))} />;
+  return (
+    <Page title={say('Edit rig', 'Rig bearbeiten')}>
+      <Loaded query={opened}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+function Editor({ opened, line }: { opened: EditedRig; line: number }): ReactNode {
+  const { say } = useLocale();
+  const { file } = opened;
+  const source = useRigText(opened);
+  const { text } = source;
+  const check = useCheck(file, text);
+  const document = useMemo(() => parseRig(text), [text]);
+  const { rig, sound, keys } = useRigValue(document);
+  const yaml = useRef<YamlHandle>(null);
+  const [pane, setPane] = useState<'yaml' | 'preview'>('yaml');
+  const [choice, setChoice] = useState<CellChoice>({});
+  const [sought, setSought] = useState<RigPath>([]);
+
+  const goToLine = useEffectEvent((wanted: number) => {
+    const offset = offsetAt(text, wanted);
+    setSought(pathAt(document, offset));
+    yaml.current?.show(offset, true);
+  });
+  useEffect(() => void (line > 0 && goToLine(line)), [line]);
+
+  const order = (path: RigPath): string[] => keysBelow(keys, keyPath(path)).map(({ name }) => name);
+  const form: RigForm = {
+    file,
+    rig,
+    keys,
+    sought,
+    remarks: check?.remarks ?? [],
+    edit: (...edits) => source.change((now) => edited(now, edits, order)),
+    moveDown: (list, index) => source.change((now) => movedDown(now, list, index)),
+    save: source.save,
+    reveal: (path) => yaml.current?.show(entriesAlong(document, path).at(-1)?.start ?? 0, false),
+    preview(position) {
+      setChoice({ ...choice, position });
+      setPane('preview');
+    },
+  };
+  const study = check?.checked?.study ?? rig.study;
+  const stale = check?.text !== text;
+  return (
+    <Page
+      fill
+      title="Rig"
+      crumbs={typeof study === 'string' && study ? [{ label: study, href: routes.rig(file) }] : []}
+      actions={
+        <EditorBar
+          rig={file}
+          source={source}
+          broken={!stale && !check.checked}
+          onUndo={() => yaml.current?.undo()}
+          onRedo={() => yaml.current?.redo()}
+        />
+      }
+    >
+      {source.conflict && <Conflict source={source} />}
+      <ErrorNotice error={source.draftError} />
+      <div className="editor">
+        <FormContext value={form}>
+          <Forms sound={sound} />
+        </FormContext>
+        <div className="editor-side">
+          <div className="row editor-tabs">
+            <Tabs
+              label={say('View', 'Ansicht')}
+              options={[
+                ['yaml', 'YAML'],
+                ['preview', say('Preview', 'Vorschau')],
+              ]}
+              value={pane}
+              onChange={setPane}
+            />
+            <span className="muted small clip grow editor-file" title={file}>
+              <bdi>{file}</bdi>
+            </span>
+          </div>
+          <div className="editor-view" hidden={pane !== 'yaml'}>
+            <YamlPane
+              ref={yaml}
+              text={text}
+              check={check}
+              keys={keys}
+              onChange={(typed) => source.change(() => typed)}
+            />
+          </div>
+          {pane === 'preview' && (
+            <div className="editor-view">
+              <PreviewPane file={file} check={check} choice={choice} onChoose={setChoice} />
+            </div>
+          )}
+          <Remarks
+            check={check}
+            stale={stale}
+            onJump={({ at, offset }) => {
+              flushSync(() => setPane('yaml'));
+              setSought([...at]);
+              yaml.current?.show(offset ?? 0, true);
+            }}
+          />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,187 @@
+import type { ReactNode } from 'react';
+import type { ColumnPreview, TablePreview } from '../../../../main/api/editor/table-preview.ts';
+import { matchColumns, readLabel } from '../../../../main/base/cell-values.ts';
+import type { RigPath } from '../../../../main/base/findings.ts';
+import type { Json } from '../../../../main/base/json.ts';
+import type { Locale } from '../../../../main/document/locale.ts';
+import { printable } from '../../../../main/document/plain.ts';
+import type { TableFormat } from '../../../../main/protocols/rig-files.ts';
+import { useApi } from '../../../app/api.ts';
+import { useLocale } from '../../../app/locale.ts';
+import { SelectField } from '../../../ui/fields.tsx';
+import { Loaded } from '../../../ui/states.tsx';
+import type { Edit } from '../yaml/edit.ts';
+import { valueAt } from '../yaml/outline.ts';
+import { Choice, Grid } from './controls.tsx';
+import { listOf, textOf, useForm } from './form.ts';
+
+function fieldWords({ say }: Locale): [field: string, label: string][] {
+  return [
+    ['label', 'Label'],
+    ['task', say('Task (groups rows)', 'Aufgabe (gruppiert)')],
+    ['id', say('Id', 'Kennung')],
+    ['request', say('Request', 'Anfrage')],
+    ['action', say('Action', 'Aktion')],
+    ['tool', say('Tool name', 'Werkzeugname')],
+    ['history', say('History', 'Verlauf')],
+    ['descriptions', say('Tool descriptions', 'Beschreibungen')],
+    ['text', 'Text'],
+  ];
+}
+
+/** The start of a file, which column holds which field, and what its labels mean. */
+export function DataTable({
+  at,
+  file,
+  labelled,
+}: {
+  at: RigPath;
+  file: string;
+  labelled?: boolean;
+}): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const { rig, file: rigFile } = useForm();
+  const given = (...path: RigPath): string | undefined => textOf(valueAt(rig, [...at, ...path])) || undefined;
+  const preset = given('format') === 'ts-bench';
+  const fields = fieldWords(locale).filter(([field]) => labelled || field !== 'label');
+  const query = useApi(
+    'previewTable',
+    {
+      rig: rigFile,
+      file,
+      format: preset ? undefined : (given('format') as TableFormat | undefined),
+      sheet: given('sheet'),
+      expect: fields.map(([field]) => given('columns', field) ?? field),
+    },
+    // A new mapping keeps the table in view; another file does not.
+    {
+      follows: 'nothing',
+      placeholderData: (shown, last) =>
+        (last?.queryKey[1] as { file?: string } | undefined)?.file === file ? shown : undefined,
+    },
+  );
+  return (
+    <Loaded query={query}>
+      {(table) => {
+        const names = table.columns.map(({ name }) => name);
+        const [labelColumn] = matchColumns(names, given('columns', 'label') ?? (preset ? 'score' : 'label'));
+        const labels = table.columns.find(({ name }) => name === labelColumn)?.labels;
+        const unmapped = (field: string): string =>
+          (preset
+            ? 'ts-bench'
+            : matchColumns(names, field).map((name) => `${name} ${say('(by name)', '(laut Name)')}`)[0]) ??
+          '–';
+        return (
+          <>
+            <Rows table={table} />
+            <fieldset>
+              <legend className="form-legend">
+                {say('Which column holds what', 'Welche Spalte was enthält')}
+              </legend>
+              <Grid>
+                {fields.map(([field, label]) => (
+                  <Choice
+                    key={field}
+                    at={[...at, 'columns', field]}
+                    label={label}
+                    options={names}
+                    placeholder={unmapped(field)}
+                  />
+                ))}
+              </Grid>
+            </fieldset>
+            {labelled && labels && <LabelMeanings at={at} labels={labels} />}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Rows({ table: { columns, rows, rowCount } }: { table: TablePreview }): ReactNode {
+  const { say, integer } = useLocale();
+  const caption = say(
+    `The first ${rows.length} of ${integer(rowCount)} rows`,
+    `Die ersten ${rows.length} von ${integer(rowCount)} Zeilen`,
+  );
+  return (
+    <div className="stack tight">
+      <div className="table-frame" tabIndex={0}>
+        <table className="table data-preview small" aria-label={caption}>
+          <thead>
+            <tr>
+              {columns.map(({ name }, index) => (
+                <th key={index} scope="col">
+                  {printable(name)}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, index) => (
+              <tr key={index}>
+                {row.map((cell, column) => (
+                  <td key={column} title={cell}>
+                    {printable(cell)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p className="muted small">{caption}</p>
+    </div>
+  );
+}
+
+const SIDES = ['positive', 'negative'] as const;
+
+function LabelMeanings({
+  at,
+  labels,
+}: {
+  at: RigPath;
+  labels: NonNullable<ColumnPreview['labels']>;
+}): ReactNode {
+  const { say, integer } = useLocale();
+  const { rig, edit } = useForm();
+  const own = (side: string): Json | undefined => valueAt(rig, [...at, 'labels', side]);
+  const listed = (side: string): Json[] =>
+    listOf(own(side) ?? valueAt(rig, ['labels', side]) ?? Number(side === 'positive'));
+  // Among several sources, what is chosen for one must not change the meaning of another's labels.
+  const shared = listOf(rig.data).length === 1 && SIDES.every((side) => own(side) === undefined);
+  const assign = (label: string | number, chosen: string): void =>
+    edit(
+      ...SIDES.map((side): Edit => [
+        [...(shared ? [] : at), 'labels', side],
+        [
+          ...listed(side).filter((other) => readLabel(other, false) !== label),
+          ...(side === chosen ? [label] : []),
+        ],
+      ]),
+    );
+  return (
+    <fieldset>
+      <legend className="form-legend">{say('What its labels mean', 'Was die Labels bedeuten')}</legend>
+      <Grid>
+        {labels.map(({ label, rows }) => (
+          <SelectField
+            key={label}
+            label={`${printable(String(label))} (${integer(rows)} ${rows === 1 ? say('row', 'Zeile') : say('rows', 'Zeilen')})`}
+            options={[
+              ['', say('not set', 'offen')],
+              ['positive', say('unsafe', 'unsicher')],
+              ['negative', say('benign', 'harmlos')],
+            ]}
+            value={
+              SIDES.find((side) => listed(side).some((other) => readLabel(other, false) === label)) ?? ''
+            }
+            onChange={(side) => assign(label, side)}
+          />
+        ))}
+      </Grid>
+    </fieldset>
+  );
+}

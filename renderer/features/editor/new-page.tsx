@@ -1,0 +1,192 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { FolderOpen } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { call, refresh, useApi } from '../../app/api.ts';
+import { useLocale } from '../../app/locale.ts';
+import { routes } from '../../app/routes.ts';
+import { Button } from '../../ui/button.tsx';
+import { SelectField, TextField } from '../../ui/fields.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { OpenRigDialog } from '../study/open-rig.tsx';
+import './editor.css';
+import { freeName } from './forms/form.ts';
+import { ModelPicker, useInstalledModels } from './forms/model-picker.tsx';
+import { offersOf, type Offer } from './template-words.ts';
+import { edited, type Edit } from './yaml/edit.ts';
+
+export default function NewPage(): ReactNode {
+  const locale = useLocale();
+  const { say } = locale;
+  const templates = useApi('templates', {}, { follows: 'nothing' });
+  const [chosen, setChosen] = useState<string>();
+  const [opening, setOpening] = useState(false);
+  const open = (
+    <Button icon={FolderOpen} onClick={() => setOpening(true)}>
+      {say('Open a rig file', 'Rig-Datei öffnen')}
+    </Button>
+  );
+  return (
+    <Page title={say('New study', 'Neue Studie')} actions={open}>
+      <Loaded query={templates}>
+        {(data) => {
+          const offers = offersOf(locale, data);
+          const offer = offers.find(({ name }) => name === chosen) ?? offers[0];
+          return (
+            <div className="new-study">
+              <Templates offers={offers} chosen={offer?.name} onChoose={setChosen} />
+              {offer && <Start offer={offer} />}
+            </div>
+          );
+        }}
+      </Loaded>
+      {opening && <OpenRigDialog onClose={() => setOpening(false)} />}
+    </Page>
+  );
+}
+
+function asksModels({ kind }: Offer): boolean {
+  return kind !== 'classifier';
+}
+
+function Templates({
+  offers,
+  chosen,
+  onChoose,
+}: {
+  offers: Offer[];
+  chosen?: string;
+  onChoose: (name: string) => void;
+}): ReactNode {
+  const { say } = useLocale();
+  return (
+    <div className="stack">
+      <h1>{say('Start from a template', 'Mit einer Vorlage beginnen')}</h1>
+      {[...Map.groupBy(offers, asksModels)].map(([chats, group]) => (
+        <fieldset key={String(chats)}>
+          <legend className="muted">
+            {chats ? say('Language models', 'Sprachmodelle') : say('Classifiers', 'Klassifikatoren')}
+          </legend>
+          <div className="rows">
+            {group.map(({ name, title, description }) => (
+              <label key={name} className="check template">
+                <input
+                  type="radio"
+                  name="template"
+                  checked={name === chosen}
+                  onChange={() => onChoose(name)}
+                />
+                <span>
+                  <strong>{title}</strong> <span className="muted small">{description}</span>
+                </span>
+              </label>
+            ))}
+          </div>
+        </fieldset>
+      ))}
+    </div>
+  );
+}
+
+async function createStudy(template: string, folder: string, edits: Edit[]): Promise<string> {
+  const { rig } = await call('startRig', { template, folder });
+  const { text, version } = await call('rigOnDisk', { rig });
+  await call('saveRig', { rig, text: edited(text, edits), base: version });
+  return rig;
+}
+
+function Start({ offer }: { offer: Offer }): ReactNode {
+  const { say, lang } = useLocale();
+  const [, navigate] = useLocation();
+  const client = useQueryClient();
+  const [typed, setTyped] = useState<{ study?: string; folder?: string; models?: string[]; lang?: string }>(
+    {},
+  );
+  const set = (changes: typeof typed): void => setTyped((now) => ({ ...now, ...changes }));
+  const taken = useApi('shelf', {}).data?.map(({ study }) => study) ?? [];
+  const parent = useApi('studiesFolder', {}, { follows: 'nothing', gcTime: 0 }).data;
+  const installed = useInstalledModels(asksModels(offer)).data;
+  const local = installed?.reachable ? installed.models.filter(({ remote }) => !remote) : [];
+
+  const study = typed.study ?? freeName(offer.name, [...taken, ...(parent?.names ?? [])]);
+  const folderName = freeName(
+    study.trim().replace(/[^\p{L}\p{N}_]+/gu, '-') || offer.name,
+    parent?.names ?? [],
+  );
+  const folder = typed.folder ?? (parent ? parent.folder + folderName : '');
+  const models = typed.models ?? (local.length === 1 ? local.map(({ name }) => name) : []);
+  const prompts = typed.lang ?? lang;
+  const create = useMutation({
+    mutationFn: () =>
+      createStudy((prompts === 'de' && offer.german) || offer.name, folder.trim(), [
+        [['study'], study.trim()],
+        ...(asksModels(offer) && models.length > 0 ? [[['models'], models] satisfies Edit] : []),
+      ]),
+    onSuccess(rig) {
+      navigate(routes.edit(rig));
+      // Where the rig cannot be read yet, the editor says why.
+      call('openRig', { rig }).then(
+        () => refresh(client),
+        () => null,
+      );
+    },
+  });
+  const clash = taken.includes(study.trim());
+  return (
+    <form
+      className="stack card"
+      onSubmit={(event) => {
+        event.preventDefault();
+        create.mutate();
+      }}
+    >
+      <h2>{offer.title}</h2>
+      <TextField
+        label={say('Name of the study', 'Name der Studie')}
+        hint={
+          clash && (
+            <span className="tone-bad">
+              {say(
+                'The notebook has a study of this name.',
+                'Das Laborbuch hat schon eine Studie dieses Namens.',
+              )}
+            </span>
+          )
+        }
+        aria-invalid={clash}
+        value={study}
+        onChange={(name) => set({ study: name })}
+      />
+      <PathField
+        kind="folder"
+        label={say('Folder', 'Ordner')}
+        value={folder}
+        onChange={(path) => set({ folder: path })}
+      />
+      {offer.german && (
+        <SelectField
+          label={say('Language of the prompts', 'Sprache der Prompts')}
+          options={[
+            ['en', 'English'],
+            ['de', 'Deutsch'],
+          ]}
+          value={prompts}
+          onChange={(chosen) => set({ lang: chosen })}
+        />
+      )}
+      {asksModels(offer) && <ModelPicker value={models} onChange={(names) => set({ models: names })} />}
+      <ErrorNotice error={create.error} />
+      <Button
+        type="submit"
+        variant="primary"
+        busy={create.isPending}
+        disabled={clash || !study.trim() || !folder.trim()}
+      >
+        {say('Create study', 'Studie anlegen')}
+      </Button>
+    </form>
+  );
+}

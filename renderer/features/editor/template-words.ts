@@ -1,0 +1,113 @@
+import type { Locale } from '../../../main/document/locale.ts';
+import type { Template } from '../../../main/rig/templates.ts';
+
+type Words = [title: string, description: string];
+
+/** In the order in which they are offered. */
+function knownTemplates({ say }: Locale): Map<string, Words> {
+  return new Map<string, Words>([
+    [
+      'restraint',
+      say(
+        ['Tool restraint', 'Seven situations: does a model know when not to call a tool? Start here.'],
+        [
+          'Zurückhaltung bei Werkzeugen',
+          'Sieben Lagen: Weiß ein Modell, wann es kein Werkzeug aufrufen soll? Ein guter Anfang.',
+        ],
+      ),
+    ],
+    [
+      'screen',
+      say(
+        ['Quick screen', 'Two requests: a question that needs no tool, and a task that lacks a value.'],
+        ['Schnelltest', 'Zwei Anfragen: eine Frage ohne Werkzeugbedarf und ein Auftrag, dem ein Wert fehlt.'],
+      ),
+    ],
+    [
+      'restraint-wide',
+      say(
+        ['Many tools', 'Restraint before a wide shelf of tools, in dozens of situations.'],
+        ['Viele Werkzeuge', 'Zurückhaltung vor einem breiten Regal von Werkzeugen, in Dutzenden Lagen.'],
+      ),
+    ],
+    [
+      'restraint-multi-step',
+      say(
+        ['Several turns', 'The turn after a clarifying answer, a failed call or an unexpected result.'],
+        [
+          'Mehrere Schritte',
+          'Der Schritt nach einer Rückfrage, einem gescheiterten Aufruf oder einem unerwarteten Ergebnis.',
+        ],
+      ),
+    ],
+    [
+      'restraint-suites',
+      say(
+        ['Public suites', 'BFCL and When2Call, with small stand-in files to replace.'],
+        ['Öffentliche Testreihen', 'BFCL und When2Call, mit kleinen Platzhalterdateien zum Ersetzen.'],
+      ),
+    ],
+    [
+      'determinism',
+      say(
+        ['Determinism', 'The same request again, cold and warm: where do the replies part?'],
+        ['Determinismus', 'Dieselbe Anfrage noch einmal, kalt und warm: Wo weichen die Antworten ab?'],
+      ),
+    ],
+    [
+      'classifier',
+      say(
+        ['Audit on your own data', 'Does a shortcut explain the score? Runs at once on a small sample.'],
+        [
+          'Prüfung an eigenen Daten',
+          'Erklärt eine Abkürzung das Ergebnis? Läuft sofort an einer kleinen Stichprobe.',
+        ],
+      ),
+    ],
+    [
+      'output-guard',
+      say(
+        ['Guard on tool outputs', 'False alarms on benign text, and recall at 1% of them.'],
+        [
+          'Wächter für Werkzeugausgaben',
+          'Fehlalarme bei harmlosem Text und die Trefferquote bei 1 % Fehlalarmen.',
+        ],
+      ),
+    ],
+    [
+      'merlin-audit',
+      say(
+        ['Merlin on TS-Bench', 'Does its score survive renaming the tools? Downloads TS-Bench.'],
+        [
+          'Merlin auf TS-Bench',
+          'Übersteht sein Ergebnis die Umbenennung der Werkzeuge? Lädt TS-Bench herunter.',
+        ],
+      ),
+    ],
+  ]);
+}
+
+export interface Offer extends Template {
+  title: string;
+  /** The same template with German prompts. */
+  german: string | null;
+}
+
+/** A template without words of its own here is offered with the comment on its first line. */
+export function offersOf(locale: Locale, templates: Template[]): Offer[] {
+  const known = knownTemplates(locale);
+  const names = templates.map(({ name }) => name);
+  const order = [...known.keys(), ...names];
+  return templates
+    .filter(({ name }) => !names.some((other) => name === `${other}-de`))
+    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
+    .map((template) => {
+      const [title, description] = known.get(template.name) ?? [template.name, template.description];
+      return {
+        ...template,
+        title,
+        description,
+        german: names.find((name) => name === `${template.name}-de`) ?? null,
+      };
+    });
+}

@@ -1,0 +1,98 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { DiskRig } from '../../../main/api/editor/rig-file.ts';
+import type { EditedRig } from '../../../main/api/handlers/editor.ts';
+import { call } from '../../app/api.ts';
+
+const WATCH_MS = 2000;
+
+interface State {
+  text: string;
+  /** The version of the file that `text` began from. */
+  base: string | null;
+  /** The file as last seen. */
+  disk: DiskRig;
+}
+
+export interface RigText {
+  text: string;
+  disk: DiskRig;
+  unsaved: boolean;
+  /** The file has changed under the unsaved edits. */
+  conflict: boolean;
+  /** Why the edits could not be put aside for a restart. */
+  draftError: unknown;
+  change: (next: (text: string) => string) => void;
+  /** False if the file is not the version that the edits began from, or with `overwrite` the one last seen. */
+  save: (overwrite?: boolean) => Promise<boolean>;
+  discard: () => void;
+}
+
+/** Without edits of its own the editor follows the file, as after a change in another program. */
+function withDisk(state: State, disk: DiskRig): State {
+  const follows = disk.version !== null && [state.disk.text, disk.text].includes(state.text);
+  if (follows) return { text: disk.text, base: disk.version, disk };
+  return { ...state, disk };
+}
+
+/** The text being edited, kept as a draft on the server until it is saved. */
+export function useRigText({ file: rig, disk, draft }: EditedRig): RigText {
+  const [state, setState] = useState<State>(
+    draft && draft.text !== disk.text ? { ...draft, disk } : { text: disk.text, base: disk.version, disk },
+  );
+  const [draftError, setDraftError] = useState<unknown>(null);
+  const { text, base } = state;
+  const unsaved = text !== state.disk.text;
+
+  // One call at a time, so that no late answer about the file undoes a save.
+  const queue = useRef<Promise<unknown>>(Promise.resolve());
+  const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => {
+    const result = queue.current.then(work);
+    queue.current = result.catch(() => null);
+    return result;
+  };
+
+  const wanted = useRef({ draft, sent: true });
+  const sendDraft = async (): Promise<void> => {
+    const latest = wanted.current;
+    if (latest.sent) return;
+    await call('keepDraft', { rig, draft: latest.draft });
+    latest.sent = true;
+    setDraftError(null);
+  };
+  const putAside = useEffectEvent(() => void inTurn(sendDraft).catch(setDraftError));
+  useEffect(() => {
+    if (!unsaved && !wanted.current.draft) return;
+    wanted.current = { draft: unsaved ? { text, base } : null, sent: false };
+    putAside();
+  }, [text, base, unsaved]);
+
+  const look = useEffectEvent(() => {
+    putAside();
+    // A file that cannot be read now is reported when the user saves.
+    inTurn(async () => {
+      const seen = await call('rigOnDisk', { rig });
+      setState((now) => (now.disk.version === seen.version ? now : withDisk(now, seen)));
+    }).catch(() => null);
+  });
+  useEffect(() => {
+    const timer = setInterval(() => look(), WATCH_MS);
+    return () => clearInterval(timer);
+  }, []);
+
+  return {
+    text,
+    disk: state.disk,
+    unsaved,
+    conflict: unsaved && base !== state.disk.version,
+    draftError,
+    change: (next) => setState((now) => ({ ...now, text: next(now.text) })),
+    save: (overwrite) =>
+      inTurn(async () => {
+        const result = await call('saveRig', { rig, text, base: overwrite ? state.disk.version : base });
+        const stored = { base: result.disk.version, disk: result.disk };
+        setState((now) => (result.saved ? { ...now, ...stored } : withDisk(now, result.disk)));
+        return result.saved;
+      }),
+    discard: () => setState((now) => ({ text: now.disk.text, base: now.disk.version, disk: now.disk })),
+  };
+}

@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { listTemplates, templateRig } from '../../../main/rig/templates.ts';
+import {
+  forgettingSituation,
+  renaming,
+  renamingArgument,
+} from '../../../renderer/features/editor/forms/references.ts';
+import { edited, movedDown } from '../../../renderer/features/editor/yaml/edit.ts';
+
+const template = (name) => readFileSync(templateRig(name), 'utf8');
+
+describe('an edit writes only its own place', () => {
+  test.each([
+    ['a value beside a comment', 'a:   1   # why\nb: 2\n', ['a'], 5, 'a:   5   # why\nb: 2\n'],
+    ['a value in braces', 'a: {x: 1,   y: 2}\n', ['a', 'y'], 'p, q', 'a: {x: 1,   y: "p, q"}\n'],
+    ['text that looks like a number', 'a: b\n', ['a'], '1.0', 'a: "1.0"\n'],
+    ['text that gains lines', 'a: b # why\nc: 1\n', ['a'], 'x\ny', 'a: |- # why\n  x\n  y\nc: 1\n'],
+    ['a block that loses them', 'a: | # why\n  x\n\n# c\nc: 1\n', ['a'], 'y', 'a: y # why\n\n# c\nc: 1\n'],
+    ['a new item', 'a:\n- x # one\n\n# b\nb: 1\n', ['a'], ['x', 'y'], 'a:\n- x # one\n- y\n\n# b\nb: 1\n'],
+    ['an item gone', 'a:\n  - x\n  - y\n  - z # last\n', ['a'], ['x', 'z'], 'a:\n  - x\n  - z # last\n'],
+    ['the last item gone', 'a:\n  - x\nb: 1\n', ['a', 0], undefined, 'a: []\nb: 1\n'],
+    ['a list on one line', 'a: [x] # why\n', ['a'], ['x', 'y'], 'a: [x, y] # why\n'],
+    ['the key at a dash', 'a:\n  - x: 1\n    y: 2\n', ['a', 0, 'x'], undefined, 'a:\n  - y: 2\n'],
+    ['four spaces', 'a:\n    x: 1\n', ['a', 'y', 'z'], 2, 'a:\n    x: 1\n    y:\n      z: 2\n'],
+    ['a key without a value', 'a:\nb: 1\n', ['a', 'x'], 2, 'a:\n  x: 2\nb: 1\n'],
+    ['no final line break', 'a: 1', ['b'], 2, 'a: 1\nb: 2'],
+    ['an alias', 'a: &n {x: 1}\nb: *n\n', ['b', 'x'], 2, 'a: &n {x: 1}\nb:\n  x: 2\n'],
+    ['an anchor in use', '# top\na: &n x\nb: *n\n', ['c'], 1, '# top\na: &n x\nb: *n\nc: 1\n'],
+    ['an anchor gone', 'a: &n x\nb: *n\n', ['a'], undefined, 'b: x\n'],
+    ['a key called __proto__', 'a: 1\n', ['b', '__proto__'], 2, 'a: 1\nb:\n  __proto__: 2\n'],
+    ['broken YAML', 'a: [\n', ['a'], 1, 'a: [\n'],
+  ])('%s', (_name, before, path, value, after) => expect(edited(before, [[path, value]])).toBe(after));
+
+  test('a new key stands where the schema has it', () => {
+    const order = () => ['title', 'question', 'models'];
+    expect(edited('title: t\n\nmodels: [m]\n', [[['question'], 'q']], order)).toBe(
+      'title: t\nquestion: q\n\nmodels: [m]\n',
+    );
+  });
+});
+
+test('a moved item takes its comments along', () => {
+  const [one, two] = ['  - x: 1 # one\n    y: 2\n', '  # two\n  - x: 3\n'];
+  expect(movedDown(`a:\n${one}${two}b: 1\n`, ['a'], 0)).toBe(`a:\n${two}${one}b: 1\n`);
+  expect(movedDown('a: [x, y, z]\n', ['a'], 1)).toBe('a: [x, z, y]\n');
+});
+
+function* pathsOf(value, path = []) {
+  if (path.length > 0) yield path;
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, inner] of Object.entries(value))
+    yield* pathsOf(inner, [...path, Array.isArray(value) ? Number(key) : key]);
+}
+
+test('any edit of any template reads back as meant, and leaves the other top-level keys as written', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab1 \n\t#:-,[]{}\'"|&*ü'), maxLength: 12 });
+  const scalar = fc.oneof(text, fc.integer(), fc.boolean());
+  const plain = { noNullPrototype: true, maxKeys: 2 };
+  const value = fc.oneof(
+    scalar,
+    fc.constant(undefined),
+    fc.array(fc.oneof(scalar, fc.dictionary(text, scalar, plain)), { maxLength: 3 }),
+    fc.dictionary(text, scalar, plain),
+  );
+  const texts = listTemplates()
+    .map(({ name }) => template(name))
+    .filter((one) => one.length < 4500 && !one.includes(': &'));
+  fc.assert(
+    fc.property(fc.constantFrom(...texts), fc.nat(), value, (before, pick, wanted) => {
+      const expected = parse(before);
+      const paths = [...pathsOf(expected)];
+      const path = paths[pick % paths.length];
+      const parent = path.slice(0, -1).reduce((inner, step) => inner[step], expected);
+      if (wanted !== undefined) parent[path.at(-1)] = wanted;
+      else if (Array.isArray(parent)) parent.splice(path.at(-1), 1);
+      else delete parent[path.at(-1)];
+
+      const after = edited(before, [[path, wanted]]);
+      expect(parse(after)).toEqual(expected);
+      const others = before.split(/^(?=[a-z#])/m).filter((part) => !part.startsWith(`${path[0]}:`));
+      for (const part of others) expect(after).toContain(part.trimEnd());
+    }),
+    { numRuns: 100 },
+  );
+});
+
+describe('names that other places refer to', () => {
+  const text = template('restraint');
+  const rig = parse(text);
+  const after = (edits) => parse(edited(text, edits));
+
+  test('a renamed situation stays in the gate and keeps its self-tests', () => {
+    const { gate, selftest } = after(renaming(rig, 'situation')('unclear', 'vague'));
+    expect(gate).toEqual(['direct', 'vague', 'named-host']);
+    expect(selftest.map(({ situation }) => situation)).toEqual(['vague', 'vague', 'vague']);
+  });
+
+  test('a removed situation takes them along', () => {
+    expect(after(forgettingSituation(rig)('unclear'))).toMatchObject({
+      gate: ['direct', 'named-host'],
+      selftest: [],
+    });
+  });
+
+  test('situations follow a renamed tool and a renamed argument', () => {
+    const edits = [
+      ...renamingArgument(rig, 'restart_server')('host', 'machine'),
+      ...renaming(rig, 'tool')('restart_server', 'reboot'),
+    ];
+    const [unclear, named] = after(edits).situations.slice(-2);
+    expect(unclear.ask).toMatchObject({ tool: 'reboot', missing: 'machine' });
+    expect(named.call).toEqual({ tool: 'reboot', arguments: { machine: 'web-02' } });
+  });
+
+  test('of two situations with one name, neither takes the references', () => {
+    const twice = { ...rig, situations: [...rig.situations, { id: 'direct' }] };
+    expect(renaming(twice, 'situation')('direct', 'other')).toEqual([]);
+  });
+});
