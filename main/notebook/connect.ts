@@ -1,31 +1,70 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
+import { codeOf } from '../base/errors.ts';
 import { explainStorageFault } from './faults.ts';
 import { migrate, readMigrations, type Migration } from './migrate.ts';
+import { withPrivateCopy } from './private-copy.ts';
 
 export type Connection = Database.Database;
 
 /** Opens a notebook file, creating or migrating it as needed. A write-protected one opens for reading. */
 export function connect(file: string, migrations: readonly Migration[] = readMigrations()): Connection {
-  let db: Connection | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true });
-    db = new Database(file, { readonly: existsSync(file) && !isWritable(file), timeout: 30_000 });
-    db.pragma('synchronous = FULL');
-    db.pragma('foreign_keys = ON');
-    db.pragma('recursive_triggers = ON');
-    migrate(db, migrations);
-    return db;
+    const isProtected = existsSync(file) && !(isWritable(file) && isWritable(dirname(file)));
+    return isProtected ? openProtected(file, migrations) : openWritable(file, migrations);
   } catch (error) {
-    db?.close();
     throw explainStorageFault(error, file);
   }
 }
 
-function isWritable(file: string): boolean {
+function openWritable(file: string, migrations: readonly Migration[]): Connection {
   try {
-    accessSync(file, constants.W_OK);
+    return open(file, (db) => migrate(db, migrations));
+  } catch (error) {
+    if (!codeOf(error).startsWith('SQLITE_IOERR_SHM')) throw error;
+    // A full disk has no room for SQLite's shared index. With the file to itself, SQLite keeps that in memory.
+    return open(file, (db) => migrate(db, migrations), { alone: true });
+  }
+}
+
+function openProtected(file: string, migrations: readonly Migration[]): Connection {
+  // With both side files its owner may be writing, and SQLite's own locks give a consistent view.
+  if (existsSync(`${file}-wal`) && existsSync(`${file}-shm`))
+    return open(file, (db) => migrate(db, migrations), { readonly: true });
+  // SQLite would have to create them: it cannot in a protected folder, and elsewhere they would stay and block the owner.
+  return withPrivateCopy(file, (copy) => {
+    open(copy, (db) => {
+      migrate(db, migrations, file);
+      db.pragma('journal_mode = DELETE');
+    }).close();
+    return new Database(copy, { readonly: true });
+  });
+}
+
+function open(
+  file: string,
+  prepare: (db: Connection) => void,
+  { readonly = false, alone = false } = {},
+): Connection {
+  const db = new Database(file, { readonly, timeout: 30_000 });
+  try {
+    if (alone) db.pragma('locking_mode = EXCLUSIVE');
+    db.pragma('synchronous = FULL');
+    db.pragma('foreign_keys = ON');
+    db.pragma('recursive_triggers = ON');
+    prepare(db);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
     return true;
   } catch {
     return false;

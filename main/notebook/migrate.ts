@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import type { Database } from 'better-sqlite3';
-import { badInput } from '../base/errors.ts';
+import Database from 'better-sqlite3';
+import { badInput, codeOf } from '../base/errors.ts';
 import { packagePath } from '../install/layout.ts';
 
 /** "Rigb" in ASCII: it tells a notebook from any other SQLite file. */
@@ -21,25 +22,33 @@ export function readMigrations(): Migration[] {
     }));
 }
 
-/** Brings the schema up to date in one transaction, after a backup. A foreign or newer file is left alone. */
-export function migrate(db: Database, migrations: readonly Migration[]): void {
+/**
+ * Brings the schema up to date in one transaction, after a backup. A foreign or newer file is left alone.
+ * `original` names the notebook of which `db` is a private copy.
+ */
+export function migrate(db: Database.Database, migrations: readonly Migration[], original?: string): void {
   const newest = migrations.at(-1)?.version ?? 0;
-  const found = db.transaction(() => schemaVersion(db, newest))();
-  if (!db.readonly) db.pragma('journal_mode = WAL');
+  const version = (): number => schemaVersion(db, newest, original ?? db.name);
+  const found = db.transaction(version)();
+  if (!db.readonly) useWriteAheadLog(db);
   if (found === newest) return;
-  if (found > 0) copyDatabase(db, `${db.name}.before-v${newest}`);
   db.transaction(() => {
     // Another process may have migrated it while this one waited for the lock.
-    const current = schemaVersion(db, newest);
-    for (const { version, sql } of migrations) if (version > current) db.exec(sql);
+    const current = version();
+    if (current === newest) return;
+    if (current > 0 && original === undefined) backUp(db.name, `${db.name}.before-v${newest}`);
+    for (const migration of migrations) if (migration.version > current) db.exec(migration.sql);
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${newest}`);
   }).immediate();
 }
 
 /** A consistent copy, which appears under its name only when it is whole. */
-export function copyDatabase(db: Database, target: string): void {
-  const partial = `${target}.${process.pid}.partial`;
+export function copyDatabase(
+  db: Database.Database,
+  target: string,
+  partial = `${target}.${randomUUID().slice(0, 8)}.partial`,
+): void {
   try {
     db.prepare('VACUUM INTO ?').run(partial);
     renameSync(partial, target);
@@ -48,11 +57,36 @@ export function copyDatabase(db: Database, target: string): void {
   }
 }
 
-function schemaVersion(db: Database, newest: number): number {
+/** The caller holds the write lock, so the copy misses nothing, and a partial one is a killed process's. */
+function backUp(file: string, target: string): void {
+  const partial = `${target}.partial`;
+  for (const leftover of [partial, `${partial}-journal`]) rmSync(leftover, { force: true });
+  const reader = new Database(file, { readonly: true });
+  try {
+    copyDatabase(reader, target, partial);
+  } finally {
+    reader.close();
+  }
+}
+
+/** When two processes switch a new file at once, SQLite turns one away without waiting. */
+function useWriteAheadLog(db: Database.Database): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      return void db.pragma('journal_mode = WAL');
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || tries === 3) throw error;
+      // This does wait, for the other one's switch.
+      db.exec('BEGIN IMMEDIATE; ROLLBACK');
+    }
+  }
+}
+
+function schemaVersion(db: Database.Database, newest: number, file: string): number {
   const isEmpty = db.prepare('SELECT count(*) FROM sqlite_schema').pluck().get() === 0;
   if (!isEmpty && db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
     throw badInput('This SQLite file is not a Rigbook notebook.', 'Name another file with --notebook.', {
-      file: db.name,
+      file,
     });
   }
   const version = db.pragma('user_version', { simple: true }) as number;
@@ -60,7 +94,7 @@ function schemaVersion(db: Database, newest: number): number {
     throw badInput(
       `A newer Rigbook wrote this notebook (format ${version}; this release reads up to ${newest}).`,
       'Update Rigbook. The notebook was not changed.',
-      { file: db.name },
+      { file },
     );
   }
   return version;

@@ -1,3 +1,4 @@
+import Database from 'better-sqlite3';
 import {
   chainStart,
   nextLink,
@@ -25,6 +26,8 @@ export class Notebook extends NotebookReader {
 
   /** All of `work` is stored durably, or none of it. */
   transaction<T>(work: () => T): T {
+    // SQLite would object only at the first new row, when a smoke test has already loaded a model.
+    if (this.db.readonly) throw new Database.SqliteError('write-protected', 'SQLITE_READONLY');
     return this.db.inTransaction ? work() : (this.#transact.immediate(work) as T);
   }
 
