@@ -1,4 +1,5 @@
 import type { MeasuredCell } from '../base/cells.ts';
+import { recordId } from '../base/chain.ts';
 import { bytesText } from '../base/json.ts';
 import type { Attempt, RecordOf, RigRef, RunStatus } from '../base/records.ts';
 import { Withheld, type Prose, type Rig } from '../base/rig.ts';
@@ -7,9 +8,10 @@ import type { Protocol, ShownCell } from '../protocols/protocol.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { figuresOf, gradeRun, type Figures } from './analyse.ts';
+import type { ReplayedRun } from './cells.ts';
 import { courseOf, type Course } from './course.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
-import { storedJson, storedMaterials, storedProse, storedRig } from './stored-rig.ts';
+import { inconsistent, storedJson, storedMaterials, storedProse, storedRig } from './stored-rig.ts';
 
 /** An attempt with its bytes as text; null where there are none or they were withheld. */
 export interface RawAttempt {
@@ -59,7 +61,8 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
   const rig = storedRig(records, study, rigRef);
   const protocol = protocolOf(rig.kind);
 
-  const cells = once(() => gradeRun(records, run, rig, newest?.overrules ?? [], seq).cells);
+  let replayed: ReplayedRun | undefined;
+  const cells = (): MeasuredCell[] => (replayed ??= gradeRun(records, run, rig, newest?.overrules ?? [], seq)).cells;
   const inputs = once(() => protocol.inputs(rig, storedMaterials(records, study)));
   const inputOf = (cell: MeasuredCell | undefined): unknown => {
     try {
@@ -85,7 +88,7 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
     prose: storedProse(records, study),
     figures: once(() => (stored ? storedFigures(records, stored) : figuresOf(rig, cells()))),
     cells,
-    course: once(() => courseOf(records, run.id)),
+    course: once(() => (replayed && !asOf ? replayed.course : courseOf(records, run.id))),
     input: inputOf,
     shown: (cell) => ({
       cell,
@@ -98,6 +101,8 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
 
 export function storedFigures(records: Records, analysis: RecordOf<'analysis'>): Figures {
   const { study, cells, summary, graderSummary } = analysis;
+  if (recordId(analysis) !== analysis.id)
+    throw inconsistent(`Analysis ${analysis.number} in the study "${study}" is damaged or was edited.`);
   return {
     counts: cells,
     summary: storedJson(records, study, summary),

@@ -1,5 +1,5 @@
 import { RigbookError } from '../base/errors.ts';
-import type { Digest } from '../base/hash.ts';
+import { digestOf, type Digest } from '../base/hash.ts';
 import { parseJsonBytes } from '../base/json.ts';
 import type { RecordOf, RigRef } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Subject } from '../base/rig.ts';
@@ -19,7 +19,13 @@ export function storedBytes(records: Records, study: string, digest: Digest): Ui
   const bytes = records.payload(study, digest);
   if (bytes === null)
     throw inconsistent(`The payload ${shortId(digest)} of the study "${study}" is missing.`);
-  return bytes;
+  return intact(bytes, study, digest);
+}
+
+/** SQLite does not notice a flipped bit, which would else become a wrong figure or a wrong input. */
+function intact(bytes: Uint8Array, study: string, digest: Digest): Uint8Array {
+  if (digestOf(bytes) === digest) return bytes;
+  throw inconsistent(`The payload ${shortId(digest)} of the study "${study}" is damaged or was edited.`);
 }
 
 export function storedJson<T>(records: Records, study: string, digest: Digest): T {
@@ -42,7 +48,7 @@ export function storedMaterials(records: Records, study: string): Materials {
     get(digest) {
       const bytes = records.payload(study, digest);
       if (bytes === null) throw new Withheld(digest);
-      return bytes;
+      return intact(bytes, study, digest);
     },
   };
 }
