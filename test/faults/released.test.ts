@@ -1,0 +1,45 @@
+// A failure here means that users' notebooks or bundles no longer open. Mend the code, never the fixture.
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { rigbookVersion } from '../../main/install/layout.ts';
+import { createWorkspace, fixture } from '../support/workspace.ts';
+
+const releases = readdirSync(fixture('released')).filter((name) => /^\d+\.\d+\.\d+/.test(name));
+
+test('this release has left its own notebook and bundle (`npm run fixtures:release`)', () => {
+  expect(releases).toContain(rigbookVersion());
+});
+
+describe.each(releases)('what %s wrote', (release) => {
+  const file = (name) => fixture('released', release, name);
+  const recorded = JSON.parse(readFileSync(file('results.json'), 'utf8'));
+
+  /** Later releases may add fields, but change none. */
+  async function expectRecordedResults(user) {
+    expect((await user.json('verify')).runs).toHaveLength(recorded.length);
+    for (const results of recorded) expect(await user.json('results', results.run)).toMatchObject(results);
+  }
+
+  test('its notebook opens, verifies, gives its results and reports its history', async () => {
+    const user = createWorkspace();
+    onTestFinished(user.remove);
+    user.write('home/notebook.sqlite', readFileSync(file('notebook.sqlite')));
+    await expectRecordedResults(user);
+
+    for (const { run, study, rigHash } of recorded) {
+      await user.json('report', run, '--out', `${study}.html`);
+      expect(user.read(`${study}.html`)).toContain(rigHash.slice(0, 12));
+    }
+    for (const words of ['in place of one', 'A digit is an answer', 'An invented room', 'Grüße: a note'])
+      expect(user.read('small.html')).toContain(words);
+    expect((await user.json('import', file('bundle.eln'))).changed).toBe(false);
+  });
+
+  test('its bundle verifies, imports and gives its results', async () => {
+    const user = createWorkspace();
+    onTestFinished(user.remove);
+    const { verification } = await user.json('import', file('bundle.eln'));
+    expect(verification.exported.toSorted()).toEqual(recorded.map(({ run }) => run).toSorted());
+    await expectRecordedResults(user);
+  });
+});
