@@ -3,9 +3,24 @@
 import { realpathSync } from 'node:fs';
 import { npm, ROOT } from './npm.js';
 
-const { npm_command: command, npm_config_local_prefix: project, npm_config_global: isGlobal } = process.env;
+const { env } = process;
+const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
+
+// npm prepares a git clone with an `npm install` that inherits -g. That puts a link to the temporary clone
+// in place of the folder being installed, and would leave a broken command behind.
+if (isGlobal && env._PACOTE_NO_PREPARE_) {
+  console.error(
+    'npm cannot install a package that needs a build globally from a git URL. Pack it first:\n' +
+      '  npm pack GIT-URL\n' +
+      '  npm install --global --ignore-scripts ./rigbook-*.tgz',
+  );
+  process.exit(1);
+}
+
 const installsOwnDependencies =
-  ['ci', 'install'].includes(command) && !isGlobal && realpathSync(project) === realpathSync(ROOT);
+  ['ci', 'install'].includes(env.npm_command) &&
+  !isGlobal &&
+  realpathSync(env.npm_config_local_prefix ?? ROOT) === realpathSync(ROOT);
 
 if (!installsOwnDependencies) {
   await import('./ensure-installed.js');
