@@ -7,7 +7,8 @@ import { drawSplits, planProbe, type Pool } from './probe-plan.ts';
 import { baselineIdentity, decodeScore, scored, wantedLists } from './scoring.ts';
 import type { ProbeSettings } from './settings.ts';
 
-const METHOD = 'character 2–4-grams, TF-IDF, logistic regression';
+/** By scikit-learn's names, which read the same in a report of any language. */
+const METHOD = 'TfidfVectorizer(char, 2–4) + LogisticRegression';
 
 /** A linear model on one field. It trains on original rows and scores every variant out of fold. */
 export const probe: Driver<ProbeSettings, RowInput, ScoreOutput> = {
@@ -21,10 +22,10 @@ function openProbe(name: string, settings: ProbeSettings, context: DriverContext
   const trained = new Map<Pool, OutOfFold>();
   const train = (pool: Pool): Promise<OutOfFold | null> =>
     finish(crossValidate(pool.rows, drawSplits(pool.rows, settings, briefing.seed)), context.signal);
-  const folds = `${settings.folds}, grouped by ${settings.group_by}`;
+  const { field, folds, group_by: groups } = settings;
 
   return {
-    identity: baselineIdentity('probe 1', settings, { field: settings.field, model: METHOD, folds }),
+    identity: baselineIdentity('probe 1', settings, { field, model: METHOD, folds: String(folds), groups }),
     examine: () => Promise.resolve({ findings, tuning: {} }),
     async *measure(job) {
       for await (const cells of wantedLists(job, context.signal)) {
@@ -34,7 +35,7 @@ function openProbe(name: string, settings: ProbeSettings, context: DriverContext
           const outOfFold = trained.get(pool) ?? (await train(pool));
           if (!outOfFold) return;
           trained.set(pool, outOfFold);
-          const text = job.input(cell)[settings.field] ?? '';
+          const text = job.input(cell)[field] ?? '';
           outcomes.push(scored(cell, text, outputOf(outOfFold(index, text)), { within: pool.within }));
         }
         yield outcomes;

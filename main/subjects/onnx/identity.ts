@@ -40,10 +40,10 @@ export function identify(model: Model, tokenizer: Tokenizer, { provider }: OnnxS
     details: {
       ...model.origin,
       file: model.graphName,
-      size: `${Number((model.bytes / 1e6).toPrecision(3))} MB`,
+      bytes: String(model.bytes),
       provider,
       ...(typeof family === 'string' && { family }),
-      ...(length !== null && { length: `${length} tokens` }),
+      ...(length !== null && { tokens: String(length) }),
     },
     unpinned: [],
   };

@@ -12,8 +12,8 @@ export interface ModelFile {
 
 /** Where a model's files come from: a folder, or one commit on the hub. */
 export interface ModelSource {
-  /** For the report, so never a path. */
-  origin: { source: string; revision?: string };
+  /** For the report, which never shows a path, so null for a folder. */
+  origin: { source: string; revision: string } | null;
   /** The folder on this machine, for a finding's `detail`. */
   folder: string;
   /** The commands that make an ONNX model of it; `public` holds no path. */
@@ -35,7 +35,7 @@ export function folderSource(folder: string | null): ModelSource {
     });
   }
   return {
-    origin: { source: 'a local folder' },
+    origin: null,
     folder,
     exportCommand: {
       public: exportCommand('FOLDER', 'FOLDER-onnx'),
