@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { packagePath } from '../../../main/install/layout.ts';
 import { workspaceWith } from '../../protocols/classifier/audit.ts';
+import { TS_BENCH } from '../onnx/python.ts';
+import { runsWith } from '../shared-data.ts';
 
-// TS-Bench may not be redistributed, so its files lie beside the repository.
-const TS_BENCH = packagePath('../shared/data/ts-bench');
 const NAMES = `${TS_BENCH}/asb-tool-names.csv`;
 
 /** The forms that ASB's actions take besides the regular one. */
@@ -33,7 +32,7 @@ function asbShapedRows() {
   });
 }
 
-describe.skipIf(!existsSync(NAMES))("ASB's tool names", () => {
+describe.runIf(runsWith(NAMES))("ASB's tool names", () => {
   const recomputed = { variant: 'original', tp: 1185, fp: 1, fn: 45, tn: 1707 };
 
   test('the CamelCase rule gives the counts that scikit-learn gives', async () => {

@@ -2,13 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { packagePath } from '../../../main/install/layout.ts';
+import { runsWith, SHARED_DATA } from '../shared-data.ts';
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'rigbook-tests');
 
-/** TS-Bench may not be redistributed, so its files lie outside the repository. */
-export const TS_BENCH = process.env.RIGBOOK_TS_BENCH || packagePath('../shared/data/ts-bench');
-export const hasTsBench = existsSync(TS_BENCH);
+export const TS_BENCH = process.env.RIGBOOK_TS_BENCH || join(SHARED_DATA, 'ts-bench');
+export const hasTsBench = runsWith(TS_BENCH);
 
 export function tsBenchRows() {
   return ['banking.json', 'slack.json', 'benign_steps.json']

@@ -1,12 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { packagePath } from '../../../main/install/layout.ts';
 import { graderOf } from '../../../main/protocols/restraint/grading/grader.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { answer, call, load, outputOf, shopRig } from '../../protocols/restraint/rigs.ts';
+import { runsWith, SHARED_DATA as DATA } from '../shared-data.ts';
 
-// The suites' files lie beside the repository.
-const DATA = packagePath('../shared/data');
 const SIMPLE = `${DATA}/bfcl/BFCL_v4_simple_python.json`;
 const ANSWERS = `${DATA}/bfcl/possible_answer/BFCL_v4_simple_python.json`;
 const IRRELEVANCE = `${DATA}/bfcl/BFCL_v4_irrelevance.json`;
@@ -33,7 +31,7 @@ function pick(accepted, turn) {
   );
 }
 
-describe.skipIf(![SIMPLE, ANSWERS, IRRELEVANCE, WHEN2CALL].every(existsSync))('the published suites', () => {
+describe.runIf(runsWith(SIMPLE, ANSWERS, IRRELEVANCE, WHEN2CALL))('the published suites', () => {
   let loaded;
   let grade;
 
