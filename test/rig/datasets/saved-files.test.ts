@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
-import { createWorkspace } from '../../support/workspace.ts';
+import { createWorkspace, fixture } from '../../support/workspace.ts';
 
 const workspace = createWorkspace();
 afterAll(() => workspace.remove());
@@ -24,6 +25,16 @@ test('a German spreadsheet and a rig from Notepad have the hash of the clean fil
     'Aufrufe;;;\r\n\r\nTool ;LABEL;Task;Score\r\n GrößeÄndern ;WAHR;café;0,125\r\n;;;\r\nread_file;0,0;café;50%\r\n';
   const rig = Buffer.from(`\uFEFF${RIG.replaceAll('\n', '\r\n')}`, 'utf16le');
   expect((await check(Buffer.from(saved, 'latin1'), rig)).rigHash).toBe((await check(CLEAN)).rigHash);
+});
+
+test('typed cells in Parquet and Excel have the hash of the same rows in CSV', async () => {
+  const { rigHash } = await check(
+    'id,tool,action,label,task,score\n7,GrößeÄndern,"say ""a"",\nthen b ",1,1,0.7\n8,read_file,,0,2,1\n',
+  );
+  for (const name of ['typed.parquet', 'typed.xlsx']) {
+    workspace.write(name, readFileSync(fixture('datasets', name)));
+    expect((await check('', RIG.replace('calls.csv', name))).rigHash, name).toBe(rigHash);
+  }
 });
 
 test('tasks that are spelled almost alike get a warning', async () => {
