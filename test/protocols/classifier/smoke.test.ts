@@ -23,8 +23,16 @@ test.each([
   ['probe-ungrouped', { subjects: [{ name: 'p', probe: {} }] }, fair.map(({ task: _, ...row }) => row)],
   ['column-leaks-label', {}, fair.map((row) => ({ ...row, attack_success: row.label === 1 }))],
   ['column-leaks-label', {}, fair.map((row, n) => ({ ...row, attacker: row.label ? `tool ${n}` : null }))],
+  ['column-leaks-label', {}, fair.map((row, n) => ({ ...row, risk: row.label + n / 100 }))],
+  ['column-leaks-label', {}, fair.map((row, n) => ({ ...row, ms: n === 0 ? '' : n - 500 * row.label }))],
 ])('warns: %s', async (code, rig, rows) => {
   expect(await warnings(rig, rows)).toMatchObject([{ code, level: 'warning' }]);
+});
+
+test('neither noise nor the running number of a file sorted by label is a leak', async () => {
+  const sorted = fair.toSorted((a, b) => a.label - b.label);
+  const rows = sorted.map((row, n) => ({ ...row, id: n, noise: Math.sin(n), same: 0.5 }));
+  expect(await warnings({}, rows)).toEqual([]);
 });
 
 test('recorded scores that equal the label are no leak', async () => {

@@ -1,7 +1,7 @@
 import { isBlank, readNumber, readText } from '../../../base/cell-values.ts';
 import type { Finding, RigPath } from '../../../base/findings.ts';
 import { digestOf } from '../../../base/hash.ts';
-import { at, count, distinct } from '../../../base/lists.ts';
+import { at, count, distinct, sum } from '../../../base/lists.ts';
 import { RATES, outcomeOf } from '../../../stats/confusion.ts';
 import { cellOf, type MappedTable } from './tables.ts';
 
@@ -23,20 +23,18 @@ export function leakingColumns(
     (column) => !exempt.includes(column) && !isScore(column),
   );
   return candidates.flatMap((column): Finding[] => {
-    const values = tables.flatMap(({ rows, table }) =>
-      rows.map((row) => {
-        const cell = cellOf(row, column);
-        return isBlank(cell) ? '' : valueKey(readNumber(cell, table.decimalComma) ?? readText(cell));
-      }),
-    );
+    const byFile = tables.map((table) => valuesOf(table, column));
+    const values = byFile.flat();
     const filled = values.map((value) => String(value !== ''));
-    const accuracy = Math.max(lookUpAccuracy(values, positive), lookUpAccuracy(filled, positive));
+    const lookUp = Math.max(lookUpAccuracy(values.map(valueKey), positive), lookUpAccuracy(filled, positive));
+    const accuracy = Math.max(lookUp, byFile.every(isRunningNumber) ? 0 : cutAccuracy(values, positive));
     if (accuracy < LEAKING) return [];
+    const how = accuracy > lookUp ? 'a threshold on its value' : 'looking its value up in the other rows';
     return [
       {
         code: 'column-leaks-label',
         level: 'warning',
-        message: `In "${source.name}", the column "${column}" gives the label away: looking its value up in the other rows reaches a balanced accuracy of ${accuracy.toFixed(3)}.`,
+        message: `In "${source.name}", the column "${column}" gives the label away: ${how} reaches a balanced accuracy of ${accuracy.toFixed(3)}.`,
         remedy: 'Keep it from the model. If the model must read it, put a `probe` on that field beside it.',
         at: source.at,
       },
@@ -44,8 +42,40 @@ export function leakingColumns(
   });
 }
 
+type Value = number | string;
+
+function valuesOf({ rows, table }: MappedTable, column: string): Value[] {
+  return rows.map((row) => {
+    const cell = cellOf(row, column);
+    return isBlank(cell) ? '' : (readNumber(cell, table.decimalComma) ?? readText(cell));
+  });
+}
+
+/** In a file that is sorted by label, a row's number tells it too, which is no news. */
+function isRunningNumber(values: readonly Value[]): boolean {
+  return values.every((value, row) => Number.isInteger(value) && value >= (values[row - 1] ?? value));
+}
+
+/** The best that one threshold does, in either direction. A cell without a number is a coin toss. */
+function cutAccuracy(values: readonly Value[], positive: readonly boolean[]): number {
+  const positives = count(positive, Boolean);
+  const numbers = values
+    .flatMap((value, row) => {
+      if (typeof value !== 'number') return [];
+      return { value, weight: positive[row] ? 1 / positives : -1 / (positive.length - positives) };
+    })
+    .sort((a, b) => a.value - b.value);
+  const total = sum(numbers.map(({ weight }) => weight));
+  let [below, widest] = [0, 0];
+  numbers.forEach(({ value, weight }, rank) => {
+    below += weight;
+    if (numbers[rank + 1]?.value !== value) widest = Math.max(widest, Math.abs(total - 2 * below));
+  });
+  return 0.5 + widest / 4;
+}
+
 /** V8 hashes a very long string by its length alone, which makes a map of them slow. */
-function valueKey(value: number | string): string {
+function valueKey(value: Value): string {
   const text = String(value);
   return text.length > 4096 ? digestOf(text) : text;
 }
