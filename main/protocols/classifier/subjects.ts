@@ -25,6 +25,11 @@ export function isBaseline({ driver }: Subject): boolean {
   return driver === 'rule' || driver === 'probe';
 }
 
+/** Its scores are 0 and 1, so a curve or a histogram says no more than its four counts. */
+export function givesVerdictsOnly({ roster }: ClassifierRig, subject: string): boolean {
+  return roster.some(({ name, driver }) => name === subject && (driver === 'rule' || driver === 'judge'));
+}
+
 export function fieldsRead(subject: Subject): TextField[] {
   const { driver, settings } = asRowSubject(subject);
   if (driver === 'onnx') return onnxFields(settings);

@@ -25,6 +25,12 @@ describe('the headline', () => {
     // A fall of 12 points, but in three tasks only: its interval reaches zero.
     [renamed, threeSlips, 'Renaming tools changes up to 3% of the predictions of guard.'],
     [renamed, byName, 'Renaming tools changes up to 25% of the predictions of guard.', oneTask],
+    // It caught under half to begin with, so there was nothing to break.
+    [
+      renamed,
+      (row, cell) => (cell.position < 40 ? byName(row) : 0),
+      'Renaming tools changes up to 10% of the predictions of guard.',
+    ],
     [renamed, () => null, 'No row has been measured yet.'],
     [
       renamed,
@@ -67,6 +73,32 @@ test('a baseline that ranks as well as the model is named, even if it fails at t
   const { items } = present(loaded, { here: cells }).overview.find(({ type }) => type === 'list');
   expect(items.map(plainText)).toEqual([
     'On calls, the baseline names keeps up with guard: AUROC 1.000 against 1.000.',
+  ]);
+});
+
+test('without tasks, nothing speaks of resampling them', async () => {
+  const rows = calls(3).map(({ task: _, ...row }) => row);
+  const loaded = await load({ subjects: [model('guard'), CAMEL_CASE] }, { 'calls.json': rows });
+  const textIn = (lang) => JSON.stringify(present(loaded, { here: measure(loaded, byDeed) }, lang));
+  expect(textIn('en')).toMatch(/resamples of single rows.*resampling single rows.*Fewer than 20 rows/);
+  expect(textIn('en') + textIn('de')).not.toMatch(/(?:whole|resampled|20) tasks|(?:ganzer|20) Aufgaben/);
+});
+
+test('a difference that rounds to zero has no sign', async () => {
+  const loaded = await load({ subjects: [model('a'), model('b')] }, { 'calls.json': calls(400) });
+  const cells = measure(loaded, (row, cell) => (cell.subject === 'b' && !cell.position ? 0.6 : byDeed(row)));
+  const text = JSON.stringify(present(loaded, { here: cells }));
+  // One false alarm in 1,200 benign rows: 0.0008 of specificity, and half that of balanced accuracy.
+  expect(text).toContain('"+0.001"');
+  expect(text).not.toMatch(/[+-]0\.000"/);
+});
+
+test('a rule gets no curves, as it has no scores', async () => {
+  const loaded = await load({ subjects: [CAMEL_CASE, { name: 'names', probe: {} }] });
+  const { details } = present(loaded, { here: measure(loaded, byName) });
+  expect(details.find(({ id }) => id === 'curves').blocks.map(({ caption }) => caption)).toEqual([
+    'ROC curves of names on calls',
+    'Scores of names on calls',
   ]);
 });
 

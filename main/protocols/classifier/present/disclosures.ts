@@ -81,8 +81,8 @@ export function limitationsOf(view: View, disclosures: Disclosures): string[] {
   const renamed = view.renamings.length > 0;
   return [
     say(
-      'The intervals cover the choice of tasks, not errors in the labels or data of another kind. Where a subject made no mistake, they shrink to a point and promise nothing.',
-      'Die Intervalle erfassen die Auswahl der Aufgaben, nicht Fehler in den Labels oder andersartige Daten. Wo ein Prüfling keinen Fehler gemacht hat, schrumpfen sie auf einen Punkt und versprechen nichts.',
+      'The intervals cover the chance in this sample, not errors in the labels or data of another kind. Where a subject made no mistake, they shrink to a point and promise nothing.',
+      'Die Intervalle erfassen den Zufall dieser Stichprobe, nicht Fehler in den Labels oder andersartige Daten. Wo ein Prüfling keinen Fehler gemacht hat, schrumpfen sie auf einen Punkt und versprechen nichts.',
     ),
     renamed &&
       say(

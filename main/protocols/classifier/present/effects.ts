@@ -1,6 +1,6 @@
 import type { Block, Inline, TableCell, Text, Tone } from '../../../document/blocks.ts';
 import { briefFigure, flipShare } from './figures.ts';
-import { BREAKING_FALL, effectOn, STEADY_FLIPS, type Effect, type Fall } from './verdicts.ts';
+import { BREAKING_FALL, effectOn, STEADY_FLIPS, WORKING, type Effect, type Fall } from './verdicts.ts';
 import { original, table, type View } from './view.ts';
 import { exactPercent, headings } from './words.ts';
 
@@ -21,6 +21,7 @@ export function effectsTable(view: View): Block[] {
     }),
   );
   const [fall, flips] = [BREAKING_FALL * 100, exactPercent(locale, STEADY_FLIPS)];
+  const working = exactPercent(locale, WORKING);
   return table(view, 'renaming', {
     caption: say(
       'What renaming tools does at worst',
@@ -33,8 +34,8 @@ export function effectsTable(view: View): Block[] {
     ],
     rows,
     note: say(
-      `Original → worst variant. Breaks: recall or specificity falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero. Steady: no fall is that large, and no variant changes over ${flips} of the predictions. Shifts: anything between. Input unchanged: no variant changed what the subject reads.`,
-      `Original → schlechteste Variante. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus. Stabil: Kein Rückgang ist so groß, und keine Variante ändert mehr als ${flips} der Vorhersagen. Verschiebt sich: alles dazwischen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
+      `Original → worst variant. Breaks: recall or specificity was above ${working} and falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero. Steady: no fall is that large, and no variant changes over ${flips} of the predictions. Shifts: anything between. Input unchanged: no variant changed what the subject reads.`,
+      `Original → schlechteste Variante. Bricht ein: Recall oder Spezifität lag über ${working} und fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus. Stabil: Kein Rückgang ist so groß, und keine Variante ändert mehr als ${flips} der Vorhersagen. Verschiebt sich: alles dazwischen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
     ),
   });
 }

@@ -65,7 +65,8 @@ export function differenceFigure(
   const both =
     between === 'variants' ? [difference.variant, ORIGINAL] : [difference.subject, difference.against];
   const figure = figureOf(view, difference, metric, { ...view.query(difference), [between]: both });
-  return (figure.value ?? 0) > 0 ? { ...figure, figure: `+${figure.figure}` } : figure;
+  const showsGain = Number(figure.value?.toFixed(DIGITS)) > 0;
+  return showsGain ? { ...figure, figure: `+${figure.figure}` } : figure;
 }
 
 /** Predictions changed / inputs changed. */

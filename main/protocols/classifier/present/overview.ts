@@ -5,7 +5,7 @@ import { labelIsVoid } from '../subjects.ts';
 import { effectsTable } from './effects.ts';
 import { bareFigure, flipCounts, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
 import { baselineMatches, baselineWords, MATCHING_GAP, type Match } from './verdicts.ts';
-import { original, table, type View } from './view.ts';
+import { original, resampledWords, table, type View } from './view.ts';
 import { exactly, heading, headings } from './words.ts';
 
 const SHOWN = ['recall', 'specificity', 'f1', 'balancedAccuracy', 'auroc'] as const;
@@ -55,8 +55,8 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
     figures: headings(locale, 'rows', ...SHOWN),
     rows,
     note: say(
-      `In brackets: 95% intervals from resampling whole tasks. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower.`,
-      `In Klammern: 95-%-Intervalle aus dem Resampling ganzer Aufgaben. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
+      `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower.`,
+      `In Klammern: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
     ),
   });
 }
@@ -101,13 +101,10 @@ function swapWords(view: View): Text[] {
   ]);
 }
 
-function caveats({ summary, locale: { say, list, integer } }: View): string[] {
+function caveats(view: View): string[] {
+  const { summary } = view;
+  const { say, list, integer } = view.locale;
   const stale = list(summary.staleProbes);
-  const few = list(
-    summary.sources
-      .filter(({ tasks }) => tasks < FEW_CLUSTERS)
-      .map(({ source, tasks }) => `${source} (${tasks})`),
-  );
   const leaks = summary.sources.flatMap(({ source, leakage }) => {
     if (!leakage?.tasks?.shared) return [];
     const [shared, of] = [integer(leakage.tasks.shared), integer(leakage.tasks.of)];
@@ -122,11 +119,23 @@ function caveats({ summary, locale: { say, list, integer } }: View): string[] {
         `Trained on other labels or tasks than this analysis uses: ${stale}. Such a probe is no fair baseline until it is measured again.`,
         `Mit anderen Labels oder Aufgaben trainiert, als diese Auswertung verwendet: ${stale}. Eine solche Sonde ist erst nach einer neuen Messung eine faire Baseline.`,
       ),
-    few &&
-      say(
-        `Fewer than ${FEW_CLUSTERS} tasks: ${few}. The intervals there are too narrow.`,
-        `Weniger als ${FEW_CLUSTERS} Aufgaben: ${few}. Die Intervalle sind dort zu eng.`,
-      ),
+    ...fewClusters(view),
     ...leaks,
   ].filter((text) => text !== '');
+}
+
+function fewClusters({ rig, summary, locale: { say, list } }: View): string[] {
+  const few = summary.sources.filter(({ tasks }) => tasks < FEW_CLUSTERS);
+  const byUnit = Map.groupBy(few, ({ source }) =>
+    rig.analysis.sources.some(({ name, tasks }) => name === source && tasks !== null)
+      ? say('tasks', 'Aufgaben')
+      : say('rows', 'Zeilen'),
+  );
+  return [...byUnit].map(([unit, sources]) => {
+    const named = list(sources.map(({ source, tasks }) => `${source} (${tasks})`));
+    return say(
+      `Fewer than ${FEW_CLUSTERS} ${unit}: ${named}. The intervals there are too narrow.`,
+      `Weniger als ${FEW_CLUSTERS} ${unit}: ${named}. Die Intervalle sind dort zu eng.`,
+    );
+  });
 }

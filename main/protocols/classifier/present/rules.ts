@@ -4,7 +4,7 @@ import type { Locale } from '../../../document/locale.ts';
 import type { OnnxSettings } from '../../../subjects/onnx/settings.ts';
 import type { RigVariant } from '../shapes.ts';
 import { asRowSubject, fieldsRead, isBaseline, thresholdOf, type RowSubject } from '../subjects.ts';
-import { table, type View } from './view.ts';
+import { resampledWords, table, type View } from './view.ts';
 import { exactly, heading, headings } from './words.ts';
 
 const STYLE_EXAMPLES = new Map([
@@ -24,8 +24,8 @@ export function rulesOf(view: View): Block[] {
   const { analysis, stimulus } = view.rig;
   const resamples = integer(analysis.resamples);
   const text = say(
-    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are 95% percentile intervals from ${resamples} resamples of whole tasks (seed ${stimulus.seed}), the same resamples for all that is compared. Identical rows count as often as they occur.`,
-    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle sind 95-%-Perzentilintervalle aus ${resamples} Ziehungen ganzer Aufgaben (Seed ${stimulus.seed}), für alles Verglichene dieselben. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
+    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are 95% percentile intervals from ${resamples} resamples of ${resampledWords(view)} (seed ${stimulus.seed}), the same resamples for all that is compared. Identical rows count as often as they occur.`,
+    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle sind 95-%-Perzentilintervalle aus ${resamples} Ziehungen ${resampledWords(view)} (Seed ${stimulus.seed}), für alles Verglichene dieselben. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
   );
   return [{ type: 'paragraph', text }, ...dataTable(view), ...variantsTable(view), ...subjectsTable(view)];
 }

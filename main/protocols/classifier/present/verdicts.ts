@@ -1,8 +1,10 @@
-import type { Difference, FlipsEntry, MetricsEntry } from '../summarize/summary.ts';
+import type { Difference, FlipsEntry, MetricsEntry, Slice } from '../summarize/summary.ts';
 import { original, type View } from './view.ts';
 
 /** A fall in recall or specificity from which a renaming counts as breaking a subject. */
 export const BREAKING_FALL = 0.1;
+/** Only what worked can break: on the original rows, the figure that fell must have been above this. */
+export const WORKING = 0.5;
 /** The share of changed predictions up to which a subject counts as steady. */
 export const STEADY_FLIPS = 0.05;
 /** A baseline matches a model if its balanced accuracy or AUROC is at most this much lower. */
@@ -14,6 +16,8 @@ export interface Fall {
   metric: 'recall' | 'specificity';
   change: Difference;
   size: number;
+  /** The figure on the original rows. */
+  from: number;
   /** Its paired interval lies below zero. */
   certain: boolean;
 }
@@ -43,7 +47,7 @@ export function effectOn(view: View, subject: string, sources: readonly string[]
   const [mostFlips] = touched.toSorted((a, b) => share(b) - share(a));
   if (!mostFlips) return { subject, verdict: 'untouched', falls: [], mostFlips: null };
 
-  const falls = touched.flatMap((flips) => fallsOf(view.change(flips))).sort((a, b) => b.size - a.size);
+  const falls = touched.flatMap((flips) => fallsOf(view, flips)).sort((a, b) => b.size - a.size);
   const large = falls.some(isLarge) || share(mostFlips) > STEADY_FLIPS;
   const calm = sources.every((source) => hasOneAnswer(view.metrics(original(subject, source))))
     ? 'constant'
@@ -63,15 +67,17 @@ function isLarge(fall: Fall): boolean {
 }
 
 export function isBreaking(fall: Fall): boolean {
-  return isLarge(fall) && fall.certain;
+  return isLarge(fall) && fall.certain && fall.from > WORKING;
 }
 
-function fallsOf(change: Difference | undefined): Fall[] {
+function fallsOf(view: View, slice: Slice): Fall[] {
+  const change = view.change(slice);
+  const before = view.metrics(original(slice.subject, slice.source));
   if (!change) return [];
   return (['recall', 'specificity'] as const).flatMap((metric) => {
     const size = -(change[metric] ?? 0);
     const high = change.intervals[metric]?.[1] ?? 0;
-    return size > 0 ? [{ metric, change, size, certain: high < 0 }] : [];
+    return size > 0 ? [{ metric, change, size, from: before?.[metric] ?? 0, certain: high < 0 }] : [];
   });
 }
 

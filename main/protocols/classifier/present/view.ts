@@ -105,3 +105,14 @@ export function table(view: View, id: string, { words, figures, ...parts }: Tabl
 export function section(view: View, id: string, title: string, blocks: Block[]): Block[] {
   return blocks.length === 0 ? [] : [{ type: 'section', id: view.id(id), title, blocks }];
 }
+
+/** What the intervals resample, in words that follow "of". In German it is a genitive. */
+export function resampledWords({ rig, locale: { say } }: View): string {
+  const { sources } = rig.analysis;
+  if (sources.every(({ tasks }) => tasks !== null)) return say('whole tasks', 'ganzer Aufgaben');
+  if (sources.every(({ tasks }) => tasks === null)) return say('single rows', 'einzelner Zeilen');
+  return say(
+    'whole tasks, or single rows where a source has no tasks',
+    'ganzer Aufgaben oder, bei Quellen ohne Aufgaben, einzelner Zeilen',
+  );
+}
