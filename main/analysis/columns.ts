@@ -84,5 +84,7 @@ function joinedRig(views: RunView[]): Rig {
       if (!roster.has(subject.name) || run.subjects.includes(subject.name)) roster.set(subject.name, subject);
     }
   }
-  return { ...at(newestFirst, 0).rig, roster: [...roster.values()] };
+  const { rig: newest, protocol } = at(newestFirst, 0);
+  const asides = newestFirst.map(({ rig, run }) => ({ aside: rig.aside, subjects: run.subjects }));
+  return { ...newest, roster: [...roster.values()], aside: protocol.joinAsides?.(asides) ?? newest.aside };
 }

@@ -39,6 +39,8 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
    * runs come together, so it goes by their keys and never by `index`.
    */
   summarize(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): T['summary'];
+  /** The aside of joined runs, which come newest first. Default: that of the newest. */
+  joinAsides?(runs: readonly { aside: T['aside']; subjects: readonly string[] }[]): T['aside'];
 
   present(columns: readonly ResultColumn<T>[], prose: Prose<T>, locale: Locale): Presentation;
   /** One cell in full: what went in, what came out, and each check. `input` is null when withheld. */

@@ -10,6 +10,7 @@ import { classifierSchema, type ClassifierSource } from './schema.ts';
 import type { ClassifierShapes } from './shapes.ts';
 import { judgeSmoke, smokeCells } from './smoke.ts';
 import { summarize } from './summarize/index.ts';
+import { joinAsides } from './summarize/stale-probes.ts';
 
 /** Scores labelled rows, as they are and with their tools renamed, beside baselines that take shortcuts. */
 export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
@@ -24,6 +25,7 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   judgeSmoke,
   grader,
   summarize,
+  joinAsides,
   present,
   presentCell,
   glance,

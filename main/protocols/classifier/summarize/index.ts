@@ -1,14 +1,15 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at } from '../../../base/lists.ts';
-import { labelledRows, trainingOf, type LabelledRow } from '../rows.ts';
+import { labelledRows } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
-import { asRowSubject, labelIsVoid } from '../subjects.ts';
+import { labelIsVoid } from '../subjects.ts';
 import { curvesOf, scoreEdgesOf } from './curves.ts';
 import { evaluateScope } from './evaluate.ts';
 import { poolFacts, sourceFacts } from './facts.ts';
 import { flipExamplesOf, flipsOf } from './flips.ts';
 import { collectSeries, scopeOf, type Scope, type Series } from './scores.ts';
 import { groupEntries, probeSplitsOf } from './spreads.ts';
+import { staleProbes } from './stale-probes.ts';
 import type { Slice, Summary } from './summary.ts';
 import { visibilityOf } from './visibility.ts';
 
@@ -60,15 +61,4 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
 /** Lists of one length, one per source, as one list in which the source changes fastest. */
 function interleave<T extends Slice>(lists: T[][]): T[] {
   return (lists[0] ?? []).flatMap((_, index) => lists.map((list) => at(list, index)));
-}
-
-function staleProbes({ roster, aside }: ClassifierRig, rows: readonly LabelledRow[]): string[] {
-  const now = trainingOf(rows);
-  const learnt = aside.probesLearn;
-  return roster.map(asRowSubject).flatMap(({ name, driver, settings }) => {
-    if (driver !== 'probe') return [];
-    const stale =
-      now.labels !== learnt.labels || (settings.group_by === 'task' && now.tasks !== learnt.tasks);
-    return stale ? [name] : [];
-  });
 }
