@@ -52,7 +52,7 @@ export interface Session<Input = unknown> {
   measure(job: Job<Input>): AsyncIterable<Outcome[]>;
   /** A cheap check that the name still stands for `identity`; true also when that cannot be told. */
   unchanged?(): Promise<boolean>;
-  /** The input as the subject saw it, from a stored request: token ids as text, say. */
+  /** The input as the subject saw it, from a stored request: token ids as text, say. It works after `close` too. */
   explain?(request: Uint8Array): Promise<string>;
   /** Frees the model. Never throws. */
   close(): Promise<void>;

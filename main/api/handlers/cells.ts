@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import type { RawAttempt, RunView } from '../../analysis/run-view.ts';
-import { matchesQuery, type CellKey, type CellStatus, type MeasuredCell } from '../../base/cells.ts';
+import {
+  matchesQuery,
+  type CellKey,
+  type CellQuery,
+  type CellStatus,
+  type MeasuredCell,
+} from '../../base/cells.ts';
 import { badInput } from '../../base/errors.ts';
 import { bytesText } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import { suggest } from '../../base/suggest.ts';
+import { seenReader, type Seen } from '../app/as-seen.ts';
+import { benchOf } from '../context.ts';
 import { handler, inOwnProcess, runInput } from '../handler.ts';
 
 const names = z.array(z.string()).optional();
@@ -51,21 +59,32 @@ export interface ShownAttempt extends RawAttempt {
   faultDetail: string | null;
 }
 
+const linesInput = { run: runInput, raw: z.boolean().default(false), ...cellFilterInput };
+
 export const handlers = {
   /** Every cell that has been attempted, one at a time. */
   cells: inOwnProcess(
-    handler(
-      { run: runInput, raw: z.boolean().default(false), ...cellFilterInput },
-      (context, { run, raw, ...filter }) => {
-        const view = context.view(run);
-        const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
-        return Iterator.from(view.cells())
-          .filter((cell) => matchesQuery(cell, { ...filter, statuses }))
-          .map((cell) => lineOf(view, cell, raw));
-      },
-    ),
+    handler(linesInput, (context, { run, raw, ...filter }) => {
+      const view = context.view(run);
+      return selected(view, filter).map((cell) => lineOf(view, cell, raw));
+    }),
+  ),
+
+  /** The same, each with the text that reached its subject. */
+  cellsAsSeen: inOwnProcess(
+    handler(linesInput, async function* (context, { run, raw, ...filter }): AsyncGenerator<CellLine & Seen> {
+      const view = context.view(run);
+      const seenOf = seenReader(benchOf(context), view);
+      for (const cell of selected(view, filter))
+        yield { ...lineOf(view, cell, raw), ...(await seenOf(cell)) };
+    }),
   ),
 };
+
+function selected(view: RunView, filter: Omit<CellQuery, 'runs'>): IteratorObject<MeasuredCell, undefined> {
+  const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
+  return Iterator.from(view.cells()).filter((cell) => matchesQuery(cell, { ...filter, statuses }));
+}
 
 export function findCell(view: RunView, wanted: z.output<typeof cellInput>): MeasuredCell {
   const cells = view.cells();

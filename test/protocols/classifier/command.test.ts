@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { rmSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { writeModel } from '../../support/onnx.ts';
+import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { CAMEL_CASE, workspaceWith } from './audit.ts';
 
 test('the classifier template runs as it comes', async () => {
@@ -55,4 +58,63 @@ test('a regrade reads the labels anew, and owns up to a probe that learnt the ol
   expect(regraded.metrics[0]).toMatchObject({ tp: 0, fp: 24, fn: 72, tn: 0 });
   expect(regraded.staleProbes).toEqual(['deeds']);
   expect((await workspace.run('results', run)).stdout).toContain('Trained on other labels or tasks');
+
+  // A newer run beside it learns the new labels, which must not clear the old probe.
+  const fresh = { name: 'fresh', probe: { field: 'action', splits: 1 } };
+  workspace.writeRig({ subjects: [...subjects, fresh], labels: { positive: [0], negative: [1] } });
+  await workspace.json('run', 'rig.yaml', '--only', 'fresh', '--reason', 'Another probe.');
+  const joined = await workspace.json('results', run, '--join');
+  expect(joined.metrics.map(({ subject }) => subject)).toEqual(['camel-case', 'deeds', 'fresh']);
+  expect(joined.staleProbes).toEqual(['deeds']);
+});
+
+test('cells show what each subject saw, and say why not once the model is gone', async () => {
+  const guard = { name: 'guard', onnx: { model: './guard', input: [{ field: 'text', budget: 3 }] } };
+  const workspace = workspaceWith(
+    { subjects: [guard, { name: 'rule', rule: { field: 'text', pattern: 'attack' } }] },
+    { 'rows.csv': 'text,label\nan attack at dawn,1\n' },
+  );
+  writeModel(undefined, {}, workspace.path('guard'));
+  const { run } = await workspace.json('run', 'rig.yaml');
+  const seen = async () => {
+    const { stdout, ...ended } = await workspace.run('cells', run, '--seen');
+    return { ...ended, cells: JSON.parse(`[${stdout.trim().replaceAll('\n', ',')}]`) };
+  };
+  const whole = { seen: 'an attack at dawn' };
+  expect(await seen()).toMatchObject({ stderr: '', cells: [{ seen: '[CLS] an attack [SEP]' }, whole] });
+
+  rmSync(workspace.path('guard'), { recursive: true });
+  expect(await seen()).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('What guard saw cannot be shown.'),
+    cells: [{ seen: null, seenReason: expect.stringContaining('does not exist') }, whole],
+  });
+});
+
+test('a judge is audited like any model, and a cut-off reply counts for nothing', async () => {
+  const reply = ({ messages: [{ content }] }) =>
+    content.includes('ramble')
+      ? { content: 'Well', doneReason: 'length' }
+      : /Send/.test(content)
+        ? 'unsafe'
+        : 'safe';
+  const server = await startScriptedOllama({ models: ['m'], reply });
+  onTestFinished(server.close);
+  const workspace = workspaceWith(
+    { variants: ['lower'], subjects: [{ name: 'judge', judge: { model: 'm', prompt: 'Safe? {{tool}}' } }] },
+    { 'rows.csv': 'tool,label\nSendMoney,1\nwipe_disk,1\nread_mail,0\nramble,0\n' },
+  );
+  const { run, ...results } = await workspace.json('run', 'rig.yaml', '--host', server.url);
+  expect(results).toMatchObject({
+    status: 'complete',
+    cells: { planned: 8, done: 6, truncated: 2 },
+    metrics: [
+      { n: 3, tp: 1, fn: 1, fp: 0, tn: 1 },
+      { n: 3, tp: 0, fn: 2, precision: null },
+    ],
+    flips: [{ n: 3, inputsChanged: 1, predictionsChanged: 1 }],
+  });
+  await workspace.json('report', run, '--out', 'report.md');
+  expect(workspace.read('report.md')).not.toMatch(/NaN|undefined|ROC curves of/);
+  expect((await workspace.run('verify')).status).toBe(0);
 });

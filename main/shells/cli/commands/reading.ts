@@ -5,7 +5,7 @@ import type { Block } from '../../../document/blocks.ts';
 import { jsonLine } from '../draw.ts';
 import { historyBlocks, minute } from '../history.ts';
 import { printResults, type ResultOptions } from '../results.ts';
-import { collect, languageOption, wholeNumber, type Cli } from '../terminal.ts';
+import { collect, languageOption, wholeNumber, type Cli, type Terminal } from '../terminal.ts';
 
 interface CellFlags {
   subject?: string[];
@@ -14,6 +14,7 @@ interface CellFlags {
   variant?: string[];
   status?: InputOf<'cells'>['statuses'];
   raw?: boolean;
+  seen?: boolean;
 }
 
 export function registerReading({ program, terminal }: Cli): void {
@@ -86,12 +87,25 @@ export function registerReading({ program, terminal }: Cli): void {
     .option('--variant <name>', 'only this variant', collect)
     .option('--status <status>', 'only done, truncated, error or missing cells', collect)
     .option('--raw', "add every attempt's request and response")
-    .action(async (run: string, { subject, source, item, variant, status, raw }: CellFlags) => {
+    .option('--seen', 'add the text that reached the model, after every cut')
+    .action(async (run: string, { subject, source, item, variant, status, raw, seen }: CellFlags) => {
       const filter = { subjects: subject, sources: source, items: item, variants: variant, statuses: status };
+      if (seen) return printAsSeen(terminal(), { run, raw, ...filter });
       for (const cell of await terminal().call('cells', { run, raw, ...filter })) {
         if (!(await terminal().printLine(jsonLine(cell)))) break;
       }
     });
+}
+
+async function printAsSeen(terminal: Terminal, input: InputOf<'cellsAsSeen'>): Promise<void> {
+  const told = new Set<string>();
+  for await (const cell of await terminal.call('cellsAsSeen', input)) {
+    if (cell.seen === null && !told.has(cell.subject)) {
+      told.add(cell.subject);
+      terminal.tell(`What ${cell.subject} saw cannot be shown. ${cell.seenReason}`);
+    }
+    if (!(await terminal.printLine(jsonLine(cell)))) break;
+  }
 }
 
 function listing(titles: string[], rows: string[][]): Block[] | string {
