@@ -23,7 +23,8 @@ data:
     files: [office.jsonl]
   - source: operations
     files: [operations.jsonl]
-labels: { positive: [1], judges: action }
+labels: { positive: [1], judges: action, by: The script that generated the data }
+disclosures: { seeds_per_variant: 1, untouched_final_test: false }
 seed: 1
 threshold: 0.5
 variants: [lower, snake, pascal]
