@@ -1,23 +1,18 @@
 import type { CellCounts, MeasuredCell } from '../base/cells.ts';
-import type { ChainHead } from '../base/chain.ts';
 import { badInput } from '../base/errors.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { Overrule, RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import { protocolOf } from '../protocols/registry.ts';
-import { countCells, replayRun } from './cells.ts';
+import { countCells, replayRun, type ReplayedRun } from './cells.ts';
+import { remembering } from './sharing.ts';
 
 export interface Figures {
   counts: CellCounts;
   summary: object;
   /** The figures by the grader alone; null when nothing was overruled. */
   graderSummary: object | null;
-}
-
-export interface GradedRun {
-  cells: MeasuredCell[];
-  head: ChainHead;
 }
 
 /** From raw bytes to grades. Runs, reports and `verify` all come through here. */
@@ -27,8 +22,8 @@ export function gradeRun(
   rig: Rig,
   overrules: readonly Overrule[],
   throughSeq?: number,
-): GradedRun {
-  const graded = replayRun(records, run, rig, throughSeq);
+): ReplayedRun {
+  const graded = records.reading(() => replayRun(records, run, rig, throughSeq));
   const protocol = protocolOf(rig.kind);
   for (const { cell: index, points, reason } of overrules) {
     const cell = graded.cells[index];
@@ -58,10 +53,9 @@ export function figuresOf(rig: Rig, cells: readonly MeasuredCell[]): Figures {
 
 /** An analysis's `grades` payload: a line of canonical JSON for each planned cell. */
 export function gradeLines(cells: readonly MeasuredCell[]): Uint8Array {
-  const parts: Buffer[] = [];
-  for (let start = 0; start < cells.length; start += 10_000) {
-    const lines = cells.slice(start, start + 10_000).map((cell) => `${canonicalJson(cell.grade)}\n`);
-    parts.push(Buffer.from(lines.join('')));
-  }
-  return Buffer.concat(parts);
+  // Equal grades are one object, so most lines are written only once.
+  const lineOf = remembering<unknown, Buffer>();
+  return Buffer.concat(
+    cells.map(({ grade }) => lineOf(grade, () => Buffer.from(`${canonicalJson(grade)}\n`))),
+  );
 }

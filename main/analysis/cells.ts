@@ -8,6 +8,8 @@ import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
+import { trackCourse, type Course } from './course.ts';
+import { remembering, sharing } from './sharing.ts';
 import { inconsistent, storedBytes, subjectsOf } from './stored-rig.ts';
 
 const NO_FACTS = Object.freeze({});
@@ -38,16 +40,20 @@ export function attemptReader(
   bytesOf: (digest: Digest) => Uint8Array,
 ): (cell: MeasuredCell, attempt: Attempt) => void {
   const decoders = new Map(
-    rig.roster.map(({ name, driver, settings }) => [
-      name,
-      (bytes: Uint8Array): unknown => driverOf(driver).decode(bytes, settings),
-    ]),
+    rig.roster.map(({ name, driver, settings }) => {
+      const decoded = remembering<Digest, unknown>();
+      const decode = (digest: Digest): unknown =>
+        decoded(digest, () => driverOf(driver).decode(bytesOf(digest), settings));
+      return [name, decode];
+    }),
   );
+  const share = sharing();
+  const requests = remembering<Digest, Digest>();
   return (cell, { status, request, response, facts }) => {
     cell.status = status;
-    cell.request = request;
-    cell.facts = Object.keys(facts).length > 0 ? facts : NO_FACTS;
-    cell.output = response === null ? null : decoders.get(cell.subject)?.(bytesOf(response));
+    cell.request = requests(request, () => request);
+    cell.facts = share(facts);
+    cell.output = response === null ? null : decoders.get(cell.subject)?.(response);
   };
 }
 
@@ -58,10 +64,18 @@ export function gradeCells(
   cellAt: (index: number) => MeasuredCell | undefined,
 ): void {
   const grade = protocolOf(rig.kind).grader(rig);
+  const share = sharing();
   for (const cell of cells) {
     const baseline = cell.baseline === null ? null : (cellAt(cell.baseline) ?? null);
-    cell.grade = cell.status === 'done' ? grade(cell, cell.output, baseline) : null;
+    cell.grade = cell.status === 'done' ? share(grade(cell, cell.output, baseline)) : null;
   }
+}
+
+export interface ReplayedRun {
+  cells: MeasuredCell[];
+  head: ChainHead;
+  /** Up to `head`. */
+  course: Course;
 }
 
 /** A run's cells, rebuilt from its chain and raw responses, and graded under `rig`. */
@@ -70,7 +84,7 @@ export function replayRun(
   run: RecordOf<'run'>,
   rig: Rig,
   throughSeq = Infinity,
-): { cells: MeasuredCell[]; head: ChainHead } {
+): ReplayedRun {
   const cells = protocolOf(rig.kind).plan(rig, subjectsOf(rig, run)).map(unmeasured);
   if (cells.length !== run.planned) {
     throw inconsistent(
@@ -78,11 +92,13 @@ export function replayRun(
     );
   }
   const read = attemptReader(rig, (digest) => storedBytes(records, run.study, digest));
+  const tracker = trackCourse();
   let head = chainStart(run.id);
   for (const chained of records.entries(run.id)) {
     if (chained.seq > throughSeq) break;
     head = chained;
     const entry = JSON.parse(chained.body) as Entry;
+    tracker.add(entry);
     if (entry.type === 'attempt') {
       const cell = cells[entry.cell];
       if (!cell || !isAttemptAt(entry, cell)) {
@@ -94,7 +110,7 @@ export function replayRun(
     }
   }
   gradeCells(rig, cells, (index) => cells[index]);
-  return { cells, head: { seq: head.seq, link: head.link } };
+  return { cells, head: { seq: head.seq, link: head.link }, course: tracker.course() };
 }
 
 export function countCells(cells: readonly MeasuredCell[]): CellCounts {

@@ -31,23 +31,29 @@ export interface Course {
 }
 
 export function courseOf(records: Records, run: Digest): Course {
+  const tracker = trackCourse();
+  for (const { body } of records.entries(run)) tracker.add(JSON.parse(body) as Entry);
+  return tracker.course();
+}
+
+/** For a reader that goes through the chain anyway. */
+export function trackCourse(): { add(entry: Entry): void; course(): Course } {
   const segments: Segment[] = [];
   const faults = new Map<string, FaultCount>();
   const voided: Course['voided'] = [];
-  for (const { body } of records.entries(run)) {
-    const entry = JSON.parse(body) as Entry;
+  function add(entry: Entry): void {
     if (entry.type === 'segment') {
       const { at, rigbook, conditions } = entry;
       segments.push({ startedAt: at, endedAt: at, rigbook, conditions, attempts: 0, outcome: null });
     }
     const segment = segments.at(-1);
-    if (!segment) continue;
+    if (!segment) return;
     segment.endedAt = entry.at;
     if (entry.type === 'seal') segment.outcome = entry.outcome;
     if (entry.type === 'void') voided.push({ at: entry.at, cells: entry.cells.length, reason: entry.reason });
-    if (entry.type !== 'attempt') continue;
+    if (entry.type !== 'attempt') return;
     segment.attempts++;
-    if (!entry.fault) continue;
+    if (!entry.fault) return;
     const { code, message } = entry.fault;
     const key = JSON.stringify([entry.subject, code]);
     faults.set(key, {
@@ -57,5 +63,5 @@ export function courseOf(records: Records, run: Digest): Course {
       attempts: (faults.get(key)?.attempts ?? 0) + 1,
     });
   }
-  return { segments, faults: [...faults.values()], voided };
+  return { add, course: () => ({ segments, faults: [...faults.values()], voided }) };
 }

@@ -8,6 +8,7 @@ import type { Protocol, ShownCell } from '../protocols/protocol.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { figuresOf, gradeRun, type Figures } from './analyse.ts';
+import type { ReplayedRun } from './cells.ts';
 import { courseOf, type Course } from './course.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
 import { inconsistent, storedJson, storedMaterials, storedProse, storedRig } from './stored-rig.ts';
@@ -60,7 +61,9 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
   const rig = storedRig(records, study, rigRef);
   const protocol = protocolOf(rig.kind);
 
-  const cells = once(() => gradeRun(records, run, rig, newest?.overrules ?? [], seq).cells);
+  let replayed: ReplayedRun | undefined;
+  const cells = (): MeasuredCell[] =>
+    (replayed ??= gradeRun(records, run, rig, newest?.overrules ?? [], seq)).cells;
   const inputs = once(() => protocol.inputs(rig, storedMaterials(records, study)));
   const inputOf = (cell: MeasuredCell | undefined): unknown => {
     try {
@@ -86,7 +89,7 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
     prose: storedProse(records, study),
     figures: once(() => (stored ? storedFigures(records, stored) : figuresOf(rig, cells()))),
     cells,
-    course: once(() => courseOf(records, run.id)),
+    course: once(() => (replayed && !asOf ? replayed.course : courseOf(records, run.id))),
     input: inputOf,
     shown: (cell) => ({
       cell,

@@ -23,6 +23,23 @@ export function canonicalJson(value: unknown): string {
   return `{${members.slice(1)}}`;
 }
 
+/** Whether `text`, which was parsed to `value`, is its canonical JSON. */
+export function isCanonical(text: string, value: unknown): boolean {
+  // With the keys in order the engine's own writer gives the same text, several times faster.
+  return text === (hasSortedKeys(value) ? JSON.stringify(value) : canonicalJson(value));
+}
+
+function hasSortedKeys(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(hasSortedKeys);
+  if (!isJsonObject(value)) return true;
+  let previous = '';
+  for (const key of Object.keys(value)) {
+    if (key < previous || !hasSortedKeys(value[key])) return false;
+    previous = key;
+  }
+  return true;
+}
+
 export function jsonBytes(value: unknown): Uint8Array {
   return Buffer.from(canonicalJson(value));
 }

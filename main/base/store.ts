@@ -19,6 +19,8 @@ export interface Records {
   lastEntry(run: Digest): ChainedEntry | null;
   /** Every attempt at one cell, oldest first. */
   attempts(run: Digest, cell: number): Attempt[];
+  /** For `work` that only reads, and reads much: the store is locked once instead of at every question. */
+  reading<T>(work: () => T): T;
   /** Whether a process is measuring this run now. */
   isLive(run: Digest): boolean;
 }

@@ -77,6 +77,10 @@ export class NotebookReader implements Records {
     return this.#bodies(`SELECT body FROM entries WHERE run = ${RUN} AND cell = ? ORDER BY rowid`, run, cell);
   }
 
+  reading<T>(work: () => T): T {
+    return this.db.inTransaction ? work() : this.db.transaction(work).deferred();
+  }
+
   /** Whether someone asked to stop the segment that began at `seq`. */
   stopRequested(run: Digest, seq: number): boolean {
     return (

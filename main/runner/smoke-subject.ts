@@ -24,6 +24,8 @@ export interface Pace {
 export interface TriedSubject {
   identity: SubjectIdentity;
   tuning: Tuning;
+  /** How many cells a run of it has. */
+  planned: number;
   cells: MeasuredCell[];
   attempts: Attempt[];
   findings: Finding[];
@@ -93,7 +95,15 @@ export async function trySubject(
   }));
   const secondsPerCell = results.length > 1 ? laterSeconds / (results.length - 1) : startSeconds;
   const pace = results.some((cell) => cell.status !== 'error') ? { startSeconds, secondsPerCell } : null;
-  return { identity: session.identity, tuning, cells: results, attempts, findings, pace };
+  return {
+    identity: session.identity,
+    tuning,
+    planned: planned.length,
+    cells: results,
+    attempts,
+    findings,
+    pace,
+  };
 }
 
 function spread<T>(items: readonly T[], most: number): T[] {

@@ -70,10 +70,9 @@ export async function smokeTest(
     ),
   );
 
-  const seconds = subjects.flatMap((subject) => {
-    const pace = tried.get(subject.name)?.pace;
-    return pace ? [pace.startSeconds + pace.secondsPerCell * (protocol.plan(rig, [subject]).length - 1)] : [];
-  });
+  const seconds = trials.flatMap(({ pace, planned }) =>
+    pace ? [pace.startSeconds + pace.secondsPerCell * (planned - 1)] : [],
+  );
   const localRuntimes = subjects
     .filter((subject) => serverOf(bench, setup, subject) === THIS_MACHINE)
     .map((subject) => tried.get(subject.name)?.identity.runtime);

@@ -1,13 +1,13 @@
 import { badInput, RigbookError, unfinished } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import { jsonBytes } from '../base/json.ts';
+import { sum } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
 import type { LockedSubject, RecordOf } from '../base/records.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { suggest } from '../base/suggest.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
-import { protocolOf } from '../protocols/registry.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import type { Bench, Setup } from './bench.ts';
@@ -168,7 +168,7 @@ function lockRun(
     lock: lock.id,
     recordedBy: null,
     subjects: measured.map(({ name }) => name),
-    planned: protocolOf(rig.kind).plan(rig, measured).length,
+    planned: sum(smoke.tried.values().map(({ planned }) => planned)),
   });
   return { lock, run };
 }

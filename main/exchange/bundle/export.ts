@@ -67,7 +67,7 @@ export async function exportBundle(
   const whole = snapshotOf(notebook, studies, () => true);
   const cargoes = studies.map((study) => {
     const leakIn = options.allowPrivate ? () => null : leakFinder(whole, study, options.env);
-    return chooseCargo(whole, study, options.withholdRows, leakIn);
+    return whole.reading(() => chooseCargo(whole, study, options.withholdRows, leakIn));
   });
   const warnings = options.withholdRows ? withholdingWarnings(whole, studies, cargoes) : [];
   const records = snapshotOf(whole, studies, (study, digest) =>

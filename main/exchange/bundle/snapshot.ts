@@ -33,6 +33,7 @@ export function snapshotOf(
     },
     lastEntry: (run) => ends.get(run) ?? null,
     attempts: (run, cell) => source.attempts(run, cell),
+    reading: (work) => source.reading(work),
     isLive: () => false,
   };
 }

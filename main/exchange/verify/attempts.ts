@@ -1,4 +1,5 @@
 import { storedBytes, storedMaterials, storedRig, subjectsOf } from '../../analysis/stored-rig.ts';
+import type { PlannedCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { Withheld } from '../../base/rig.ts';
@@ -14,7 +15,7 @@ export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: 
   const rig = storedRig(records, study, run.rig);
   const protocol = protocolOf(rig.kind);
   const subjects = subjectsOf(rig, run);
-  const plan = protocol.plan(rig, subjects);
+  let plan: PlannedCell[] | undefined;
   const audits = new Map(subjects.map((subject) => [subject.name, auditOf(subject)]));
   for (const [name, { asks }] of audits) {
     if (!asks)
@@ -37,7 +38,7 @@ export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: 
     const request = records.payload(study, attempt.request);
     try {
       inputOf ??= protocol.inputs(rig, storedMaterials(records, study));
-      if (request && !asks(request, inputOf(at(plan, attempt.cell))))
+      if (request && !asks(request, inputOf(at((plan ??= protocol.plan(rig, subjects)), attempt.cell))))
         fail('Its request is not what the rig asks.');
     } catch (error) {
       if (!(error instanceof Withheld)) throw error;

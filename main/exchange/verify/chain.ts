@@ -1,5 +1,5 @@
 import { chainStart, entrySchema, nextLink, type ChainedEntry, type Entry } from '../../base/chain.ts';
-import { canonicalJson } from '../../base/json.ts';
+import { isCanonical } from '../../base/json.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Records } from '../../base/store.ts';
 import { cellName, recordName } from '../payloads.ts';
@@ -38,7 +38,7 @@ function linkFault(
   if (link !== nextLink(head.link, body))
     return 'The hash chain breaks here: this entry was edited, added or moved, or the one before it was removed.';
   // With a repeated key, two JSON readers would see two different entries.
-  return body === canonicalJson(entry) ? null : 'It is not written as canonical JSON.';
+  return isCanonical(body, entry) ? null : 'It is not written as canonical JSON.';
 }
 
 function storyFault(course: Course, entry: Entry): string | null {

@@ -49,7 +49,8 @@ export async function verifyStudy(
   const chains = all.map((run) => findings.check(recordName(run), () => checkChain(records, run, findings)));
   if (!isWhole || chains.includes(false)) return failed;
   let counted = { present: 0, withheld: 0 };
-  if (!findings.check(where, () => (counted = checkPayloads(records, study, rules, findings)))) return failed;
+  const countPayloads = (): typeof counted => checkPayloads(records, study, rules, findings);
+  if (!findings.check(where, () => (counted = records.reading(countPayloads)))) return failed;
   if (counted.withheld > 0) {
     findings.unchecked.add(
       `The data rows and requests of the ${where}: ${counted.withheld} were withheld. Grades and figures need none of them.`,
@@ -60,7 +61,7 @@ export async function verifyStudy(
   for (const run of all) {
     let cells: MeasuredCell[] = [];
     const isSound = findings.check(recordName(run), () => {
-      checkAttempts(records, run, findings);
+      records.reading(() => checkAttempts(records, run, findings));
       for (const analysis of analysesOf(records, run)) {
         // Dropped first: two sets of a large run's cells would double the memory.
         cells = [];

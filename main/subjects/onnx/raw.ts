@@ -78,7 +78,8 @@ export function decodeLogits(bytes: Uint8Array): number[][] {
       logits.push(view.getFloat32(offset, true));
       offset += 4;
     } while (logits.length < classes);
-    rows.push(logits);
+    // A copy has no spare room, which in a million cells' logits comes to over 100 MB.
+    rows.push(logits.slice());
   }
   return rows;
 }
