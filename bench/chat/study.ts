@@ -35,7 +35,7 @@ export function rightReplies(towns: readonly string[]): number {
 
 /** Each pass has a seed of its own, so that no request is stored only once for several cells. */
 export function writeRig(folder: string, towns: readonly string[]): string {
-  const file = join(folder, `towns-${towns.length}.yaml`);
+  const file = join(folder, `cells-${towns.length * PASSES}.yaml`);
   const city = { name: 'city', description: 'The name of a town.' };
   const rig = {
     rigbook: 1,

@@ -30,18 +30,18 @@ export async function openClient(
 
   /**
    * The package words the request; our `fetch` sends it and keeps the response's bytes. The package
-   * gets a blank reply, as it would skip malformed lines and print a server's text to the terminal.
+   * never gets a reply, as it would skip malformed lines and print a server's text to the terminal.
    */
-  async function through(
+  function through(
     route: Route,
     send: (path: string, body?: string) => Promise<Exchange>,
   ): Promise<Exchange> {
     const sent = Promise.withResolvers<Exchange>();
     const fetch = (address: unknown, init?: RequestInit): Promise<Response> => {
       sent.resolve(send(new URL(address as string).pathname, init?.body as string | undefined));
-      return Promise.resolve(new Response('{}'));
+      return new Promise(() => {});
     };
-    await route(new Ollama({ host: url.origin, fetch }));
+    route(new Ollama({ host: url.origin, fetch })).catch(sent.reject);
     return sent.promise;
   }
 
