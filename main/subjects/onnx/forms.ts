@@ -33,6 +33,6 @@ function descriptionsText(all: string, judged: string, form: Part['form']): Fiel
   };
 }
 
-function codePoints(text: string): number {
+export function codePoints(text: string): number {
   return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
 }

@@ -6,7 +6,8 @@ import { allot, keptRanges, windowRanges, type Range } from './budgets.ts';
 import { fieldText, type FieldText } from './forms.ts';
 import type { Sequence, TokenRequest } from './raw.ts';
 import type { OnnxSettings, Part } from './settings.ts';
-import type { Tokenizer, Tokens } from './tokenizer.ts';
+import type { Tokenizer } from './tokenizer.ts';
+import type { Tokens } from './word-cache.ts';
 
 /** For fields without a budget, where neither the rig nor the model states a length. */
 const USUAL_LENGTH = 512;

@@ -5,16 +5,11 @@ import { UnfitSubject } from '../../base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { Recent } from './recent.ts';
 import { inFirstFormat } from './tokenizer-format.ts';
+import { tokenizesWordByWord, wordEncoder, type Encoder, type Tokens } from './word-cache.ts';
 
 const CACHED_CHARACTERS = 4_000_000;
 /** An entry's own weight in characters, so that many short texts cannot outgrow the bound. */
 const ENTRY_CHARACTERS = 400;
-
-export interface Tokens {
-  ids: Uint32Array;
-  /** Each token's start and end in code points, where they were asked for. */
-  offsets: Uint32Array | null;
-}
 
 export interface Tokenizer {
   /** The tokenizer's own tokens before a text and after it. */
@@ -33,13 +28,12 @@ export interface Tokenizer {
 /** Hugging Face's Rust `tokenizers`, as Python uses it. It encodes on Node's thread pool. */
 export async function loadTokenizer(path: string, config: JsonObject): Promise<Tokenizer> {
   try {
-    const native = NativeTokenizer.fromString(
-      inFirstFormat(readFileSync(path, 'utf8').replace(/^\uFEFF/, '')),
-    );
+    const file = inFirstFormat(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''));
+    const native = NativeTokenizer.fromString(file);
     // tokenizer.json may ask for both, which would cut fields behind the packing's back.
     native.disableTruncation();
     native.disablePadding();
-    return await wrap(native, config);
+    return await wrap(native, config, tokenizesWordByWord(file));
   } catch (error) {
     throw new UnfitSubject({
       code: 'tokenizer-broken',
@@ -50,7 +44,7 @@ export async function loadTokenizer(path: string, config: JsonObject): Promise<T
   }
 }
 
-async function wrap(native: NativeTokenizer, config: JsonObject): Promise<Tokenizer> {
+async function wrap(native: NativeTokenizer, config: JsonObject, byWord: boolean): Promise<Tokenizer> {
   const special = (key: string, ...usual: string[]): number | null => {
     const named = config[key];
     const texts = [isJsonObject(named) ? named.content : named, ...usual];
@@ -62,7 +56,11 @@ async function wrap(native: NativeTokenizer, config: JsonObject): Promise<Tokeni
     start: listed(special('cls_token', '[CLS]')),
     separator: listed(special('sep_token', '[SEP]')),
   };
-  const [plain, located] = [cachedEncoder(native, false), cachedEncoder(native, true)];
+  const encoder = (withOffsets: boolean): Encoder => {
+    const whole = textEncoder(native, withOffsets);
+    return cached(byWord ? wordEncoder(native, withOffsets, whole) : whole);
+  };
+  const [plain, located] = [encoder(false), encoder(true)];
   return {
     ...frame,
     padding: special('pad_token', '[PAD]', '<pad>') ?? 0,
@@ -87,13 +85,16 @@ async function ownFrame(native: NativeTokenizer): Promise<Pick<Tokenizer, 'start
   return { start: ids.slice(0, isText.indexOf(true)), separator: ids.slice(isText.lastIndexOf(true) + 1) };
 }
 
-function cachedEncoder(native: NativeTokenizer, withOffsets: boolean): (text: string) => Promise<Tokens> {
-  const recent = new Recent<Promise<Tokens>>(CACHED_CHARACTERS, ENTRY_CHARACTERS);
-  async function encode(text: string): Promise<Tokens> {
+function textEncoder(native: NativeTokenizer, withOffsets: boolean): Encoder {
+  return async (text) => {
     const encoding = await native.encode(text, null, { addSpecialTokens: false });
     const offsets = withOffsets ? new Uint32Array(encoding.getOffsets().flat()) : null;
     return { ids: new Uint32Array(encoding.getIds()), offsets };
-  }
+  };
+}
+
+function cached(encode: Encoder): Encoder {
+  const recent = new Recent<Promise<Tokens>>(CACHED_CHARACTERS, ENTRY_CHARACTERS);
   return (text) => {
     const known = recent.get(text);
     if (known) return known;
