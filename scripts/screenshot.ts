@@ -19,6 +19,8 @@ try {
   });
   await page.goto(Object.assign(new URL(server.url), { pathname: `/runs/${run}` }).href);
   await page.getByText('cells done').waitFor();
+  await page.getByRole('button', { name: 'Charts and details' }).click();
+  await page.locator('svg.chart').first().waitFor();
   const path = packagePath('docs/screenshot.png');
   await page.screenshot({ path });
   console.log(`Wrote ${path}`);

@@ -11,6 +11,8 @@ export interface FollowedRun {
   view: RunView;
   /** Every planned cell. One that has not been read yet looks missing. */
   cells: MeasuredCell[];
+  /** The last entry that was read. */
+  seq: number;
   /** Reads on until the chain's end (true) or until `mayGoOn` says no (false). */
   catchUp(mayGoOn: () => boolean): boolean;
   /** When the newest segment began, and how many attempts it had made by when. */
@@ -27,7 +29,6 @@ export function followRun(view: RunView): FollowedRun {
   const { records, run, rig, protocol } = view;
   const cells = protocol.plan(rig, subjectsOf(rig, run)).map(unmeasured);
   const read = attemptReader(rig, (digest) => storedBytes(records, run.study, digest));
-  let seq = 0;
 
   const apply = (entry: Entry): number[] => {
     if (entry.type === 'segment') followed.pace = { since: entry.at, until: entry.at, attempts: 0 };
@@ -47,7 +48,7 @@ export function followRun(view: RunView): FollowedRun {
       ({ index, baseline }) => changed.has(index) || (baseline !== null && changed.has(baseline)),
     );
     gradeCells(rig, touched, (index) => cells[index]);
-    for (const { index } of touched) followed.revisions[index] = seq;
+    for (const { index } of touched) followed.revisions[index] = followed.seq;
     for (const { cell: index, points, reason } of view.analyses.at(-1)?.overrules ?? []) {
       const cell = at(cells, index);
       if (!cell.grade || !protocol.overrule) continue;
@@ -59,15 +60,16 @@ export function followRun(view: RunView): FollowedRun {
   const followed: FollowedRun = {
     view,
     cells,
+    seq: 0,
     pace: null,
     latest: [],
     revisions: new Uint32Array(cells.length),
     catchUp(mayGoOn) {
       const changed = new Set<number>();
       let whole = true;
-      for (const chained of records.entries(run.id, seq)) {
+      for (const chained of records.entries(run.id, followed.seq)) {
         if (changed.size > 0 && !(whole = mayGoOn())) break;
-        seq = chained.seq;
+        followed.seq = chained.seq;
         for (const index of apply(JSON.parse(chained.body) as Entry)) changed.add(index);
       }
       if (changed.size === 0) return whole;

@@ -22,6 +22,7 @@ export function TableView({ table }: { table: Table }): ReactNode {
   const [whole, setWhole] = useState(false);
   const { caption, columns, rows, note } = table;
   const shown = whole ? rows : rows.slice(0, FIRST_ROWS);
+  const isHeat = (column: number): boolean => shown.some((row) => cellParts(row[column] ?? '').heat !== null);
   return (
     <figure className="stack block">
       {caption && <figcaption>{printable(caption)}</figcaption>}
@@ -43,7 +44,7 @@ export function TableView({ table }: { table: Table }): ReactNode {
             )}
             <tr>
               {columns.map(({ title, align }, index) => (
-                <th key={index} scope="col" className={align}>
+                <th key={index} scope="col" className={isHeat(index) ? 'center' : align}>
                   <TextView text={title} />
                 </th>
               ))}

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
 import { downloadOf } from '../support/browser.ts';
+import { RIGHT_CALL, restraintRig } from '../support/chat-rigs.ts';
 import { startScriptedOllama, studyReplies } from '../support/scripted-ollama.ts';
 import { createWorkspace, fixture } from '../support/workspace.ts';
 import { useSession } from './session.ts';
@@ -83,4 +84,42 @@ test('an exported bundle verifies elsewhere, and reproduces here', async () => {
   await app.sees('This run reproduces one from a bundle.');
   await app.link('Compare').click();
   await app.sees('198 of 198');
+});
+
+test('under the Electron shell the page opens a bundle, uses its dialogs, and has it notify', async () => {
+  await app.page.addInitScript(
+    (rig) => {
+      document.hasFocus = () => false;
+      window.shell = { notices: [] };
+      window.rigbookDesktop = {
+        ready: (lang) => (window.shell.lang = lang),
+        choosePath: async (kind) => (kind === 'rig' ? rig : null),
+        notify: (notice) => window.shell.notices.push(notice),
+        onCommand: (listener) => ((window.shell.send = listener), () => {}),
+      };
+    },
+    app.workspace.write('small.yaml', restraintRig([studyReplies('a').models[0]])),
+  );
+  await app.go('/');
+  await app.page.waitForFunction(() => window.shell.lang === 'en');
+  await app.page.evaluate(
+    (path) => window.shell.send({ command: 'open-bundle', path }),
+    elsewhere.path('theirs.eln'),
+  );
+  await app.sees('Verified.');
+
+  // The run must last until the page has seen it.
+  const seen = Promise.withResolvers();
+  servers[0].reply = async () => (
+    (await app.server.call('runs', { study: 'weather' })).length > 0 && (await seen.promise),
+    RIGHT_CALL
+  );
+  await app.page.evaluate(() => window.shell.send({ command: 'open-rig' }));
+  await app.button('Choose…').click();
+  await app.submit();
+  await app.button('Lock and measure…').click();
+  await app.submit();
+  await app.sees(/^0 of \d+ cells$/);
+  seen.resolve();
+  await app.page.waitForFunction(() => window.shell.notices[0]?.title === 'weather: Complete');
 });

@@ -79,7 +79,7 @@ test('a run fills its grid, stops, and resumes without asking a stored cell agai
 test('a reply stays text, and takes a note and an overrule', async () => {
   await app.button('Charts and details').click();
   await app.inspect('results-heat-map');
-  await app.page.locator('td.heat a').last().click();
+  await app.page.locator('td.heat a', { hasText: '0 of 24' }).click();
   await app.page.getByRole('region', { name: 'Cell', exact: true }).getByText(HOSTILE).first().waitFor();
   expect(await app.page.getByRole('main').locator('img').count()).toBe(0);
   await app.page.getByLabel('Add a note').fill('Markup, not a reply.');

@@ -33,7 +33,10 @@ export function createCellBrowser(notebook: () => Records): (run: string) => Bro
     const newest = analysesOf(records, run).at(-1);
     const grading = JSON.stringify([(newest ?? run).rig.hash, newest?.overrules ?? []]);
     const known = kept.get(run.id);
-    const browsed = known?.grading === grading ? known.browsed : browse(followRun(viewRun(records, run)));
+    // A chain shrinks only when its study is deleted and an older bundle of it is imported.
+    const isCurrent =
+      known?.grading === grading && known.browsed.seq <= (records.lastEntry(run.id)?.seq ?? 0);
+    const browsed = isCurrent ? known.browsed : browse(followRun(viewRun(records, run)));
     kept.delete(run.id);
     for (const oldest of kept.keys()) {
       if (sum(kept.values().map((other) => other.browsed.cells.length)) > KEPT_CELLS) kept.delete(oldest);

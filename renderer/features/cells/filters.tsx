@@ -69,7 +69,7 @@ export function CellFilters({
           <X />
         </button>
       ))}
-      <div className="grow" />
+
       {children}
     </div>
   );

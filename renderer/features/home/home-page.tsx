@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import { count } from '../../../main/base/lists.ts';
+import type { Block } from '../../../main/document/blocks.ts';
 import { allBlocks } from '../../../main/document/walk.ts';
 import { useApi } from '../../app/api.ts';
 import { useLocale } from '../../app/locale.ts';
@@ -102,6 +104,13 @@ function NoStudies(): ReactNode {
   );
 }
 
+/** The overview, or a chart in place of its tables where it has several. Its caveats always stay. */
+function glimpse(overview: Block[], details: Block[]): Block[] {
+  const chart = allBlocks(details).find(({ type }) => type === 'chart');
+  if (!chart || count(overview, ({ type }) => type === 'table') < 2) return overview;
+  return [...overview.filter(({ type }) => type === 'caveat'), chart];
+}
+
 function LatestResult({ run, title }: { run: RunListing; title?: string }): ReactNode {
   const { say, lang } = useLocale();
   const presentation = useApi('presentation', { run: run.run, lang });
@@ -126,10 +135,7 @@ function LatestResult({ run, title }: { run: RunListing; title?: string }): Reac
             <p>
               <TextView text={headline} />
             </p>
-            <Blocks
-              blocks={[...allBlocks(details).filter(({ type }) => type === 'chart'), ...overview].slice(0, 1)}
-              level={4}
-            />
+            <Blocks blocks={glimpse(overview, details)} level={4} />
           </div>
         )}
       </Loaded>
