@@ -52,6 +52,8 @@ function open(
   try {
     if (alone) db.pragma('locking_mode = EXCLUSIVE');
     db.pragma('synchronous = FULL');
+    // In KiB, taken only as needed. Digests scatter over their whole index, which has this size at a million.
+    db.pragma('cache_size = -64000');
     db.pragma('foreign_keys = ON');
     db.pragma('recursive_triggers = ON');
     prepare(db);
