@@ -13,6 +13,8 @@ import type { Tokenizer } from './tokenizer.ts';
 import { batchCandidates, workersWorthStarting, type OnnxTuning } from './tuning.ts';
 
 const BATCH_TOLERANCE = 1e-5;
+/** Near 0 and 1, a score hides a shift of its logits that would move a doubtful row. */
+const LOGIT_TOLERANCE = 0.01;
 /** A larger batch must be clearly faster, so that noise in the timing does not choose it. */
 const WORTHWHILE_GAIN = 1.2;
 const COMPARED_INPUTS = 3;
@@ -79,7 +81,8 @@ export async function checkAnswers(
   const candidates =
     shape.batch === null ? batchCandidates(settings.provider, modelBytes, median) : [shape.batch];
   const sizes = batchable ? candidates : [];
-  const requests = spread(sorted, Math.max(COMPARED_INPUTS, ...sizes));
+  const spanning = spread(sorted, Math.max(COMPARED_INPUTS, ...sizes));
+  const requests = batchable ? ofUnequalLength(spanning) : spanning;
 
   const single = await timed(subject, requests, 1);
   const fault = single.answers
@@ -93,9 +96,9 @@ export async function checkAnswers(
   for (const batch of batchable ? distinct([...sizes, requests.length]) : []) {
     if (settings.provider !== 'cpu') await answersTo(subject, requests, batch);
     const batched = await timed(subject, requests, batch);
-    const gap = scoreGap(single, batched, settings);
-    if (!(gap <= BATCH_TOLERANCE))
-      return { findings: [...findings, batchDependent(gap)], tuning: { ...tuning, batch: 1 } };
+    const gaps = gapsBetween(single, batched, settings);
+    if (!(gaps.score <= BATCH_TOLERANCE && gaps.logit <= LOGIT_TOLERANCE))
+      return { findings: [...findings, batchDependent(gaps.score)], tuning: { ...tuning, batch: 1 } };
     if (sizes.includes(batch) && batched.millisecondsEach * WORTHWHILE_GAIN < fastest)
       [tuning.batch, fastest] = [batch, batched.millisecondsEach];
   }
@@ -117,19 +120,37 @@ function spread<T>(items: readonly T[], wanted: number): T[] {
   );
 }
 
-function scoreGap(single: Trial, batched: Trial, settings: OnnxSettings): number {
-  const scores = ({ answers }: Trial): number[] =>
-    answers.map((answer) =>
-      faultOf(answer, settings.score) ? NaN : decodeScore(answer as Uint8Array, settings).score,
-    );
-  return largestGap(scores(single), scores(batched));
+/** Samples of one length need no padding, while other rows and variants may. So the first loses a token. */
+function ofUnequalLength(requests: TokenRequest[]): TokenRequest[] {
+  const first = at(requests, 0);
+  const { ids, secondText } = at(first.sequences, 0);
+  if (ids.length < 2 || requests.some((request) => tokensOf(request) !== ids.length)) return requests;
+  const shorter = { ids: ids.subarray(0, -1), secondText: Math.min(secondText, ids.length - 1) };
+  return requests.with(0, { layout: first.layout, sequences: [shorter] });
+}
+
+/** NaN where the batch failed. */
+function gapsBetween(
+  single: Trial,
+  batched: Trial,
+  settings: OnnxSettings,
+): { score: number; logit: number } {
+  if (batched.answers.some((answer) => faultOf(answer, settings.score))) return { score: NaN, logit: NaN };
+  const gapIn = (read: (answer: Uint8Array) => number | number[]): number => {
+    const values = ({ answers }: Trial): number[] => answers.flatMap((answer) => read(answer as Uint8Array));
+    return largestGap(values(single), values(batched));
+  };
+  return {
+    score: gapIn((answer) => decodeScore(answer, settings).score),
+    logit: gapIn((answer) => decodeLogits(answer).flat()),
+  };
 }
 
 function batchDependent(gap: number): Finding {
   return {
     code: 'batch-dependent',
     level: 'warning',
-    message: `Scores in a batch differ from single ones${Number.isNaN(gap) ? '' : ` by up to ${gap.toPrecision(2)}`}, so batch size 1 is locked.`,
+    message: `Scores in a batch differ from single ones${gap > BATCH_TOLERANCE ? ` by up to ${gap.toPrecision(2)}` : ''}, so batch size 1 is locked.`,
     remedy: 'Nothing needs mending here. Expect other scores from programs that run this graph in batches.',
   };
 }

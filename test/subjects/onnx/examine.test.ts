@@ -64,13 +64,18 @@ describe('the smoke test', () => {
     expect(findings).toMatchObject([{ code: 'max-tokens-too-large', level: 'warning' }]);
   });
 
-  it('locks batch size 1 for a graph that ignores its mask', async () => {
+  it.each([
+    ['differ in length', rows, {}],
+    ['have one length', [{ text: 'ab' }, { text: 'cd' }], {}],
+    ['all score near 1', rows, { score: { margin: { bias: 30 } } }],
+  ])('locks batch size 1 for a graph that ignores its mask, where samples %s', async (_, samples, more) => {
     const graph = withOutput(
       'sums',
       ['batch', 2],
       node('ReduceSum', ['votes', 'token_axis'], 'sums', { keepdims: 0 }),
     );
-    const { findings, tuning } = await (await openOnnx({ model: writeModel(graph) })).session.examine(rows);
+    const { session } = await openOnnx({ model: writeModel(graph), ...more });
+    const { findings, tuning } = await session.examine(samples);
     expect([findings.map(({ code, level }) => [code, level]), tuning.batch]).toEqual([
       [['batch-dependent', 'warning']],
       1,
