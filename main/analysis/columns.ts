@@ -1,17 +1,10 @@
 import { at, count } from '../base/lists.ts';
-import type { RecordOf } from '../base/records.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
 import { figuresOf } from './analyse.ts';
-import { withdrawalOf } from './history.ts';
+import { machineLabel, withdrawalOf } from './history.ts';
 import { viewRun, type RunView } from './run-view.ts';
-
-/** The machine that served the models. An undeclared remote one has no name, only a way to it. */
-export function machineLabel(run: RecordOf<'run'>, lock: RecordOf<'lock'> | null): string {
-  if (!lock) return run.recordedBy ?? '?';
-  return lock.serving.machine?.name ?? `${lock.machine.name} → ?`;
-}
 
 /**
  * One column per machine. Runs of equal stimulus and analysis on one machine join if they measured

@@ -37,6 +37,12 @@ export function statusOf(records: Records, run: Run): RunStatus {
   return entry?.type === 'seal' ? entry.outcome : 'interrupted';
 }
 
+/** The machine that served the models. An undeclared remote one has no name, only a way to it. */
+export function machineLabel(run: RecordOf<'run'>, lock: RecordOf<'lock'> | null): string {
+  if (!lock) return run.recordedBy ?? '?';
+  return lock.serving.machine?.name ?? `${lock.machine.name} → ?`;
+}
+
 /** Oldest first. */
 export function analysesOf(records: Records, run: Run): RecordOf<'analysis'>[] {
   return records

@@ -1,7 +1,7 @@
 import type { CellCounts } from '../base/cells.ts';
 import type { Digest } from '../base/hash.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
-import { machineLabel } from './columns.ts';
+import { machineLabel } from './history.ts';
 import type { RunView } from './run-view.ts';
 
 /** What `rigbook results` prints. The run's protocol adds its own fields. */

@@ -1,6 +1,4 @@
 import { join, resolve } from 'node:path';
-import { findRun, statusOf } from '../analysis/history.ts';
-import { viewRun, type RunView } from '../analysis/run-view.ts';
 import { rigbookHome } from '../install/home.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { isLeasedFor } from '../notebook/lease.ts';
@@ -8,13 +6,9 @@ import { openNotebook, type Notebook } from '../notebook/notebook.ts';
 import { placementWarning } from '../notebook/placement.ts';
 import type { Downloads } from '../rig/files.ts';
 import type { Bench, Progress } from '../runner/bench.ts';
-import { createCellBrowser, type BrowsedRun } from './app/cell-browser.ts';
 import { createPulls, type Pulls } from './editor/pulls.ts';
 
 export type { Progress };
-
-/** A large run's cells take hundreds of megabytes. */
-const CACHED_VIEWS = 3;
 
 export interface ContextOptions {
   env: NodeJS.ProcessEnv;
@@ -31,10 +25,8 @@ export interface ContextOptions {
 export interface Context extends Omit<Bench, 'notebook'>, Downloads {
   notebookFile: string;
   notebook(): Notebook;
-  /** A run by its id or a unique prefix of it. */
-  view(run: string): RunView;
-  /** The same run for the screen, read a piece at a time. */
-  browse: (run: string) => BrowsedRun;
+  /** What `create` made for this context. A cache is kept so, and only the commands that use it load its code. */
+  kept<T>(create: (context: Context) => T): T;
   pulls: Pulls;
   close(): void;
 }
@@ -53,21 +45,9 @@ export function createContext(options: ContextOptions): Context {
     return (opened = openNotebook(notebookFile, (run) => isLeasedFor(home, run)));
   };
 
-  const views = new Map<string, { state: string; view: RunView }>();
-  const view = (prefix: string): RunView => {
-    const records = notebook();
-    const run = findRun(records, prefix);
-    const state = [statusOf(records, run), records.head(run.id).seq, records.historyVersion()].join();
-    const cached = views.get(run.id);
-    const current = cached?.state === state ? cached : { state, view: viewRun(records, run) };
-    views.delete(run.id);
-    views.set(run.id, current);
-    for (const oldest of [...views.keys()].slice(0, -CACHED_VIEWS)) views.delete(oldest);
-    return current.view;
-  };
-
+  const made = new Map<object, unknown>();
   const pulls = createPulls();
-  return {
+  const context: Context = {
     home,
     env,
     host: options.host || env.OLLAMA_HOST || null,
@@ -76,14 +56,17 @@ export function createContext(options: ContextOptions): Context {
     onDownload: (file, bytes, totalBytes) => onProgress({ phase: 'download', file, bytes, totalBytes }),
     notebookFile,
     notebook,
-    view,
-    browse: createCellBrowser(notebook),
+    kept<T>(create: (context: Context) => T): T {
+      if (!made.has(create)) made.set(create, create(context));
+      return made.get(create) as T;
+    },
     pulls,
     close() {
       pulls.close();
       opened?.close();
     },
   };
+  return context;
 }
 
 export function benchOf(context: Context): Bench {

@@ -12,6 +12,7 @@ export { createContext, type Context, type ContextOptions, type Progress } from 
  */
 const GROUPS = [
   () => import('./handlers/runs.ts'),
+  () => import('./handlers/results.ts'),
   () => import('./handlers/cells.ts'),
   () => import('./handlers/rigs.ts'),
   () => import('./handlers/measuring.ts'),

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { followRun } from '../../main/analysis/follow.ts';
 import { callHandler, createContext } from '../../main/api/index.ts';
+import { viewOf } from '../../main/api/views.ts';
 import { CALL_SITUATION, RIGHT_CALL, restraintRig } from '../support/chat-rigs.ts';
 import { startScriptedOllama } from '../support/scripted-ollama.ts';
 import { createWorkspace } from '../support/workspace.ts';
@@ -124,7 +125,7 @@ test('an overrule and a note show at the cell', async () => {
 
 test('reading a chain in pieces gives the cells that reports are made from', () => {
   for (const run of [rows, chat]) {
-    const view = context.view(run);
+    const view = viewOf(context, run);
     const followed = followRun(view);
     let [steps, pieces] = [0, 1];
     while (!followed.catchUp(() => ++steps % 3 !== 0)) pieces++;

@@ -3,8 +3,8 @@ import { analysesOf, findRun } from '../../analysis/history.ts';
 import { viewRun } from '../../analysis/run-view.ts';
 import type { MeasuredCell } from '../../base/cells.ts';
 import { sum } from '../../base/lists.ts';
-import type { Records } from '../../base/store.ts';
 import { createLocale } from '../../document/locale.ts';
+import type { Context } from '../context.ts';
 
 /** `measured` is a done cell to which right and wrong do not apply. */
 export type Outcome = 'right' | 'wrong' | 'measured' | 'truncated' | 'error' | 'missing';
@@ -25,10 +25,14 @@ export const IN_OUTPUT = 2;
 const KEPT_CELLS = 500_000;
 
 /** Gives a run by its id, as far as it has been read. */
-export function createCellBrowser(notebook: () => Records): (run: string) => BrowsedRun {
+export function browseRun(context: Context, run: string): BrowsedRun {
+  return context.kept(createCellBrowser)(run);
+}
+
+function createCellBrowser(context: Context): (run: string) => BrowsedRun {
   const kept = new Map<string, { grading: string; browsed: BrowsedRun }>();
   return (prefix) => {
-    const records = notebook();
+    const records = context.notebook();
     const run = findRun(records, prefix);
     const newest = analysesOf(records, run).at(-1);
     const grading = JSON.stringify([(newest ?? run).rig.hash, newest?.overrules ?? []]);

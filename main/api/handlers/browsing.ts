@@ -9,7 +9,7 @@ import type { Block } from '../../document/blocks.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
 import { cellAsSeen, isTokenized } from '../app/as-seen.ts';
-import { ELSEWHERE, IN_OUTPUT, type BrowsedRun, type Outcome } from '../app/cell-browser.ts';
+import { browseRun, ELSEWHERE, IN_OUTPUT, type BrowsedRun, type Outcome } from '../app/cell-browser.ts';
 import { gridOf, type RunGrid } from '../app/run-grid.ts';
 import { benchOf } from '../context.ts';
 import { handler, langInput, runInput } from '../handler.ts';
@@ -69,7 +69,7 @@ export const handlers = {
     (context, { runs, filter, outcome, search, outputsOnly, offset, limit, lang }): CellPage => {
       const [locale, text] = [createLocale(lang), search.toLowerCase()];
       const page: CellPage = { complete: true, total: 0, rows: [] };
-      for (const run of runs.map(context.browse)) {
+      for (const run of runs.map((id) => browseRun(context, id))) {
         const whole = run.catchUp(slice());
         let mayGoOn: (() => boolean) | undefined;
         for (const cell of run.cells) {
@@ -89,7 +89,7 @@ export const handlers = {
 
   /** The values that the cells of these runs can be filtered by. */
   cellFacets: handler({ runs: z.array(runInput).min(1) }, (context, { runs }) => {
-    const lists = runs.map((run) => context.browse(run).cells);
+    const lists = runs.map((run) => browseRun(context, run).cells);
     const values = (field: 'subject' | 'source' | 'variant'): string[] =>
       distinct(lists.flatMap((cells) => distinct(cells.map((cell) => cell[field]))));
     return { subjects: values('subject'), sources: values('source'), variants: values('variant') };
@@ -98,7 +98,7 @@ export const handlers = {
   cell: handler(
     { run: runInput, cell: z.int().nonnegative(), lang: langInput },
     async (context, input): Promise<CellDetail> => {
-      const run = context.browse(input.run);
+      const run = browseRun(context, input.run);
       const { view, cells } = run;
       const cell = await settledCell(run, input.cell);
       const locale = createLocale(input.lang);
@@ -123,7 +123,7 @@ export const handlers = {
   cellAsSeen: handler(
     { run: runInput, cell: z.int().nonnegative() },
     async (context, input): Promise<{ text: string }> => {
-      const run = context.browse(input.run);
+      const run = browseRun(context, input.run);
       return { text: await cellAsSeen(benchOf(context), run.view, await settledCell(run, input.cell)) };
     },
   ),
@@ -132,7 +132,7 @@ export const handlers = {
   runGrid: handler(
     { run: runInput, lang: langInput },
     (context, input): RunGrid & { complete: boolean; latest: CellRow[] } => {
-      const run = context.browse(input.run);
+      const run = browseRun(context, input.run);
       const complete = run.catchUp(slice());
       const locale = createLocale(input.lang);
       return { ...gridOf(run), complete, latest: run.latest.map((cell) => rowOf(run, cell, locale)) };

@@ -14,6 +14,7 @@ import { suggest } from '../../base/suggest.ts';
 import { seenReader, type Seen } from '../app/as-seen.ts';
 import { benchOf } from '../context.ts';
 import { handler, inOwnProcess, runInput } from '../handler.ts';
+import { viewOf } from '../views.ts';
 
 const names = z.array(z.string()).optional();
 
@@ -65,7 +66,7 @@ export const handlers = {
   /** Every cell that has been attempted, one at a time. */
   cells: inOwnProcess(
     handler(linesInput, (context, { run, raw, ...filter }) => {
-      const view = context.view(run);
+      const view = viewOf(context, run);
       return selected(view, filter).map((cell) => lineOf(view, cell, raw));
     }),
   ),
@@ -73,7 +74,7 @@ export const handlers = {
   /** The same, each with the text that reached its subject. */
   cellsAsSeen: inOwnProcess(
     handler(linesInput, async function* (context, { run, raw, ...filter }): AsyncGenerator<CellLine & Seen> {
-      const view = context.view(run);
+      const view = viewOf(context, run);
       const seenOf = seenReader(benchOf(context), view);
       for (const cell of selected(view, filter))
         yield { ...lineOf(view, cell, raw), ...(await seenOf(cell)) };

@@ -8,6 +8,7 @@ import { shortId } from '../../base/short-id.ts';
 import { createLocale } from '../../document/locale.ts';
 import { benchOf } from '../context.ts';
 import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { viewOf } from '../views.ts';
 import { existingFile } from './exchange.ts';
 import { measureRig, runOptionsInput } from './measuring.ts';
 import { loadRig } from './rigs.ts';
@@ -41,7 +42,7 @@ const reproduceInput = {
 export const handlers = {
   compare: handler(compareInput, (context, { runs, pairs }): Comparison =>
     compareRuns(
-      runs.map((run) => context.view(run)),
+      runs.map((run) => viewOf(context, run)),
       pairs,
     ),
   ),
@@ -50,7 +51,7 @@ export const handlers = {
   comparison: handler(
     { ...compareInput, lang: langInput },
     (context, { runs, pairs, lang }): PresentedComparison => {
-      const views = runs.map((run) => context.view(run));
+      const views = runs.map((run) => viewOf(context, run));
       return presentComparison(compareRuns(views, pairs), views, createLocale(lang));
     },
   ),
@@ -78,7 +79,7 @@ export const handlers = {
         const provisions = { whereabouts, donor, only: options.only };
         const { loaded, only } = await prepareReproduction(
           benchOf(context),
-          context.view(original.id),
+          viewOf(context, original.id),
           provisions,
         );
         const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
@@ -86,7 +87,7 @@ export const handlers = {
           options.reason ??
           (isAmended ? `Reproduces run ${shortId(original.id)} under its own rig.` : undefined);
         const results = await measureRig(context, loaded, { ...options, only, reason });
-        const comparison = compareRuns([original.id, results.run].map((id) => context.view(id)));
+        const comparison = compareRuns([original.id, results.run].map((id) => viewOf(context, id)));
         return { ...results, original: original.id, comparison };
       },
     ),

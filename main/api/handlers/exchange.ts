@@ -12,6 +12,7 @@ import type { Verification } from '../../exchange/verify/outcome.ts';
 import { nameSchema } from '../../protocols/header.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput, runInput } from '../handler.ts';
+import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
 
 export type { Receipt, Verification };
@@ -137,7 +138,7 @@ async function exportInspect(
   { runs, out, subjects, withholdRows }: ExportInput,
 ): Promise<Exported> {
   if (withholdRows) throw badInput('An Inspect log holds its inputs.', 'To withhold rows, export a bundle.');
-  const views = runs.map((run) => context.view(run));
+  const views = runs.map((run) => viewOf(context, run));
   const measured = views.flatMap(({ run }) => run.subjects);
   for (const name of subjects)
     if (!measured.includes(name)) throw badInput(`"${name}" was not measured.`, suggest(name, measured));

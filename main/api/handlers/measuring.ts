@@ -18,6 +18,7 @@ import { resumeRun } from '../../runner/resume.ts';
 import { smokeOnly, startRun, type RunOptions } from '../../runner/start.ts';
 import { benchOf, type Context } from '../context.ts';
 import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
 
 export interface SmokeResult {
@@ -136,7 +137,7 @@ export async function measureRig(
 }
 
 function resultsAfter(context: Context, { run, error }: Ending): Results {
-  const results = resultsOf(context.view(run.id));
+  const results = resultsOf(viewOf(context, run.id));
   if (results.status === 'complete') return results;
   const { planned, done, truncated, errors } = results.cells;
   const missing = planned - done - truncated - errors;

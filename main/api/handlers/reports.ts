@@ -7,6 +7,7 @@ import { formatOfPath, saveReport } from '../../report/files.ts';
 import { FORMATS, type Format, type Report } from '../../report/report.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput, runInput } from '../handler.ts';
+import { viewOf } from '../views.ts';
 
 export interface ReportRequest {
   runs: string[];
@@ -55,7 +56,7 @@ export function writeReport(context: Context, input: ReportRequest & Destination
 
 async function reportOf(context: Context, input: ReportRequest, format: Format): Promise<Report> {
   const { composeReport } = await import('../../report/compose.ts');
-  const views = input.runs.map((run) => context.view(run));
+  const views = input.runs.map((run) => viewOf(context, run));
   return composeReport(views, {
     locale: createLocale(input.lang ?? 'en'),
     format,

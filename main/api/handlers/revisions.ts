@@ -6,6 +6,7 @@ import type { RecordOf } from '../../base/records.ts';
 import { keepProse } from '../../runner/keep.ts';
 import { overrule, regrade, withdraw } from '../../runner/revise.ts';
 import { handler, pathInput, reasonInput, runInput } from '../handler.ts';
+import { viewOf } from '../views.ts';
 import { cellInput, findCell } from './cells.ts';
 import { loadRig } from './rigs.ts';
 
@@ -24,16 +25,16 @@ export const handlers = {
     async (context, input): Promise<Results> => {
       const run = findRun(context.notebook(), input.run);
       regrade(context.notebook(), run, await loadRig(context, input.rig), input.reason);
-      return resultsOf(context.view(run.id));
+      return resultsOf(viewOf(context, run.id));
     },
   ),
 
   overrule: handler(
     { run: runInput, cell: cellInput, points: z.number(), reason: reasonInput },
     (context, { run, cell, points, reason }): Results => {
-      const view = context.view(run);
+      const view = viewOf(context, run);
       overrule(context.notebook(), view.run, { cell: findCell(view, cell).index, points, reason });
-      return resultsOf(context.view(run));
+      return resultsOf(viewOf(context, run));
     },
   ),
 
@@ -55,7 +56,7 @@ export const handlers = {
     (context, { study, run, cell, text }): RecordOf<'note'> => {
       const notebook = context.notebook();
       if (run !== undefined) {
-        const view = context.view(run);
+        const view = viewOf(context, run);
         const index = cell === undefined ? null : findCell(view, cell).index;
         return notebook.add('note', { study: view.run.study, run: view.run.id, cell: index, text });
       }

@@ -1,4 +1,4 @@
-import { machineLabel } from '../../analysis/columns.ts';
+import { machineLabel } from '../../analysis/history.ts';
 import { analysesOf, statusOf, withdrawalOf } from '../../analysis/history.ts';
 import { count, sum } from '../../base/lists.ts';
 import type { RecordOf, RecordType } from '../../base/records.ts';
