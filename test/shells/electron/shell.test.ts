@@ -8,6 +8,8 @@ import { fakeElectron } from './fake-electron.ts';
 // These tests load the built files, as the traps lie in the build: run `npm run build` first.
 const PATIENCE = { timeout: 60_000 };
 const workspace = createWorkspace();
+// One launch serves several tests, which read what it did.
+vi.setConfig({ clearMocks: false });
 
 async function launch({ env = {}, ...options } = {}) {
   const electron = fakeElectron(options);
