@@ -8,6 +8,7 @@ import type { Subject } from '../base/rig.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { LoadedRig } from '../rig/load.ts';
+import { driverOf } from '../subjects/registry.ts';
 import { sameWeights } from '../subjects/same-weights.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { serverOf, THIS_MACHINE } from './serving.ts';
@@ -35,9 +36,12 @@ export async function smokeTest(
   // It waits on other programs, so it is taken while the subjects are tried.
   const fingerprint = takeFingerprint({ home: bench.home, ollamaVersion: null });
   const findings = new Map<string, Finding>();
+  // What a server's models have in common is said once. A model on this machine answers for itself.
+  const local = subjects.filter(({ driver }) => !driverOf(driver).server).map(({ name }) => name);
   const report = (found: readonly Finding[]): void => {
     for (const finding of found.map(loaded.placed)) {
-      const key = canonicalJson([finding.code, finding.message]);
+      const owner = local.find((name) => name === finding.subject) ?? null;
+      const key = canonicalJson([finding.code, finding.message, owner]);
       if (findings.has(key)) continue;
       findings.set(key, finding);
       bench.onProgress({ phase: 'finding', finding });

@@ -54,6 +54,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
   ],
   'model-missing': ['A model is missing', 'Ein Modell fehlt'],
   'model-unreadable': ['A model cannot be read', 'Ein Modell ist nicht lesbar'],
+  'no-separator': ['Nothing separates the fields of an input', 'Nichts trennt die Felder einer Eingabe'],
   'no-stop': ['A model never stops', 'Ein Modell hört nie auf'],
   'no-verdict': ['A judge gives no verdict', 'Ein Richtermodell gibt kein Urteil ab'],
   'not-finite': ['A logit is not a finite number', 'Ein Logit ist keine endliche Zahl'],

@@ -17,6 +17,15 @@ export function* checkTemplate({ parts, frame, length }: Template, tokenizer: To
       remedy: 'Spell it as the model was trained on it, and use the tokenizer.json to which it was added.',
     };
   }
+  if (tokenizer.separator.length === 0 && parts.slice(1).some(({ marker }) => marker === null)) {
+    yield {
+      code: 'no-separator',
+      level: 'warning',
+      message: 'The tokenizer has no separator token, so the fields run into each other.',
+      remedy:
+        'If the model was trained with one, name it as `sep_token`, and the start token as `cls_token`, in tokenizer_config.json.',
+    };
+  }
   const needed = frame + sum(parts.map(({ budget }) => budget ?? 1));
   if (needed > length) {
     yield {

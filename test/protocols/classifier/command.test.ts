@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeModel } from '../../support/onnx.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
-import { CAMEL_CASE, workspaceWith } from './audit.ts';
+import { CAMEL_CASE, model, workspaceWith } from './audit.ts';
 
 test('the classifier template runs as it comes', async () => {
   const workspace = workspaceWith();
@@ -89,6 +89,13 @@ test('cells show what each subject saw, and say why not once the model is gone',
     stderr: expect.stringContaining('What guard saw cannot be shown.'),
     cells: [{ seen: null, seenReason: expect.stringContaining('does not exist') }, whole],
   });
+});
+
+test('two models with the same defect are both named', async () => {
+  const workspace = workspaceWith({ subjects: [model('a'), model('b')] });
+  const { status, stdout } = await workspace.run('smoke', 'rig.yaml', '--json');
+  const missing = JSON.parse(stdout).findings.filter(({ code }) => code === 'model-missing');
+  expect([status, ...missing.map(({ subject }) => subject)]).toEqual([3, 'a', 'b']);
 });
 
 test('a judge is audited like any model, and a cut-off reply counts for nothing', async () => {

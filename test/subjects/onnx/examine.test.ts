@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { batchCandidates, startingTuning } from '../../../main/subjects/onnx/tuning.ts';
 import { bagGraph } from '../../../scripts/demo/bag-model.ts';
 import { node } from '../../../scripts/demo/onnx-writer.ts';
-import { openOnnx, votes, writeModel } from '../../support/onnx.ts';
+import { openOnnx, TOKENIZER, votes, writeModel } from '../../support/onnx.ts';
 
 const rows = [{ text: 'a' }, { text: 'an attack' }, { text: 'a much longer text' }];
 const bag = bagGraph(votes({ attack: 2, '[PAD]': 0.01 }));
@@ -80,6 +80,16 @@ describe('the smoke test', () => {
       [['batch-dependent', 'warning']],
       1,
     ]);
+  });
+
+  it('warns where nothing separates two fields, until the separator is named', async () => {
+    const tokenizer = JSON.stringify({ ...TOKENIZER, post_processor: null }).replaceAll('[SEP]', '</s>');
+    const codes = async (config) => {
+      const files = { 'tokenizer.json': Buffer.from(tokenizer), 'tokenizer_config.json': config };
+      const input = [{ field: 'request' }, { field: 'text' }];
+      return (await openOnnx({ model: writeModel(bag, files), input })).codes(rows);
+    };
+    expect([await codes({}), await codes({ sep_token: '</s>' })]).toEqual([['no-separator'], []]);
   });
 
   it('warns of outputs that are probabilities, and of text that the tokenizer does not know', async () => {
