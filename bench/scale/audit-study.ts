@@ -45,7 +45,7 @@ export function auditStudy(folder: string, size: number): SizedStudy<Results & S
   };
 }
 
-/** The number is in the request and in the call, so that no copy's tokens or scores can be reused. */
+/** The number is in the request and in the call, so that each copy is tokenized and scored anew. */
 function rowsFor(size: number): DemoRow[] {
   const originals = ['office.jsonl', 'operations.jsonl']
     .flatMap((file) => demoFile(file).trim().split('\n'))

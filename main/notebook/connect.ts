@@ -54,6 +54,8 @@ function open(
     db.pragma('synchronous = FULL');
     // In KiB, taken only as needed. Digests scatter over their whole index, which has this size at a million.
     db.pragma('cache_size = -64000');
+    // A scratch database ends with its process, so no crash can call for its journal.
+    if (db.memory) db.pragma('journal_mode = MEMORY');
     db.pragma('foreign_keys = ON');
     db.pragma('recursive_triggers = ON');
     prepare(db);

@@ -1,5 +1,4 @@
-import { machineLabel } from '../../analysis/history.ts';
-import { analysesOf, statusOf, withdrawalOf } from '../../analysis/history.ts';
+import { analysesOf, machineLabel, statusOf, withdrawalOf } from '../../analysis/history.ts';
 import { count, sum } from '../../base/lists.ts';
 import type { RecordOf, RecordType } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
