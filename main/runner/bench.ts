@@ -5,6 +5,7 @@ import type { Notebook } from '../notebook/notebook.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { Session, Surroundings } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
+import type { Standby } from './standby.ts';
 
 export type Progress =
   | { phase: 'download'; file: string; bytes: number; totalBytes: number | null }
@@ -31,6 +32,8 @@ export interface Bench {
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
+  /** Only between a smoke test and its run. */
+  standby?: Standby;
 }
 
 /** A stored rig with the way to its subjects on this machine. */
@@ -61,13 +64,17 @@ export async function withSession<T>(
   locked: SubjectIdentity | undefined,
   work: (session: Session) => Promise<T> | T,
 ): Promise<T> {
-  const session = await driverOf(subject.driver).open(subject, {
-    ...surroundingsOf(bench, setup, subject),
-    briefing: protocolOf(setup.rig.kind).briefing?.(setup.rig, setup.materials),
-    locked,
-    signal: bench.signal,
-    onDownload: (file, bytes, totalBytes) => bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
-  });
+  const open = (signal: AbortSignal): Promise<Session> =>
+    driverOf(subject.driver).open(subject, {
+      ...surroundingsOf(bench, setup, subject),
+      briefing: protocolOf(setup.rig.kind).briefing?.(setup.rig, setup.materials),
+      locked,
+      signal,
+      onDownload: (file, bytes, totalBytes) =>
+        bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
+    });
+  if (bench.standby?.subject === subject.name) return bench.standby.use(open, bench.signal, work);
+  const session = await open(bench.signal);
   try {
     return await work(session);
   } finally {

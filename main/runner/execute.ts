@@ -14,7 +14,7 @@ import type { Session } from '../subjects/driver.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { describeChange, subjectChanges } from './identity-changes.ts';
 import { keepAnalysis, keepOutcome } from './keep.ts';
-import type { Pace } from './smoke-subject.ts';
+import type { Pace } from './pace.ts';
 import { secondsLeft, type SubjectProgress } from './time-left.ts';
 
 /** How often a run looks for a stop request, and at most how often it asks whether its model was replaced. */

@@ -7,19 +7,15 @@ import { at } from '../base/lists.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
 import { protocolOf } from '../protocols/registry.ts';
-import type { Fault, Session } from '../subjects/driver.ts';
+import type { Fault, Outcome, Session } from '../subjects/driver.ts';
+import { driverOf } from '../subjects/registry.ts';
 import type { Bench, Setup } from './bench.ts';
 import { keepOutcome } from './keep.ts';
+import { steadyPace, type Pace } from './pace.ts';
 
 /** Every smoke cell of a subject failed. That is the server's fault, so it is "could not finish". */
 export const SUBJECT_FAILS = 'subject-fails';
 const MOST_SAMPLES = 32;
-
-export interface Pace {
-  /** The first cell, which includes loading the model. */
-  startSeconds: number;
-  secondsPerCell: number;
-}
 
 export interface TriedSubject {
   identity: SubjectIdentity;
@@ -56,20 +52,21 @@ export async function trySubject(
   let cells = next();
   const examined = await session.examine?.(spread(cells, MOST_SAMPLES).map(input));
   const tuning = examined?.tuning ?? {};
-  const measure = async (some: PlannedCell[]): Promise<number> => {
+  const keep = (outcomes: Outcome[]): void =>
+    bench.notebook.transaction(() => {
+      for (const outcome of outcomes) {
+        const attempt = keepOutcome(bench.notebook, rig.study, outcome);
+        const cell = unmeasured(outcome.cell);
+        read(cell, attempt);
+        attempts.push(attempt);
+        tried.set(cell.index, cell);
+        faults.set(cell.index, outcome.fault);
+      }
+    });
+  const measure = async (some: PlannedCell[], take = keep): Promise<number> => {
     const started = performance.now();
-    for await (const outcomes of session.measure({ cells: some, wanted: () => true, input, tuning })) {
-      bench.notebook.transaction(() => {
-        for (const outcome of outcomes) {
-          const attempt = keepOutcome(bench.notebook, rig.study, outcome);
-          const cell = unmeasured(outcome.cell);
-          read(cell, attempt);
-          attempts.push(attempt);
-          tried.set(cell.index, cell);
-          faults.set(cell.index, outcome.fault);
-        }
-      });
-    }
+    for await (const outcomes of session.measure({ cells: some, wanted: () => true, input, tuning }))
+      take(outcomes);
     bench.signal.throwIfAborted();
     return (performance.now() - started) / 1000;
   };
@@ -94,7 +91,9 @@ export async function trySubject(
     ...finding,
   }));
   const secondsPerCell = results.length > 1 ? laterSeconds / (results.length - 1) : startSeconds;
-  const pace = results.some((cell) => cell.status !== 'error') ? { startSeconds, secondsPerCell } : null;
+  let pace = results.some((cell) => cell.status !== 'error') ? { startSeconds, secondsPerCell } : null;
+  if (pace && !driverOf(subject.driver).server)
+    pace = await steadyPace({ planned, tried: results, pace }, (some) => measure(some, () => undefined));
   return {
     identity: session.identity,
     tuning,

@@ -16,6 +16,7 @@ import { keepProse, keepRig } from './keep.ts';
 import { acceptedErrors, amendmentFor, changesSinceLastLock, type LockSecrets } from './lock.ts';
 import { busyMachines, serverOf, servingOf } from './serving.ts';
 import { smokeTest, type SmokeTest } from './smoke.ts';
+import { Standby } from './standby.ts';
 
 export interface SmokeOptions {
   /** Names from the roster; empty for all of it. */
@@ -36,6 +37,7 @@ interface Prepared {
   servers: Map<string, string | null>;
   smoke: SmokeTest;
   lease: Lease;
+  standby: Standby;
 }
 
 export async function smokeOnly(bench: Bench, loaded: LoadedRig, options: SmokeOptions): Promise<SmokeTest> {
@@ -48,7 +50,7 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
   // Asked before the smoke test, which can take minutes, and again when locking.
   amendmentFor(bench.notebook, loaded.rig, loaded.ref, reason);
   return afterSmokeTest(bench, loaded, options, (prepared) => {
-    const { smoke, setup, lease } = prepared;
+    const { smoke, setup, lease, standby } = prepared;
     const accepted = acceptedErrors(smoke, options.accept, reason);
     const { lock, run } = bench.notebook.transaction(() =>
       lockRun(bench, loaded, prepared, { ...options, reason }, accepted),
@@ -63,7 +65,7 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
       estimatedSeconds,
     });
     const paces = new Map([...smoke.tried].flatMap(([name, { pace }]) => (pace ? [[name, pace]] : [])));
-    return execute(bench, { setup, run, lock, paces, settled: new Set() });
+    return execute({ ...bench, standby }, { setup, run, lock, paces, settled: new Set() });
   });
 }
 
@@ -84,6 +86,7 @@ async function afterSmokeTest<T>(
     );
   }
   const machines = busyMachines([...servers.values()], options.serverMachine, machineIdentity(bench.home).id);
+  const standby = new Standby(chosen);
   const lease = takeLease(bench.home, machines, study);
   try {
     const linted: Finding[] = lintRig(loaded);
@@ -91,13 +94,16 @@ async function afterSmokeTest<T>(
     // A draft's words must not replace those of a locked study.
     if (bench.notebook.list('lock', study).length === 0) keepProse(bench.notebook, study, loaded.prose);
     const subjects = setup.rig.roster.filter(({ name }) => servers.has(name));
-    const smoke = await smokeTest(bench, loaded, setup, subjects, linted).catch((error: unknown) => {
-      throw bench.signal.aborted
-        ? unfinished('Stopped during the smoke test.', 'Nothing was measured.')
-        : error;
-    });
-    return await next({ setup, subjects, servers, smoke, lease });
+    const smoke = await smokeTest({ ...bench, standby }, loaded, setup, subjects, linted).catch(
+      (error: unknown) => {
+        throw bench.signal.aborted
+          ? unfinished('Stopped during the smoke test.', 'Nothing was measured.')
+          : error;
+      },
+    );
+    return await next({ setup, subjects, servers, smoke, lease, standby });
   } finally {
+    await standby.close();
     lease.release();
   }
 }

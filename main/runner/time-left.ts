@@ -1,5 +1,5 @@
 import { sum } from '../base/lists.ts';
-import type { Pace } from './smoke-subject.ts';
+import type { Pace } from './pace.ts';
 
 export interface SubjectProgress {
   name: string;

@@ -9,6 +9,8 @@ export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   decode(response: Uint8Array, settings: Settings): Output;
   /** A raw request or response as text, for a reader. Default: the bytes as UTF-8. */
   show?(bytes: Uint8Array, side: 'request' | 'response'): string;
+  /** Whether a session holds a model in this process's memory. */
+  loadsModel?: true;
   /** The server's URL, for a subject that does not run in this process. */
   server?(subject: Subject<Settings>, surroundings: Surroundings): URL;
   /**

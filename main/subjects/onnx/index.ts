@@ -14,5 +14,6 @@ export const onnx: Driver<OnnxSettings, RowInput, ScoreOutput> = {
       request.sequences.map(({ ids }) => ids.join(' ')),
     );
   },
+  loadsModel: true,
   open: async (subject, context) => (await import('./session.ts')).openSession(subject, context),
 };

@@ -1,0 +1,50 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { Standby } from '../../main/runner/standby.ts';
+import { onnx } from '../../main/subjects/onnx/index.ts';
+import { onnxSchema, resolveOnnx } from '../../main/subjects/onnx/settings.ts';
+import { bagGraph } from '../../scripts/demo/bag-model.ts';
+import { modelFiles, votes, writeModel } from '../support/onnx.ts';
+
+const subjectsOf = (...drivers) => drivers.map((driver, index) => ({ name: `${driver}${index}`, driver }));
+
+function standingBy() {
+  const folder = writeModel();
+  const { settings, whereabouts } = resolveOnnx(onnxSchema.parse({ model: folder }), (path) => path);
+  const standby = new Standby(subjectsOf('onnx'));
+  onTestFinished(() => standby.close());
+  const opened = [];
+  async function open(signal) {
+    const session = await onnx.open({ settings }, { whereabouts, signal });
+    const state = { signal, closed: false };
+    opened.push(state);
+    return { ...session, close: () => ((state.closed = true), session.close()) };
+  }
+  const use = (work, signal = new AbortController().signal) => standby.use(open, signal, work);
+  return { folder, opened, use };
+}
+
+it('only a model that is alone in its run stays loaded', () => {
+  const kept = (...drivers) => new Standby(subjectsOf(...drivers)).subject;
+  expect(kept('rule', 'onnx', 'probe')).toBe('onnx1');
+  expect([kept('onnx', 'onnx'), kept('onnx', 'judge'), kept('ollama')]).toEqual([null, null, null]);
+});
+
+it("the smoke test's session measures, hears the run's stop, and is then closed", async () => {
+  const { opened, use } = standingBy();
+  await use(() => undefined);
+  expect(opened).toMatchObject([{ closed: false }]);
+  const stop = new AbortController();
+  await use(() => stop.abort(), stop.signal);
+  expect(opened.map(({ closed, signal }) => [closed, signal.aborted])).toEqual([[true, true]]);
+});
+
+it('a model that was replaced after the smoke test shows its new identity', async () => {
+  const { folder, opened, use } = standingBy();
+  const graphOf = ({ identity }) => identity.pinned.graph;
+  const before = await use(graphOf);
+  writeFileSync(join(folder, 'model.onnx'), modelFiles(bagGraph(votes({ b: 1 })))['model.onnx']);
+  expect(await use(graphOf)).not.toBe(before);
+  expect(opened).toMatchObject([{ closed: true }, { closed: true }]);
+});
