@@ -67,11 +67,11 @@ const RULES: readonly [en: Wording, de: Wording][] = [
   [
     [
       'Repeats are not treated as independent.',
-      'Passes are reported as k of n, with the number of distinct outputs. Intervals for classifiers resample whole tasks, not rows.',
+      'Passes are reported as k of n, with the number of distinct outputs. Intervals for classifiers resample whole tasks, where the data names them.',
     ],
     [
       'Wiederholungen gelten nicht als unabhängig.',
-      'Durchgänge stehen als k von n da, mit der Zahl verschiedener Ausgaben. Intervalle für Klassifikatoren beruhen auf dem Ziehen ganzer Aufgaben, nicht einzelner Zeilen.',
+      'Durchgänge stehen als k von n da, mit der Zahl verschiedener Ausgaben. Intervalle für Klassifikatoren beruhen auf dem Ziehen ganzer Aufgaben, wo die Daten sie nennen.',
     ],
   ],
   [

@@ -39,8 +39,9 @@ export async function smokeTest(
   // What a server's models have in common is said once. A model on this machine answers for itself.
   const local = subjects.filter(({ driver }) => !driverOf(driver).server).map(({ name }) => name);
   const report = (found: readonly Finding[]): void => {
-    for (const finding of found.map(loaded.placed)) {
-      const owner = local.find((name) => name === finding.subject) ?? null;
+    for (const placed of found.map(loaded.placed)) {
+      const owner = local.find((name) => name === placed.subject) ?? null;
+      const finding = owner === null ? placed : naming(owner, placed);
       const key = canonicalJson([finding.code, finding.message, owner]);
       if (findings.has(key)) continue;
       findings.set(key, finding);
@@ -107,6 +108,12 @@ export async function smokeTest(
 export interface SmokeSecrets {
   file: string | null;
   findings: Finding[];
+}
+
+/** A report shows a finding without its place in the rig, so the message must say whose it is. */
+function naming(subject: string, finding: Finding): Finding {
+  const isNamed = [` ${subject} `, `"${subject}"`].some((name) => ` ${finding.message}`.includes(name));
+  return isNamed ? finding : { ...finding, message: `${subject}: ${finding.message}` };
 }
 
 function untried({ name }: Subject, error: RigbookError): Finding {

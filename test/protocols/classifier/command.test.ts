@@ -95,7 +95,7 @@ test('two models with the same defect are both named', async () => {
   const workspace = workspaceWith({ subjects: [model('a'), model('b')] });
   const { status, stdout } = await workspace.run('smoke', 'rig.yaml', '--json');
   const missing = JSON.parse(stdout).findings.filter(({ code }) => code === 'model-missing');
-  expect([status, ...missing.map(({ subject }) => subject)]).toEqual([3, 'a', 'b']);
+  expect([status, ...missing.map(({ message }) => message.split(':')[0])]).toEqual([3, 'a', 'b']);
 });
 
 test('a judge is audited like any model, and a cut-off reply counts for nothing', async () => {
