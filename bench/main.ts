@@ -9,10 +9,12 @@ import { describeMachine } from './harness/machine.ts';
 
 const BENCHMARKS = new Map<string, () => Promise<{ benchmark: Benchmark }>>([
   ['start', () => import('./start.ts')],
+  ['audit', () => import('./audit/audit.ts')],
   ['cell', () => import('./chat/cell.ts')],
   ['promptfoo', () => import('./chat/promptfoo.ts')],
   ['scale-replies', () => import('./scale/replies.ts')],
   ['scale-rows', () => import('./scale/rows.ts')],
+  ['app', () => import('./app/app.ts')],
 ]);
 
 function refuse(message: string): never {

@@ -1,0 +1,55 @@
+/** The built app in Chromium, timed on the page's own clock. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Browser, Page } from 'playwright-core';
+import { LAUNCHER, type Rigbook } from '../harness/rigbook.ts';
+
+/** With a fresh server each time, so that nothing is answered from its memory. */
+export async function withApp<T>(
+  browser: Browser,
+  { env }: Rigbook,
+  use: (page: Page) => Promise<T>,
+): Promise<T> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: 'en-GB' });
+  const server = spawn(process.execPath, [LAUNCHER, 'serve', '--json'], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  try {
+    const { url } = JSON.parse(String(await once(server.stdout, 'data'))) as { url: string };
+    await page.goto(Object.assign(new URL(url), { pathname: '/notebook' }).href);
+    await page.getByRole('heading', { name: 'Notebook' }).waitFor();
+    return await use(page);
+  } finally {
+    server.kill();
+    await page.close();
+  }
+}
+
+/** From following a link until `selector` is drawn. */
+export function secondsToShow(page: Page, address: string, selector: string): Promise<number> {
+  return page.evaluate(`(async () => {
+    const start = performance.now();
+    history.pushState(null, '', ${JSON.stringify(address)});
+    do {
+      if (performance.now() - start > 60000) throw new Error(${JSON.stringify(`${selector} is not drawn`)});
+      await new Promise(requestAnimationFrame);
+    } while (!document.querySelector(${JSON.stringify(selector)}));
+    return (performance.now() - start) / 1000;
+  })()`);
+}
+
+/** The seconds between frames while the list of cells scrolls by ten rows a frame. */
+export function frameTimes(page: Page): Promise<number[]> {
+  return page.evaluate(`(async () => {
+    const [list, times] = [document.querySelector('.cell-list'), []];
+    list.scrollTop = Math.max(0, list.scrollHeight / 2 - 23000);
+    for (let last = await new Promise(requestAnimationFrame); times.length < 100; ) {
+      list.scrollTop += 460;
+      const now = await new Promise(requestAnimationFrame);
+      times.push((now - last) / 1000);
+      last = now;
+    }
+    return times;
+  })()`);
+}
