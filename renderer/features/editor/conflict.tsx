@@ -1,9 +1,10 @@
 import { diffLines } from 'diff';
 import { useState, type ReactNode } from 'react';
+import { printable } from '../../../main/document/plain.ts';
 import { useLocale } from '../../app/locale.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
-import { Diff } from '../../ui/excerpt.tsx';
+import { Excerpt } from '../../ui/excerpt.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import type { RigText } from './use-rig-text.ts';
 
@@ -41,19 +42,26 @@ export function Conflict({ source }: { source: RigText }): ReactNode {
           onSubmit={() => compared.save(true)}
           onClose={() => setCompared(null)}
         >
-          <Diff
+          <Excerpt
             label={say('From the file to your text', 'Von der Datei zu Ihrem Text')}
-            {...differingLines(compared)}
-          />
+            text={compared.text}
+          >
+            {differingLines(compared)}
+          </Excerpt>
         </FormDialog>
       )}
     </>
   );
 }
 
-function differingLines({ disk, text }: RigText): { before: string; after: string } {
-  const parts = diffLines(disk.text, text);
-  const side = (other: 'added' | 'removed'): string =>
-    parts.map((part) => (part[other] ? '' : part.added || part.removed ? part.value : '…\n')).join('');
-  return { before: side('added'), after: side('removed') };
+function differingLines({ disk, text }: RigText): ReactNode {
+  return diffLines(disk.text, text).map(({ value, added, removed }, index) => {
+    if (!added && !removed) return '…\n';
+    const Mark = added ? 'ins' : 'del';
+    return (
+      <Mark key={index}>
+        {printable(value.replace(/\n?$/, '\n').replace(/^(?=[^])/gm, added ? '+ ' : '− '))}
+      </Mark>
+    );
+  });
 }

@@ -91,11 +91,12 @@ function Templates({
   );
 }
 
-async function createStudy(template: string, folder: string, edits: Edit[]): Promise<string> {
+/** Returns the rig, and the line of its models. */
+async function createStudy(template: string, folder: string, edits: Edit[]): Promise<[string, number]> {
   const { rig } = await call('startRig', { template, folder });
   const { text, version } = await call('rigOnDisk', { rig });
-  await call('saveRig', { rig, text: edited(text, edits), base: version });
-  return rig;
+  const { disk } = await call('saveRig', { rig, text: edited(text, edits), base: version });
+  return [rig, disk.text.split('\n').findIndex((line) => line.startsWith('models:')) + 1];
 }
 
 function Start({ offer }: { offer: Offer }): ReactNode {
@@ -125,8 +126,9 @@ function Start({ offer }: { offer: Offer }): ReactNode {
         [['study'], study.trim()],
         ...(asksModels(offer) && models.length > 0 ? [[['models'], models] satisfies Edit] : []),
       ]),
-    onSuccess(rig) {
-      navigate(routes.edit(rig));
+    onSuccess([rig, modelsLine]) {
+      // The template's own models are only examples, so they are the first thing to change.
+      navigate(routes.edit(rig, (models.length === 0 && modelsLine) || undefined));
       // Where the rig cannot be read yet, the editor says why.
       call('openRig', { rig }).then(
         () => refresh(client),

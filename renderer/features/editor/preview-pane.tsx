@@ -67,7 +67,9 @@ export function PreviewPane({
               </div>
             )}
             <ErrorNotice error={preview.unread && new RigbookError('bad-input', preview.unread)} />
-            <Blocks blocks={preview.blocks} />
+            <Blocks
+              blocks={preview.blocks.filter((block) => !(block.type === 'excerpt' && block.text === reply))}
+            />
           </>
         )}
       </Loaded>

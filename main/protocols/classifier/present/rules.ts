@@ -1,3 +1,4 @@
+import { STYLE_EXAMPLES } from '../../../base/style-examples.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
@@ -6,18 +7,6 @@ import type { RigVariant } from '../shapes.ts';
 import { asRowSubject, fieldsRead, isBaseline, thresholdOf, type RowSubject } from '../subjects.ts';
 import { resampledWords, table, type View } from './view.ts';
 import { exactly, heading, headings } from './words.ts';
-
-const STYLE_EXAMPLES = new Map([
-  ['snake', 'send_email'],
-  ['camel', 'sendEmail'],
-  ['pascal', 'SendEmail'],
-  ['kebab', 'send-email'],
-  ['constant', 'SEND_EMAIL'],
-  ['dot', 'send.email'],
-  ['train', 'Send-Email'],
-  ['flat', 'sendemail'],
-  ['opaque', 'tool_01'],
-]);
 
 export function rulesOf(view: View): Block[] {
   const { say, integer } = view.locale;

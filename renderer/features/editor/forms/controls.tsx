@@ -1,7 +1,7 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { RigPath } from '../../../../main/base/findings.ts';
-import type { Json } from '../../../../main/base/json.ts';
+import { isJsonObject, type Json } from '../../../../main/base/json.ts';
 import { distinct } from '../../../../main/base/lists.ts';
 import type { RigKey } from '../../../../main/rig/json-schema.ts';
 import { useLocale } from '../../../app/locale.ts';
@@ -29,9 +29,15 @@ export function usePlace(at: RigPath): Place {
   return {
     value: valueAt(rig, at),
     key: keys.find(({ path }) => path === keyPath(at)),
-    set: (value) => edit([at, value]),
+    set: (value) => edit([value === undefined && isOnlyKey(rig, at) ? at.slice(0, -1) : at, value]),
     onFocus: () => reveal(at),
   };
+}
+
+/** Without it an empty map would be left, such as `guard: {}`. */
+function isOnlyKey(rig: Json, at: RigPath): boolean {
+  const map = valueAt(rig, at.slice(0, -1));
+  return typeof at.at(-2) === 'string' && isJsonObject(map) && Object.keys(map).join() === at.at(-1);
 }
 
 interface TypedProps extends Bound {

@@ -4,11 +4,13 @@ import type { RigPath } from '../../../../main/base/findings.ts';
 import { useLocale } from '../../../app/locale.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { FormDialog } from '../../../ui/dialog.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 import { PathField } from '../../../ui/path-field.tsx';
+import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';
 import { Choice, Grid, Lines, More, Words } from './controls.tsx';
 import { DataTable } from './data-table.tsx';
-import { namesOf, useForm } from './form.ts';
+import { listOf, namesOf, textOf, useForm } from './form.ts';
 
 /** The files of the source at `at`, with a look into one of them. */
 export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean }): ReactNode {
@@ -17,6 +19,7 @@ export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean })
   const [chosen, setChosen] = useState<string>();
   const [adding, setAdding] = useState(false);
   const files = namesOf(valueAt(rig, [...at, 'files']));
+  const [first] = useState(files);
   const shown = files.find((file) => file === chosen) ?? files[0];
   const set = (paths: string[]): void => edit([[...at, 'files'], paths]);
   if (valueAt(rig, [...at, 'dataset']) !== undefined) {
@@ -50,6 +53,7 @@ export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean })
           {say('Add a file…', 'Datei hinzufügen …')}
         </Button>
       </div>
+      {labelled && first.some((file) => !files.includes(file)) && <OldCredit at={at} />}
       {shown !== undefined && <DataTable at={at} file={shown} labelled={labelled} />}
       <More
         label={say('Format and sheet', 'Format und Tabellenblatt')}
@@ -76,18 +80,44 @@ export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean })
   );
 }
 
-/** The rig's folder, with its separator, and a path as the rig should write it: relative where it lies inside. */
-export function useRigFolder(): { folder: string; written: (path: string) => string } {
-  const folder = useForm().file.replace(/[^/\\]*$/, '');
-  return {
-    folder,
-    written: (path) => (path.startsWith(folder) ? path.slice(folder.length).replaceAll('\\', '/') : path),
-  };
+/** Or a report would say of the user's own data that it is a template's synthetic sample. */
+function OldCredit({ at }: { at: RigPath }): ReactNode {
+  const { say } = useLocale();
+  const { rig, edit } = useForm();
+  const places = [
+    [...at, 'credit'],
+    [...at, 'labels', 'by'],
+    ...(listOf(rig.data).length === 1 ? [['labels', 'by']] : []),
+  ];
+  const [claims] = useState(places.map((place) => textOf(valueAt(rig, place))));
+  const left = places.filter((place, index) => claims[index] && valueAt(rig, place) === claims[index]);
+  if (left.length === 0) return null;
+  const action = (
+    <Button onClick={() => edit(...left.map((place): Edit => [place, undefined]))}>
+      {say('Clear', 'Leeren')}
+    </Button>
+  );
+  return (
+    <Notice tone="warning" action={action}>
+      {say(
+        'Reports will still say this of the data and its labels:',
+        'Berichte sagen über die Daten und ihre Labels weiterhin:',
+      )}
+      {left.map((place) => (
+        <q key={place.join()} className="small">
+          {textOf(valueAt(rig, place))}
+        </q>
+      ))}
+    </Notice>
+  );
 }
 
 function AddFile({ onAdd, onClose }: { onAdd: (file: string) => void; onClose: () => void }): ReactNode {
   const { say } = useLocale();
-  const { folder, written } = useRigFolder();
+  const folder = useForm().file.replace(/[^/\\]*$/, '');
+  // Relative where it lies in the rig's folder, so that the folder can be moved.
+  const written = (path: string): string =>
+    path.startsWith(folder) ? path.slice(folder.length).replaceAll('\\', '/') : path;
   const [path, setPath] = useState(folder);
   return (
     <FormDialog

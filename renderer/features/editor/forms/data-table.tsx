@@ -68,10 +68,7 @@ export function DataTable({
         const [labelColumn] = matchColumns(names, given('columns', 'label') ?? (preset ? 'score' : 'label'));
         const labels = table.columns.find(({ name }) => name === labelColumn)?.labels;
         const unmapped = (field: string): string =>
-          (preset
-            ? 'ts-bench'
-            : matchColumns(names, field).map((name) => `${name} ${say('(by name)', '(laut Name)')}`)[0]) ??
-          '–';
+          (preset ? 'ts-bench' : matchColumns(names, field).map((name) => `(${name})`)[0]) ?? '–';
         return (
           <>
             <Rows table={table} />

@@ -2,6 +2,7 @@ import { Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ORIGINAL } from '../../../../main/base/cells.ts';
 import { isJsonObject } from '../../../../main/base/json.ts';
+import { STYLE_EXAMPLES } from '../../../../main/base/style-examples.ts';
 import { useLocale } from '../../../app/locale.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Choice, Figure, Flag, Grid, Ticks, usePlace, Words } from './controls.tsx';
@@ -13,15 +14,7 @@ export function VariantsForm(): ReactNode {
   const { preview } = useForm();
   const names = usePlace(['variants', 0]).key?.choices.map(String) ?? [];
   const examples = new Map([
-    ['snake', 'send_email'],
-    ['camel', 'sendEmail'],
-    ['pascal', 'SendEmail'],
-    ['kebab', 'send-email'],
-    ['constant', 'SEND_EMAIL'],
-    ['dot', 'send.email'],
-    ['train', 'Send-Email'],
-    ['flat', 'sendemail'],
-    ['opaque', 'tool_01'],
+    ...STYLE_EXAMPLES,
     ['lower', say('only lower-cased', 'nur kleingeschrieben')],
     ['mixed', say('a style per row', 'je Zeile ein Stil')],
     ['swap-description', say('voids labels', 'ohne Label')],

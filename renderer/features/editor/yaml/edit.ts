@@ -55,9 +55,9 @@ function assign(text: string, path: RigPath, value: Json | undefined, order: Key
       order,
     );
   }
-  if (old !== undefined) return commit(text, { parent, step, value });
+  if (old !== undefined) return commit(text, { parent, step, value }, document);
   const insertAt = typeof step === 'number' ? step : placeOfKey(document, parent, step, order(parent));
-  return commit(text, { parent, step, value, insertAt });
+  return commit(text, { parent, step, value, insertAt }, document);
 }
 
 /** Touches only the items between those that the two lists begin and end with. */
@@ -86,9 +86,9 @@ function placeOfKey(document: Document, parent: RigPath, key: string, order: str
 }
 
 /** A splice counts only if its text reads back as the change that was meant. */
-function commit(text: string, change: Change): string {
-  const document = parseRig(text);
-  const [before, after] = changedValues(rigValue(document) ?? {}, change);
+function commit(text: string, change: Change, document = parseRig(text)): string {
+  const rig = rigValue(document) ?? {};
+  const [before, after] = changedValues(rig, change);
   const whole = (value: Json): Change => ({
     parent: change.parent.slice(0, -1),
     step: at(change.parent, change.parent.length - 1),
@@ -98,14 +98,13 @@ function commit(text: string, change: Change): string {
   const isEmpty = (value: Json): boolean => Object.keys(value ?? {}).length === 0;
   const isAliased = isAlias(entriesAlong(document, change.parent).at(-1)?.node);
   if (change.parent.length > 0 && (isEmpty(before) || isEmpty(after) || isAliased))
-    return commit(text, whole(after));
+    return commit(text, whole(after), document);
 
-  const expected = rigValue(document) ?? {};
   const result = spliced(text, document, change);
   const read = result === null ? null : rigValue(parseRig(result));
   // What is anchored changes wherever it is used, so only the place itself can be compared.
   const compared = hasAliases(document) ? change.parent : [];
-  const wanted = compared.length > 0 ? after : withValue(expected, change.parent, after);
+  const wanted = compared.length > 0 ? after : withValue(rig, change.parent, after);
   return result !== null && read && same(valueAt(read, compared), wanted) ? result : reprint(text, change);
 }
 

@@ -35,11 +35,24 @@ const HIGHLIGHTS = [
   { tag: [tags.labelName, tags.typeName], color: 'var(--warning)' },
 ];
 
+/** The rest of a wrapped line stays right of its start, or it would pass for a key of an outer map. */
+function hangingIndents({ state, viewport }: view.EditorView): view.DecorationSet {
+  const marks = [];
+  for (let at = viewport.from; at <= viewport.to;) {
+    const line = state.doc.lineAt(at);
+    const style = `--hang: ${line.text.search(/[^ -]|$/) + 2}ch`;
+    marks.push(view.Decoration.line({ attributes: { style } }).range(line.from));
+    at = line.to + 1;
+  }
+  return view.Decoration.set(marks);
+}
+
 /** Tab is not bound, so that it leaves the editor as it leaves any other field. */
 export function yamlExtensions(complete: CompletionSource): Extension {
   return [
     view.EditorView.cspNonce.of(styleNonce()),
     view.EditorView.lineWrapping,
+    view.EditorView.decorations.of(hangingIndents),
     lintGutter(),
     view.lineNumbers(),
     view.highlightActiveLine(),
