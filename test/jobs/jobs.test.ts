@@ -88,3 +88,12 @@ test('a refused job keeps its findings', async () => {
   expect(job).toMatchObject({ run: null, passed: false, error: { failure: 'refused' } });
   expect(job.findings).toContainEqual(expect.objectContaining({ code: 'model-missing', subject: 'other' }));
 });
+
+test('augmenting is a job too, with numbers, switches and pairs as options', async () => {
+  const files = [workspace.write('calls.csv', 'name,request,label\nsend_mail,Use send_mail,1\n')];
+  const out = workspace.path('varied.csv');
+  const options = { columns: { tool: 'name' }, variant: 'pascal', copies: 2, renameRequest: true };
+  const { id } = await call('startJob', { request: { command: 'augment', files, out, ...options } });
+  expect(await ended(id)).toMatchObject({ error: null, wrote: { out, written: 2, changed: 2 } });
+  expect(workspace.read('varied.csv')).toContain('SendMail,Use SendMail');
+});
