@@ -8,16 +8,27 @@ import { checkSize } from './limits.ts';
 
 /** The rows of a data file. Whatever is wrong with it becomes a bad-input error with its place. */
 export async function readTable(path: string, options: TableOptions = {}): Promise<DataTable> {
-  const bytes = await readBytes(path);
-  const format = binaryFormat(bytes, path) ?? options.format ?? formatOfName(path);
-  if (format === 'parquet' || format === 'xlsx') return readBinary(format, bytes, path, options);
-  const text = decodeText(bytes, path);
+  const content = await readContent(path, options);
+  if ('bytes' in content) return readBinary(content.format, content.bytes, path, options);
+  const { format, text } = content;
   const expect = options.expect ?? [];
   const json =
     format === 'json' || format === 'jsonl' || (!options.format && /^\s*(?:\[\s*)?\{\s*"/.test(text));
   if (json) return { ...readJson(text, path, expect), decimalComma: false };
   const { readDelimited } = await import('./delimited.ts');
   return readDelimited(text, path, format === 'tsv' ? '\t' : ',', expect);
+}
+
+/** A text file's bytes end here, so that they are not held beside its text and its rows. */
+async function readContent(
+  path: string,
+  options: TableOptions,
+): Promise<{ format: 'parquet' | 'xlsx'; bytes: Buffer } | { format?: TableFormat; text: string }> {
+  const bytes = await readBytes(path);
+  const format = binaryFormat(bytes, path) ?? options.format ?? formatOfName(path);
+  return format === 'parquet' || format === 'xlsx'
+    ? { format, bytes }
+    : { format, text: decodeText(bytes, path) };
 }
 
 export function formatOfName(path: string): TableFormat | undefined {
