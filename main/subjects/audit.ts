@@ -60,7 +60,10 @@ function chatAudit(read: (body: Uint8Array) => Reading, requestOf: (input: unkno
       ),
     );
   return {
-    asks: (request, input) => substance(bytesText(request)) === substance(requestOf(input)),
+    asks(request, input) {
+      const [sent, expected] = [bytesText(request), requestOf(input)];
+      return sent === expected || substance(sent) === substance(expected);
+    },
     statusOf(response) {
       const { state } = read(response);
       if (state === 'whole') return 'done';
