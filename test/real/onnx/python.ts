@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { packagePath } from '../../../main/install/layout.ts';
 import { runsWith, SHARED_DATA } from '../shared-data.ts';
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'rigbook-tests');
@@ -27,7 +28,7 @@ function python(script, args, input) {
     HF_HUB_DISABLE_PROGRESS_BARS: '1',
     ORT_DISABLE_TELEMETRY: '1',
   };
-  return execFileSync('python3', ['-B', join(import.meta.dirname, script), ...args], {
+  return execFileSync('python3', ['-B', script, ...args], {
     input,
     env,
     encoding: 'utf8',
@@ -36,12 +37,13 @@ function python(script, args, input) {
 }
 
 export function oracle(task, args) {
-  return JSON.parse(python('oracle.py', [task], JSON.stringify(args)));
+  return JSON.parse(python(join(import.meta.dirname, 'oracle.py'), [task], JSON.stringify(args)));
 }
 
-/** The folder of a pretrained DistilBERT sentiment classifier, exported on first use. */
-export function distilbert() {
-  const folder = join(CACHE, 'distilbert-sst2');
-  if (!existsSync(join(folder, 'model.onnx'))) python('export_distilbert.py', [folder]);
+/** The folder of a pretrained BERT that scores how well a passage answers a query, exported on first use. */
+export function miniLm() {
+  const folder = join(CACHE, 'ms-marco-minilm-l6');
+  if (!existsSync(join(folder, 'model.onnx')))
+    python(packagePath('scripts/export_bert.py'), ['cross-encoder/ms-marco-MiniLM-L6-v2', folder]);
   return folder;
 }

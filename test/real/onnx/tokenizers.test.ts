@@ -105,7 +105,7 @@ describe("Merlin's packing equals an independent implementation", () => {
     const rows = tsBenchRows();
     compare(rows);
     const path = join(temporaryFolder(), 'tokenizer.json');
-    const ids = oracle('merlin_packing', { name: 'FacebookAI/xlm-roberta-base', rows, path });
+    const ids = oracle('merlin_packing', { name: 'FacebookAI/roberta-base', rows, path });
     expect(differing(rows, await packAll({ preset: 'merlin-v0.1' }, path, rows), ids)).toEqual([]);
   });
 
