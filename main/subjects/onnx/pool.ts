@@ -40,6 +40,10 @@ export class Pool {
     this.options = options;
   }
 
+  get workers(): number {
+    return this.#lanes.length;
+  }
+
   /** Starts workers until there are so many. Throws `UnfitSubject` for a graph that they cannot use. */
   async grow(workers: number): Promise<GraphShape> {
     while (this.#lanes.length < workers) this.#lanes.push(this.#startLane());

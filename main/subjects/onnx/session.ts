@@ -12,7 +12,7 @@ import { decodeRequest, describeRequest } from './raw.ts';
 import type { OnnxSettings } from './settings.ts';
 import { loadTokenizer } from './tokenizer.ts';
 import type { Examined } from './trials.ts';
-import { lockedTuning, startingTuning, thisHardware, type OnnxTuning } from './tuning.ts';
+import { lockedTuning, startingTuning, thisHardware, workersToExamine, type OnnxTuning } from './tuning.ts';
 
 export async function openSession(
   { settings }: Subject<OnnxSettings>,
@@ -33,7 +33,7 @@ export async function openSession(
 
   /** Workers outlive a call, so those of the smoke test go on to measure. */
   async function load({ workers, threads }: OnnxTuning): Promise<Examined> {
-    if (pool?.options.threads !== threads) {
+    if (pool?.options.threads !== threads || pool.workers > workers) {
       await pool?.close();
       pool = new Pool({ ...graph, threads });
     }
@@ -54,7 +54,8 @@ export async function openSession(
   return {
     identity: identify(model, tokenizer, settings),
     async examine(samples) {
-      const { findings, tuning } = await examine(await load({ ...starting, workers: 1 }), samples, starting);
+      const examined = await load({ ...starting, workers: workersToExamine(starting, model.bytes) });
+      const { findings, tuning } = await examine(examined, samples, starting);
       return { findings, tuning: { provider, ...tuning } };
     },
     async *measure(job) {

@@ -47,6 +47,11 @@ export function startingTuning(
   return { workers, threads: modelBytes < SMALL_MODEL_BYTES ? 1 : threads, batch: 1 };
 }
 
+/** A small model may turn out to need only one. The workers of a larger one load it side by side. */
+export function workersToExamine({ workers }: OnnxTuning, modelBytes: number): number {
+  return modelBytes < SMALL_MODEL_BYTES ? 1 : workers;
+}
+
 export function workersWorthStarting({ workers }: OnnxTuning, passMilliseconds: number): number {
   return passMilliseconds < QUICK_PASS_MILLISECONDS ? 1 : workers;
 }
