@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { messageOf, RigbookError, unfinished } from '../base/errors.ts';
+import { codeOf, messageOf, RigbookError, unfinished } from '../base/errors.ts';
 import type { Digest } from '../base/hash.ts';
 
 export interface DownloadOptions {
@@ -23,10 +23,11 @@ export async function downloadFile(
   options: DownloadOptions,
 ): Promise<Digest> {
   const name = basename(target);
-  const partial = `${target}.${randomUUID()}.part`;
+  const partial = `${target}.${randomUUID()}.${process.pid}.part`;
   try {
     const response = await request(url, name, options);
     await mkdir(dirname(target), { recursive: true });
+    await removeAbandoned(dirname(target));
     const digest = await save(response, partial, options);
     if (options.sha256 !== undefined && digest !== options.sha256) {
       throw unfinished(
@@ -45,6 +46,18 @@ export async function downloadFile(
       `The download of ${name} from ${new URL(url).host} failed (${reason}).`,
       'Check the connection and the free disk space, then try again.',
     );
+  }
+}
+
+/** A killed process cannot remove its partial file, which may hold gigabytes. */
+async function removeAbandoned(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const pid = /\.[0-9a-f-]{36}\.(\d+)\.part$/.exec(name)?.[1];
+    try {
+      if (pid) process.kill(Number(pid), 0);
+    } catch (error) {
+      if (codeOf(error) === 'ESRCH') await rm(join(folder, name), { force: true });
+    }
   }
 }
 

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { badInput, codeOf } from '../base/errors.ts';
 import { packagePath } from '../install/layout.ts';
+import { explainStorageFault } from './faults.ts';
 
 /** "Rigb" in ASCII: it tells a notebook from any other SQLite file. */
 const APPLICATION_ID = 0x52696762;
@@ -52,6 +53,11 @@ export function copyDatabase(
   try {
     db.prepare('VACUUM INTO ?').run(partial);
     renameSync(partial, target);
+  } catch (error) {
+    // These are about the copy, which may lie on another disk than the notebook.
+    throw /^SQLITE_(FULL|IOERR_WRITE|CANTOPEN)/.test(codeOf(error))
+      ? explainStorageFault(error, target)
+      : error;
   } finally {
     rmSync(partial, { force: true });
   }

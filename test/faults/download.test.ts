@@ -51,13 +51,18 @@ test('a download that breaks, is wrong or is killed locks nothing, and the next 
     expect([status, stderr]).toEqual([1, expect.stringMatching(/download of model\.onnx[^]*again/)]);
   }
   const killed = user.start('run', 'hub.yaml');
-  hub.send = (response, bytes) => sendHalf(response, bytes, () => killed.child.kill('SIGKILL'));
+  const partials = () =>
+    readdirSync(user.home, { recursive: true }).filter((name) => /onnx.*\.part$/.test(name));
+  hub.send = sendHalf;
+  await expect.poll(partials, { timeout: 100_000 }).toHaveLength(1);
+  killed.child.kill('SIGKILL');
   expect((await killed.ended).status).toBeNull();
   expect((await user.json('verify')).runs).toEqual([]);
 
   hub.send = whole;
   const downloaded = await user.json('run', 'hub.yaml');
   const local = await user.json('run', 'audit.yaml', '--notebook', 'other.sqlite');
+  expect(partials()).toEqual([]);
   expect(downloaded.metrics).toEqual(local.metrics);
   await user.json('verify');
 });

@@ -92,6 +92,7 @@ describe.skipIf(process.platform === 'win32').each(Object.entries(DISKS))('with 
       const { status, stderr } = await disk.tight(kB)(...command);
       expect([command[0], status, stderr]).toEqual([command[0], 1, expect.stringMatching(/disk|space/)]);
       expect(stderr).not.toContain('unexpectedly');
+      if (command[0] === 'backup') expect(stderr).toContain('backup.sqlite');
     }
     disk.free();
     expect(readdirSync(user.path('disk/out'))).toEqual(['report.html']);
