@@ -143,6 +143,7 @@ export function Choice({
   onChoose,
   ...rest
 }: ChoiceProps): ReactNode {
+  const { say } = useLocale();
   const { value, key, set, onFocus } = usePlace(at);
   const shown = textOf(value ?? key?.fallback);
   const offered = (options ?? key?.choices.map(String) ?? []).map((option) =>
@@ -151,7 +152,9 @@ export function Choice({
   const unset =
     shown === '' || (!required && key?.fallback === undefined) ? [['', placeholder] as const] : [];
   const foreign =
-    shown === '' || offered.some(([option]) => option === shown) ? [] : [[shown, shown] as const];
+    shown === '' || offered.some(([option]) => option === shown)
+      ? []
+      : [[shown, offered.length > 0 ? `${shown} ${say('(not found)', '(nicht gefunden)')}` : shown] as const];
   const choose = (chosen: string): void =>
     set(chosen === '' ? undefined : (key?.choices.find((choice) => String(choice) === chosen) ?? chosen));
   return (

@@ -49,7 +49,7 @@ export function Items({
   }
   const bringUp = useEffectEvent((focus: boolean) => {
     const body = list.current?.querySelector(':scope > li > .item-body');
-    if (focus) body?.querySelector<HTMLElement>('input, textarea, select')?.focus();
+    if (focus) body?.querySelector<HTMLElement>('input, textarea, select, button')?.focus();
     if (focus || soughtIndex !== undefined) body?.parentElement?.scrollIntoView({ block: 'nearest' });
   });
   useEffect(() => bringUp(false), [jumps.sought]);
