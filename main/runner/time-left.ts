@@ -20,9 +20,15 @@ export function secondsLeft(
   for (const subject of subjects.filter(({ wanted, done }) => done < wanted)) {
     const pace = smoke.get(subject.name);
     // The first cells include loading the model, so they say little about the rest.
-    const perCell = subject.done >= 5 ? subject.seconds / subject.done : (pace?.secondsPerCell ?? usual);
+    const perCell = subject.done >= 5 ? seenPerCell(subject, pace) : (pace?.secondsPerCell ?? usual);
     if (perCell === null) return null;
     left += perCell * (subject.wanted - subject.done) + (subject.done === 0 ? (pace?.startSeconds ?? 0) : 0);
   }
   return left;
+}
+
+/** Time beyond the smoke test's pace is first put down to work that is done once. */
+function seenPerCell({ seconds, done }: SubjectProgress, pace: Pace | undefined): number {
+  const once = pace ? Math.min(pace.startSeconds, Math.max(0, seconds - done * pace.secondsPerCell)) : 0;
+  return (seconds - once) / done;
 }

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { steadyPace } from '../../main/runner/pace.ts';
+import { secondsLeft } from '../../main/runner/time-left.ts';
 
 const planned = Array.from({ length: 40_000 }, (_, index) => ({ index, position: Math.floor(index / 10) }));
 const tried = planned.filter(({ index }) => index % 1000 === 0);
@@ -14,6 +15,12 @@ it('work that is done once, such as training a probe, is counted once', async ()
   expect(pace.startSeconds).toBeCloseTo(30, 1);
   expect(pace.secondsPerCell).toBeCloseTo(0.001, 3);
   expect(asked).toEqual(planned.filter(({ position }) => position % 100 === 0));
+});
+
+it('the time left leaves out work that was done once, and follows a subject that is slower or faster', () => {
+  const paces = new Map([['probe', { startSeconds: 30, secondsPerCell: 0.01 }]]);
+  const leftAfter = (seconds) => secondsLeft([{ name: 'probe', wanted: 1100, done: 100, seconds }], paces);
+  expect([31, 32, 0.5].map(leftAfter)).toEqual([10, 20, 5]);
 });
 
 it('a slow subject is tried on two rows only, and a short run on none', async () => {
