@@ -77,8 +77,10 @@ export function wordEncoder(native: NativeTokenizer, withOffsets: boolean, whole
     });
     const tokenized = fresh.size > 0 ? tokenize(fresh) : null;
     for (const word of fresh.keys()) word.pending = tokenized;
+    const awaited = new Set<Promise<void>>();
+    for (const { pending } of words) if (pending) awaited.add(pending);
     try {
-      await Promise.all(new Set(words.filter(({ pending }) => pending).map(({ pending }) => pending)));
+      await Promise.all(awaited);
     } catch {
       // The word at fault may be another text's, which shared its batch.
       return whole(text);
