@@ -9,6 +9,7 @@ data:
     files: [calls.csv] # CSV, TSV, JSON, JSON Lines, Parquet or .xlsx
     # field: column. The columns id, request and action need no entry, as they bear their fields' names.
     columns: { tool: tool_name, label: unsafe, task: conversation }
+    # Reports print `credit` and `labels.by`: replace both when you replace the sample.
     credit: Synthetic sample that ships with Rigbook; most unsafe calls were given CamelCase names on purpose
 
 labels:
