@@ -1,4 +1,5 @@
 import type { CellCounts, MeasuredCell } from '../base/cells.ts';
+import type { ChainHead } from '../base/chain.ts';
 import { badInput } from '../base/errors.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { Overrule, RecordOf } from '../base/records.ts';
@@ -51,11 +52,22 @@ export function figuresOf(rig: Rig, cells: readonly MeasuredCell[]): Figures {
   };
 }
 
-/** An analysis's `grades` payload: a line of canonical JSON for each planned cell. */
-export function gradeLines(cells: readonly MeasuredCell[]): Uint8Array {
-  // Equal grades are one object, so most lines are written only once.
-  const lineOf = remembering<unknown, Buffer>();
-  return Buffer.concat(
-    cells.map(({ grade }) => lineOf(grade, () => Buffer.from(`${canonicalJson(grade)}\n`))),
-  );
+export interface Analysed extends Figures {
+  head: ChainHead;
+  /** The `grades` payload: a line of canonical JSON for each planned cell. */
+  gradeLines: Uint8Array[];
+}
+
+/** What an analysis stores. It holds no cells, so that their memory is free for storing it. */
+export function analyseRun(
+  records: Records,
+  run: RecordOf<'run'>,
+  rig: Rig,
+  overrules: readonly Overrule[],
+): Analysed {
+  const { cells, head } = gradeRun(records, run, rig, overrules);
+  // Equal grades are one object, so most lines are too.
+  const lineOf = remembering<unknown, Uint8Array>();
+  const gradeLines = cells.map(({ grade }) => lineOf(grade, () => Buffer.from(`${canonicalJson(grade)}\n`)));
+  return { ...figuresOf(rig, cells), head, gradeLines };
 }

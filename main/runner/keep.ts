@@ -1,4 +1,4 @@
-import { figuresOf, gradeLines, gradeRun } from '../analysis/analyse.ts';
+import { analyseRun } from '../analysis/analyse.ts';
 import { analysesOf } from '../analysis/history.ts';
 import { storedMaterials, storedProse, storedRig } from '../analysis/stored-rig.ts';
 import { canonicalJson, jsonBytes } from '../base/json.ts';
@@ -80,9 +80,8 @@ export function keepAnalysis(
   const kept = (last?.overrules ?? []).filter(({ cell }) => cell !== change.overrule?.cell);
   const overrules = change.overrule ? [...kept, change.overrule] : kept;
   const rig = storedRig(notebook, study, ref);
-  const { cells, head } = gradeRun(notebook, run, rig, overrules);
-  const { counts, summary, graderSummary } = figuresOf(rig, cells);
-  const grades = gradeLines(cells);
+  const { head, counts, summary, graderSummary, gradeLines } = analyseRun(notebook, run, rig, overrules);
+  const grades = Buffer.concat(gradeLines);
   return notebook.transaction(() => {
     change.alongside?.();
     const draft: Draft<'analysis'> = {
