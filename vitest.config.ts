@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig(({ mode }) => {
@@ -6,6 +7,8 @@ export default defineConfig(({ mode }) => {
   const setupFiles = ['test/support/setup.ts'];
   return {
     test: {
+      // Most tests wait on a command or a server, so the default of one worker less than the cores idles.
+      maxWorkers: Math.min(8, availableParallelism() + 1),
       projects: [
         {
           test: {
