@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { findingSchema } from './findings.ts';
+import { isJsonObject, type JsonObject } from './json.ts';
 import { machineSchema, servingSchema } from './machine.ts';
 
 export const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
-const jsonObject = z.record(z.string(), z.json());
+/** These schemas check parsed JSON, so they need not look inside, which would be slow for a million attempts. */
+const jsonObject = z.custom<JsonObject>(isJsonObject, 'Expected an object');
 const texts = z.record(z.string(), z.string());
 
 /** A stored rig. Each digest names a payload of canonical JSON. */
