@@ -128,6 +128,15 @@ test("after an overruling, the grader's figures stand beside the author's", () =
   ]);
 });
 
+test('a result that two machines share is said once', () => {
+  const { headline } = restraint.present(
+    [columnOf(), columnOf({ label: 'laptop' })],
+    prose,
+    createLocale('en'),
+  );
+  expect(plainText(headline)).toMatch(/^1 of 3 [^;]*, on box and laptop alike\.$/);
+});
+
 test('columns of different interfaces say so', () => {
   const native = columnOf({ summary: { ...summary, interface: 'native' } });
   const { headline } = restraint.present([columnOf(), native], prose, createLocale('en'));

@@ -16,7 +16,9 @@ const MOST_GATE_COLUMNS = 3;
 
 export function headline(view: View): Text {
   const [first, ...others] = view.columns.map((column) => outcome(view, column));
-  if (first && others.length > 0 && others.every((other) => plainText(other) === plainText(first))) {
+  const areRepeats =
+    others.length > 0 && distinct(view.columns.map(({ summary }) => summary.interface)).length === 1;
+  if (first && areRepeats && others.every((other) => plainText(other) === plainText(first))) {
     const runs = view.columns.flatMap((column) => column.runs);
     const ofAll = first.map((part) =>
       isFigure(part) && part.query ? { ...part, query: { ...part.query, runs } } : part,
