@@ -65,7 +65,11 @@ export function ProgressBar({
       aria-valuenow={done}
       aria-valuemax={total}
     >
-      <div style={{ width: `${total ? (100 * done) / total : 0}%` }} />
+      {done > 0 && total > 0 ? (
+        <div style={{ width: `${(100 * done) / total}%` }} />
+      ) : (
+        <div key="waiting" className="waiting" />
+      )}
     </div>
   );
 }

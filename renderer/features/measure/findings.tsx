@@ -8,6 +8,7 @@ import { routes } from '../../app/routes.ts';
 import { Excerpt } from '../../ui/excerpt.tsx';
 import { Message } from '../../ui/message.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import './findings.css';
 
 /** Errors first. With `editable`, a finding's place leads into the editor. */
 export function Findings({

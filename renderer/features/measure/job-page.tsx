@@ -68,7 +68,11 @@ function jobWords({ say }: Locale, { command }: JobRequest): { title: string; te
     'It judges the rig, never the models. None of its answers is counted.',
     'Er beurteilt den Prüfstand, nie die Modelle. Keine seiner Antworten wird gezählt.',
   );
-  return { title: say('Smoke test', 'Rauchtest'), text };
+  const then = say(
+    ' If it passes, the rig is locked and measured.',
+    ' Ist er bestanden, wird der Prüfstand festgeschrieben und gemessen.',
+  );
+  return { title: say('Smoke test', 'Rauchtest'), text: command === 'smoke' ? text : text + then };
 }
 
 function Wrote({ out, written, changed }: NonNullable<Job['wrote']>): ReactNode {

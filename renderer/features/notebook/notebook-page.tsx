@@ -11,6 +11,7 @@ import { ErrorNotice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { ReceiptField, Verified } from '../exchange/verification.tsx';
 import { AugmentDialog } from './augment-dialog.tsx';
+import './notebook.css';
 
 export function NotebookPage(): ReactNode {
   const { say } = useLocale();
