@@ -132,7 +132,6 @@ function Foreign({ file }: { file: string }): ReactNode {
   const [subject, setSubject] = useState('');
   const take = useAction('import');
   if (take.data) return <Outcome imported={take.data} />;
-  const optional = say('Optional.', 'Optional.');
   return (
     <div className="stack">
       <p className="muted">
@@ -142,13 +141,23 @@ function Foreign({ file }: { file: string }): ReactNode {
         )}
       </p>
       <div className="columns">
-        <TextField label={say('Study', 'Studie')} hint={optional} value={study} onChange={setStudy} />
         <TextField
-          label={say('Model of lm-eval’s samples', 'Modell der lm-eval-Protokolle')}
-          hint={optional}
-          value={subject}
-          onChange={setSubject}
+          label={say('Study', 'Studie')}
+          hint={say(
+            'Without a name it gets one from the file.',
+            'Ohne Namen erhält sie einen aus der Datei.',
+          )}
+          value={study}
+          onChange={setStudy}
         />
+        {/\.jsonl$/i.test(file) && (
+          <TextField
+            label={say('Model', 'Modell')}
+            hint={say('lm-eval’s sample logs do not name it.', 'Die Protokolle von lm-eval nennen es nicht.')}
+            value={subject}
+            onChange={setSubject}
+          />
+        )}
       </div>
       <ErrorNotice error={take.error} />
       <div>

@@ -24,6 +24,7 @@ import { Tabs } from '../../ui/tabs.tsx';
 import { Time } from '../../ui/time.tsx';
 import { IdentityChanges } from '../measure/changes.tsx';
 import { LiveGrid } from './live-grid.tsx';
+import { isRecordedElsewhere } from './recorded-elsewhere.ts';
 
 export function ResultsTab({ run }: { run: RunListing }): ReactNode {
   const { say } = useLocale();
@@ -31,7 +32,8 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
   const job = useApi('jobOfRun', { run: run.run }).data;
   const records = history?.records.filter((record) => 'run' in record && record.run === run.run) ?? [];
   const withdrawal = records.find((record) => record.type === 'withdrawal');
-  const unfinished = run.status === 'interrupted' || run.status === 'incomplete';
+  const unfinished =
+    (run.status === 'interrupted' || run.status === 'incomplete') && !isRecordedElsewhere(run);
   return (
     <>
       <div className="stack tight">

@@ -30,6 +30,7 @@ import { ExportDialog } from '../exchange/export-dialog.tsx';
 import { ReceiptDialog } from '../exchange/receipt.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
 import { RunsReport } from '../report/report-pages.tsx';
+import { isRecordedElsewhere } from './recorded-elsewhere.ts';
 import { ResultsTab } from './results-tab.tsx';
 import { RegradeDialog, RunNoteDialog, WithdrawDialog } from './revise-dialogs.tsx';
 import './run.css';
@@ -113,7 +114,7 @@ function Run({ run, tab }: { run: RunListing; tab?: string }): ReactNode {
 }
 
 function useRunActions(
-  { run, study, status }: RunListing,
+  { run, study, status, kind }: RunListing,
   show: (dialog: RunDialog) => void,
 ): { main?: Action & { busy: boolean }; more: Action[] } {
   const { say } = useLocale();
@@ -121,10 +122,12 @@ function useRunActions(
   const toast = useToast();
   const stop = useAction('stop');
   const { start, busy } = useStartJob();
+  const locked = !isRecordedElsewhere({ kind });
   const always: Action[] = [
     { label: say('Add a note…', 'Notiz hinzufügen …'), icon: MessageSquareText, run: () => show('note') },
-    { label: say('Lock receipt…', 'Quittung …'), icon: ReceiptText, run: () => show('receipt') },
   ];
+  if (locked)
+    always.push({ label: say('Lock receipt…', 'Quittung …'), icon: ReceiptText, run: () => show('receipt') });
   if (status === 'running') {
     const ask = (): void =>
       stop.mutate({ run }, { onError: (error) => toast({ text: messageOf(error), failed: true }) });
@@ -141,11 +144,12 @@ function useRunActions(
     },
     { label: say('Export bundle…', 'Bündel exportieren …'), icon: Package, run: () => show('export') },
     ...always,
-    { label: say('Regrade…', 'Neu bewerten …'), icon: Scale, run: () => show('regrade') },
   ];
+  if (locked)
+    more.push({ label: say('Regrade…', 'Neu bewerten …'), icon: Scale, run: () => show('regrade') });
   if (status === 'withdrawn') return { more };
   more.push({ label: say('Withdraw…', 'Zurückziehen …'), icon: Ban, run: () => show('withdraw') });
-  if (status === 'complete') return { more };
+  if (status === 'complete' || !locked) return { more };
   return {
     main: {
       label: say('Resume', 'Fortsetzen'),

@@ -21,6 +21,7 @@ const STEP_OF: Readonly<Record<Standing['at'], number>> = {
   running: 3,
   unfinished: 3,
   measured: 4,
+  recorded: 4,
 };
 
 interface NextStepProps {
@@ -47,18 +48,20 @@ export function NextStep({ children, ...props }: NextStepProps): ReactNode {
   ];
   return (
     <section className="stack card next-step" aria-label={say('Next step', 'Nächster Schritt')}>
-      <ol className="steps">
-        {steps.map((step, index) => (
-          <li
-            key={step}
-            className={index < current ? 'done' : undefined}
-            aria-current={index === current ? 'step' : undefined}
-          >
-            <span className="step-mark">{index < current ? <Check /> : index + 1}</span>
-            {step}
-          </li>
-        ))}
-      </ol>
+      {standing.at !== 'recorded' && (
+        <ol className="steps">
+          {steps.map((step, index) => (
+            <li
+              key={step}
+              className={index < current ? 'done' : undefined}
+              aria-current={index === current ? 'step' : undefined}
+            >
+              <span className="step-mark">{index < current ? <Check /> : index + 1}</span>
+              {step}
+            </li>
+          ))}
+        </ol>
+      )}
       {job ? (
         <div className="row">
           <JobProgress job={job} />
@@ -128,6 +131,11 @@ function advice({ say, duration }: Locale, standing: Standing, amended: boolean)
       return say(
         'The last run lacks cells. Resuming measures only those.',
         'Dem letzten Lauf fehlen Zellen. Beim Fortsetzen werden nur diese gemessen.',
+      );
+    case 'recorded':
+      return say(
+        'Another tool recorded these results. They had no smoke test and no lock.',
+        'Ein anderes Werkzeug hat diese Ergebnisse aufgezeichnet, ohne Rauchtest und ohne Festschreiben.',
       );
     case 'measured':
       return say(
@@ -224,6 +232,7 @@ function Offers({ study: { study, rigFile, demo }, standing, amended, onDialog }
         </Button>
       );
     case 'measured':
+    case 'recorded':
       return (
         <>
           <LinkButton href={routes.run(standing.run.run)}>{say('Results', 'Ergebnisse')}</LinkButton>

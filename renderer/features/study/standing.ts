@@ -3,12 +3,13 @@ import type { CheckedRig } from '../../../main/api/handlers/rigs.ts';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
 import { hasErrors } from '../../../main/base/findings.ts';
 import type { RecordOf, StudyRecord } from '../../../main/base/records.ts';
+import { isRecordedElsewhere } from '../run/recorded-elsewhere.ts';
 
 /** Where a study stands, which decides its next step. */
 export type Standing =
   | { at: 'unreadable' | 'flawed' | 'untested' | 'no-rig' }
   | { at: 'failed' | 'passed'; smoke: RecordOf<'smoke'> }
-  | { at: 'running' | 'unfinished' | 'regradable' | 'measured'; run: RunListing };
+  | { at: 'running' | 'unfinished' | 'regradable' | 'measured' | 'recorded'; run: RunListing };
 
 /** `checked` is the rig file as it is now: undefined without a file, null where it cannot be read. */
 export function standingOf(
@@ -25,6 +26,7 @@ export function standingOf(
     records.filter((record) => record.type === 'analysis').findLast((analysis) => analysis.run === run)?.rig;
   // After a regrade, a run answers the rig of its newest analysis.
   const run = valid.find((one) => !checked || checked.rigHash === (rigOf(one)?.hash ?? one.rigHash));
+  if (run && isRecordedElsewhere(run)) return { at: 'recorded', run };
   if (run) return { at: run.status === 'complete' ? 'measured' : 'unfinished', run };
   if (!checked) return { at: 'no-rig' };
 
