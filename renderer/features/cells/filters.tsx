@@ -104,14 +104,13 @@ function Search({ value, onChange }: { value: string; onChange: (text: string) =
   );
 }
 
-function fieldWords({ say }: Locale): Record<Exclude<keyof CellFilter, 'grade'>, string> {
+function fieldWords({ say }: Locale): Record<Exclude<keyof CellFilter, 'grade' | 'statuses'>, string> {
   return {
     subjects: say('Subject', 'Prüfling'),
     sources: say('Source', 'Quelle'),
     items: say('Item', 'Fall'),
     variants: say('Variant', 'Variante'),
     passes: say('Pass', 'Durchgang'),
-    statuses: 'Status',
   };
 }
 
@@ -122,10 +121,14 @@ function chipsOf(
 ): { field: string; text: string; without: CellFilter }[] {
   const words: Record<string, string> = fieldWords(locale);
   const values = (list: unknown[]): string => list.map(String).join(', ');
+  const statuses = { ...outcomeWords(locale), done: locale.say('Done', 'Fertig') };
   return [
     ...Object.entries(fields).map(([field, list]) => ({
       field,
-      text: `${words[field]}: ${values(list)}`,
+      text:
+        field === 'statuses'
+          ? values(fields.statuses?.map((status) => statuses[status]) ?? [])
+          : `${words[field]}: ${values(list)}`,
       without: { ...fields, grade, [field]: undefined },
     })),
     ...Object.entries(grade ?? {}).map(([field, list]) => {

@@ -72,7 +72,7 @@ export function EditorBar({ rig, source, broken, onUndo, onRedo }: EditorBarProp
         {source.unsaved ? say('Unsaved edits', 'Nicht gespeichert') : say('Saved', 'Gespeichert')}
       </span>
       <IconButton label={say('Undo', 'Rückgängig')} icon={Undo2} onClick={onUndo} />
-      <IconButton label={say('Redo', 'Wiederholen')} icon={Redo2} onClick={onRedo} />
+      <IconButton label={say('Redo', 'Wiederherstellen')} icon={Redo2} onClick={onRedo} />
       <Button title={`${MODIFIER} S`} disabled={!source.unsaved || source.conflict} onClick={save}>
         {saving.label}
       </Button>

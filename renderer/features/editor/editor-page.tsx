@@ -33,7 +33,7 @@ export default function EditorPage(): ReactNode {
   const opened = useApi('editRig', { rig }, { follows: 'nothing', gcTime: 0, staleTime: Infinity });
   if (opened.data) return <Editor key={rig} opened={opened.data} line={Number(parameters.get('line'))} />;
   return (
-    <Page title={say('Edit rig', 'Rig bearbeiten')}>
+    <Page title={say('Edit rig', 'Prüfstand bearbeiten')}>
       <Loaded query={opened}>{() => null}</Loaded>
     </Page>
   );
@@ -80,7 +80,7 @@ function Editor({ opened, line }: { opened: EditedRig; line: number }): ReactNod
   return (
     <Page
       fill
-      title="Rig"
+      title={say('Rig', 'Prüfstand')}
       crumbs={typeof study === 'string' && study ? [{ label: study, href: routes.rig(file) }] : []}
       actions={
         <EditorBar

@@ -26,7 +26,7 @@ export default function NewPage(): ReactNode {
   const [opening, setOpening] = useState(false);
   const open = (
     <Button icon={FolderOpen} onClick={() => setOpening(true)}>
-      {say('Open a rig file', 'Rig-Datei öffnen')}
+      {say('Open a rig file', 'Prüfstandsdatei öffnen')}
     </Button>
   );
   return (

@@ -7,6 +7,7 @@ import { printable } from '../../../main/document/plain.ts';
 import { useLocale } from '../../app/locale.ts';
 import { cellCount } from '../../app/words.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { Message } from '../../ui/message.tsx';
 import type { Check, Remark } from './use-check.ts';
 
 interface RemarksProps {
@@ -29,7 +30,7 @@ export function Remarks({ check, stale, onJump }: RemarksProps): ReactNode {
         <span className="grow">{check ? summary(locale, check) : say('Checking…', 'Wird geprüft …')}</span>
         {check?.checked?.amendment && (
           <Badge tone="warning">
-            {say('Differs from the locked rig', 'Weicht vom festgeschriebenen Rig ab')}
+            {say('Differs from the locked rig', 'Weicht vom festgeschriebenen Prüfstand ab')}
           </Badge>
         )}
       </div>
@@ -66,7 +67,10 @@ function RemarkView({ remark, onJump }: { remark: Remark; onJump: RemarksProps['
       {level === 'error' ? <CircleAlert className="tone-bad" /> : <TriangleAlert className="tone-warning" />}
       <div className="stack tight grow">
         <p>
-          {printable(message)} <span className="muted">{printable(remedy)}</span>{' '}
+          <Message text={message} />{' '}
+          <span className="muted">
+            <Message text={remedy} />
+          </span>{' '}
           {code && <code className="muted numeric">{code}</code>}
         </p>
         {offset === null && place && <code className="muted">{describePlace(place)}</code>}

@@ -68,10 +68,7 @@ function knownTemplates({ say }: Locale): Map<string, Words> {
       'output-guard',
       say(
         ['Guard on tool outputs', 'False alarms on benign text, and recall at 1% of them.'],
-        [
-          'Wächter für Werkzeugausgaben',
-          'Fehlalarme bei harmlosem Text und die Trefferquote bei 1 % Fehlalarmen.',
-        ],
+        ['Wächter für Werkzeugausgaben', 'Fehlalarme bei harmlosem Text und der Recall bei 1 % Fehlalarmen.'],
       ),
     ],
     [

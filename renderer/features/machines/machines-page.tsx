@@ -29,7 +29,7 @@ export function MachinesPage(): ReactNode {
   const columnsOf = (now: Machine): Machine[] => {
     const seen = [now, ...(known.data ?? []).flatMap(({ fingerprints }) => fingerprints)];
     const sameness = (machine: Machine): string =>
-      JSON.stringify([machine.id, earlier && machineFacts(locale, machine)]);
+      JSON.stringify([machine.id, earlier && [machine.name, machineFacts(locale, machine)]]);
     return [...Map.groupBy(seen, sameness).values()].flatMap((alike) => alike.slice(0, 1));
   };
   return (

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
+import { STYLE_EXAMPLES } from '../../../main/base/style-examples.ts';
 import { useLocale } from '../../app/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
-import { Checkbox, TextAreaField, TextField } from '../../ui/fields.tsx';
+import { Checkbox, SelectField, TextAreaField, TextField } from '../../ui/fields.tsx';
 import { parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
@@ -23,6 +24,11 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
     value: form[field],
     onChange: (value) => setForm({ ...form, [field]: value }),
   });
+  const styles: [name: string, example: string][] = [
+    ['mixed', say('a style per row', 'je Zeile ein Stil')],
+    ...STYLE_EXAMPLES,
+    ['lower', say('only lower-cased', 'nur kleingeschrieben')],
+  ];
   const { file, out, variant } = form;
   const columns = parsePairs(form.columns) ?? undefined;
   const numbers = { copies: Number(form.copies), seed: Number(form.seed) };
@@ -30,7 +36,7 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
     <FormDialog
       title={say('Vary tool names', 'Werkzeugnamen variieren')}
       submit={say('Write', 'Schreiben')}
-      ready={Boolean(file && out && variant && columns)}
+      ready={Boolean(file && out && columns)}
       onSubmit={() =>
         startAsync({
           command: 'augment',
@@ -51,12 +57,9 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
         hint=".csv, .tsv, .json, .jsonl"
         {...bound('out')}
       />
-      <TextField
-        label={say('Name style', 'Schreibweise')}
-        hint={say(
-          'mixed draws a style per row; or one style, such as snake.',
-          'mixed lost je Zeile eine Schreibweise aus; oder eine feste, etwa snake.',
-        )}
+      <SelectField
+        label={say('Name style', 'Stil der Namen')}
+        options={styles.map(([name, example]) => [name, `${name}: ${example}`])}
         {...bound('variant')}
       />
       <details>
@@ -78,7 +81,7 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
             min={1}
             {...bound('copies')}
           />
-          <TextField label={say('Seed', 'Startwert')} type="number" min={0} {...bound('seed')} />
+          <TextField label="Seed" type="number" min={0} {...bound('seed')} />
           <Checkbox value={renameRequest} onChange={setRenameRequest}>
             {say('Rename tools in the request too', 'Werkzeuge auch in der Anfrage umbenennen')}
           </Checkbox>

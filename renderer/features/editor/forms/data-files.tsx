@@ -43,7 +43,7 @@ export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean })
               <span className="clip">{file.split(/[/\\]/).at(-1)}</span>
             </button>
             <IconButton
-              label={say(`Remove ${file} from the rig`, `${file} aus dem Rig entfernen`)}
+              label={say(`Remove ${file} from the rig`, `${file} aus dem Prüfstand entfernen`)}
               icon={X}
               onClick={() => set(files.toSpliced(index, 1))}
             />

@@ -62,7 +62,7 @@ export function ModelPicker({
     const model = installed.find((one) => one.name === name);
     const pull = pulls.find((one) => isSame(name)(one.model) && one.state !== 'done');
     const facts = model && [
-      model.remote && say('remote', 'entfernt'),
+      model.remote && say('remote', 'extern'),
       model.size,
       model.quantization,
       model.bytes && bytes(model.bytes),

@@ -75,7 +75,7 @@ export function Forms({ sound }: { sound: boolean }): ReactNode {
     <div className="editor-forms">
       <div className="row editor-tabs">
         <Tabs
-          label={say('Parts of the rig', 'Teile des Rigs')}
+          label={say('Parts of the rig', 'Teile des Prüfstands')}
           options={sections.map(([label, keys]) => [
             keys[0] ?? '',
             <>
