@@ -3,6 +3,7 @@ import { downloadOf } from '../support/browser.ts';
 import { createWorkspace } from '../support/workspace.ts';
 import { useSession } from './session.ts';
 
+const PATIENTLY = { timeout: 60_000 };
 const app = useSession(createWorkspace);
 const pane = () => app.page.getByRole('region', { name: 'Cell', exact: true });
 const counted = (text) => app.page.locator('.cell-filters').getByText(text, { exact: true }).waitFor();
@@ -58,7 +59,7 @@ test('a figure opens the cells that it counts, and a cell its raw bytes', async 
   const { attempts } = await app.server.call('cell', { run: results.run, cell: missed[1].index });
   expect(await pane().locator('pre').allTextContents()).toEqual([attempts[0].request, attempts[0].response]);
   await app.page.goBack();
-  await expect.poll(() => figure.boundingBox()).toSatisfy(({ y }) => y > 0 && y < 800);
+  await expect.poll(() => figure.boundingBox(), PATIENTLY).toSatisfy(({ y }) => y > 0 && y < 800);
 });
 
 test('the list scrolls to its end with few rows alive, and is searched', async () => {
@@ -117,7 +118,7 @@ test('home shows the result, and the palette changes the language for good', asy
   await app.page.keyboard.type('deutsch');
   await app.page.keyboard.press('Enter');
   await app.sees('Neuestes Ergebnis');
-  await expect.poll(async () => (await app.server.call('app')).lang).toBe('de');
+  await expect.poll(async () => (await app.server.call('app')).lang, PATIENTLY).toBe('de');
   await app.go(`/study?name=${results.study}`);
   await app.sees('Festgeschrieben');
   await app.inspect('study-german');

@@ -152,8 +152,9 @@ export async function startScriptedOllama({
       digest: `sha256:${digest}`,
       total: MODEL_BYTES,
     };
-    for (const completed of [undefined, MODEL_BYTES / 2, MODEL_BYTES])
-      response.write(line({ ...layer, completed }));
+    for (const completed of [undefined, MODEL_BYTES / 2]) response.write(line({ ...layer, completed }));
+    if (handle.stallPull) return handle.stallPull(response);
+    response.write(line({ ...layer, completed: MODEL_BYTES }));
     installed.set(model.name, model);
     response.end(line({ status: 'success' }));
   }
@@ -202,6 +203,8 @@ export async function startScriptedOllama({
     version,
     /** While it is true, every new request loses its connection. */
     down: false,
+    /** While it is set, a pull stalls half way, and this function gets its response. */
+    stallPull: null,
     loaded: () => [...loaded.keys()],
     /** Puts other weights, a template or parameters behind a name: `change('a', {weights: 'new'})`. */
     change: (name, changes) => Object.assign(installed.get(fullName(name)), changes),
