@@ -20,3 +20,9 @@ export function count<T>(items: Iterable<T>, matches: (item: T) => boolean): num
 export function distinct<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
+
+/** At most `most` items, evenly spaced: data is often sorted by kind, so its first rows are all alike. */
+export function spread<T>(items: readonly T[], most: number): T[] {
+  const length = Math.min(most, items.length);
+  return Array.from({ length }, (_, index) => at(items, Math.floor((index * items.length) / length)));
+}

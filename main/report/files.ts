@@ -1,6 +1,6 @@
-import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { badInput, codeOf, messageOf, unfinished, type RigbookError } from '../base/errors.ts';
+import { replaceFile } from '../install/replace-file.ts';
 import { renderDocument } from './formats/index.ts';
 import { FORMATS, type Format, type Report } from './report.ts';
 
@@ -32,28 +32,12 @@ export async function saveReport(report: Report, format: Format, out: string): P
   return files.map(({ name, bytes }) => {
     const path = name === null ? out : join(dirname(out), name);
     try {
-      mkdirSync(dirname(path), { recursive: true });
       replaceFile(path, bytes);
     } catch (error) {
       throw writeFailure(error, path);
     }
     return path;
   });
-}
-
-/** A full disk must leave neither half a report nor a stump in place of the earlier one. */
-function replaceFile(path: string, bytes: Uint8Array | string): void {
-  const earlier = statSync(path, { throwIfNoEntry: false });
-  // Such as /dev/stdout.
-  if (earlier && !earlier.isFile()) return writeFileSync(path, bytes);
-  const target = earlier ? realpathSync(path) : path;
-  const partial = join(dirname(target), `.rigbook-${process.pid}.partial`);
-  try {
-    writeFileSync(partial, bytes, { flush: true, mode: earlier?.mode });
-    renameSync(partial, target);
-  } finally {
-    rmSync(partial, { force: true });
-  }
 }
 
 function writeFailure(error: unknown, file: string): RigbookError {

@@ -3,7 +3,7 @@ import { storedBytes } from '../analysis/stored-rig.ts';
 import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import { bytesText } from '../base/json.ts';
-import { at } from '../base/lists.ts';
+import { at, spread } from '../base/lists.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
 import { protocolOf } from '../protocols/registry.ts';
@@ -103,11 +103,6 @@ export async function trySubject(
     findings,
     pace,
   };
-}
-
-function spread<T>(items: readonly T[], most: number): T[] {
-  const size = Math.min(most, items.length);
-  return Array.from({ length: size }, (_, i) => at(items, Math.floor((i * items.length) / size)));
 }
 
 function faultFindings(

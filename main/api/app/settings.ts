@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { LANGUAGES } from '../../document/locale.ts';
+import { replaceFile } from '../../install/replace-file.ts';
 
 export const preferenceShape = {
   /** Null follows the system. */
@@ -41,9 +42,6 @@ export function readSettings(home: string): Settings {
 }
 
 export function changeSettings(home: string, changes: Partial<Settings>): void {
-  const partial = join(home, `app.${process.pid}.partial`);
-  mkdirSync(home, { recursive: true });
   // Private, as the host may hold a password.
-  writeFileSync(partial, JSON.stringify({ ...readSettings(home), ...changes }, null, 2), { mode: 0o600 });
-  renameSync(partial, join(home, 'app.json'));
+  replaceFile(join(home, 'app.json'), JSON.stringify({ ...readSettings(home), ...changes }, null, 2), 0o600);
 }

@@ -2,7 +2,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { digestOf } from '../../base/hash.ts';
-import { explainWriteFault, realPath, replaceFile } from './rig-file.ts';
+import { replaceFile } from '../../install/replace-file.ts';
+import { explainWriteFault, realPath } from './rig-file.ts';
 
 export const draftSchema = z.object({
   text: z.string(),

@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { badInput, codeOf, RigbookError, unfinished } from '../../base/errors.ts';
 import { digestOf } from '../../base/hash.ts';
 import { packagePath } from '../../install/layout.ts';
+import { replaceFile } from '../../install/replace-file.ts';
 import { readTextFile } from '../../rig/files.ts';
 
 /** A rig file as it is on disk. */
@@ -43,27 +43,11 @@ export function writeRig(file: string, text: string): DiskRig {
     const exists = fs.existsSync(target);
     if (exists) fs.accessSync(target, fs.constants.W_OK);
     const windows = exists && readTextFile(target).includes('\r\n');
-    replaceFile(
-      target,
-      windows ? text.replace(/\r?\n/g, '\r\n') : text,
-      exists ? fs.statSync(target).mode : 0o666,
-    );
+    replaceFile(target, windows ? text.replace(/\r?\n/g, '\r\n') : text);
   } catch (error) {
     throw explainWriteFault(error, file);
   }
   return readRig(file);
-}
-
-/** The file is there whole or not at all. */
-export function replaceFile(file: string, content: string, mode: number): void {
-  const partial = `${file}.${randomUUID().slice(0, 8)}.partial`;
-  try {
-    fs.mkdirSync(dirname(file), { recursive: true });
-    fs.writeFileSync(partial, content, { mode, flush: true });
-    fs.renameSync(partial, file);
-  } finally {
-    fs.rmSync(partial, { force: true });
-  }
 }
 
 export function explainWriteFault(error: unknown, file: string): unknown {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { presentComparison, type PresentedComparison } from '../../analysis/compare-blocks.ts';
-import { compareRuns, type Comparison } from '../../analysis/compare.ts';
+import { presentComparison, type PresentedComparison } from '../../analysis/compare/blocks.ts';
+import { compareRuns, type Comparison } from '../../analysis/compare/index.ts';
 import { lockedRig } from '../../analysis/history.ts';
 import type { Results } from '../../analysis/results.ts';
 import { shortId } from '../../base/short-id.ts';

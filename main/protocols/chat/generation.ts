@@ -43,3 +43,8 @@ export function resolveGeneration(...layers: (GenerationSource | Generation | un
   const generation: Generation = { ...ALWAYS, ...Object.fromEntries(given) };
   return generation.temperature > 0 ? { ...WHEN_SAMPLING, ...generation } : generation;
 }
+
+export function settingsText(generation: object): string {
+  const entries = Object.entries(generation).sort(([one], [other]) => (one < other ? -1 : 1));
+  return entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(', ');
+}

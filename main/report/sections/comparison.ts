@@ -1,5 +1,5 @@
-import { presentComparison } from '../../analysis/compare-blocks.ts';
-import { compareRuns } from '../../analysis/compare.ts';
+import { presentComparison } from '../../analysis/compare/blocks.ts';
+import { compareRuns } from '../../analysis/compare/index.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Basis } from '../basis.ts';

@@ -17,7 +17,7 @@ import { Button, LinkButton } from '../../ui/button.tsx';
 import { Facts, Page, Section } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Time } from '../../ui/time.tsx';
-import { machineFacts } from '../machines/machine-facts.ts';
+import { machineFacts } from '../../../main/document/machine-facts.ts';
 import { useThisMachine } from '../machines/use-this-machine.ts';
 import { useStartJob } from '../measure/use-start-job.ts';
 import { OllamaCard } from './ollama-card.tsx';

@@ -13,7 +13,7 @@ import { ErrorNotice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Time } from '../../ui/time.tsx';
-import { machineFacts } from './machine-facts.ts';
+import { machineFacts } from '../../../main/document/machine-facts.ts';
 import { useThisMachine } from './use-this-machine.ts';
 
 export function MachinesPage(): ReactNode {

@@ -1,10 +1,11 @@
 import type { MeasuredCell } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { settingsText } from '../../chat/generation.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
 import { WARM_UP } from '../groups.ts';
 import type { Determinism } from '../shapes.ts';
-import { placeWords, settingsText, startWord } from './words.ts';
+import { placeWords, startWord } from './words.ts';
 
 type Cell = MeasuredCell<Determinism>;
 

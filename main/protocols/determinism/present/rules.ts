@@ -1,9 +1,9 @@
 import type { Block, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { resolveGeneration } from '../../chat/generation.ts';
+import { resolveGeneration, settingsText } from '../../chat/generation.ts';
 import { groupsOf } from '../groups.ts';
 import type { Stimulus } from '../shapes.ts';
-import { seedsWords, settingsText, startWord } from './words.ts';
+import { seedsWords, startWord } from './words.ts';
 
 export function rules(stimulus: Stimulus, locale: Locale): Block[] {
   const { say } = locale;

@@ -1,4 +1,3 @@
-import type { Generation } from '../../../base/chat.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { GroupResult, Parting, Seeds, Start } from '../shapes.ts';
 
@@ -22,9 +21,4 @@ export function groupWords(
 /** Counts from 1, as readers do. */
 export function placeWords(after: Parting['after'], locale: Locale): string {
   return `${locale.say('character', 'Zeichen')} ${locale.integer(after + 1)}`;
-}
-
-export function settingsText(generation: Partial<Generation>): string {
-  const entries = Object.entries(generation).sort(([one], [other]) => (one < other ? -1 : 1));
-  return entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(', ');
 }

@@ -1,10 +1,9 @@
 import type { PlannedCell } from '../../../base/cells.ts';
 import { jsonBytes } from '../../../base/json.ts';
-import { at } from '../../../base/lists.ts';
+import { at, spread } from '../../../base/lists.ts';
 import type { SmokeTrial } from '../../protocol.ts';
 import { promptOf } from '../plan.ts';
 import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
-import { spread } from '../suites/read.ts';
 
 const PILOTED_MODELS = 3;
 

@@ -2,6 +2,7 @@ import type { ChatMessage } from '../../../base/chat.ts';
 import { distinct } from '../../../base/lists.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { settingsText } from '../../chat/generation.ts';
 import type { OllamaSettings } from '../../chat/models.ts';
 import { runChecks } from '../grading/checks.ts';
 import { replyText } from '../reply-text.ts';
@@ -25,12 +26,6 @@ export function rules({ rig, locale }: View): Block[] {
 export function toolsExcerpt(tools: readonly object[], { say }: Locale): Block {
   const text = tools.map((tool) => JSON.stringify(tool)).join('\n');
   return { type: 'excerpt', label: say('Tools on offer', 'Angebotene Werkzeuge'), text };
-}
-
-export function settingsText(settings: object): string {
-  return Object.entries(settings)
-    .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
-    .join(', ');
 }
 
 function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {

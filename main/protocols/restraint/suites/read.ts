@@ -1,6 +1,6 @@
 import type { RigPath } from '../../../base/findings.ts';
 import type { Json } from '../../../base/json.ts';
-import { at } from '../../../base/lists.ts';
+import { spread } from '../../../base/lists.ts';
 import { createLocale } from '../../../document/locale.ts';
 import type { RigFiles } from '../../rig-files.ts';
 import { member } from '../grading/values.ts';
@@ -44,12 +44,6 @@ export function readSuites(rig: RestraintSource, files: RigFiles): Suite[] {
     const { name, format } = suite;
     return { record: { name, format, rows: lines.length, used: situations.length, skipped }, situations };
   });
-}
-
-/** At most `size` items, evenly spaced: the suites are sorted by kind, so their first rows are all alike. */
-export function spread<T>(items: readonly T[], size: number): T[] {
-  const length = Math.min(size, items.length);
-  return Array.from({ length }, (_, index) => at(items, Math.floor((index * items.length) / length)));
 }
 
 function convertLines(

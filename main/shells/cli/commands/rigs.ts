@@ -1,9 +1,8 @@
-import { hasErrors } from '../../../base/findings.ts';
-import type { Machine } from '../../../base/machine.ts';
-import { shortId } from '../../../base/short-id.ts';
-import type { Block } from '../../../document/blocks.ts';
-import { createLocale } from '../../../document/locale.ts';
 import { badInput } from '../../../base/errors.ts';
+import { hasErrors } from '../../../base/findings.ts';
+import { shortId } from '../../../base/short-id.ts';
+import { createLocale } from '../../../document/locale.ts';
+import { machineFacts } from '../../../document/machine-facts.ts';
 import { drawFinding } from '../draw.ts';
 import type { Cli } from '../terminal.ts';
 
@@ -60,30 +59,8 @@ export function registerRigs({ program, terminal }: Cli): void {
     .action(async () => {
       const { call, print } = terminal();
       const machine = await call('machine', {});
-      await print(machine, () => [machineFacts(machine)]);
+      await print(machine, () => [
+        { type: 'facts', items: [['Machine', machine.name], ...machineFacts(createLocale('en'), machine)] },
+      ]);
     });
-}
-
-function machineFacts({ name, cpu, memoryBytes, gpus, os, versions }: Machine): Block {
-  const { bytes } = createLocale('en');
-  const gpuWords = gpus?.map(({ model, vramBytes, driver }) =>
-    [model, vramBytes && bytes(vramBytes), driver && `driver ${driver}`].filter(Boolean).join(', '),
-  );
-  return {
-    type: 'facts',
-    items: [
-      ['Machine', name],
-      [
-        'CPU',
-        `${cpu.model ?? 'unknown'} (${cpu.architecture}), ${cpu.cores ?? '?'} cores, ${cpu.threads ?? '?'} threads`,
-      ],
-      ['Memory', memoryBytes === null ? 'unknown' : bytes(memoryBytes)],
-      ['GPU', gpuWords ? gpuWords.join('; ') || 'none' : 'unknown'],
-      ['System', `${os.name ?? os.platform} ${os.release ?? ''}, kernel ${os.kernel ?? 'unknown'}`],
-      ['Rigbook', versions.rigbook],
-      ['Node', versions.node],
-      ['ONNX Runtime', versions.onnxruntime ?? 'unknown'],
-      ['Ollama', versions.ollama ?? 'no local server answered'],
-    ],
-  };
 }

@@ -1,11 +1,11 @@
-import { ORIGINAL, type CellKey, type CellStatus } from '../base/cells.ts';
-import { at, distinct } from '../base/lists.ts';
-import type { Block, Table, Text } from '../document/blocks.ts';
-import type { Locale } from '../document/locale.ts';
-import { shorten } from '../document/plain.ts';
-import type { DifferingCell } from './compare-cells.ts';
-import type { Comparison } from './compare.ts';
-import type { RunView } from './run-view.ts';
+import { ORIGINAL, type CellKey, type CellStatus } from '../../base/cells.ts';
+import { at, distinct } from '../../base/lists.ts';
+import type { Block, Table, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { shorten } from '../../document/plain.ts';
+import type { DifferingCell } from './cells.ts';
+import type { Comparison } from './index.ts';
+import type { RunView } from '../run-view.ts';
 
 const MOST_ROWS = 25;
 const MOST_QUOTED = 3;

@@ -1,10 +1,10 @@
-import type { RigChange } from '../base/records.ts';
-import type { Block, Text } from '../document/blocks.ts';
-import type { Locale } from '../document/locale.ts';
-import { shorten } from '../document/plain.ts';
-import type { Difference } from './compare-setup.ts';
-import type { Comparison } from './compare.ts';
-import type { RunView } from './run-view.ts';
+import type { RigChange } from '../../base/records.ts';
+import type { Block, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { shorten } from '../../document/plain.ts';
+import type { Difference } from './setup.ts';
+import type { Comparison } from './index.ts';
+import type { RunView } from '../run-view.ts';
 
 const MOST_RIG_CHANGES = 12;
 const LONGEST_VALUE = 160;

@@ -1,12 +1,12 @@
-import { badInput } from '../base/errors.ts';
-import { at, count, distinct } from '../base/lists.ts';
-import type { RunStatus } from '../base/records.ts';
-import { shortId } from '../base/short-id.ts';
-import { suggest } from '../base/suggest.ts';
-import { machineLabel } from './history.ts';
-import { compareCells, type Agreement, type CellComparison } from './compare-cells.ts';
-import { compareSetups, type Pairing, type SetupDifferences } from './compare-setup.ts';
-import type { RunView } from './run-view.ts';
+import { badInput } from '../../base/errors.ts';
+import { at, count, distinct } from '../../base/lists.ts';
+import type { RunStatus } from '../../base/records.ts';
+import { shortId } from '../../base/short-id.ts';
+import { suggest } from '../../base/suggest.ts';
+import { machineLabel } from '../history.ts';
+import { compareCells, type Agreement, type CellComparison } from './cells.ts';
+import { compareSetups, type Pairing, type SetupDifferences } from './setup.ts';
+import type { RunView } from '../run-view.ts';
 
 export interface ComparedRun {
   run: string;

@@ -1,9 +1,9 @@
-import { at, distinct } from '../base/lists.ts';
-import type { Machine } from '../base/machine.ts';
-import type { RigChange } from '../base/records.ts';
-import type { SubjectIdentity } from '../base/rig.ts';
-import { diffRigs } from '../rig/diff.ts';
-import type { RunView } from './run-view.ts';
+import { at, distinct } from '../../base/lists.ts';
+import type { Machine } from '../../base/machine.ts';
+import type { RigChange } from '../../base/records.ts';
+import type { SubjectIdentity } from '../../base/rig.ts';
+import { diffRigs } from '../../rig/diff.ts';
+import type { RunView } from '../run-view.ts';
 
 /** The names under which one subject stands in each run. */
 export type Pairing = readonly string[];

@@ -1,5 +1,5 @@
-import type { Machine } from '../../../main/base/machine.ts';
-import type { Locale } from '../../../main/document/locale.ts';
+import type { Machine } from '../base/machine.ts';
+import type { Locale } from './locale.ts';
 
 /** The hardware and system first, then the versions. */
 export function machineFacts(

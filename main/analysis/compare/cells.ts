@@ -1,8 +1,8 @@
-import type { CellKey, CellStatus, MeasuredCell } from '../base/cells.ts';
-import { at, distinct } from '../base/lists.ts';
-import type { Comparable } from '../protocols/protocol.ts';
-import type { Pairing } from './compare-setup.ts';
-import type { RunView } from './run-view.ts';
+import type { CellKey, CellStatus, MeasuredCell } from '../../base/cells.ts';
+import { at, distinct } from '../../base/lists.ts';
+import type { Comparable } from '../../protocols/protocol.ts';
+import type { Pairing } from './setup.ts';
+import type { RunView } from '../run-view.ts';
 
 /** Lists that can hold most of a large run stop here; their counts do not. */
 const MOST_LISTED = 1000;

@@ -1,12 +1,12 @@
-import { at, count } from '../base/lists.ts';
-import type { Block, Inline, Table, Text, Tone } from '../document/blocks.ts';
-import { fractionFigure } from '../document/figures.ts';
-import type { Locale } from '../document/locale.ts';
-import { apartBlocks, differingBlocks } from './compare-cell-blocks.ts';
-import type { Agreement } from './compare-cells.ts';
-import { setupBlocks } from './compare-setup-blocks.ts';
-import type { Comparison } from './compare.ts';
-import type { RunView } from './run-view.ts';
+import { at, count } from '../../base/lists.ts';
+import type { Block, Inline, Table, Text, Tone } from '../../document/blocks.ts';
+import { fractionFigure } from '../../document/figures.ts';
+import type { Locale } from '../../document/locale.ts';
+import { apartBlocks, differingBlocks } from './cell-blocks.ts';
+import type { Agreement } from './cells.ts';
+import { setupBlocks } from './setup-blocks.ts';
+import type { Comparison } from './index.ts';
+import type { RunView } from '../run-view.ts';
 
 export interface PresentedComparison {
   /** The result in one sentence. */
