@@ -96,6 +96,10 @@ test('subjects of different names are paired', async () => {
 });
 
 test('the receipt is that of the command line, and a run leaves as an Inspect log', async () => {
+  await openStudy();
+  await app.choose('Receipt of this rig…');
+  await dialog().getByText(runs.careful.rigHash).waitFor();
+
   await app.go(`/runs/${runs.careful.run}`);
   await app.choose('Lock receipt…');
   const { text } = await app.workspace.json('receipt', runs.careful.run);

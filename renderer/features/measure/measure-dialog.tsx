@@ -118,10 +118,15 @@ export function MeasureDialog({
             kind="file"
             uploads
             label={say('Fingerprint of the serving machine', 'Fingerabdruck des Modellrechners')}
-            hint={say(
-              'If another computer serves the models: the output of “rigbook machine --json” there.',
-              'Falls ein anderer Rechner die Modelle ausführt: die Ausgabe von „rigbook machine --json“ dort.',
-            )}
+            hint={
+              <>
+                {say(
+                  'If another computer serves the models, save its fingerprint there with',
+                  'Führt ein anderer Rechner die Modelle aus, speichern Sie dort seinen Fingerabdruck mit',
+                )}{' '}
+                <code className="numeric">rigbook machine --json</code>.
+              </>
+            }
             value={serverMachine}
             onChange={setServerMachine}
           />

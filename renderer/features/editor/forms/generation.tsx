@@ -13,7 +13,7 @@ export function Generation({ at }: { at: RigPath }): ReactNode {
     ['temperature', say('Temperature', 'Temperatur')],
     ['seed', 'Seed'],
     ['num_ctx', say('Context in tokens', 'Kontext in Token')],
-    ['num_predict', say('Most reply tokens', 'Antwort-Token, höchstens')],
+    ['num_predict', say('Most reply tokens', 'Max. Antwort-Token')],
     ['think', say('Reasoning', 'Denktext')],
   ]);
   const field = ({ name, choices }: (typeof keys)[number]): ReactNode => {
