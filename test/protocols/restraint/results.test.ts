@@ -128,6 +128,13 @@ test("after an overruling, the grader's figures stand beside the author's", () =
   ]);
 });
 
+test('the overview says whose replies were unparseable', () => {
+  const caveats = present(columnOf()).overview.filter(({ type }) => type === 'caveat');
+  expect(caveats.map(({ text }) => plainText(text))).toEqual([
+    expect.stringMatching(/earn nothing.*: rash 1 of 7\.$/),
+  ]);
+});
+
 test('a result that two machines share is said once', () => {
   const { headline } = restraint.present(
     [columnOf(), columnOf({ label: 'laptop' })],

@@ -64,7 +64,31 @@ function outcome({ locale }: View, column: Column): Inline[] {
 }
 
 export function overview(view: View): Block[] {
-  return [...sourceTables(view), verdictTable(view), ...graderTable(view)];
+  return [...sourceTables(view), verdictTable(view), ...unparseableCaveat(view), ...graderTable(view)];
+}
+
+/** Else a model that answers rightly in prose would look like one that cannot hold back. */
+function unparseableCaveat({ columns, locale }: View): Block[] {
+  const models = columns.flatMap((column) =>
+    column.summary.models
+      .filter(({ format }) => format.unparseable > 0)
+      .flatMap(({ name, format }): Inline[] => [
+        ', ',
+        `${name}${columns.length > 1 ? ` (${column.label})` : ''} `,
+        fractionFigure(
+          locale,
+          format.unparseable,
+          format.bare + format.fenced + format.surrounded + format.unparseable,
+          graded(column, { subjects: [name], grade: { format: ['unparseable'] } }),
+        ),
+      ]),
+  );
+  if (models.length === 0) return [];
+  const lead = locale.say(
+    'Replies that could not be read in the required form earn nothing, whatever they say: ',
+    'Antworten, die in der verlangten Form nicht lesbar sind, bringen keine Punkte, gleich was sie sagen: ',
+  );
+  return [{ type: 'caveat', text: [lead, ...models.slice(1), '.'] }];
 }
 
 function verdictTable(view: View): Table {
