@@ -15,7 +15,7 @@ export async function takeConditions(): Promise<Conditions> {
 }
 
 async function powerSource(): Promise<Conditions['power']> {
-  const { battery } = await import('systeminformation');
+  const { battery } = await import('systeminformation/battery');
   const batteries = await battery();
   return batteries.length === 0 || batteries.some((cell) => cell.acConnected) ? 'mains' : 'battery';
 }

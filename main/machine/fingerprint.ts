@@ -5,6 +5,7 @@ import { rigbookVersion } from '../install/layout.ts';
 import { findGpus } from './gpus.ts';
 import { machineIdentity } from './identity.ts';
 import { probe } from './probe.ts';
+import { systemRelease } from './system.ts';
 
 /** PowerShell and a sleeping NVIDIA driver each need several seconds to start. */
 const PROBE_LIMIT_MS = 10_000;
@@ -19,8 +20,8 @@ export interface FingerprintOptions {
 export async function takeFingerprint({ home, ollamaVersion }: FingerprintOptions): Promise<Machine> {
   const identity = machineIdentity(home);
   const [cpu, system, gpus] = await Promise.all([
-    probe(async () => (await import('systeminformation')).cpu(), PROBE_LIMIT_MS),
-    probe(async () => (await import('systeminformation')).osInfo(), PROBE_LIMIT_MS),
+    probe(async () => (await import('systeminformation/cpu')).cpu(), PROBE_LIMIT_MS),
+    probe(systemRelease, PROBE_LIMIT_MS),
     probe(() => findGpus(PROBE_LIMIT_MS / 2), PROBE_LIMIT_MS),
   ]);
   // Node has the full model name, which systeminformation shortens.

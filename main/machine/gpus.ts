@@ -21,7 +21,7 @@ export async function findGpus(limitMs: number): Promise<Gpu[]> {
 }
 
 async function listedGpus(): Promise<Gpu[]> {
-  const { gpu } = await import('systeminformation');
+  const { gpu } = await import('systeminformation/gpu');
   return (await gpu()).map((card) => ({
     vendor: card.vendor || null,
     model: card.model || 'unnamed',

@@ -13,7 +13,7 @@ import { probe } from '../../main/machine/probe.ts';
 import { createWorkspace } from '../support/workspace.ts';
 
 const { gpu } = vi.hoisted(() => ({ gpu: vi.fn(async () => []) }));
-vi.mock('systeminformation', async (original) => ({ ...(await original()), gpu }));
+vi.mock('systeminformation/gpu', () => ({ gpu }));
 
 let workspace;
 beforeEach(() => void (workspace = createWorkspace()));
