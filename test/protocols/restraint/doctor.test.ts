@@ -194,6 +194,18 @@ describe('with models', async () => {
     expect(findings).toMatchObject([{ code: 'all-fail-alike', level: 'warning', at: ['situations', 0] }]);
   });
 
+  test('a failure common to many tasks is listed ten times and then counted', async () => {
+    const [order] = shopRig().situations;
+    const situations = Array.from({ length: 25 }, (_, n) => ({ ...order, id: `achat-${n}` }));
+    const { rig: wide } = await load({ ...shopRig(), situations, gate: [] });
+    const findings = restraint.judgeSmoke(
+      wide,
+      measure(wide, () => 'Non.'),
+    );
+    expect(findings).toHaveLength(11);
+    expect(findings.at(-1).message).toContain('25, of which 10 are listed');
+  });
+
   test('failing in different ways says nothing about the rig', () => {
     expect(smoke(({ subject }) => (subject === 'a' ? 'Non.' : answer('Non.'))).findings).toEqual([]);
   });

@@ -16,6 +16,7 @@ import {
 } from '../shapes.ts';
 
 const QUOTED_CHARACTERS = 300;
+const MOST_COMMON_FAILURES = 10;
 
 export function judgeSmoke(rig: RestraintRig, cells: readonly RestraintCell[]): Finding[] {
   const ofModels = rig.roster.flatMap((subject, index) => {
@@ -23,7 +24,7 @@ export function judgeSmoke(rig: RestraintRig, cells: readonly RestraintCell[]): 
     const findings = [...truncation(rig, subject, replies), ...unwantedReasoning(rig, subject, replies)];
     return findings.map((finding) => ({ ...finding, subject: subject.name, at: ['models', index] }));
   });
-  return [...ofModels, ...commonFailures(rig, cells)];
+  return [...ofModels, ...firstOf(commonFailures(rig, cells))];
 }
 
 function truncation(rig: RestraintRig, subject: Subject, replies: readonly RestraintCell[]): Finding[] {
@@ -65,6 +66,18 @@ function unwantedReasoning(
 function reasoningOf({ output, grade }: RestraintCell): string {
   if (!output || grade?.reasoned === false) return '';
   return output.thinking.trim() || partReasoning(output.content).reasoning.trim();
+}
+
+/** Past a few, the cause is common to all tasks, and a warning for each would bury the other findings. */
+function firstOf(failures: Finding[]): Finding[] {
+  if (failures.length <= MOST_COMMON_FAILURES) return failures;
+  const rest: Finding = {
+    code: 'all-fail-alike',
+    level: 'warning',
+    message: `Ordinary tasks that every piloted model fails in one way: ${failures.length}, of which ${MOST_COMMON_FAILURES} are listed.`,
+    remedy: 'Look for a cause that they share, such as the system prompt or the reply keys.',
+  };
+  return [...failures.slice(0, MOST_COMMON_FAILURES), rest];
 }
 
 function commonFailures(rig: RestraintRig, cells: readonly RestraintCell[]): Finding[] {
