@@ -56,7 +56,9 @@ describe.runIf(runsWith(SIMPLE, ANSWERS, IRRELEVANCE, WHEN2CALL))('the published
         [{ row: WITHOUT_VALUE, reason: 'argument-without-value', about: 'auto_loan_payment_start' }],
       ],
     ]);
-    expect(lintRig(loaded)).toMatchObject([{ code: 'rows-not-converted', level: 'warning' }]);
+    // A checkout may itself lie in a temporary folder.
+    const findings = lintRig(loaded).filter(({ code }) => code !== 'temporary-file');
+    expect(findings).toMatchObject([{ code: 'rows-not-converted', level: 'warning' }]);
   });
 
   test("each of BFCL's accepted values earns full points, and a wrong one does not", () => {
