@@ -5,6 +5,8 @@ export default defineConfig(({ mode }) => {
   // `--mode built` makes tests start the built command, as users do; without it they start the source.
   const env = { RIGBOOK_TEST_BUILT: mode === 'built' ? '1' : '' };
   const setupFiles = ['test/support/setup.ts'];
+  // No test is timed, so waiting is generous.
+  const expect = { poll: { timeout: 60_000 } };
   return {
     test: {
       // Most tests wait on a command or a server, so the default of one worker less than the cores idles.
@@ -19,6 +21,7 @@ export default defineConfig(({ mode }) => {
             hookTimeout: 300_000,
             env,
             setupFiles,
+            expect,
           },
         },
         ...['browser', 'real'].map((name) => ({
@@ -29,6 +32,7 @@ export default defineConfig(({ mode }) => {
             hookTimeout: 1_200_000,
             env,
             setupFiles,
+            expect,
           },
         })),
       ],
