@@ -10,16 +10,15 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
-  writeFileSync,
 } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { digestOf } from '../base/hash.ts';
 import { shortId } from '../base/short-id.ts';
 import { entryPath } from '../install/layout.ts';
+import { replaceFile } from '../install/replace-file.ts';
 import { commandLineOf, type JobRequest } from './request.ts';
 
 /** A measuring command in a detached process. Its folder is all that a restarted server needs. */
@@ -66,8 +65,7 @@ export async function startJobProcess(
   child.unref();
   const job = { id, request, study, startedAt: new Date().toISOString(), pid: Number(child.pid) };
   // Another server on this notebook may look at any moment.
-  writeFileSync(join(folder, 'job.partial'), JSON.stringify(job));
-  renameSync(join(folder, 'job.partial'), join(folder, 'job.json'));
+  replaceFile(join(folder, 'job.json'), JSON.stringify(job));
   return { ...job, folder };
 }
 

@@ -10,6 +10,7 @@ import { machineIdentity } from '../machine/identity.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
+import { withoutCredentials } from '../subjects/ollama/host.ts';
 import type { Bench, Setup } from './bench.ts';
 import { execute, type Ending } from './execute.ts';
 import { keepProse, keepRig } from './keep.ts';
@@ -150,7 +151,7 @@ function lockRun(
   const secrets: LockSecrets = {
     file: loaded.file,
     whereabouts: setup.whereabouts,
-    host: bench.host?.replace(/[^/]*@/, '') ?? null,
+    host: withoutCredentials(bench.host),
     servers: [...servers],
   };
   keepProse(notebook, study, loaded.prose);

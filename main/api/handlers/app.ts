@@ -6,7 +6,7 @@ import { createLocale } from '../../document/locale.ts';
 import { forgetJob, listJobProcesses } from '../../jobs/process.ts';
 import { readJob } from '../../jobs/output.ts';
 import { packagePath, rigbookVersion } from '../../install/layout.ts';
-import { ollamaUrl } from '../../subjects/ollama/host.ts';
+import { ollamaUrl, withoutCredentials } from '../../subjects/ollama/host.ts';
 import { changeSettings, preferenceShape, readSettings, type Settings } from '../app/settings.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
@@ -33,7 +33,7 @@ const MOST_COMPLETIONS = 50;
 export const handlers = {
   app: handler({}, (context): AppInfo => {
     const { lang, theme } = readSettings(context.home);
-    const host = context.host?.replace(/[^/]*@/, '') ?? null;
+    const host = withoutCredentials(context.host);
     return { lang, theme, host, version: rigbookVersion(), notebookFile: context.notebookFile };
   }),
 

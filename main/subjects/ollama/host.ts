@@ -21,6 +21,11 @@ export function ollamaUrl(host: string | null): URL {
   return url;
 }
 
+/** A host as the user wrote it, less any `user:password@`. */
+export function withoutCredentials(host: string | null): string | null {
+  return host?.replace(/[^/]*@/, '') ?? null;
+}
+
 function splitAddress(address: string): { name: string; port?: string } {
   const isBareIpv6 = !address.startsWith('[') && address.split(':').length > 2;
   if (isBareIpv6) return { name: `[${address}]` };

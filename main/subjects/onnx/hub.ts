@@ -1,10 +1,11 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, RigbookError, unfinished } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { downloadFile } from '../../install/download.ts';
+import { replaceFile } from '../../install/replace-file.ts';
 import type { DriverContext } from '../driver.ts';
 import type { HubModel } from './settings.ts';
 import { exportCommand, hashFile, type ModelFile, type ModelSource } from './source.ts';
@@ -42,7 +43,8 @@ export async function hubSource(named: HubModel, context: DriverContext): Promis
     get: (file) => cachedFile(model.name, listing, file, join(folder, file), context),
     keep() {
       if (cached) return;
-      for (const revision of [listing.commit, model.revision]) writeListing(listingPath(revision), listing);
+      for (const revision of [listing.commit, model.revision])
+        replaceFile(listingPath(revision), JSON.stringify(listing));
     },
   };
 }
@@ -142,11 +144,4 @@ function readListing(path: string): Listing | null {
   } catch {
     return null;
   }
-}
-
-function writeListing(path: string, listing: Listing): void {
-  const partial = `${path}.${process.pid}.part`;
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(partial, JSON.stringify(listing), { flush: true });
-  renameSync(partial, path);
 }

@@ -1,4 +1,4 @@
-import { count, distinct, sum } from '../../../base/lists.ts';
+import { at, count, distinct, sum } from '../../../base/lists.ts';
 import type { Block, Inline, Table, Text, Tone } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
@@ -15,7 +15,8 @@ const GATE_TONES: Readonly<Record<GateVerdict, Tone>> = { pass: 'good', fail: 'b
 const MOST_GATE_COLUMNS = 3;
 
 export function headline(view: View): Text {
-  const [first, ...others] = view.columns.map((column) => outcome(view, column));
+  const outcomes = view.columns.map((column) => outcome(view, column));
+  const [first, ...others] = outcomes;
   const areRepeats =
     others.length > 0 && distinct(view.columns.map(({ summary }) => summary.interface)).length === 1;
   if (first && areRepeats && others.every((other) => plainText(other) === plainText(first))) {
@@ -26,9 +27,9 @@ export function headline(view: View): Text {
     const labels = view.locale.list(view.columns.map(({ label }) => label));
     return [...ofAll, view.locale.say(`, on ${labels} alike.`, `, auf ${labels} gleichermaßen.`)];
   }
-  const sentences = view.columns.map((column): Inline[] => [
+  const sentences = view.columns.map((column, index): Inline[] => [
     ...(view.columns.length > 1 ? [`${column.label}: `] : []),
-    ...outcome(view, column),
+    ...at(outcomes, index),
   ]);
   return sentences.flatMap((sentence, index) => [...sentence, index === sentences.length - 1 ? '.' : '; ']);
 }
