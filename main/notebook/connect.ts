@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { codeOf } from '../base/errors.ts';
 import { explainStorageFault } from './faults.ts';
-import { migrate, readMigrations, type Migration } from './migrate.ts';
+import { migrate, needsMigrating, readMigrations, type Migration } from './migrate.ts';
 import { withPrivateCopy } from './private-copy.ts';
 
 export type Connection = Database.Database;
@@ -31,9 +31,14 @@ function openWritable(file: string, migrations: readonly Migration[]): Connectio
 
 function openProtected(file: string, migrations: readonly Migration[]): Connection {
   // With both side files its owner may be writing, and SQLite's own locks give a consistent view.
-  if (existsSync(`${file}-wal`) && existsSync(`${file}-shm`))
-    return open(file, (db) => migrate(db, migrations), { readonly: true });
-  // SQLite would have to create them: it cannot in a protected folder, and elsewhere they would stay and block the owner.
+  if (existsSync(`${file}-wal`) && existsSync(`${file}-shm`)) {
+    let isCurrent = false;
+    const db = open(file, (db) => (isCurrent = !needsMigrating(db, migrations)), { readonly: true });
+    if (isCurrent) return db;
+    db.close();
+  }
+  // Only a copy can be migrated. And SQLite would have to create missing side files: it cannot in a
+  // protected folder, and elsewhere they would stay and block the owner.
   return withPrivateCopy(file, (copy) => {
     open(copy, (db) => {
       migrate(db, migrations, file);

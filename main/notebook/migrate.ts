@@ -29,19 +29,28 @@ export function readMigrations(): Migration[] {
  */
 export function migrate(db: Database.Database, migrations: readonly Migration[], original?: string): void {
   const newest = migrations.at(-1)?.version ?? 0;
-  const version = (): number => schemaVersion(db, newest, original ?? db.name);
-  const found = db.transaction(version)();
-  if (!db.readonly) useWriteAheadLog(db);
-  if (found === newest) return;
+  const isOlder = needsMigrating(db, migrations, original);
+  useWriteAheadLog(db);
+  if (!isOlder) return;
   db.transaction(() => {
     // Another process may have migrated it while this one waited for the lock.
-    const current = version();
+    const current = schemaVersion(db, newest, original ?? db.name);
     if (current === newest) return;
     if (current > 0 && original === undefined) backUp(db.name, `${db.name}.before-v${newest}`);
     for (const migration of migrations) if (migration.version > current) db.exec(migration.sql);
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${newest}`);
   }).immediate();
+}
+
+/** Throws for a foreign or newer file. */
+export function needsMigrating(
+  db: Database.Database,
+  migrations: readonly Migration[],
+  file = db.name,
+): boolean {
+  const newest = migrations.at(-1)?.version ?? 0;
+  return db.transaction(() => schemaVersion(db, newest, file))() < newest;
 }
 
 /** A consistent copy, which appears under its name only when it is whole. */

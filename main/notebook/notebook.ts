@@ -10,6 +10,7 @@ import {
 import { digestOf, type Digest } from '../base/hash.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { RecordOf, RecordType, StudyRecord } from '../base/records.ts';
+import { compressed } from './compression.ts';
 import { connect } from './connect.ts';
 import { copyDatabase } from './migrate.ts';
 import { NotebookReader, RUN, STUDY } from './reader.ts';
@@ -58,9 +59,12 @@ export class Notebook extends NotebookReader {
       digest,
     );
     if (known === undefined) {
+      const stored = compressed(bytes);
       this.transaction(() => {
-        const insert = this.sql('INSERT INTO payloads (study, digest, bytes) VALUES (?, unhex(?), ?)');
-        insert.run(this.#study(study), digest, bytes);
+        const insert = this.sql(
+          'INSERT INTO payloads (study, digest, bytes, size) VALUES (?, unhex(?), ?, ?)',
+        );
+        insert.run(this.#study(study), digest, stored.bytes, stored.size);
       });
     }
     return digest;

@@ -3,11 +3,13 @@ import type { ChainedEntry } from '../base/chain.ts';
 import type { Digest } from '../base/hash.ts';
 import type { Attempt, RecordOf, RecordType, StudyRecord } from '../base/records.ts';
 import type { Records } from '../base/store.ts';
+import { uncompressed, type StoredPayload } from './compression.ts';
 import type { Connection } from './connect.ts';
 
 export const STUDY = '(SELECT id FROM studies WHERE name = ?)';
 export const RUN = '(SELECT number FROM records WHERE id = ?)';
 const ENTRY = `SELECT seq, lower(hex(link)) AS link, body FROM entries WHERE run = ${RUN}`;
+const PAYLOAD = `SELECT bytes, size FROM payloads WHERE study = ${STUDY}`;
 const PAGE = 2000;
 
 export class NotebookReader implements Records {
@@ -45,16 +47,14 @@ export class NotebookReader implements Records {
   }
 
   payload(study: string, digest: Digest): Uint8Array | null {
-    const bytes = this.sql(`SELECT bytes FROM payloads WHERE study = ${STUDY} AND digest = unhex(?)`)
-      .pluck()
-      .get(study, digest);
-    return (bytes as Uint8Array | undefined) ?? null;
+    const stored = this.sql(`${PAYLOAD} AND digest = unhex(?)`).get(study, digest);
+    return stored === undefined ? null : uncompressed(stored as StoredPayload);
   }
 
   /** All of a study's payloads. This connection can do nothing else until the last one is read. */
   payloads(study: string): Iterable<Uint8Array> {
-    const all = this.sql(`SELECT bytes FROM payloads WHERE study = ${STUDY} ORDER BY rowid`);
-    return all.pluck().iterate(study) as Iterable<Uint8Array>;
+    const all = this.sql(`${PAYLOAD} ORDER BY rowid`).iterate(study) as Iterable<StoredPayload>;
+    return Iterator.from(all).map(uncompressed);
   }
 
   /** In pages, so that no statement stays open while the caller reads or writes. */

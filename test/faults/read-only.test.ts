@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runUntil, smallStudy } from '../support/small-study.ts';
+import { createWorkspace, fixture } from '../support/workspace.ts';
 import { confined } from './confined.ts';
 
 /** Permissions bind root only once it has given up the right to override them. */
@@ -39,6 +41,20 @@ describe.skipIf(!canBeOrdinary)('a protected notebook', () => {
     }
     expect(server.chats).toEqual([]);
     expect([readdirSync(user.home), readFileSync(user.notebook, 'hex')]).toEqual(before);
+  });
+
+  test('of an older format can be read while its owner has it open', async () => {
+    const user = createWorkspace();
+    onTestFinished(user.remove);
+    user.write('home/notebook.sqlite', readFileSync(fixture('released', '0.1.0-alpha', 'notebook.sqlite')));
+    const owner = new Database(user.notebook);
+    onTestFinished(() => void owner.close());
+    owner.pragma('journal_mode = WAL');
+    expect(owner.pragma('user_version', { simple: true })).toBe(1);
+    const before = readdirSync(user.home);
+    const rigbook = protect(user, { file: 0o444, folder: 0o755 });
+    expect(await rigbook('verify')).toMatchObject({ status: 0 });
+    expect(readdirSync(user.home)).toEqual(before);
   });
 
   test('shows the cells of a run that is going on, or was killed', async () => {

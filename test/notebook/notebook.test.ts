@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { storedBytes } from '../../main/analysis/stored-rig.ts';
 import { connect } from '../../main/notebook/connect.ts';
 import { readMigrations } from '../../main/notebook/migrate.ts';
 import { Notebook, openNotebook } from '../../main/notebook/notebook.ts';
@@ -38,6 +40,37 @@ test('payloads keep every byte and are stored once', () => {
   expect(new Database(file).prepare('SELECT count(*) FROM payloads').pluck().get()).toBe(2);
 });
 
+describe('a streamed reply', () => {
+  const lines = Array.from({ length: 200 }, (_, token) => ({
+    model: 'm',
+    message: { content: `t${token}` },
+  }));
+  const reply = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+
+  function stored() {
+    const file = scratchFile();
+    const notebook = openNotebook(file);
+    return { notebook, digest: notebook.addPayload('s', reply), db: new Database(file) };
+  }
+
+  test('lies as a zlib stream, and is named and read by its plain bytes', () => {
+    const { notebook, digest, db } = stored();
+    const { bytes, size } = db.prepare('SELECT bytes, size FROM payloads').get();
+    expect(bytes.length).toBeLessThan(reply.length / 5);
+    expect([inflateSync(bytes), size, digest]).toEqual([reply, reply.length, sha256(reply)]);
+    expect([notebook.payload('s', digest), ...notebook.payloads('s')]).toEqual([reply, reply]);
+  });
+
+  test.each(['bytes = substr(bytes, 1, 100)', 'size = 100', 'size = -1', 'size = NULL', 'size = 1 << 50'])(
+    'is found damaged after %s',
+    (damage) => {
+      const { notebook, digest, db } = stored();
+      db.exec(`DROP TRIGGER payloads_stay; UPDATE payloads SET ${damage}`);
+      expect(() => storedBytes(notebook, 's', digest)).toThrow('damaged or was edited');
+    },
+  );
+});
+
 test('each link is the SHA-256 of the one before and the entry, starting from the run', () => {
   const notebook = openNotebook(scratchFile());
   const { run } = addStudy(notebook, 's');
@@ -65,7 +98,7 @@ test.each([
   'DELETE FROM records',
   'DELETE FROM entries',
   'DELETE FROM studies',
-  "INSERT OR REPLACE INTO payloads SELECT study, digest, x'00' FROM payloads",
+  "INSERT OR REPLACE INTO payloads SELECT study, digest, x'00', NULL FROM payloads",
   "INSERT OR REPLACE INTO entries (run, seq, link, body) SELECT run, seq, link, '{}' FROM entries",
   "INSERT OR REPLACE INTO records (study, body) SELECT study, json_set(body, '$.planned', 9) FROM records",
 ])('any SQLite client is refused: %s', (sql) => {
@@ -99,6 +132,18 @@ describe('migrations', () => {
     notebook.close();
     return { file, run };
   }
+
+  test('the payloads of format 1 stay as they are, and compressed ones join them', () => {
+    const file = scratchFile();
+    const [old, added] = ['old ', 'new '].map((word) => Buffer.from(word.repeat(1000)));
+    const db = connect(file, released.slice(0, 1));
+    db.exec("INSERT INTO studies VALUES (1, 's')");
+    db.prepare('INSERT INTO payloads VALUES (1, unhex(?), ?)').run(sha256(old), old);
+    db.close();
+    const notebook = openNotebook(file);
+    expect([old, added].map((bytes) => notebook.addPayload('s', bytes))).toEqual([old, added].map(sha256));
+    expect([...notebook.payloads('s')]).toEqual([old, added]);
+  });
 
   test('an older notebook is backed up, then migrated with its rows', () => {
     const { file, run } = oldNotebook();
