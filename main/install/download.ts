@@ -1,10 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { codeOf, messageOf, RigbookError, unfinished } from '../base/errors.ts';
+import { createHash, type Hash } from 'node:crypto';
+import { basename, dirname } from 'node:path';
+import { messageOf, RigbookError, unfinished } from '../base/errors.ts';
 import type { Digest } from '../base/hash.ts';
+import { removeAbandoned, streamToFile } from './replace-file.ts';
 
 export interface DownloadOptions {
   sha256?: Digest;
@@ -23,22 +21,21 @@ export async function downloadFile(
   options: DownloadOptions,
 ): Promise<Digest> {
   const name = basename(target);
-  const partial = `${target}.${randomUUID()}.${process.pid}.part`;
+  const hash = createHash('sha256');
+  const check = (): void => {
+    const digest = hash.copy().digest('hex');
+    if (options.sha256 === undefined || digest === options.sha256) return;
+    throw unfinished(
+      `The download of ${name} has the SHA-256 ${digest}, not the expected ${options.sha256}.`,
+      'It was discarded. Try again; if it persists, the server or a proxy delivers another file.',
+    );
+  };
   try {
     const response = await request(url, name, options);
-    await mkdir(dirname(target), { recursive: true });
-    await removeAbandoned(dirname(target));
-    const digest = await save(response, partial, options);
-    if (options.sha256 !== undefined && digest !== options.sha256) {
-      throw unfinished(
-        `The download of ${name} has the SHA-256 ${digest}, not the expected ${options.sha256}.`,
-        'It was discarded. Try again; if it persists, the server or a proxy delivers another file.',
-      );
-    }
-    await rename(partial, target);
-    return digest;
+    removeAbandoned(dirname(target));
+    await streamToFile(target, () => received(response, hash, options), check);
+    return hash.digest('hex');
   } catch (error) {
-    await rm(partial, { force: true }).catch(() => undefined);
     if (error instanceof RigbookError) throw error;
     if (options.signal.aborted) throw unfinished(`The download of ${name} was stopped.`, 'Start it again.');
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
@@ -46,18 +43,6 @@ export async function downloadFile(
       `The download of ${name} from ${new URL(url).host} failed (${reason}).`,
       'Check the connection and the free disk space, then try again.',
     );
-  }
-}
-
-/** A killed process cannot remove its partial file, which may hold gigabytes. */
-async function removeAbandoned(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    const pid = /\.[0-9a-f-]{36}\.(\d+)\.part$/.exec(name)?.[1];
-    try {
-      if (pid) process.kill(Number(pid), 0);
-    } catch (error) {
-      if (codeOf(error) === 'ESRCH') await rm(join(folder, name), { force: true });
-    }
   }
 }
 
@@ -72,19 +57,18 @@ async function request(url: string | URL, name: string, options: DownloadOptions
   throw new RigbookError('unfinished', problem, { status: response.status });
 }
 
-async function save(response: Response, path: string, options: DownloadOptions): Promise<Digest> {
+async function* received(
+  response: Response,
+  hash: Hash,
+  options: DownloadOptions,
+): AsyncIterable<Uint8Array> {
   // The length of a compressed transfer is not the length of the file.
   const length = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
-  const hash = createHash('sha256');
-  async function* counted(): AsyncIterable<Uint8Array> {
-    let bytes = 0;
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      hash.update(chunk);
-      bytes += chunk.length;
-      options.onProgress(bytes, length === null ? null : Number(length));
-      yield chunk;
-    }
+  let bytes = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    hash.update(chunk);
+    bytes += chunk.length;
+    options.onProgress(bytes, length === null ? null : Number(length));
+    yield chunk;
   }
-  await pipeline(counted, createWriteStream(path, { flush: true }));
-  return hash.digest('hex');
 }

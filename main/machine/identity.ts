@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, codeOf, messageOf, unfinished } from '../base/errors.ts';
+import { replaceFile } from '../install/replace-file.ts';
 
 export interface MachineIdentity {
   id: string;
@@ -14,13 +15,13 @@ const NAME = /^\P{Cc}{1,100}$/u;
 export function machineIdentity(home: string, name?: string): MachineIdentity {
   const given = name?.trim();
   if (given !== undefined && !NAME.test(given))
-    throw badInput('A machine name needs 1 to 100 characters on one line.', 'Give another to --machine.');
+    throw badInput('A machine name needs 1 to 100 characters on one line.', 'Choose another.');
   const idFile = join(home, 'machine-id');
   const nameFile = join(home, 'machine-name');
   try {
     mkdirSync(home, { recursive: true });
     if (!existsSync(idFile)) createOnce(idFile, randomUUID());
-    if (given !== undefined && given !== readLine(nameFile)) renameSync(draft(nameFile, given), nameFile);
+    if (given !== undefined && given !== readLine(nameFile)) replaceFile(nameFile, `${given}\n`);
   } catch (error) {
     throw unfinished(
       `This machine's id and name cannot be kept in ${home}: ${messageOf(error)}.`,
@@ -39,15 +40,10 @@ function readLine(file: string): string {
   return existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
 }
 
-function draft(file: string, line: string): string {
-  const path = `${file}.${randomUUID()}`;
-  writeFileSync(path, `${line}\n`, { flush: true });
-  return path;
-}
-
 /** A hard link appears whole or not at all, so of two first starts one wins and both read its id. */
 function createOnce(file: string, line: string): void {
-  const path = draft(file, line);
+  const path = `${file}.${randomUUID()}`;
+  writeFileSync(path, `${line}\n`, { flush: true });
   try {
     linkSync(path, file);
   } catch (error) {

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { codeOf, unfinished } from '../base/errors.ts';
 import { digestOf, type Digest } from '../base/hash.ts';
 import { shortId } from '../base/short-id.ts';
+import { removeAbandoned, replaceFile } from '../install/replace-file.ts';
 
 interface Holder {
   pid: number;
@@ -23,14 +24,13 @@ const PATIENCE_MS = 1000;
 
 export function takeLease(home: string, machines: readonly string[], study: string): Lease {
   mkdirSync(join(home, 'leases'), { recursive: true });
+  removeAbandoned(join(home, 'leases'));
   const stems = machines.map((machine) => join(home, 'leases', shortId(digestOf(machine))));
   const held: Database.Database[] = [];
   const release = (): void => held.splice(0).forEach((db) => db.close());
   const announce = (run: Digest | null): void => {
-    for (const stem of stems) {
-      writeFileSync(`${stem}.partial`, JSON.stringify({ pid: process.pid, study, run } satisfies Holder));
-      renameSync(`${stem}.partial`, `${stem}.json`);
-    }
+    const holder: Holder = { pid: process.pid, study, run };
+    for (const stem of stems) replaceFile(`${stem}.json`, JSON.stringify(holder));
   };
   for (const stem of stems) {
     const db = new Database(`${stem}.lock`, { timeout: PATIENCE_MS });

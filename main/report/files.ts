@@ -1,6 +1,7 @@
 import { basename, dirname, extname, join } from 'node:path';
-import { badInput, codeOf, messageOf, unfinished, type RigbookError } from '../base/errors.ts';
+import { badInput } from '../base/errors.ts';
 import { replaceFile } from '../install/replace-file.ts';
+import { explainWriteFault } from '../install/write-whole.ts';
 import { renderDocument } from './formats/index.ts';
 import { FORMATS, type Format, type Report } from './report.ts';
 
@@ -34,29 +35,8 @@ export async function saveReport(report: Report, format: Format, out: string): P
     try {
       replaceFile(path, bytes);
     } catch (error) {
-      throw writeFailure(error, path);
+      throw explainWriteFault(error, path);
     }
     return path;
   });
-}
-
-function writeFailure(error: unknown, file: string): RigbookError {
-  switch (codeOf(error)) {
-    case 'EISDIR':
-      return badInput('This is a folder.', 'Give --out the name of a file in it.', { file });
-    case 'EEXIST':
-    case 'ENOTDIR':
-      return badInput('A file stands where this path needs a folder.', 'Choose another --out.', { file });
-    case 'EACCES':
-    case 'EPERM':
-    case 'EROFS':
-    case 'ENOENT':
-    case 'ENAMETOOLONG':
-      return badInput('This cannot be written.', 'Choose another --out.', { file });
-    default:
-      return unfinished(
-        `The report could not be written: ${messageOf(error)}.`,
-        'Free some space, or close the program that holds the file, and try again.',
-      );
-  }
 }

@@ -52,9 +52,11 @@ test('a download that breaks, is wrong or is killed locks nothing, and the next 
   }
   const killed = user.start('run', 'hub.yaml');
   const partials = () =>
-    readdirSync(user.home, { recursive: true }).filter((name) => /onnx.*\.part$/.test(name));
+    readdirSync(user.home, { recursive: true }).filter((name) => name.endsWith('.partial'));
   hub.send = sendHalf;
-  await expect.poll(partials, { timeout: 100_000 }).toHaveLength(1);
+  // The lease is written the same way, a moment earlier.
+  const downloading = () => partials().filter((name) => !name.startsWith('leases'));
+  await expect.poll(downloading, { timeout: 100_000 }).toHaveLength(1);
   killed.child.kill('SIGKILL');
   expect((await killed.ended).status).toBeNull();
   expect((await user.json('verify')).runs).toEqual([]);

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { digestOf } from '../../base/hash.ts';
 import { replaceFile } from '../../install/replace-file.ts';
-import { explainWriteFault, realPath } from './rig-file.ts';
+import { explainWriteFault } from '../../install/write-whole.ts';
+import { realPath } from './rig-file.ts';
 
 export const draftSchema = z.object({
   text: z.string(),

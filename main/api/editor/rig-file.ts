@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { badInput, codeOf, RigbookError, unfinished } from '../../base/errors.ts';
+import { badInput } from '../../base/errors.ts';
 import { digestOf } from '../../base/hash.ts';
 import { packagePath } from '../../install/layout.ts';
 import { replaceFile } from '../../install/replace-file.ts';
+import { explainWriteFault } from '../../install/write-whole.ts';
 import { readTextFile } from '../../rig/files.ts';
 
 /** A rig file as it is on disk. */
@@ -48,14 +49,6 @@ export function writeRig(file: string, text: string): DiskRig {
     throw explainWriteFault(error, file);
   }
   return readRig(file);
-}
-
-export function explainWriteFault(error: unknown, file: string): unknown {
-  const code = codeOf(error);
-  if (error instanceof RigbookError || !/^E[A-Z]+$/.test(code)) return error;
-  return code === 'ENOSPC' || code === 'EDQUOT'
-    ? unfinished(`There is no room for ${file}.`, 'Free some space, then try again.')
-    : badInput(`This cannot be written (${code}).`, 'Check the path and its permissions.', { file });
 }
 
 export function realPath(file: string): string {

@@ -15,7 +15,7 @@ import { composeReport } from '../../report/compose.ts';
 import { htmlPage } from '../../report/formats/html/page.ts';
 import { keepAnalysisCurrent } from '../../runner/keep.ts';
 import { requireAtRest } from '../../runner/revise.ts';
-import { writeWhole } from '../whole-file.ts';
+import { writeWhole } from '../../install/write-whole.ts';
 import { chooseCargo, type Cargo } from './cargo.ts';
 import { crateOf } from './crate.ts';
 import {

@@ -8,7 +8,7 @@ import { shortId } from '../../base/short-id.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { fileName } from '../bundle/layout.ts';
-import { writeWhole } from '../whole-file.ts';
+import { writeWhole } from '../../install/write-whole.ts';
 
 const SCORER = 'rigbook';
 const STATUSES = {

@@ -1,29 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { readText } from '../../base/cell-values.ts';
-import { badInput, codeOf, unfinished } from '../../base/errors.ts';
+import { badInput } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { writeWhole } from '../../install/write-whole.ts';
 import { delimitedLine } from './delimited.ts';
 import { formatOfName } from './table.ts';
 
 /** Writes rows in the format that the name says. The file appears whole or not at all. */
 export async function writeTable(file: string, columns: string[], rows: Iterable<JsonObject>): Promise<void> {
   const pieces = piecesOf(file, columns, rows);
-  const partial = `${file}.${randomUUID()}.part`;
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await pipeline(pieces, createWriteStream(partial));
-    await rename(partial, file);
-  } catch (error) {
-    await rm(partial, { force: true }).catch(() => undefined);
-    const code = codeOf(error);
-    if (code === '') throw error;
-    if (code === 'ENOSPC') throw unfinished(`The disk is too full for ${file}.`, 'Free some space.');
-    throw badInput(`The file cannot be written (${code}).`, 'Choose another path.', { file });
-  }
+  await writeWhole(file, () => pieces);
 }
 
 function piecesOf(file: string, columns: string[], rows: Iterable<JsonObject>): Iterable<string> {
