@@ -58,7 +58,10 @@ function withoutPadding(text: string, delimiter: string): string {
 
 /** A file without any LF of its own was converted as a whole, line breaks inside its cells included. */
 function withPlainLineEnds(text: string): string {
-  return /(?<!\r)\n/.test(text) ? text : text.replace(text.includes('\n') ? /\r+\n/g : /\r/g, '\n');
+  if (!/(?<!\r)\n/.test(text)) return text.replace(text.includes('\n') ? /\r+\n/g : /\r/g, '\n');
+  if (/[\r\n]+/.exec(text)?.[0].includes('\n')) return text;
+  // CR ends its rows, and LF stands in its quoted cells.
+  return text.replace(/(?<=^|[\r\n,;\t|])((?:"[^"]*")+)|\r\n?/g, (_, cell?: string) => cell ?? '\n');
 }
 
 function parse(text: string, file: string, { delimiter, quoted }: Dialect, most = Infinity): Parsed {
@@ -104,9 +107,12 @@ function isRectangular(grid: readonly GridRow[], expect: string[]): boolean {
 
 /** Told from the numbers in the file, as semicolons also come with decimal points. */
 function usesDecimalComma(grid: readonly GridRow[], delimiter: string): boolean {
-  const shows = (text: string): boolean =>
-    /^[+-]?\d+,\d+$/.test(text) && (delimiter === ';' || !mayBeGrouped(text));
-  return grid.some(({ cells }) => cells.some((cell) => shows(readText(cell).trim())));
+  const holds = (fits: (text: string) => boolean): boolean =>
+    grid.some(({ cells }) => cells.some((cell) => fits(readText(cell).trim())));
+  const clearly = (shape: RegExp): boolean => holds((text) => shape.test(text) && !mayBeGrouped(text));
+  const [withComma, withPoint] = [/^[+-]?\d+,\d+$/, /^[+-]?\d+\.\d+$/];
+  if (!holds((text) => withComma.test(text))) return false;
+  return clearly(withComma) || (delimiter === ';' && !clearly(withPoint));
 }
 
 /** Cells are not guarded against spreadsheet formulas: this is data for programs, and must stay as it is. */

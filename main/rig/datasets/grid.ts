@@ -59,10 +59,13 @@ export function nameCells(grid: readonly GridRow[], expect: readonly string[]): 
     .filter(({ cells }) => !written.every((name, column) => name === headerText(cells[column])));
   const columns = nameColumns(header, body, expect);
   const wanted = new Set(expect.map(columnKey));
-  const needed = written.findLastIndex((name) => wanted.has(columnKey(name))) + 1;
   const width = written.findLastIndex((name) => name !== '') + 1;
+  const read = written.flatMap((name, column) => (wanted.has(columnKey(name)) ? [column] : []));
+  const needed = (read.at(-1) ?? -1) + 1;
+  checkTitle(grid.slice(0, index), body, read);
+  const isShifted = shiftFinder(body, written.length);
   const rows = body.map((row) => {
-    checkWidth(row, needed, width, written.length);
+    checkWidth(row, needed, width, isShifted);
     const values = Object.fromEntries(columns.map(([name, column]) => [name, row.cells[column] ?? '']));
     return { values, place: row.place };
   });
@@ -93,8 +96,45 @@ function nameColumns(
   return [...columns];
 }
 
-/** Empty cells at the end may be missing or spare; any other difference means that cells have shifted. */
-function checkWidth({ cells, place }: GridRow, needed: number, width: number, padded: number): void {
+/** Sorting or shuffling a whole file moves its header down, and the rows above must not pass for a title. */
+function checkTitle(title: readonly GridRow[], body: readonly GridRow[], read: readonly number[]): void {
+  const recurs = (cell: Json | undefined, column: number): boolean =>
+    body.some(({ cells }) => cells[column] === cell);
+  const row = title.find(
+    (row) =>
+      filledCells(row) > 1 &&
+      read.every((column) => column < row.cells.length) &&
+      read.some((column) => !isBlank(row.cells[column]) && recurs(row.cells[column], column)),
+  );
+  if (!row) return;
+  throw badInput(
+    'This looks like a row of data, but it stands above the header.',
+    'Move the header to the top, or remove this row if it is a title.',
+    row.place,
+  );
+}
+
+/**
+ * Tells the rows that a stray separator has widened. Spare empty cells are harmless, unless the last column
+ * is filled here and empty in other rows: then its empty cell may be what was pushed out.
+ */
+function shiftFinder(body: readonly GridRow[], padded: number): (cells: Json[]) => boolean {
+  let mayEndEmpty: boolean | undefined;
+  return (cells) => {
+    if (cells.length <= padded) return false;
+    if (!cells.slice(padded).every(isBlank)) return true;
+    mayEndEmpty ??= body.some((row) => row.cells.length === padded && isBlank(row.cells.at(-1)));
+    return mayEndEmpty && !isBlank(cells[padded - 1]);
+  };
+}
+
+/** Empty cells at the end may be missing, as long as no column that is read is among them. */
+function checkWidth(
+  { cells, place }: GridRow,
+  needed: number,
+  width: number,
+  isShifted: (cells: Json[]) => boolean,
+): void {
   if (cells.length < needed) {
     throw badInput(
       `This row has ${cells.length} of the header's ${width} cells.`,
@@ -102,7 +142,7 @@ function checkWidth({ cells, place }: GridRow, needed: number, width: number, pa
       place,
     );
   }
-  if (cells.length > padded && !cells.slice(padded).every(isBlank)) {
+  if (isShifted(cells)) {
     throw badInput(
       `This row has ${cells.length} cells, but the header has ${width}.`,
       'Put double quotes around text or numbers that hold the separator.',

@@ -4,19 +4,17 @@ import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 import { at, count, distinct } from '../../base/lists.ts';
 import type { TableRow } from '../../protocols/rig-files.ts';
 import type { Rows } from './grid.ts';
-import { invalidJson, scanObject } from './json-scan.ts';
+import { JsonCursor } from './json-cursor.ts';
+import { invalidJson, type ScannedObject } from './json-scan.ts';
 import { checkColumnCount, checkRowCount } from './limits.ts';
-import { lineCounter } from './lines.ts';
 
 const ONE_OBJECT_PER_ROW =
   'Save a list of objects, or one object per line; in pandas, to_json(orient="records").';
 
 /** A list of objects, objects one after another (JSON Lines), or an object around one list of objects. */
-export function readJson(text: string, file: string, expect: string[]): Rows {
-  const first = skipSpace(text, 0);
-  const objects = text[first] === '[' ? readList(text, first + 1, file) : readSequence(text, first, file);
-  const [only, second] = objects;
-  return tabulate(only && !second && text[first] !== '[' ? unwrap(only, expect) : objects);
+export function readJson(pieces: Iterable<string>, file: string, expect: string[]): Rows {
+  const cursor = new JsonCursor(pieces, file);
+  return tabulate(cursor.take('[') ? readList(cursor) : readSequence(cursor, expect));
 }
 
 /** Rows from objects whose keys may differ. */
@@ -49,54 +47,39 @@ function columnNames(keys: string[], rows: readonly TableRow[]): Map<string, str
   return names;
 }
 
-function readSequence(text: string, start: number, file: string): TableRow[] {
-  const lineAt = lineCounter(text);
+function readSequence(cursor: JsonCursor, expect: string[]): TableRow[] {
   const rows: TableRow[] = [];
-  for (let offset = start; offset < text.length;) {
-    const place = { file, line: lineAt(offset) };
-    const end = readRow(text, offset, place, rows);
-    offset = skipSpace(text, text[end] === ',' ? end + 1 : end);
-  }
+  if (cursor.peek() === undefined) return rows;
+  const { innerFault } = readRow(cursor, cursor.place(), rows, true);
+  const wrapped = cursor.peek() === undefined ? unwrap(at(rows, 0), expect) : null;
+  if (wrapped && innerFault) throw innerFault;
+  if (wrapped) return wrapped;
+  while (cursor.peek() !== undefined) readRow(cursor, cursor.place(), rows);
   return rows;
 }
 
-function readList(text: string, start: number, file: string): TableRow[] {
-  const lineAt = lineCounter(text);
-  const here = (offset: number): Place => ({ file, line: lineAt(offset) });
+function readList(cursor: JsonCursor): TableRow[] {
   const rows: TableRow[] = [];
-  let offset = skipSpace(text, start);
-  while (offset < text.length && text[offset] !== ']') {
+  while (!cursor.take(']')) {
+    if (cursor.peek() === undefined)
+      throw invalidJson('the list is not closed; the file may be cut off', cursor.place());
     // A whole list may stand on one line, so the line alone would not find the row.
-    offset = skipSpace(
-      text,
-      readRow(text, offset, { ...here(offset), within: `row ${rows.length + 1}` }, rows),
-    );
-    if (text[offset] === ',') offset = skipSpace(text, offset + 1);
+    readRow(cursor, { ...cursor.place(), within: `row ${rows.length + 1}` }, rows);
   }
-  if (offset >= text.length)
-    throw invalidJson('the list is not closed; the file may be cut off', here(offset));
-  const rest = skipSpace(text, offset + 1);
-  if (rest < text.length) throw invalidJson('more follows after the list', here(rest));
+  if (cursor.peek() !== undefined) throw invalidJson('more follows after the list', cursor.place());
   return rows;
 }
 
-function readRow(text: string, offset: number, place: Place, rows: TableRow[]): number {
-  if (text[offset] !== '{') throw badInput('A row must be a JSON object.', ONE_OBJECT_PER_ROW, place);
-  const { values, end } = scanObject(text, offset, place);
-  checkRowCount(rows.push({ values, place }), place.file);
-  return end;
+function readRow(cursor: JsonCursor, place: Place, rows: TableRow[], mayWrap = false): ScannedObject {
+  if (cursor.peek() !== '{') throw badInput('A row must be a JSON object.', ONE_OBJECT_PER_ROW, place);
+  const scanned = cursor.object(place, mayWrap);
+  checkRowCount(rows.push({ values: scanned.values, place }), place.file);
+  cursor.take(',');
+  return scanned;
 }
 
-function skipSpace(text: string, offset: number): number {
-  const space = /\s*/y;
-  space.lastIndex = offset;
-  space.test(text);
-  return space.lastIndex;
-}
-
-/** A lone object is one row if it has a column of its own, else perhaps a wrapper such as `{"data": […]}`. */
-function unwrap(row: TableRow, expect: string[]): TableRow[] {
-  const { values, place } = row;
+/** The rows in a wrapper such as `{"data": […]}`. Null for a lone object that is a row itself. */
+function unwrap({ values, place }: TableRow, expect: string[]): TableRow[] | null {
   const expected = expect.flatMap((name) => matchColumns(Object.keys(values), name));
   const nested = (key: string): boolean => typeof values[key] === 'object' && values[key] !== null;
   const lists = Object.entries(values).filter((entry): entry is [string, JsonObject[]] =>
@@ -110,7 +93,7 @@ function unwrap(row: TableRow, expect: string[]): TableRow[] {
     expect.length === 0 ||
     expect.filter((name) => matchColumns(Object.keys(rows[0] ?? {}), name).length > 0).length >
       expected.length;
-  if (!list || !lists.some(holdsExpected)) return [row];
+  if (!list || !lists.some(holdsExpected)) return null;
   if (another) {
     const names = lists.map(([key]) => `"${key}"`).join(', ');
     throw badInput(`The file holds several lists: ${names}.`, 'Save the one to be read by itself.', place);

@@ -3,9 +3,9 @@ import { badInput, type Place } from '../../base/errors.ts';
 const MEGABYTE = 1_000_000;
 
 /** Below the longest string that JavaScript can hold. It also applies to a compressed file's content. */
-export const MAX_FILE_BYTES = 500 * MEGABYTE;
-export const MAX_ROWS = 2_000_000;
-export const MAX_COLUMNS = 20_000;
+const MAX_FILE_BYTES = 500 * MEGABYTE;
+const MAX_ROWS = 2_000_000;
+const MAX_COLUMNS = 20_000;
 export const MAX_NESTING = 100;
 
 export function checkSize(bytes: number, file: string): void {

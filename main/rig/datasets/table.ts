@@ -2,33 +2,34 @@ import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { badInput, codeOf, messageOf, RigbookError } from '../../base/errors.ts';
 import type { DataTable, TableFormat, TableOptions } from '../../protocols/rig-files.ts';
-import { decodeText } from './decode.ts';
+import { decodeInPieces, decodeText } from './decode.ts';
 import { readJson } from './json.ts';
 import { checkSize } from './limits.ts';
 
 /** The rows of a data file. Whatever is wrong with it becomes a bad-input error with its place. */
 export async function readTable(path: string, options: TableOptions = {}): Promise<DataTable> {
   const content = await readContent(path, options);
-  if ('bytes' in content) return readBinary(content.format, content.bytes, path, options);
-  const { format, text } = content;
-  const expect = options.expect ?? [];
-  const json =
-    format === 'json' || format === 'jsonl' || (!options.format && /^\s*(?:\[\s*)?\{\s*"/.test(text));
-  if (json) return { ...readJson(text, path, expect), decimalComma: false };
+  if ('rows' in content) return content;
   const { readDelimited } = await import('./delimited.ts');
-  return readDelimited(text, path, format === 'tsv' ? '\t' : ',', expect);
+  return readDelimited(content.text, path, content.delimiter, options.expect ?? []);
 }
 
-/** A text file's bytes end here, so that they are not held beside its text and its rows. */
+/** A delimited file's bytes end here, so that they are not held beside its text and its rows. */
 async function readContent(
   path: string,
   options: TableOptions,
-): Promise<{ format: 'parquet' | 'xlsx'; bytes: Buffer } | { format?: TableFormat; text: string }> {
+): Promise<DataTable | { text: string; delimiter: string }> {
   const bytes = await readBytes(path);
   const format = binaryFormat(bytes, path) ?? options.format ?? formatOfName(path);
-  return format === 'parquet' || format === 'xlsx'
-    ? { format, bytes }
-    : { format, text: decodeText(bytes, path) };
+  if (format === 'parquet' || format === 'xlsx') return readBinary(format, bytes, path, options);
+  if (format === 'json' || format === 'jsonl' || (!options.format && beginsAsJson(bytes, path)))
+    return { ...readJson(decodeInPieces(bytes, path), path, options.expect ?? []), decimalComma: false };
+  return { text: decodeText(bytes, path), delimiter: format === 'tsv' ? '\t' : ',' };
+}
+
+function beginsAsJson(bytes: Buffer, file: string): boolean {
+  const [start = ''] = decodeInPieces(bytes, file);
+  return /^\s*(?:\[\s*)?\{\s*"/.test(start);
 }
 
 export function formatOfName(path: string): TableFormat | undefined {

@@ -42,3 +42,16 @@ test('tasks that are spelled almost alike get a warning', async () => {
   expect(await codes(CLEAN.replace('café', 'Café.'))).toContain('similar-tasks');
   expect(await codes(CLEAN.replace('café', 'cafe\u0301'))).not.toContain('similar-tasks');
 });
+
+test('JSON rows that lack a key get a warning that names the first, and null gets none', async () => {
+  const findingsOf = async (second) => {
+    const rows = [{ tool: 'Größe' }, second, second].map((row) => ({ ...row, label: 1, score: 0.5 }));
+    workspace.write('calls.jsonl', rows.map((row) => JSON.stringify(row)).join('\n'));
+    const { findings } = await check('', RIG.replace('calls.csv', 'calls.jsonl'));
+    return findings.filter(({ code }) => code === 'field-absent');
+  };
+  expect(await findingsOf({ name: 'read_file' })).toMatchObject([
+    { level: 'warning', message: expect.stringMatching(/"tool" is absent from 2 of 3 rows.*calls.jsonl:2/) },
+  ]);
+  expect(await findingsOf({ tool: null })).toEqual([]);
+});

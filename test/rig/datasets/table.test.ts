@@ -32,6 +32,7 @@ test.each([
   ['CRLF between rows only', 'a.csv', CLEAN.replace(/(?<=label|\d)\n/g, '\r\n')],
   ['mixed line ends', 'a.csv', CLEAN.replace('\n', '\r\n')],
   ['CR', 'a.csv', CLEAN.replaceAll('\n', '\r')],
+  ['CR between rows only', 'a.csv', CLEAN.replace(/(?<=label|\d)\n/g, '\r')],
   ['spaces after the separators', 'a.csv', separated(', ')],
   ['spaces after most separators', 'a.csv', separated(', ').replace('", ', '",')],
   ['keys in several spellings', 'a.jsonl', LINES.join('\n').replace(/"tool"(?=:"a)/, '" Tool"')],
@@ -39,6 +40,8 @@ test.each([
   ['tabs under any name', 'a.txt', separated('\t')],
   ['an announced separator', 'a.csv', `sep=~\n${separated('~')}`],
   ['a title', 'a.csv', `Calls, as of May, by team\nlabel;\n\n${separated(';')}`],
+  ['a title as wide as the table', 'a.csv', `Exported,May\n${CLEAN}`],
+  ['a spare separator after one row', 'a.csv', CLEAN.replace('0\n', '0,\n')],
   ['empty rows', 'a.csv', `\n${CLEAN.replace('0\n', '0\n,\n \n')},,\n\n`],
   ['spare columns', 'a.csv', CLEAN.replace(/(?<=label|\d)\n/g, ',,\n')],
   ['spaces in the header', 'a.csv', CLEAN.replace('tool,label', ' tool , label')],
@@ -56,6 +59,14 @@ test.each([
 
 test.each([
   ['a.csv', 'tool,label\n"a\nb",0\nc,0,5\n', 'a.csv:4: This row has 3 cells'],
+  ['a.csv', 'label,tool,note\n0,a,\n1,b,c,\n', 'a.csv:3: This row has 4 cells'],
+  ['a.csv', 'tool,label,\na,0,\nb,0,5,\n', 'a.csv:3: This row has 4 cells'],
+  ['a.csv', 'Calls\na,0\nb,1\ntool,label\nx,1\ny,0\n', 'a.csv:2: This looks like a row of data'],
+  [
+    'a.json',
+    '{"data":[{"label":0},\n{"label":0,"label":1}]}',
+    'a.json:2, row 2: The key "label" occurs twice',
+  ],
   ['a.csv', 'tool,label\na,0\nb\n', 'a.csv:3: This row has 1 of'],
   ['a.csv', 'tool,label\na,0\n"b,1\nc,0\n', 'a.csv:3: A quoted cell'],
   ['a.csv', 'tool,label,label\na,0,1\n', 'a.csv:1: Two columns are called "label"'],
@@ -83,6 +94,24 @@ test.each([
   });
 });
 
+test.each(['Привет', 'καλά', 'مرحبا', 'wysyłka', 'a → b', '5 €'])(
+  'one stray byte does not turn %s into Windows-1252',
+  async (word) => {
+    const bytes = Buffer.concat([Buffer.from(`tool,label\n${word},0\n`), Buffer.from('café,1\n', 'latin1')]);
+    await expect(open('a.csv', bytes)).rejects.toThrow('a.csv:3: The file is UTF-8');
+  },
+);
+
+test('Windows-1252 whose bytes pair up as in UTF-8 is still read', async () => {
+  const bytes = Buffer.from('tool,label\n\x84Gru\xdf\x93 \x84\xc4\x93 \xabCAF\xc9\xa0\xbb,0\n', 'latin1');
+  expect(valuesOf(await open('a.csv', bytes))[0].tool).toBe('„Gruß“ „Ä“ «CAFÉ\u00a0»');
+});
+
+test('a key may repeat inside a cell', async () => {
+  const table = await open('a.jsonl', '{"tool":[{"a":1,"a":2}],"label":0}');
+  expect(valuesOf(table)).toEqual([{ tool: [{ a: 2 }], label: 0 }]);
+});
+
 test('refuses a huge file without reading it', async () => {
   const path = workspace.write('huge.csv', '');
   truncateSync(path, 600_000_000);
@@ -94,6 +123,14 @@ test('tells the decimal sign from the numbers', async () => {
   const signs = [];
   for (const text of texts) signs.push((await open('a.csv', text)).decimalComma);
   expect(signs).toEqual([true, false, true, false]);
+});
+
+test.each([
+  ['1,234', '7', true],
+  ['1,234', '0.5', false],
+  ['0,5', '0.5', true],
+])('between semicolons, %s beside %s has a decimal comma: %s', async (one, other, decimalComma) => {
+  expect(await open('a.csv', `tool;label\na;${one}\nb;${other}`)).toMatchObject({ decimalComma });
 });
 
 test('keeps odd columns, long integers, and quotes in plain TSV', async () => {
