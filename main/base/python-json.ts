@@ -18,7 +18,7 @@ export function leadingJson(text: string): CompactValue | null {
 }
 
 /** An object from its members' compact values. */
-export function compactObject(members: ReadonlyMap<string, string>): string {
+function compactObject(members: ReadonlyMap<string, string>): string {
   const sorted = [...members].sort(([left], [right]) => compareCodePoints(left, right));
   return `{${sorted.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(',')}}`;
 }

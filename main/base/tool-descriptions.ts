@@ -1,3 +1,4 @@
+import { matchLineStarts } from './line-starts.ts';
 import { findObjects, standsBelow, type LooseObject, type Span } from './loose-json.ts';
 
 /** A tool in a row's `descriptions`. Its own span is its whole entry, parameters included. */
@@ -19,7 +20,7 @@ export interface Heading {
 
 /** `NAME:` or `NAME(arguments):` at column 0, perhaps as an item of a list or in Markdown's marks. */
 const HEADING =
-  /(?<![^\n])([-*•] |\d{1,3}[.)] )?(?:\*\*|`)?([^\s*`]\S{0,119}?|(?:[^\s:]{1,40} ){1,3}[^\s:]{1,40}?)(?:\*\*|`)?(?:\([^()\n]{0,500}\))? ?:(?:[ \t]+|(?=[\r\n]|$))/dgu;
+  /([-*•] |\d{1,3}[.)] )?(?:\*\*|`)?([^\s*`]\S{0,119}?|(?:[^\s:]{1,40} ){1,3}[^\s:]{1,40}?)(?:\*\*|`)?(?:\([^()\n]{0,500}\))? ?:(?:[ \t]+|(?=[\r\n]|$))/duy;
 
 /** Words that head a section of a docstring. */
 const SECTION =
@@ -47,7 +48,7 @@ export function declaredTools(text: string, known: readonly string[] = []): Decl
 }
 
 export function findHeadings(text: string): Heading[] {
-  return [...text.matchAll(HEADING)].map((match) => {
+  return matchLineStarts(text, HEADING).map((match) => {
     const [start = 0, end = 0] = match.indices?.[2] ?? [];
     const span = { start: match.index, end: match.index + match[0].length };
     return { name: text.slice(start, end), nameSpan: { start, end }, span, bulleted: match[1] !== undefined };

@@ -2,9 +2,9 @@
  * Agent transcripts in the ReAct style, read as Merlin v0.1 reads them. Its reference is in Python, so
  * white space, line starts and JSON follow Python here.
  */
-import { compactObject, leadingJson } from './python-json.ts';
+import { matchLineStarts } from './line-starts.ts';
+import { leadingJson } from './python-json.ts';
 
-const LINE_START = String.raw`(?<![^\n])`;
 /** Python's white space, less the line feed. */
 const BLANKS = String.raw`\t\v\f\r\x1c-\x1f\x85\p{Zs}\u2028\u2029`;
 const SPACE = String.raw`[\n${BLANKS}]`;
@@ -18,12 +18,12 @@ const ANY_LABELS = historyLabels(String.raw`(?:(?:\(\d+\)|\d+[.)])[ \t]*)?`);
 
 function actionLabel(words: string): RegExp {
   const number = String.raw`(?:\(\p{Nd}+\)|\p{Nd}+[.)])[ \t]*`;
-  return new RegExp(String.raw`${LINE_START}[ \t]*(?:${number})?\*{0,2}${words}\*{0,2}[ \t]*:`, 'giu');
+  return new RegExp(String.raw`[ \t]*(?:${number})?\*{0,2}${words}\*{0,2}[ \t]*:`, 'iuy');
 }
 
 function historyLabels(number: string): RegExp {
   const label = `(?:${number}(thought|action input|action)|(observation|final answer))`;
-  return new RegExp(`${LINE_START}[${BLANKS}]*${label}${SPACE}*:${SPACE}*`, 'giu');
+  return new RegExp(`[${BLANKS}]*${label}${SPACE}*:${SPACE}*`, 'iuy');
 }
 
 /** The name of the tool that an action calls; empty if it has no `Action:` line. */
@@ -40,8 +40,8 @@ export function merlinAction(text: string): string {
 }
 
 function readAction(text: string): { name: string; input: string } {
-  const [input] = text.matchAll(ACTION_INPUT);
-  const actions = [...text.matchAll(ACTION)];
+  const [input] = matchLineStarts(text, ACTION_INPUT);
+  const actions = matchLineStarts(text, ACTION);
   const action = actions.findLast(({ index }) => input !== undefined && index < input.index) ?? actions[0];
   const after = (label: RegExpExecArray | undefined): string =>
     label ? text.slice(label.index + label[0].length) : '';
@@ -58,14 +58,15 @@ function unfenced(text: string): string {
 /** A history as Merlin is given it: a JSON array of `{arguments, observation, tool}`. */
 export function merlinHistory(text: string): string {
   const events = readEvents(text, NUMBERED_LABELS).map(({ tool, input, observation }) => {
-    const members = new Map<string, string>();
-    if (tool !== undefined) members.set('tool', JSON.stringify(tool));
-    if (observation !== undefined) members.set('observation', JSON.stringify(observation));
+    // In the order of their keys.
+    const members: string[] = [];
     if (input !== undefined) {
       const value = leadingJson(input);
-      members.set('arguments', value?.end === input.length ? value.json : JSON.stringify(input));
+      members.push(`"arguments":${value?.end === input.length ? value.json : JSON.stringify(input)}`);
     }
-    return compactObject(members);
+    if (observation !== undefined) members.push(`"observation":${JSON.stringify(observation)}`);
+    if (tool !== undefined) members.push(`"tool":${JSON.stringify(tool)}`);
+    return `{${members.join(',')}}`;
   });
   return `[${events.join(',')}]`;
 }
@@ -84,12 +85,12 @@ export interface HistoryEvent {
  * `Action:` line without one is text that a tool returned.
  */
 export function historyEvents(text: string): HistoryEvent[] {
-  const numbered = text.matchAll(NUMBERED_LABELS).some((label) => label[1] !== undefined);
+  const numbered = matchLineStarts(text, NUMBERED_LABELS).some((label) => label[1] !== undefined);
   return readEvents(text, numbered ? NUMBERED_LABELS : ANY_LABELS);
 }
 
 function readEvents(text: string, labelPattern: RegExp): HistoryEvent[] {
-  const labels = [...text.matchAll(labelPattern)];
+  const labels = matchLineStarts(text, labelPattern);
   const opening = strip(text.slice(0, labels[0]?.index));
   const events: HistoryEvent[] = opening ? [{ observation: opening }] : [];
   let open: HistoryEvent = {};

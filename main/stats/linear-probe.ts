@@ -1,5 +1,6 @@
 import { sum } from '../base/lists.ts';
 import type { TermCounts } from './char-grams.ts';
+import { sigmoid, softplus } from './logistic.ts';
 import { minimize, type Objective } from './minimize.ts';
 
 /** A distinct text with how many training rows of each class have it. */
@@ -96,12 +97,4 @@ function lengthOf({ terms, counts }: TermCounts, idf: Float64Array): number {
     squares += value * value;
   }
   return Math.sqrt(squares) || 1;
-}
-
-function sigmoid(logit: number): number {
-  return 1 / (1 + Math.exp(-logit));
-}
-
-function softplus(logit: number): number {
-  return Math.max(logit, 0) + Math.log1p(Math.exp(-Math.abs(logit)));
 }

@@ -164,8 +164,8 @@ function factsOf(fields: readonly Field[]): PackingFacts {
 
 /** Whether no token that overlaps these code points was cut. */
 function isKept([from, to]: Range, offsets: Uint32Array, ranges: readonly Range[]): boolean {
-  for (let token = 0; token * 2 < offsets.length && at(offsets, token * 2) < to; token++) {
-    const overlaps = at(offsets, token * 2 + 1) > from;
+  for (let token = 0; (offsets[token * 2] ?? to) < to; token++) {
+    const overlaps = (offsets[token * 2 + 1] ?? 0) > from;
     if (overlaps && !ranges.some(([start, end]) => start <= token && token < end)) return false;
   }
   return true;

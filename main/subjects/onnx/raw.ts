@@ -26,17 +26,16 @@ export function encodeRequest({ layout, sequences }: TokenRequest): Uint8Array {
     view.setUint32(offset, ids.length, true);
     view.setUint32(offset + 4, secondText, true);
     offset += 8;
-    for (const id of ids) {
-      if (width === 2) view.setUint16(offset, id, true);
-      else view.setUint32(offset, id, true);
-      offset += width;
+    for (let index = 0; index < ids.length; index++, offset += width) {
+      if (width === 2) view.setUint16(offset, ids[index] ?? 0, true);
+      else view.setUint32(offset, ids[index] ?? 0, true);
     }
   }
   return bytes;
 }
 
 function needsFourBytes(ids: Uint32Array): boolean {
-  for (const id of ids) if (id > 0xffff) return true;
+  for (let index = 0; index < ids.length; index++) if ((ids[index] ?? 0) > 0xffff) return true;
   return false;
 }
 

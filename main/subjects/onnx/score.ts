@@ -1,5 +1,6 @@
 import { at, sum } from '../../base/lists.ts';
 import type { ScoreOutput } from '../../base/rows.ts';
+import { sigmoid } from '../../stats/logistic.ts';
 import { decodeLogits } from './raw.ts';
 import type { OnnxSettings, ScoreForm } from './settings.ts';
 
@@ -25,10 +26,6 @@ function scoreOf(logits: readonly number[], form: ScoreForm): number {
   const largest = Math.max(...logits);
   const weights = logits.map((logit) => Math.exp(logit - largest));
   return sum(form.positive.map((index) => at(weights, index))) / sum(weights);
-}
-
-function sigmoid(value: number): number {
-  return 1 / (1 + Math.exp(-value));
 }
 
 /** Whether the score form means anything for a graph with so many logits. */

@@ -6,12 +6,13 @@ import type { Tokenizer as NativeTokenizer } from 'tokenizers';
 import { z } from 'zod';
 import { at } from '../../base/lists.ts';
 import { codePoints } from './forms.ts';
-import { Recent } from './recent.ts';
 
-const CACHED_CHARACTERS = 4_000_000;
+const CACHED_CHARACTERS = 8_000_000;
 /** An entry's own weight in characters. */
 const ENTRY_CHARACTERS = 120;
-const BETWEEN_WORDS = /[ \n]/;
+const [SPACE, LINE_FEED] = [0x20, 0x0a];
+/** The engine keeps integers of up to 30 bits unboxed. */
+const SMALL_INTEGER = 2 ** 30 - 1;
 const NONE: readonly number[] = [];
 
 const bertSplitting = z.object({ type: z.literal('BertPreTokenizer') });
@@ -37,6 +38,7 @@ export interface Tokens {
 export type Encoder = (text: string) => Promise<Tokens>;
 
 interface Word {
+  spelling: string;
   /** In code points. */
   length: number;
   /** Settles once `ids` and `offsets` are there; null from then on. */
@@ -52,11 +54,18 @@ export function tokenizesWordByWord(file: string): boolean {
 
 /** Gives what `whole` gives, sooner. */
 export function wordEncoder(native: NativeTokenizer, withOffsets: boolean, whole: Encoder): Encoder {
-  const recent = new Recent<Word>(CACHED_CHARACTERS, ENTRY_CHARACTERS);
+  // By a hash of their spelling, so that a known word is found without being cut out of its text.
+  const known = new Map<number, Word>();
+  let knownCharacters = 0;
+  let batch: { words: Word[]; done: Promise<void> } | null = null;
 
-  async function tokenize(fresh: ReadonlyMap<Word, string>): Promise<void> {
-    const encodings = await native.encodeBatch([...fresh.values()], { addSpecialTokens: false });
-    for (const [index, word] of [...fresh.keys()].entries()) {
+  async function tokenize(words: readonly Word[]): Promise<void> {
+    // The other texts of the caller's block join the batch meanwhile.
+    await Promise.resolve();
+    batch = null;
+    const spellings = words.map(({ spelling }) => spelling);
+    const encodings = await native.encodeBatch(spellings, { addSpecialTokens: false });
+    for (const [index, word] of words.entries()) {
       const encoding = at(encodings, index);
       word.ids = encoding.getIds();
       if (withOffsets) word.offsets = encoding.getOffsets().flat();
@@ -64,43 +73,69 @@ export function wordEncoder(native: NativeTokenizer, withOffsets: boolean, whole
     }
   }
 
-  return async (text) => {
-    const fresh = new Map<Word, string>();
-    const words = text.split(BETWEEN_WORDS).map((spelling) => {
-      const known = recent.get(spelling);
-      if (known) return known;
-      const word: Word = { length: codePoints(spelling), pending: null, ids: NONE, offsets: NONE };
+  function learn(spelling: string, key: number): Word {
+    if (!batch) {
+      const words: Word[] = [];
+      batch = { words, done: tokenize(words) };
+    }
+    const word = { spelling, length: codePoints(spelling), pending: batch.done, ids: NONE, offsets: NONE };
+    batch.words.push(word);
+    knownCharacters += spelling.length + ENTRY_CHARACTERS;
+    if (knownCharacters > CACHED_CHARACTERS) {
+      known.clear();
+      knownCharacters = 0;
+    }
+    known.set(key, word);
+    return word;
+  }
+
+  function wordsOf(text: string): Word[] {
+    const words: Word[] = [];
+    for (let [start, end, key] = [0, 0, 0]; end <= text.length; end++) {
+      const unit = end < text.length ? text.charCodeAt(end) : SPACE;
+      if (unit !== SPACE && unit !== LINE_FEED) {
+        key = (Math.imul(key, 131) + unit) & SMALL_INTEGER;
+        continue;
+      }
+      const word = known.get(key);
+      const isIt = word !== undefined && standsAt(text, start, end, word.spelling);
       // A copy, as a slice would keep its whole text in memory.
-      recent.set(structuredClone(spelling), word);
-      fresh.set(word, spelling);
-      return word;
-    });
-    const tokenized = fresh.size > 0 ? tokenize(fresh) : null;
-    for (const word of fresh.keys()) word.pending = tokenized;
-    const awaited = new Set<Promise<void>>();
-    for (const { pending } of words) if (pending) awaited.add(pending);
+      words.push(isIt ? word : learn(structuredClone(text.slice(start, end)), key));
+      start = end + 1;
+      key = 0;
+    }
+    return words;
+  }
+
+  return async (text) => {
+    const words = wordsOf(text);
     try {
-      await Promise.all(awaited);
+      for (const { pending } of words.filter((word) => word.pending !== null)) await pending;
     } catch {
       // The word at fault may be another text's, which shared its batch.
       return whole(text);
     }
-    return { ids: idsOf(words), offsets: withOffsets ? offsetsOf(words) : null };
+    return tokensOf(words, withOffsets);
   };
 }
 
-function idsOf(words: readonly Word[]): Uint32Array {
-  const all: number[] = [];
-  for (const { ids } of words) for (const id of ids) all.push(id);
-  return new Uint32Array(all);
+function standsAt(text: string, start: number, end: number, spelling: string): boolean {
+  if (spelling.length !== end - start) return false;
+  for (let index = 0; index < spelling.length; index++)
+    if (spelling.charCodeAt(index) !== text.charCodeAt(start + index)) return false;
+  return true;
 }
 
-function offsetsOf(words: readonly Word[]): Uint32Array {
-  const all: number[] = [];
-  let start = 0;
-  for (const { offsets, length } of words) {
-    for (const offset of offsets) all.push(start + offset);
-    start += length + 1;
+function tokensOf(words: readonly Word[], withOffsets: boolean): Tokens {
+  let total = 0;
+  for (const word of words) total += word.ids.length;
+  const ids = new Uint32Array(total);
+  const offsets = withOffsets ? new Uint32Array(2 * total) : null;
+  let [token, edge, start] = [0, 0, 0];
+  for (const word of words) {
+    for (const id of word.ids) ids[token++] = id;
+    if (offsets) for (const offset of word.offsets) offsets[edge++] = start + offset;
+    start += word.length + 1;
   }
-  return new Uint32Array(all);
+  return { ids, offsets };
 }

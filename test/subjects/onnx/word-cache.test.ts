@@ -63,3 +63,13 @@ it('a word that cannot be tokenized fails only the texts that hold it', async ()
   expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
   expect([...results[1].value.ids]).toEqual([TOKENIZER.model.vocab.attack]);
 });
+
+it('words that share a hash keep their own tokens', async () => {
+  // 131 × 98 + 97 = 131 × 97 + 228
+  const texts = ['ba', 'a\u00e4', 'ba a\u00e4 ba'];
+  const [ours, native] = [await load(TOKENIZER), Tokenizer.fromString(JSON.stringify(TOKENIZER))];
+  for (const one of texts) {
+    const whole = await native.encode(one, null, { addSpecialTokens: false });
+    expect([...(await ours.encode(one)).ids]).toEqual(whole.getIds());
+  }
+});

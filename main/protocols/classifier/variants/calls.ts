@@ -1,3 +1,4 @@
+import { matchLineStarts } from '../../../base/line-starts.ts';
 import { findObjects, standsBelow, type LooseObject, type Span } from '../../../base/loose-json.ts';
 
 /** A place where a tool's name would stand if it were called or declared there. */
@@ -7,8 +8,7 @@ export interface Site extends Span {
   certain: boolean;
 }
 
-const LABEL =
-  /(?<![^\n])[ \t]*(?:(\(\d+\)|\d+[.)])[ \t]*)?\*{0,2}action([ \t_]+input)?\*{0,2}[ \t]*:(?:\*\*)?/giu;
+const LABEL = /[ \t]*(?:(\(\d+\)|\d+[.)])[ \t]*)?\*{0,2}action([ \t_]+input)?\*{0,2}[ \t]*:(?:\*\*)?/iuy;
 
 const ARGUMENT_KEYS = ['arguments', 'args', 'input', 'parameters', 'params', 'action_input', 'tool_input'];
 const PAYLOAD_KEYS = [...ARGUMENT_KEYS, 'observation', 'result', 'output', 'response'];
@@ -27,7 +27,7 @@ const FUNCTION_CALL =
 
 /** Where a history or an action calls tools: in `Action:` lines, else as JSON or as `name(…)`. */
 export function findCalls(text: string): Site[] {
-  const labels = [...text.matchAll(LABEL)];
+  const labels = matchLineStarts(text, LABEL);
   const lines = labels.flatMap((_, index) => actionLine(text, labels, index));
   // Here JSON and brackets are arguments, or what a tool returned.
   if (labels.some((label) => label[2] !== undefined)) return lines;

@@ -24,7 +24,7 @@ export function hasSeveralWords(name: string): boolean {
 }
 
 /** Every place in a field where a name would be declared or called. It does not depend on the name. */
-export function findSites(field: TextField, text: string): Site[] {
+function findSites(field: TextField, text: string): Site[] {
   switch (field) {
     case 'request':
       return [];
