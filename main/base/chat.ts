@@ -57,3 +57,13 @@ export interface ChatOutput {
   loadSeconds: number | null;
   replySeconds: number | null;
 }
+
+/** Of JSON that a model wrote: far beyond any tool's arguments, and well within what recursive code can walk. */
+export const DEEPEST_JSON = 100;
+
+/** Parses JSON that a model wrote. 1e999 would be Infinity, which has no JSON form, so it becomes a text. */
+export function parseModelJson(text: string): Json {
+  return JSON.parse(text, (_key, value: unknown) =>
+    typeof value === 'number' && !Number.isFinite(value) ? String(value) : value,
+  ) as Json;
+}

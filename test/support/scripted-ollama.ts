@@ -206,6 +206,7 @@ export async function startScriptedOllama({
     /** While it is set, a pull stalls half way, and this function gets its response. */
     stallPull: null,
     loaded: () => [...loaded.keys()],
+    unload: (name) => loaded.delete(fullName(name)),
     /** Puts other weights, a template or parameters behind a name: `change('a', {weights: 'new'})`. */
     change: (name, changes) => Object.assign(installed.get(fullName(name)), changes),
     remove(name) {

@@ -70,36 +70,58 @@ export async function connect(url: URL, apiKey: string | null = null): Promise<C
   };
 }
 
-async function dispatch(
+/** Through undici's handlers, as the stream of its `request` costs more than a fast server's reply. */
+function dispatch(
   agent: Dispatcher,
   target: { origin: string; path: string; headers: Record<string, string> },
   call: Call,
 ): Promise<Exchange> {
-  const chunks: Buffer[] = [];
+  const { body, signal } = call;
   const limit = Math.ceil(call.silenceSeconds * 1000);
+  const { promise, resolve } = Promise.withResolvers<Exchange>();
+  const chunks: Buffer[] = [];
   let status = 0;
-  try {
-    const response = await agent.request({
-      ...target,
-      method: call.body === undefined ? 'GET' : 'POST',
-      body: call.body,
-      signal: call.signal,
-      headersTimeout: limit,
-      bodyTimeout: limit,
-    });
-    status = response.statusCode;
-    await new Promise((resolve, reject) => {
-      response.body.on('end', resolve).on('error', reject);
-      response.body.on('data', (bytes: Buffer) => {
+  let started: Dispatcher.DispatchController | undefined;
+
+  function end(error?: unknown): void {
+    signal?.removeEventListener('abort', abort);
+    const broken = error
+      ? { how: breakageOf(error, status), detail: messageOf(error) || codeOf(error) }
+      : null;
+    resolve({ status, body: Buffer.concat(chunks), broken });
+  }
+  // It does not wait for a connection that is still being made.
+  function abort(): void {
+    const error = new Error(messageOf(signal?.reason));
+    started?.abort(error);
+    end(error);
+  }
+
+  if (signal?.aborted) {
+    abort();
+    return promise;
+  }
+  signal?.addEventListener('abort', abort);
+  const method = body === undefined ? 'GET' : 'POST';
+  agent.dispatch(
+    { ...target, method, body, headersTimeout: limit, bodyTimeout: limit },
+    {
+      onRequestStart(controller) {
+        started = controller;
+        if (signal?.aborted) abort();
+      },
+      onResponseStart(_, code) {
+        status = code;
+      },
+      onResponseData(_, bytes) {
         chunks.push(bytes);
         if (status === 200) call.onBytes?.(bytes);
-      });
-    });
-    return { status, body: Buffer.concat(chunks), broken: null };
-  } catch (error) {
-    const broken = { how: breakageOf(error, status), detail: messageOf(error) || codeOf(error) };
-    return { status, body: Buffer.concat(chunks), broken };
-  }
+      },
+      onResponseEnd: () => end(),
+      onResponseError: (_, error) => end(error),
+    },
+  );
+  return promise;
 }
 
 function breakageOf(error: unknown, status: number): Breakage {

@@ -8,12 +8,18 @@ import { faultOf, isTransportFault } from './faults.ts';
 import { pause, RETRY_WAITS_MS } from './inquiry.ts';
 import type { Reading } from './wire.ts';
 
+interface Asked {
+  request: string;
+  exchange: Exchange;
+  state: Reading['state'];
+  facts: JsonObject;
+}
+
 /** What the loop needs of one model on one kind of server. */
 export interface ChatServer {
   /** Its address, for messages on this machine. */
   shown: string;
-  ask(input: ChatInput): Promise<{ request: string; exchange: Exchange; facts: JsonObject }>;
-  read(body: Uint8Array): Reading;
+  ask(input: ChatInput): Promise<Asked>;
   /** Whether it still answers at all. */
   alive(): Promise<boolean>;
 }
@@ -62,11 +68,10 @@ async function* attempts(
 }
 
 async function attempt(server: ChatServer, cell: PlannedCell, input: ChatInput): Promise<Outcome> {
-  const { request, exchange, facts } = await server.ask(input);
-  let { state } = server.read(exchange.body);
+  const { request, exchange, state, facts } = await server.ask(input);
   // Ollama gives up on a looping model by just ending the stream, and does the same as it shuts down.
-  if (state === 'unended' && !exchange.broken && !(await server.alive())) state = 'torn';
-  const fault = faultOf(exchange, state);
+  const hasShutDown = state === 'unended' && !exchange.broken && !(await server.alive());
+  const fault = faultOf(exchange, hasShutDown ? 'torn' : state);
   const asked = { cell, request: Buffer.from(request), facts };
   if (fault) return { ...asked, status: 'error', response: null, fault };
   return { ...asked, status: state === 'whole' ? 'done' : 'truncated', response: exchange.body };

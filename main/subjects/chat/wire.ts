@@ -1,4 +1,4 @@
-import type { ChatOutput, ChatTool } from '../../base/chat.ts';
+import { DEEPEST_JSON, parseModelJson, type ChatOutput, type ChatTool } from '../../base/chat.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 
 /** What a response body with status 200 held. */
@@ -37,9 +37,21 @@ export function parseObject(text: string): JsonObject | null {
   }
 }
 
-/** Arguments that came as JSON text. Anything but an object stays as the model wrote it. */
-export function argumentsIn(text: string): Json {
-  return text.trim() === '' ? {} : (parseObject(text) ?? text);
+/** A call's arguments, as a value or as JSON text. Any text but that of an object stays as the model wrote it. */
+export function argumentsIn(given: Json): Json {
+  if (typeof given !== 'string') return isTooDeep(given) ? `(nested over ${DEEPEST_JSON} deep)` : given;
+  if (given.trim() === '') return {};
+  try {
+    const parsed = parseModelJson(given);
+    return isJsonObject(parsed) && !isTooDeep(parsed) ? parsed : given;
+  } catch {
+    return given;
+  }
+}
+
+function isTooDeep(value: Json, depth = 1): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > DEEPEST_JSON || Object.values(value).some((part) => isTooDeep(part, depth + 1));
 }
 
 /** A message whose content is neither text nor absent is of a format that would be misread as empty. */

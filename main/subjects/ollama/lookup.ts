@@ -51,17 +51,19 @@ export function watchForChange(client: OllamaClient, card: ModelCard): (limits: 
   const pinned = canonicalJson(pinnedParts(card));
   let digest = card.tag.digest;
   return async (limits) => {
+    let hasNewManifest = false;
     try {
       const tag = entryNamed((await client.tags(limits)) ?? [], card.name) ?? {};
       if (digest !== undefined && (tag.digest === undefined || tag.digest === digest)) return true;
-      // A new manifest can hold the same model, with another licence text, say.
+      hasNewManifest = digest !== undefined;
+      // Only the card can clear a new manifest, which may differ in no more than its licence text.
       const shown = await client.show(card.name, limits);
-      if (!shown) return digest === undefined;
+      if (!shown) return !hasNewManifest;
       if (canonicalJson(pinnedParts({ ...card, tag, shown })) !== pinned) return false;
       digest = tag.digest;
       return true;
     } catch (error) {
-      if (error instanceof NoAnswer) return true;
+      if (error instanceof NoAnswer) return !hasNewManifest;
       throw error;
     }
   };

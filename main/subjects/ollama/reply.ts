@@ -46,5 +46,5 @@ function addChunk(output: ChatOutput, chunk: JsonObject): void {
 /** A call's `id` is random, so it stays out of the output. */
 function toolCall(call: JsonObject): ToolCall {
   const { name, arguments: given = {} } = objectIn(call.function);
-  return { name: textIn(name), arguments: typeof given === 'string' ? argumentsIn(given) : given };
+  return { name: textIn(name), arguments: argumentsIn(given) };
 }

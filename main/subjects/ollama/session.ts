@@ -1,6 +1,7 @@
 import type { ChatInput } from '../../base/chat.ts';
 import type { Finding } from '../../base/findings.ts';
 import { silenceLimit } from '../chat/connection.ts';
+import { faultOf } from '../chat/faults.ts';
 import { asServerDown, INQUIRY_SECONDS, lastLook } from '../chat/inquiry.ts';
 import { measureChats, type ChatServer } from '../chat/measure.ts';
 import type { DriverContext, Session } from '../driver.ts';
@@ -55,7 +56,6 @@ export async function openOllama(
 function chatServer(client: OllamaClient, card: ModelCard, residence: Residence, limits: Limits): ChatServer {
   return {
     shown: client.connection.shown,
-    read: readOllamaReply,
     alive: () =>
       client.version().then(
         () => true,
@@ -65,11 +65,13 @@ function chatServer(client: OllamaClient, card: ModelCard, residence: Residence,
       if (input.cold) await residence.unload(UNLOAD_SECONDS.cold, limits.signal);
       const warm = await residence.isWarm(input.generation);
       const sent = await client.send((ollama) => ollama.chat(chatRequest(card.name, input)), limits);
-      if (sent.exchange.status !== 200 || sent.exchange.broken) {
+      const { state } = readOllamaReply(sent.exchange.body);
+      if (faultOf(sent.exchange, state)) {
         residence.forget();
-        return { ...sent, facts: { warm, gpuShare: null } };
+        return { ...sent, state, facts: { warm, gpuShare: null } };
       }
-      return { ...sent, facts: { warm, gpuShare: (await residence.answered(input.generation)).gpuShare } };
+      const { gpuShare } = await residence.answered(input.generation);
+      return { ...sent, state, facts: { warm, gpuShare } };
     },
   };
 }

@@ -56,6 +56,6 @@ function addCallPiece(calls: CallPieces, piece: JsonObject): void {
   const { name, arguments: given } = objectIn(piece.function);
   const index = numberIn(piece.index) ?? (name ? calls.size : calls.size - 1);
   const call = calls.get(index) ?? { name: '', text: '' };
-  const text = typeof given === 'string' ? given : given ? JSON.stringify(given) : '';
+  const text = typeof given === 'string' ? given : given ? JSON.stringify(argumentsIn(given)) : '';
   calls.set(index, { name: call.name || textIn(name), text: call.text + text });
 }

@@ -54,7 +54,6 @@ export async function openOpenai(
   });
   const server: ChatServer = {
     shown: connection.shown,
-    read: readCompletion,
     alive: () =>
       inquirer.api('/models').then(
         () => true,
@@ -66,7 +65,8 @@ export async function openOpenai(
         ...limits,
         body: request,
       });
-      return { request, exchange, facts: { warm: null, gpuShare: null } };
+      const { state } = readCompletion(exchange.body);
+      return { request, exchange, state, facts: { warm: null, gpuShare: null } };
     },
   };
   return {

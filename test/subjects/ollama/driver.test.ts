@@ -70,6 +70,21 @@ describe('a request', () => {
     expect(server.loaded()).toEqual([]);
   });
 
+  test('after a failure in mid-stream finds out that the model went down with it', async () => {
+    const { server, ask } = await open();
+    const { reply } = server;
+    await ask(chatInput());
+    server.reply = () => {
+      server.reply = reply;
+      server.unload('m');
+      return { content: 'H', error: 'the runner has stopped' };
+    };
+    expect(await ask(chatInput(), chatInput())).toMatchObject([
+      { status: 'error' },
+      { status: 'done', facts: { warm: false } },
+    ]);
+  });
+
   test('that the user stops is no attempt', async () => {
     const { server, ask, stop } = await open();
     server.reply = () => {
@@ -77,6 +92,17 @@ describe('a request', () => {
       return { fault: 'hang' };
     };
     expect(await ask(chatInput(), chatInput())).toEqual([]);
+  });
+
+  test('that the user stops in mid-reply frees the server, and none is sent after a stop', async () => {
+    const server = await serve({ pullable: ['added'] });
+    const stop = new AbortController();
+    const freed = new Promise((resolve) => (server.stallPull = (response) => response.on('close', resolve)));
+    const pull = () => pullModel(ollamaUrl(server.url), 'added', () => stop.abort(), stop.signal);
+    await expect(pull()).rejects.toThrow('was stopped');
+    await freed;
+    await expect(pull()).rejects.toThrow('was stopped');
+    expect(server.requests).toHaveLength(1);
   });
 
   test('takes a login from the host and shows it nowhere', async () => {
@@ -170,8 +196,11 @@ describe('identity', () => {
   });
 
   test('is the manifest where a proxy forbids the model card, and refused where it forbids the list', async () => {
-    const { session } = await open({ forbidden: ['/api/show'] });
+    const { server, session } = await open({ forbidden: ['/api/show'] });
     expect(Object.keys(session.identity.pinned)).toEqual(['manifest']);
+    expect(await session.unchanged()).toBe(true);
+    server.change('m', { weights: 'new' });
+    expect(await session.unchanged()).toBe(false);
     await expect(open({ forbidden: ['/api/tags'] })).rejects.toThrow('refused access');
   });
 

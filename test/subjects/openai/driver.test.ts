@@ -2,9 +2,13 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { canonicalJson } from '../../../main/base/json.ts';
+import { ollama } from '../../../main/subjects/ollama/index.ts';
 import { openai } from '../../../main/subjects/openai/index.ts';
 import { readCompletion } from '../../../main/subjects/openai/reply.ts';
+import { NATIVE, restraintRig } from '../../support/chat-rigs.ts';
 import { chatInput, openSession } from '../../support/driver-session.ts';
+import { createWorkspace } from '../../support/workspace.ts';
 
 const events = (deltas, finish_reason) =>
   [...deltas.map((delta) => ({ delta })), { delta: {}, finish_reason }]
@@ -91,6 +95,32 @@ test('calls are joined from their pieces, and broken arguments stay as written',
       { name: 'b', arguments: '{"y' },
     ],
   });
+});
+
+test.each([
+  ['text', (deep) => JSON.stringify(deep)],
+  ['a value', (deep) => deep],
+])('arguments that come as %s and are nested very deep can be stored', (_, written) => {
+  const deep = `{"city":${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
+  const message = `{"tool_calls":[{"function":{"name":"weather","arguments":${written(deep)}}}]}`;
+  for (const { toolCalls } of [
+    openai.decode(Buffer.from(`{"choices":[{"message":${message},"finish_reason":"stop"}]}`)),
+    ollama.decode(Buffer.from(`{"message":${message},"done":true,"done_reason":"stop"}`)),
+  ])
+    expect(JSON.parse(canonicalJson(toolCalls))).toEqual([
+      { name: 'weather', arguments: expect.any(String) },
+    ]);
+});
+
+test('a call with a number beyond any double is graded, stored and verified like any other', async () => {
+  const call = { index: 0, function: { name: 'weather', arguments: '{"city": 1e999}' } };
+  const { url } = await serve({ body: events([{ tool_calls: [call] }], 'tool_calls') });
+  const workspace = createWorkspace();
+  onTestFinished(() => workspace.remove());
+  workspace.write('rig.yaml', restraintRig([{ name: 'm', openai: { url } }], NATIVE));
+  // Parseable, the right tool and the right argument name, but not the right value.
+  expect((await workspace.json('run', 'rig.yaml')).models).toMatchObject([{ points: 3, maxPoints: 4 }]);
+  expect((await workspace.run('verify')).status).toBe(0);
 });
 
 test.each([

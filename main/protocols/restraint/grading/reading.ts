@@ -1,5 +1,4 @@
-import type { ToolCall } from '../../../base/chat.ts';
-import type { JsonObject } from '../../../base/json.ts';
+import { DEEPEST_JSON, parseModelJson, type ToolCall } from '../../../base/chat.ts';
 import type { Flaw, Format, Interface, Reply, ReplyKeys } from '../shapes.ts';
 import { findObjects, type ObjectSpan } from './json-objects.ts';
 import { partReasoning } from './reasoning.ts';
@@ -12,9 +11,6 @@ export interface Reading {
   call: ToolCall | null;
   answer: string | null;
 }
-
-/** Far beyond any tool's arguments, and well within what recursive code can walk. */
-const DEEPEST = 100;
 
 /** Room for the quotes and the indentation around a key. */
 const KEY_SURROUNDINGS = 40;
@@ -47,8 +43,8 @@ function readText(text: string, keys: ReplyKeys): Reading {
   if (!span) return unparseable(text.trim() === '' ? 'empty' : 'no-object');
   if (second) return unparseable('several');
   if (span.repeatsKey) return unparseable('repeated-key');
-  if (span.depth > DEEPEST) return unparseable('too-deep');
-  const object = JSON.parse(text.slice(span.start, span.end), keepStorable) as JsonObject;
+  if (span.depth > DEEPEST_JSON) return unparseable('too-deep');
+  const object = parseModelJson(text.slice(span.start, span.end));
   const tool = member(object, keys.tool) ?? null;
   const answer = member(object, keys.answer) ?? null;
   return {
@@ -70,11 +66,6 @@ function followsKey(text: string, start: number, key: string): boolean {
   const before = text.slice(Math.max(0, start - key.length - KEY_SURROUNDINGS), start).replace(/\s/g, '');
   const forms = [`"${key}":`, `'${key}':`, `{${key}:`, `,${key}:`];
   return forms.some((form) => before.endsWith(form.replace(/\s/g, ''))) && text.indexOf('{') < start;
-}
-
-/** 1e999 parses to Infinity, which has no JSON form. */
-function keepStorable(_key: string, value: unknown): unknown {
-  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 }
 
 function formatOf(before: string, after: string): Format {
