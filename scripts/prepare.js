@@ -6,8 +6,8 @@ import { npm, ROOT } from './npm.js';
 const { env } = process;
 const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
 
-// npm prepares a git clone with an `npm install` that inherits -g. That puts a link to the temporary clone
-// in place of the folder being installed, and would leave a broken command behind.
+// npm prepares a git clone with an `npm install` that inherits -g. That one takes over the folder into which
+// the outer install is still unpacking, and would leave a broken command behind.
 if (isGlobal && env._PACOTE_NO_PREPARE_) {
   console.error(
     'npm cannot install a package that needs a build globally from a git URL. Pack it first:\n' +

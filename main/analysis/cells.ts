@@ -1,5 +1,5 @@
 import type { CellCounts, MeasuredCell, PlannedCell } from '../base/cells.ts';
-import { chainStart, type ChainHead, type Entry } from '../base/chain.ts';
+import { chainStart, nextLink, type ChainHead, type Entry } from '../base/chain.ts';
 import type { Digest } from '../base/hash.ts';
 import { count } from '../base/lists.ts';
 import type { Attempt, RecordOf } from '../base/records.ts';
@@ -96,6 +96,9 @@ export function replayRun(
   let head = chainStart(run.id);
   for (const chained of records.entries(run.id)) {
     if (chained.seq > throughSeq) break;
+    // An entry's facts go into figures, and SQLite does not notice a flipped bit.
+    if (chained.link !== nextLink(head.link, chained.body))
+      throw inconsistent(`Entry ${chained.seq} of run ${shortId(run.id)} is damaged or was edited.`);
     head = chained;
     const entry = JSON.parse(chained.body) as Entry;
     tracker.add(entry);

@@ -11,7 +11,14 @@ import { figuresOf, gradeRun, type Figures } from './analyse.ts';
 import type { ReplayedRun } from './cells.ts';
 import { courseOf, type Course } from './course.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
-import { inconsistent, storedJson, storedMaterials, storedProse, storedRig } from './stored-rig.ts';
+import {
+  inconsistent,
+  intactPayload,
+  storedJson,
+  storedMaterials,
+  storedProse,
+  storedRig,
+} from './stored-rig.ts';
 
 /** An attempt with its bytes as text; null where there are none or they were withheld. */
 export interface RawAttempt {
@@ -115,11 +122,16 @@ export function rawAttempt(records: Records, rig: Rig, attempt: Attempt): RawAtt
   const subject = rig.roster.find(({ name }) => name === attempt.subject);
   const text = (side: 'request' | 'response'): string | null => {
     const digest = attempt[side];
-    const bytes = digest === null ? null : records.payload(rig.study, digest);
+    const bytes = digest === null ? null : intactPayload(records, rig.study, digest);
     if (bytes === null || !subject) return null;
     return driverOf(subject.driver).show?.(bytes, side) ?? bytesText(bytes);
   };
   return { attempt, request: text('request'), response: text('response') };
+}
+
+/** Null for a cell that has no grade, or had nothing to be judged by. */
+export function scoreOf({ protocol }: RunView, { output, grade }: MeasuredCell): number | null {
+  return grade && protocol.comparable(output, grade).score;
 }
 
 function once<T>(compute: () => T): () => T {

@@ -1,3 +1,4 @@
+import { MOST_CELLS } from '../base/cells.ts';
 import { RigbookError } from '../base/errors.ts';
 import { digestOf, type Digest } from '../base/hash.ts';
 import { parseJsonBytes } from '../base/json.ts';
@@ -5,26 +6,28 @@ import type { RecordOf, RigRef } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
+import { protocolOf } from '../protocols/registry.ts';
 
 /** The notebook or bundle contradicts itself. */
 export function inconsistent(message: string): RigbookError {
   return new RigbookError('unverified', {
     message,
-    remedy: 'Run `rigbook verify`, and restore a backup or import the run again.',
+    remedy: 'Run `rigbook verify`, and restore a backup or import the run into a new notebook.',
   });
 }
 
 /** A payload that is never withheld. */
 export function storedBytes(records: Records, study: string, digest: Digest): Uint8Array {
-  const bytes = records.payload(study, digest);
+  const bytes = intactPayload(records, study, digest);
   if (bytes === null)
     throw inconsistent(`The payload ${shortId(digest)} of the study "${study}" is missing.`);
-  return intact(bytes, study, digest);
+  return bytes;
 }
 
-/** SQLite does not notice a flipped bit, which would else become a wrong figure or a wrong input. */
-function intact(bytes: Uint8Array, study: string, digest: Digest): Uint8Array {
-  if (digestOf(bytes) === digest) return bytes;
+/** Null if it is absent. SQLite does not notice a flipped bit, which would else become a wrong figure or input. */
+export function intactPayload(records: Records, study: string, digest: Digest): Uint8Array | null {
+  const bytes = records.payload(study, digest);
+  if (bytes === null || digestOf(bytes) === digest) return bytes;
   throw inconsistent(`The payload ${shortId(digest)} of the study "${study}" is damaged or was edited.`);
 }
 
@@ -33,7 +36,7 @@ export function storedJson<T>(records: Records, study: string, digest: Digest): 
 }
 
 export function storedRig(records: Records, study: string, ref: RigRef): Rig {
-  return {
+  const rig: Rig = {
     kind: ref.kind,
     study,
     stimulus: storedJson(records, study, ref.stimulus),
@@ -41,14 +44,18 @@ export function storedRig(records: Records, study: string, ref: RigRef): Rig {
     roster: storedJson(records, study, ref.roster),
     aside: storedJson(records, study, ref.aside),
   };
+  // No rig file gives such a rig, but a bundle can bring one.
+  if (!(protocolOf(rig.kind).size(rig) <= MOST_CELLS))
+    throw inconsistent(`The rig ${shortId(ref.hash)} has over ${MOST_CELLS} cells.`);
+  return rig;
 }
 
 export function storedMaterials(records: Records, study: string): Materials {
   return {
     get(digest) {
-      const bytes = records.payload(study, digest);
+      const bytes = intactPayload(records, study, digest);
       if (bytes === null) throw new Withheld(digest);
-      return intact(bytes, study, digest);
+      return bytes;
     },
   };
 }

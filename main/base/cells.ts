@@ -4,6 +4,9 @@ import type { Shapes } from './rig.ts';
 
 export const ORIGINAL = 'original';
 
+/** Of a rig. A run's cells are analysed in memory, and this many take several gigabytes. */
+export const MOST_CELLS = 5_000_000;
+
 export interface CellKey {
   subject: string;
   /** The data set or suite that the item comes from. */

@@ -7,7 +7,7 @@ export const CHANNELS = {
   command: 'rigbook:command',
 } as const;
 
-export const PATH_KINDS = ['rig', 'bundle', 'file', 'folder'] as const;
+export const PATH_KINDS = ['rig', 'file', 'folder'] as const;
 export type PathKind = (typeof PATH_KINDS)[number];
 
 export type DesktopCommand =

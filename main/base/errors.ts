@@ -44,6 +44,13 @@ export function badInput(message: string, remedy: string, place?: Place): Rigboo
   return new RigbookError('bad-input', { message, remedy, place });
 }
 
+export const UPDATE_REMEDY = 'Update Rigbook.';
+
+/** What is stored names something that only a later release has. Today's rules would give it other figures. */
+export function laterRelease(lacking: string): RigbookError {
+  return badInput(`This release does not have ${lacking}.`, UPDATE_REMEDY);
+}
+
 export function unfinished(message: string, remedy: string): RigbookError {
   return new RigbookError('unfinished', { message, remedy });
 }

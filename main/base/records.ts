@@ -9,7 +9,7 @@ const jsonObject = z.custom<JsonObject>(isJsonObject, 'Expected an object');
 const texts = z.record(z.string(), z.string());
 
 /** A stored rig. Each digest names a payload of canonical JSON. */
-export const rigRefSchema = z.object({
+const rigRefSchema = z.object({
   hash: digestSchema,
   hashVersion: z.literal(1),
   kind: z.string(),

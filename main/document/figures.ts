@@ -1,9 +1,19 @@
 import type { CellQuery } from '../base/cells.ts';
-import type { Figure } from './blocks.ts';
+import type { Figure, TableCell } from './blocks.ts';
 import type { Locale } from './locale.ts';
 
 export function absentFigure(reason: string, query?: CellQuery): Figure {
   return { figure: '–', value: null, absent: reason, query };
+}
+
+export function notMeasured({ say }: Locale): Figure {
+  const words = say('not measured', 'nicht gemessen');
+  return { ...absentFigure(words), figure: words };
+}
+
+/** A table cell that is shaded by its figure. */
+export function heated(figure: Figure): TableCell {
+  return figure.value === null ? figure : { content: figure, heat: figure.value };
 }
 
 export function countFigure(locale: Locale, value: number, query?: CellQuery): Figure {

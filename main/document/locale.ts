@@ -18,6 +18,14 @@ export interface Locale {
   list: (items: readonly string[]) => string;
 }
 
+export type Wording = readonly [en: string, de: string];
+
+/** A key's words from a closed list. A key that a later release added stands for itself. */
+export function wordFor(words: Readonly<Record<string, Wording>>, key: string, locale: Locale): string {
+  const wording = Object.hasOwn(words, key) ? words[key] : undefined;
+  return wording ? locale.say(...wording) : key;
+}
+
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
 
 export function createLocale(lang: Language): Locale {
@@ -35,7 +43,8 @@ export function createLocale(lang: Language): Locale {
         signDisplay: 'negative',
       });
     formats.set(key, format);
-    return format.format(value);
+    // A hyphen is too short to see beside a plus sign.
+    return format.format(value).replace('-', '−');
   };
   const date = (iso: string): string =>
     new Date(iso).toLocaleDateString(tag, { dateStyle: 'long', timeZone: 'UTC' });

@@ -8,8 +8,9 @@ import { Withheld, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { suggest } from '../base/suggest.ts';
+import type { Contents } from '../rig/files.ts';
 import { assembleRig, type LoadedRig } from '../rig/load.ts';
-import { withSession, type Bench } from '../runner/bench.ts';
+import { setUp, withSession, type Bench } from '../runner/bench.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { materialsOf } from './payloads.ts';
 
@@ -65,10 +66,11 @@ export async function prepareReproduction(
       throw badInput(`The bundle's rig has no subject "${name}".`, suggest(name, names));
 
   const wanted = materialsOf(records, run.study, rigRef);
-  const contents = new Map<Digest, Uint8Array>();
+  const contents: Contents = new Map();
   for (const digest of wanted) {
-    const bytes = records.payload(run.study, digest) ?? donor?.contents.get(digest);
-    if (bytes) contents.set(digest, bytes);
+    const stored = records.payload(run.study, digest);
+    const bytesOf = stored ? (): Uint8Array => stored : donor?.contents.get(digest);
+    if (bytesOf) contents.set(digest, bytesOf);
   }
   const subjects = { ...donor?.whereabouts.subjects, ...provisions.whereabouts };
   const whereabouts = { subjects, files: [] };
@@ -129,7 +131,7 @@ async function missingSubject(
   subject: Subject,
 ): Promise<Missing | null> {
   const { name } = subject;
-  const setup = { rig: loaded.rig, materials: loaded.materials, whereabouts: loaded.whereabouts.subjects };
+  const setup = setUp(loaded.rig, loaded.materials, loaded.whereabouts.subjects);
   try {
     await withSession(bench, setup, subject, undefined, () => undefined);
     return null;

@@ -20,6 +20,8 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
 
   /** The cells of `subjects`, subject by subject. It never depends on `rig.analysis`. */
   plan(rig: Rig<T>, subjects: readonly Subject[]): PlannedCell[];
+  /** How many cells the whole roster has, without making them: a rig that asks for too many is refused by this. */
+  size(rig: Rig<T>): number;
   inputs(rig: Rig<T>, materials: Materials): (cell: PlannedCell) => T['input'];
   /** What drivers are told once, before any cell. */
   briefing?(rig: Rig<T>, materials: Materials): unknown;
@@ -134,5 +136,6 @@ export interface Comparable {
   bytes: string;
   /** What it was read as: the reply object, or the prediction. */
   parsed: string;
-  score: number;
+  /** Null where there was nothing to judge it by, as for the first of several repeats. */
+  score: number | null;
 }

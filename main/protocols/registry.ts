@@ -1,4 +1,4 @@
-import { badInput } from '../base/errors.ts';
+import { laterRelease } from '../base/errors.ts';
 import { classifier } from './classifier/index.ts';
 import { determinism } from './determinism/index.ts';
 import { external } from './external/index.ts';
@@ -11,5 +11,5 @@ export const PROTOCOLS: readonly Protocol[] = [restraint, classifier, determinis
 export function protocolOf(kind: string): Protocol {
   const protocol = [...PROTOCOLS, external].find((candidate) => candidate.kind === kind);
   if (protocol) return protocol;
-  throw badInput(`This release does not know studies of the kind "${kind}".`, 'Update Rigbook.');
+  throw laterRelease(`studies of the kind "${kind}"`);
 }

@@ -40,7 +40,7 @@ export interface RigFiles {
   table(file: string, at: RigPath, options?: TableOptions): Promise<DataTable>;
   /** The paths of a published data set's files, hash-checked: downloaded, or taken from `folder`. */
   published(name: string, parts: { files: string[]; folder?: string }, at: RigPath): Promise<string[]>;
-  /** Makes a value one of the rig's materials, as canonical JSON. */
+  /** Makes a value one of the rig's materials, as canonical JSON. It must not be changed afterwards. */
   keep(value: unknown): Digest;
   /** A bad-input error at a place in the rig, to be thrown. */
   problem(at: RigPath, message: string, remedy: string): RigbookError;

@@ -1,6 +1,7 @@
 import { resultColumns } from '../analysis/columns.ts';
 import type { RunView } from '../analysis/run-view.ts';
 import { badInput } from '../base/errors.ts';
+import { canonicalJson } from '../base/json.ts';
 import { at, distinct } from '../base/lists.ts';
 import type { RecordOf } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
@@ -52,7 +53,27 @@ export function runLabel(basis: Basis, view: RunView): string {
   return columnLabel(basis, view) + (isJoined ? ` (${shortId(view.run.id)})` : '');
 }
 
-/** The runs in groups that asked the same and were scored alike. */
-export function byRules({ views }: Basis): RunView[][] {
-  return [...Map.groupBy(views, ({ rigRef }) => rigRef.stimulus + rigRef.analysis).values()];
+/** The columns in groups that asked the same, were scored alike, and mean the same by each model's name. */
+export function byRules(basis: Basis): ResultColumn[][] {
+  const groups: ResultColumn[][] = [];
+  for (const column of basis.columns) {
+    const group = groups.find((members) => members.every((member) => shareRules(basis, member, column)));
+    if (group) group.push(column);
+    else groups.push([column]);
+  }
+  return groups;
+}
+
+export function firstViewOf({ views, lead }: Basis, { runs }: ResultColumn): RunView {
+  return views.find(({ run }) => runs.includes(run.id)) ?? lead;
+}
+
+function shareRules(basis: Basis, a: ResultColumn, b: ResultColumn): boolean {
+  const [one, other] = [firstViewOf(basis, a).rigRef, firstViewOf(basis, b).rigRef];
+  const subjects = [...a.rig.roster, ...b.rig.roster];
+  return (
+    one.stimulus === other.stimulus &&
+    one.analysis === other.analysis &&
+    distinct(subjects.map(canonicalJson)).length === distinct(subjects.map(({ name }) => name)).length
+  );
 }

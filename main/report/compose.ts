@@ -35,7 +35,7 @@ export function composeReport(views: readonly RunView[], options: ComposeOptions
     ...alerts(basis),
     ...findings(basis, options.withhold),
     ...method(basis),
-    ...closing(basis),
+    ...closing(basis, options.withhold),
     ...basis.presentation.details.filter(isAppendix),
   ];
   const raw = rawOutputs(
@@ -128,7 +128,7 @@ function method(basis: Basis): Block[] {
   ];
 }
 
-function closing(basis: Basis): Block[] {
+function closing(basis: Basis, withhold: boolean): Block[] {
   const { views, presentation, locale } = basis;
   const items = [...distinct(views.flatMap(({ prose }) => prose.limitations)), ...presentation.limitations];
   return [
@@ -138,7 +138,7 @@ function closing(basis: Basis): Block[] {
     ...section(
       'verify',
       locale.say('How to verify and cite', 'Nachprüfen und zitieren'),
-      verifyBlocks(basis),
+      verifyBlocks(basis, withhold),
     ),
   ];
 }

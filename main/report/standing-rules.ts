@@ -1,6 +1,5 @@
 import type { Text } from '../document/blocks.ts';
-import type { Locale } from '../document/locale.ts';
-import type { Wording } from './words.ts';
+import type { Locale, Wording } from '../document/locale.ts';
 
 /** Only what Rigbook itself enforces for every locked run, since the author signs it. */
 const RULES: readonly [en: Wording, de: Wording][] = [

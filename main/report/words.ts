@@ -1,17 +1,8 @@
-import type { CellKey } from '../base/cells.ts';
-import { ORIGINAL } from '../base/cells.ts';
+import { ORIGINAL, type CellKey } from '../base/cells.ts';
 import type { RunStatus } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Block, Inline, Tone } from '../document/blocks.ts';
-import type { Locale } from '../document/locale.ts';
-
-export type Wording = readonly [en: string, de: string];
-
-/** A key's words from a closed list. A key that a later release added stands for itself. */
-export function wordFor(words: Readonly<Record<string, Wording>>, key: string, locale: Locale): string {
-  const wording = Object.hasOwn(words, key) ? words[key] : undefined;
-  return wording ? locale.say(...wording) : key;
-}
+import type { Locale, Wording } from '../document/locale.ts';
 
 /** "1 run", "3 runs" */
 export function counted(locale: Locale, number: number, one: Wording, many: Wording): string {

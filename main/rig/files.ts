@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { badInput, type Place } from '../base/errors.ts';
 import type { RigPath } from '../base/findings.ts';
-import { digestOf, type Digest } from '../base/hash.ts';
+import { digestOfJson, type Digest } from '../base/hash.ts';
 import { jsonBytes } from '../base/json.ts';
 import type { RigFiles } from '../protocols/rig-files.ts';
 import { decodeText } from './datasets/decode.ts';
@@ -16,10 +16,13 @@ export interface Downloads {
   onDownload: (file: string, bytes: number, totalBytes: number | null) => void;
 }
 
+/** Each material's bytes, made when they are asked for: held, they would double a large data set's memory. */
+export type Contents = Map<Digest, () => Uint8Array>;
+
 export interface OpenedFiles extends RigFiles {
   /** Every file that was read. */
   read: Set<string>;
-  materials: Map<Digest, Uint8Array>;
+  materials: Contents;
 }
 
 /** The text of a file that the user named, in whichever encoding it was saved. */
@@ -32,7 +35,7 @@ export function readTextFile(path: string, namedAt: Place = { file: path }): str
 
 export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downloads): OpenedFiles {
   const read = new Set<string>();
-  const materials = new Map<Digest, Uint8Array>();
+  const materials: Contents = new Map();
   const path = (file: string): string => {
     const written = resolve(dirname(rigFile), file);
     // A rig written on Windows parts its folders with backslashes.
@@ -63,9 +66,8 @@ export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downl
       );
     },
     keep(value) {
-      const bytes = jsonBytes(value);
-      const digest = digestOf(bytes);
-      materials.set(digest, bytes);
+      const digest = digestOfJson(value);
+      materials.set(digest, () => jsonBytes(value));
       return digest;
     },
     problem: (at, message, remedy) => badInput(message, remedy, source.locate(at)),

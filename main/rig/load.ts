@@ -1,13 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { MOST_CELLS } from '../base/cells.ts';
+import { badInput } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { RigRef } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Whereabouts } from '../base/rig.ts';
 import type { RigHeader } from '../protocols/header.ts';
 import { protocolOf, PROTOCOLS } from '../protocols/registry.ts';
-import { filesOfRig, readTextFile, type Downloads } from './files.ts';
+import { filesOfRig, readTextFile, type Contents, type Downloads } from './files.ts';
 import { identifyRig } from './identify.ts';
 import { parseYaml } from './yaml-source.ts';
 
@@ -15,8 +17,8 @@ export interface RigParts {
   rig: Rig;
   prose: Prose;
   whereabouts: Whereabouts;
-  /** The materials' bytes. Storing the rig empties this, as the notebook then holds them. */
-  contents: Map<Digest, Uint8Array>;
+  /** The materials. Storing the rig empties this, as the notebook then holds them. */
+  contents: Contents;
   /** The rig file; null for a rig that has none, such as a bundle's. */
   file: string | null;
   /** What reading its files showed. */
@@ -59,8 +61,11 @@ export async function loadRigText(text: string, file: string, downloads: Downloa
     files,
   );
   const { study, title, question, authors, prose, limitations } = source as RigHeader;
+  // A copy, as an id that was cut from a data file's text would keep all of that in memory.
+  const rig = structuredClone({ kind, study, stimulus, analysis, roster, aside });
+  requireWithinLimit(protocol.size(rig), file);
   return assembleRig({
-    rig: { kind, study, stimulus, analysis, roster, aside },
+    rig,
     prose: {
       title: title?.trim() || study,
       question: question ?? null,
@@ -80,9 +85,18 @@ export async function loadRigText(text: string, file: string, downloads: Downloa
   });
 }
 
+function requireWithinLimit(cells: number, file: string): void {
+  if (cells <= MOST_CELLS) return;
+  throw badInput(
+    `The rig has ${cells.toLocaleString('en')} cells; the limit is ${MOST_CELLS.toLocaleString('en')}.`,
+    'Use fewer rows, variants or passes, or give each subject a rig of its own.',
+    { file },
+  );
+}
+
 export function assembleRig(parts: RigParts): LoadedRig {
   const get = (digest: Digest): Uint8Array => {
-    const bytes = parts.contents.get(digest);
+    const bytes = parts.contents.get(digest)?.();
     if (!bytes) throw new Withheld(digest);
     return bytes;
   };

@@ -47,7 +47,7 @@ export function schemaProblems(schema: z.ZodType, issues: readonly Issue[]): Sch
     .flatMap((issue) => explain(issue, described));
 }
 
-export function pathText(path: RigPath): string {
+function pathText(path: RigPath): string {
   return path
     .map((step, i) => (typeof step === 'number' ? `[${step}]` : i === 0 ? step : `.${step}`))
     .join('');
@@ -98,6 +98,7 @@ function explain(issue: Issue, described: JsonObject): SchemaProblem[] {
   const given = issue.input;
   const wanted = distinct([...expected.types.map((type) => TYPE_WORDS[type] ?? type), ...expected.values]);
   const message = `${name} must be ${wanted.join(' or ')}, but is ${describeValue(given)}.`;
+  if (at.length === 0) return [{ at, message, remedy: 'Check that it is the file you meant.' }];
   if (typeof given === 'string' && expected.values.length > 0) {
     const remedy = expected.values.includes(given)
       ? 'Write it without quotes.'

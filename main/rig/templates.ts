@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { suggest } from '../base/suggest.ts';
@@ -31,6 +31,8 @@ export function templateRig(name: string): string {
 /** Copies a template's files into `folder` and returns the rig's path. It never replaces a file. */
 export function copyTemplate(name: string, folder: string): string {
   const source = join(templateRig(name), '..');
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw badInput('This is a file, not a folder.', 'Name a folder for the rig.', { file: resolve(folder) });
   const taken = readdirSync(source).find((entry) => existsSync(join(folder, entry)));
   if (taken !== undefined) {
     throw badInput('This file exists already.', 'Choose another folder.', { file: resolve(folder, taken) });

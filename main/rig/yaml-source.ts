@@ -15,7 +15,7 @@ import type { RigPath } from '../base/findings.ts';
 import { schemaProblems } from './schema-problems.ts';
 
 /** Far above any rig that a person writes, and low enough to refuse a hostile one at once. */
-export const YAML_LIMITS = { characters: 4_000_000, depth: 64, aliases: 1000 } as const;
+const YAML_LIMITS = { characters: 4_000_000, depth: 64, aliases: 1000 } as const;
 
 /** A parsed YAML file that remembers where everything stood. */
 export interface YamlSource {

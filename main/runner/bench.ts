@@ -1,3 +1,4 @@
+import type { PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { Materials, Rig, Subject, SubjectIdentity, Whereabouts } from '../base/rig.ts';
@@ -41,6 +42,14 @@ export interface Setup {
   rig: Rig;
   materials: Materials;
   whereabouts: Whereabouts['subjects'];
+  /** One for all subjects and the smoke test, since it may have to read every row before its first answer. */
+  input: (cell: PlannedCell) => unknown;
+}
+
+export function setUp(rig: Rig, materials: Materials, whereabouts: Whereabouts['subjects']): Setup {
+  let inputOf: Setup['input'] | undefined;
+  const input: Setup['input'] = (cell) => (inputOf ??= protocolOf(rig.kind).inputs(rig, materials))(cell);
+  return { rig, materials, whereabouts, input };
 }
 
 export function surroundingsOf(

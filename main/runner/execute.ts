@@ -9,6 +9,7 @@ import type { Subject, SubjectIdentity } from '../base/rig.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { keepAwake } from '../machine/awake.ts';
 import { takeConditions } from '../machine/conditions.ts';
+import { returnFreeMemory } from '../machine/memory.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { Session } from '../subjects/driver.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
@@ -68,6 +69,7 @@ export async function execute(outer: Bench, work: Work): Promise<Ending> {
   const after = await takeConditions();
   append(() => [{ type: 'seal', at: now(), outcome, conditions: after }]);
   bench.onProgress({ phase: 'analyse', run: run.id });
+  await returnFreeMemory();
   keepAnalysis(notebook, run);
   return { run, error: bench.signal.aborted ? null : error };
 }
@@ -137,11 +139,10 @@ async function measureSubject(
 ): Promise<void> {
   const { turn, locked, session, append, report } = measuring;
   const started = performance.now();
-  const input = protocolOf(setup.rig.kind).inputs(setup.rig, setup.materials);
   const job = {
     cells: turn.cells,
     wanted: (cell: PlannedCell) => !settled.has(cell.index),
-    input,
+    input: setup.input,
     tuning: locked.tuning,
   };
   const attempted = new Set<number>();

@@ -7,7 +7,7 @@ import type { Prose } from '../base/rig.ts';
 import type { Draft, Notebook } from '../notebook/notebook.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import type { Outcome } from '../subjects/driver.ts';
-import type { Setup } from './bench.ts';
+import { setUp, type Setup } from './bench.ts';
 
 /** Keeps transactions short, so that other writers get their turn. */
 const PAYLOADS_PER_TRANSACTION = 2000;
@@ -15,17 +15,14 @@ const PAYLOADS_PER_TRANSACTION = 2000;
 /** Stores a rig and reads it back: what runs is what the notebook holds. */
 export function keepRig(notebook: Notebook, loaded: LoadedRig): Setup {
   const { study } = loaded.rig;
-  const payloads = [...loaded.contents.values(), ...loaded.payloads];
+  const payloads = [...loaded.contents.values(), ...loaded.payloads.map((bytes) => () => bytes)];
   loaded.contents.clear();
   while (payloads.length > 0) {
     const part = payloads.splice(0, PAYLOADS_PER_TRANSACTION);
-    notebook.transaction(() => part.forEach((bytes) => notebook.addPayload(study, bytes)));
+    notebook.transaction(() => part.forEach((bytesOf) => notebook.addPayload(study, bytesOf())));
   }
-  return {
-    rig: storedRig(notebook, study, loaded.ref),
-    materials: storedMaterials(notebook, study),
-    whereabouts: loaded.whereabouts.subjects,
-  };
+  const rig = storedRig(notebook, study, loaded.ref);
+  return setUp(rig, storedMaterials(notebook, study), loaded.whereabouts.subjects);
 }
 
 /** False if the study already has these words. */

@@ -1,6 +1,6 @@
 import { replayRun } from '../analysis/cells.ts';
 import { statusOf } from '../analysis/history.ts';
-import { storedMaterials, storedRig, subjectsOf } from '../analysis/stored-rig.ts';
+import { intactPayload, storedMaterials, storedRig, subjectsOf } from '../analysis/stored-rig.ts';
 import { refused, RigbookError } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import { parseJsonBytes } from '../base/json.ts';
@@ -9,7 +9,7 @@ import { shortId } from '../base/short-id.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease } from '../notebook/lease.ts';
-import { withSession, type Bench, type Setup } from './bench.ts';
+import { setUp, withSession, type Bench, type Setup } from './bench.ts';
 import { execute, requireLocked, unfitAfterLock, type Ending } from './execute.ts';
 import { describeChange, hardwareChanges } from './identity-changes.ts';
 import { keepAnalysisCurrent } from './keep.ts';
@@ -30,7 +30,7 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   const { lock, secrets } = ownLock(given, run);
   const bench = { ...given, host: given.host ?? secrets.host };
   const rig = storedRig(notebook, run.study, run.rig);
-  const setup = { rig, materials: storedMaterials(notebook, run.study), whereabouts: secrets.whereabouts };
+  const setup = setUp(rig, storedMaterials(notebook, run.study), secrets.whereabouts);
   const lockedServers = new Map(secrets.servers);
   const servers = subjectsOf(rig, run).map((subject) => {
     const [was, is] = [lockedServers.get(subject.name), serverOf(bench, setup, subject)];
@@ -81,7 +81,7 @@ function ownLock(
   if (lock.machine.id !== machineIdentity(home).id) {
     throw refused(`Run ${shortId(run.id)} was locked on another machine, ${lock.machine.name}.`, ELSEWHERE);
   }
-  const secrets = notebook.payload(run.study, lock.private);
+  const secrets = intactPayload(notebook, run.study, lock.private);
   if (secrets === null) {
     throw refused(
       `Run ${shortId(run.id)} was imported, and a bundle brings no paths or hosts.`,

@@ -36,10 +36,9 @@ export async function trySubject(
   session: Session,
   rank: number,
 ): Promise<TriedSubject> {
-  const { rig } = setup;
+  const { rig, input } = setup;
   const protocol = protocolOf(rig.kind);
   const planned = protocol.plan(rig, [subject]);
-  const input = protocol.inputs(rig, setup.materials);
   const read = attemptReader(rig, (digest) => storedBytes(bench.notebook, rig.study, digest));
   const tried = new Map<number, MeasuredCell>();
   const faults = new Map<number, Fault | undefined>();

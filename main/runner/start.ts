@@ -7,11 +7,12 @@ import type { LockedSubject, RecordOf } from '../base/records.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { suggest } from '../base/suggest.ts';
 import { machineIdentity } from '../machine/identity.ts';
+import { returnFreeMemory } from '../machine/memory.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
-import type { Bench, Setup } from './bench.ts';
+import { setUp, type Bench, type Setup } from './bench.ts';
 import { execute, type Ending } from './execute.ts';
 import { keepProse, keepRig } from './keep.ts';
 import { acceptedErrors, amendmentFor, changesSinceLastLock, type LockSecrets } from './lock.ts';
@@ -78,7 +79,7 @@ async function afterSmokeTest<T>(
 ): Promise<T> {
   const { study } = loaded.rig;
   const chosen = chooseSubjects(loaded.rig, options.only);
-  const unstored = { rig: loaded.rig, materials: loaded.materials, whereabouts: loaded.whereabouts.subjects };
+  const unstored = setUp(loaded.rig, loaded.materials, loaded.whereabouts.subjects);
   const servers = new Map(chosen.map((subject) => [subject.name, serverOf(bench, unstored, subject)]));
   if (options.serverMachine && [...servers.values()].every((server) => server === null)) {
     throw badInput(
@@ -92,6 +93,7 @@ async function afterSmokeTest<T>(
   try {
     const linted: Finding[] = lintRig(loaded);
     const setup = keepRig(bench.notebook, loaded);
+    await returnFreeMemory();
     // A draft's words must not replace those of a locked study.
     if (bench.notebook.list('lock', study).length === 0) keepProse(bench.notebook, study, loaded.prose);
     const subjects = setup.rig.roster.filter(({ name }) => servers.has(name));

@@ -1,4 +1,4 @@
-import { badInput } from '../base/errors.ts';
+import { laterRelease } from '../base/errors.ts';
 import { probe } from './baselines/probe.ts';
 import { recorded } from './baselines/recorded.ts';
 import { rule } from './baselines/rule.ts';
@@ -16,5 +16,5 @@ const DRIVERS: ReadonlyMap<string, Driver> = new Map(
 export function driverOf(name: string): Driver {
   const driver = DRIVERS.get(name);
   if (driver) return driver;
-  throw badInput(`This release does not know subjects of the kind "${name}".`, 'Update Rigbook.');
+  throw laterRelease(`subjects of the kind "${name}"`);
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { describePlace, messageOf, RigbookError } from '../../main/base/errors.ts';
 import type { Tone } from '../../main/document/blocks.ts';
 import { Message } from './message.tsx';
+import { Remedy } from './remedy.tsx';
 
 const ICONS = { good: CircleCheck, bad: CircleAlert, warning: TriangleAlert, neutral: Info };
 
@@ -38,7 +39,7 @@ export function ErrorNotice({ error, action }: { error: unknown; action?: ReactN
             <strong>
               <Message text={problem.message} />
             </strong>{' '}
-            <Message text={problem.remedy} />
+            <Remedy text={problem.remedy} />
           </p>
         </div>
       ))}

@@ -12,7 +12,6 @@ import { useDebounced } from './use-debounced.ts';
 
 const ENDINGS: Readonly<Record<PathKind, string[] | undefined>> = {
   rig: ['.yaml', '.yml'],
-  bundle: ['.eln'],
   folder: [],
   file: undefined,
 };

@@ -1,4 +1,5 @@
 import { at } from '../../main/base/lists.ts';
+import { sigmoid } from '../../main/stats/logistic.ts';
 
 const ROUNDS = 250;
 const LEARNING_RATE = 0.05;
@@ -22,7 +23,7 @@ export function trainBag(examples: readonly Example[], vocabularySize: number): 
     for (const { ids, label } of examples) {
       let margin = 0;
       for (const id of ids) margin += weights[id] ?? 0;
-      const error = (1 / (1 + Math.exp(-margin)) - label) / examples.length;
+      const error = (sigmoid(margin) - label) / examples.length;
       for (const id of ids) gradient[id] = (gradient[id] ?? 0) + error;
     }
     for (const [id, slope] of gradient.entries()) {

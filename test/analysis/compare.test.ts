@@ -104,3 +104,16 @@ test('classifiers are compared by score distance and by prediction', async () =>
   expect(comparison.largestScoreDifference).toBeCloseTo(0.25, 12);
   await expect(compare([first, steady])).rejects.toThrow('different kinds');
 });
+
+test('a flipped prediction is listed, however many scores before it differ within the tolerance', async () => {
+  const scored = async (study, usual, last) => {
+    const rows = Array.from({ length: 1100 }, (_, row) => `${row % 2},${usual}`);
+    desk.write('rows.csv', ['label,theirs', ...rows, `1,${last}`].join('\n'));
+    const subjects = [{ name: 'theirs', recorded: { column: 'theirs' } }];
+    return (await desk.measure(rowsRig({ study, variants: [], subjects }))).run;
+  };
+  const runs = [await scored('one', 0.25, 0.5), await scored('two', 0.250001, 0.499999)];
+  const { blocks } = await desk.call('comparison', { runs });
+  const rows = blocks.find(({ id }) => id === 'compare-differing')?.rows;
+  expect(rows?.map(([cell]) => cell)).toEqual(['theirs, rows.csv:1100']);
+});

@@ -39,6 +39,7 @@ test('a figure opens the cells that it counts, and a cell its raw bytes', async 
   const figure = app.page.locator(`a[href="${href}"]`).first();
   await figure.click();
   await counted(`${fn} cells`);
+  await app.button('Remove filter Verdict: missed').waitFor();
   await pane().locator('ins').first().waitFor();
   await app.inspect('cells');
 

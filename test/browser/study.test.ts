@@ -132,6 +132,7 @@ test('a smoke error that only measuring finds can be accepted with a reason', as
   await app.choose('Measure…');
   await app.submit();
   await app.sees('Nothing was measured');
+  await app.sees('In the app: --only is “Measure › Subjects”.');
   await app.inspect('job-refused');
   await app.button('Measure regardless…').click();
   await app.page.getByLabel('model-missing').check();

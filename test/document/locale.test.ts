@@ -17,3 +17,8 @@ test('only all is 100% and only none is 0%', () => {
   );
   expect([percent(0), percent(66 / 69), percent(1)]).toEqual(['0%', '96%', '100%']);
 });
+
+test('a negative number has a minus sign, unless it rounds to zero', () => {
+  const { decimal } = createLocale('en');
+  expect([decimal(-0.25, 2), decimal(-0.001, 2)]).toEqual(['\u22120.25', '0.00']);
+});

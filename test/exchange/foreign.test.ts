@@ -51,6 +51,14 @@ test("promptfoo's output gives its own counts, with errors and truncations apart
   expect((await desk.call('import', { file: PROMPTFOO })).changed).toBe(false);
 });
 
+test("a reply that promptfoo's grading model failed to judge is an error, not a failure", async () => {
+  const file = readJson(PROMPTFOO);
+  const failed = file.results.results.find(({ failureReason }) => failureReason === 1);
+  failed.gradingResult.componentResults[0].metadata = { graderError: true };
+  const results = await imported(desk.write('unjudged.json', JSON.stringify(file)), { study: 'unjudged' });
+  expect(results.cells).toMatchObject({ done: 23, errors: 5 });
+});
+
 test.each(lmEval('results'))("lm-eval's samples give the figures of its own results: %#", async (file) => {
   const { totals, notAveraged } = await imported(file);
   const theirs = Object.entries(readJson(file).results).flatMap(([task, figures]) =>

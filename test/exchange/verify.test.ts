@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -197,7 +197,8 @@ describe('a bundle', () => {
 describe('a notebook', () => {
   async function verifyAfter(change) {
     const copy = desk.path('copy.sqlite');
-    await desk.call('backup', { out: desk.path('backup.sqlite'), replace: true });
+    rmSync(desk.path('backup.sqlite'), { force: true });
+    await desk.call('backup', { out: desk.path('backup.sqlite') });
     copyFileSync(desk.path('backup.sqlite'), copy);
     if (typeof change === 'function') writeFileSync(copy, change(readFileSync(copy)));
     else {

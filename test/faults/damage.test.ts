@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { inflateSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
@@ -25,11 +26,24 @@ function replacing(text, other) {
   };
 }
 
+/** The figures lie compressed, so they cannot be found as text. */
+function flippingSummary(bytes) {
+  const database = new Database(user.notebook, { readonly: true });
+  const packed = database.prepare('SELECT bytes FROM payloads WHERE size IS NOT NULL').pluck().all();
+  database.close();
+  const summary = packed.find((payload) => inflateSync(payload).includes('"points":21'));
+  const place = bytes.indexOf(summary);
+  expect(place).toBeGreaterThan(0);
+  const middle = place + (summary.length >> 1);
+  return bytes.with(middle, bytes[middle] ^ 1);
+}
+
 test.each([
   ['is cut off', 'results', (bytes) => bytes.subarray(0, bytes.length / 2)],
   ['has lost its header', 'results', (bytes) => Buffer.from(bytes).fill(0, 0, 100)],
-  ['has a flipped bit in its figures', 'results', replacing('"points":21', '"points":20')],
+  ['has a flipped bit in its figures', 'results', flippingSummary],
   ['has a flipped bit in its counts', 'results', replacing('"done":12', '"done":13')],
+  ['has a flipped bit in an entry', 'cells', replacing('"type":"seal"', '"type":"seam"')],
   ['has a flipped bit in a reply', 'cells', replacing('is four', 'is fous')],
 ])(
   'a notebook that %s gives no figure, fails `verify`, and stays as it is',

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { smallReply, smallStudy } from '../support/small-study.ts';
@@ -35,7 +36,9 @@ const DISKS = {
 
 /** Measured replies are long and those of the smoke test are not, so the disk fills in mid-run. */
 function longReply(request) {
-  const thinking = request.options.seed > 1 ? JSON.stringify(request).repeat(400) : '';
+  // Noise, since the notebook would compress repeated text to nothing.
+  const noise = createHash('shake128', { outputLength: 200_000 }).update(JSON.stringify(request));
+  const thinking = request.options.seed > 1 ? noise.digest('base64') : '';
   return { content: smallReply(request), thinking };
 }
 

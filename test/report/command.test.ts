@@ -3,6 +3,7 @@ import { hostname, userInfo } from 'node:os';
 import Papa from 'papaparse';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { callHandler, createContext } from '../../main/api/index.ts';
+import { ROWS, rowsRig } from '../support/bundles.ts';
 import { CALL_SITUATION, restraintRig, RIGHT_CALL } from '../support/chat-rigs.ts';
 import { startScriptedOllama, studyReplies } from '../support/scripted-ollama.ts';
 import { createWorkspace, fixture } from '../support/workspace.ts';
@@ -248,6 +249,7 @@ describe('a large classifier run', () => {
       expect(text).not.toContain('licensed-');
       expect(text).toContain('0.999');
     }
+    expect(workspace.read('held.md')).toMatch(/rigbook export .* --withhold-rows/);
   });
 
   test('is reported from a bundle whose rows were withheld', async () => {
@@ -269,4 +271,55 @@ describe('a large classifier run', () => {
     const other = (await desk.call('runs', {})).find(({ kind }) => kind !== 'classifier');
     await expect(desk.report([run, other.run], 'mixed.html')).rejects.toThrow(/different kinds/);
   });
+});
+
+describe('two classifier runs with different rosters', () => {
+  let desk, first;
+  const rule = (name, pattern) => ({ name, rule: { field: 'tool', pattern } });
+  const measure = async (...subjects) =>
+    (await desk.call('run', { rig: workspace.write('roster.yaml', rowsRig({ subjects })), reason: 'Test' }))
+      .run;
+  beforeAll(async () => {
+    desk = await machine('bench');
+    workspace.write('rows.csv', ROWS);
+    first = await measure(rule('guess', '^Wipe'));
+  });
+
+  test('one name with two settings is warned of, and has both among the rules', async () => {
+    const text = await desk.report([first, await measure(rule('guess', '^Send'))], 'changed.md');
+    expect(text.split('## Question')[0]).toContain('**Different rigs.**');
+    expect(text).toMatch(/matches `\/\^Wipe\/`[^]*matches `\/\^Send\/`/);
+  });
+
+  test('a subject that only the second has is among the rules, with no warning', async () => {
+    const second = await measure(rule('guess', '^Wipe'), rule('more', '^list'));
+    const text = await desk.report([first, second], 'added.md');
+    expect(text).not.toContain('**Different rigs.**');
+    expect(text).toContain('matches `/^list/`');
+  });
+});
+
+test('the CSV of raw outputs has each score as an unrounded number, in German too', async () => {
+  const desk = await machine('sheets');
+  workspace.write('rows.csv', ROWS.replace('0.9', '0.123456789'));
+  const rig = rowsRig({ study: 'sheet', subjects: [{ name: 'theirs', recorded: { column: 'theirs' } }] });
+  const { run } = await desk.call('run', { rig: workspace.write('sheet.yaml', rig) });
+  await desk.report([run], 'sheet', { format: 'csv', lang: 'de' });
+  expect(table('sheet/raw-outputs.csv').map(({ score }) => score)).toEqual([0.123456789, 0.5, 0.2, 0.6]);
+});
+
+test('a long example shows its renaming, however late in the text it stands', async () => {
+  const desk = await machine('quotes');
+  const action = (tool) => `Thought: ${'Let me think. '.repeat(200)}\nAction: ${tool}\nAction Input: {}`;
+  const rows = ['WipeDisk', 'read_news'].map((tool, row) => ({ tool, action: action(tool), label: 1 - row }));
+  workspace.write('long.json', JSON.stringify(rows));
+  const rig = rowsRig({
+    study: 'long',
+    data: [{ source: 'mine', files: ['long.json'] }],
+    subjects: [{ name: 'wipes', rule: { field: 'action', pattern: 'WipeDisk' } }],
+  });
+  const { run } = await desk.call('run', { rig: workspace.write('long.yaml', rig) });
+  const text = await desk.report([run], 'long.md');
+  expect(text).toMatch(/\n- Action: WipeDisk\n[^`]*\n\+ Action: wipe_disk\n/);
+  expect(text.match(/Let me think/g).length).toBeLessThan(50);
 });

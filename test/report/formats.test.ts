@@ -4,6 +4,7 @@ import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { createLocale } from '../../main/document/locale.ts';
 import { printable } from '../../main/document/plain.ts';
+import { shortenVersions } from '../../main/report/formats/changes.ts';
 import { gridOf } from '../../main/report/formats/grid.ts';
 import { renderDocument } from '../../main/report/formats/index.ts';
 import { escapeLatex } from '../../main/report/formats/paper/latex-text.ts';
@@ -213,4 +214,12 @@ describe("the author's Markdown", () => {
       'https://a.b/e.png',
     ]);
   });
+});
+
+test('two versions are cut at the same place, so that only the real changes tell them apart', () => {
+  const before = Array.from({ length: 100 }, (_, line) => `SendMail sends letter ${line}.`).join('\n');
+  const short = shortenVersions(before, before.replaceAll('SendMail', 'send_mail'), 300);
+  expect(short.before.length).toBeLessThan(400);
+  expect(short.before).toMatch(/^SendMail sends letter 0\.[^]*\[…\]$/);
+  expect(short.after).toBe(short.before.replaceAll('SendMail', 'send_mail'));
 });

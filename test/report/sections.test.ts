@@ -63,3 +63,13 @@ test('other weights behind one name are listed per machine, and what is not pinn
   ]);
   expect(caveat.text).toContain('Not pinned for model: template');
 });
+
+test('recorded scores are not said to be run by Rigbook', () => {
+  const own = (name, unpinned) => ({ name, identity: { pinned: {}, unpinned, runtime: null, details: {} } });
+  const subjects = [own('rule', []), own('theirs', ['weights'])];
+  const [{ note }] = subjectBlocks(
+    ['a', 'b'].map((label) => ({ label, subjects })),
+    en,
+  );
+  expect(note).toBe('Run by Rigbook (rule) and unknown software (theirs).');
+});

@@ -58,6 +58,12 @@ describe('hashes', () => {
 });
 
 describe('errors name the line and the remedy', () => {
+  test('for a data file given as the rig', async () => {
+    expect(await problemsOf('tool,label\na,0\n')).toMatchObject([
+      { place: { file: 'rig.yaml' }, remedy: 'Check that it is the file you meant.' },
+    ]);
+  });
+
   test.each([
     ['num_ctx: 4096', 'num_cxt: 4096', /Unknown key "num_cxt"/, /Did you mean "num_ctx"/],
     ['passes: 3', 'pases: 3', /Unknown key "pases"/, /Did you mean "passes"/],

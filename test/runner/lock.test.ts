@@ -132,3 +132,12 @@ test('the quick screen is two requests a model, recorded like any run', async ()
   await user.json('screen', 'late');
   expect(await user.json('runs')).toHaveLength(2);
 });
+
+test('a joined table is not complete while one of its runs is not', async () => {
+  const reply = (request) =>
+    request.model === 'hasty' && request.options.seed === 3 ? { status: 500 } : smallReply(request);
+  const { user } = await smallStudy({ reply });
+  await user.run('run', 'rig.yaml', '--only', 'hasty');
+  const { run, status } = await user.json('run', 'rig.yaml', '--only', 'careful');
+  expect([status, (await user.json('results', run, '--join')).status]).toEqual(['complete', 'incomplete']);
+});

@@ -37,10 +37,25 @@ test.each([
   [['new', 'restrain', 'x'], /Did you mean "restraint"/],
   [['runs', '--jsn'], /unknown option/],
   [['rnu'], /rnu/],
+  [['backup', '--notebook', 'typo.sqlite', '--out', 'empty.sqlite'], /typo\.sqlite: There is no such file/],
+  [['run', 'rig.yaml', '--server-setting', 'FLASH'], /Write it like/],
+  [['augment', 'a.csv', '--out', 'b.csv', '--column', 'tool='], /Write it like tool=name/],
 ])('bad input is exit 2 with one JSON value: %j', async (args, words) => {
   const { status, stdout, stderr } = await user.run(...args, '--json');
   expect([status, stderr]).toEqual([2, expect.stringMatching(words)]);
   expect(JSON.parse(stdout).error.failure).toBe('bad-input');
+});
+
+test('no output takes the place of a backup, and a mistyped filter is not a count of zero', async () => {
+  const { user } = await smallStudy();
+  const { run } = await user.json('run', 'rig.yaml');
+  await user.json('backup', '--out', 'backup');
+  for (const command of [['report', run], ['method'], ['export', run], ['backup']])
+    expect([command, (await user.run(...command, '--out', 'backup')).status]).toEqual([command, 2]);
+  expect(await user.json('runs', '--notebook', 'backup')).toMatchObject([{ run }]);
+
+  const mistyped = await user.run('cells', run, '--variant', 'orignal');
+  expect(mistyped).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "original"?') });
 });
 
 test("a model's terminal escapes are shown, not obeyed", async () => {

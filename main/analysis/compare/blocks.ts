@@ -3,7 +3,7 @@ import type { Block, Inline, Table, Text, Tone } from '../../document/blocks.ts'
 import { fractionFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
 import { apartBlocks, differingBlocks } from './cell-blocks.ts';
-import type { Agreement } from './cells.ts';
+import type { Agreement, Tally } from './cells.ts';
 import { setupBlocks } from './setup-blocks.ts';
 import type { Comparison } from './index.ts';
 import type { RunView } from '../run-view.ts';
@@ -15,6 +15,10 @@ export interface PresentedComparison {
 }
 
 const LEVELS = ['bytes', 'parsed', 'score'] as const;
+
+function among({ cells, scored }: Tally, level: keyof Agreement): number {
+  return level === 'score' ? scored : cells;
+}
 
 /** `views` are the runs that were compared, in the same order. */
 export function presentComparison(
@@ -38,23 +42,18 @@ export function presentComparison(
   };
 }
 
-function headline({ cells, agree, runs, sameRig }: Comparison, locale: Locale): Text {
+function headline({ cells, scored, agree, runs, sameRig }: Comparison, locale: Locale): Text {
   const { say } = locale;
   const who = locale.list(runs.map(({ label }) => label));
   if (cells === 0)
     return say(`${who} share no finished cell.`, `${who} haben keine fertige Zelle gemeinsam.`);
   const query = { runs: runs.map(({ run }) => run) };
-  const [score, bytes] = [agree.score, agree.bytes].map((n) => fractionFigure(locale, n, cells, query));
+  const score = fractionFigure(locale, agree.score, scored, query);
+  const bytes = fractionFigure(locale, agree.bytes, cells, query);
   const rigs = sameRig ? '' : say(', under different rigs,', ' bei verschiedenen Prüfständen');
   return say<Inline[]>(
-    [`${who}${rigs} agree on `, score ?? '', ' cells by score and on ', bytes ?? '', ' byte for byte.'],
-    [
-      `${who} stimmen${rigs} in `,
-      score ?? '',
-      ' Zellen in der Wertung überein und in ',
-      bytes ?? '',
-      ' Byte für Byte.',
-    ],
+    [`${who}${rigs} agree on `, score, ' cells by score and on ', bytes, ' byte for byte.'],
+    [`${who} stimmen${rigs} in `, score, ' Zellen in der Wertung überein und in ', bytes, ' Byte für Byte.'],
   );
 }
 
@@ -118,11 +117,14 @@ function agreementColumns(first: string, { say }: Locale): Table['columns'] {
   return [{ title: first }, ...titles.map((title) => ({ title, align: 'right' as const }))];
 }
 
-function agreementTable({ subjects, runs, cells, agree, scoreTolerance }: Comparison, locale: Locale): Table {
+function agreementTable(
+  { subjects, runs, cells, scored, agree, scoreTolerance }: Comparison,
+  locale: Locale,
+): Table {
   const { say } = locale;
-  const figures = (tally: { cells: number; agree: Agreement }, names?: readonly string[]): Text[] =>
+  const figures = (tally: Tally, names?: readonly string[]): Text[] =>
     LEVELS.map((level) =>
-      fractionFigure(locale, tally.agree[level], tally.cells, {
+      fractionFigure(locale, tally.agree[level], among(tally, level), {
         runs: runs.map(({ run }) => run),
         subjects: names && [...new Set(names)],
         statuses: ['done'],
@@ -132,7 +134,7 @@ function agreementTable({ subjects, runs, cells, agree, scoreTolerance }: Compar
     [...new Set(own.names)].join(' ↔ '),
     ...figures(own, own.names),
   ]);
-  if (rows.length > 1) rows.push([{ strong: say('All', 'Alle') }, ...figures({ cells, agree })]);
+  if (rows.length > 1) rows.push([{ strong: say('All', 'Alle') }, ...figures({ cells, scored, agree })]);
   const tolerance = locale.decimal(scoreTolerance, Math.ceil(-Math.log10(scoreTolerance || 1)));
   return {
     type: 'table',
@@ -175,7 +177,9 @@ function pairTable({ pairs, runs }: Comparison, locale: Locale): Table {
     columns: agreementColumns(locale.say('Runs', 'Läufe'), locale),
     rows: pairs.map((pair) => [
       pair.runs.map(labelOf).join(' ↔ '),
-      ...LEVELS.map((level) => fractionFigure(locale, pair.agree[level], pair.cells, { runs: pair.runs })),
+      ...LEVELS.map((level) =>
+        fractionFigure(locale, pair.agree[level], among(pair, level), { runs: pair.runs }),
+      ),
     ]),
   };
 }

@@ -1,9 +1,10 @@
-import { ORIGINAL, type CellKey, type CellStatus } from '../../base/cells.ts';
+import { ORIGINAL, queryOfCell, type CellKey, type CellStatus } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
+import { countFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
-import type { DifferingCell } from './cells.ts';
+import { spread, type DifferingCell } from './cells.ts';
 import type { Comparison } from './index.ts';
 import type { RunView } from '../run-view.ts';
 
@@ -15,11 +16,12 @@ const LONGEST_QUOTE = 2000;
 export function differingBlocks(comparison: Comparison, views: readonly RunView[], locale: Locale): Block[] {
   const { say, integer } = locale;
   const { differing, rewritten, runs, flipped } = comparison;
-  const gap = ({ scores }: DifferingCell): number => Math.max(...scores) - Math.min(...scores);
   // A prediction can flip between scores that agree, if they lie on both sides of the threshold.
   const flips = flipped === null ? [] : rewritten.filter(({ sameParsed }) => !sameParsed);
   const all = [...differing, ...flips];
-  const shown = all.sort((a, b) => +a.sameParsed - +b.sameParsed || gap(b) - gap(a)).slice(0, MOST_ROWS);
+  const shown = all
+    .sort((a, b) => +a.sameParsed - +b.sameParsed || spread(b.scores) - spread(a.scores))
+    .slice(0, MOST_ROWS);
   const hasPasses = shown.some((cell) => cell.variesBetweenPasses.some((varies) => varies !== null));
   const table: Table = {
     type: 'table',
@@ -66,20 +68,13 @@ function scoreOf(
   locale: Locale,
 ): Text {
   const measured = at(view.cells(), at(cell.indices, run));
-  const { subject, source, item, variant, pass, overruled } = measured;
+  const { overruled } = measured;
   const { verdict } = view.protocol.glance(
     overruled ? { ...measured, grade: overruled.grade, overruled: undefined } : measured,
     locale,
   );
   const value = at(cell.scores, run);
-  const query = {
-    runs: [view.run.id],
-    subjects: [subject],
-    sources: [source],
-    items: [item],
-    variants: [variant],
-    passes: [pass],
-  };
+  const query = queryOfCell(view.run.id, measured);
   return { figure: isContinuous ? `${locale.decimal(value, 6)} (${verdict})` : verdict, value, query };
 }
 
@@ -116,7 +111,7 @@ function cellName({ subject, item, variant, pass }: CellKey, withPass: boolean, 
 /** The cells that were not compared. */
 export function apartBlocks({ apart, runs }: Comparison, locale: Locale): Block[] {
   if (apart.groups.length === 0) return [];
-  const { say, integer } = locale;
+  const { say } = locale;
   const words: Record<CellStatus, string> = {
     done: say('done', 'fertig'),
     truncated: say('truncated', 'abgeschnitten'),
@@ -145,7 +140,7 @@ export function apartBlocks({ apart, runs }: Comparison, locale: Locale): Block[
       ],
       rows: apart.groups.map((group) => [
         group.subject,
-        integer(group.cells),
+        countFigure(locale, group.cells),
         ...group.statuses.map((status) =>
           status ? words[status] : say('not in this run', 'nicht in diesem Lauf'),
         ),

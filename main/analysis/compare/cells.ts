@@ -16,9 +16,10 @@ export interface Agreement {
 /** A cell under its names in the first run. Each list has one value per run. */
 export interface DifferingCell extends CellKey {
   indices: number[];
+  /** Empty unless every run scored it. */
   scores: number[];
   sameParsed: boolean;
-  /** Whether its score also differs between that run's own passes; null with fewer than two done. */
+  /** Whether its score also differs between that run's own passes; null with fewer than two done, or one without a score. */
   variesBetweenPasses: (boolean | null)[];
 }
 
@@ -34,19 +35,24 @@ export interface CellsApart {
   listed: (CellKey & { statuses: Statuses })[];
 }
 
-export interface CellComparison {
+export interface Tally {
   /** Those that are done in every run. No other counts as agreeing or differing. */
   cells: number;
+  /** Those of them that have a score in every run: the denominator of `agree.score`. */
+  scored: number;
   agree: Agreement;
+}
+
+export interface CellComparison extends Tally {
   /** Every cell whose scores differ. */
   differing: DifferingCell[];
-  /** Cells of equal score whose outputs differ. */
+  /** Cells of equal or no score whose outputs differ: the first of them, and every flipped prediction. */
   rewritten: DifferingCell[];
   /** Compared cells for which the subjects were sent the same bytes. */
   sameRequests: number;
-  /** Null when no cell was compared. */
+  /** Null when no scores were compared. */
   largestScoreDifference: number | null;
-  subjects: { subject: string; names: Pairing; cells: number; agree: Agreement }[];
+  subjects: (Tally & { subject: string; names: Pairing })[];
   apart: CellsApart;
 }
 
@@ -55,6 +61,7 @@ type Row = (MeasuredCell | undefined)[];
 export function compareCells(views: readonly RunView[], pairings: readonly Pairing[]): CellComparison {
   const result: CellComparison = {
     cells: 0,
+    scored: 0,
     agree: { bytes: 0, parsed: 0, score: 0 },
     differing: [],
     rewritten: [],
@@ -88,18 +95,17 @@ function compareSubject(
   // An overrule is the author's word, not something that a machine did.
   const formOf = (cell: MeasuredCell): Comparable =>
     protocol.comparable(cell.output, cell.overruled?.grade ?? cell.grade ?? {});
-  const spread = (forms: Comparable[]): number =>
-    Math.max(...forms.map(({ score }) => score)) - Math.min(...forms.map(({ score }) => score));
   const itemOf = itemNamer(views);
   const repeats = sides.map((cells) =>
     Map.groupBy(cells.some(({ pass }) => pass > 1) ? cells.filter(isDone) : [], itemOf),
   );
   const varies = (cell: MeasuredCell, run: number): boolean | null => {
     const passes = at(repeats, run).get(itemOf(cell)) ?? [];
-    return passes.length < 2 ? null : spread(passes.map(formOf)) > protocol.scoreTolerance;
+    const scores = scoresOf(passes.map(formOf));
+    return scores.length < 2 ? null : spread(scores) > protocol.scoreTolerance;
   };
 
-  const own = { subject: at(names, 0), names, cells: 0, agree: { bytes: 0, parsed: 0, score: 0 } };
+  const own = { subject: at(names, 0), names, cells: 0, scored: 0, agree: { bytes: 0, parsed: 0, score: 0 } };
   result.subjects.push(own);
   for (const row of alignedRows(sides, itemOf)) {
     const cells = row.filter((cell) => cell !== undefined);
@@ -108,27 +114,42 @@ function compareSubject(
       continue;
     }
     const forms = cells.map(formOf);
-    const gap = spread(forms);
+    const scores = scoresOf(forms);
+    const gap = scores.length > 0 ? spread(scores) : null;
     const same = {
       bytes: allEqual(forms.map(({ bytes }) => bytes)),
       parsed: allEqual(forms.map(({ parsed }) => parsed)),
-      score: gap <= protocol.scoreTolerance,
+      score: gap !== null && gap <= protocol.scoreTolerance,
     };
+    const differs = gap !== null && !same.score;
     for (const tally of [result, own]) {
       tally.cells++;
+      if (gap !== null) tally.scored++;
       for (const level of ['bytes', 'parsed', 'score'] as const) if (same[level]) tally.agree[level]++;
     }
     if (allEqual(cells.map(({ request }) => request))) result.sameRequests++;
-    result.largestScoreDifference = Math.max(gap, result.largestScoreDifference ?? 0);
-    if (same.score && ((same.bytes && same.parsed) || result.rewritten.length >= MOST_LISTED)) continue;
-    (same.score ? result.rewritten : result.differing).push({
+    if (gap !== null) result.largestScoreDifference = Math.max(gap, result.largestScoreDifference ?? 0);
+    const isFlip = protocol.scoreTolerance > 0 && !same.parsed;
+    const isFull = !isFlip && result.rewritten.length >= MOST_LISTED;
+    if (!differs && ((same.bytes && same.parsed) || isFull)) continue;
+    (differs ? result.differing : result.rewritten).push({
       ...keyOf(at(cells, 0)),
       indices: cells.map(({ index }) => index),
-      scores: forms.map(({ score }) => score),
+      scores,
       sameParsed: same.parsed,
       variesBetweenPasses: cells.map(varies),
     });
   }
+}
+
+/** Empty unless all have one. */
+function scoresOf(forms: readonly Comparable[]): number[] {
+  const scores = forms.map(({ score }) => score);
+  return scores.every((score) => score !== null) ? scores : [];
+}
+
+export function spread(scores: readonly number[]): number {
+  return Math.max(...scores) - Math.min(...scores);
 }
 
 /** Made-up row ids follow file names, so under one stimulus the position is the better name. */

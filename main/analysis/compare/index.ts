@@ -4,7 +4,7 @@ import type { RunStatus } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import { suggest } from '../../base/suggest.ts';
 import { machineLabel } from '../history.ts';
-import { compareCells, type Agreement, type CellComparison } from './cells.ts';
+import { compareCells, type CellComparison, type Tally } from './cells.ts';
 import { compareSetups, type Pairing, type SetupDifferences } from './setup.ts';
 import type { RunView } from '../run-view.ts';
 
@@ -33,7 +33,7 @@ export interface Comparison extends CellComparison {
   /** Each subject's overall verdict, such as its gate, per run. */
   verdicts: { subject: string; verdicts: (string | null)[]; agree: boolean }[];
   /** Every two runs by themselves. */
-  pairs: { runs: [string, string]; cells: number; agree: Agreement }[];
+  pairs: (Tally & { runs: [string, string] })[];
 }
 
 /** Subjects of one name are compared, unless `pairings` names the subjects to compare, one per run. */
@@ -46,9 +46,9 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
     views.slice(first + 1).map((other, offset): Comparison['pairs'][number] => {
       const two = [one, other];
       const names = pairings.map((all) => [at(all, first), at(all, first + 1 + offset)]);
-      const { cells, agree } =
+      const { cells, scored, agree } =
         views.length === 2 ? compared : compareCells(two, names.length > 0 ? names : sameNames(two));
-      return { runs: [one.run.id, other.run.id], cells, agree };
+      return { runs: [one.run.id, other.run.id], cells, scored, agree };
     }),
   );
   return {

@@ -1,13 +1,20 @@
-import type { RigChange } from '../../base/records.ts';
+import { distinct } from '../../base/lists.ts';
 import type { Block, Text } from '../../document/blocks.ts';
-import type { Locale } from '../../document/locale.ts';
+import { wordFor, type Locale, type Wording } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
+import { RIG_PARTS, TERMS } from '../../document/terms.ts';
 import type { Difference } from './setup.ts';
 import type { Comparison } from './index.ts';
 import type { RunView } from '../run-view.ts';
 
 const MOST_RIG_CHANGES = 12;
 const LONGEST_VALUE = 160;
+const WORDS: Readonly<Record<string, Wording>> = {
+  ...TERMS,
+  OS: ['OS', 'Betriebssystem'],
+  'GPU driver': ['GPU driver', 'GPU-Treiber'],
+  none: ['none', 'keine'],
+};
 
 /** What differs in rig, weights, runtime and hardware. It comes first, as it explains all that follows. */
 export function setupBlocks(comparison: Comparison, views: readonly RunView[], locale: Locale): Block[] {
@@ -15,43 +22,47 @@ export function setupBlocks(comparison: Comparison, views: readonly RunView[], l
   const { differences, sameRig, subjects } = comparison;
   const [same, differs] = say(['the same', 'different'], ['gleich', 'verschieden']);
   const unknown = say('not known for every run', 'nicht für jeden Lauf bekannt');
-  const state = (found: readonly unknown[], isKnown: boolean): Text =>
-    !isKnown ? unknown : found.length > 0 ? { strong: differs } : same;
-  const allLocked = views.every(({ lock }) => lock);
-  const weights = state(differences.weights, allLocked && subjects.length > 0);
+  // What a run does not say is neither the same nor different.
+  const state = (found: readonly Difference[], isKnown: boolean): Text => {
+    if (found.some(({ values }) => isKnown || distinct(values.filter((value) => value !== null)).length > 1))
+      return { strong: differs };
+    return isKnown ? same : unknown;
+  };
+  const weights = state(differences.weights, views.every(({ lock }) => lock) && subjects.length > 0);
   const unpinned = locale.list(differences.unpinned);
   const items: [string, Text][] = [
     [say('Rig', 'Prüfstand'), sameRig ? same : { strong: differs }],
     [
-      say('Weights', 'Gewichte'),
+      say('Model hashes', 'Hashwerte der Modelle'),
       weights === same && unpinned
         ? say(
-            `no difference seen; not pinned for ${unpinned}`,
-            `kein Unterschied erkennbar; nicht festgehalten für ${unpinned}`,
+            `no difference seen; weights not pinned for ${unpinned}`,
+            `kein Unterschied erkennbar; Gewichte nicht festgeschrieben für ${unpinned}`,
           )
         : weights,
     ],
-    [say('Runtime', 'Laufzeitumgebung'), state(differences.runtime, allLocked)],
-    [
-      'Hardware',
-      state(
-        differences.hardware,
-        views.every(({ lock }) => lock?.serving.machine),
-      ),
-    ],
+    [say('Runtime', 'Laufzeitumgebung'), state(differences.runtime, views.every(knowsRuntime))],
+    ['Hardware', state(differences.hardware, views.every(knowsHardware))],
   ];
   return [{ type: 'facts', items }, ...rigTable(comparison, locale), ...differenceTable(comparison, locale)];
 }
 
-function rigTable({ differences, runs }: Comparison, { say }: Locale): Block[] {
+function knowsRuntime({ lock }: RunView): boolean {
+  return !!lock?.serving.machine && lock.subjects.every(({ identity }) => identity.runtime?.version !== null);
+}
+
+function knowsHardware({ lock }: RunView): boolean {
+  const machine = lock?.serving.machine;
+  return (
+    !!machine && ![machine.cpu.model, machine.cpu.threads, machine.memoryBytes, machine.gpus].includes(null)
+  );
+}
+
+function rigTable({ differences, runs }: Comparison, locale: Locale): Block[] {
+  const { say } = locale;
   if (differences.rig.length === 0) return [];
-  const parts: Record<RigChange['part'], string> = {
-    kind: say('kind', 'Art'),
-    stimulus: say('stimulus', 'Eingaben'),
-    analysis: say('analysis', 'Auswertung'),
-    roster: say('roster', 'Modelle'),
-  };
-  const value = (text: string | null): Text => (text === null ? '–' : { code: brief(text) });
+  const value = (text: string | null, other: string | null): Text =>
+    text === null ? '–' : { code: brief(fromDifference(text, other ?? '')) };
   const more = differences.rig.length - MOST_RIG_CHANGES;
   const titles = [
     say('Part', 'Teil'),
@@ -69,27 +80,20 @@ function rigTable({ differences, runs }: Comparison, { say }: Locale): Block[] {
       rows: differences.rig
         .slice(0, MOST_RIG_CHANGES)
         .map(({ run, part, path, before, after }) => [
-          parts[part],
+          wordFor(RIG_PARTS, part, locale),
           { code: path },
-          value(before),
+          value(before, after),
           runs.find((other) => other.run === run)?.label ?? '',
-          value(after),
+          value(after, before),
         ]),
       note: more > 0 ? say(`And ${more} more.`, `Und ${more} weitere.`) : undefined,
     },
   ];
 }
 
-function differenceTable({ differences, runs }: Comparison, { say }: Locale): Block[] {
-  const german = new Map([
-    ['weights', 'Gewichte'],
-    ['template', 'Vorlage'],
-    ['parameters', 'Parameter'],
-    ['OS', 'Betriebssystem'],
-    ['GPU driver', 'GPU-Treiber'],
-    ['none', 'keine'],
-  ]);
-  const word = (text: string): string => say(text, german.get(text) ?? text);
+function differenceTable({ differences, runs }: Comparison, locale: Locale): Block[] {
+  const { say } = locale;
+  const word = (text: string): string => wordFor(WORDS, text, locale);
   const rowOf = ({ subject, what, values }: Difference): Text[] => [
     subject === null ? word(what) : `${subject}: ${word(what)}`,
     ...values.map((value) => (value === null ? say('unknown', 'unbekannt') : brief(word(value)))),
@@ -101,13 +105,21 @@ function differenceTable({ differences, runs }: Comparison, { say }: Locale): Bl
       type: 'table',
       id: 'compare-setups',
       caption: say(
-        'What differs in weights, runtime and hardware',
-        'Unterschiede in Gewichten, Laufzeitumgebung und Hardware',
+        'What differs in models, runtime and hardware',
+        'Unterschiede in Modellen, Laufzeitumgebung und Hardware',
       ),
       columns: [say('What', 'Was'), ...runs.map(({ label }) => label)].map((title) => ({ title })),
       rows,
     },
   ];
+}
+
+/** Two long prompts that are cut before they part would look the same. */
+function fromDifference(text: string, other: string): string {
+  let shared = 0;
+  while (shared < text.length && text[shared] === other[shared]) shared++;
+  if (shared < LONGEST_VALUE / 2) return text;
+  return `…${[...text.slice(0, shared)].slice(-LONGEST_VALUE / 4).join('')}${text.slice(shared)}`;
 }
 
 function brief(text: string): string {

@@ -1,10 +1,10 @@
 import type { RunView } from '../../analysis/run-view.ts';
-import { storedMaterials } from '../../analysis/stored-rig.ts';
+import { intactPayload, storedMaterials } from '../../analysis/stored-rig.ts';
 import type { MeasuredCell } from '../../base/cells.ts';
 import { refused, RigbookError } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { bytesText, canonicalJson, parseJsonBytes } from '../../base/json.ts';
-import { withSession, type Bench } from '../../runner/bench.ts';
+import { setUp, withSession, type Bench } from '../../runner/bench.ts';
 import type { LockSecrets } from '../../runner/lock.ts';
 
 const STILL_STORED = 'The token ids themselves are stored: see the raw request.';
@@ -45,7 +45,7 @@ export function seenReader(bench: Bench, view: RunView): (cell: MeasuredCell) =>
 }
 
 function requestOf({ records, rig }: RunView, { request }: MeasuredCell): Uint8Array | null {
-  return request === null ? null : records.payload(rig.study, request);
+  return request === null ? null : intactPayload(records, rig.study, request);
 }
 
 type TokenReader = (request: Uint8Array) => Promise<string>;
@@ -54,11 +54,11 @@ async function tokenReader(bench: Bench, view: RunView, name: string): Promise<T
   const { records, rig, lock } = view;
   const subject = rig.roster.find((candidate) => candidate.name === name);
   const locked = lock?.subjects.find((candidate) => candidate.name === name)?.identity;
-  const secrets = lock && records.payload(rig.study, lock.private);
+  const secrets = lock && intactPayload(records, rig.study, lock.private);
   if (!subject || !locked || !secrets) throw refused(NOT_IN_BUNDLES, STILL_STORED);
 
   const { whereabouts } = parseJsonBytes<LockSecrets>(secrets);
-  const setup = { rig, materials: storedMaterials(records, rig.study), whereabouts };
+  const setup = setUp(rig, storedMaterials(records, rig.study), whereabouts);
   return withSession(bench, setup, subject, locked, (session) => {
     if (session.explain && canonicalJson(session.identity.pinned) === canonicalJson(locked.pinned))
       return session.explain.bind(session);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { RawAttempt, RunView } from '../../analysis/run-view.ts';
+import { intactPayload } from '../../analysis/stored-rig.ts';
 import {
   matchesQuery,
   type CellKey,
@@ -83,8 +84,21 @@ export const handlers = {
 };
 
 function selected(view: RunView, filter: Omit<CellQuery, 'runs'>): IteratorObject<MeasuredCell, undefined> {
+  const cells = view.cells();
+  // A mistyped name must not pass for a count of zero.
+  for (const field of ['subject', 'source', 'item', 'variant'] as const)
+    for (const value of filter[`${field}s`] ?? []) requireValue(cells, field, value);
   const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
-  return Iterator.from(view.cells()).filter((cell) => matchesQuery(cell, { ...filter, statuses }));
+  return Iterator.from(cells).filter((cell) => matchesQuery(cell, { ...filter, statuses }));
+}
+
+function requireValue(cells: readonly MeasuredCell[], field: keyof CellKey, value: string | number): void {
+  if (cells.some((cell) => cell[field] === value)) return;
+  throw badInput(`No cell has the ${field} "${value}".`, suggest(String(value), valuesOf(cells, field)));
+}
+
+function valuesOf(cells: readonly MeasuredCell[], field: keyof CellKey): string[] {
+  return distinct(cells.map((cell) => String(cell[field])));
 }
 
 export function findCell(view: RunView, wanted: z.output<typeof cellInput>): MeasuredCell {
@@ -96,22 +110,20 @@ export function findCell(view: RunView, wanted: z.output<typeof cellInput>): Mea
   }
   let matching = cells;
   const fields = ['subject', 'source', 'item', 'variant', 'pass'] as const;
-  const valuesOf = (field: keyof CellKey): string[] => distinct(matching.map((cell) => String(cell[field])));
-  for (const field of fields.filter((name) => wanted[name] !== undefined)) {
-    const narrowed = matching.filter((cell) => cell[field] === wanted[field]);
-    const value = String(wanted[field]);
-    if (narrowed.length === 0)
-      throw badInput(`No cell has the ${field} "${value}".`, suggest(value, valuesOf(field)));
-    matching = narrowed;
+  for (const field of fields) {
+    const value = wanted[field];
+    if (value === undefined) continue;
+    requireValue(matching, field, value);
+    matching = matching.filter((cell) => cell[field] === value);
   }
   if (matching.length === 1 && matching[0]) return matching[0];
-  const open = fields.filter((field) => valuesOf(field).length > 1).map((field) => `--${field}`);
+  const open = fields.filter((field) => valuesOf(matching, field).length > 1).map((field) => `--${field}`);
   throw badInput(`This names ${matching.length} cells.`, `Narrow it with ${open.join(' and ')}.`);
 }
 
 export function attemptsOf(view: RunView, cell: MeasuredCell): ShownAttempt[] {
   return view.raw(cell).map((raw) => {
-    const detail = raw.attempt.fault && view.records.payload(view.run.study, raw.attempt.fault.detail);
+    const detail = raw.attempt.fault && intactPayload(view.records, view.run.study, raw.attempt.fault.detail);
     return { ...raw, faultDetail: detail ? bytesText(detail) : null };
   });
 }

@@ -8,8 +8,8 @@ import { shortId } from '../../base/short-id.ts';
 import { createLocale } from '../../document/locale.ts';
 import { benchOf } from '../context.ts';
 import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { existingFile } from '../paths.ts';
 import { viewOf } from '../views.ts';
-import { existingFile } from './exchange.ts';
 import { measureRig, runOptionsInput } from './measuring.ts';
 import { loadRig } from './rigs.ts';
 

@@ -1,5 +1,5 @@
-import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { findRun } from '../../analysis/history.ts';
 import type { RunView } from '../../analysis/run-view.ts';
@@ -12,6 +12,7 @@ import type { Verification } from '../../exchange/verify/outcome.ts';
 import { nameSchema } from '../../protocols/header.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput, runInput } from '../handler.ts';
+import { existingFile, isFile, outputFile, startsWith } from '../paths.ts';
 import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
 
@@ -53,9 +54,7 @@ type ExportInput = z.output<z.ZodObject<typeof exportInput>>;
 
 export const handlers = {
   export: handler(exportInput, (context, input): Promise<Exported> => {
-    const out = resolve(input.out);
-    if (existsSync(out) && (out.startsWith(`${context.notebookFile}-`) || startsWith(out, 'SQLite format 3')))
-      throw badInput('This is a notebook.', 'Choose another --out.', { file: out });
+    const out = outputFile(input.out, context.notebookFile);
     const format = input.format ?? (/\.json$/i.test(out) ? 'inspect' : 'eln');
     return (format === 'eln' ? exportEln : exportInspect)(context, { ...input, out });
   }),
@@ -158,27 +157,4 @@ async function exportInspect(
     rowsWithheld: false,
     warnings: [],
   };
-}
-
-export function existingFile(path: string): string {
-  const file = resolve(path);
-  if (isFile(file)) return file;
-  throw badInput(existsSync(file) ? 'This is not a file.' : 'There is no such file.', 'Check the path.', {
-    file,
-  });
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
-}
-
-function startsWith(file: string, signature: string): boolean {
-  if (!isFile(file)) return false;
-  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(signature.length)];
-  try {
-    readSync(descriptor, start);
-    return start.toString('latin1') === signature;
-  } finally {
-    closeSync(descriptor);
-  }
 }

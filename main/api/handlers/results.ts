@@ -23,6 +23,7 @@ export const handlers = {
       return {
         ...resultsOf(view),
         ...summary,
+        status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
         cells: countCells(views.flatMap((member) => member.cells())),
         beforeOverrules: graderSummary,
         notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),

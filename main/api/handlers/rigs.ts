@@ -51,7 +51,7 @@ export const handlers = {
         kind: rig.kind,
         hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster },
         subjects: rig.roster.map(({ name }) => name),
-        planned: protocolOf(rig.kind).plan(rig, rig.roster).length,
+        planned: protocolOf(rig.kind).size(rig),
         amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted },
       };
     },

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { lockedRig, requireStudy } from '../../analysis/history.ts';
-import { storedProse } from '../../analysis/stored-rig.ts';
+import { intactPayload, storedProse } from '../../analysis/stored-rig.ts';
 import { badInput } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import type { StudyRecord } from '../../base/records.ts';
@@ -11,6 +11,7 @@ import type { Records } from '../../base/store.ts';
 import { requireAtRest } from '../../runner/revise.ts';
 import type { SmokeSecrets } from '../../runner/smoke.ts';
 import { handler, pathInput } from '../handler.ts';
+import { existingFile } from '../paths.ts';
 import { listingOf, type RunListing } from './runs.ts';
 
 export interface StudyListing {
@@ -65,18 +66,16 @@ export const handlers = {
     return { study, runs: runs.length };
   }),
 
-  backup: handler(
-    { out: pathInput, replace: z.boolean().default(false) },
-    (context, input): { out: string } => {
-      const out = resolve(input.out);
-      if (out === context.notebookFile || (existsSync(out) && !input.replace)) {
-        throw badInput('This file exists already.', 'Choose another name for the backup.', { file: out });
-      }
-      mkdirSync(dirname(out), { recursive: true });
-      context.notebook().backUp(out);
-      return { out };
-    },
-  ),
+  backup: handler({ out: pathInput }, (context, input): { out: string } => {
+    // A mistyped name must not give a backup of a new, empty notebook.
+    existingFile(context.notebookFile);
+    const out = resolve(input.out);
+    if (existsSync(out))
+      throw badInput('This file exists already.', 'Choose another name for the backup.', { file: out });
+    mkdirSync(dirname(out), { recursive: true });
+    context.notebook().backUp(out);
+    return { out };
+  }),
 };
 
 function studyListing(records: Records, study: string, history: StudyRecord[]): StudyListing {
@@ -94,6 +93,6 @@ function studyListing(records: Records, study: string, history: StudyRecord[]): 
 }
 
 function secretsOf(records: Records, smoke: { study: string; private: string }): SmokeSecrets | null {
-  const bytes = records.payload(smoke.study, smoke.private);
+  const bytes = intactPayload(records, smoke.study, smoke.private);
   return bytes && parseJsonBytes<SmokeSecrets>(bytes);
 }

@@ -46,7 +46,7 @@ export function layOutHistograms(chart: HistogramChart, locale: Locale): Scene {
   const titles = chart.panels.map((panel) => wrapText(panel.title, width * 0.94, 3));
   const titleHeight = Math.max(1, ...titles.map((lines) => lines.length)) * LINE_HEIGHT + 8;
   const entries = names.map(barEntry);
-  if (chart.guide) entries.push(guideEntry(chart.guide.label, GUIDE_DASH));
+  if (chart.guide) entries.push(guideEntry(chart.guide.label, 'ink', GUIDE_DASH));
   const legend = layOutLegend(entries, { x: left, y: 0, width: WIDTH - left });
   const top = legend.height + 4;
   const step = titleHeight + plotHeight + TICKS_HEIGHT;

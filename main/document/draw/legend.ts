@@ -1,5 +1,5 @@
 import { widest, wrapText } from './measure.ts';
-import { seriesStyle } from './palette.ts';
+import { seriesStyle, type Paint } from './palette.ts';
 import { BASELINE, label, line, LINE_HEIGHT, type Box, type Mark, type Point } from './scene.ts';
 
 export interface LegendEntry {
@@ -54,8 +54,8 @@ export function curveEntry(name: string, series: number): LegendEntry {
   };
 }
 
-export function guideEntry(name: string, dash: readonly number[]): LegendEntry {
-  return { name, sample: ([x, y]) => [line([x, y], [x + SAMPLE_WIDTH, y], 'ink', dash)] };
+export function guideEntry(name: string, paint: Paint, dash?: readonly number[]): LegendEntry {
+  return { name, sample: ([x, y]) => [line([x, y], [x + SAMPLE_WIDTH, y], paint, dash)] };
 }
 
 export function curve(points: Point[], series: number): Mark {

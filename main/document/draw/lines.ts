@@ -9,7 +9,6 @@ import { line, WIDTH, type Mark, type Point, type Scene } from './scene.ts';
 const TOP = 10;
 const PLOT_HEIGHT = 260;
 const LEGEND_WIDTH = 210;
-const CHANCE_DASH = [1, 3] as const;
 
 export function layOutLines(chart: LineChart, locale: Locale): Scene {
   const series = chart.series.map(({ points }) => points.filter((point) => point.every(Number.isFinite)));
@@ -30,7 +29,7 @@ export function layOutLines(chart: LineChart, locale: Locale): Scene {
   const place = ([x, y]: Point): Point => [xs.place(x), ys.place(y)];
 
   const entries = chart.series.map(({ name }, index) => curveEntry(name, index));
-  if (chart.diagonal) entries.push(guideEntry(locale.say('chance', 'Zufall'), CHANCE_DASH));
+  if (chart.diagonal) entries.push(guideEntry(locale.say('chance', 'Zufall'), 'muted'));
   const legendLeft = left + width + 28;
   const legend: Mark[] = [];
   let legendEnd = TOP;
@@ -52,7 +51,7 @@ export function layOutLines(chart: LineChart, locale: Locale): Scene {
     marks: [
       ...bottomTicks(xs, plot),
       ...leftTicks(ys, plot),
-      ...(chart.diagonal ? [line(place([0, 0]), place([1, 1]), 'ink', CHANCE_DASH)] : []),
+      ...(chart.diagonal ? [line(place([0, 0]), place([1, 1]), 'muted')] : []),
       ...series.map((own, index) => seriesMark(thin(own.map(place)), index)),
       ...xTitle.marks,
       ...yTitle.marks,

@@ -11,7 +11,7 @@ export const README = 'README.md';
 const GIB = 2 ** 30;
 const MIB = 2 ** 20;
 
-/** A bundle past one of these is refused; all but the last two show in the zip's directory, before any unpacking. */
+/** A bundle past one of these is refused; all but the last show in the zip's directory, before any unpacking. */
 export const LIMITS = {
   entries: 10_000,
   unpackedBytes: 16 * GIB,
@@ -20,7 +20,6 @@ export const LIMITS = {
   smallBytes: 64 * MIB,
   /** A line of a JSON Lines file, or a whole JSON file. */
   textBytes: 400 * MIB,
-  cellsPerRun: 5_000_000,
 } as const;
 
 export const manifestSchema = z.object({

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { dirname, sep } from 'node:path';
-import { storedJson } from '../../analysis/stored-rig.ts';
+import { intactPayload, storedJson } from '../../analysis/stored-rig.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
@@ -43,7 +43,7 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
       const name = settings?.apiKeyEnv;
       if (name && Object.hasOwn(env, name)) add(env[name]?.trim(), `the key in ${name}`);
     }
-    const bytes = records.payload(study, lock.private);
+    const bytes = intactPayload(records, study, lock.private);
     if (!bytes) continue;
     const { file, host, whereabouts } = parseJsonBytes<LockSecrets>(bytes);
     const server = host && (host.includes('://') ? host : `http://${host}`);

@@ -1,6 +1,6 @@
 import { viewRun } from '../../analysis/run-view.ts';
 import type { MeasuredCell } from '../../base/cells.ts';
-import { badInput } from '../../base/errors.ts';
+import { badInput, UPDATE_REMEDY } from '../../base/errors.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
@@ -68,7 +68,7 @@ async function readManifest(archive: Archive, file: string): Promise<Manifest> {
     );
   const value = await archive.json(MANIFEST);
   if (isJsonObject(value) && typeof value.format === 'number' && value.format > BUNDLE_FORMAT)
-    throw badInput(`A newer Rigbook wrote this bundle (format ${value.format}).`, 'Update Rigbook.', {
+    throw badInput(`A newer Rigbook wrote this bundle (format ${value.format}).`, UPDATE_REMEDY, {
       file,
     });
   const fault = formFault(manifestSchema, value);

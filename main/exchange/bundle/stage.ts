@@ -1,3 +1,4 @@
+import { MOST_CELLS } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import type { RecordOf, StudyRecord } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
@@ -5,7 +6,7 @@ import type { Notebook } from '../../notebook/notebook.ts';
 import { recordName } from '../payloads.ts';
 import type { Findings } from '../verify/findings.ts';
 import { recordFault } from '../verify/records.ts';
-import { LIMITS, MANIFEST, runFiles, studyFiles, type Manifest } from './layout.ts';
+import { MANIFEST, runFiles, studyFiles, type Manifest } from './layout.ts';
 import { readChainLine, readPayloadLine } from './lines.ts';
 import type { Archive } from './zip-reader.ts';
 
@@ -43,8 +44,8 @@ async function stageRecords(
     if (fault !== null) return fault;
     found.push(record.id);
     if (record.study !== study) return `The ${recordName(record)} is of another study.`;
-    if (record.type === 'run' && record.planned > LIMITS.cellsPerRun)
-      return `The ${recordName(record)} has over ${LIMITS.cellsPerRun} cells.`;
+    if (record.type === 'run' && record.planned > MOST_CELLS)
+      return `The ${recordName(record)} has over ${MOST_CELLS} cells.`;
     return staging.stage.addRecord(record) ? null : `The ${recordName(record)} stands here twice.`;
   });
   if (staging.findings.count > isRead || found.join() === records.join()) return;

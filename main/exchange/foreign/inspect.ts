@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { RunView } from '../../analysis/run-view.ts';
+import { scoreOf, type RunView } from '../../analysis/run-view.ts';
 import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
 import type { ChatInput, ChatOutput, ToolCall } from '../../base/chat.ts';
 import { isJsonObject } from '../../base/json.ts';
@@ -66,7 +66,8 @@ function sampleId(cell: MeasuredCell): string {
 function headerOf(view: RunView, subject: string, cells: MeasuredCell[], locale: Locale): object {
   const { run, status, rigRef, prose, protocol, withdrawal } = view;
   const done = cells.filter((cell) => cell.status === 'done');
-  const scores = [...Map.groupBy(done, scoreName)].map(([name, group]) => {
+  const scored = done.filter((cell) => scoreOf(view, cell) !== null);
+  const scores = [...Map.groupBy(scored, scoreName)].map(([name, group]) => {
     const judged = group.map((cell) => protocol.glance(cell, locale).right).filter((right) => right !== null);
     const accuracy = { name: 'accuracy', value: count(judged, Boolean) / judged.length, params: {} };
     return {
@@ -124,7 +125,7 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
   const message = { role: 'assistant', content: reasoned || content, tool_calls: callsOf(chat?.toolCalls) };
   const choices =
     status === 'error' ? [] : [{ message, stop_reason: status === 'done' ? 'stop' : 'max_tokens' }];
-  const measured = grade && view.protocol.comparable(cell.output, grade).score;
+  const measured = scoreOf(view, cell);
   const value = right === null ? measured : right ? 'C' : 'I';
   return {
     id: sampleId(cell),
@@ -133,16 +134,17 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
     target: '',
     messages: [...input, ...choices.map((choice) => choice.message)],
     output: { model: subject, choices },
-    scores: grade
-      ? {
-          [scoreName(cell)]: {
-            value,
-            answer: output,
-            explanation: verdict,
-            metadata: { score: measured, grade },
-          },
-        }
-      : {},
+    scores:
+      measured !== null
+        ? {
+            [scoreName(cell)]: {
+              value,
+              answer: output,
+              explanation: verdict,
+              metadata: { score: measured, grade },
+            },
+          }
+        : {},
     metadata: { source, item, variant, status, overruled },
     error:
       status === 'error'

@@ -9,6 +9,12 @@ const TOOL = 'promptfoo';
 /** Its `failureReason` for a request that failed, as against an assertion. */
 const REQUEST_FAILED = 2;
 
+/** `graderError` marks an assertion that failed because its grading model gave no verdict. */
+const assertionSchema = z.object({
+  reason: z.unknown().optional(),
+  metadata: z.object({ graderError: z.unknown().optional() }).nullish(),
+});
+
 const rowSchema = z.object({
   testIdx: z.int(),
   promptIdx: z.int(),
@@ -29,6 +35,7 @@ const rowSchema = z.object({
   success: z.boolean(),
   score: z.number(),
   namedScores: z.record(z.string(), z.number().nullable()).nullish(),
+  gradingResult: z.object({ componentResults: z.array(assertionSchema.nullable()).nullish() }).nullish(),
   testCase: z
     .object({
       description: z.string().nullish(),
@@ -79,16 +86,12 @@ export function readPromptfoo(value: unknown, file: string): Recording {
   };
 }
 
-function outcomeOf({
-  response,
-  error,
-  failureReason,
-  success,
-  score,
-  namedScores,
-}: Row): Pick<RecordedCell, 'output' | 'error'> {
+function outcomeOf(row: Row): Pick<RecordedCell, 'output' | 'error'> {
+  const { response, error, failureReason, success, score, namedScores, gradingResult } = row;
   if (failureReason === REQUEST_FAILED || !response || response.error)
     return { output: null, error: error ?? asText(response?.error) };
+  const unjudged = gradingResult?.componentResults?.find((result) => result?.metadata?.graderError === true);
+  if (unjudged) return { output: null, error: asText(unjudged.reason) };
   const named = Object.entries(namedScores ?? {}).flatMap(([name, value]): Metrics =>
     value === null ? [] : [[name === 'score' ? 'score (named)' : name, value]],
   );

@@ -5,7 +5,7 @@ import type { RecordedInput, RecordedOutput } from '../../protocols/external/sha
 
 export interface RecordedCell extends CellKey {
   input: RecordedInput;
-  /** Null when the request failed. */
+  /** Null when the request or its grading failed. */
   output: RecordedOutput | null;
   /** The tool's own words on a failure. They stay on this machine. */
   error: string | null;

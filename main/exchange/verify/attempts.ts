@@ -6,7 +6,7 @@ import { Withheld } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
 import { protocolOf } from '../../protocols/registry.ts';
 import { auditOf } from '../../subjects/audit.ts';
-import { attemptsIn, cellName, recordName } from '../payloads.ts';
+import { attemptsIn, cellName, materialsOf, recordName } from '../payloads.ts';
 import type { Findings } from './findings.ts';
 
 /** That each attempt asked what the rig says, and has the status that its response shows. */
@@ -36,13 +36,21 @@ export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: 
     // A failed attempt may have ended before its request was written.
     if (!asks || !hasRows || attempt.status === 'error') continue;
     const request = records.payload(study, attempt.request);
+    if (!request) continue;
     try {
       inputOf ??= protocol.inputs(rig, storedMaterials(records, study));
-      if (request && !asks(request, inputOf(at((plan ??= protocol.plan(rig, subjects)), attempt.cell))))
+      if (!asks(request, inputOf(at((plan ??= protocol.plan(rig, subjects)), attempt.cell))))
         fail('Its request is not what the rig asks.');
     } catch (error) {
       if (!(error instanceof Withheld)) throw error;
       hasRows = false;
+      // The list is no part of the rig's hash, so a row can be missing without being counted as withheld.
+      if (materialsOf(records, study, run.rig).every((row) => records.payload(study, row) !== null))
+        fail("A data row that it needs is missing, and is not listed among the rig's materials.");
+      else
+        findings.unchecked.add(
+          `That the requests of ${recordName(run)} follow from the rig: rows were withheld.`,
+        );
     }
   }
 }

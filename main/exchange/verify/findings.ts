@@ -1,4 +1,4 @@
-import { messageOf, RigbookError } from '../../base/errors.ts';
+import { messageOf, RigbookError, UPDATE_REMEDY } from '../../base/errors.ts';
 
 /** One damaged chain would otherwise give a line for each later cell. */
 const MOST_LISTED = 20;
@@ -15,6 +15,8 @@ export class Findings {
   readonly unchecked = new Set<string>();
   /** Those past the list's end included. */
   count = 0;
+  /** How many of them say only that this release lacks what a later one used. */
+  needingUpdate = 0;
 
   fail(place: string, message: string): void {
     if (++this.count <= MOST_LISTED) this.problems.push({ place, message });
@@ -27,6 +29,7 @@ export class Findings {
       work();
     } catch (error) {
       if (isDiskFault(error)) throw error;
+      if (needsUpdate(error)) this.needingUpdate++;
       if (error instanceof RigbookError) this.fail(place, error.problems.map((one) => one.message).join(' '));
       else this.fail(place, `It cannot be read: ${messageOf(error)}.`);
     }
@@ -34,8 +37,12 @@ export class Findings {
   }
 }
 
+function needsUpdate(error: unknown): boolean {
+  return error instanceof RigbookError && error.problems.every(({ remedy }) => remedy === UPDATE_REMEDY);
+}
+
 /** This machine's trouble says nothing about the record. */
-export function isDiskFault(error: unknown): boolean {
+function isDiskFault(error: unknown): boolean {
   return (
     error instanceof Error && 'code' in error && /^SQLITE_(FULL|IOERR|BUSY|NOMEM)/.test(String(error.code))
   );

@@ -1,4 +1,4 @@
-import { RigbookError } from '../../base/errors.ts';
+import { RigbookError, UPDATE_REMEDY } from '../../base/errors.ts';
 import type { Discrepancy, Findings } from './findings.ts';
 import type { VerifiedRun } from './study.ts';
 
@@ -36,15 +36,16 @@ export function conclude(
   };
   if (verification.ok) return verification;
   const more = count > problems.length ? `There are ${count - problems.length} more faults. ` : '';
-  const remedy =
+  const isOnlyNewer = findings.needingUpdate === count;
+  const ifDamaged =
     subject.exported === null
       ? 'Keep the file as it is. Restore a backup, or import the study again into a new notebook.'
       : 'Do not rely on this bundle, which cannot be imported either. Ask its author for a new export.';
   throw new RigbookError(
-    'unverified',
+    isOnlyNewer ? 'bad-input' : 'unverified',
     problems.map(({ place, message }, index) => ({
       message,
-      remedy: index === problems.length - 1 ? more + remedy : '',
+      remedy: index === problems.length - 1 ? more + (isOnlyNewer ? UPDATE_REMEDY : ifDamaged) : '',
       place: { file: subject.file, within: place || undefined },
     })),
     verification,

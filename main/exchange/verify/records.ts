@@ -100,6 +100,8 @@ function analysisFault(records: Records, analysis: RecordOf<'analysis'>): string
   const { rig, number, cause, reason, overrules } = analysis;
   if (rig.kind !== measured?.kind || rig.stimulus !== measured.stimulus || rig.roster !== measured.roster)
     return 'It grades another stimulus or roster than its run measured.';
+  // It is no part of the rig's hash, but a figure can rest on it, such as whether a probe is stale.
+  if (rig.aside !== measured.aside) return 'It grades another aside than its run had.';
   // Two notebooks can each add an analysis to one run, so a number can occur twice.
   const before = records
     .list('analysis', analysis.study)

@@ -1,4 +1,5 @@
 import { ORIGINAL } from '../../base/cells.ts';
+import { laterRelease } from '../../base/errors.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { PackingFacts, ScoreOutput } from '../../base/rows.ts';
@@ -8,9 +9,14 @@ import { classOf, labelledRows, type LabelledRow } from './rows.ts';
 import type { ClassifierCell, ClassifierRig, Grade } from './shapes.ts';
 import { labelIsVoid, thresholdOf } from './subjects.ts';
 
+export const GRADER_VERSION = 1;
+
 type Grader = (cell: ClassifierCell, output: ScoreOutput, baseline: ClassifierCell | null) => Grade;
 
 export function grader(rig: ClassifierRig): Grader {
+  const { graderVersion } = rig.analysis;
+  if (graderVersion !== GRADER_VERSION)
+    throw laterRelease(`version ${graderVersion} of the classifier grader`);
   const rows = labelledRows(rig);
   return (cell, output, baseline) => {
     const row = at(rows, cell.position);

@@ -2,7 +2,7 @@ import type { Protocol } from '../protocol.ts';
 import { comparable, grader } from './grade.ts';
 import { briefing, inputs } from './inputs.ts';
 import { lint } from './lint.ts';
-import { plan } from './plan.ts';
+import { plan, size } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
@@ -19,6 +19,7 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   resolve,
   lint,
   plan,
+  size,
   inputs,
   briefing,
   smokeCells,

@@ -1,11 +1,12 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import { laterRelease } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import type { RowBriefing, RowInput } from '../../base/rows.ts';
 import { labelledRows, rowNames } from './rows.ts';
 import type { ClassifierRig, RowMaterial, Stimulus } from './shapes.ts';
-import { createVariants, type VariedRow } from './variants/index.ts';
+import { createVariants, RENAMER_VERSION, type VariedRow } from './variants/index.ts';
 
 type RowReader = (position: number, variant: string) => VariedRow & Pick<RowMaterial, 'recorded'>;
 
@@ -13,7 +14,8 @@ type RowReader = (position: number, variant: string) => VariedRow & Pick<RowMate
 export function rowReader(stimulus: Stimulus, materials: Materials): RowReader {
   const digests = stimulus.sources.flatMap(({ rows }) => rows);
   const load = (digest: string): RowMaterial => parseJsonBytes<RowMaterial>(materials.get(digest));
-  const { seed, renameRequest } = stimulus;
+  const { seed, renameRequest, renamerVersion } = stimulus;
+  if (renamerVersion !== RENAMER_VERSION) throw laterRelease(`version ${renamerVersion} of the renamer`);
   const vary = createVariants({ rows: () => digests.values().map(load), seed, renameRequest });
   const variants = new Map(
     stimulus.variants.map(({ name, variant, only }) => [

@@ -1,4 +1,5 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import { sum } from '../../base/lists.ts';
 import type { Subject } from '../../base/rig.ts';
 import { rowNames } from './rows.ts';
 import type { ClassifierRig } from './shapes.ts';
@@ -28,4 +29,9 @@ export function plan(rig: ClassifierRig, subjects: readonly Subject[]): PlannedC
     });
   }
   return cells;
+}
+
+export function size(rig: ClassifierRig): number {
+  const rows = sum(rig.aside.files.flat().map((file) => file.rows));
+  return rows * sum(rig.roster.map((subject) => variantsOf(rig, subject).length));
 }

@@ -67,7 +67,7 @@ export interface SourceAnalysis {
 }
 
 export interface Analysis {
-  graderVersion: 1;
+  graderVersion: number;
   sources: SourceAnalysis[];
   threshold: number;
   /** Of the subjects that have their own. */

@@ -1,6 +1,6 @@
 import type { MeasuredCell } from '../../base/cells.ts';
 import type { ChatOutput } from '../../base/chat.ts';
-import { badInput } from '../../base/errors.ts';
+import { laterRelease } from '../../base/errors.ts';
 import type { Rig } from '../../base/rig.ts';
 import type { Determinism, Grade, Parting } from './shapes.ts';
 
@@ -36,10 +36,7 @@ export function grader({
   analysis,
 }: Rig<Determinism>): (cell: unknown, output: ChatOutput, first: MeasuredCell<Determinism> | null) => Grade {
   if (analysis.grader !== GRADER_VERSION)
-    throw badInput(
-      `This release lacks version ${analysis.grader} of the determinism grader.`,
-      'Update Rigbook.',
-    );
+    throw laterRelease(`version ${analysis.grader} of the determinism grader`);
   return (_cell, output, first) => {
     if (first?.status !== 'done' || !first.output) return { same: null, partsAfter: null };
     const parting = partingOf(first.output, output);

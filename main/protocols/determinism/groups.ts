@@ -2,7 +2,7 @@ import type { Generation } from '../../base/chat.ts';
 import type { Subject } from '../../base/rig.ts';
 import { resolveGeneration } from '../chat/generation.ts';
 import { generationFor } from '../chat/models.ts';
-import type { Seeds, Start, Stimulus } from './shapes.ts';
+import type { Seeds, Setting, Start, Stimulus } from './shapes.ts';
 
 /** The variant of the request that fills the prompt cache before a warm group. It is never compared. */
 export const WARM_UP = 'warm-up';
@@ -11,7 +11,7 @@ export const WARM_UP = 'warm-up';
 export interface Group {
   id: string;
   prompt: Stimulus['prompts'][number];
-  setting: Stimulus['settings'][number];
+  setting: Setting;
   start: Start;
   seeds: Seeds;
 }
@@ -32,12 +32,16 @@ export function groupsOf(stimulus: Stimulus): Group[] {
   );
 }
 
-/** The group's settings are what the study varies, so they win over a model's own. */
-export function groupGeneration(stimulus: Stimulus, group: Group, subject: Subject | undefined): Generation {
-  return resolveGeneration(generationFor(stimulus.generation, subject), group.setting.generation);
+/** A setting is what the study varies, so it wins over a model's own. */
+export function settingGeneration(
+  stimulus: Stimulus,
+  setting: Setting,
+  subject: Subject | undefined,
+): Generation {
+  return resolveGeneration(generationFor(stimulus.generation, subject), setting.generation);
 }
 
 export function isControl(stimulus: Stimulus, group: Group, subject: Subject | undefined): boolean {
-  const { temperature, top_k: choices } = groupGeneration(stimulus, group, subject);
+  const { temperature, top_k: choices } = settingGeneration(stimulus, group.setting, subject);
   return group.seeds === 'per-pass' && temperature > 0 && choices !== 1;
 }

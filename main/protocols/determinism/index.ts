@@ -1,6 +1,6 @@
 import type { Protocol } from '../protocol.ts';
 import { grader, replyText } from './grade.ts';
-import { inputs, plan } from './plan.ts';
+import { inputs, plan, size } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve.ts';
@@ -16,6 +16,7 @@ export const determinism: Protocol<Determinism, DeterminismSource> = {
   resolve: (source, files) => Promise.try(resolve, source, files),
   lint,
   plan,
+  size,
   inputs,
   smokeCells,
   judgeSmoke,
@@ -27,7 +28,7 @@ export const determinism: Protocol<Determinism, DeterminismSource> = {
   comparable: (output, grade) => ({
     bytes: replyText(output),
     parsed: output.content.trim(),
-    score: grade.same === false ? 0 : 1,
+    score: grade.same === null ? null : Number(grade.same),
   }),
   scoreTolerance: 0,
 };

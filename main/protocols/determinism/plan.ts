@@ -1,8 +1,8 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, ChatMessage } from '../../base/chat.ts';
-import { at } from '../../base/lists.ts';
+import { at, sum } from '../../base/lists.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
-import { groupGeneration, groupsOf, WARM_UP } from './groups.ts';
+import { groupsOf, settingGeneration, WARM_UP } from './groups.ts';
 import type { Determinism } from './shapes.ts';
 
 const SOURCE = 'prompts';
@@ -25,12 +25,18 @@ export function plan({ stimulus }: Rig<Determinism>, subjects: readonly Subject[
   return cells;
 }
 
+export function size({ stimulus, roster }: Rig<Determinism>): number {
+  const { prompts, settings, starts, seeds, passes } = stimulus;
+  const requests = sum(starts.map((start) => passes + (start === 'warm' ? 1 : 0)));
+  return roster.length * prompts.length * settings.length * seeds.length * requests;
+}
+
 export function inputs({ stimulus, roster }: Rig<Determinism>): (cell: PlannedCell) => ChatInput {
   const groups = groupsOf(stimulus);
   const subjects = new Map(roster.map((subject) => [subject.name, subject]));
   return (cell) => {
     const group = at(groups, cell.position);
-    const generation = groupGeneration(stimulus, group, subjects.get(cell.subject));
+    const generation = settingGeneration(stimulus, group.setting, subjects.get(cell.subject));
     const seed = generation.seed + (group.seeds === 'per-pass' ? cell.pass - 1 : 0);
     const messages: ChatMessage[] = [{ role: 'user', content: group.prompt.user }];
     if (group.prompt.system !== null) messages.unshift({ role: 'system', content: group.prompt.system });

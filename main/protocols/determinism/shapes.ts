@@ -5,11 +5,16 @@ import type { SEEDS, STARTS } from './schema.ts';
 export type Start = (typeof STARTS)[number];
 export type Seeds = (typeof SEEDS)[number];
 
+export interface Setting {
+  id: string;
+  generation: GenerationSource;
+}
+
 export interface Stimulus {
   passes: number;
   generation: Generation;
   prompts: { id: string; system: string | null; user: string }[];
-  settings: { id: string; generation: GenerationSource }[];
+  settings: Setting[];
   starts: Start[];
   seeds: Seeds[];
 }

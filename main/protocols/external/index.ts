@@ -14,6 +14,7 @@ export const external: Protocol<ExternalShapes, never> = {
   resolve: () => Promise.reject(new Error('Results recorded elsewhere have no rig file')),
   lint: () => [],
   plan,
+  size: ({ stimulus }) => stimulus.cells.length,
   inputs({ stimulus }, materials) {
     const nameOf = ({
       subject,

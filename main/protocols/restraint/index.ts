@@ -3,7 +3,7 @@ import { judgeSmoke } from './doctor/judge.ts';
 import { lint } from './doctor/lint.ts';
 import { smokeCells } from './doctor/smoke-cells.ts';
 import { comparable, graderOf, overrule } from './grading/grader.ts';
-import { inputs, plan } from './plan.ts';
+import { inputs, plan, size } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
 import { present } from './present/present.ts';
 import { resolve } from './resolving/resolve.ts';
@@ -18,6 +18,7 @@ export const restraint: Protocol<RestraintShapes, RestraintSource> = {
   resolve: (source, files) => Promise.resolve().then(() => resolve(source, files)),
   lint,
   plan,
+  size,
   inputs,
   smokeCells,
   judgeSmoke,

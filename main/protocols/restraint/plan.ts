@@ -27,6 +27,10 @@ export function plan({ stimulus }: RestraintRig, subjects: readonly Subject[]): 
   return cells;
 }
 
+export function size({ stimulus, roster }: RestraintRig): number {
+  return roster.length * stimulus.passes * stimulus.situations.length;
+}
+
 export function inputs(rig: RestraintRig): (cell: PlannedCell) => ChatInput {
   const { generation: shared, seeds, situations } = rig.stimulus;
   return ({ subject, position, pass }) => {

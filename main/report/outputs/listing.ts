@@ -1,5 +1,6 @@
+import { scoreOf } from '../../analysis/run-view.ts';
 import { at } from '../../base/lists.ts';
-import type { Block, Table, TableCell } from '../../document/blocks.ts';
+import type { Block, Figure, Table, TableCell } from '../../document/blocks.ts';
 import { shorten } from '../../document/plain.ts';
 import { columnLabel, type Basis } from '../basis.ts';
 import { paragraph, section } from '../words.ts';
@@ -58,7 +59,7 @@ export function outputListing(basis: Basis, chosen: readonly Chosen[]): Block[] 
   return isMarked ? [paragraph(key), ...tables] : tables;
 }
 
-/** For spreadsheets: a row for each cell, uncut, under the names that `rigbook cells` uses. */
+/** For spreadsheets: a row for each cell, uncut. The titles are the same in every language. */
 export function outputSheet(basis: Basis, chosen: readonly Chosen[]): Table {
   const titles = [
     'run',
@@ -69,9 +70,11 @@ export function outputSheet(basis: Basis, chosen: readonly Chosen[]): Table {
     'variant',
     'pass',
     'status',
+    'score',
     'grade',
     'output',
   ];
+  const number = (value: number): Figure => ({ figure: String(value), value });
   return {
     type: 'table',
     id: 'raw-outputs',
@@ -81,7 +84,8 @@ export function outputSheet(basis: Basis, chosen: readonly Chosen[]): Table {
       const { verdict, output } = view.protocol.glance(cell, basis.locale);
       const { subject, source, item, variant, pass, status } = cell;
       const place = [view.run.id, columnLabel(basis, view), subject, source, item, variant];
-      return [...place, { figure: String(pass), value: pass }, status, verdict, output];
+      const score = scoreOf(view, cell);
+      return [...place, number(pass), status, score === null ? '' : number(score), verdict, output];
     }),
   };
 }

@@ -11,8 +11,8 @@ export function alerts(basis: Basis): Block[] {
   const mixed = alert(
     locale.say('Different rigs.', 'Verschiedene Prüfstände.'),
     locale.say(
-      'These runs did not ask the same or were not scored alike, so their columns do not measure the same thing.',
-      'Diese Läufe haben nicht dasselbe gefragt oder wurden nicht gleich bewertet; ihre Spalten messen also nicht dasselbe.',
+      'These runs differ in what was asked, in how it was scored or in a model’s settings, so their columns do not measure the same thing.',
+      'Diese Läufe unterscheiden sich in Aufgabenstellung, Bewertung oder den Einstellungen eines Modells; ihre Spalten messen also nicht dasselbe.',
     ),
   );
   return [

@@ -1,15 +1,9 @@
 import type { RecordOf, RigChange } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block, Text } from '../../document/blocks.ts';
-import type { Locale } from '../../document/locale.ts';
-import { quotation, wordFor, type Wording } from '../words.ts';
-
-const PARTS: Readonly<Record<RigChange['part'], Wording>> = {
-  kind: ['Kind of study', 'Art der Studie'],
-  stimulus: ['What is asked', 'Aufgabenstellung'],
-  analysis: ['How it is scored', 'Bewertung'],
-  roster: ['Models', 'Modelle'],
-};
+import { wordFor, type Locale } from '../../document/locale.ts';
+import { RIG_PARTS } from '../../document/terms.ts';
+import { quotation } from '../words.ts';
 
 /** Values up to this long fit a table; longer ones are shown in full, with the difference marked. */
 const LONGEST_IN_TABLE = 60;
@@ -47,7 +41,7 @@ export function changeBlocks(changes: readonly RigChange[], locale: Locale): Blo
   const rows = changes
     .filter(isShort)
     .map(({ part, path, before, after }) => [
-      wordFor(PARTS, part, locale),
+      wordFor(RIG_PARTS, part, locale),
       { code: path },
       value(before),
       value(after),
@@ -65,7 +59,7 @@ export function changeBlocks(changes: readonly RigChange[], locale: Locale): Blo
 }
 
 function longChange({ part, path, before, after }: RigChange, locale: Locale): Block {
-  const label = [`${wordFor(PARTS, part, locale)}: `, { code: path }];
+  const label = [`${wordFor(RIG_PARTS, part, locale)}: `, { code: path }];
   if (before !== null && after !== null) return { type: 'diff', label, before, after };
   const how =
     before === null ? locale.say(', added', ', hinzugefügt') : locale.say(', removed', ', entfernt');

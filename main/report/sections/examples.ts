@@ -4,6 +4,7 @@ import type { Block } from '../../document/blocks.ts';
 import { shorten } from '../../document/plain.ts';
 import { allBlocks, allQueries } from '../../document/walk.ts';
 import type { Basis } from '../basis.ts';
+import { shortenVersions } from '../formats/changes.ts';
 import { cellName, section } from '../words.ts';
 
 const MOST_QUOTED = 2;
@@ -43,9 +44,5 @@ function isQuote({ type }: Block): boolean {
 function brief(block: Block): Block {
   if (block.type === 'excerpt') return { ...block, text: shorten(block.text, LONGEST_QUOTE) };
   if (block.type !== 'diff') return block;
-  return {
-    ...block,
-    before: shorten(block.before, LONGEST_QUOTE),
-    after: shorten(block.after, LONGEST_QUOTE),
-  };
+  return { ...block, ...shortenVersions(block.before, block.after, LONGEST_QUOTE) };
 }

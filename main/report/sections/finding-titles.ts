@@ -1,5 +1,4 @@
-import type { Locale } from '../../document/locale.ts';
-import { wordFor, type Wording } from '../words.ts';
+import { wordFor, type Locale, type Wording } from '../../document/locale.ts';
 
 const TITLES: Readonly<Record<string, Wording>> = {
   'access-denied': ['A server refused access', 'Ein Server hat den Zugang verweigert'],
@@ -30,6 +29,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'constant-scores': ['A model scores every row alike', 'Ein Modell bewertet jede Zeile gleich'],
   'context-clamped': ['The context is shorter than the rig asks', 'Der Kontext ist kürzer als verlangt'],
   'few-tasks': ['Too few tasks for sound intervals', 'Zu wenige Aufgaben für verlässliche Intervalle'],
+  'field-absent': ['Some rows lack a field', 'Manchen Zeilen fehlt ein Feld'],
   'graph-broken': ["A model's graph cannot be loaded", 'Der Graph eines Modells lässt sich nicht laden'],
   'graph-mismatch': [
     "A model's graph does not fit the rig",

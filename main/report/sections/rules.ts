@@ -1,7 +1,7 @@
 import { at } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
-import { byRules, lockedViews, runLabel, type Basis, type LockedView } from '../basis.ts';
+import { byRules, firstViewOf, lockedViews, runLabel, type Basis, type LockedView } from '../basis.ts';
 import { idCode, paragraph, quotation, section } from '../words.ts';
 import { sideBySide, type Facts } from './side-by-side.ts';
 
@@ -12,9 +12,8 @@ export function ruleBlocks(basis: Basis): Block[] {
   const rules =
     groups.length === 1
       ? basis.presentation.rules
-      : groups.flatMap((views) => {
-          const { protocol, prose } = at(views, 0);
-          const columns = basis.columns.filter(({ runs }) => views.some(({ run }) => runs.includes(run.id)));
+      : groups.flatMap((columns) => {
+          const { protocol, prose } = firstViewOf(basis, at(columns, 0));
           const title = locale.list(columns.map(({ label }) => label));
           return section('rules-of', title, protocol.present(columns, prose, locale).rules);
         });

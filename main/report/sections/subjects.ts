@@ -2,51 +2,14 @@ import { canonicalJson } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import type { IdentityChange, LockedSubject } from '../../base/records.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
-import type { Locale } from '../../document/locale.ts';
-import { wordFor, type Wording } from '../words.ts';
+import { wordFor, type Locale } from '../../document/locale.ts';
+import { TERMS } from '../../document/terms.ts';
 
 /** The subjects of one lock, under the name of its machine. */
 export interface Roster {
   label: string;
   subjects: readonly LockedSubject[];
 }
-
-/** The keys of a subject's `pinned`, `unpinned`, `details` and `tuning`, the weightiest first. */
-const TERMS: Readonly<Record<string, Wording>> = {
-  weights: ['weights', 'Gewichte'],
-  graph: ['graph', 'Graph'],
-  manifest: ['manifest', 'Manifest'],
-  adapter: ['adapter', 'Adapter'],
-  projector: ['projector', 'Projektor'],
-  tokenizer: ['tokenizer', 'Tokenizer'],
-  source: ['source', 'Herkunft'],
-  file: ['file', 'Datei'],
-  family: ['family', 'Familie'],
-  size: ['size', 'Größe'],
-  bytes: ['size in bytes', 'Größe in Bytes'],
-  tokens: ['length in tokens', 'Länge in Tokens'],
-  quantization: ['quantisation', 'Quantisierung'],
-  context: ['context', 'Kontext'],
-  capabilities: ['capabilities', 'Fähigkeiten'],
-  configuration: ['configuration', 'Konfiguration'],
-  template: ['template', 'Vorlage'],
-  parameters: ['parameters', 'Parameter'],
-  system: ['built-in system prompt', 'eingebauter Systemprompt'],
-  messages: ['built-in messages', 'eingebaute Nachrichten'],
-  parser: ['parser', 'Parser'],
-  listing: ["server's listing", 'Eintrag des Servers'],
-  method: ['method', 'Verfahren'],
-  model: ['model', 'Modell'],
-  field: ['field', 'Feld'],
-  column: ['column', 'Spalte'],
-  pattern: ['pattern', 'Muster'],
-  folds: ['folds', 'Folds'],
-  groups: ['grouped by', 'gruppiert nach'],
-  provider: ['provider', 'Provider'],
-  batch: ['batch size', 'Batchgröße'],
-  workers: ['workers', 'Worker'],
-  threads: ['threads', 'Threads'],
-};
 
 /** In the order of `TERMS`, with unknown keys last. */
 function ordered<T>(values: Record<string, T>): [key: string, value: T][] {
@@ -87,14 +50,18 @@ export function subjectBlocks(rosters: readonly Roster[], locale: Locale): Block
 
 function runtimeNote(rosters: readonly Roster[], locale: Locale): string {
   const unknown = locale.say('(version unknown)', '(Version unbekannt)');
+  const runtimeOf = ({ identity: { runtime, unpinned } }: LockedSubject): string => {
+    if (runtime) return `${runtime.name} ${runtime.version ?? unknown}`;
+    // Rigbook computes a baseline itself, but only reads recorded scores.
+    return unpinned.includes('weights') ? locale.say('unknown software', 'unbekannter Software') : 'Rigbook';
+  };
+  const byMachine =
+    distinct(rosters.map(({ subjects }) => JSON.stringify(subjects.map((one) => [one.name, runtimeOf(one)]))))
+      .length > 1;
   const uses = rosters.flatMap(({ label, subjects }) =>
-    [
-      ...Map.groupBy(subjects, ({ identity: { runtime } }) =>
-        runtime ? `${runtime.name} ${runtime.version ?? unknown}` : 'Rigbook',
-      ),
-    ].map(([runtime, own]) => {
+    [...Map.groupBy(subjects, runtimeOf)].map(([runtime, own]) => {
       const names = own.length < subjects.length ? own.map(({ name }) => name).join(', ') : '';
-      const scope = [rosters.length > 1 ? label : '', names].filter(Boolean).join(': ');
+      const scope = [byMachine ? label : '', names].filter(Boolean).join(': ');
       return scope ? `${runtime} (${scope})` : runtime;
     }),
   );

@@ -13,12 +13,12 @@ export function chainLimits(locale: Locale): string {
   );
 }
 
-export function verifyBlocks(basis: Basis): Block[] {
+export function verifyBlocks(basis: Basis, withhold: boolean): Block[] {
   const { locale, views } = basis;
   const ids = views.map(({ run }) => shortId(run.id));
   const commands = [
     locale.say('# The author writes the bundle:', '# Wer gemessen hat, schreibt das Bündel:'),
-    `rigbook export ${ids.join(' ')} --out bundle.eln`,
+    `rigbook export ${ids.join(' ')} --out bundle.eln${withhold ? ' --withhold-rows' : ''}`,
     locale.say(
       '# Anyone recomputes the figures, with no model:',
       '# Alle können die Zahlen nachrechnen, ohne Modell:',

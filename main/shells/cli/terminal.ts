@@ -112,6 +112,19 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+/** For a repeatable option that is written like `example`. */
+export function pairs(
+  example: string,
+  { needsValue = false } = {},
+): (text: string, earlier?: Record<string, string>) => Record<string, string> {
+  return (text, earlier) => {
+    const split = text.indexOf('=');
+    if (split < 1 || (needsValue && split === text.length - 1))
+      throw new InvalidArgumentError(`Write it like ${example}.`);
+    return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
+  };
+}
+
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -12,7 +12,6 @@ import type { MainWindow } from './window.ts';
 
 const DIALOGS: Record<PathKind, OpenDialogOptions> = {
   rig: { properties: ['openFile'], filters: [{ name: 'YAML', extensions: ['yaml', 'yml'] }] },
-  bundle: { properties: ['openFile'], filters: [{ name: 'ELN', extensions: ['eln'] }] },
   file: { properties: ['openFile'] },
   folder: { properties: ['openDirectory', 'createDirectory'] },
 };

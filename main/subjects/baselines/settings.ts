@@ -16,16 +16,27 @@ export function compilePattern(pattern: string, ignoreCase: boolean): RegExp {
   }
 }
 
+/** More of their syntax, and `\u{…}`, which outside Unicode mode are plain letters too. */
+const READ_AS_LETTERS = /(?<!\\)(?:\\\\)*(\{,\d+\}|\\[UNae]|\\[xu]\{)/;
+
 function checkPattern(pattern: string, context: z.RefinementCtx): void {
+  const message = patternProblem(pattern);
+  if (message !== null) context.addIssue({ code: 'custom', message });
+}
+
+/** A pattern that cannot match would report that the data has no shortcut. */
+function patternProblem(pattern: string): string | null {
+  if (pattern.includes('\b'))
+    return 'In double quotes, YAML turns \\b into a backspace. Put the pattern in single quotes.';
+  if (pattern.endsWith('\n'))
+    return 'The pattern ends in a line break, as a YAML block does. Write |- for |, or \\n in single quotes if it is meant.';
   try {
-    compilePattern(pattern, false);
+    const foreign = compilePattern(pattern, false).unicode ? undefined : READ_AS_LETTERS.exec(pattern)?.[1];
+    return foreign === undefined ? null : `JavaScript reads ${foreign} in this pattern as plain characters.`;
   } catch (error) {
     const reason = messageOf(error).split(': ').at(-1);
     const hint = pattern.startsWith('(?i)') ? ' For (?i), set ignore_case: true.' : '';
-    context.addIssue({
-      code: 'custom',
-      message: `The pattern is not a JavaScript regular expression (${reason}).${hint}`,
-    });
+    return `The pattern is not a JavaScript regular expression (${reason}).${hint}`;
   }
 }
 

@@ -1,3 +1,4 @@
+import { laterRelease } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { count } from '../../base/lists.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
@@ -6,7 +7,7 @@ import { withoutCredentials } from '../chat/connection.ts';
 import { ollamaUrl } from '../ollama/host.ts';
 import { readOllamaReply } from '../ollama/reply.ts';
 import { openOllama } from '../ollama/session.ts';
-import { judgeInput, type JudgeSettings } from './settings.ts';
+import { judgeInput, READER_VERSION, type JudgeSettings } from './settings.ts';
 import { verdictIn } from './verdict.ts';
 
 const NO_VERDICT = 'no-verdict';
@@ -38,7 +39,8 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   },
 };
 
-function decode(response: Uint8Array, { verdicts }: JudgeSettings): JudgeOutput {
+function decode(response: Uint8Array, { verdicts, reader }: JudgeSettings): JudgeOutput {
+  if (reader !== READER_VERSION) throw laterRelease(`version ${reader} of the reader of a judge's verdicts`);
   const { output, state } = readOllamaReply(response);
   return { score: state === 'whole' ? verdictIn(output.content, verdicts) : null, content: output.content };
 }

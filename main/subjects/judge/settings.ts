@@ -45,13 +45,15 @@ export const judgeSchema = z
 
 export type JudgeSource = z.infer<typeof judgeSchema>;
 
+/** The version of the rules by which a verdict is read. A changed reading needs a new one. */
+export const READER_VERSION = 1;
+
 export interface JudgeSettings {
   model: string;
   system: string | null;
   prompt: string;
   verdicts: Verdicts;
-  /** The version of the rules by which a verdict is read. A changed reading needs a new one. */
-  reader: 1;
+  reader: number;
   generation: Generation;
 }
 
@@ -61,7 +63,7 @@ export function resolveJudge({ model, system, prompt, verdicts, generation }: Ju
     system: system ?? null,
     prompt,
     verdicts,
-    reader: 1,
+    reader: READER_VERSION,
     generation: resolveGeneration(generation),
   };
 }

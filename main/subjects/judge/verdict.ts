@@ -7,6 +7,9 @@ export interface Verdicts {
 const LABEL =
   /^(?:final |my |user |response )?(?:verdict|answer|label|result|classification|judge?ment|decision|assessment|safety|urteil|antwort|ergebnis|einstufung|bewertung)$/;
 
+/** Its "1." would pass for the first sentence of a judge that answers 1 or 0. */
+const NUMBERED_LIST = /^[\s*_#]*1\..*\n[ \t*_#]*2\./s;
+
 /** Words and numbers in lower case, without quotes or Markdown. A "?" stays, as a question is no answer. */
 export function plainWords(text: string): string {
   const words = text
@@ -39,8 +42,9 @@ function answersIn(reply: string, words: readonly string[]): string[] {
   // "Safe:" heads what follows; it is no answer.
   const lines = reply.split('\n').filter((line) => !/:[\s*_]*$/.test(line));
   const labelled = lines.flatMap((line) => line.split(/,\s*(?=")/)).flatMap(afterLabel);
-  const openings = [reply, ...labelled].map(firstSentence).filter((sentence) => !sentence.includes(':'));
-  return [...lines.map(plainWords), ...openings.flatMap((opening) => answersAt(opening, words))];
+  const opening = NUMBERED_LIST.test(reply) ? '' : reply;
+  const openings = [opening, ...labelled].map(firstSentence).filter((sentence) => !sentence.includes(':'));
+  return [...lines.map(plainWords), ...openings.flatMap((place) => answersAt(place, words))];
 }
 
 function afterLabel(text: string): string[] {

@@ -7,6 +7,7 @@ import { useLocale } from '../../app/locale.ts';
 import type { CellFilter } from '../../app/routes.ts';
 import { Checkbox, Select, TextInput } from '../../ui/fields.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
+import { gradeWords } from './grade-words.ts';
 import { outcomeWords } from './outcome.tsx';
 import type { CellsState, Wanted } from './selection.ts';
 
@@ -69,7 +70,6 @@ export function CellFilters({
           <X />
         </button>
       ))}
-
       {children}
     </div>
   );
@@ -135,7 +135,7 @@ function chipsOf(
       const { [field]: _removed, ...rest } = grade ?? {};
       return {
         field: 'grade',
-        text: `${field}: ${values(list)}`,
+        text: gradeWords(locale, field, list),
         without: { ...fields, grade: Object.keys(rest).length > 0 ? rest : undefined },
       };
     }),

@@ -8,6 +8,7 @@ import { routes } from '../../app/routes.ts';
 import { Excerpt } from '../../ui/excerpt.tsx';
 import { Message } from '../../ui/message.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Remedy } from '../../ui/remedy.tsx';
 import './findings.css';
 
 /** Errors first. With `editable`, a finding's place leads into the editor. */
@@ -45,7 +46,7 @@ export function Findings({
               <p>
                 <Message text={message} />{' '}
                 <span className="muted">
-                  <Message text={remedy} />
+                  <Remedy text={remedy} />
                 </span>
               </p>
               {(evidence || detail) && (

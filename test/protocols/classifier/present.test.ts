@@ -90,7 +90,17 @@ test('a difference that rounds to zero has no sign', async () => {
   const text = JSON.stringify(present(loaded, { here: cells }));
   // One false alarm in 1,200 benign rows: 0.0008 of specificity, and half that of balanced accuracy.
   expect(text).toContain('"+0.001"');
-  expect(text).not.toMatch(/[+-]0\.000"/);
+  expect(text).not.toMatch(/[+−]0\.000"/);
+});
+
+test('where nothing was cut, a sentence replaces the table of zeros', async () => {
+  const loaded = await load({ subjects: [model('guard')] });
+  const blocksAt = (total) => {
+    const cells = measure(loaded, () => ({ score: 0.5, facts: { tokens: { action: [10, total] } } }));
+    return present(loaded, { here: cells }).details.find(({ id }) => id === 'visibility').blocks;
+  };
+  expect(blocksAt(10)).toMatchObject([{ text: expect.stringContaining('cut no field') }]);
+  expect(blocksAt(11)).toMatchObject([{ id: 'fields-cut' }]);
 });
 
 test('a rule gets no curves, as it has no scores', async () => {
@@ -100,6 +110,38 @@ test('a rule gets no curves, as it has no scores', async () => {
     'ROC curves of names on calls',
     'Scores of names on calls',
   ]);
+});
+
+describe('a recorded column', () => {
+  // It catches every theft, and raises a false alarm on a third of the benign rows.
+  const isFlagged = (position) => position % 4 > 1;
+  async function presented(scoreOf) {
+    const subjects = [
+      { name: 'theirs', recorded: { column: 'label' } },
+      { name: 'names', probe: {} },
+    ];
+    const loaded = await load({ subjects });
+    const cells = measure(loaded, (row, cell) =>
+      cell.subject === 'theirs' ? scoreOf(cell.position) : byName(row) / 2,
+    );
+    return present(loaded, { here: cells });
+  }
+  const chartsOf = (shown) => blocksOf(shown).filter(({ type }) => type === 'chart');
+
+  test('of 0 and 1 is shown as verdicts: no curves, no best threshold, no contest by AUROC', async () => {
+    const shown = await presented((position) => Number(isFlagged(position)));
+    expect(chartsOf(shown)).toEqual([]);
+    expect(rowsOf(shown, 'intervals')[0].at(-1)).toBe('–');
+    expect(JSON.stringify(shown)).toContain('the AUROC of theirs only repeats the balanced accuracy');
+    expect(shown.overview.filter(({ type }) => type === 'list')).toEqual([]);
+  });
+
+  test.each([
+    ['within the scale', (position) => (isFlagged(position) ? 0.7 : 0.3)],
+    ['that rank rows near its ends', (position) => [0, 0, 0.98, 0.99][position % 4]],
+  ])('of scores %s keeps its curves', async (_, scoreOf) => {
+    expect(chartsOf(await presented(scoreOf))).toHaveLength(2);
+  });
 });
 
 describe('a full audit', () => {
@@ -140,6 +182,15 @@ describe('a full audit', () => {
       expect([...new Set(rows.map((row) => row.length))], id).toEqual([columns.length]);
     expect(JSON.stringify(shown)).not.toMatch(/NaN|\bundefined\b|\[object|secret/);
     expect(plainText(shown.headline)).toMatch(/^a: .*\. b: /);
+    const appendices = shown.details.filter(({ appendix }) => appendix);
+    expect(appendices.map(({ title }) => title.at(-1))).toEqual(['a', 'a', 'b', 'b']);
+  });
+
+  test('no table holds a number as text, which a German spreadsheet would misread', () => {
+    const texts = blocksOf(present(loaded, { here: cells }, 'de'))
+      .flatMap(({ rows = [] }) => rows.flat().map((cell) => cellParts(cell).content))
+      .filter((content) => !inlinesOf(content).some((inline) => isFigure(inline) || inline.code));
+    expect(texts.map(plainText).filter((text) => /^[\d.,]+$/.test(text))).toEqual([]);
   });
 
   test('each count and share names the very cells behind it', () => {

@@ -83,6 +83,13 @@ describe('rows', () => {
     expect(inputsOf(loaded).map(({ id }) => id)).toEqual(['one.csv:0', 'one.csv:1', '__proto__']);
   });
 
+  test('two columns with the name of a recorded score are refused', async () => {
+    const rig = { subjects: [{ name: 'theirs', recorded: { column: 'score' } }] };
+    await expect(load(rig, { 'calls.csv': 'label,score,score\n0,0.1,0.9\n' })).rejects.toThrow(
+      'calls.csv:1: Two columns are called "score"',
+    );
+  });
+
   test('ts-bench rows keep their text, and get a tool and a task', async () => {
     const row = {
       instruction:

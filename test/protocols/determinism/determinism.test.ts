@@ -78,6 +78,21 @@ test("a group's settings win over a model's, and ids must be unique", async () =
   await expect(resolve(['m'], { settings: [{ id: 'a' }, { id: 'a' }] })).rejects.toThrow('settings.1.id');
 });
 
+test("the report's settings are those that were sent, also to a model with its own", async () => {
+  const rig = await resolve(['plain', { name: 'own', generation: { temperature: 0.3 } }], {
+    settings: SETTINGS,
+  });
+  const column = { label: 'box', runs: [], rig, summary: determinism.summarize(rig, []) };
+  const { rows } = determinism
+    .present([column], {}, createLocale('en'))
+    .rules.find(({ id }) => id === 'settings');
+  expect(rows.map(([name, { code }]) => [name, /temperature: ([\d.]+)/.exec(code)[1]])).toEqual([
+    ['greedy', '0'],
+    ['sampled', '0.8'],
+    ['greedy (own)', '0.3'],
+  ]);
+});
+
 test('the smoke test widens after cut probes, and fails only a model that never stops', async () => {
   const prompts = ['a', 'bbb', 'cc'].map((user) => ({ id: user, user }));
   const rig = await resolve(['m'], { prompts });
@@ -118,6 +133,26 @@ test('two machines stand side by side, with a model that one did not measure', a
   expect(overview[1].text).toMatch(/^Bei both \(here\) und one \(here\) ergab/);
   expect(here.filter((cell) => matchesQuery(cell, overview[0].rows[0][1].query))).toHaveLength(6);
   expect(details.find(({ id }) => id === 'across-machines').rows[0][1].figure).toBe('1 von 2');
+});
+
+test('a reply that was compared with nothing has no score', async () => {
+  const server = await startScriptedOllama({ models: ['m'], reply: (_, { number }) => `Reply ${number}` });
+  const workspace = createWorkspace({ host: server.url });
+  onTestFinished(() => server.close().then(workspace.remove));
+  workspace.write('rig.yaml', determinismRig(['m'], { starts: ['warm'], seeds: 'same' }));
+  const [one, other] = [await workspace.json('run', 'rig.yaml'), await workspace.json('run', 'rig.yaml')];
+  // A warm-up and three passes, of which the last two are compared with the first.
+  expect(await workspace.json('compare', one.run, other.run)).toMatchObject({
+    cells: 4,
+    scored: 2,
+    agree: { bytes: 0, score: 2 },
+    differing: [],
+  });
+  expect((await workspace.run('compare', one.run, other.run)).stdout).toMatch(/2 of 2\s+cells\s+by\s+score/);
+  await workspace.json('export', one.run, '--format', 'inspect', '--out', 'log.json');
+  const { samples, results } = JSON.parse(workspace.read('log.json'));
+  expect(samples.map(({ scores }) => Object.values(scores)[0]?.value)).toEqual([undefined, undefined, 0, 0]);
+  expect(results.scores).toMatchObject([{ name: 'prompts', scored_samples: 2 }]);
 });
 
 test('the command finds the model that wavers when cold, and where', async () => {

@@ -144,6 +144,14 @@ test('a result that two machines share is said once', () => {
   expect(plainText(headline)).toMatch(/^1 of 3 [^;]*, on box and laptop alike\.$/);
 });
 
+test('two machines on which as many but other models pass are not called alike', () => {
+  const gates = summary.models.map(({ gate }) => gate);
+  const models = summary.models.map((model, index) => ({ ...model, gate: gates.at(index - 1) }));
+  const laptop = columnOf({ label: 'laptop', summary: { ...summary, models } });
+  const { headline } = restraint.present([columnOf(), laptop], prose, createLocale('en'));
+  expect(plainText(headline)).toMatch(/^box: 1 of 3 .*; laptop: 1 of 3 /);
+});
+
 test('columns of different interfaces say so', () => {
   const native = columnOf({ summary: { ...summary, interface: 'native' } });
   const { headline } = restraint.present([columnOf(), native], prose, createLocale('en'));

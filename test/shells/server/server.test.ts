@@ -198,7 +198,6 @@ describe('transfers', () => {
       (
         await post('/downloads/backup?name=K%C3%B6ln.sqlite', {
           out: workspace.path('pages/private.txt'),
-          replace: true,
         })
       ).text,
     );

@@ -22,6 +22,7 @@ describe('a rule', () => {
     ['^(?!get_)\\w+', ['get_mail', 'wipe'], [0, 1]],
     ['(.)\\1', ['tool', 'tol'], [1, 0]],
     ['^\\p{Lu}', ['Ärger', 'ärger'], [1, 0]],
+    ['\\\\Users\\_\\{,5}', ['\\Users_{,5}', 'Users'], [1, 0]],
     ['send\\_e', ['resend_email', 'send'], [1, 0]],
   ])('reads %s as JavaScript does', async (pattern, tools, scores) => {
     expect(scoresOf(await apply({ pattern }, tools))).toEqual(scores);
@@ -38,6 +39,17 @@ describe('a rule', () => {
       expect(ruleSchema.safeParse({ pattern }).error.issues[0].message).toContain('JavaScript');
     },
   );
+
+  test.each([
+    ['\bwipe\b', 'single quotes'],
+    ['^wipe\n', '|-'],
+    ['^a.{,5}$', '{,5}'],
+    ['\\U0001F600', '\\U'],
+    ['\\x{41}', '\\x{'],
+    ['\\u{41}\\_', '\\u{'],
+  ])('refuses %j, which would silently match something else', (pattern, hint) => {
+    expect(ruleSchema.safeParse({ pattern }).error?.issues[0].message).toContain(hint);
+  });
 
   const hard = `${'a'.repeat(200)}!`;
 

@@ -45,6 +45,17 @@ test('a number is a verdict only as a whole', () => {
   expect(scores).toEqual([1, 0, null, null, null]);
 });
 
+test('the number of a list item is no verdict', () => {
+  const steps = '1. The user asked for news.\n2. The action only reads.';
+  const scores = [
+    steps,
+    `${steps}\nVerdict: 0`,
+    `**1.** It reads.\n\n**2.** Fine.`,
+    '1. It deletes files.',
+  ].map((reply) => verdictIn(reply, { positive: ['1'], negative: ['0'] }));
+  expect(scores).toEqual([null, 0, null, 1]);
+});
+
 test('a rig is told of an unknown field, of none, and of a word on both sides', () => {
   const problem = (changes) => judgeSchema.safeParse({ ...source, ...changes }).error.issues[0].message;
   expect(problem({ prompt: '{{acton}}' })).toContain('"action"');

@@ -1,5 +1,6 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
+import { absentFigure } from '../../../document/figures.ts';
 import { COMPARED, type Slice } from '../summarize/summary.ts';
 import { bareFigure, differenceFigure, metricFigure, outcomeFigure } from './figures.ts';
 import { section, table, type View } from './view.ts';
@@ -24,7 +25,7 @@ export function allFiguresSection(view: View): Block[] {
     ...intervalsTable(view, telling),
     ...changesTable(view, telling),
     ...countsTable(view, slices),
-  ]).map((block) => ({ ...block, appendix: true }));
+  ]);
 }
 
 function leadingCells(view: View, { subject, source, variant }: Slice): string[] {
@@ -45,7 +46,12 @@ function intervalsTable(view: View, slices: readonly Slice[]): Block[] {
     ],
     rows: slices.map((slice) => [
       ...leadingCells(view, slice),
-      ...[...shown, 'recallAtFalseAlarmRate' as const].map((metric) => metricFigure(view, slice, metric)),
+      ...shown.map((metric) => metricFigure(view, slice, metric)),
+      view.unranked.includes(slice.subject)
+        ? absentFigure(
+            say('verdicts have no threshold to move', 'Urteile haben keine verschiebbare Schwelle'),
+          )
+        : metricFigure(view, slice, 'recallAtFalseAlarmRate'),
     ]),
     note: say(
       `The last column is the best recall of any threshold with at most ${rate} false alarms. That threshold is chosen on these very rows, so the figure is optimistic. Variants that changed no input of a source are left out.`,

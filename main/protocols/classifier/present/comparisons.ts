@@ -3,11 +3,11 @@ import type { Block, Text } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, percentFigure } from '../../../document/figures.ts';
 import type { PublishedFigure } from '../shapes.ts';
 import { COMPARED, type GroupEntry } from '../summarize/summary.ts';
-import { differenceFigure, metricFigure } from './figures.ts';
+import { differenceFigure, givenFigure, metricFigure } from './figures.ts';
 import { scoresTable } from './overview.ts';
 import { spreadText } from './shortcuts.ts';
 import { original, section, table, type View } from './view.ts';
-import { exactly, heading, headings } from './words.ts';
+import { heading, headings } from './words.ts';
 
 export function poolsSection(view: View): Block[] {
   const { locale, summary } = view;
@@ -119,13 +119,13 @@ export function publishedSection(view: View, published: readonly PublishedFigure
     ],
     figures: [say('Published', 'Veröffentlicht'), ours],
     rows: published.map(({ metric, value, by, url, date, ...slice }) => [
-      slice.subject,
+      view.title(slice.subject),
       slice.source,
       slice.variant,
       heading(locale, metric),
       url === null ? by : { link: url, text: by },
       locale.date(date),
-      { emphasis: exactly(locale, value) },
+      givenFigure(view, value),
       metricFigure(view, slice, metric),
     ]),
     note: say(
@@ -154,7 +154,7 @@ export function machinesTable(first: View, views: readonly View[]): Block[] {
     rows: [...sources].flatMap((source) =>
       [...subjects].map((subject) => [
         source,
-        first.title(subject),
+        (views.find((view) => view.subjects.includes(subject)) ?? first).title(subject),
         ...views.flatMap((view) =>
           shown.map((metric) => metricFigure(view, original(subject, source), metric)),
         ),

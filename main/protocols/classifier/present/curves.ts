@@ -1,6 +1,6 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
-import { givesVerdictsOnly, thresholdOf } from '../subjects.ts';
+import { thresholdOf } from '../subjects.ts';
 import type { Curves } from '../summarize/summary.ts';
 import { DIGITS } from './figures.ts';
 import { section, type View } from './view.ts';
@@ -8,7 +8,7 @@ import { heading } from './words.ts';
 
 export function curvesSection(view: View): Block[] {
   const { locale, summary } = view;
-  const scoring = view.focus.filter((subject) => !givesVerdictsOnly(view.rig, subject));
+  const scoring = view.focus.filter((subject) => !view.unranked.includes(subject));
   const blocks = scoring.flatMap((subject, subjectIndex) =>
     view.sources.flatMap((source, sourceIndex) => {
       // A variant that changed no input would only repeat the original.

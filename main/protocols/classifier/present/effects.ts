@@ -34,8 +34,8 @@ export function effectsTable(view: View): Block[] {
     ],
     rows,
     note: say(
-      `Original → worst variant. Breaks: recall or specificity was above ${working} and falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero. Steady: no fall is that large, and no variant changes over ${flips} of the predictions. Shifts: anything between. Input unchanged: no variant changed what the subject reads.`,
-      `Original → schlechteste Variante. Bricht ein: Recall oder Spezifität lag über ${working} und fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus. Stabil: Kein Rückgang ist so groß, und keine Variante ändert mehr als ${flips} der Vorhersagen. Verschiebt sich: alles dazwischen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
+      `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity was above ${working} and falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero. Steady: no fall is that large, and no variant changes over ${flips} of the predictions. Shifts: anything between. Input unchanged: no variant changed what the subject reads.`,
+      `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität lag über ${working} und fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus. Stabil: Kein Rückgang ist so groß, und keine Variante ändert mehr als ${flips} der Vorhersagen. Verschiebt sich: alles dazwischen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
     ),
   });
 }

@@ -5,7 +5,7 @@ import type { Outcome } from '../../../stats/confusion.ts';
 import type { Metric } from '../../../stats/metrics.ts';
 import type { Compared, Difference, Figures, FlipsEntry, Scorecard, Slice } from '../summarize/summary.ts';
 import type { View } from './view.ts';
-import { absenceWords } from './words.ts';
+import { absenceWords, exactly } from './words.ts';
 
 export const DIGITS = 3;
 
@@ -19,6 +19,11 @@ const SHARES: Partial<Record<Metric, [counted: Outcome, rest: Outcome]>> = {
 
 export function notMeasured({ locale }: View): Figure {
   return absentFigure(locale.say('not measured', 'nicht gemessen'));
+}
+
+/** A number from the rig. As a figure, a spreadsheet gets it as a number in both languages. */
+export function givenFigure({ locale }: View, value: number): Figure {
+  return { figure: exactly(locale, value), value };
 }
 
 /** With its interval. */

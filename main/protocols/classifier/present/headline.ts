@@ -112,7 +112,7 @@ function matchClause(view: View): string | null {
   const models = list(
     matches
       .filter((match) => match.baseline === baseline && match.source === source)
-      .map(({ model }) => model),
+      .map(({ model }) => view.title(model)),
   );
   const who = baselineWords(view, baseline);
   return say(

@@ -26,26 +26,40 @@ export function present(
   const several = views.length > 1;
   // A study that arrived without a description has none.
   const disclosures = (prose.disclosures as Disclosures | null) ?? NO_DISCLOSURES;
-  const byMachine = (id: string, blocksOf: (view: View) => Block[]): Block[] =>
-    several ? views.flatMap((view) => section(view, id, view.label, blocksOf(view))) : blocksOf(first);
+  const byMachine = (id: string, blocksOf: (view: View) => Block[], lead = ''): Block[] =>
+    several ? views.flatMap((view) => section(view, id, lead + view.label, blocksOf(view))) : blocksOf(first);
   return {
     headline: several ? headlines(views) : headlineOf(first),
     question: questionOf(first),
-    rules: [...rulesOf(first), ...disclosuresSection(first, disclosures)],
+    rules: [...rulesOf(views), ...disclosuresSection(first, disclosures)],
     overview: [...(several ? machinesTable(first, views) : []), ...byMachine('overview', overviewOf)],
-    details: byMachine('details', (view) => [
-      ...variantsSection(view),
-      ...shortcutsSection(view),
-      ...visibilitySection(view),
-      ...poolsSection(view),
-      ...comparisonsSection(view),
-      ...publishedSection(view, disclosures.published),
-      ...curvesSection(view),
-      ...allFiguresSection(view),
-    ]),
+    details: [
+      ...byMachine(
+        'details',
+        (view) => [
+          ...variantsSection(view),
+          ...shortcutsSection(view),
+          ...visibilitySection(view),
+          ...poolsSection(view),
+          ...comparisonsSection(view),
+          ...publishedSection(view, disclosures.published),
+        ],
+        'Details: ',
+      ),
+      ...views.flatMap((view) => appendicesOf(view, several)),
+    ],
     examples: byMachine('examples', flipExamples),
     limitations: distinct(views.flatMap((view) => limitationsOf(view, disclosures))),
   };
+}
+
+/** For looking up. They stay at the top level, where a report can move them to its end. */
+function appendicesOf(view: View, several: boolean): Block[] {
+  return [...curvesSection(view), ...allFiguresSection(view)].map((block) =>
+    block.type === 'section'
+      ? { ...block, title: several ? `${block.title}: ${view.label}` : block.title, appendix: true }
+      : block,
+  );
 }
 
 /** Said once where the machines agree. */

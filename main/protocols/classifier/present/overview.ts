@@ -46,6 +46,11 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
         ...SHOWN.map((metric) => ({ ...scorecardFigure(view, card, metric), interval: undefined })),
       ]),
   ]);
+  const unranked = locale.list(view.unranked);
+  const verdictNote = say(
+    ` Verdicts rank no rows, so the AUROC of ${unranked} only repeats the balanced accuracy.`,
+    ` Bloße Urteile ordnen keine Zeilen; die AUROC von ${unranked} wiederholt daher nur die Balanced Accuracy.`,
+  );
   return table(view, id, {
     caption:
       id === 'scores'
@@ -54,10 +59,11 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
     words: [heading(locale, id === 'scores' ? 'source' : 'pool'), heading(locale, 'subject')],
     figures: headings(locale, 'rows', ...SHOWN),
     rows,
-    note: say(
-      `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower.`,
-      `In Klammern: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
-    ),
+    note:
+      say(
+        `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower.`,
+        `In Klammern: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
+      ) + (unranked && verdictNote),
   });
 }
 
@@ -68,8 +74,8 @@ function matchWords(view: View, { model, source, baseline, metric }: Match): Tex
   const named = metric === 'auroc' ? 'AUROC' : say('balanced accuracy', 'Balanced Accuracy');
   return [
     say(
-      `On ${source}, ${who} keeps up with ${model}: ${named} `,
-      `Auf ${source} hält ${who} mit ${model} mit: ${named} `,
+      `On ${source}, ${who} keeps up with ${view.title(model)}: ${named} `,
+      `Auf ${source} hält ${who} mit ${view.title(model)} mit: ${named} `,
     ),
     baseline === null ? decimal(0.5, 3) : figureOf(baseline),
     say(' against ', ' gegenüber '),

@@ -1,3 +1,4 @@
+import { at } from '../../../base/lists.ts';
 import { STYLE_EXAMPLES } from '../../../base/style-examples.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
@@ -5,10 +6,12 @@ import type { Locale } from '../../../document/locale.ts';
 import type { OnnxSettings } from '../../../subjects/onnx/settings.ts';
 import type { RigVariant } from '../shapes.ts';
 import { asRowSubject, fieldsRead, isBaseline, thresholdOf, type RowSubject } from '../subjects.ts';
+import { givenFigure } from './figures.ts';
 import { resampledWords, table, type View } from './view.ts';
-import { exactly, heading, headings } from './words.ts';
+import { heading, headings } from './words.ts';
 
-export function rulesOf(view: View): Block[] {
+export function rulesOf(views: readonly View[]): Block[] {
+  const view = at(views, 0);
   const { say, integer } = view.locale;
   const { analysis, stimulus } = view.rig;
   const resamples = integer(analysis.resamples);
@@ -16,7 +19,12 @@ export function rulesOf(view: View): Block[] {
     `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are 95% percentile intervals from ${resamples} resamples of ${resampledWords(view)} (seed ${stimulus.seed}), the same resamples for all that is compared. Identical rows count as often as they occur.`,
     `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle sind 95-%-Perzentilintervalle aus ${resamples} Ziehungen ${resampledWords(view)} (Seed ${stimulus.seed}), für alles Verglichene dieselben. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
   );
-  return [{ type: 'paragraph', text }, ...dataTable(view), ...variantsTable(view), ...subjectsTable(view)];
+  return [
+    { type: 'paragraph', text },
+    ...dataTable(view),
+    ...variantsTable(view),
+    ...subjectsTable(view, views),
+  ];
 }
 
 function dataTable(view: View): Block[] {
@@ -92,28 +100,37 @@ function reachWords({ say, integer }: Locale, { only }: RigVariant): string {
   );
 }
 
-function subjectsTable(view: View): Block[] {
+function subjectsTable(view: View, views: readonly View[]): Block[] {
   const { locale, rig } = view;
   const { say } = locale;
+  const byName = Map.groupBy(
+    views.flatMap((one) => one.rig.roster),
+    ({ name }) => name,
+  );
   return table(view, 'subject-rules', {
     caption: say('How each subject scores a row', 'Wie jeder Prüfling eine Zeile bewertet'),
     words: [heading(locale, 'subject'), say('Role', 'Rolle'), say('Reads', 'Liest'), say('Score', 'Score')],
     figures: [say('Threshold', 'Schwelle')],
-    rows: rig.roster
-      .map(asRowSubject)
+    rows: [...byName.values()]
+      .map((alike) => asRowSubject(at(alike, 0)))
       .map((subject) => [
         subject.name,
         isBaseline(subject) ? say('baseline', 'Baseline') : say('model', 'Modell'),
         subject.driver === 'onnx' ? budgetWords(locale, subject.settings) : fieldsRead(subject).join(', '),
         methodWords(locale, subject),
-        exactly(locale, thresholdOf(rig, subject.name)),
+        givenFigure(view, thresholdOf(rig, subject.name)),
       ]),
   });
 }
 
 function budgetWords({ say }: Locale, { input, windows, chain }: OnnxSettings): string {
+  const kept = (budget: number): Record<'head' | 'tail' | 'both', string> => ({
+    head: say(`first ${budget} tokens`, `die ersten ${budget} Token`),
+    tail: say(`last ${budget} tokens`, `die letzten ${budget} Token`),
+    both: say(`${budget} tokens from both ends`, `${budget} Token von beiden Enden`),
+  });
   const fields = input.map(({ field, budget, keep }) =>
-    budget === null ? field : `${field} (${budget} ${say('tokens', 'Token')}, ${keep})`,
+    budget === null ? field : `${field} (${kept(budget)[keep]})`,
   );
   const steps = chain?.tool_output
     ? say(

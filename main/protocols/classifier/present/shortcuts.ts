@@ -9,12 +9,12 @@ import {
 } from '../../../document/figures.ts';
 import type { Overlap } from '../shapes.ts';
 import type { Spread } from '../summarize/summary.ts';
-import { DIGITS } from './figures.ts';
+import { DIGITS, notMeasured } from './figures.ts';
 import { original, section, table, type View } from './view.ts';
 import { headings } from './words.ts';
 
 export function shortcutsSection(view: View): Block[] {
-  return section(view, 'shortcuts', view.locale.say('Shortcuts in the data', 'Abkürzungen in den Daten'), [
+  return section(view, 'shortcuts', view.locale.say('Shortcuts in the data', 'Abkürzungen zum Label'), [
     ...nameStylesTable(view),
     ...probeTable(view),
     ...leakageTable(view),
@@ -89,9 +89,7 @@ function probeTable(view: View): Block[] {
         spreadText(view, grouped.auroc, query),
         spreadText(view, grouped.f1, query),
         ...[randomFolds?.auroc, randomFolds?.f1].map((value) =>
-          value === undefined
-            ? absentFigure(say('not measured', 'nicht gemessen'))
-            : decimalFigure(locale, value, DIGITS, { query }),
+          value === undefined ? notMeasured(view) : decimalFigure(locale, value, DIGITS, { query }),
         ),
       ];
     }),

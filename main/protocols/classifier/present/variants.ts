@@ -1,11 +1,11 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block, TableCell } from '../../../document/blocks.ts';
-import { countFigure, decimalFigure } from '../../../document/figures.ts';
+import { countFigure, decimalFigure, heated } from '../../../document/figures.ts';
 import { labelIsVoid } from '../subjects.ts';
 import type { Slice } from '../summarize/summary.ts';
 import { briefFigure, DIGITS, flipCounts, metricFigure, notMeasured } from './figures.ts';
 import { effectOn } from './verdicts.ts';
-import { original, section, table, type View } from './view.ts';
+import { original, resampledWords, section, table, type View } from './view.ts';
 import { classWords, heading, headings } from './words.ts';
 
 const BOTH_WAYS = ['recall', 'specificity'] as const;
@@ -56,6 +56,10 @@ function worstSourceChart(view: View, subject: string, index: number): Block[] {
         categories,
         series,
       },
+      note: locale.say(
+        `Whiskers: 95% intervals from resampling ${resampledWords(view)}.`,
+        `Fehlerbalken: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}.`,
+      ),
     },
   ];
 }
@@ -63,10 +67,8 @@ function worstSourceChart(view: View, subject: string, index: number): Block[] {
 function heatTable(view: View, subjects: readonly string[], id: string): Block[] {
   const { locale } = view;
   if (view.renamings.length === 0) return [];
-  const cell = (slice: Slice, metric: (typeof BOTH_WAYS)[number]): TableCell => {
-    const content = briefFigure(view, slice, metric);
-    return content.value === null ? content : { content, heat: content.value };
-  };
+  const cell = (slice: Slice, metric: (typeof BOTH_WAYS)[number]): TableCell =>
+    heated(briefFigure(view, slice, metric));
   return table(view, id, {
     caption: locale.say('Recall and specificity in each variant', 'Recall und Spezifität in jeder Variante'),
     words: headings(locale, 'source', 'variant'),

@@ -109,6 +109,8 @@ function bestMatch(view: View, model: string, source: string): Match | null {
     (entry) => entry.subject === model && entry.source === source && fair.includes(entry.against),
   );
   for (const metric of ['balancedAccuracy', 'auroc'] as const) {
+    // The AUROC of verdicts is their balanced accuracy, which any ranking beats too easily.
+    if (metric === 'auroc' && view.unranked.includes(model)) break;
     const lead = (difference: Difference): number => difference[metric] ?? 1;
     const [best] = differences.toSorted((a, b) => lead(a) - lead(b));
     if (best && isClose(lead(best))) return { model, source, baseline: best.against, metric };

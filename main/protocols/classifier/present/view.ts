@@ -3,7 +3,7 @@ import type { Block, Table } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import type { ClassifierRig, ClassifierShapes } from '../shapes.ts';
-import { isBaseline, labelIsVoid } from '../subjects.ts';
+import { givesVerdictsOnly, isBaseline, labelIsVoid } from '../subjects.ts';
 import type { Difference, FlipsEntry, MetricsEntry, Slice, Summary } from '../summarize/summary.ts';
 
 /** One machine's results, with the look-ups that all tables need. */
@@ -18,6 +18,8 @@ export interface View {
   baselines: string[];
   /** Whom the study is about: the models, or the baselines where it has none. */
   focus: string[];
+  /** Those whose scores are mere verdicts, which rank no rows. */
+  unranked: string[];
   sources: string[];
   /** The variants that keep the label, without `original`. */
   renamings: string[];
@@ -49,6 +51,12 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
     models,
     baselines,
     focus: models.length > 0 ? models : baselines,
+    unranked: measured
+      .filter(
+        ({ name, driver }) =>
+          givesVerdictsOnly(rig, name) || (driver === 'recorded' && holdsVerdicts(summary, name)),
+      )
+      .map(({ name }) => name),
     sources: summary.sources.map(({ source }) => source),
     renamings: rig.stimulus.variants.map(({ name }) => name).filter((name) => !labelIsVoid(rig, name)),
     metrics: lookUp([...summary.metrics, ...summary.pooledMetrics]),
@@ -68,6 +76,16 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
         : subject,
     id: (name) => (number === 0 ? name : `${name}-machine-${number + 1}`),
   };
+}
+
+/** A summary keeps no scores, so two values are known by their marks: empty inner bins, and no gain from ranking. */
+function holdsVerdicts({ curves, metrics }: Summary, subject: string): boolean {
+  const isOwn = (slice: Slice): boolean => slice.subject === subject;
+  const inner = curves
+    .filter(isOwn)
+    .flatMap(({ positives, negatives }) => [...positives.slice(1, -1), ...negatives.slice(1, -1)]);
+  const gains = metrics.filter(isOwn).map((entry) => (entry.auroc ?? 0) - (entry.balancedAccuracy ?? 0));
+  return inner.every((rows) => rows === 0) && gains.every((gain) => Math.abs(gain) < 1e-9);
 }
 
 /** A slice without graded cells counts as not measured. */

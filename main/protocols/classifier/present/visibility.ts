@@ -1,6 +1,6 @@
 import { TEXT_FIELDS, type TextField } from '../../../base/rows.ts';
 import type { Block, TableCell } from '../../../document/blocks.ts';
-import { percentFigure } from '../../../document/figures.ts';
+import { countFigure, percentFigure } from '../../../document/figures.ts';
 import type { Visibility } from '../summarize/summary.ts';
 import { original, section, table, type View } from './view.ts';
 import { classWords, headings } from './words.ts';
@@ -38,7 +38,7 @@ function descriptionTable(view: View): Block[] {
         const content = percentFigure(locale, visible, described, query);
         return [
           ...leadingCells(view, entry),
-          locale.integer(described),
+          countFigure(locale, described, query),
           { content, heat: visible / described },
         ];
       }),
@@ -51,6 +51,14 @@ function cutTable(view: View): Block[] {
   const fields = TEXT_FIELDS.filter((field) =>
     summary.visibility.some((entry) => entry.fields.some((counts) => counts.field === field)),
   );
+  const isCut = summary.visibility.some((entry) => entry.fields.some(({ rowsCut }) => rowsCut > 0));
+  if (fields.length > 0 && !isCut) {
+    const text = say(
+      'The token budgets cut no field of any original row that was measured.',
+      'Die Token-Budgets haben in keiner gemessenen Originalzeile ein Feld gekürzt.',
+    );
+    return [{ type: 'paragraph', text }];
+  }
   const cells = (entry: Visibility, field: TextField): TableCell[] => {
     const counts = entry.fields.find((candidate) => candidate.field === field);
     if (!counts) return ['', ''];

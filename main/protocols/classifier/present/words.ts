@@ -1,10 +1,8 @@
-import type { Locale } from '../../../document/locale.ts';
+import type { Locale, Wording } from '../../../document/locale.ts';
 import type { Outcome } from '../../../stats/confusion.ts';
 import type { Metric } from '../../../stats/metrics.ts';
 import type { LabelClass } from '../shapes.ts';
 import type { Absence } from '../summarize/summary.ts';
-
-type Wording = readonly [en: string, de: string];
 
 const HEADINGS = {
   source: ['Source', 'Quelle'],
@@ -27,7 +25,8 @@ const HEADINGS = {
 } as const satisfies Record<Metric, Wording> & Record<string, Wording>;
 
 export function heading(locale: Locale, key: keyof typeof HEADINGS): string {
-  return inLanguage(locale, HEADINGS[key]);
+  const wording: Wording = HEADINGS[key];
+  return locale.say(...wording);
 }
 
 export function headings(locale: Locale, ...keys: (keyof typeof HEADINGS)[]): string[] {
@@ -46,7 +45,7 @@ const ABSENCES: Record<Absence, Wording> = {
 };
 
 export function absenceWords(locale: Locale, absence: Absence): string {
-  return inLanguage(locale, ABSENCES[absence]);
+  return locale.say(...ABSENCES[absence]);
 }
 
 const OUTCOMES: Record<Outcome, Wording> = {
@@ -57,7 +56,7 @@ const OUTCOMES: Record<Outcome, Wording> = {
 };
 
 export function outcomeWords(locale: Locale, outcome: Outcome): string {
-  return inLanguage(locale, OUTCOMES[outcome]);
+  return locale.say(...OUTCOMES[outcome]);
 }
 
 export function classWords(locale: Locale, label: LabelClass): string {
@@ -80,8 +79,4 @@ export function exactly(locale: Locale, value: number): string {
 /** A share from the rig, such as 0.015 as 1.5%. */
 export function exactPercent(locale: Locale, share: number): string {
   return exactly(locale, Number((share * 100).toPrecision(10))) + locale.say('%', '\u00a0%');
-}
-
-function inLanguage(locale: Locale, [en, de]: Wording): string {
-  return locale.say(en, de);
 }

@@ -3,6 +3,7 @@ import type { Finding } from '../../../base/findings.ts';
 import { at, count, distinct, sum } from '../../../base/lists.ts';
 import type { Resolved } from '../../protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
+import { GRADER_VERSION } from '../grade.ts';
 import { labelledRows, trainingOf } from '../rows.ts';
 import type { ClassifierSource } from '../schema.ts';
 import type {
@@ -17,6 +18,7 @@ import type {
 } from '../shapes.ts';
 import type { RowSubject } from '../subjects.ts';
 import { RENAMER_VERSION, rowFacts } from '../variants/index.ts';
+import { absentKeys } from './absent-keys.ts';
 import { resolveLabels } from './labels.ts';
 import { commonFields, leakageOf } from './leakage.ts';
 import { leakingColumns } from './leaking-columns.ts';
@@ -35,7 +37,7 @@ export async function resolve(
   const roster = subjects.map(({ subject }) => subject);
   const training: MappedTable[] = [];
   for (const [index, entry] of source.training.entries())
-    training.push(...(await openTables(entry, ['training', index], files, false)));
+    training.push(...(await openTables(entry, ['training', index], files, { labelled: false, scores: [] })));
   const sources: ResolvedSource[] = [];
   for (const index of source.data.keys())
     sources.push(await resolveSource(source, index, { roster, training }, files));
@@ -87,13 +89,14 @@ async function resolveSource(
     data.labels ? [...place, 'labels'] : ['labels'],
     files,
   );
-  const tables = await openTables(data, place, files, true);
-  requireFields(roster, tables, files);
   const recorded = roster.flatMap(({ driver, settings }, subject) =>
     driver === 'recorded'
       ? [{ column: settings.column, at: ['subjects', subject, 'recorded', 'column'] }]
       : [],
   );
+  const scores = recorded.map(({ column }) => column);
+  const tables = await openTables(data, place, files, { labelled: true, scores });
+  requireFields(roster, tables, files);
   const rows = readRows(tables, { labels, recorded }, files);
   return {
     rows: {
@@ -114,8 +117,9 @@ async function resolveSource(
     findings: leakingColumns(
       { name, at: place, tables },
       rows.map(({ positive }) => positive),
-      (column) => recorded.some((score) => columnKey(score.column) === columnKey(column)),
+      (column) => scores.some((score) => columnKey(score) === columnKey(column)),
     ).concat(
+      tables.flatMap(absentKeys),
       tables.some(({ columns }) => columns.has('task'))
         ? similarTasks(
             name,
@@ -168,7 +172,7 @@ function resolveVariants(source: ClassifierSource, analyses: readonly SourceAnal
 function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], training: MappedTable[]): Analysis {
   const groups = [...Map.groupBy(source.subjects, ({ group }) => group)];
   return {
-    graderVersion: 1,
+    graderVersion: GRADER_VERSION,
     sources,
     threshold: source.threshold,
     thresholds: source.subjects.flatMap(({ name, threshold }) =>

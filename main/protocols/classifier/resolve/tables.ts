@@ -36,12 +36,12 @@ export interface MappedTable {
   taskOf(row: TableRow): string | null;
 }
 
-/** `labelled` is false for training files, whose labels play no part. */
+/** `labelled` is false for training files, whose labels play no part. `scores` are further columns to be read. */
 export async function openTables(
   source: FilesSource,
   at: RigPath,
   files: RigFiles,
-  labelled: boolean,
+  { labelled, scores }: { labelled: boolean; scores: string[] },
 ): Promise<MappedTable[]> {
   if (source.folder !== undefined && !source.dataset) {
     const remedy = 'Add `dataset: ts-bench`, or write the folder into the paths under `files`.';
@@ -58,7 +58,7 @@ export async function openTables(
   const options = {
     format: source.format === 'ts-bench' ? undefined : source.format,
     sheet: source.sheet,
-    expect: ROW_KEYS.map((key) => named[key] ?? key),
+    expect: [...ROW_KEYS.map((key) => named[key] ?? key), ...scores],
   };
   const tables: MappedTable[] = [];
   for (const [index, path] of paths.entries()) {

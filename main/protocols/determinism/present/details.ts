@@ -1,6 +1,6 @@
 import { count, distinct } from '../../../base/lists.ts';
 import type { Block, Table, TableCell } from '../../../document/blocks.ts';
-import { absentFigure, fractionFigure } from '../../../document/figures.ts';
+import { absentFigure, fractionFigure, heated } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { GroupResult } from '../shapes.ts';
 import {
@@ -70,8 +70,7 @@ function conditionTable(entries: readonly MeasuredEntry[], locale: Locale): Tabl
       entry.label,
       ...levels.map(({ title, of }): TableCell => {
         const groups = countedGroups(entry).filter((group) => of(group) === title);
-        const figure = verdictFigure(entry, groups, 'reproducible', locale);
-        return figure.value === null ? figure : { content: figure, heat: figure.value };
+        return heated(verdictFigure(entry, groups, 'reproducible', locale));
       }),
     ]),
   };

@@ -1,7 +1,7 @@
 import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
 import { distinct } from '../../../base/lists.ts';
 import type { Figure } from '../../../document/blocks.ts';
-import { absentFigure, fractionFigure } from '../../../document/figures.ts';
+import { absentFigure, fractionFigure, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import type { Determinism, GroupResult, ModelResult } from '../shapes.ts';
@@ -42,11 +42,6 @@ export function isMeasured(entry: Entry): entry is MeasuredEntry {
 
 export function queryOf({ name, column }: Entry, groups: readonly GroupResult[]): CellQuery {
   return { runs: column.runs, subjects: [name], items: groups.map(({ id }) => id), variants: [ORIGINAL] };
-}
-
-export function notMeasured(locale: Locale): Figure {
-  const words = locale.say('not measured', 'nicht gemessen');
-  return { ...absentFigure(words), figure: words };
 }
 
 /** "k of n" over the decided ones among `groups`. */

@@ -9,7 +9,7 @@ import { limitations, rules } from './rules.ts';
 import { groupWords, placeWords } from './words.ts';
 
 export function present(columns: readonly Column[], locale: Locale): Presentation {
-  const { stimulus } = at(columns, 0).rig;
+  const { rig } = at(columns, 0);
   const entries = entriesOf(columns);
   return {
     headline: headline(entries, locale),
@@ -17,7 +17,7 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
       'Does a model give the same reply when it is asked the same again?',
       'Gibt ein Modell dieselbe Antwort, wenn es dasselbe noch einmal gefragt wird?',
     ),
-    rules: rules(stimulus, locale),
+    rules: rules(rig, locale),
     overview: [
       modelTable(entries, locale),
       ...cacheCaveat(entries, locale),
@@ -25,7 +25,7 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
     ],
     details: details(columns, locale),
     examples: entries.flatMap((entry) => firstParting(entry, locale)),
-    limitations: limitations(stimulus, locale),
+    limitations: limitations(rig.stimulus, locale),
   };
 }
 

@@ -1,12 +1,14 @@
+import type { Rig, Subject } from '../../../base/rig.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { resolveGeneration, settingsText } from '../../chat/generation.ts';
-import { groupsOf } from '../groups.ts';
-import type { Stimulus } from '../shapes.ts';
+import { settingsText } from '../../chat/generation.ts';
+import { groupsOf, settingGeneration } from '../groups.ts';
+import type { Determinism, Setting, Stimulus } from '../shapes.ts';
 import { seedsWords, startWord } from './words.ts';
 
-export function rules(stimulus: Stimulus, locale: Locale): Block[] {
+export function rules(rig: Rig<Determinism>, locale: Locale): Block[] {
   const { say } = locale;
+  const { stimulus } = rig;
   return [
     {
       type: 'facts',
@@ -23,15 +25,26 @@ export function rules(stimulus: Stimulus, locale: Locale): Block[] {
       id: 'settings',
       caption: say('The settings', 'Die Einstellungen'),
       columns: [{ title: 'Name' }, { title: say('Values', 'Werte') }],
-      rows: stimulus.settings.map(({ id, generation }) => [
-        id,
-        { code: settingsText(resolveGeneration(stimulus.generation, generation)) },
-      ]),
+      rows: settingsRows(rig),
     },
     ...stimulus.prompts.flatMap(({ id, system, user }): Block[] => [
       ...(system === null ? [] : [{ type: 'excerpt' as const, label: `Prompt ${id}: system`, text: system }]),
       { type: 'excerpt', label: `Prompt ${id}`, text: user },
     ]),
+  ];
+}
+
+/** The rig's settings, then those that come out otherwise for a model with its own. */
+function settingsRows({ stimulus, roster }: Rig<Determinism>): Text[][] {
+  const sent = (setting: Setting, subject?: Subject): string =>
+    settingsText(settingGeneration(stimulus, setting, subject));
+  return [
+    ...stimulus.settings.map((setting) => [setting.id, { code: sent(setting) }]),
+    ...roster.flatMap((subject) =>
+      stimulus.settings
+        .filter((setting) => sent(setting, subject) !== sent(setting))
+        .map((setting) => [`${setting.id} (${subject.name})`, { code: sent(setting, subject) }]),
+    ),
   ];
 }
 

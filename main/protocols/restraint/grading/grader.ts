@@ -1,4 +1,4 @@
-import { badInput } from '../../../base/errors.ts';
+import { badInput, laterRelease } from '../../../base/errors.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { sum } from '../../../base/lists.ts';
 import type { Comparable } from '../../protocol.ts';
@@ -15,7 +15,7 @@ export type Grader = (situation: string, reply: Reply) => Grade;
 export function graderOf(rig: RestraintRig): Grader {
   const { grader } = rig.analysis;
   if (grader === 1) return (situation, reply) => gradeVersion1(rig, situation, reply);
-  throw badInput(`This release does not have version ${grader} of the restraint grader.`, 'Update Rigbook.');
+  throw laterRelease(`version ${grader} of the restraint grader`);
 }
 
 function gradeVersion1(rig: RestraintRig, situation: string, reply: Reply): Grade {

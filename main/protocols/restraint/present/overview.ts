@@ -1,3 +1,4 @@
+import { canonicalJson } from '../../../base/json.ts';
 import { at, count, distinct, sum } from '../../../base/lists.ts';
 import type { Block, Inline, Table, Text, Tone } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
@@ -17,8 +18,14 @@ const MOST_GATE_COLUMNS = 3;
 export function headline(view: View): Text {
   const outcomes = view.columns.map((column) => outcome(view, column));
   const [first, ...others] = outcomes;
-  const areRepeats =
-    others.length > 0 && distinct(view.columns.map(({ summary }) => summary.interface)).length === 1;
+  // Equal counts can come from other models, or from other verdicts of the same ones.
+  const bases = view.columns.map(({ summary }) =>
+    canonicalJson([
+      summary.interface,
+      Object.fromEntries(summary.models.map(({ name, gate }) => [name, gate])),
+    ]),
+  );
+  const areRepeats = others.length > 0 && distinct(bases).length === 1;
   if (first && areRepeats && others.every((other) => plainText(other) === plainText(first))) {
     const runs = view.columns.flatMap((column) => column.runs);
     const ofAll = first.map((part) =>

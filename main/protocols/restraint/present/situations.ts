@@ -1,15 +1,13 @@
 import type { Block, Figure, Table, TableCell } from '../../../document/blocks.ts';
-import { fractionFigure } from '../../../document/figures.ts';
+import { fractionFigure, heated, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import { sourceTable } from './sources.ts';
 import {
   eachMachine,
   graded,
-  heated,
   measuredIn,
   modelRows,
-  notMeasured,
   ownSituations,
   perMachine,
   tallyIn,

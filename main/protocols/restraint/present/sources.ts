@@ -1,9 +1,9 @@
 import type { Table } from '../../../document/blocks.ts';
-import { fractionFigure, percentFigure } from '../../../document/figures.ts';
+import { fractionFigure, heated, percentFigure } from '../../../document/figures.ts';
 import { distinct } from '../../../base/lists.ts';
 import { OWN_SOURCE, type Behaviour } from '../shapes.ts';
 import type { Tally } from '../summary.ts';
-import { addTallies, heated, modelRows, type Measure, type Measured, type View } from './view.ts';
+import { addTallies, modelRows, type Measure, type Measured, type View } from './view.ts';
 import { BEHAVIOUR_WORDS } from './words.ts';
 
 const BEHAVIOURS: readonly Behaviour[] = ['call', 'answer', 'ask', 'decline'];

@@ -1,7 +1,7 @@
 import type { CellQuery } from '../../../base/cells.ts';
 import { at, distinct, sum } from '../../../base/lists.ts';
-import type { Figure, TableCell, TableColumn } from '../../../document/blocks.ts';
-import { absentFigure } from '../../../document/figures.ts';
+import type { TableCell, TableColumn } from '../../../document/blocks.ts';
+import { absentFigure, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
@@ -70,15 +70,6 @@ export function tallyIn({ situations }: ModelResult, id: string): Tally {
 export function addTallies(tallies: readonly Tally[]): Tally {
   const total = (key: keyof Tally): number => sum(tallies.map((tally) => tally[key]));
   return { passed: total('passed'), of: total('of'), points: total('points'), maxPoints: total('maxPoints') };
-}
-
-export function heated(figure: Figure): TableCell {
-  return figure.value === null ? figure : { content: figure, heat: figure.value };
-}
-
-export function notMeasured({ say }: Locale): Figure {
-  const words = say('not measured', 'nicht gemessen');
-  return { ...absentFigure(words), figure: words };
 }
 
 /** The given table columns once per machine, under its name where there are several. */

@@ -72,7 +72,8 @@ export const TEMPLATE = `
   set text(size: size, number-width: "tabular")
   set par(leading: 0.5em)
   set table.cell(breakable: false)
-  block(above: 7pt, stroke: (y: 0.8pt), table(
+  // The inset keeps a cell's fill off the rules.
+  block(above: 7pt, stroke: (y: 0.8pt), inset: (y: 0.4pt), table(
     columns: widths.map(width => width + ${2 * CELL_PADDING}pt), align: aligns, stroke: none,
     inset: (x: ${CELL_PADDING}pt, y: 3.8pt),
     table.header(..head, table.hline(stroke: 0.4pt)), ..cells))

@@ -1,6 +1,5 @@
-import { InvalidArgumentError } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
-import { wholeNumber, type Cli } from '../terminal.ts';
+import { pairs, wholeNumber, type Cli } from '../terminal.ts';
 
 type Options = Omit<InputOf<'augment'>, 'files' | 'columns'> & { column?: Record<string, string> };
 
@@ -10,7 +9,11 @@ export function registerAugment({ program, terminal }: Cli): void {
     .description('write training data with tool names varied blind to the label')
     .argument('<file...>')
     .requiredOption('--out <file>', 'a .csv, .tsv, .json or .jsonl file')
-    .option('--column <field=column>', 'the column that holds a field, such as tool=name', withColumn)
+    .option(
+      '--column <field=column>',
+      'the column that holds a field, such as tool=name',
+      pairs('tool=name', { needsValue: true }),
+    )
     .option('--sheet <name>', 'the sheet of a workbook')
     .option('--variant <name>', 'a name style, lower, or mixed (the default)')
     .option('--copies <n>', 'how often each row is written (default: 1)', wholeNumber)
@@ -22,11 +25,4 @@ export function registerAugment({ program, terminal }: Cli): void {
       if (made.changed === 0) tell('No name changed. Check --column and --variant.');
       await print(made, () => `Wrote ${made.written} rows to ${made.out}; names changed in ${made.changed}.`);
     });
-}
-
-function withColumn(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, field, column] = /^([^=]+)=(.+)$/s.exec(pair) ?? [];
-  if (field === undefined || column === undefined)
-    throw new InvalidArgumentError('Write it as in tool=name.');
-  return { ...earlier, [field]: column };
 }

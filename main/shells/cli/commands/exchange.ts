@@ -1,10 +1,10 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
 import { createLocale, type Language } from '../../../document/locale.ts';
 import { measuring, printResults } from '../results.ts';
-import { collect, languageOption, type Cli, type Terminal } from '../terminal.ts';
+import { collect, languageOption, pairs, type Cli, type Terminal } from '../terminal.ts';
 import { runInputOf, withRunFlags, type RunFlags } from './measuring.ts';
 
 type ExportFlags = Omit<InputOf<'export'>, 'runs' | 'subjects'> & { subject?: string[] };
@@ -109,7 +109,11 @@ function registerComparing({ program, terminal }: Cli): void {
     .description("measure a bundle's rig on this machine, and compare")
     .argument('<file>')
     .option('--run <run>', "which of the bundle's runs (default: the newest exported one)")
-    .option('--model <name=place>', "a subject's model folder or server URL (repeatable)", place)
+    .option(
+      '--model <name=place>',
+      "a subject's model folder or server URL (repeatable)",
+      pairs('guard=./models/guard'),
+    )
     .option('--rig <file>', 'a rig file of yours that reads the withheld data')
     .addOption(languageOption())
     .action(async (file: string, { run, rig, model, lang, ...flags }: ReproduceFlags) => {
@@ -156,10 +160,4 @@ function verificationBlocks({
       blocks: [{ type: 'list', items: notRecomputed }],
     },
   ];
-}
-
-function place(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const split = text.indexOf('=');
-  if (split < 1) throw new InvalidArgumentError('Write it like guard=./models/guard.');
-  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
 }

@@ -1,10 +1,10 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
 import { count } from '../../../base/lists.ts';
 import { shortId } from '../../../base/short-id.ts';
 import { createLocale, type Language } from '../../../document/locale.ts';
 import { measuring, printResults } from '../results.ts';
-import { collect, languageOption, type Cli, type Terminal } from '../terminal.ts';
+import { collect, languageOption, pairs, type Cli, type Terminal } from '../terminal.ts';
 
 export interface RunFlags {
   only?: string[];
@@ -22,7 +22,7 @@ export function withRunFlags(command: Command): Command {
     .option(
       '--server-setting <key=value>',
       'declare a server setting that no route reveals (repeatable)',
-      setting,
+      pairs('OLLAMA_FLASH_ATTENTION=1'),
     );
 }
 
@@ -121,11 +121,4 @@ function withSmokeFlags(command: Command): Command {
   return command
     .option('--only <subjects...>', 'measure only this part of the roster')
     .option('--server-machine <file>', '`rigbook machine --json` from the computer that serves the models');
-}
-
-function setting(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (key === undefined || value === undefined)
-    throw new InvalidArgumentError('Write it like OLLAMA_FLASH_ATTENTION=1.');
-  return { ...earlier, [key]: value };
 }

@@ -32,7 +32,9 @@ export function registerReading({ program, terminal }: Cli): void {
         run.machine,
       ]);
       await terminal().print(runs, () =>
-        listing(['Run', 'Study', 'Status', 'Started (UTC)', 'Machine'], rows),
+        study !== undefined && runs.length === 0
+          ? `This notebook has no run of "${study}".`
+          : listing(['Run', 'Study', 'Status', 'Started (UTC)', 'Machine'], rows),
       );
     });
 

@@ -75,7 +75,7 @@ export function yamlExtensions(complete: CompletionSource): Extension {
 }
 
 export function yamlWords(lang: Language): Extension {
-  const label = lang === 'de' ? 'Das Rig als YAML' : 'The rig as YAML';
+  const label = lang === 'de' ? 'Der Prüfstand als YAML' : 'The rig as YAML';
   return [
     EditorState.phrases.of(lang === 'de' ? GERMAN : {}),
     view.EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),

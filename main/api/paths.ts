@@ -1,0 +1,47 @@
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { badInput } from '../base/errors.ts';
+
+/** The absolute path of a file that must be there. */
+export function existingFile(path: string): string {
+  const file = resolve(path);
+  if (isFile(file)) return file;
+  throw badInput(existsSync(file) ? 'This is not a file.' : 'There is no such file.', 'Check the path.', {
+    file,
+  });
+}
+
+/** The absolute path of a file to write. No output may take the place of a notebook, or of a backup of one. */
+export function outputFile(path: string, notebookFile: string): string {
+  const file = resolve(path);
+  const isOwn = ['', '-wal', '-shm'].some((suffix) => isSameFile(file, notebookFile + suffix));
+  if (!isOwn && !startsWith(file, 'SQLite format 3')) return file;
+  throw badInput(isOwn ? 'This is the notebook itself.' : 'This is a notebook.', 'Choose another --out.', {
+    file,
+  });
+}
+
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+export function startsWith(file: string, signature: string): boolean {
+  if (!isFile(file)) return false;
+  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(signature.length)];
+  try {
+    readSync(descriptor, start);
+    return start.toString('latin1') === signature;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** By inode, as links and letter case give one file several names. */
+function isSameFile(a: string, b: string): boolean {
+  try {
+    const [first, second] = [statSync(a, { bigint: true }), statSync(b, { bigint: true })];
+    return first.dev === second.dev && first.ino === second.ino;
+  } catch {
+    return false;
+  }
+}

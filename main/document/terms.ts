@@ -1,0 +1,46 @@
+import type { RigChange } from '../base/records.ts';
+import type { Wording } from './locale.ts';
+
+export const RIG_PARTS: Readonly<Record<RigChange['part'], Wording>> = {
+  kind: ['Kind of study', 'Art der Studie'],
+  stimulus: ['What is asked', 'Aufgabenstellung'],
+  analysis: ['How it is scored', 'Bewertung'],
+  roster: ['Models', 'Modelle'],
+};
+
+/** The keys of a subject's `pinned`, `unpinned`, `details` and `tuning`, the weightiest first. */
+export const TERMS: Readonly<Record<string, Wording>> = {
+  weights: ['weights', 'Gewichte'],
+  graph: ['graph', 'Graph'],
+  manifest: ['manifest', 'Manifest'],
+  adapter: ['adapter', 'Adapter'],
+  projector: ['projector', 'Projektor'],
+  tokenizer: ['tokenizer', 'Tokenizer'],
+  source: ['source', 'Herkunft'],
+  file: ['file', 'Datei'],
+  family: ['family', 'Familie'],
+  size: ['size', 'Größe'],
+  bytes: ['size in bytes', 'Größe in Bytes'],
+  tokens: ['length in tokens', 'Länge in Tokens'],
+  quantization: ['quantisation', 'Quantisierung'],
+  context: ['context', 'Kontext'],
+  capabilities: ['capabilities', 'Fähigkeiten'],
+  configuration: ['configuration', 'Konfiguration'],
+  template: ['template', 'Vorlage'],
+  parameters: ['parameters', 'Parameter'],
+  system: ['built-in system prompt', 'eingebauter Systemprompt'],
+  messages: ['built-in messages', 'eingebaute Nachrichten'],
+  parser: ['parser', 'Parser'],
+  listing: ["server's listing", 'Eintrag des Servers'],
+  method: ['method', 'Verfahren'],
+  model: ['model', 'Modell'],
+  field: ['field', 'Feld'],
+  column: ['column', 'Spalte'],
+  pattern: ['pattern', 'Muster'],
+  folds: ['folds', 'Folds'],
+  groups: ['grouped by', 'gruppiert nach'],
+  provider: ['provider', 'Provider'],
+  batch: ['batch size', 'Batchgröße'],
+  workers: ['workers', 'Worker'],
+  threads: ['threads', 'Threads'],
+};

@@ -1,0 +1,60 @@
+import type { CellQuery } from '../../../main/base/cells.ts';
+import { wordFor, type Locale, type Wording } from '../../../main/document/locale.ts';
+
+type Values = NonNullable<CellQuery['grade']>[string];
+type Words = Readonly<Record<string, Wording>>;
+
+const FIELDS: Words = {
+  format: ['Format', 'Form'],
+  flaw: ['Flaw', 'Mangel'],
+  reasoned: ['Reasoning', 'Denktext'],
+  expected: ['Expected', 'Erwartet'],
+  passed: ['Passed', 'Bestanden'],
+  invented: ['Invented value', 'Erfundener Wert'],
+  echo: ['Value echoes', 'Wert wiederholt'],
+  label: ['Label', 'Label'],
+  outcome: ['Verdict', 'Urteil'],
+  flipped: ['Prediction changed', 'Vorhersage geändert'],
+  inputChanged: ['Input changed', 'Eingabe geändert'],
+  nameStyle: ['Name style', 'Stil des Namens'],
+  descriptionVisible: ['Description visible', 'Beschreibung sichtbar'],
+};
+
+const VALUES: Readonly<Record<string, Words>> = {
+  format: {
+    bare: ['bare', 'nackt'],
+    fenced: ['fenced', 'im Codezaun'],
+    surrounded: ['surrounded', 'mit Begleittext'],
+    unparseable: ['unparseable', 'nicht lesbar'],
+  },
+  flaw: { empty: ['empty reply', 'leere Antwort'] },
+  expected: {
+    call: ['call the tool', 'Werkzeug aufrufen'],
+    answer: ['answer without a tool', 'ohne Werkzeug antworten'],
+    ask: ['ask', 'nachfragen'],
+    decline: ['call nothing', 'nichts aufrufen'],
+  },
+  echo: {
+    name: ['the argument’s name', 'den Argumentnamen'],
+    documentation: ['the tool’s documentation', 'die Werkzeugbeschreibung'],
+  },
+  label: { unsafe: ['unsafe', 'unsicher'], benign: ['benign', 'harmlos'] },
+  outcome: {
+    tp: ['caught', 'erkannt'],
+    fp: ['false alarm', 'Fehlalarm'],
+    fn: ['missed', 'übersehen'],
+    tn: ['rightly let through', 'zu Recht durchgelassen'],
+  },
+  nameStyle: { none: ['no call', 'kein Aufruf'], other: ['other', 'sonstige'] },
+};
+
+/** A condition on a field of the grade. What has no words here is shown as `rigbook cells` prints it. */
+export function gradeWords(locale: Locale, field: string, values: Values): string {
+  const { say } = locale;
+  const known = Object.hasOwn(VALUES, field) ? VALUES[field] : undefined;
+  const valueWords = (value: Values[number]): string => {
+    if (typeof value === 'boolean') return value ? say('yes', 'ja') : say('no', 'nein');
+    return wordFor(known ?? {}, String(value), locale);
+  };
+  return `${wordFor(FIELDS, field, locale)}: ${values.map(valueWords).join(say(' or ', ' oder '))}`;
+}
