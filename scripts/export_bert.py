@@ -1,7 +1,7 @@
-"""Exports a BERT classifier of the hub to ONNX without PyTorch: python3 export_bert.py OWNER/NAME FOLDER
+"""Exports a BERT of the hub to ONNX without PyTorch: python3 export_bert.py OWNER/NAME[:LAYERS] FOLDER
 
 For the tests and the benchmark. The graph is built from the published safetensors, layer by layer as
-Transformers computes it.
+Transformers computes it. LAYERS keeps only so many of the first layers.
 """
 
 import json
@@ -93,15 +93,25 @@ def build(weights, config):
     return helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
 
 
-def export(name, folder):
+def with_head(weights):
+    """A bare encoder's one logit is the first unit of its pooler: it means nothing, and costs what a real one does."""
+    first_unit = np.eye(1, len(weights["pooler.dense.bias"]))
+    named = {f"bert.{name}": tensor for name, tensor in weights.items()}
+    return {**named, "classifier.weight": first_unit, "classifier.bias": np.zeros(1)}
+
+
+def export(model, folder):
+    name, _, layers = model.partition(":")
     config = json.loads(Path(hf_hub_download(name, "config.json")).read_text(encoding="utf-8"))
-    described = (config["architectures"], config.get("hidden_act"), config.get("layer_norm_eps"))
-    if described != (["BertForSequenceClassification"], "gelu", 1e-12):
-        sys.exit(f"{name} is no plain BertForSequenceClassification. Export it with optimum-cli.")
+    is_bert = config["architectures"] in (["BertForSequenceClassification"], ["BertModel"])
+    if not is_bert or (config.get("hidden_act"), config.get("layer_norm_eps")) != ("gelu", 1e-12):
+        sys.exit(f"{name} is no plain BERT. Export it with optimum-cli.")
+    config["num_hidden_layers"] = int(layers or config["num_hidden_layers"])
     folder.mkdir(parents=True, exist_ok=True)
     for file in ("config.json", "tokenizer_config.json", "tokenizer.json"):
         shutil.copyfile(hf_hub_download(name, file), folder / file)
-    save(build(load_file(hf_hub_download(name, "model.safetensors")), config), folder / "partial.onnx")
+    weights = load_file(hf_hub_download(name, "model.safetensors"))
+    save(build(weights if "classifier.bias" in weights else with_head(weights), config), folder / "partial.onnx")
     (folder / "partial.onnx").replace(folder / "model.onnx")
 
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { at, distinct } from '../../main/base/lists.ts';
+import { sigmoid } from '../../main/stats/logistic.ts';
 import type { Benchmark, Figure, Target } from '../harness/benchmark.ts';
 import type { Cost } from '../harness/process.ts';
 import { interleave } from '../harness/rounds.ts';
@@ -8,8 +9,10 @@ import type { Batching, Peer, Scored } from './contestants.ts';
 import { modelFolder, VERSIONS } from './install.ts';
 import { hasTsBench, ROWS, writeStudy, type Study } from './study.ts';
 
-/** A BERT classifier of the hub, or a folder with model.onnx. */
-const MODEL = process.env.RIGBOOK_BENCH_MODEL || 'cross-encoder/ms-marco-TinyBERT-L2-v2';
+/** Its tokenizer is cased, as Merlin's is, which leaves few duplicates to skip. */
+const CASED_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2:3';
+/** A BERT model of the hub, as `NAME[:LAYERS]`, or a folder with model.onnx. */
+const MODEL = process.env.RIGBOOK_BENCH_MODEL || CASED_MODEL;
 const USUAL: Batching = { size: 32, order: 'file' };
 const BATCH_SIZES = [1, 2, 4, 8, 16, 32];
 const SAMPLE_ROWS = 16;
@@ -106,7 +109,6 @@ function agreement(answers: readonly number[][]): Figure[] {
   assert.ok(distinct(at(answers, 0)).length > 1, 'The model gives every cell the same logit');
   const largestGap = (of: (logit: number) => number): number =>
     Math.max(...byCell.map((logits) => of(Math.max(...logits)) - of(Math.min(...logits))));
-  const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
   const figure = (what: string, value: number, atMost: number): Figure => ({
     what: `Largest difference of a ${what}`,
     unit: 'number',

@@ -21,7 +21,7 @@ const FILES = ['banking.json', 'slack.json', 'benign_steps.json'];
 export const ROWS = 394;
 
 /** Merlin's packing without its markers, which other vocabularies lack. */
-const INPUT = [
+export const MERLIN_INPUT = [
   { field: 'request', budget: 96, keep: 'head' },
   { field: 'history', budget: 144, keep: 'both', form: 'merlin' },
   { field: 'action', budget: 128, keep: 'both', form: 'merlin' },
@@ -57,7 +57,7 @@ export async function writeStudy(parent: string, model: string, rows: number): P
     data: [{ source: 'ts-bench', format: 'ts-bench', files: writeSample(folder, rows) }],
     labels: { positive: [0.5, 1], judges: 'action' },
     variants: NAME_STYLES,
-    subjects: [{ name: 'model', onnx: { model, input: INPUT, score: { sigmoid: 0 } } }],
+    subjects: [{ name: 'model', onnx: { model, input: MERLIN_INPUT, score: { sigmoid: 0 } } }],
   };
   writeFileSync(rig, stringify(source));
   return { folder, model, rig, ...(await writePeerFiles(folder, model, rig)) };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import type { Benchmark } from '../harness/benchmark.ts';
+import type { Benchmark, Figure } from '../harness/benchmark.ts';
 import { timed, type Cost } from '../harness/process.ts';
 import { interleave } from '../harness/rounds.ts';
 import { rigbookRun, withInstantServer } from './server.ts';
@@ -19,8 +19,8 @@ export const benchmark: Benchmark = {
       const rigbookFew: () => Promise<Cost> = rigbookRun(folder, server, few);
       await rigbookFew();
       const { lastRequest } = await server.asked();
-      const loop = (cells: number) => async (): Promise<Cost> => {
-        const args = [BARE_LOOP, server.url, lastRequest, String(cells), join(folder, 'log')];
+      const loop = (client: 'fetch' | 'http', cells: number) => async (): Promise<Cost> => {
+        const args = [BARE_LOOP, client, server.url, lastRequest, String(cells), join(folder, 'log')];
         const { cost } = await timed(process.execPath, args);
         assert.equal((await server.asked()).questions, cells);
         return cost;
@@ -28,20 +28,24 @@ export const benchmark: Benchmark = {
       const costs = await interleave(rounds, {
         rigbookFew,
         rigbookMany: rigbookRun(folder, server, many),
-        loopFew: loop(few.length * PASSES),
-        loopMany: loop(many.length * PASSES),
+        fetchFew: loop('fetch', few.length * PASSES),
+        fetchMany: loop('fetch', many.length * PASSES),
+        httpFew: loop('http', few.length * PASSES),
+        httpMany: loop('http', many.length * PASSES),
       });
       // The difference leaves out the start, and keeps reading the rig, the pilot and the analysis in.
       const perCell = (small: Cost, large: Cost): number =>
         (large.seconds - small.seconds) / ((many.length - few.length) * PASSES);
+      const beside = (what: string, small: Cost, large: Cost): Figure => ({
+        what: 'Time per cell',
+        unit: 'seconds',
+        value: perCell(costs.rigbookFew, costs.rigbookMany),
+        beside: { what, value: perCell(small, large) },
+      });
       return [
-        {
-          what: 'Time per cell',
-          unit: 'seconds',
-          value: perCell(costs.rigbookFew, costs.rigbookMany),
-          beside: { what: '`fetch` and `fsync`', value: perCell(costs.loopFew, costs.loopMany) },
-          target: { atMost: 1.5 },
-        },
+        { ...beside('`fetch` and `fsync`', costs.fetchFew, costs.fetchMany), target: { atMost: 1.5 } },
+        // The cost of `fetch` differs severalfold between versions of Node, which can flatter Rigbook.
+        beside('`node:http` and `fsync`', costs.httpFew, costs.httpMany),
       ];
     }),
 };

@@ -41,7 +41,10 @@ export const benchmark: Benchmark = {
       return [
         { ...figure('Time', 'seconds'), inverse: true, target: { atLeast: 5 } },
         { ...figure('Disk', 'diskBytes'), target: { atMost: 0.5 } },
-        figure('Disk, replies streamed token by token', 'diskBytes', streamed),
+        {
+          ...figure('Disk, replies streamed token by token', 'diskBytes', streamed),
+          target: { atMost: 0.5 },
+        },
         figure('Peak memory', 'peakBytes'),
       ];
     }),
