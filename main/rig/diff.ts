@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject, type Json } from '../base/json.ts';
+import { canonicalJson, isJsonObject, type Json, type JsonObject } from '../base/json.ts';
 import { count, distinct } from '../base/lists.ts';
 import type { RigChange } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
@@ -11,7 +11,7 @@ const MOST_CHANGES_PER_PART = 100;
 const LONGEST_VALUE = 20_000;
 const NAMING_KEYS = ['id', 'name', 'source'];
 
-/** What differs between the hashed parts of two rigs. */
+/** What differs between the hashed parts of two rigs. Amendments store this and `verify` recomputes it, so it is a format. */
 export function diffRigs(before: Rig, after: Rig): RigChange[] {
   if (before.kind !== after.kind) return [{ part: 'kind', path: '', before: before.kind, after: after.kind }];
   return (['stimulus', 'analysis', 'roster'] as const).flatMap((part) => {
@@ -27,11 +27,15 @@ function diff(before: Json | undefined, after: Json | undefined, path: string): 
     return [];
   if (Array.isArray(before) && Array.isArray(after)) return diffLists(before, after, path);
   if (isJsonObject(before) && isJsonObject(after)) {
-    return diffMembers(new Map(Object.entries(before)), new Map(Object.entries(after)), (key) =>
-      path ? `${path}.${key}` : key,
-    );
+    return diffMembers(byKey(before), byKey(after), (key) => (path ? `${path}.${key}` : key));
   }
   return before === after ? [] : [{ path, before: show(before), after: show(after) }];
+}
+
+/** In the order and with the members of its canonical JSON, so that a rig differs alike before and after it is stored. */
+function byKey(object: JsonObject): Map<string, Json> {
+  const members = Object.entries(object).filter(([, value]) => value !== undefined);
+  return new Map(members.sort(([left], [right]) => (left < right ? -1 : 1)));
 }
 
 function diffMembers(

@@ -7,6 +7,7 @@ import type { Records } from '../../base/store.ts';
 import { createLocale } from '../../document/locale.ts';
 import { plainText } from '../../document/plain.ts';
 import { recordName } from '../payloads.ts';
+import { checkAmendment } from './amendments.ts';
 import { checkAnalysis } from './analyses.ts';
 import { checkAttempts } from './attempts.ts';
 import { checkChain } from './chain.ts';
@@ -56,6 +57,8 @@ export async function verifyStudy(
       `The data rows and requests of the ${where}: ${counted.withheld} were withheld. Grades and figures need none of them.`,
     );
   }
+  for (const amendment of records.list('amendment', study))
+    findings.check(recordName(amendment), () => checkAmendment(records, amendment, findings));
 
   const runs: VerifiedRun[] = [];
   for (const run of all) {
