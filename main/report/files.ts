@@ -1,5 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { badInput } from '../base/errors.ts';
+import { distinct } from '../base/lists.ts';
 import { replaceFile } from '../install/replace-file.ts';
 import { explainWriteFault } from '../install/write-whole.ts';
 import { renderDocument } from './formats/index.ts';
@@ -39,4 +41,14 @@ export async function saveReport(report: Report, format: Format, out: string): P
     }
     return path;
   });
+}
+
+/** Tables or figures that lie among a report's own, and that a reader would take for part of it. */
+export function strayFiles(out: string, written: readonly string[]): string[] {
+  const parts = written.filter((file) => file !== out);
+  const endings = distinct(parts.map((file) => extname(file)));
+  return distinct(parts.map((file) => dirname(file)))
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+    .filter((file) => endings.includes(extname(file)) && !parts.includes(file))
+    .sort();
 }

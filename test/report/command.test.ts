@@ -308,6 +308,20 @@ test('the CSV of raw outputs has each score as an unrounded number, in German to
   expect(table('sheet/raw-outputs.csv').map(({ score }) => score)).toEqual([0.123456789, 0.5, 0.2, 0.6]);
 });
 
+test('tables of an earlier report that stay in the folder are named, and kept', async () => {
+  const desk = await machine('reused');
+  workspace.write('rows.csv', ROWS);
+  const { run } = await desk.call('run', {
+    rig: workspace.write('reused.yaml', rowsRig({ study: 'reused' })),
+  });
+  const write = () => desk.call('report', { runs: [run], out: workspace.path('reused'), format: 'csv' });
+  expect((await write()).stray).toEqual([]);
+  const earlier = workspace.write('reused/raw-outputs-selection.csv', 'of another run');
+  workspace.write('reused/notes.txt', 'no table');
+  expect((await write()).stray).toEqual([earlier]);
+  expect(workspace.read('reused/raw-outputs-selection.csv')).toBe('of another run');
+});
+
 test('a long example shows its renaming, however late in the text it stands', async () => {
   const desk = await machine('quotes');
   const action = (tool) => `Thought: ${'Let me think. '.repeat(200)}\nAction: ${tool}\nAction Input: {}`;

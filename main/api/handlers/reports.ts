@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { createLocale, type Language } from '../../document/locale.ts';
-import { formatOfPath, saveReport } from '../../report/files.ts';
+import { formatOfPath, saveReport, strayFiles } from '../../report/files.ts';
 import { FORMATS, type Format, type Report } from '../../report/report.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput, runInput } from '../handler.ts';
@@ -25,6 +25,8 @@ export interface Written {
   out: string;
   format: Format;
   files: string[];
+  /** Tables or figures in the same folder that this report did not write. They are left as they are. */
+  stray: string[];
 }
 
 const request = { runs: z.array(runInput).min(1), lang: langInput, withhold: z.boolean().default(false) };
@@ -65,5 +67,6 @@ async function write(
 ): Promise<Written> {
   const out = outputFile(input.out, context.notebookFile);
   const format = input.format ?? formatOfPath(out);
-  return { out, format, files: await saveReport(await compose(format), format, out) };
+  const files = await saveReport(await compose(format), format, out);
+  return { out, format, files, stray: strayFiles(out, files) };
 }

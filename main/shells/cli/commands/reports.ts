@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
 import { languageOption, type Cli } from '../terminal.ts';
@@ -8,11 +9,7 @@ const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] satisfies Flags['format'][
 
 export function registerReports({ program, terminal }: Cli): void {
   const print = (written: OutputOf<'report'>): Promise<void> =>
-    terminal().print(written, () => {
-      const others = written.files.filter((file) => file !== written.out).length;
-      if (others === 0) return `Wrote ${written.out}`;
-      return `Wrote ${written.out} (${written.format === 'csv' ? 'tables' : 'figures beside it'}: ${others})`;
-    });
+    terminal().print(written, () => textOf(written));
 
   withDestination(program.command('report'))
     .description('write the "How I measure" report; several runs get a column per machine')
@@ -27,6 +24,16 @@ export function registerReports({ program, terminal }: Cli): void {
     .action(async (flags: Flags) => {
       await print(await terminal().call('method', flags));
     });
+}
+
+function textOf({ out, format, files, stray }: OutputOf<'report'>): string {
+  const others = files.filter((file) => file !== out).length;
+  if (others === 0) return `Wrote ${out}`;
+  const wrote = `Wrote ${out} (${format === 'csv' ? 'tables' : 'figures beside it'}: ${others})`;
+  if (stray.length === 0) return wrote;
+  const warning =
+    'These lie among them and are no part of this report. Remove them before you publish the folder:';
+  return [wrote, warning, ...stray.map((file) => `  ${basename(file)}`)].join('\n');
 }
 
 function withDestination(command: Command): Command {
