@@ -152,3 +152,14 @@ test('paths are completed by name and ending', async () => {
   expect(await complete('ho', [])).toEqual([workspace.path('home/')]);
   expect(await complete('nowhere/x')).toEqual([]);
 });
+
+test('confirming the address that the app shows keeps its hidden login', async () => {
+  await call('useHost', { host: 'https://ann:secret@box.invalid' });
+  const { host } = await call('app');
+  expect(host).toBe('https://box.invalid');
+  await call('useHost', { host });
+  await call('useHost', {});
+  expect(context.host).toBe('https://ann:secret@box.invalid');
+  await call('useHost', { host: 'https://other.invalid' });
+  expect(context.host).toBe('https://other.invalid');
+});

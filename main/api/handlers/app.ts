@@ -45,6 +45,9 @@ export const handlers = {
   /** The app's `--host`, remembered. Empty returns to OLLAMA_HOST; without one the remembered host is taken up. */
   useHost: handler({ host: z.string().trim().optional() }, (context, { host }): { remembered: boolean } => {
     if (host) ollamaUrl(host);
+    // The app never sees a login, so the address that it was shown must not replace the one with it.
+    if (host !== context.host && host === withoutCredentials(context.host))
+      return { remembered: readSettings(context.home).host === context.host };
     if (host !== undefined) changeSettings(context.home, { host: host || null });
     const remembered = readSettings(context.home).host;
     context.host = remembered || context.env.OLLAMA_HOST || null;
