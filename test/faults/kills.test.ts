@@ -10,30 +10,31 @@ import { packagePath } from '../../main/install/layout.ts';
 import { readMigrations } from '../../main/notebook/migrate.ts';
 import { startScriptedOllama } from '../support/scripted-ollama.ts';
 import { smallReply, smallRig } from '../support/small-study.ts';
-import { COMMAND, createWorkspace } from '../support/workspace.ts';
+import { COMMAND, createWorkspace, fixture } from '../support/workspace.ts';
 import { figures, inspect, lostRows, storedRows, writeSmallAudit } from './stored.ts';
 
-const KILLS = Number(process.env.RIGBOOK_KILLS ?? 6);
+const KILLS = Number(process.env.RIGBOOK_KILLS ?? 7);
 const SEED = Number(process.env.RIGBOOK_KILL_SEED ?? 1);
 const KILL_SWITCH = pathToFileURL(packagePath('test/faults/kill-switch.ts')).href;
 const LATER_RELEASE = packagePath('test/faults/later-release.ts');
+const RELEASED = fixture('released', '0.1.0-alpha', 'notebook.sqlite');
 const NEWEST = readMigrations().at(-1).version;
 
 /** Unbroken results, a notebook with an earlier study, and a bundle of two others. */
 const reference = {};
 
-async function newUser({ isFirstStart = false } = {}) {
+async function newUser({ notebook = reference.earlier.notebook }) {
   const server = await startScriptedOllama({ models: ['careful', 'hasty'], reply: smallReply });
   const user = createWorkspace({ host: server.url });
   user.write('rig.yaml', stringify(smallRig()));
   writeSmallAudit(user);
   mkdirSync(user.home);
-  if (!isFirstStart) copyFileSync(reference.earlier.notebook, user.notebook);
+  if (notebook !== null) copyFileSync(notebook, user.notebook);
   return { ...user, server, remove: () => server.close().then(user.remove) };
 }
 
 beforeAll(async () => {
-  const [earlier, other] = [await newUser({ isFirstStart: true }), await newUser({ isFirstStart: true })];
+  const [earlier, other] = [await newUser({ notebook: null }), await newUser({ notebook: null })];
   earlier.write('rig.yaml', stringify(smallRig({ study: 'earlier' })));
   await earlier.json('run', 'rig.yaml');
   const [small, audit] = [await other.json('run', 'rig.yaml'), await other.json('run', 'audit.yaml')];
@@ -55,7 +56,7 @@ async function finishRun(user, runs, study, rig) {
 
 const WORK = {
   'creating a notebook': {
-    isFirstStart: true,
+    notebook: null,
     command: () => [COMMAND, 'runs'],
     recover: (user, runs) => finishRun(user, runs, 'small', 'rig.yaml'),
   },
@@ -88,6 +89,14 @@ const WORK = {
       expect(figures(await user.json('results', reference.audit.run))).toEqual(figures(reference.audit));
     },
   },
+  'the migration of a released notebook': {
+    notebook: RELEASED,
+    command: () => [COMMAND, 'runs'],
+    async recover(user) {
+      expect(versionOf(user.notebook)).toBe(NEWEST);
+      expect(storedRows(`${user.notebook}.before-v${NEWEST}`)).toEqual(storedRows(RELEASED));
+    },
+  },
   'a later migration': {
     command: (user) => [LATER_RELEASE, user.notebook],
     // This release cannot open the migrated file, but it can open the backup.
@@ -116,7 +125,7 @@ function runWithSwitch(user, command, setting) {
 }
 
 /** The long run spends most of its kills where most is written. */
-const TURNS = [0, 1, 2, 3, 4, 5, 2, 3, 4, 2];
+const TURNS = [0, 1, 2, 3, 4, 5, 6, 2, 3, 4];
 
 const draws = await fc.sample(fc.noBias(fc.tuple(fc.nat(9999), fc.nat(1500))), {
   seed: SEED,
@@ -144,13 +153,14 @@ describe.each(Object.entries(WORK))('kill -9 during %s', { timeout: 600_000 }, (
     async ({ percent, microseconds }, { onTestFinished }) => {
       const user = await newUser(work);
       onTestFinished(user.remove);
+      const before = existsSync(user.notebook) ? storedRows(user.notebook) : [];
       const statement = 1 + Math.floor((statements * percent) / 100);
       expect(await runWithSwitch(user, work.command(user), { statement, microseconds })).toEqual([
         null,
         'SIGKILL',
       ]);
       expect(existsSync(user.notebook)).toBe(true);
-      const survivors = [...(work.isFirstStart ? [] : reference.rows), ...storedRows(user.notebook)];
+      const survivors = [...before, ...storedRows(user.notebook)];
 
       const verify = () => user.json('verify', '--notebook', work.readable?.(user) ?? user.notebook);
       await work.recover(user, (await verify()).runs);
