@@ -80,3 +80,9 @@ export interface SubjectIdentity {
 
 /** What the smoke test chose for this machine, such as workers and batch size. The lock keeps it. */
 export type Tuning = JsonObject;
+
+/** The subjects of several rigs, each name once. */
+export function jointRoster(rigs: readonly Pick<Rig, 'roster'>[]): Subject[] {
+  const subjects = rigs.flatMap(({ roster }) => roster);
+  return subjects.filter((subject) => subject === subjects.find(({ name }) => name === subject.name));
+}

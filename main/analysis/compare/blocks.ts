@@ -136,6 +136,13 @@ function agreementTable(
   ]);
   if (rows.length > 1) rows.push([{ strong: say('All', 'Alle') }, ...figures({ cells, scored, agree })]);
   const tolerance = locale.decimal(scoreTolerance, Math.ceil(-Math.log10(scoreTolerance || 1)));
+  const unscored =
+    scored < cells
+      ? say(
+          ' The last column leaves out cells without a score, such as the first of several repeats.',
+          ' Die letzte Spalte zählt keine Zellen ohne Wertung, etwa die erste von mehreren Wiederholungen.',
+        )
+      : '';
   return {
     type: 'table',
     id: 'compare-agreement',
@@ -143,7 +150,7 @@ function agreementTable(
     columns: agreementColumns(say('Subject', 'Modell'), locale),
     rows,
     note:
-      scoreTolerance > 0
+      (scoreTolerance > 0
         ? say(
             `Of the cells that every run finished. The reading is the prediction. Scores within ${tolerance} agree.`,
             `Von den Zellen, die in jedem Lauf fertig wurden. Die Lesart ist die Vorhersage. Werte mit höchstens ${tolerance} Abstand gelten als gleich.`,
@@ -151,7 +158,7 @@ function agreementTable(
         : say(
             'Of the cells that every run finished. Bytes are content and reasoning; the reading is what the reply was parsed as.',
             'Von den Zellen, die in jedem Lauf fertig wurden. Die Bytes umfassen Inhalt und Denktext; die Lesart ist das, was aus der Antwort gelesen wurde.',
-          ),
+          )) + unscored,
   };
 }
 

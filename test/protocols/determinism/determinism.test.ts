@@ -93,6 +93,21 @@ test("the report's settings are those that were sent, also to a model with its o
   ]);
 });
 
+test("a model's own settings are shown, although only a later column has it", async () => {
+  const rosters = [['plain'], ['plain', { name: 'own', generation: { temperature: 0.3 } }]];
+  const rigs = await Promise.all(rosters.map((models) => resolve(models, { settings: SETTINGS })));
+  const columns = rigs.map((rig) => ({
+    label: 'box',
+    runs: [],
+    rig,
+    summary: determinism.summarize(rig, []),
+  }));
+  const { rows } = determinism
+    .present(columns, {}, createLocale('en'))
+    .rules.find(({ id }) => id === 'settings');
+  expect(rows.map(([name]) => name)).toEqual(['greedy', 'sampled', 'greedy (own)']);
+});
+
 test('the smoke test widens after cut probes, and fails only a model that never stops', async () => {
   const prompts = ['a', 'bbb', 'cc'].map((user) => ({ id: user, user }));
   const rig = await resolve(['m'], { prompts });
@@ -148,7 +163,8 @@ test('a reply that was compared with nothing has no score', async () => {
     agree: { bytes: 0, score: 2 },
     differing: [],
   });
-  expect((await workspace.run('compare', one.run, other.run)).stdout).toMatch(/2 of 2\s+cells\s+by\s+score/);
+  const { stdout } = await workspace.run('compare', one.run, other.run);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/2 of 2 cells by score.*leaves out cells without a score/);
   await workspace.json('export', one.run, '--format', 'inspect', '--out', 'log.json');
   const { samples, results } = JSON.parse(workspace.read('log.json'));
   expect(samples.map(({ scores }) => Object.values(scores)[0]?.value)).toEqual([undefined, undefined, 0, 0]);

@@ -1,4 +1,5 @@
 import { at } from '../../../base/lists.ts';
+import { jointRoster } from '../../../base/rig.ts';
 import { STYLE_EXAMPLES } from '../../../base/style-examples.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
@@ -103,16 +104,12 @@ function reachWords({ say, integer }: Locale, { only }: RigVariant): string {
 function subjectsTable(view: View, views: readonly View[]): Block[] {
   const { locale, rig } = view;
   const { say } = locale;
-  const byName = Map.groupBy(
-    views.flatMap((one) => one.rig.roster),
-    ({ name }) => name,
-  );
   return table(view, 'subject-rules', {
     caption: say('How each subject scores a row', 'Wie jeder Prüfling eine Zeile bewertet'),
     words: [heading(locale, 'subject'), say('Role', 'Rolle'), say('Reads', 'Liest'), say('Score', 'Score')],
     figures: [say('Threshold', 'Schwelle')],
-    rows: [...byName.values()]
-      .map((alike) => asRowSubject(at(alike, 0)))
+    rows: jointRoster(views.map((one) => one.rig))
+      .map(asRowSubject)
       .map((subject) => [
         subject.name,
         isBaseline(subject) ? say('baseline', 'Baseline') : say('model', 'Modell'),

@@ -1,4 +1,5 @@
 import { at } from '../../../base/lists.ts';
+import { jointRoster } from '../../../base/rig.ts';
 import type { Block } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { Presentation } from '../../protocol.ts';
@@ -17,7 +18,7 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
       'Does a model give the same reply when it is asked the same again?',
       'Gibt ein Modell dieselbe Antwort, wenn es dasselbe noch einmal gefragt wird?',
     ),
-    rules: rules(rig, locale),
+    rules: rules({ ...rig, roster: jointRoster(columns.map((column) => column.rig)) }, locale),
     overview: [
       modelTable(entries, locale),
       ...cacheCaveat(entries, locale),
