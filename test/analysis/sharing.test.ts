@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { remembering, sharing } from '../../main/analysis/sharing.ts';
 
-test('a shared value equals the one that was given, whatever came before it', () => {
-  fc.assert(
+test('a shared value equals the one that was given, whatever came before it', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.json()), (texts) => {
       const share = sharing();
       const shared = [...texts, ...texts].map((text) => share(JSON.parse(text)));

@@ -29,8 +29,8 @@ test.each([
   expect(readNumber(cell, decimalComma)).toBe(number);
 });
 
-test('every number comes back from its text, with either decimal sign', () => {
-  fc.assert(
+test('every number comes back from its text, with either decimal sign', async () => {
+  await fc.assert(
     fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (number) => {
       expect(readNumber(String(number), false)).toBe(number + 0);
       expect(readNumber(String(number).replace('.', ','), true)).toBe(number + 0);

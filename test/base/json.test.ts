@@ -4,25 +4,25 @@ import { expect, test } from 'vitest';
 import { digestOf, digestOfJson } from '../../main/base/hash.ts';
 import { canonicalJson, isCanonical, jsonBytes, parseJsonBytes } from '../../main/base/json.ts';
 
-test('canonical JSON equals that of an RFC 8785 library', () => {
-  fc.assert(
+test('canonical JSON equals that of an RFC 8785 library', async () => {
+  await fc.assert(
     fc.property(fc.jsonValue({ stringUnit: 'grapheme' }), (value) => {
       expect(canonicalJson(value)).toBe(canonicalize(value));
     }),
   );
 });
 
-test('the order of keys changes no hash', () => {
-  fc.assert(
+test('the order of keys changes no hash', async () => {
+  await fc.assert(
     fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (object) => {
       expect(digestOfJson(Object.fromEntries(Object.entries(object).reverse()))).toBe(digestOfJson(object));
     }),
   );
 });
 
-test('any text survives storing, lone surrogates included', () => {
+test('any text survives storing, lone surrogates included', async () => {
   const unit = fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(parseJsonBytes(jsonBytes({ text }))).toEqual({ text });
     }),
@@ -41,8 +41,8 @@ test('digests are SHA-256 (FIPS 180-2, example B.1)', () => {
   expect(digestOf('abc')).toBe('ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad');
 });
 
-test('only canonical text counts as canonical', () => {
-  fc.assert(
+test('only canonical text counts as canonical', async () => {
+  await fc.assert(
     fc.property(fc.json(), (text) => {
       const canonical = canonicalJson(JSON.parse(text));
       expect(isCanonical(canonical, JSON.parse(canonical))).toBe(true);

@@ -6,10 +6,10 @@ const text = fc.string({ unit: fc.constantFrom('a', ':', ' ', '\n', '\r', '👍'
 
 test.each([' *a:', String.raw`a\s*:\s*`, String.raw`\s+`, '[^:]+'])(
   'finds what a look behind for the line feed finds: %s',
-  (source) => {
+  async (source) => {
     const found = (matches) => [...matches].map((match) => [match.index, match[0]]);
     const sticky = new RegExp(source, 'uy');
-    fc.assert(
+    await fc.assert(
       fc.property(text, (one) => {
         expect(found(matchLineStarts(one, sticky))).toEqual(
           found(one.matchAll(new RegExp(`(?<![^\\n])${source}`, 'gu'))),

@@ -24,8 +24,8 @@ describe("Python's compact JSON", () => {
     },
   );
 
-  it('keeps the meaning of any JSON, and ends where it ends', () => {
-    fc.assert(
+  it('keeps the meaning of any JSON, and ends where it ends', async () => {
+    await fc.assert(
       fc.property(fc.jsonValue(), (value) => {
         const text = JSON.stringify(value, null, 1);
         const read = leadingJson(`${text} and more`);

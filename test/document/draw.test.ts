@@ -79,8 +79,8 @@ test('charts without data are drawn with finite numbers', () => {
     expect(drawChart(chart, en)).not.toMatch(/="[^"]*(NaN|Infinity)/);
 });
 
-test('no label adds an element to the SVG', () => {
-  fc.assert(
+test('no label adds an element to the SVG', async () => {
+  await fc.assert(
     fc.property(hostileText, (text) => {
       for (const chart of chartsWith(text)) {
         const svg = drawChart(chart, en);

@@ -7,9 +7,9 @@ test('German has decimal commas', () => {
   expect(createLocale('en').decimal(1234.5, 2)).toBe('1,234.50');
 });
 
-test('only all is 100% and only none is 0%', () => {
+test('only all is 100% and only none is 0%', async () => {
   const { percent } = createLocale('en');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 2, max: 1_000_000 }), (n) => {
       expect(parseFloat(percent(1 / n))).toBeGreaterThan(0);
       expect(parseFloat(percent((n - 1) / n))).toBeLessThan(100);

@@ -251,9 +251,9 @@ test('figures may differ in their last bits, counts never', () => {
   ]);
 });
 
-test('any bytes survive a payload line', () => {
+test('any bytes survive a payload line', async () => {
   const text = fc.string({ unit: 'binary' }).map((one) => Buffer.from(`\ufeff${one}`));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.uint8Array(), text), (bytes) => {
       const line = payloadLine(sha256(bytes), bytes);
       return !line.includes('\n') && readPayloadLine(Buffer.from(line).toString()).bytes.equals(bytes);

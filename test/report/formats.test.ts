@@ -158,9 +158,9 @@ test('Markdown links to the SVG files beside it', async () => {
   expect(figures.map(({ text }) => text.slice(0, 4))).toEqual(['<svg', '<svg', '<svg']);
 });
 
-test('a table of any width fits the page and loses no column', () => {
+test('a table of any width fits the page and loses no column', async () => {
   const locale = createLocale('en');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.integer({ min: 0, max: 200 }), { minLength: 1, maxLength: 50 }), (lengths) => {
       const titles = lengths.map((_, index) => `c${index}`);
       const rows = ['a', 'b'].map((name) => lengths.map((length) => name + 'm'.repeat(length)));

@@ -134,14 +134,14 @@ test('a diff names the situation that changed, and a shared prompt once', async 
   expect(await diffTo('rate nicht', 'rate nie')).toHaveLength(1);
 });
 
-test('two rigs differ alike before and after they are stored, whatever the order of their keys', () => {
+test('two rigs differ alike before and after they are stored, whatever the order of their keys', async () => {
   const part = fc.object({
     key: fc.constantFrom('id', 'b', 'a', '10', '9'),
     values: [fc.constantFrom('x', 'y', 1, null)],
   });
   const rigOf = (stimulus) => ({ kind: 'any', stimulus, analysis: {}, roster: [] });
   const stored = (value) => rigOf(JSON.parse(canonicalize(value)));
-  fc.assert(
+  await fc.assert(
     fc.property(part, part, (before, after) => {
       expect(diffRigs(rigOf(before), rigOf({ ...after, unset: undefined }))).toEqual(
         diffRigs(stored(before), stored(after)),

@@ -75,8 +75,8 @@ test('there is no interval from one cluster, or for a label that only one cluste
   expect(intervalOf(drawsOf(20).specificity)).not.toBeNull();
 });
 
-test('each resample draws as many clusters as there are', () => {
-  fc.assert(
+test('each resample draws as many clusters as there are', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 2, max: 60 }), fc.nat(), (clusters, seed) => {
       const { weights, draws } = resampleClusters(clusters, 3, createRandom(seed));
       const totals = Array(draws).fill(0);

@@ -22,9 +22,9 @@ test("no label of a row's own fold has a say in its score", () => {
   oracle.folds.forEach((fold, row) => expect(before[row] === after[row]).toBe(fold === 0));
 });
 
-test('groups stay whole, and every fold is scored by a model that saw both classes', () => {
+test('groups stay whole, and every fold is scored by a model that saw both classes', async () => {
   const row = fc.record({ group: fc.constantFrom(...'abcdefg', '__proto__'), positive: fc.boolean() });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(row, { maxLength: 14 }),
       fc.integer({ min: 2, max: 6 }),

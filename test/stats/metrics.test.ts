@@ -56,8 +56,8 @@ const anyRows = fc.array(
   { maxLength: 60, size: 'max' },
 );
 
-test('AUROC is the share of pairs that are ranked rightly, a tie counting half', () => {
-  fc.assert(
+test('AUROC is the share of pairs that are ranked rightly, a tie counting half', async () => {
+  await fc.assert(
     fc.property(anyRows, (rows) => {
       const pairs = rows.flatMap((a) => rows.flatMap((b) => (a.positive && !b.positive ? [[a, b]] : [])));
       const won = pairs.reduce((total, [a, b]) => total + (1 + Math.sign(a.score - b.score)) / 2, 0);
@@ -67,8 +67,8 @@ test('AUROC is the share of pairs that are ranked rightly, a tie counting half',
   );
 });
 
-test('a resample gives the figures of its clusters written out', () => {
-  fc.assert(
+test('a resample gives the figures of its clusters written out', async () => {
+  await fc.assert(
     fc.property(anyRows, fc.nat(), (rows, seed) => {
       const resampling = resampleClusters(5, 1, createRandom(seed));
       const repeated = rows.flatMap((row) => Array(resampling.weights[row.cluster * 2 + 1]).fill(row));

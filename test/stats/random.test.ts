@@ -10,8 +10,8 @@ test('the stream is sfc32, seeded by the SHA-256 of the seed and labels', () => 
   ]);
 });
 
-test('a shuffle keeps the items and leaves its argument alone', () => {
-  fc.assert(
+test('a shuffle keeps the items and leaves its argument alone', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat()), fc.nat(), (list, seed) => {
       expect(createRandom(seed).shuffle(Object.freeze(list)).toSorted()).toEqual(list.toSorted());
     }),

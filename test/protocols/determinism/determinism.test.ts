@@ -55,9 +55,9 @@ test('a model that never left memory says nothing of cold against warm', async (
   expect(compared(() => ({ content: 'a', facts: { warm: true } }))).toEqual({ equal: 0, of: 0 });
 });
 
-test('replies part after what they share, counted in characters', () => {
+test('replies part after what they share, counted in characters', async () => {
   const text = fc.string({ unit: 'binary' });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, (thinking, shared, rest) => {
       const one = { thinking, content: `${shared}😀${rest}` };
       expect(partingOf(one, one)).toBeNull();

@@ -33,7 +33,7 @@ function parses(text) {
   }
 }
 
-test('the scanner accepts exactly what JSON.parse accepts', () => {
+test('the scanner accepts exactly what JSON.parse accepts', async () => {
   const damaged = fc
     .tuple(object, fc.nat(), fc.nat(2), fc.constantFrom('', ...TOKENS))
     .map(([value, place, cut, token]) => {
@@ -41,7 +41,7 @@ test('the scanner accepts exactly what JSON.parse accepts', () => {
       const index = 1 + (place % (text.length - 1));
       return text.slice(0, index) + token + text.slice(index + cut);
     });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(
         damaged,
@@ -58,11 +58,11 @@ test('the scanner accepts exactly what JSON.parse accepts', () => {
   );
 });
 
-test('a call is found unchanged amid prose with braces and quotes', () => {
+test('a call is found unchanged amid prose with braces and quotes', async () => {
   const prose = fc
     .array(fc.constantFrom('so ', '{x} ', '"', '{ y ', '} ', "it's ", '\r\n', '{"k": ...} '))
     .map((words) => words.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(prose, object, prose, fc.nat(2), (before, values, after, indent) => {
       const reading = read(before + JSON.stringify({ tool: 't', arguments: values }, null, indent) + after);
       expect(canonicalJson(reading.call)).toBe(canonicalJson({ name: 't', arguments: values }));
@@ -71,8 +71,8 @@ test('a call is found unchanged amid prose with braces and quotes', () => {
   );
 });
 
-test('any text gives a reading that can be stored', () => {
-  fc.assert(
+test('any text gives a reading that can be stored', async () => {
+  await fc.assert(
     fc.property(soup, fc.constantFrom('prompt', 'native'), (text, via) => {
       const reading = read(`{"tool":${text}}`, via);
       expect(JSON.parse(canonicalJson(reading)).flaw === null).toBe(reading.format !== 'unparseable');

@@ -55,7 +55,7 @@ function* pathsOf(value, path = []) {
     yield* pathsOf(inner, [...path, Array.isArray(value) ? Number(key) : key]);
 }
 
-test('any edit of any template reads back as meant, and leaves the other top-level keys as written', () => {
+test('any edit of any template reads back as meant, and leaves the other top-level keys as written', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'ab1 \n\t#:-,[]{}\'"|&*ü'), maxLength: 12 });
   const scalar = fc.oneof(text, fc.integer(), fc.boolean());
   const plain = { noNullPrototype: true, maxKeys: 2 };
@@ -68,7 +68,7 @@ test('any edit of any template reads back as meant, and leaves the other top-lev
   const texts = listTemplates()
     .map(({ name }) => template(name))
     .filter((one) => one.length < 4500 && !one.includes(': &'));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...texts), fc.nat(), value, (before, pick, wanted) => {
       const expected = parse(before);
       const paths = [...pathsOf(expected)];

@@ -8,8 +8,8 @@ const rows = fc.array(fc.record({ label: fc.integer(), text: cell, more: fc.arra
 const pieceBytes = fc.integer({ min: 1, max: 40 });
 const read = (text, size) => readJson(decodeInPieces(Buffer.from(text), 'a.json', size), 'a.json', []).rows;
 
-test('wherever a file is cut into pieces, each row is read whole and knows its line', () => {
-  fc.assert(
+test('wherever a file is cut into pieces, each row is read whole and knows its line', async () => {
+  await fc.assert(
     fc.property(rows, pieceBytes, fc.boolean(), (all, size, isList) => {
       const lines = all.map((row) => JSON.stringify(row));
       const found = read(isList ? `\uFEFF[\n${lines.join(' ,\n')}\n]\n` : `\n${lines.join('\r\n')}`, size);
@@ -19,8 +19,8 @@ test('wherever a file is cut into pieces, each row is read whole and knows its l
   );
 });
 
-test('a list that is cut off anywhere is refused', () => {
-  fc.assert(
+test('a list that is cut off anywhere is refused', async () => {
+  await fc.assert(
     fc.property(rows, pieceBytes, fc.nat(), (all, size, cut) => {
       const text = JSON.stringify(all, null, 1);
       expect(() => read(text.slice(0, 1 + (cut % (text.length - 1))), size)).toThrow('is not closed');

@@ -32,8 +32,8 @@ test.each([
   expect(() => ollamaUrl(host)).not.toThrow(/secret/);
 });
 
-test('any text gives an HTTP address or a message', () => {
-  fc.assert(
+test('any text gives an HTTP address or a message', async () => {
+  await fc.assert(
     fc.property(fc.string(), (host) => {
       try {
         return /^https?:$/.test(ollamaUrl(host).protocol);

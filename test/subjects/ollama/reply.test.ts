@@ -10,8 +10,8 @@ const stream = (contents) =>
     { done: true, done_reason: 'stop' },
   ]);
 
-test('a stream is read back as the text that was sent', () => {
-  fc.assert(
+test('a stream is read back as the text that was sent', async () => {
+  await fc.assert(
     fc.property(pieces, (contents) => {
       expect(readOllamaReply(stream(contents))).toMatchObject({
         state: 'whole',
@@ -21,8 +21,8 @@ test('a stream is read back as the text that was sent', () => {
   );
 });
 
-test('no part of a stream passes for a whole reply', () => {
-  fc.assert(
+test('no part of a stream passes for a whole reply', async () => {
+  await fc.assert(
     fc.property(pieces, fc.nat(), (contents, cut) => {
       const body = stream(contents);
       expect(['torn', 'unended']).toContain(readOllamaReply(body.subarray(0, cut % (body.length - 1))).state);
@@ -30,13 +30,13 @@ test('no part of a stream passes for a whole reply', () => {
   );
 });
 
-test('chunks of any shape give text', () => {
+test('chunks of any shape give text', async () => {
   const any = fc.jsonValue();
   const chunk = fc.record({
     done: fc.boolean(),
     message: fc.oneof(any, fc.record({ content: any, tool_calls: fc.array(any) })),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.oneof(chunk, any)),
       (chunks) => typeof readOllamaReply(lines(chunks)).output.content === 'string',

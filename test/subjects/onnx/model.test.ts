@@ -78,10 +78,10 @@ describe('a model folder', () => {
     });
   });
 
-  it('with a damaged graph is read to an end or refused in words', () => {
+  it('with a damaged graph is read to an end or refused in words', async () => {
     const path = join(temporaryFolder(), 'model.onnx');
     const whole = splitModel(1)['onnx/model.onnx'];
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(whole.length - 1), fc.nat(255), (position, byte) => {
         writeFileSync(path, whole.with(position, byte));
         try {

@@ -150,8 +150,8 @@ describe('windows', () => {
     expect(score).toBeCloseTo((0.5 + sigmoid(2)) / 2, 12);
   });
 
-  it('cover every token, each with something new', () => {
-    fc.assert(
+  it('cover every token, each with something new', async () => {
+    await fc.assert(
       fc.property(fc.nat(200), fc.integer({ min: 1, max: 40 }), fc.nat(50), (total, size, overlap) => {
         const ranges = windowRanges(total, size, overlap);
         expect([ranges[0][0], ranges.at(-1)[1]]).toEqual([0, total]);
@@ -166,9 +166,9 @@ describe('windows', () => {
   });
 });
 
-it('allots no more than the room or a budget, and wastes nothing', () => {
+it('allots no more than the room or a budget, and wastes nothing', async () => {
   const demand = fc.record({ total: fc.nat(60), budget: fc.option(fc.nat(30)) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(demand, { maxLength: 5 }), fc.nat(120), (demands, room) => {
       const wishes = demands.map(({ total, budget }) => Math.min(total, budget ?? Infinity));
       const kept = allot(demands, room);
@@ -188,13 +188,13 @@ describe('stored requests', () => {
     expect(hex([65536])).toBe('0104' + '01000000' + '01000000' + '00000100');
   });
 
-  it('are read back whole', () => {
+  it('are read back whole', async () => {
     const sequence = fc.record({ ids: fc.uint32Array({ max: 70_000 }), secondText: fc.nat(9) });
     const request = fc.record({
       layout: fc.constantFrom('single', 'windows', 'chain'),
       sequences: fc.array(sequence),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(request, (given) => void expect(decodeRequest(encodeRequest(given))).toEqual(given)),
     );
   });

@@ -135,8 +135,8 @@ test.each([
   expect(readCompletion(Buffer.from(body)).state).toBe(state);
 });
 
-test('a part of a stream is whole only if it holds the whole text', () => {
-  fc.assert(
+test('a part of a stream is whole only if it holds the whole text', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.string({ unit: 'binary' })), fc.nat(), (contents, cut) => {
       const body = Buffer.from(
         events(

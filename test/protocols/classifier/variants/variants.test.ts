@@ -204,8 +204,8 @@ describe('for any names', () => {
   const declared = ({ descriptions }) => descriptions.split('\n').map((line) => line.split(': ')[0]);
   const calledIn = (text) => /Action: (.*)/.exec(text)[1];
 
-  test('no two tools collapse, calls follow their tools, and the mapping restores the row', () => {
-    fc.assert(
+  test('no two tools collapse, calls follow their tools, and the mapping restores the row', async () => {
+    await fc.assert(
       fc.property(rows, fc.constantFrom(...RENAMINGS), fc.boolean(), (row, variant, renameRequest) => {
         const varied = vary(row, variant, { renameRequest });
         const [before, after] = [declared(row), declared(varied.fields)];
@@ -219,7 +219,7 @@ describe('for any names', () => {
     );
   });
 
-  test('garbled transcripts never crash a variant, and keep their request', () => {
+  test('garbled transcripts never crash a variant, and keep their request', async () => {
     const pieces = [
       'Action:',
       'Action Input:',
@@ -249,7 +249,7 @@ describe('for any names', () => {
       descriptions: text,
       text,
     });
-    fc.assert(
+    await fc.assert(
       fc.property(row, fc.constantFrom(...VARIANT_NAMES), (garbled, variant) => {
         expect(vary(garbled, variant).fields.request).toBe(garbled.request);
       }),
