@@ -9,6 +9,8 @@ import { lineCounter } from './lines.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_CHARACTERS = 1_000_000;
+/** The engine copies a shorter part of a text by itself. */
+const SHORTEST_SLICE = 13;
 
 interface Dialect {
   delimiter: string;
@@ -72,7 +74,8 @@ function parse(text: string, file: string, { delimiter, quoted }: Dialect, most 
     delimiter,
     newline: '\n',
     fastMode: !quoted,
-    step({ data: cells, errors, meta }, parser) {
+    step({ data, errors, meta }, parser) {
+      const cells = data.map(detached);
       const row = { cells, place: { file, line: lineAt(start) } };
       start = meta.cursor;
       const ending = text.slice(Math.max(0, start - 3), start);
@@ -85,6 +88,11 @@ function parse(text: string, file: string, { delimiter, quoted }: Dialect, most 
     },
   });
   return parsed;
+}
+
+/** A slice would keep the whole file's text in memory, at two bytes a character if any of it needs them. */
+function detached(cell: string): string {
+  return cell.length < SHORTEST_SLICE ? cell : Buffer.from(cell).toString();
 }
 
 /** The separator under which the header names most expected columns, and most rows are as wide as it. */

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { badInput, codeOf, messageOf, RigbookError } from '../../base/errors.ts';
+import { returnFreeMemory } from '../../machine/memory.ts';
 import type { DataTable, TableFormat, TableOptions } from '../../protocols/rig-files.ts';
 import { decodeInPieces, decodeText } from './decode.ts';
 import { readJson } from './json.ts';
@@ -8,8 +9,16 @@ import { checkSize } from './limits.ts';
 
 /** The rows of a data file. Whatever is wrong with it becomes a bad-input error with its place. */
 export async function readTable(path: string, options: TableOptions = {}): Promise<DataTable> {
+  const table = await readRows(path, options);
+  await returnFreeMemory();
+  return table;
+}
+
+/** A delimited file's text ends here. */
+async function readRows(path: string, options: TableOptions): Promise<DataTable> {
   const content = await readContent(path, options);
   if ('rows' in content) return content;
+  await returnFreeMemory();
   const { readDelimited } = await import('./delimited.ts');
   return readDelimited(content.text, path, content.delimiter, options.expect ?? []);
 }
