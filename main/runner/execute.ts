@@ -9,12 +9,11 @@ import type { Subject, SubjectIdentity } from '../base/rig.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { keepAwake } from '../machine/awake.ts';
 import { takeConditions } from '../machine/conditions.ts';
-import { returnFreeMemory } from '../machine/memory.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { Session } from '../subjects/driver.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { describeChange, subjectChanges } from './identity-changes.ts';
-import { keepAnalysis, keepOutcome } from './keep.ts';
+import { keepFinalAnalysis, keepOutcome } from './keep.ts';
 import type { Pace } from './pace.ts';
 import { secondsLeft, type SubjectProgress } from './time-left.ts';
 
@@ -69,8 +68,7 @@ export async function execute(outer: Bench, work: Work): Promise<Ending> {
   const after = await takeConditions();
   append(() => [{ type: 'seal', at: now(), outcome, conditions: after }]);
   bench.onProgress({ phase: 'analyse', run: run.id });
-  await returnFreeMemory();
-  keepAnalysis(notebook, run);
+  await keepFinalAnalysis(notebook, run);
   return { run, error: bench.signal.aborted ? null : error };
 }
 

@@ -4,6 +4,7 @@ import { storedMaterials, storedProse, storedRig } from '../analysis/stored-rig.
 import { canonicalJson, jsonBytes } from '../base/json.ts';
 import type { Attempt, Overrule, RecordOf, RigRef } from '../base/records.ts';
 import type { Prose } from '../base/rig.ts';
+import { returnFreeMemory } from '../machine/memory.ts';
 import type { Draft, Notebook } from '../notebook/notebook.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import type { Outcome } from '../subjects/driver.ts';
@@ -65,12 +66,23 @@ export interface AnalysisChange {
   alongside?: () => void;
 }
 
+const MEASURED: AnalysisChange = { cause: 'measured', reason: null };
+
 /** Analyses a run from its raw outputs and stores the result. Rig and overrules carry on from the last. */
-export function keepAnalysis(
-  notebook: Notebook,
-  run: RecordOf<'run'>,
-  change: AnalysisChange = { cause: 'measured', reason: null },
-): RecordOf<'analysis'> {
+export function keepAnalysis(notebook: Notebook, run: RecordOf<'run'>, change = MEASURED): void {
+  prepareAnalysis(notebook, run, change)();
+}
+
+/** The same at a run's end, where the memory of measuring, of the cells and of storing would add up. */
+export async function keepFinalAnalysis(notebook: Notebook, run: RecordOf<'run'>): Promise<void> {
+  await returnFreeMemory();
+  const store = prepareAnalysis(notebook, run, MEASURED);
+  await returnFreeMemory();
+  store();
+}
+
+/** Returns the step that stores it. */
+function prepareAnalysis(notebook: Notebook, run: RecordOf<'run'>, change: AnalysisChange): () => void {
   const { study } = run;
   const last = analysesOf(notebook, run).at(-1);
   const ref = change.rig ?? last?.rig ?? run.rig;
@@ -78,8 +90,7 @@ export function keepAnalysis(
   const overrules = change.overrule ? [...kept, change.overrule] : kept;
   const rig = storedRig(notebook, study, ref);
   const { head, counts, summary, graderSummary, gradeLines } = analyseRun(notebook, run, rig, overrules);
-  const grades = Buffer.concat(gradeLines);
-  return notebook.transaction(() => {
+  const store = (): void => {
     change.alongside?.();
     const draft: Draft<'analysis'> = {
       study,
@@ -93,10 +104,11 @@ export function keepAnalysis(
       cells: counts,
       summary: notebook.addPayload(study, jsonBytes(summary)),
       graderSummary: graderSummary && notebook.addPayload(study, jsonBytes(graderSummary)),
-      grades: notebook.addPayload(study, grades),
+      grades: notebook.addPayload(study, Buffer.concat(gradeLines)),
     };
-    return notebook.add('analysis', draft);
-  });
+    notebook.add('analysis', draft);
+  };
+  return () => notebook.transaction(store);
 }
 
 /** A killed run has no analysis of its last cells; this adds it. */
