@@ -3,12 +3,10 @@ import { resolve } from 'node:path';
 import { badInput } from '../base/errors.ts';
 
 /** The absolute path of a file that must be there. */
-export function existingFile(path: string): string {
+export function existingFile(path: string, remedy = 'Check the path.'): string {
   const file = resolve(path);
   if (isFile(file)) return file;
-  throw badInput(existsSync(file) ? 'This is not a file.' : 'There is no such file.', 'Check the path.', {
-    file,
-  });
+  throw badInput(existsSync(file) ? 'This is not a file.' : 'There is no such file.', remedy, { file });
 }
 
 /** The absolute path of a file to write. No output may take the place of a notebook, or of a backup of one. */

@@ -38,6 +38,7 @@ test.each([
   [['runs', '--jsn'], /unknown option/],
   [['rnu'], /rnu/],
   [['backup', '--notebook', 'typo.sqlite', '--out', 'empty.sqlite'], /typo\.sqlite: There is no such file/],
+  [['verify', '4e37d80b'], /4e37d80b: There is no such file.*`rigbook verify` without a file/s],
   [['run', 'rig.yaml', '--server-setting', 'FLASH'], /Write it like/],
   [['augment', 'a.csv', '--out', 'b.csv', '--column', 'tool='], /Write it like tool=name/],
 ])('bad input is exit 2 with one JSON value: %j', async (args, words) => {

@@ -93,7 +93,12 @@ export const handlers = {
           : parseReceipt(isFile(receipt) ? readFileSync(receipt, 'utf8') : receipt);
       if (file !== undefined) {
         const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
-        return withVerifiedBundle(existingFile(file), promised, (_bundle, verification) => verification);
+        const remedy = 'Check the path. To verify runs of the notebook, run `rigbook verify` without a file.';
+        return withVerifiedBundle(
+          existingFile(file, remedy),
+          promised,
+          (_bundle, verification) => verification,
+        );
       }
       const { notebookFile, home } = context;
       // Checking must not create the notebook, and a mistyped name must not pass as an empty one.
