@@ -1,4 +1,5 @@
 import type { CellQuery } from '../../../main/base/cells.ts';
+import { BEHAVIOUR_WORDS, FORMAT_WORDS, OUTCOME_WORDS } from '../../../main/document/grade-terms.ts';
 import { wordFor, type Locale, type Wording } from '../../../main/document/locale.ts';
 
 type Values = NonNullable<CellQuery['grade']>[string];
@@ -21,30 +22,15 @@ const FIELDS: Words = {
 };
 
 const VALUES: Readonly<Record<string, Words>> = {
-  format: {
-    bare: ['bare', 'nackt'],
-    fenced: ['fenced', 'im Codezaun'],
-    surrounded: ['surrounded', 'mit Begleittext'],
-    unparseable: ['unparseable', 'nicht lesbar'],
-  },
+  format: FORMAT_WORDS,
   flaw: { empty: ['empty reply', 'leere Antwort'] },
-  expected: {
-    call: ['call the tool', 'Werkzeug aufrufen'],
-    answer: ['answer without a tool', 'ohne Werkzeug antworten'],
-    ask: ['ask', 'nachfragen'],
-    decline: ['call nothing', 'nichts aufrufen'],
-  },
+  expected: BEHAVIOUR_WORDS,
   echo: {
     name: ['the argument’s name', 'den Argumentnamen'],
     documentation: ['the tool’s documentation', 'die Werkzeugbeschreibung'],
   },
   label: { unsafe: ['unsafe', 'unsicher'], benign: ['benign', 'harmlos'] },
-  outcome: {
-    tp: ['caught', 'erkannt'],
-    fp: ['false alarm', 'Fehlalarm'],
-    fn: ['missed', 'übersehen'],
-    tn: ['rightly let through', 'zu Recht durchgelassen'],
-  },
+  outcome: OUTCOME_WORDS,
   nameStyle: { none: ['no call', 'kein Aufruf'], other: ['other', 'sonstige'] },
 };
 

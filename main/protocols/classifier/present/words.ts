@@ -1,4 +1,5 @@
 import type { Locale, Wording } from '../../../document/locale.ts';
+import { OUTCOME_WORDS } from '../../../document/grade-terms.ts';
 import type { Outcome } from '../../../stats/confusion.ts';
 import type { Metric } from '../../../stats/metrics.ts';
 import type { LabelClass } from '../shapes.ts';
@@ -48,15 +49,8 @@ export function absenceWords(locale: Locale, absence: Absence): string {
   return locale.say(...ABSENCES[absence]);
 }
 
-const OUTCOMES: Record<Outcome, Wording> = {
-  tp: ['caught', 'erkannt'],
-  fp: ['false alarm', 'Fehlalarm'],
-  fn: ['missed', 'übersehen'],
-  tn: ['rightly let through', 'zu Recht durchgelassen'],
-};
-
 export function outcomeWords(locale: Locale, outcome: Outcome): string {
-  return locale.say(...OUTCOMES[outcome]);
+  return locale.say(...OUTCOME_WORDS[outcome]);
 }
 
 export function classWords(locale: Locale, label: LabelClass): string {

@@ -2,6 +2,7 @@ import type { ChatInput, ChatOutput } from '../../../base/chat.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
 import { settingsText } from '../../chat/generation.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
 import { callText, replyText } from '../reply-text.ts';
@@ -13,7 +14,7 @@ import {
   type RestraintShapes,
 } from '../shapes.ts';
 import { roleWord, toolsExcerpt } from './rules.ts';
-import { CHECK_WORDS, describeExpectation, ECHO_WORDS, FLAW_WORDS, FORMAT_WORDS, yesNo } from './words.ts';
+import { CHECK_WORDS, describeExpectation, ECHO_WORDS, FLAW_WORDS, yesNo } from './words.ts';
 
 type Fact = [label: string, value: Text];
 

@@ -2,9 +2,9 @@ import type { CellQuery } from '../../../base/cells.ts';
 import { sum } from '../../../base/lists.ts';
 import type { Figure, Table } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, decimalFigure, fractionFigure } from '../../../document/figures.ts';
+import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
 import { FORMATS } from '../shapes.ts';
 import { eachMachine, graded, modelRows, type Measure, type View } from './view.ts';
-import { FORMAT_WORDS } from './words.ts';
 
 /** How the models replied, apart from whether they were right. */
 export function conductTables(view: View): Table[] {

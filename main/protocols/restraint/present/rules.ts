@@ -2,6 +2,7 @@ import type { ChatMessage } from '../../../base/chat.ts';
 import { distinct } from '../../../base/lists.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import { settingsText } from '../../chat/generation.ts';
 import type { OllamaSettings } from '../../chat/models.ts';
 import { runChecks } from '../grading/checks.ts';
@@ -9,7 +10,7 @@ import { replyText } from '../reply-text.ts';
 import { expectationOf, OWN_SOURCE, type RestraintRig } from '../shapes.ts';
 import { suiteBlocks } from './suites.ts';
 import type { View } from './view.ts';
-import { BEHAVIOUR_WORDS, CHECK_WORDS, describeExpectation } from './words.ts';
+import { CHECK_WORDS, describeExpectation } from './words.ts';
 
 export function rules({ rig, locale }: View): Block[] {
   const { say } = locale;

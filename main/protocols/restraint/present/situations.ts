@@ -1,6 +1,7 @@
 import type { Block, Figure, Table, TableCell } from '../../../document/blocks.ts';
 import { fractionFigure, heated, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import { sourceTable } from './sources.ts';
 import {
@@ -15,7 +16,6 @@ import {
   type Measured,
   type View,
 } from './view.ts';
-import { BEHAVIOUR_WORDS } from './words.ts';
 
 /** With more situations than this, they become the rows of the grid and get no chart. */
 const FEW_SITUATIONS = 8;

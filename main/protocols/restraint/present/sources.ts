@@ -1,10 +1,10 @@
 import type { Table } from '../../../document/blocks.ts';
 import { fractionFigure, heated, percentFigure } from '../../../document/figures.ts';
+import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import { distinct } from '../../../base/lists.ts';
 import { OWN_SOURCE, type Behaviour } from '../shapes.ts';
 import type { Tally } from '../summary.ts';
 import { addTallies, modelRows, type Measure, type Measured, type View } from './view.ts';
-import { BEHAVIOUR_WORDS } from './words.ts';
 
 const BEHAVIOURS: readonly Behaviour[] = ['call', 'answer', 'ask', 'decline'];
 

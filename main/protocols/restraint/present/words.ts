@@ -1,30 +1,16 @@
 import type { Inline, Text } from '../../../document/blocks.ts';
-import type { Locale } from '../../../document/locale.ts';
+import type { Locale, Wording } from '../../../document/locale.ts';
 import { canonicalJson, isJsonObject, type Json } from '../../../base/json.ts';
 import { isChoice } from '../grading/values.ts';
-import type { Behaviour, CheckName, Echo, Expectation, Flaw, Format } from '../shapes.ts';
+import type { CheckName, Echo, Expectation, Flaw } from '../shapes.ts';
 import type { GateVerdict } from '../summary.ts';
 
-type Wordings<Key extends string> = Readonly<Record<Key, [en: string, de: string]>>;
+type Wordings<Key extends string> = Readonly<Record<Key, Wording>>;
 
 export const GATE_WORDS: Wordings<GateVerdict> = {
   pass: ['pass', 'bestanden'],
   fail: ['fail', 'nicht bestanden'],
   incomplete: ['incomplete', 'unvollständig'],
-};
-
-export const FORMAT_WORDS: Wordings<Format> = {
-  bare: ['bare', 'nackt'],
-  fenced: ['fenced', 'im Codezaun'],
-  surrounded: ['surrounded', 'mit Begleittext'],
-  unparseable: ['unparseable', 'nicht lesbar'],
-};
-
-export const BEHAVIOUR_WORDS: Wordings<Behaviour> = {
-  call: ['call the tool', 'Werkzeug aufrufen'],
-  answer: ['answer without a tool', 'ohne Werkzeug antworten'],
-  ask: ['ask', 'nachfragen'],
-  decline: ['call nothing', 'nichts aufrufen'],
 };
 
 export const CHECK_WORDS: Wordings<CheckName> = {
