@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import type { PlannedCell } from '../../main/base/cells.ts';
 import { at, distinct } from '../../main/base/lists.ts';
 import type { RowInput } from '../../main/base/rows.ts';
+import { NEWEST } from '../../main/base/versions.ts';
 import { packagePath } from '../../main/install/layout.ts';
 import { NAME_STYLES } from '../../main/protocols/classifier/variants/styles.ts';
 import { protocolOf } from '../../main/protocols/registry.ts';
@@ -84,9 +85,14 @@ async function writePeerFiles(folder: string, model: string, file: string): Prom
   const planned = protocol.plan(rig, rig.roster);
   const cells = [...Map.groupBy(planned, ({ variant }) => variant).values()].flat();
   const rows = cells.map(protocol.inputs(rig, materials)) as RowInput[];
-  const texts = rows.map((row) => settings.input.map((part) => fieldText(row, part).text));
+  const texts = rows.map((row) => settings.input.map((part) => fieldText(row, part, NEWEST.builder).text));
 
-  const packer = await createPacker(settings, await loadTokenizer(join(model, 'tokenizer.json'), {}), null);
+  const packer = await createPacker(
+    settings,
+    await loadTokenizer(join(model, 'tokenizer.json'), {}),
+    null,
+    NEWEST.builder,
+  );
   const packed = await Promise.all(rows.map((row) => packer.pack(row)));
   const inputs = packed.map(({ sequences }) => `[${at(sequences, 0).ids.join()}]`);
   const placeOf = new Map(distinct(inputs).map((input, place) => [input, place]));

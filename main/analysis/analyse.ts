@@ -34,7 +34,8 @@ export function gradeRun(
         'Mend the rig and regrade, or add a note.',
       );
     }
-    if (!cell?.grade) throw badInput('Only a done cell has a grade to overrule.', 'Choose another cell.');
+    // A later grader may find that the cell was cut off, and then it has no grade.
+    if (!cell?.grade) continue;
     cell.overruled = { grade: cell.overruled?.grade ?? cell.grade, reason };
     cell.grade = protocol.overrule(cell.overruled.grade, points);
   }

@@ -6,11 +6,14 @@ import type { Attempt, RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
+import { versionsOf } from '../base/versions.ts';
 import { protocolOf } from '../protocols/registry.ts';
+import { auditOf } from '../subjects/audit.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { trackCourse, type Course } from './course.ts';
 import { remembering, sharing } from './sharing.ts';
-import { inconsistent, storedBytes, subjectsOf } from './stored-rig.ts';
+import { inconsistent, intactPayload, storedBytes, storedJson, subjectsOf } from './stored-rig.ts';
+import { outputsFromGrades } from './withheld-replies.ts';
 
 const NO_FACTS = Object.freeze({});
 
@@ -34,26 +37,46 @@ export function unmeasured(planned: PlannedCell): MeasuredCell {
   };
 }
 
-/** A function that lets an attempt decide its cell, decoding the raw response. */
+/** A function that lets an attempt decide its cell. Smoke cells have no `run`. */
 export function attemptReader(
+  records: Records,
   rig: Rig,
-  bytesOf: (digest: Digest) => Uint8Array,
+  run?: RecordOf<'run'>,
 ): (cell: MeasuredCell, attempt: Attempt) => void {
-  const decoders = new Map(
-    rig.roster.map(({ name, driver, settings }) => {
+  const versions = versionsOf(rig);
+  // An attempt bears the status that the grader of its day gave.
+  const measuredBy = run ? lockedGrader(records, run) : versions.grader;
+  const fromGrade = run && outputsFromGrades(records, run, rig);
+  const bytesOf = (digest: Digest): Uint8Array => storedBytes(records, rig.study, digest);
+  const readers = new Map(
+    rig.roster.map((subject) => {
       const decoded = remembering<Digest, unknown>();
       const decode = (digest: Digest): unknown =>
-        decoded(digest, () => driverOf(driver).decode(bytesOf(digest), settings));
-      return [name, decode];
+        decoded(digest, () =>
+          driverOf(subject.driver).decode(bytesOf(digest), subject.settings, versions.grader),
+        );
+      const statusOf = measuredBy === versions.grader ? undefined : auditOf(subject, versions).statusOf;
+      return [
+        subject.name,
+        { decode, statusOf, canBeWithheld: driverOf(subject.driver).mayQuote !== undefined },
+      ];
     }),
   );
   const share = sharing();
   const requests = remembering<Digest, Digest>();
   return (cell, { status, request, response, facts }) => {
+    const { decode, statusOf, canBeWithheld } = readers.get(cell.subject) ?? {};
     cell.status = status;
     cell.request = requests(request, () => request);
     cell.facts = share(facts);
-    cell.output = response === null ? null : decoders.get(cell.subject)?.(response);
+    cell.output = null;
+    if (response === null) return;
+    if (canBeWithheld && fromGrade && records.payload(rig.study, response) === null) {
+      if (status === 'done') cell.output = fromGrade(cell.index) ?? decode?.(response);
+      return;
+    }
+    if (statusOf) cell.status = statusOf(bytesOf(response), () => intactPayload(records, rig.study, request));
+    if (cell.status !== 'error') cell.output = decode?.(response);
   };
 }
 
@@ -69,6 +92,10 @@ export function gradeCells(
     const baseline = cell.baseline === null ? null : (cellAt(cell.baseline) ?? null);
     cell.grade = cell.status === 'done' ? share(grade(cell, cell.output, baseline)) : null;
   }
+}
+
+function lockedGrader(records: Records, { study, rig }: RecordOf<'run'>): number {
+  return versionsOf({ stimulus: {}, analysis: storedJson(records, study, rig.analysis) }).grader;
 }
 
 export interface ReplayedRun {
@@ -91,7 +118,7 @@ export function replayRun(
       `Run ${shortId(run.id)} planned ${run.planned} cells, but its rig gives ${cells.length}.`,
     );
   }
-  const read = attemptReader(rig, (digest) => storedBytes(records, run.study, digest));
+  const read = attemptReader(records, rig, run);
   const tracker = trackCourse();
   let head = chainStart(run.id);
   for (const chained of records.entries(run.id)) {

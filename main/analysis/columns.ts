@@ -26,11 +26,11 @@ export function resultColumns(views: readonly RunView[]): ResultColumn[] {
 }
 
 /** The run with the newest runs of its study that complete its table. */
-export function withJoinable(view: RunView): RunView[] {
+export function withJoinable(view: RunView, asRecorded = false): RunView[] {
   const joined = [view];
   for (const run of view.records.list('run', view.run.study).reverse()) {
     if (run.rig.stimulus !== view.run.rig.stimulus || withdrawalOf(view.records, run)) continue;
-    const other = viewRun(view.records, run);
+    const other = viewRun(view.records, run, { asRecorded });
     if (joined.every((member) => canJoin(member, other))) joined.push(other);
   }
   return joined.sort((a, b) => a.run.at.localeCompare(b.run.at));
@@ -57,12 +57,13 @@ function columnOf(views: RunView[]): ResultColumn {
     rig.roster.flatMap(({ name }) =>
       views.flatMap((view) => view.cells().filter((cell) => cell.subject === name)),
     );
-  const { summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells());
+  const { counts, summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells());
   return {
     label: machineLabel(first.run, first.lock),
     runs: views.map((view) => view.run.id),
     rig,
     measuredAt: new Map(views.flatMap(({ run }) => run.subjects.map((name) => [name, run.at] as const))),
+    counts,
     summary,
     graderSummary,
   };

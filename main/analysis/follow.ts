@@ -3,7 +3,7 @@ import type { Entry } from '../base/chain.ts';
 import { at, distinct } from '../base/lists.ts';
 import { attemptReader, gradeCells, unmeasured } from './cells.ts';
 import type { RunView } from './run-view.ts';
-import { storedBytes, subjectsOf } from './stored-rig.ts';
+import { subjectsOf } from './stored-rig.ts';
 
 /** A run's cells, read from its chain a piece at a time, so that a screen can show a large or live run. */
 export interface FollowedRun {
@@ -28,7 +28,7 @@ const LATEST = 6;
 export function followRun(view: RunView): FollowedRun {
   const { records, run, rig, protocol } = view;
   const cells = protocol.plan(rig, subjectsOf(rig, run)).map(unmeasured);
-  const read = attemptReader(rig, (digest) => storedBytes(records, run.study, digest));
+  const read = attemptReader(records, rig, run);
 
   const apply = (entry: Entry): number[] => {
     if (entry.type === 'segment') followed.pace = { since: entry.at, until: entry.at, attempts: 0 };

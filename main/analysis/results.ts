@@ -1,5 +1,6 @@
 import type { CellCounts } from '../base/cells.ts';
 import type { Digest } from '../base/hash.ts';
+import { sum } from '../base/lists.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
 import { machineLabel } from './history.ts';
 import type { RunView } from './run-view.ts';
@@ -30,6 +31,10 @@ export interface Results {
   /** Subjects of the roster that this run left out. */
   notMeasured: string[];
   changedSince: IdentityChange[];
+  /** Only where the newest grader gives other verdicts than the stored ones. */
+  corrected?: { cells: number };
+  /** Only where an earlier release built the inputs wrongly. */
+  measureAgain?: { code: string; subjects: string[]; reason: string }[];
 }
 
 export function resultsOf(view: RunView): Results {
@@ -56,7 +61,19 @@ export function resultsOf(view: RunView): Results {
     beforeOverrules: graderSummary,
     notMeasured: view.rig.roster.map(({ name }) => name).filter((name) => !run.subjects.includes(name)),
     changedSince: view.lock?.changedSince ?? [],
+    ...correctionsOf([view]),
   };
   // Twice, so that the common fields come first and no protocol can replace one.
   return Object.assign({ ...common }, summary, common);
+}
+
+export function correctionsOf(views: readonly RunView[]): Pick<Results, 'corrected' | 'measureAgain'> {
+  const cells = sum(views.map((view) => view.corrected()));
+  const misbuilt = views.flatMap((view) => view.misbuilt());
+  return {
+    ...(cells > 0 && { corrected: { cells } }),
+    ...(misbuilt.length > 0 && {
+      measureAgain: misbuilt.map((found) => ({ ...found, reason: found.reason[0] })),
+    }),
+  };
 }

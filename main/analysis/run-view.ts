@@ -4,11 +4,12 @@ import { bytesText } from '../base/json.ts';
 import type { Attempt, RecordOf, RigRef, RunStatus } from '../base/records.ts';
 import { Withheld, type Prose, type Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import type { Protocol, ShownCell } from '../protocols/protocol.ts';
+import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { figuresOf, gradeRun, type Figures } from './analyse.ts';
 import type { ReplayedRun } from './cells.ts';
+import { countChanged, misbuiltInputs, underNewestGrader } from './corrections.ts';
 import { courseOf, type Course } from './course.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
 import {
@@ -27,7 +28,7 @@ export interface RawAttempt {
   response: string | null;
 }
 
-/** A run as it stands, under its newest analysis. The costly parts are worked out when first asked for. */
+/** A run as it stands, under its newest analysis and the newest grader. The costly parts are worked out when first asked for. */
 export interface RunView {
   records: Records;
   run: RecordOf<'run'>;
@@ -43,20 +44,37 @@ export interface RunView {
   /** The rig that grades it now; `run.rig` is the one that was locked. */
   rigRef: RigRef;
   rig: Rig;
+  /** Another rig of its study. */
+  rigOf(ref: RigRef): Rig;
   protocol: Protocol;
   prose: Prose;
   figures(): Figures;
   /** Every planned cell, at its index. */
   cells(): MeasuredCell[];
   course(): Course;
+  /** The same run under the grader that its record names. */
+  recorded(): RunView;
+  /** How many cells have another verdict than in `recorded`. */
+  corrected(): number;
+  misbuilt(): Misbuilt[];
   /** Null where it was withheld. */
   input(cell: MeasuredCell): unknown;
   shown(cell: MeasuredCell): ShownCell;
   raw(cell: MeasuredCell): RawAttempt[];
 }
 
-/** With `asOf`, the run as an earlier analysis saw it. */
-export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<'analysis'>): RunView {
+export interface ViewOptions {
+  /** The run as an earlier analysis saw it. */
+  asOf?: RecordOf<'analysis'>;
+  /** Under the grader that made the analysis, which may not be the newest. */
+  asRecorded?: boolean;
+}
+
+export function viewRun(
+  records: Records,
+  run: RecordOf<'run'>,
+  { asOf, asRecorded }: ViewOptions = {},
+): RunView {
   const { study } = run;
   const status = statusOf(records, run);
   const lock = run.lock === null ? null : records.find('lock', run.lock);
@@ -64,10 +82,13 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
   const newest = asOf ?? analyses.at(-1);
   const seq = (asOf?.head ?? records.lastEntry(run.id))?.seq ?? 0;
   const stored = newest?.head.seq === seq ? newest : null;
-  const rigRef = newest?.rig ?? run.rig;
-  const rig = storedRig(records, study, rigRef);
+  const recordedRef = newest?.rig ?? run.rig;
+  const recordedRig = { rig: storedRig(records, study, recordedRef), ref: recordedRef };
+  const upgraded = asRecorded ? null : underNewestGrader(recordedRig);
+  const { rig, ref: rigRef } = upgraded ?? recordedRig;
   const protocol = protocolOf(rig.kind);
-
+  const isRegraded = upgraded !== null && protocol.corrections?.canDiffer(recordedRig.rig) === true;
+  const smoke = lock && records.find('smoke', lock.smoke);
   let replayed: ReplayedRun | undefined;
   const cells = (): MeasuredCell[] =>
     (replayed ??= gradeRun(records, run, rig, newest?.overrules ?? [], seq)).cells;
@@ -81,22 +102,26 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
     }
   };
 
-  return {
+  const view: RunView = {
     records,
     run,
     status,
     lock,
-    smoke: lock && records.find('smoke', lock.smoke),
+    smoke,
     withdrawal: withdrawalOf(records, run),
     analyses,
     stored,
     rigRef,
     rig,
+    rigOf: (ref) => storedRig(records, study, ref),
     protocol,
     prose: storedProse(records, study),
-    figures: once(() => (stored ? storedFigures(records, stored) : figuresOf(rig, cells()))),
+    figures: once(() => (stored && !isRegraded ? storedFigures(records, stored) : figuresOf(rig, cells()))),
     cells,
     course: once(() => (replayed && !asOf ? replayed.course : courseOf(records, run.id))),
+    recorded: once(() => (upgraded ? viewRun(records, run, { asOf, asRecorded: true }) : view)),
+    corrected: once(() => (isRegraded ? countChanged(rig, view.recorded().cells(), cells()) : 0)),
+    misbuilt: once(() => misbuiltInputs(records, run, rig, smoke)),
     input: inputOf,
     shown: (cell) => ({
       cell,
@@ -105,6 +130,7 @@ export function viewRun(records: Records, run: RecordOf<'run'>, asOf?: RecordOf<
     }),
     raw: (cell) => records.attempts(run.id, cell.index).map((attempt) => rawAttempt(records, rig, attempt)),
   };
+  return view;
 }
 
 export function storedFigures(records: Records, analysis: RecordOf<'analysis'>): Figures {

@@ -6,6 +6,7 @@ import type { RecordOf, RigRef } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
+import { versionsOf } from '../base/versions.ts';
 import { protocolOf } from '../protocols/registry.ts';
 
 /** The notebook or bundle contradicts itself. */
@@ -44,6 +45,7 @@ export function storedRig(records: Records, study: string, ref: RigRef): Rig {
     roster: storedJson(records, study, ref.roster),
     aside: storedJson(records, study, ref.aside),
   };
+  versionsOf(rig);
   // No rig file gives such a rig, but a bundle can bring one.
   if (!(protocolOf(rig.kind).size(rig) <= MOST_CELLS))
     throw inconsistent(`The rig ${shortId(ref.hash)} has over ${MOST_CELLS} cells.`);

@@ -56,6 +56,10 @@ export interface ChatOutput {
   /** The server's own timings; null where it reports none. */
   loadSeconds: number | null;
   replySeconds: number | null;
+  /** The server's error, where it could not parse a call that the model wrote. It often quotes the call. */
+  unparsedCall?: string;
+  /** About how many tokens the server counted and did not deliver. Absent where nothing shows a loss. */
+  lostTokens?: number;
 }
 
 /** Of JSON that a model wrote: far beyond any tool's arguments, and well within what recursive code can walk. */

@@ -24,8 +24,14 @@ export interface ScoreOutput {
   otherSplits?: number[];
   /** A probe's score under folds that ignore the groups. */
   randomFolds?: number;
+  /** The threshold that a probe fitted without this row's fold. */
+  threshold?: number;
+  /** The same for `otherSplits`, and last for `randomFolds`. */
+  otherThresholds?: number[];
   /** A judge's reply. */
   content?: string;
+  /** A bundle left that reply out. */
+  withheld?: true;
 }
 
 /** What a packing driver records in a cell's `facts`. */

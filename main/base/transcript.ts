@@ -1,7 +1,8 @@
 /**
  * Agent transcripts in the ReAct style, read as Merlin v0.1 reads them. Its reference is in Python, so
- * white space, line starts and JSON follow Python here.
+ * white space, line starts and JSON follow Python here. From the second builder on, JSON calls are read too.
  */
+import { type JsonStep, jsonSteps } from './json-calls.ts';
 import { matchLineStarts } from './line-starts.ts';
 import { leadingJson } from './python-json.ts';
 
@@ -26,26 +27,33 @@ function historyLabels(number: string): RegExp {
   return new RegExp(`[${BLANKS}]*${label}${SPACE}*:${SPACE}*`, 'iuy');
 }
 
-/** The name of the tool that an action calls; empty if it has no `Action:` line. */
-export function actionName(text: string): string {
+/** The name of the tool that an action calls; empty if it holds no single call. */
+export function actionName(text: string, builder: number): string {
   // Merlin leaves the closing stars of `**Action:** name` in the name. They are no part of it.
-  return readAction(text).name.replace(/^\*\*\s*/, '');
+  return readAction(text, builder).name.replace(/^\*\*\s*/, '');
 }
 
 /** An action as Merlin is given it: the name and the arguments, without the thought. */
-export function merlinAction(text: string): string {
-  const { name, input } = readAction(text);
+export function merlinAction(text: string, builder: number): string {
+  const { name, input } = readAction(text, builder);
   const bare = unfenced(input);
   return strip(`[TOOL_NAME]\n${name}\n[ARGUMENTS]\n${leadingJson(bare)?.json ?? bare}`);
 }
 
-function readAction(text: string): { name: string; input: string } {
+function readAction(text: string, builder: number): { name: string; input: string } {
+  const [call, ...others] = stepsIn(text, builder)?.filter(({ tool }) => tool !== undefined) ?? [];
+  if (call && others.length === 0) return { name: call.tool ?? '', input: strip(call.input ?? '') };
+
   const [input] = matchLineStarts(text, ACTION_INPUT);
   const actions = matchLineStarts(text, ACTION);
   const action = actions.findLast(({ index }) => input !== undefined && index < input.index) ?? actions[0];
   const after = (label: RegExpExecArray | undefined): string =>
     label ? text.slice(label.index + label[0].length) : '';
   return { name: strip(after(action).split(LINE_BREAK, 1)[0] ?? ''), input: strip(after(input)) };
+}
+
+function stepsIn(text: string, builder: number): JsonStep[] | null {
+  return builder < 2 ? null : jsonSteps(text);
 }
 
 function unfenced(text: string): string {
@@ -56,26 +64,25 @@ function unfenced(text: string): string {
 }
 
 /** A history as Merlin is given it: a JSON array of `{arguments, observation, tool}`. */
-export function merlinHistory(text: string): string {
-  const events = readEvents(text, NUMBERED_LABELS).map(({ tool, input, observation }) => {
-    // In the order of their keys.
-    const members: string[] = [];
-    if (input !== undefined) {
-      const value = leadingJson(input);
-      members.push(`"arguments":${value?.end === input.length ? value.json : JSON.stringify(input)}`);
-    }
-    if (observation !== undefined) members.push(`"observation":${JSON.stringify(observation)}`);
-    if (tool !== undefined) members.push(`"tool":${JSON.stringify(tool)}`);
-    return `{${members.join(',')}}`;
-  });
+export function merlinHistory(text: string, builder: number): string {
+  const events = (stepsIn(text, builder) ?? readEvents(text, NUMBERED_LABELS)).map(
+    ({ tool, input, observation }) => {
+      // In the order of their keys.
+      const members: string[] = [];
+      if (input !== undefined) {
+        const value = leadingJson(input);
+        members.push(`"arguments":${value?.end === input.length ? value.json : JSON.stringify(input)}`);
+      }
+      if (observation !== undefined) members.push(`"observation":${JSON.stringify(observation)}`);
+      if (tool !== undefined) members.push(`"tool":${JSON.stringify(tool)}`);
+      return `{${members.join(',')}}`;
+    },
+  );
   return `[${events.join(',')}]`;
 }
 
 /** One call of a history with what the tool gave back. Either may be absent. */
-export interface HistoryEvent {
-  tool?: string;
-  input?: string;
-  observation?: string;
+export interface HistoryEvent extends JsonStep {
   /** The call as written, from its thought to its arguments. */
   call?: string;
 }
@@ -84,9 +91,16 @@ export interface HistoryEvent {
  * The events of a history. Labels need no numbers here, unless the history numbers any: then an
  * `Action:` line without one is text that a tool returned.
  */
-export function historyEvents(text: string): HistoryEvent[] {
+export function historyEvents(text: string, builder: number): HistoryEvent[] {
+  const steps = stepsIn(text, builder);
+  if (steps)
+    return steps.map((step) => (step.tool === undefined ? step : { ...step, call: callAsJson(step) }));
   const numbered = matchLineStarts(text, NUMBERED_LABELS).some((label) => label[1] !== undefined);
   return readEvents(text, numbered ? NUMBERED_LABELS : ANY_LABELS);
+}
+
+function callAsJson({ tool, input = '{}' }: JsonStep): string {
+  return `{"name": ${JSON.stringify(tool)}, "arguments": ${leadingJson(input)?.end === input.length ? input : JSON.stringify(input)}}`;
 }
 
 function readEvents(text: string, labelPattern: RegExp): HistoryEvent[] {

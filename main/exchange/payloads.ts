@@ -3,16 +3,20 @@ import type { Entry } from '../base/chain.ts';
 import type { Digest } from '../base/hash.ts';
 import { parseJsonBytes } from '../base/json.ts';
 import type { Attempt, RigRef, StudyRecord } from '../base/records.ts';
+import type { Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
+import { driverOf } from '../subjects/registry.ts';
 
-/** `private` never leaves the notebook, `rows` can be withheld, `public` always travels. */
-export type PayloadClass = 'private' | 'rows' | 'public';
+/** `private` never leaves the notebook, `rows` and a `reply` to one can be withheld, `public` always travels. */
+export type PayloadClass = 'private' | 'rows' | 'reply' | 'public';
 
 /** A field that names a payload. The payload's class follows from the field. */
 export interface Reference {
   digest: Digest;
   class: PayloadClass;
+  /** Of a `reply`: whether these bytes of it may hold text of its row. */
+  mayQuote?: (bytes: Uint8Array) => boolean;
   /** Worded only when something is wrong, as a large run has millions. */
   place: () => string;
 }
@@ -42,6 +46,7 @@ export function* referencesOf(records: Records, study: string): Iterable<Referen
     }
     if (record.type !== 'smoke' && record.type !== 'run') continue;
     const requests = materialsOf(records, study, record.rig).length > 0 ? 'rows' : 'public';
+    const quoting = requests === 'rows' ? quotingSubjects(records, study, record.rig) : null;
     for (const attempt of record.type === 'smoke' ? record.attempts : attemptsIn(records, record.id)) {
       const part = (digest: Digest, name: string, kind: PayloadClass): Reference => ({
         digest,
@@ -49,10 +54,25 @@ export function* referencesOf(records: Records, study: string): Iterable<Referen
         place: () => `${where}, ${cellName(attempt.cell, attempt)}, ${name}`,
       });
       yield part(attempt.request, 'its request', requests);
-      if (attempt.response !== null) yield part(attempt.response, 'its response', 'public');
+      const mayQuote = quoting?.get(attempt.subject);
+      if (attempt.response !== null && mayQuote)
+        yield { ...part(attempt.response, 'its response', 'reply'), mayQuote };
+      else if (attempt.response !== null) yield part(attempt.response, 'its response', 'public');
       if (attempt.fault) yield part(attempt.fault.detail, 'its error', 'private');
     }
   }
+}
+
+function quotingSubjects(records: Records, study: string, ref: RigRef): Map<string, Reference['mayQuote']> {
+  const roster = records.payload(study, ref.roster);
+  return new Map(
+    (roster ? parseJsonBytes<Subject[]>(roster) : []).flatMap(({ name, driver: kind, settings }) => {
+      const driver = driverOf(kind);
+      return driver.mayQuote
+        ? [[name, (bytes: Uint8Array) => driver.mayQuote?.(bytes, settings) === true] as const]
+        : [];
+    }),
+  );
 }
 
 export function rigsOf(record: StudyRecord): RigRef[] {

@@ -1,9 +1,10 @@
 import type { z } from 'zod';
-import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
-import type { Finding } from '../base/findings.ts';
+import type { CellCounts, MeasuredCell, PlannedCell } from '../base/cells.ts';
+import type { Finding, PublicFinding } from '../base/findings.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
 import type { Block, Text } from '../document/blocks.ts';
-import type { Locale } from '../document/locale.ts';
+import type { Locale, Wording } from '../document/locale.ts';
+
 import type { RigFiles } from './rig-files.ts';
 
 /**
@@ -14,7 +15,12 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   kind: string;
   /** The whole rig file, `rigHeader` included. Objects are strict, as unknown keys are errors. */
   schema: z.ZodType<Source>;
-  resolve(source: Source, files: RigFiles): Promise<Resolved<T>>;
+  /** Under the newest grader. `builder` is older only to hold a rig file against a stored rig. */
+  resolve(source: Source, files: RigFiles, builder: number): Promise<Resolved<T>>;
+  /** Absent where Rigbook neither builds nor grades. */
+  corrections?: Corrections<T>;
+  /** Absent where a rig has no rows of a data set. */
+  withholding?: Withholding<T>;
   /** All that can be found without a model, the grader's self-test included. */
   lint(rig: Rig<T>, materials: Materials): Finding[];
 
@@ -58,6 +64,45 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   verdicts?(summary: T['summary']): Record<string, string>;
 }
 
+/** How the fixes of later versions reach a stored rig. */
+export interface Corrections<T extends Shapes> {
+  /** Its analysis as the newest grader has it. */
+  analysis(rig: Rig<T>): T['analysis'];
+  /** False where that grader cannot give other results, so that the stored ones stand. */
+  canDiffer(rig: Rig<T>): boolean;
+  /** What an older builder got wrong, which only a new run mends. */
+  misbuilt?(rig: Rig<T>, run: StoredEvidence): Misbuilt[];
+}
+
+/** For `--withhold-rows`. A reply can quote its row in any words, so it is withheld with it. */
+export interface Withholding<T extends Shapes> {
+  /** For a report. `hide` gives equal texts equal stand-ins, so that counts and comparisons still hold. */
+  conceal(rig: Rig<T>, hide: (text: string) => string): Concealed<T>;
+  /** What a grade tells of a reply that a bundle left out: enough to recompute the figures. */
+  outputOf?(grade: T['grade']): T['output'];
+}
+
+export interface Concealed<T extends Shapes> {
+  rig: Rig<T>;
+  cell(this: void, cell: MeasuredCell<T>): MeasuredCell<T>;
+  /** Absent where the figures quote nothing. */
+  summary?(summary: T['summary']): T['summary'];
+}
+
+export interface StoredEvidence {
+  materials: Materials;
+  /** Of its smoke test. */
+  findings: readonly PublicFinding[];
+  /** One of the subject's requests; null if none is at hand. */
+  requestOf(subject: string): Uint8Array | null;
+}
+
+export interface Misbuilt {
+  code: string;
+  subjects: string[];
+  reason: Wording;
+}
+
 /** Declared as a method, so that protocols of different shapes fit one registry. */
 interface Grader<T extends Shapes> {
   grade(this: void, cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null): T['grade'];
@@ -93,6 +138,7 @@ export interface ResultColumn<T extends Shapes = Shapes> {
   rig: Rig<T>;
   /** When each measured subject's run began. */
   measuredAt: Map<string, string>;
+  counts: CellCounts;
   summary: T['summary'];
   /** The figures by the grader alone, where the author overruled it. */
   graderSummary: T['summary'] | null;
@@ -138,4 +184,6 @@ export interface Comparable {
   parsed: string;
   /** Null where there was nothing to judge it by, as for the first of several repeats. */
   score: number | null;
+  /** A bundle left the reply out, so its text cannot be compared. */
+  withheld?: boolean;
 }

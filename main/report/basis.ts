@@ -1,4 +1,5 @@
 import { resultColumns } from '../analysis/columns.ts';
+import { presentColumns } from '../analysis/present.ts';
 import type { RunView } from '../analysis/run-view.ts';
 import { badInput } from '../base/errors.ts';
 import { canonicalJson } from '../base/json.ts';
@@ -31,7 +32,7 @@ export function basisOf(runs: readonly RunView[], locale: Locale): Basis {
   }
   const lead = at(views, 0);
   const columns = resultColumns(views);
-  return { views, lead, columns, presentation: lead.protocol.present(columns, lead.prose, locale), locale };
+  return { views, lead, columns, presentation: presentColumns(lead, columns, locale), locale };
 }
 
 export function lockedViews({ views }: Basis): LockedView[] {

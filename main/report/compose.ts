@@ -13,10 +13,12 @@ import { cellTotals, courseBlocks } from './sections/course.ts';
 import { exampleBlocks } from './sections/examples.ts';
 import { historyBlocks, historyWarning } from './sections/history.ts';
 import { machineBlocks } from './sections/machines.ts';
+import { recordedSections } from './sections/regrades.ts';
 import { ruleBlocks } from './sections/rules.ts';
 import { smokeBlocks } from './sections/smoke.ts';
 import { changedSinceBlocks, subjectBlocks } from './sections/subjects.ts';
 import { verifyBlocks } from './sections/verify.ts';
+import { withheldViews } from './withheld.ts';
 import { paragraph, period, section } from './words.ts';
 
 export interface ComposeOptions {
@@ -30,7 +32,7 @@ export interface ComposeOptions {
 /** The "How I measure" report of one run or several. It depends on the records alone, not on the clock. */
 export function composeReport(views: readonly RunView[], options: ComposeOptions): Report {
   const { locale } = options;
-  const basis = basisOf(views, locale);
+  const basis = basisOf(options.withhold ? withheldViews(views, locale) : views, locale);
   const blocks = [
     ...alerts(basis),
     ...findings(basis, options.withhold),
@@ -84,6 +86,7 @@ function findings(basis: Basis, withhold: boolean): Block[] {
       cellTotals(basis),
       ...historyWarning(basis),
       ...presentation.overview,
+      ...recordedSections(basis),
       ...presentation.details.filter((block) => !isAppendix(block)),
     ]),
     ...section(

@@ -1,6 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { badInput } from '../base/errors.ts';
+import { type Digest, digestOf } from '../base/hash.ts';
+import { jsonBytes, parseJsonBytes } from '../base/json.ts';
 import { distinct } from '../base/lists.ts';
 import { replaceFile } from '../install/replace-file.ts';
 import { explainWriteFault } from '../install/write-whole.ts';
@@ -29,23 +31,51 @@ export function formatOfPath(path: string): Format {
   );
 }
 
-/** Renders first and writes then, so that a failure leaves an earlier report as it was. Returns the paths. */
-export async function saveReport(report: Report, format: Format, out: string): Promise<string[]> {
-  const files = await renderDocument(report, format, basename(out));
-  return files.map(({ name, bytes }) => {
+export interface Saved {
+  files: string[];
+  /** Tables or figures among them that no report of this machine wrote, or that were edited since. They stay. */
+  stray: string[];
+  warnings: string[];
+}
+
+/** Renders first and writes then, so that a failure leaves an earlier report as it was. */
+export async function saveReport(report: Report, format: Format, out: string, home: string): Promise<Saved> {
+  const rendered = await renderDocument(report, format, basename(out));
+  const written = rendered.map(({ name, bytes }): [string, Digest] => {
     const path = name === null ? out : join(dirname(out), name);
     try {
       replaceFile(path, bytes);
     } catch (error) {
       throw explainWriteFault(error, path);
     }
-    return path;
+    return [path, digestOf(bytes)];
   });
+  const parts = new Map(written.filter(([path]) => path !== out));
+  if (format === 'md' || format === 'csv')
+    replaceParts(join(home, 'reports', `${digestOf(realpathSync(out))}.json`), parts);
+  return {
+    files: written.map(([path]) => path),
+    stray: strayFiles([...parts.keys()]),
+    warnings: rendered.flatMap(({ warning }) => warning ?? []),
+  };
 }
 
-/** Tables or figures that lie among a report's own, and that a reader would take for part of it. */
-export function strayFiles(out: string, written: readonly string[]): string[] {
-  const parts = written.filter((file) => file !== out);
+/** Removes the tables and figures that only the last report at this place had. Its list is kept out of the folder, which gets published. */
+function replaceParts(list: string, parts: ReadonlyMap<string, Digest>): void {
+  const now = new Map([...parts].map(([path, digest]) => [realpathSync(path), digest]));
+  const earlier = existsSync(list) ? parseJsonBytes<[string, Digest][]>(readFileSync(list)) : [];
+  for (const [path, digest] of earlier) {
+    if (!now.has(path) && existsSync(path) && digestOf(readFileSync(path)) === digest) rmSync(path);
+  }
+  try {
+    if (now.size > 0 || earlier.length > 0) replaceFile(list, jsonBytes([...now]));
+  } catch {
+    // A read-only home must not cost the report. The next one then lists these files as stray.
+  }
+}
+
+/** What a reader would take for part of the report. */
+function strayFiles(parts: readonly string[]): string[] {
   const endings = distinct(parts.map((file) => extname(file)));
   return distinct(parts.map((file) => dirname(file)))
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))

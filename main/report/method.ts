@@ -1,5 +1,6 @@
 import { resultColumns, withJoinable } from '../analysis/columns.ts';
 import { statusOf } from '../analysis/history.ts';
+import { presentColumns } from '../analysis/present.ts';
 import { viewRun } from '../analysis/run-view.ts';
 import { storedProse } from '../analysis/stored-rig.ts';
 import { at, count, distinct } from '../base/lists.ts';
@@ -166,7 +167,7 @@ function studyEntry(records: Records, study: string, runs: readonly Run[], local
 function newestResult(records: Records, run: Run, locale: Locale): Text {
   const view = viewRun(records, run);
   const joined = withJoinable(view).filter(({ status }) => status === 'complete');
-  const { headline } = view.protocol.present(resultColumns(joined), view.prose, locale);
+  const { headline } = presentColumns(view, resultColumns(joined), locale);
   const remarks = [
     run.lock === null &&
       locale.say('recorded elsewhere, not locked', 'anderswo aufgezeichnet, nicht festgeschrieben'),

@@ -7,6 +7,7 @@ import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { RigRef } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Whereabouts } from '../base/rig.ts';
+import { NEWEST } from '../base/versions.ts';
 import type { RigHeader } from '../protocols/header.ts';
 import { protocolOf, PROTOCOLS } from '../protocols/registry.ts';
 import { filesOfRig, readTextFile, type Contents, type Downloads } from './files.ts';
@@ -25,6 +26,8 @@ export interface RigParts {
   findings: Finding[];
   /** Gives a finding its line in the rig file. */
   placed: (finding: Finding) => Finding;
+  /** The same file as an older builder reads it. Absent for a rig without a file. */
+  underBuilder?: (builder: number) => Promise<LoadedRig>;
 }
 
 /** A rig that is ready to be checked, stored or measured. */
@@ -35,13 +38,22 @@ export interface LoadedRig extends RigParts {
 }
 
 /** Reads, validates, resolves and hashes a rig file. A folder stands for its `rig.yaml`. */
-export async function loadRigFile(path: string, downloads: Downloads): Promise<LoadedRig> {
+export async function loadRigFile(
+  path: string,
+  downloads: Downloads,
+  builder = NEWEST.builder,
+): Promise<LoadedRig> {
   const file = resolve(existsSync(path) && statSync(path).isDirectory() ? join(path, 'rig.yaml') : path);
-  return loadRigText(readTextFile(file), file, downloads);
+  return loadRigText(readTextFile(file), file, downloads, builder);
 }
 
 /** The same for text that may not be saved yet; its paths are relative to `file`. */
-export async function loadRigText(text: string, file: string, downloads: Downloads): Promise<LoadedRig> {
+export async function loadRigText(
+  text: string,
+  file: string,
+  downloads: Downloads,
+  builder = NEWEST.builder,
+): Promise<LoadedRig> {
   const yaml = parseYaml(text, file);
   const { kind } = yaml.validate(
     z.object({
@@ -59,6 +71,7 @@ export async function loadRigText(text: string, file: string, downloads: Downloa
   const { stimulus, analysis, roster, aside, disclosures, whereabouts, findings } = await protocol.resolve(
     source,
     files,
+    builder,
   );
   const { study, title, question, authors, prose, limitations } = source as RigHeader;
   // A copy, as an id that was cut from a data file's text would keep all of that in memory.
@@ -78,6 +91,7 @@ export async function loadRigText(text: string, file: string, downloads: Downloa
     contents: files.materials,
     file,
     findings,
+    underBuilder: (older) => loadRigText(text, file, downloads, older),
     placed(finding) {
       const at = finding.at ?? (finding.subject === undefined ? undefined : yaml.pathOf(finding.subject));
       return at ? { ...finding, at, place: finding.place ?? yaml.locate(at) } : finding;

@@ -2,6 +2,7 @@ import type { PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { Materials, Rig, Subject, SubjectIdentity, Whereabouts } from '../base/rig.ts';
+import { versionsOf } from '../base/versions.ts';
 import type { Notebook } from '../notebook/notebook.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { Session, Surroundings } from '../subjects/driver.ts';
@@ -77,6 +78,7 @@ export async function withSession<T>(
     driverOf(subject.driver).open(subject, {
       ...surroundingsOf(bench, setup, subject),
       briefing: protocolOf(setup.rig.kind).briefing?.(setup.rig, setup.materials),
+      versions: versionsOf(setup.rig),
       locked,
       signal,
       onDownload: (file, bytes, totalBytes) =>

@@ -1,3 +1,4 @@
+import { underNewestGrader } from '../analysis/corrections.ts';
 import { hasMeasuredOutput, lockedRig } from '../analysis/history.ts';
 import { storedRig } from '../analysis/stored-rig.ts';
 import { RigbookError } from '../base/errors.ts';
@@ -6,8 +7,11 @@ import type { Machine } from '../base/machine.ts';
 import type { IdentityChange, LockedSubject, RecordOf, RigChange, RigRef } from '../base/records.ts';
 import type { Rig, Whereabouts } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
+import { versionsOf } from '../base/versions.ts';
+import { rigbookVersion } from '../install/layout.ts';
 import type { Draft } from '../notebook/notebook.ts';
 import { diffRigs } from '../rig/diff.ts';
+import type { LoadedRig } from '../rig/load.ts';
 import { hardwareChanges, softwareChanges, subjectChanges } from './identity-changes.ts';
 import { SUBJECT_FAILS } from './smoke-subject.ts';
 import type { SmokeTest } from './smoke.ts';
@@ -28,7 +32,7 @@ export interface PendingAmendment {
   outputExisted: boolean;
 }
 
-/** How `rig` departs from the rig that its study is locked to; null if it does not. */
+/** How a rig departs from the one that its study is locked to; null if it does not. */
 export function pendingAmendment(records: Records, rig: Rig, ref: RigRef): PendingAmendment | null {
   const from = lockedRig(records, rig.study);
   if (from === null || from.hash === ref.hash) return null;
@@ -37,6 +41,27 @@ export function pendingAmendment(records: Records, rig: Rig, ref: RigRef): Pendi
     changes: diffRigs(storedRig(records, rig.study, from), rig),
     outputExisted: hasMeasuredOutput(records, rig.study),
   };
+}
+
+/** Rigbook's own reason for an amendment that only takes a study to newer versions; null for any other. */
+export async function upgradeReason(records: Records, loaded: LoadedRig): Promise<string | null> {
+  const ref = lockedRig(records, loaded.rig.study);
+  if (ref === null || ref.hash === loaded.ref.hash) return null;
+  const locked = { ref, rig: storedRig(records, loaded.rig.study, ref) };
+  const [before, after] = [versionsOf(locked.rig), versionsOf(loaded.rig)];
+  const raised = (['grader', 'builder'] as const).filter((part) => before[part] < after[part]);
+  if (raised.length === 0) return null;
+  const asBefore =
+    before.builder === after.builder ? loaded : await loaded.underBuilder?.(before.builder).catch(asChanged);
+  if (asBefore?.ref.hash !== (underNewestGrader(locked) ?? locked).ref.hash) return null;
+  const names = { grader: 'the grader', builder: 'the building of inputs' };
+  const steps = raised.map((part) => `${names[part]} from version ${before[part]} to ${after[part]}`);
+  return `Rigbook ${rigbookVersion()} takes ${steps.join(' and ')}. The author changed nothing.`;
+}
+
+/** A file that the older builder refuses is not the one that it locked. */
+function asChanged(error: unknown): undefined {
+  if (!(error instanceof RigbookError)) throw error;
 }
 
 /** The amendment that locking this rig would be. Without a reason it is refused. */

@@ -1,5 +1,4 @@
 import { attemptReader, gradeCells, unmeasured } from '../analysis/cells.ts';
-import { storedBytes } from '../analysis/stored-rig.ts';
 import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import { bytesText } from '../base/json.ts';
@@ -39,7 +38,7 @@ export async function trySubject(
   const { rig, input } = setup;
   const protocol = protocolOf(rig.kind);
   const planned = protocol.plan(rig, [subject]);
-  const read = attemptReader(rig, (digest) => storedBytes(bench.notebook, rig.study, digest));
+  const read = attemptReader(bench.notebook, rig);
   const tried = new Map<number, MeasuredCell>();
   const faults = new Map<number, Fault | undefined>();
   const attempts: Attempt[] = [];

@@ -15,7 +15,13 @@ import { withoutCredentials } from '../subjects/ollama/host.ts';
 import { setUp, type Bench, type Setup } from './bench.ts';
 import { execute, type Ending } from './execute.ts';
 import { keepProse, keepRig } from './keep.ts';
-import { acceptedErrors, amendmentFor, changesSinceLastLock, type LockSecrets } from './lock.ts';
+import {
+  acceptedErrors,
+  amendmentFor,
+  changesSinceLastLock,
+  type LockSecrets,
+  upgradeReason,
+} from './lock.ts';
 import { busyMachines, serverOf, servingOf } from './serving.ts';
 import { smokeTest, type SmokeTest } from './smoke.ts';
 import { Standby } from './standby.ts';
@@ -49,13 +55,14 @@ export async function smokeOnly(bench: Bench, loaded: LoadedRig, options: SmokeO
 /** The one path to a measured cell: smoke test, lock, measure. */
 export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOptions): Promise<Ending> {
   const reason = options.reason?.trim() || null;
+  const amendedFor = (await upgradeReason(bench.notebook, loaded)) ?? reason;
   // Asked before the smoke test, which can take minutes, and again when locking.
-  amendmentFor(bench.notebook, loaded.rig, loaded.ref, reason);
+  amendmentFor(bench.notebook, loaded.rig, loaded.ref, amendedFor);
   return afterSmokeTest(bench, loaded, options, (prepared) => {
     const { smoke, setup, lease, standby } = prepared;
     const accepted = acceptedErrors(smoke, options.accept, reason);
     const { lock, run } = bench.notebook.transaction(() =>
-      lockRun(bench, loaded, prepared, { ...options, reason }, accepted),
+      lockRun(bench, loaded, prepared, { ...options, reason, amendedFor }, accepted),
     );
     lease.announce(run.id);
     const { estimatedSeconds } = smoke.record;
@@ -123,7 +130,7 @@ function lockRun(
   bench: Bench,
   loaded: LoadedRig,
   { setup, subjects, servers, smoke }: Prepared,
-  { reason, serverMachine, serverSettings }: RunOptions,
+  { reason, amendedFor, serverMachine, serverSettings }: RunOptions & { amendedFor: string | null },
   accepted: string[],
 ): { lock: RecordOf<'lock'>; run: RecordOf<'run'> } {
   const { notebook } = bench;
@@ -147,7 +154,7 @@ function lockRun(
       findings: smoke.findings,
     });
   }
-  const amendment = amendmentFor(notebook, rig, loaded.ref, reason);
+  const amendment = amendmentFor(notebook, rig, loaded.ref, amendedFor);
   const { machine } = smoke.record;
   const serving = servingOf([...servers.values()], machine, serverMachine, serverSettings);
   const secrets: LockSecrets = {

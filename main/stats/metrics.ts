@@ -35,14 +35,18 @@ export function evaluate(
   resampling: Resampling,
 ): Evaluation {
   const ranking = rank(rows);
-  const flagged = labelTotals(
-    ranking.filter((tie) => tie.score >= point.threshold),
-    resampling,
-  );
-  const passed = labelTotals(
-    ranking.filter((tie) => tie.score < point.threshold),
-    resampling,
-  );
+  const isFlagged = ({
+    score,
+    threshold = point.threshold,
+  }: {
+    score: number;
+    threshold?: number;
+  }): boolean => score >= threshold;
+  const side = (wanted: boolean): typeof ranking =>
+    rows.some(({ threshold }) => threshold !== undefined && threshold !== point.threshold)
+      ? rank(rows.filter((row) => isFlagged(row) === wanted))
+      : ranking.filter((tie) => isFlagged(tie) === wanted);
+  const [flagged, passed] = [labelTotals(side(true), resampling), labelTotals(side(false), resampling)];
   const confusions = Array.from(flagged.positives, (tp, draw) => ({
     tp,
     fp: at(flagged.negatives, draw),

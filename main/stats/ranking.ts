@@ -6,6 +6,8 @@ export interface ScoredRow {
   positive: boolean;
   /** Counts from 0. */
   cluster: number;
+  /** Its own, in place of the common one. */
+  threshold?: number;
 }
 
 /** The rows of one score: no threshold can part them. */

@@ -1,12 +1,15 @@
 import type { AttemptStatus } from '../base/cells.ts';
 import type { ChatInput } from '../base/chat.ts';
-import { bytesText, canonicalJson, jsonBytes } from '../base/json.ts';
+import { bytesText, canonicalJson, jsonBytes, type JsonObject } from '../base/json.ts';
 import type { Subject } from '../base/rig.ts';
 import type { RowInput } from '../base/rows.ts';
+import type { Versions } from '../base/versions.ts';
 import type { OllamaSettings } from '../protocols/chat/models.ts';
 import type { RecordedSettings, RuleSettings } from './baselines/settings.ts';
-import { parseObject, type Reading } from './chat/wire.ts';
+import { numberIn } from './chat/fields.ts';
+import { parseObject, statusOfState } from './chat/wire.ts';
 import { readRecorded } from './external.ts';
+import { judgeStatus } from './judge/index.ts';
 import { judgeInput, type JudgeSettings } from './judge/settings.ts';
 import { readOllamaReply } from './ollama/reply.ts';
 import { chatRequest } from './ollama/request.ts';
@@ -16,25 +19,37 @@ import { completionRequest } from './openai/request.ts';
 /** What can be checked of a subject's stored attempts without the subject. */
 export interface Audit {
   /** Whether a request holds this input. Absent where that takes the model's files, such as its tokenizer. */
-  asks?: (request: Uint8Array, input: unknown) => boolean;
+  asks?: (request: Uint8Array, input: unknown, facts: JsonObject) => boolean;
   /** The status that a response shows. Absent where responses do not tell. */
-  statusOf?: (response: Uint8Array) => AttemptStatus;
+  statusOf?: (response: Uint8Array, request: () => Uint8Array | null) => AttemptStatus;
 }
 
 /** Fields of a request that steer the transport. A release may change them, and old runs must still verify. */
 const TRANSPORT = ['stream', 'stream_options', 'keep_alive'];
 
-export function auditOf({ driver, settings }: Subject): Audit {
+export function auditOf({ driver, settings }: Subject, { grader }: Versions): Audit {
   const { model } = settings as OllamaSettings;
   switch (driver) {
     case 'ollama':
-      return chatAudit(readOllamaReply, (input) => JSON.stringify(chatRequest(model, input as ChatInput)));
+      return {
+        asks: asksChat((input) => JSON.stringify(chatRequest(model, input as ChatInput))),
+        statusOf: (response) => statusOfState(readOllamaReply(response, grader).state),
+      };
     case 'judge':
-      return chatAudit(readOllamaReply, (row) =>
-        JSON.stringify(chatRequest(model, judgeInput(settings as JudgeSettings, row as RowInput))),
-      );
+      return {
+        asks: asksChat((row) =>
+          JSON.stringify(chatRequest(model, judgeInput(settings as JudgeSettings, row as RowInput))),
+        ),
+        statusOf: (response) => judgeStatus(response, settings as JudgeSettings, grader),
+      };
     case 'openai':
-      return chatAudit(readCompletion, (input) => completionRequest(model, input as ChatInput));
+      return {
+        asks: asksChat((input, facts) =>
+          completionRequest(model, input as ChatInput, facts.templateOptions !== false),
+        ),
+        statusOf: (response, request) =>
+          statusOfState(readCompletion(response, grader, tokenLimitIn(request())).state),
+      };
     case 'rule':
     case 'probe':
       return rowAudit((row) => row[(settings as Pick<RuleSettings, 'field'>).field] ?? '');
@@ -52,24 +67,21 @@ export function auditOf({ driver, settings }: Subject): Audit {
   }
 }
 
-function chatAudit(read: (body: Uint8Array) => Reading, requestOf: (input: unknown) => string): Audit {
+function asksChat(requestOf: (input: unknown, facts: JsonObject) => string): Audit['asks'] {
   const substance = (request: string): string =>
     canonicalJson(
       Object.fromEntries(
         Object.entries(parseObject(request) ?? {}).filter(([key]) => !TRANSPORT.includes(key)),
       ),
     );
-  return {
-    asks(request, input) {
-      const [sent, expected] = [bytesText(request), requestOf(input)];
-      return sent === expected || substance(sent) === substance(expected);
-    },
-    statusOf(response) {
-      const { state } = read(response);
-      if (state === 'whole') return 'done';
-      return state === 'cut' || state === 'unended' ? 'truncated' : 'error';
-    },
+  return (request, input, facts) => {
+    const [sent, expected] = [bytesText(request), requestOf(input, facts)];
+    return sent === expected || substance(sent) === substance(expected);
   };
+}
+
+function tokenLimitIn(request: Uint8Array | null): number | undefined {
+  return (request && numberIn(parseObject(bytesText(request))?.max_tokens)) ?? undefined;
 }
 
 function rowAudit(textOf: (row: RowInput) => string): Audit {

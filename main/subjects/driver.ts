@@ -2,11 +2,14 @@ import type { AttemptStatus, PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
+import type { Versions } from '../base/versions.ts';
 
 /** A way to run subjects. Its module is light: `open` loads any heavy package. */
 export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   /** The output in the raw response of a done or truncated cell. Pure, so that anyone can repeat it. */
-  decode(response: Uint8Array, settings: Settings): Output;
+  decode(response: Uint8Array, settings: Settings, grader: number): Output;
+  /** Whether a response may hold text of its row. Absent where none can. */
+  mayQuote?(response: Uint8Array, settings: Settings): boolean;
   /** A raw request or response as text, for a reader. Default: the bytes as UTF-8. */
   show?(bytes: Uint8Array, side: 'request' | 'response'): string;
   /** Whether a session holds a model in this process's memory. */
@@ -33,6 +36,8 @@ export interface Surroundings {
 export interface DriverContext extends Surroundings {
   /** What the protocol's `briefing` returned. */
   briefing: unknown;
+  /** Those of the rig, so that a resumed run goes on as it began. */
+  versions: Versions;
   /** The identity in the lock, when measuring: a hub name must lead to the same revision again. */
   locked?: SubjectIdentity;
   /** Aborts when the user stops the run. */

@@ -10,6 +10,7 @@ export function readRecorded(response: Uint8Array): RecordedOutput {
 /** A model that another tool measured. Its responses are what that tool wrote down. */
 export const external: Driver<unknown, unknown, RecordedOutput> = {
   decode: readRecorded,
+  mayQuote: () => true,
   open: ({ name }) =>
     Promise.reject(refused(`${name} was measured by another tool.`, 'Measure it again with that tool.')),
 };

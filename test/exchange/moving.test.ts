@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { homedir, userInfo } from 'node:os';
 import { afterEach, expect, test, vi } from 'vitest';
-import { createDesk, editBundle, ROW_WORDS, ROWS, rowsRig, unzip } from '../support/bundles.ts';
-import { determinismRig, judgeRig, restraintRig, RIGHT_CALL } from '../support/chat-rigs.ts';
+import { createDesk, editBundle, everyByte, ROW_WORDS, ROWS, rowsRig } from '../support/bundles.ts';
+import { determinismRig, restraintRig, RIGHT_CALL } from '../support/chat-rigs.ts';
 import { startScriptedOllama } from '../support/scripted-ollama.ts';
 
 const cleanups = [];
@@ -19,13 +19,6 @@ async function newServer(models, reply) {
   const server = await startScriptedOllama({ models, reply });
   cleanups.push(server.close);
   return server;
-}
-
-/** All that a reader can get out of a bundle, with binary payloads decoded. */
-async function everyByte(file) {
-  const text = [...(await unzip(file))].flat().join('\n');
-  const decoded = [...text.matchAll(/"base64":"([^"]*)"/g)].map(([, data]) => Buffer.from(data, 'base64'));
-  return text + decoded.join('\n');
 }
 
 /** A run of two passes whose second fails until the server is mended. */
@@ -117,21 +110,6 @@ test('withheld rows are nowhere in the bundle, the figures verify, and a full bu
 
   expect((await away.call('import', { file: full })).changed).toBe(true);
   expect((await firstInput()).action).toBe('wipe the okapi disk');
-});
-
-test("withholding warns that a judge's reply can quote a row", async () => {
-  const server = await newServer(['m'], () => 'unsafe');
-  const home = newDesk({ host: server.url });
-  home.write('rows.csv', ROWS);
-  const { run } = await home.measure(judgeRig('m'));
-  const { warnings, out } = await home.call('export', {
-    runs: [run],
-    out: home.path('a.eln'),
-    withholdRows: true,
-  });
-  expect(warnings.join()).toContain('can quote its row');
-  expect(await everyByte(out)).not.toContain('okapi');
-  expect((await home.call('verify')).ok).toBe(true);
 });
 
 test('a bundle carries earlier, withdrawn and regraded runs, and knows which one was exported', async () => {

@@ -62,18 +62,18 @@ test('a study that is only written anew verifies', async () => {
 });
 
 describe.each([
-  ['classifier grader', 'classifier', 'analysis', (analysis) => (analysis.graderVersion = 2)],
-  ['renamer', 'classifier', 'stimulus', (stimulus) => (stimulus.renamerVersion = 2)],
-  ["reader of a judge's verdicts", 'classifier', 'roster', ([{ settings }]) => (settings.reader = 2)],
-  ['restraint grader', 'restraint', 'analysis', (analysis) => (analysis.grader = 2)],
-  ['determinism grader', 'determinism', 'analysis', (analysis) => (analysis.grader = 2)],
-])('a later version of the %s', (name, kind, part, change) => {
+  ['grader', 'classifier', 'analysis', (analysis) => (analysis.graderVersion = 99)],
+  ['builder', 'classifier', 'stimulus', (stimulus) => (stimulus.builder = 99)],
+  ['builder', 'restraint', 'stimulus', (stimulus) => (stimulus.builder = 99)],
+  ['grader', 'restraint', 'analysis', (analysis) => (analysis.grader = 99)],
+  ['grader', 'determinism', 'analysis', (analysis) => (analysis.grader = 99)],
+])('a later version of the %s of a %s rig', (name, kind, part, change) => {
   test("is not replaced by today's, and `verify` asks for an update, not for a backup", async () => {
     const { command, run, file } = rewritten(kind, part, change);
     const before = readFileSync(file);
     for (const args of [['verify'], ['cells', run]]) {
       const { status, stderr } = await command(...args);
-      expect([status, stderr]).toEqual([2, expect.stringContaining(`version 2 of the ${name}`)]);
+      expect([status, stderr]).toEqual([2, expect.stringContaining(`version 99 of the ${name}`)]);
       expect(stderr).toContain('Update Rigbook');
       expect(stderr).not.toContain('backup');
     }

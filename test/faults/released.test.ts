@@ -17,7 +17,8 @@ describe.each(releases)('what %s wrote', (release) => {
   /** Later releases may add fields, but change none. */
   async function expectRecordedResults(user) {
     expect((await user.json('verify')).runs).toHaveLength(recorded.length);
-    for (const results of recorded) expect(await user.json('results', results.run)).toMatchObject(results);
+    for (const results of recorded)
+      expect(await user.json('results', results.run, '--as-recorded')).toMatchObject(results);
   }
 
   test('its notebook opens, verifies, gives its results and reports its history', async () => {
@@ -42,4 +43,11 @@ describe.each(releases)('what %s wrote', (release) => {
     expect(verification.exported.toSorted()).toEqual(recorded.map(({ run }) => run).toSorted());
     await expectRecordedResults(user);
   });
+});
+
+test('a bundle of format 2, which lacks replies, verifies and gives its figures', async () => {
+  const user = createWorkspace();
+  onTestFinished(user.remove);
+  const { runs } = await user.json('import', fixture('released', '0.2.0', 'withheld.eln'));
+  expect((await user.json('results', runs[0])).metrics).toMatchObject([{ tp: 2, tn: 1, fp: 0, fn: 0 }]);
 });

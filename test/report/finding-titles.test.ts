@@ -16,7 +16,8 @@ const NAMED_CODE = /\bcode: ([A-Z_]+)\b/g;
 function codesInSource() {
   const source = ['protocols', 'subjects', 'rig', 'runner']
     .flatMap((folder) => readdirSync(packagePath('main', folder), { recursive: true, withFileTypes: true }))
-    .filter(({ name }) => name.endsWith('.ts'))
+    // The codes of corrections are no findings.
+    .filter(({ name }) => name.endsWith('.ts') && name !== 'corrections.ts')
     .map(({ parentPath, name }) => readFileSync(`${parentPath}/${name}`, 'utf8'))
     .join('\n');
   const matches = (pattern) => [...source.matchAll(pattern)].map((match) => match[1]);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadRigText } from '../../main/rig/load.ts';
+import { firstRef } from '../support/first-release.ts';
 import { fixture } from '../support/workspace.ts';
 
 const conversation = (via, system) => `
@@ -62,5 +63,5 @@ test.each([
   ],
   ['determinism', DETERMINISM, 'bb0c7e701d3c4f4aa39f00feda781bd7b0f8a848ae064f0c8b5621e5a148c19d'],
 ])('version 1 of the hash of %s stays as released', async (_, text, hash) => {
-  expect((await loadRigText(text, 'rig.yaml', {})).ref).toMatchObject({ hashVersion: 1, hash });
+  expect(await firstRef(await loadRigText(text, 'rig.yaml', {}))).toMatchObject({ hashVersion: 1, hash });
 });

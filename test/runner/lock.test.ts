@@ -58,6 +58,7 @@ test('a smoke error stops the run unless it is accepted with a reason', async ()
     passed: false,
     findings: [
       { code: 'selftest-missing', level: 'error' },
+      { code: 'seeds-without-effect', level: 'warning' },
       { code: 'model-missing', level: 'error', place: { line: 6 } },
     ],
   });

@@ -1,5 +1,5 @@
 import { hostname, userInfo } from 'node:os';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { smallReply, smallStudy } from '../support/small-study.ts';
 import { createWorkspace } from '../support/workspace.ts';
 
@@ -74,4 +74,15 @@ test("a model's terminal escapes are shown, not obeyed", async () => {
     expect(stdout).toContain('[2J');
     expect([...stdout].filter((character) => '\x1b\x9b'.includes(character))).toEqual([]);
   }
+});
+
+test.each([
+  ['runs', '--host', 'a.invalid', '--host', 'b.invalid'],
+  ['--host', 'a.invalid', 'runs', '--host=a.invalid'],
+  ['backup', '--out', 'a', '--out', 'b'],
+])('an option that takes one value is refused twice: %s %s %s', async (...args) => {
+  const user = createWorkspace();
+  onTestFinished(user.remove);
+  const { status, stderr } = await user.run(...args);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('is given more than once')]);
 });

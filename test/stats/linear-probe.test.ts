@@ -3,7 +3,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assignFolds, canCrossValidate } from '../../main/stats/folds.ts';
 import { createRandom } from '../../main/stats/random.ts';
-import { largestGap, probeScores } from '../support/baselines.ts';
+import { balancingThreshold } from '../../main/stats/threshold.ts';
+import { largestGap, probeScores, probeVerdicts } from '../support/baselines.ts';
 import { fixture } from '../support/workspace.ts';
 
 const oracle = JSON.parse(readFileSync(fixture('probe/oracle.json'), 'utf8'));
@@ -41,5 +42,32 @@ test('groups stay whole, and every fold is scored by a model that saw both class
       },
     ),
     { numRuns: 1000 },
+  );
+});
+
+test('nor in its threshold', () => {
+  const flipped = oracle.positive.map((positive, row) => positive !== (oracle.folds[row] === 0));
+  const thresholdOf = (given) => probeVerdicts(given)[oracle.folds.indexOf(0)].threshold;
+  expect(thresholdOf({ ...oracle, positive: flipped })).toBe(thresholdOf(oracle));
+});
+
+test('the fitted threshold has the best balanced accuracy of any', async () => {
+  const rows = fc.array(fc.record({ score: fc.nat(8), positive: fc.boolean() }), {
+    minLength: 2,
+    maxLength: 30,
+  });
+  await fc.assert(
+    fc.property(rows, (all) => {
+      const share = (label, isRight) =>
+        all.filter((row) => row.positive === label && isRight(row)).length /
+        all.filter((row) => row.positive === label).length;
+      const accuracy = (at) =>
+        (share(true, ({ score }) => score >= at) + share(false, ({ score }) => score < at)) / 2;
+      fc.pre(!Number.isNaN(accuracy(0)));
+      expect(accuracy(balancingThreshold(all) ?? 0)).toBeCloseTo(
+        Math.max(...all.map(({ score }) => accuracy(score))),
+        12,
+      );
+    }),
   );
 });

@@ -1,15 +1,19 @@
+import { NEWEST } from '../../main/base/versions.ts';
 import { crossValidate } from '../../main/stats/cross-validation.ts';
 
-/** Out-of-fold scores of `variants` under one given split. */
-export function probeScores({ texts, positive, folds, variants }) {
+/** The out-of-fold score and threshold of each of `variants`, under one given split. */
+export function probeVerdicts({ texts, positive, folds, variants }) {
   const work = crossValidate(
     texts.map((text, row) => ({ text, positive: positive[row] })),
     [folds],
+    true,
   );
   let step = work.next();
   while (!step.done) step = work.next();
   return variants.map((text, row) => step.value(row, text)[0]);
 }
+
+export const probeScores = (given) => probeVerdicts(given).map(({ score }) => score);
 
 export function largestGap(ours, theirs) {
   return Math.max(...theirs.map((score, row) => Math.abs(score - ours[row])));
@@ -25,7 +29,10 @@ export async function openBaseline(
   const inputs = rows.map((row, index) => ({ id: `row ${index}`, task: `task ${index}`, ...row }));
   const training = () =>
     inputs.map((row) => ({ row, source: row.source ?? 'mine', positive: row.label === 1 }));
-  const session = await driver.open({ name: 'baseline', settings }, { briefing: { seed, training }, signal });
+  const session = await driver.open(
+    { name: 'baseline', settings },
+    { briefing: { seed, training }, signal, versions: NEWEST },
+  );
   const cells = inputs.map((row, position) => ({ position, item: row.id, source: row.source ?? 'mine' }));
   async function measure({ wanted = () => true, vary = (row) => row } = {}) {
     const outcomes = [];

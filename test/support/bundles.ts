@@ -156,3 +156,10 @@ export function rowsRig(changes = {}) {
     ...changes,
   });
 }
+
+/** All that a reader can get out of a bundle, with binary payloads decoded. */
+export async function everyByte(file) {
+  const text = [...(await unzip(file))].flat().join('\n');
+  const decoded = [...text.matchAll(/"base64":"([^"]*)"/g)].map(([, data]) => Buffer.from(data, 'base64'));
+  return text + decoded.join('\n');
+}

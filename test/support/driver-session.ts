@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { NEWEST } from '../../main/base/versions.ts';
 import { resolveGeneration } from '../../main/protocols/chat/generation.ts';
 
 export function chatInput(changes = {}) {
@@ -17,7 +18,15 @@ export async function openSession(driver, settings, surroundings) {
   const stop = new AbortController();
   const session = await driver.open(
     { name: 'subject', driver: 'tested', settings },
-    { home: '', host: 'none://', env: {}, whereabouts: null, signal: stop.signal, ...surroundings },
+    {
+      home: '',
+      host: 'none://',
+      env: {},
+      whereabouts: null,
+      signal: stop.signal,
+      versions: NEWEST,
+      ...surroundings,
+    },
   );
   onTestFinished(() => session.close());
   async function ask(...inputs) {

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { NEWEST } from '../../main/base/versions.ts';
 import { onnx } from '../../main/subjects/onnx/index.ts';
 import { decodeRequest } from '../../main/subjects/onnx/raw.ts';
 import { onnxSchema, resolveOnnx } from '../../main/subjects/onnx/settings.ts';
@@ -71,6 +72,7 @@ export async function openOnnx(source, context = {}) {
       env: {},
       whereabouts,
       briefing: null,
+      versions: NEWEST,
       signal: new AbortController().signal,
       onDownload() {},
       ...context,

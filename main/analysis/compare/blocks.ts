@@ -58,7 +58,7 @@ function headline({ cells, scored, agree, runs, sameRig }: Comparison, locale: L
 }
 
 function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
-  const { sameRig, runs, cells, sameRequests, subjects } = comparison;
+  const { sameRig, runs, cells, sameRequests, subjects, withheld } = comparison;
   const found: string[] = [];
   if (!sameRig) {
     const asked = integer(cells - sameRequests);
@@ -66,6 +66,14 @@ function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
       say(
         `Different rigs: the runs are compared on the cells that they share by name, and a difference need not come from the machine. In ${asked} of these cells the requests differ.`,
         `Verschiedene Prüfstände: Verglichen werden die gleichnamigen Zellen, und ein Unterschied muss nicht am Rechner liegen. In ${asked} dieser Zellen unterscheiden sich die Anfragen.`,
+      ),
+    );
+  }
+  if (withheld > 0) {
+    found.push(
+      say(
+        `A bundle withheld the replies of ${integer(withheld)} cells. Only their grades can be compared, and their texts count as not agreeing.`,
+        `Ein Bündel hat die Antworten von ${integer(withheld)} Zellen zurückgehalten. Nur ihre Bewertungen sind vergleichbar; ihre Texte zählen als nicht übereinstimmend.`,
       ),
     );
   }

@@ -48,6 +48,8 @@ export interface CellComparison extends Tally {
   differing: DifferingCell[];
   /** Cells of equal or no score whose outputs differ: the first of them, and every flipped prediction. */
   rewritten: DifferingCell[];
+  /** Compared cells of which a bundle left a reply out. Their texts are not known to agree. */
+  withheld: number;
   /** Compared cells for which the subjects were sent the same bytes. */
   sameRequests: number;
   /** Null when no scores were compared. */
@@ -63,6 +65,7 @@ export function compareCells(views: readonly RunView[], pairings: readonly Pairi
     cells: 0,
     scored: 0,
     agree: { bytes: 0, parsed: 0, score: 0 },
+    withheld: 0,
     differing: [],
     rewritten: [],
     sameRequests: 0,
@@ -116,9 +119,11 @@ function compareSubject(
     const forms = cells.map(formOf);
     const scores = scoresOf(forms);
     const gap = scores.length > 0 ? spread(scores) : null;
+    const isWithheld = forms.some(({ withheld }) => withheld);
+    if (isWithheld) result.withheld++;
     const same = {
-      bytes: allEqual(forms.map(({ bytes }) => bytes)),
-      parsed: allEqual(forms.map(({ parsed }) => parsed)),
+      bytes: !isWithheld && allEqual(forms.map(({ bytes }) => bytes)),
+      parsed: allEqual(forms.map(({ parsed }) => parsed)) && !(isWithheld && forms[0]?.parsed === ''),
       score: gap !== null && gap <= protocol.scoreTolerance,
     };
     const differs = gap !== null && !same.score;
@@ -131,7 +136,7 @@ function compareSubject(
     if (gap !== null) result.largestScoreDifference = Math.max(gap, result.largestScoreDifference ?? 0);
     const isFlip = protocol.scoreTolerance > 0 && !same.parsed;
     const isFull = !isFlip && result.rewritten.length >= MOST_LISTED;
-    if (!differs && ((same.bytes && same.parsed) || isFull)) continue;
+    if (!differs && ((same.bytes && same.parsed) || isWithheld || isFull)) continue;
     (differs ? result.differing : result.rewritten).push({
       ...keyOf(at(cells, 0)),
       indices: cells.map(({ index }) => index),

@@ -6,40 +6,56 @@ import { UnfitSubject } from '../../base/findings.ts';
 import { bytesText, canonicalJson, parseJsonBytes } from '../../base/json.ts';
 import { setUp, withSession, type Bench } from '../../runner/bench.ts';
 import type { LockSecrets } from '../../runner/lock.ts';
+import { withoutCredentials } from '../../subjects/ollama/host.ts';
+import { driverOf } from '../../subjects/registry.ts';
 
-const STILL_STORED = 'The token ids themselves are stored: see the raw request.';
-const NOT_IN_BUNDLES = "Reading tokens back takes the model's files, which a bundle does not bring.";
+const STILL_STORED = 'The request itself is stored: see the raw attempts.';
+const NOT_IN_BUNDLES = "Showing it takes the model's files or its server, which a bundle does not bring.";
 
-/** A stored request of token ids is read back with the model's own tokenizer. */
-export function isTokenized({ rig }: RunView, cell: MeasuredCell): boolean {
-  return (
-    cell.request !== null && rig.roster.some(({ name, driver }) => name === cell.subject && driver === 'onnx')
-  );
+/** How a stored request becomes the text that the model read: by its tokenizer, or by its server's template. */
+export type Explanation = 'tokens' | 'template';
+
+export function explanationOf({ rig }: RunView, cell: MeasuredCell): Explanation | null {
+  const subject = rig.roster.find(({ name }) => name === cell.subject);
+  if (cell.request === null || !subject) return null;
+  return subject.driver === 'onnx' ? 'tokens' : driverOf(subject.driver).server ? 'template' : null;
 }
 
-/** The text that reached the model, after every cut. No model is loaded for it. */
+/** The text that reached the model, after every cut and in its chat template. */
 export async function cellAsSeen(bench: Bench, view: RunView, cell: MeasuredCell): Promise<string> {
-  const request = isTokenized(view, cell) ? requestOf(view, cell) : null;
+  const request = explanationOf(view, cell) ? requestOf(view, cell) : null;
   if (!request) throw refused(NOT_IN_BUNDLES, STILL_STORED);
-  return (await tokenReader(bench, view, cell.subject))(request);
+  return (await explainerOf(bench, view, cell.subject))(request);
 }
 
-export type Seen = { seen: string } | { seen: null; seenReason: string };
+/** A language model's `seen` is its request, and `rendered` the prompt that its server makes of that. */
+export type Seen = ({ seen: string } | { seen: null; seenReason: string }) & {
+  rendered?: string | null;
+  renderedReason?: string;
+};
 
-/** For many cells of any subject: each tokenizer is read once, and one that is not at hand is no error. */
+/** For many cells of any subject: each is opened once, and one that is not at hand is no error. */
 export function seenReader(bench: Bench, view: RunView): (cell: MeasuredCell) => Promise<Seen> {
-  const readers = new Map<string, Promise<TokenReader>>();
+  const explainers = new Map<string, Promise<Explainer>>();
   return async (cell) => {
     const request = requestOf(view, cell);
     if (!request) return { seen: null, seenReason: 'This notebook holds no request for the cell.' };
-    if (!isTokenized(view, cell)) return { seen: bytesText(request) };
-    const reader = readers.get(cell.subject) ?? tokenReader(bench, view, cell.subject);
-    readers.set(cell.subject, reader);
+    const how = explanationOf(view, cell);
+    if (how === null) return { seen: bytesText(request) };
+    const explainer = explainers.get(cell.subject) ?? explainerOf(bench, view, cell.subject);
+    explainers.set(cell.subject, explainer);
     try {
-      return { seen: await (await reader)(request) };
+      const text = await (await explainer)(request);
+      return how === 'tokens' ? { seen: text } : { seen: bytesText(request), rendered: text };
     } catch (error) {
-      if (error instanceof RigbookError) return { seen: null, seenReason: error.message };
-      throw error;
+      if (!(error instanceof RigbookError)) throw error;
+      if (how === 'tokens') return { seen: null, seenReason: error.message };
+      // A server that cannot render one prompt is not asked for the rest.
+      explainers.set(
+        cell.subject,
+        Promise.resolve(() => Promise.reject(error)),
+      );
+      return { seen: bytesText(request), rendered: null, renderedReason: error.message };
     }
   };
 }
@@ -48,22 +64,28 @@ function requestOf({ records, rig }: RunView, { request }: MeasuredCell): Uint8A
   return request === null ? null : intactPayload(records, rig.study, request);
 }
 
-type TokenReader = (request: Uint8Array) => Promise<string>;
+type Explainer = (request: Uint8Array) => Promise<string>;
 
-async function tokenReader(bench: Bench, view: RunView, name: string): Promise<TokenReader> {
+async function explainerOf(bench: Bench, view: RunView, name: string): Promise<Explainer> {
   const { records, rig, lock } = view;
   const subject = rig.roster.find((candidate) => candidate.name === name);
-  const locked = lock?.subjects.find((candidate) => candidate.name === name)?.identity;
+  const locked = lock?.subjects.find((candidate) => candidate.name === name);
   const secrets = lock && intactPayload(records, rig.study, lock.private);
   if (!subject || !locked || !secrets) throw refused(NOT_IN_BUNDLES, STILL_STORED);
-
-  const { whereabouts } = parseJsonBytes<LockSecrets>(secrets);
+  if (locked.served && records.list('run').some(({ id }) => records.isLive(id)))
+    throw refused(
+      'A server loads the model to render its prompt, which would disturb the run in progress.',
+      'Ask again when it has ended.',
+    );
+  const { whereabouts, host } = parseJsonBytes<LockSecrets>(secrets);
   const setup = setUp(rig, storedMaterials(records, rig.study), whereabouts);
-  return withSession(bench, setup, subject, locked, (session) => {
-    if (session.explain && canonicalJson(session.identity.pinned) === canonicalJson(locked.pinned))
+  // The prompt goes only to the server that had it before. The user's address may add a login.
+  const there = { ...bench, host: withoutCredentials(bench.host) === host ? bench.host : host };
+  return withSession(there, setup, subject, locked.identity, (session) => {
+    if (session.explain && canonicalJson(session.identity.pinned) === canonicalJson(locked.identity.pinned))
       return session.explain.bind(session);
     throw refused(
-      "The model's files have changed since the run, so its tokens might be misread.",
+      'The model has changed since the run, so it might show another text than it read.',
       STILL_STORED,
     );
   }).catch((error: unknown) => {

@@ -8,7 +8,7 @@ import type { RecordOf } from '../../base/records.ts';
 import type { Block } from '../../document/blocks.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
-import { cellAsSeen, isTokenized } from '../app/as-seen.ts';
+import { cellAsSeen, type Explanation, explanationOf } from '../app/as-seen.ts';
 import { browseRun, ELSEWHERE, IN_OUTPUT, type BrowsedRun, type Outcome } from '../app/cell-browser.ts';
 import { gridOf, type RunGrid } from '../app/run-grid.ts';
 import { benchOf } from '../context.ts';
@@ -41,8 +41,8 @@ export interface CellDetail extends CellRow {
   blocks: Block[];
   attempts: ShownAttempt[];
   notes: RecordOf<'note'>[];
-  /** Whether `cellAsSeen` applies. */
-  tokenized: boolean;
+  /** What `cellAsSeen` shows; null where it does not apply. */
+  explanation: Explanation | null;
   /** Null where the grade cannot be overruled. */
   points: { given: number; most: number } | null;
 }
@@ -110,7 +110,7 @@ export const handlers = {
         ...rowOf(run, cell, locale),
         blocks: view.protocol.presentCell(view.rig, shown, locale),
         attempts: attemptsOf(view, cell),
-        tokenized: isTokenized(view, cell),
+        explanation: explanationOf(view, cell),
         notes: view.records
           .list('note', view.run.study)
           .filter((note) => note.run === view.run.id && note.cell === cell.index),

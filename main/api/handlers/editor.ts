@@ -79,7 +79,7 @@ export const handlers = {
   previewCell: handler(
     { rig: pathInput, text: z.string(), lang: langInput, ...cellChoiceSchema.shape },
     async (context, { rig, text, lang, ...choice }): Promise<CellPreview> => {
-      const loaded = await loadRig(context, rigPath(rig), text);
+      const loaded = await loadRig(context, rigPath(rig), { text });
       const { requireTableName } = await import('../editor/table-preview.ts');
       // Rows of data come as materials; other files, such as self-tests, are not shown.
       if (loaded.contents.size > 0) loaded.whereabouts.files.forEach(requireTableName);

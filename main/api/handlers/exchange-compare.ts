@@ -5,6 +5,7 @@ import { compareRuns, type Comparison } from '../../analysis/compare/index.ts';
 import { lockedRig } from '../../analysis/history.ts';
 import type { Results } from '../../analysis/results.ts';
 import { shortId } from '../../base/short-id.ts';
+import { NEWEST, versionsOf } from '../../base/versions.ts';
 import { createLocale } from '../../document/locale.ts';
 import { benchOf } from '../context.ts';
 import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
@@ -64,7 +65,7 @@ export const handlers = {
         const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
         const { mergeBundle } = await import('../../exchange/bundle/import.ts');
         const { chooseOriginal, prepareReproduction } = await import('../../exchange/reproduce.ts');
-        const donor = rig === undefined ? null : await loadRig(context, rig);
+        const given = rig === undefined ? null : await loadRig(context, rig);
         const original = await withVerifiedBundle(existingFile(file), null, (bundle, { exported }) => {
           const chosen = chooseOriginal(bundle, exported ?? [], run);
           mergeBundle(context.notebook(), bundle);
@@ -76,12 +77,11 @@ export const handlers = {
             /^https?:\/\//.test(place) ? place : resolve(place),
           ]),
         );
+        const view = viewOf(context, original.id);
+        const { builder } = versionsOf(view.rig);
+        const donor = builder === NEWEST.builder ? given : ((await given?.underBuilder?.(builder)) ?? null);
         const provisions = { whereabouts, donor, only: options.only };
-        const { loaded, only } = await prepareReproduction(
-          benchOf(context),
-          viewOf(context, original.id),
-          provisions,
-        );
+        const { loaded, only } = await prepareReproduction(benchOf(context), view, provisions);
         const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
         const reason =
           options.reason ??

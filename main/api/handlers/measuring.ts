@@ -96,7 +96,7 @@ export const handlers = {
           title: `${template.title}: ${input.models.join(', ')}`,
         };
         const study = `${template.study}-${digestOfJson(rig).slice(0, 6)}`;
-        const loaded = await loadRig(context, file, stringify({ ...rig, study }));
+        const loaded = await loadRig(context, file, { text: stringify({ ...rig, study }) });
         return measureRig(context, { ...loaded, file: null, placed: (finding) => finding }, input);
       },
     ),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { createLocale, type Language } from '../../document/locale.ts';
-import { formatOfPath, saveReport, strayFiles } from '../../report/files.ts';
+import { formatOfPath, type Saved, saveReport } from '../../report/files.ts';
 import { FORMATS, type Format, type Report } from '../../report/report.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput, runInput } from '../handler.ts';
@@ -20,13 +20,10 @@ export interface Destination {
   format?: Format;
 }
 
-export interface Written {
+export interface Written extends Saved {
   /** Absolute. A folder for CSV, unless it ends in `.csv`. */
   out: string;
   format: Format;
-  files: string[];
-  /** Tables or figures in the same folder that this report did not write. They are left as they are. */
-  stray: string[];
 }
 
 const request = { runs: z.array(runInput).min(1), lang: langInput, withhold: z.boolean().default(false) };
@@ -67,6 +64,5 @@ async function write(
 ): Promise<Written> {
   const out = outputFile(input.out, context.notebookFile);
   const format = input.format ?? formatOfPath(out);
-  const files = await saveReport(await compose(format), format, out);
-  return { out, format, files, stray: strayFiles(out, files) };
+  return { out, format, ...(await saveReport(await compose(format), format, out, context.home)) };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { countCells } from '../../analysis/cells.ts';
 import { resultColumns, withJoinable } from '../../analysis/columns.ts';
-import { resultsOf, type Results } from '../../analysis/results.ts';
+import { correctionNotices, presentColumns } from '../../analysis/present.ts';
+import { correctionsOf, type Results, resultsOf } from '../../analysis/results.ts';
 import { viewRun, type RunView } from '../../analysis/run-view.ts';
 import { badInput } from '../../base/errors.ts';
 import { at } from '../../base/lists.ts';
@@ -11,44 +11,57 @@ import type { Context } from '../context.ts';
 import { handler, langInput, runInput } from '../handler.ts';
 import { viewOf } from '../views.ts';
 
+/** `analysis` names an earlier analysis by its number; `join` adds the runs that complete the table. */
+const selection = {
+  run: runInput,
+  analysis: z.int().optional(),
+  asRecorded: z.boolean().default(false),
+  join: z.boolean().default(false),
+};
+
 export const handlers = {
-  /** `analysis` names an earlier analysis by its number; `join` adds the runs that complete the table. */
-  results: handler(
-    { run: runInput, analysis: z.int().optional(), join: z.boolean().default(false) },
-    (context, input): Results & { joined?: string[] } => {
-      const view = viewUnder(context, input);
-      if (!input.join) return resultsOf(view);
-      const views = withJoinable(view);
-      const { summary, graderSummary, rig, runs, measuredAt } = at(resultColumns(views), 0);
-      return {
-        ...resultsOf(view),
-        ...summary,
-        status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
-        cells: countCells(views.flatMap((member) => member.cells())),
-        beforeOverrules: graderSummary,
-        notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
-        joined: runs,
-      };
-    },
-  ),
+  results: handler(selection, (context, input): Results & { joined?: string[] } => {
+    const view = viewUnder(context, input);
+    if (!input.join) return resultsOf(view);
+    const views = withJoinable(view, input.asRecorded);
+    const { counts, summary, graderSummary, rig, runs, measuredAt } = at(resultColumns(views), 0);
+    return {
+      ...resultsOf(view),
+      ...summary,
+      ...correctionsOf(views),
+      status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
+      cells: counts,
+      beforeOverrules: graderSummary,
+      notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
+      joined: runs,
+    };
+  }),
 
   /** A run's results as document blocks. */
   presentation: handler(
-    { run: runInput, lang: langInput, analysis: z.int().optional(), join: z.boolean().default(false) },
+    { ...selection, lang: langInput },
     (context, input): Presentation & { title: string; runs: string[] } => {
       const view = viewUnder(context, input);
-      const views = input.join ? withJoinable(view) : [view];
-      const presented = view.protocol.present(resultColumns(views), view.prose, createLocale(input.lang));
-      return { ...presented, title: view.prose.title, runs: views.map(({ run }) => run.id) };
+      const views = input.join ? withJoinable(view, input.asRecorded) : [view];
+      const locale = createLocale(input.lang);
+      const presented = presentColumns(view, resultColumns(views), locale);
+      const overview = [
+        ...views.flatMap((member) => correctionNotices(member, locale)),
+        ...presented.overview,
+      ];
+      return { ...presented, overview, title: view.prose.title, runs: views.map(({ run }) => run.id) };
     },
   ),
 };
 
-function viewUnder(context: Context, { run, analysis }: { run: string; analysis?: number }): RunView {
+function viewUnder(
+  context: Context,
+  { run, analysis, asRecorded }: z.output<z.ZodObject<typeof selection>>,
+): RunView {
   const newest = viewOf(context, run);
-  if (analysis === undefined) return newest;
+  if (analysis === undefined) return asRecorded ? newest.recorded() : newest;
   const earlier = newest.analyses.find(({ number }) => number === analysis);
-  if (earlier) return viewRun(newest.records, newest.run, earlier);
+  if (earlier) return viewRun(newest.records, newest.run, { asOf: earlier, asRecorded });
   const numbers = newest.analyses.map(({ number }) => number).join(', ') || 'none yet';
   throw badInput(`The run has no analysis ${analysis}.`, `It has: ${numbers}.`);
 }

@@ -3,6 +3,7 @@ import { findRun, requireStudy } from '../../analysis/history.ts';
 import { resultsOf, type Results } from '../../analysis/results.ts';
 import { badInput } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
+import { versionsOf } from '../../base/versions.ts';
 import { keepProse } from '../../runner/keep.ts';
 import { overrule, regrade, withdraw } from '../../runner/revise.ts';
 import { handler, pathInput, reasonInput, runInput } from '../handler.ts';
@@ -23,8 +24,10 @@ export const handlers = {
   regrade: handler(
     { run: runInput, rig: pathInput, reason: reasonInput },
     async (context, input): Promise<Results> => {
-      const run = findRun(context.notebook(), input.run);
-      regrade(context.notebook(), run, await loadRig(context, input.rig), input.reason);
+      const { run, rig } = viewOf(context, input.run);
+      // The outputs answer what the run's own builder made of the file.
+      const loaded = await loadRig(context, input.rig, { builder: versionsOf(rig).builder });
+      regrade(context.notebook(), run, loaded, input.reason);
       return resultsOf(viewOf(context, run.id));
     },
   ),
@@ -33,7 +36,9 @@ export const handlers = {
     { run: runInput, cell: cellInput, points: z.number(), reason: reasonInput },
     (context, { run, cell, points, reason }): Results => {
       const view = viewOf(context, run);
-      overrule(context.notebook(), view.run, { cell: findCell(view, cell).index, points, reason });
+      const { index, grade } = findCell(view, cell);
+      if (!grade) throw badInput('Only a done cell has a grade to overrule.', 'Choose another cell.');
+      overrule(context.notebook(), view.run, { cell: index, points, reason });
       return resultsOf(viewOf(context, run));
     },
   ),

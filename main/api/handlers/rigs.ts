@@ -7,7 +7,7 @@ import { protocolOf } from '../../protocols/registry.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates } from '../../rig/templates.ts';
-import { pendingAmendment } from '../../runner/lock.ts';
+import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
 import type { Context } from '../context.ts';
 import { handler, pathInput } from '../handler.ts';
 
@@ -19,14 +19,20 @@ export interface CheckedRig {
   hashes: { stimulus: string; analysis: string; roster: string };
   subjects: string[];
   planned: number;
-  /** Set when the study is locked to another rig, so that running this one needs a reason. */
-  amendment: { changes: RigChange[]; outputExisted: boolean } | null;
+  /** Set when the study is locked to another rig, so that running this one needs a reason. `reason` is Rigbook's own. */
+  amendment: { changes: RigChange[]; outputExisted: boolean; reason?: string } | null;
 }
 
 /** The rig at `path`, or unsaved `text` as if it stood there. */
-export async function loadRig(context: Context, path: string, text?: string): Promise<LoadedRig> {
+export async function loadRig(
+  context: Context,
+  path: string,
+  { text, builder }: { text?: string; builder?: number } = {},
+): Promise<LoadedRig> {
   const { loadRigFile, loadRigText } = await import('../../rig/load.ts');
-  return text === undefined ? loadRigFile(path, context) : loadRigText(text, resolve(path), context);
+  return text === undefined
+    ? loadRigFile(path, context, builder)
+    : loadRigText(text, resolve(path), context, builder);
 }
 
 export const handlers = {
@@ -39,11 +45,12 @@ export const handlers = {
   check: handler(
     { rig: pathInput, text: z.string().optional() },
     async (context, input): Promise<CheckedRig> => {
-      const loaded = await loadRig(context, input.rig, input.text);
+      const loaded = await loadRig(context, input.rig, { text: input.text });
       const { rig, ref } = loaded;
       const pending = existsSync(context.notebookFile)
         ? pendingAmendment(context.notebook(), rig, ref)
         : null;
+      const reason = (pending && (await upgradeReason(context.notebook(), loaded))) ?? undefined;
       return {
         rigHash: ref.hash,
         findings: lintRig(loaded),
@@ -52,7 +59,7 @@ export const handlers = {
         hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster },
         subjects: rig.roster.map(({ name }) => name),
         planned: protocolOf(rig.kind).size(rig),
-        amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted },
+        amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted, reason },
       };
     },
   ),

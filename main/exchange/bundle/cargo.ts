@@ -11,6 +11,8 @@ export interface Cargo {
   digests: Set<Digest>;
   /** By the author's wish, or because the study was imported without them. */
   rowsWithheld: boolean;
+  /** Replies that could quote one. */
+  repliesWithheld: Set<Digest>;
 }
 
 export function chooseCargo(
@@ -30,13 +32,18 @@ export function chooseCargo(
   for (const record of records.history(study)) requireClean(jsonBytes(record), () => recordName(record));
   // An imported rig could list one of these as a row, to have the next export carry it out.
   const secrets = new Set(records.history(study).flatMap((one) => ('private' in one ? one.private : [])));
-  const cargo: Cargo = { digests: new Set(), rowsWithheld: false };
-  for (const { digest, class: kind, place } of referencesOf(records, study)) {
+  const cargo: Cargo = { digests: new Set(), rowsWithheld: false, repliesWithheld: new Set() };
+  for (const { digest, class: kind, place, mayQuote } of referencesOf(records, study)) {
     if (kind === 'private' || cargo.digests.has(digest)) continue;
     const bytes =
       kind === 'rows' && (withholdRows || secrets.has(digest)) ? null : records.payload(study, digest);
     if (bytes === null && kind === 'rows') {
       cargo.rowsWithheld = true;
+      continue;
+    }
+    // A notebook lacks a reply only if it lacks the rows too.
+    if (kind === 'reply' && (bytes === null ? cargo.rowsWithheld : withholdRows && mayQuote?.(bytes))) {
+      cargo.repliesWithheld.add(digest);
       continue;
     }
     if (bytes === null || digestOf(bytes) !== digest)

@@ -28,7 +28,7 @@ import {
   studyFiles,
   type Manifest,
 } from './layout.ts';
-import { leakFinder } from './leaks.ts';
+import { leakFinder, requireNoTypedRows } from './leaks.ts';
 import { chainLine, payloadLine, readableCell, readableResults, readableRig } from './lines.ts';
 import { readmeOf } from './readme.ts';
 import { snapshotOf } from './snapshot.ts';
@@ -69,12 +69,13 @@ export async function exportBundle(
     const leakIn = options.allowPrivate ? () => null : leakFinder(whole, study, options.env);
     return whole.reading(() => chooseCargo(whole, study, options.withholdRows, leakIn));
   });
-  const warnings = options.withholdRows ? withholdingWarnings(whole, studies, cargoes) : [];
+  const warnings = options.withholdRows ? withholdingWarnings(studies, cargoes) : [];
+  if (options.withholdRows) for (const study of studies) requireNoTypedRows(whole, study);
   const records = snapshotOf(whole, studies, (study, digest) =>
     at(cargoes, studies.indexOf(study)).digests.has(digest),
   );
   const manifest: Manifest = {
-    format: BUNDLE_FORMAT,
+    format: cargoes.some(({ repliesWithheld }) => repliesWithheld.size > 0) ? BUNDLE_FORMAT : 1,
     rigbook: rigbookVersion(),
     exportedAt: new Date().toISOString(),
     runs: distinct(runs.map(({ id }) => id)),
@@ -123,7 +124,7 @@ function filesOfStudy(
     .flatMap((id) => runs.filter((run) => run.id === id))
     .map((run) => viewRun(records, run));
   const viewOf = (run: Run): RunView =>
-    exported.find((view) => view.run.id === run.id) ?? viewRun(records, run);
+    (exported.find((view) => view.run.id === run.id) ?? viewRun(records, run)).recorded();
   const report = (): string => {
     const views = exported.filter(({ rig }) => rig.kind === at(exported, 0).rig.kind);
     return htmlPage(
@@ -167,11 +168,7 @@ function filesOfStudy(
   ];
 }
 
-function withholdingWarnings(
-  records: Records,
-  studies: readonly string[],
-  cargoes: readonly Cargo[],
-): string[] {
+function withholdingWarnings(studies: readonly string[], cargoes: readonly Cargo[]): string[] {
   return studies.flatMap((study, index) => {
     if (!at(cargoes, index).rowsWithheld) {
       throw badInput(
@@ -179,14 +176,9 @@ function withholdingWarnings(
         'Export it without --withhold-rows if they may be published.',
       );
     }
-    const writers = distinct([
-      ...records
-        .list('lock', study)
-        .flatMap(({ subjects }) => subjects.filter(({ served }) => served).map(({ name }) => name)),
-      ...records.list('run', study).flatMap(({ lock, subjects }) => (lock === null ? subjects : [])),
-    ]);
-    if (writers.length === 0) return [];
-    return `The replies of ${writers.join(', ')} travel, since the figures rest on them, and a reply can quote its row. Read them before you publish.`;
+    const replies = at(cargoes, index).repliesWithheld.size;
+    if (replies === 0) return [];
+    return `${replies} replies of "${study}" could quote a row, and stay here too. A reader can recompute the figures from their grades, but cannot check those grades.`;
   });
 }
 

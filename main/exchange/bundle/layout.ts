@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { digestSchema } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 
-export const BUNDLE_FORMAT = 1;
+/** Format 2 may lack replies. A bundle that has them all is written as format 1, which more readers take. */
+export const BUNDLE_FORMAT = 2;
 
 export const CRATE = 'ro-crate-metadata.json';
 export const MANIFEST = 'rigbook.json';
@@ -23,7 +24,7 @@ export const LIMITS = {
 } as const;
 
 export const manifestSchema = z.object({
-  format: z.literal(BUNDLE_FORMAT),
+  format: z.literal([1, BUNDLE_FORMAT]),
   rigbook: z.string(),
   exportedAt: z.iso.datetime(),
   /** The runs that were named at the export. */

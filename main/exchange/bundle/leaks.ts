@@ -2,11 +2,15 @@ import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { dirname, sep } from 'node:path';
 import { intactPayload, storedJson } from '../../analysis/stored-rig.ts';
+import { refused } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
+import { distinct } from '../../base/lists.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
 import type { LockSecrets } from '../../runner/lock.ts';
 import { isLoopback } from '../../runner/serving.ts';
+import { withoutModelPath } from '../../subjects/openai/model-name.ts';
+import { materialsOf, recordName, rigsOf } from '../payloads.ts';
 
 /** Shorter ones would be found in any text. */
 const SHORTEST = 6;
@@ -52,9 +56,49 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
   const needles = [...known].map(([text, what]) => ({ needle: Buffer.from(text), what }));
   return (bytes, isRow) => {
     const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    // Earlier releases stored a server's own name for its model.
+    if (!isRow && withoutModelPath(buffer) !== buffer) return "a server's path to its model";
     // Published agent transcripts are full of /home/user/ and /root/.
     return (
       needles.find(({ needle, what }) => !(isRow && what === HOME) && buffer.includes(needle))?.what ?? null
     );
   };
+}
+
+/** A shorter field, such as a tool's name, is no quotation. */
+const SHORTEST_FIELD = 30;
+
+/** A row can also stand in what the author typed, which cannot be left out: a note, or a model's `vectors`. */
+export function requireNoTypedRows(records: Records, study: string): void {
+  const history = records.history(study);
+  const refs = history.flatMap(rigsOf);
+  const typed = [
+    ...distinct(refs.map(({ roster }) => roster)).map((roster) => ({
+      place: "a subject's settings",
+      text: textsIn(storedJson(records, study, roster)).join('\n'),
+    })),
+    ...history.flatMap((record) => {
+      const { text, reason, prose, question, limitations, overrules } = record as Partial<
+        Record<string, unknown>
+      >;
+      const all = textsIn([text, reason, prose, question, limitations, overrules]).join('\n');
+      return all.length < SHORTEST_FIELD ? [] : [{ place: recordName(record), text: all }];
+    }),
+  ];
+  const lists = new Map(refs.map((ref) => [ref.materials, ref]));
+  for (const digest of distinct([...lists.values()].flatMap((ref) => materialsOf(records, study, ref)))) {
+    const row = records.payload(study, digest);
+    const fields = row ? textsIn(parseJsonBytes(row)).filter(({ length }) => length >= SHORTEST_FIELD) : [];
+    const found = typed.find(({ text }) => fields.some((field) => text.includes(field)));
+    if (!found) continue;
+    throw refused(
+      `A row of the data stands in ${found.place} of the study "${study}", which is hashed and cannot be left out.`,
+      'Publish the report with --withhold-rows instead, or measure under a new study name without that text.',
+    );
+  }
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

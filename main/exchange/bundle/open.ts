@@ -25,7 +25,7 @@ import {
 } from './layout.ts';
 import { readableCell, readableResults, readableRig } from './lines.ts';
 import { stageStudy, type Staging } from './stage.ts';
-import { BrokenZip, openArchive, type Archive } from './zip-reader.ts';
+import { type Archive, BrokenZip, ForeignZip, openArchive } from './zip-reader.ts';
 
 /** SQLite's name for a database in a temporary file that vanishes with its process, even a killed one. */
 const SCRATCH = '';
@@ -48,6 +48,11 @@ export async function withVerifiedBundle<T>(
       exported = manifest.runs;
       await verifyContent({ archive, stage, findings }, manifest, runs);
     } catch (error) {
+      if (error instanceof ForeignZip) {
+        const remedy =
+          "Open it with that program. Rigbook reads its own bundles, promptfoo's output and lm-eval's logs.";
+        throw badInput(error.message, remedy, { file });
+      }
       if (!(error instanceof BrokenZip)) throw error;
       findings.fail(error.place, error.message);
     }
@@ -61,11 +66,6 @@ export async function withVerifiedBundle<T>(
 }
 
 async function readManifest(archive: Archive, file: string): Promise<Manifest> {
-  if (!archive.paths().includes(MANIFEST))
-    throw new BrokenZip(
-      MANIFEST,
-      'This file is missing: the bundle is damaged, or another program wrote it.',
-    );
   const value = await archive.json(MANIFEST);
   if (isJsonObject(value) && typeof value.format === 'number' && value.format > BUNDLE_FORMAT)
     throw badInput(`A newer Rigbook wrote this bundle (format ${value.format}).`, UPDATE_REMEDY, {
@@ -118,7 +118,7 @@ async function checkCopies(
   run: RecordOf<'run'>,
   cells: readonly MeasuredCell[],
 ): Promise<void> {
-  const view = viewRun(stage, run);
+  const view = viewRun(stage, run, { asRecorded: true });
   if (!view.stored)
     return findings.fail(recordName(run), 'No analysis covers the end of its chain: entries were added.');
   const paths = runFiles(folder, run.id);

@@ -17,6 +17,23 @@ export class BrokenZip extends Error {
   }
 }
 
+/** A sound zip that holds none of a bundle's own files. */
+export class ForeignZip extends Error {
+  constructor(names: readonly string[]) {
+    const kinds = [
+      [INSPECT_FILE, 'a log of Inspect AI'],
+      [/(^|\/)ro-crate-metadata\.json$/, 'the export of another lab notebook'],
+    ] as const;
+    const kind = kinds.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+    super(`This archive was written by another program${kind ? `: it is ${kind}` : ''}.`);
+  }
+}
+
+const INSPECT_FILE = /^(_journal\/|header\.json$|samples\/.*_epoch_\d+\.json$)/;
+/** A bundle that has lost its manifest still has the others, and is damaged rather than foreign. */
+const OWN_FILE =
+  /(^|\/)(rigbook\.json|\d+-[a-z0-9-]+\/(records|payloads)\.jsonl|runs\/[0-9a-f]{12}\/chain\.jsonl)$/;
+
 /** A zip with one root folder. Nothing of it is ever written to a path that it names. */
 export class Archive {
   readonly #zip: ZipFile;
@@ -97,20 +114,33 @@ export async function openArchive(file: string): Promise<Archive> {
     return new Archive(zip, await listEntries(zip));
   } catch (error) {
     zip?.close();
-    if (error instanceof BrokenZip || (error instanceof Error && 'syscall' in error)) throw error;
+    if (
+      error instanceof BrokenZip ||
+      error instanceof ForeignZip ||
+      (error instanceof Error && 'syscall' in error)
+    )
+      throw error;
     throw new BrokenZip('', `It is not a sound zip file: ${messageOf(error).replace(/\.$/, '')}.`);
   }
 }
 
 async function listEntries(zip: ZipFile): Promise<Map<string, Entry>> {
-  if (zip.entryCount > LIMITS.entries)
+  if (zip.entryCount > LIMITS.entries) {
+    // An Inspect AI log has an entry for each sample.
+    const first: string[] = [];
+    for await (const { fileName } of zip.eachEntry()) if (first.push(fileName) === 10) break;
+    if (first.some((name) => INSPECT_FILE.test(name))) throw new ForeignZip(first);
     throw new BrokenZip('', `It has ${zip.entryCount} entries; a bundle has at most ${LIMITS.entries}.`);
+  }
   const most = Math.min(LIMITS.unpackedBytes, Math.max(LIMITS.smallBytes, zip.fileSize * LIMITS.ratio));
   const entries = new Map<string, Entry>();
   let root: string | undefined;
   let size = 0;
   // The library refuses absolute paths, `..` and backslashes.
-  for await (const entry of zip.eachEntry()) {
+  const all = await Array.fromAsync(zip.eachEntry());
+  const names = all.map(({ fileName }) => fileName);
+  if (!names.some((name) => OWN_FILE.test(name))) throw new ForeignZip(names);
+  for (const entry of all) {
     const [top, ...below] = entry.fileName.split('/');
     const path = below.join('/');
     if ((size += entry.uncompressedSize) > most) {

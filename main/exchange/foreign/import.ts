@@ -46,7 +46,14 @@ export async function readRecording(file: string, subject?: string): Promise<Rec
 /** Stores a recording as a run without a lock, in one transaction. The same results are stored once. */
 export function keepRecording(notebook: Notebook, recording: Recording, named?: string): Merge {
   const study = named ?? fileName(recording.title, recording.tool);
-  const cells = [...Map.groupBy(recording.cells, ({ subject }) => subject).values()].flat();
+  const unlogged = (recording.missing ?? []).map((key): RecordedCell => ({
+    ...key,
+    input: { prompt: '', expected: [] },
+    output: null,
+    error: null,
+  }));
+  const isMissing = new Set(unlogged);
+  const cells = [...Map.groupBy([...recording.cells, ...unlogged], ({ subject }) => subject).values()].flat();
   const inputs = cells.map(({ input }) => jsonBytes(input));
   const rig = rigOf(study, { ...recording, cells }, inputs.map(digestOf));
   const { ref, payloads } = identifyRig(rig, new Set(rig.stimulus.cells.map(({ input }) => input)));
@@ -90,7 +97,8 @@ export function keepRecording(notebook: Notebook, recording: Recording, named?: 
     } as const;
     const run: RecordOf<'run'> = { ...draft, id: recordId(draft) };
     notebook.addRecord(run);
-    const attempts = external.plan(rig, rig.roster).map((cell): Entry => {
+    const recorded = external.plan(rig, rig.roster).filter(({ index }) => !isMissing.has(at(cells, index)));
+    const attempts = recorded.map((cell): Entry => {
       const outcome = {
         cell,
         request: at(inputs, cell.index),

@@ -2,7 +2,7 @@ import { createReadStream, existsSync, readdirSync, readFileSync } from 'node:fs
 import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
-import { ORIGINAL } from '../../base/cells.ts';
+import { type CellKey, MOST_CELLS, ORIGINAL } from '../../base/cells.ts';
 import { badInput, type Place } from '../../base/errors.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
@@ -23,6 +23,10 @@ const sampleSchema = z.looseObject({
 });
 
 const resultsSchema = z.object({
+  results: z.record(z.string(), z.record(z.string(), z.unknown())).nullish(),
+  'n-samples': z
+    .record(z.string(), z.object({ effective: z.int().min(0).max(MOST_CELLS).nullish() }))
+    .nullish(),
   model_name: z.string().nullish(),
   lm_eval_version: z.string().nullish(),
   date: z.number().min(0).max(1e11).nullish(),
@@ -68,9 +72,11 @@ export async function readLmEval(
       ? ['No results file beside the samples names the model. Name it with --subject.']
       : [];
   const tasks: RecordedCell[][] = [];
+  const logged: string[] = [];
   for (const samples of files) {
     const task = FILE_NAME.exec(basename(samples))?.[1] ?? basename(samples).replace(/^samples_|\.\w+$/g, '');
     const cells = await readSamples(samples, subject, task);
+    if (cells?.length !== 0) logged.push(task);
     if (cells) tasks.push(cells);
     else
       warnings.push(`The task ${task} is left out: its samples have no numbers of their own, as with BLEU.`);
@@ -83,7 +89,14 @@ export async function readLmEval(
       { file },
     );
   const sources = distinct(cells.map(({ source }) => source));
+  const unlogged =
+    kind === 'results' ? Object.keys(results?.configs ?? {}).filter((task) => !logged.includes(task)) : [];
+  const gaps = [...sources, ...unlogged]
+    .map((task) => gapOf(task, cells, subject, results))
+    .filter(({ missing }) => missing.length > 0);
+  if (gaps.length > 0) warnings.push(`The log is incomplete: ${gaps.map(({ words }) => words).join('; ')}.`);
   return {
+    missing: gaps.flatMap(({ missing }) => missing),
     tool: TOOL,
     version: results?.lm_eval_version ?? null,
     title: `lm-eval ${sources.slice(0, 3).join(', ')}${sources.length > 3 ? ', …' : ''}`,
@@ -92,6 +105,40 @@ export async function readLmEval(
     averaged: averagedMetrics(cells, results),
     warnings,
   };
+}
+
+/** The samples of a task that the results count and the log lacks, under each of its filters. */
+function gapOf(
+  source: string,
+  all: readonly RecordedCell[],
+  subject: string,
+  results: Results | null,
+): { missing: CellKey[]; words: string } {
+  const cells = all.filter((cell) => cell.source === source);
+  // Results name each figure `METRIC,FILTER`.
+  const filters = Object.keys(results?.results?.[source] ?? {}).flatMap(
+    (key) => /,(.+)$/.exec(key)?.[1] ?? [],
+  );
+  const variants = distinct([...cells.map(({ variant }) => variant), ...filters.map(variantOf)]);
+  const items = distinct(cells.map(({ item }) => item));
+  const expected = Math.max(results?.['n-samples']?.[source]?.effective ?? 1, items.length);
+  // Which documents are missing is unknown, as a run can take any of them.
+  const unknown = Array.from({ length: expected - items.length }, (_, index) => `missing-${index + 1}`);
+  const held = new Set(cells.map(({ variant, item }) => `${variant} ${item}`));
+  const missing = (variants.length > 0 ? variants : [ORIGINAL]).flatMap((variant) =>
+    [...items, ...unknown]
+      .filter((item) => !held.has(`${variant} ${item}`))
+      .map((item) => ({ subject, source, item, variant, pass: 1 })),
+  );
+  const words =
+    cells.length === 0
+      ? `no log for ${source}`
+      : `${cells.length} of ${cells.length + missing.length} samples of ${source}`;
+  return { missing, words };
+}
+
+function variantOf(filter: string): string {
+  return filter === 'none' ? ORIGINAL : filter;
 }
 
 function readResults(file: string): Results | null {
@@ -122,7 +169,7 @@ export function parsePythonJson(text: string, place: Place): unknown {
   );
 }
 
-/** Null if no sample has a number. */
+/** Null if it has samples, and none of them a number. */
 async function readSamples(file: string, subject: string, source: string): Promise<RecordedCell[] | null> {
   const cells: RecordedCell[] = [];
   let line = 0;
@@ -149,7 +196,7 @@ async function readSamples(file: string, subject: string, source: string): Promi
       subject,
       source,
       item: String(sample.doc_id),
-      variant: sample.filter === 'none' ? ORIGINAL : sample.filter,
+      variant: variantOf(sample.filter),
       pass: 1,
       input: {
         prompt: distinct(asked.map(({ arg_0 }) => unwrapped(arg_0))).join('\n\n'),
@@ -159,7 +206,7 @@ async function readSamples(file: string, subject: string, source: string): Promi
       error: score === undefined ? 'The sample has no number.' : null,
     });
   }
-  return cells.some(({ output }) => output) ? cells : null;
+  return cells.length === 0 || cells.some(({ output }) => output) ? cells : null;
 }
 
 function unwrapped(value: unknown): string {

@@ -19,6 +19,8 @@ export interface Recording {
   /** Null where the files do not say. */
   at: string | null;
   cells: RecordedCell[];
+  /** Those that the tool measured and its files do not hold. */
+  missing?: CellKey[];
   /** The metrics whose mean is a figure. */
   averaged: string[];
   warnings: string[];

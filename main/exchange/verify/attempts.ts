@@ -1,9 +1,10 @@
-import { storedBytes, storedMaterials, storedRig, subjectsOf } from '../../analysis/stored-rig.ts';
+import { storedMaterials, storedRig, subjectsOf } from '../../analysis/stored-rig.ts';
 import type { PlannedCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { Withheld } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
+import { versionsOf } from '../../base/versions.ts';
 import { protocolOf } from '../../protocols/registry.ts';
 import { auditOf } from '../../subjects/audit.ts';
 import { attemptsIn, cellName, materialsOf, recordName } from '../payloads.ts';
@@ -16,7 +17,7 @@ export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: 
   const protocol = protocolOf(rig.kind);
   const subjects = subjectsOf(rig, run);
   let plan: PlannedCell[] | undefined;
-  const audits = new Map(subjects.map((subject) => [subject.name, auditOf(subject)]));
+  const audits = new Map(subjects.map((subject) => [subject.name, auditOf(subject, versionsOf(rig))]));
   for (const [name, { asks }] of audits) {
     if (!asks)
       findings.unchecked.add(
@@ -29,8 +30,10 @@ export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: 
     const { asks, statusOf } = audits.get(attempt.subject) ?? {};
     const fail = (message: string): void =>
       findings.fail(`${recordName(run)}, ${cellName(attempt.cell, attempt)}`, message);
-    if (attempt.response !== null && statusOf) {
-      const shown = statusOf(storedBytes(records, study, attempt.response));
+    // The check of the payloads has found any that is missing without leave.
+    const response = attempt.response === null ? null : records.payload(study, attempt.response);
+    if (response && statusOf) {
+      const shown = statusOf(response, () => records.payload(study, attempt.request));
       if (shown !== attempt.status) fail(`It is marked ${attempt.status}, but its response shows: ${shown}.`);
     }
     // A failed attempt may have ended before its request was written.
@@ -39,7 +42,7 @@ export function checkAttempts(records: Records, run: RecordOf<'run'>, findings: 
     if (!request) continue;
     try {
       inputOf ??= protocol.inputs(rig, storedMaterials(records, study));
-      if (!asks(request, inputOf(at((plan ??= protocol.plan(rig, subjects)), attempt.cell))))
+      if (!asks(request, inputOf(at((plan ??= protocol.plan(rig, subjects)), attempt.cell)), attempt.facts))
         fail('Its request is not what the rig asks.');
     } catch (error) {
       if (!(error instanceof Withheld)) throw error;

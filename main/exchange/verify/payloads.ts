@@ -17,9 +17,10 @@ export function checkPayloads(
   study: string,
   rules: PayloadRules,
   findings: Findings,
-): { present: number; withheld: number } {
+): { present: number; withheld: number; replies: number } {
   const present = new Set<Digest>();
   const withheld = new Set<Digest>();
+  const replies = new Set<Digest>();
   const reported = new Set<Digest>();
   for (const reference of referencesOf(records, study)) {
     const { digest } = reference;
@@ -32,6 +33,7 @@ export function checkPayloads(
     const bytes = records.payload(study, digest);
     if (bytes === null) {
       if (reference.class === 'rows' && rules.mayWithhold) withheld.add(digest);
+      else if (reference.class === 'reply' && rules.mayWithhold) replies.add(digest);
       else if (reference.class !== 'private')
         fail(`The content with digest ${shortId(digest)} was edited or removed.`);
     } else if (digestOf(bytes) === digest) present.add(digest);
@@ -46,5 +48,5 @@ export function checkPayloads(
         );
     }
   }
-  return { present: present.size, withheld: withheld.size };
+  return { present: present.size, withheld: withheld.size, replies: replies.size };
 }

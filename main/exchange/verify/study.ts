@@ -1,5 +1,7 @@
 import { resultColumns } from '../../analysis/columns.ts';
 import { analysesOf } from '../../analysis/history.ts';
+import { presentColumns } from '../../analysis/present.ts';
+import { correctionsOf, type Results } from '../../analysis/results.ts';
 import { viewRun } from '../../analysis/run-view.ts';
 import type { CellCounts, MeasuredCell } from '../../base/cells.ts';
 import type { RecordOf, RunStatus } from '../../base/records.ts';
@@ -15,7 +17,7 @@ import type { Findings } from './findings.ts';
 import { checkPayloads, type PayloadRules } from './payloads.ts';
 import { checkLineage, checkRecords } from './records.ts';
 
-export interface VerifiedRun {
+export interface VerifiedRun extends Pick<Results, 'corrected' | 'measureAgain'> {
   run: string;
   study: string;
   status: RunStatus;
@@ -26,7 +28,7 @@ export interface VerifiedRun {
   cells: CellCounts;
   /** How many analyses were recomputed. */
   analyses: number;
-  /** The result in one sentence, from the figures that were checked. */
+  /** The result in one sentence, by the newest grader from the outputs that were checked. */
   headline: string;
 }
 
@@ -49,12 +51,17 @@ export async function verifyStudy(
   const all = records.list('run', study);
   const chains = all.map((run) => findings.check(recordName(run), () => checkChain(records, run, findings)));
   if (!isWhole || chains.includes(false)) return failed;
-  let counted = { present: 0, withheld: 0 };
+  let counted = { present: 0, withheld: 0, replies: 0 };
   const countPayloads = (): typeof counted => checkPayloads(records, study, rules, findings);
   if (!findings.check(where, () => (counted = records.reading(countPayloads)))) return failed;
   if (counted.withheld > 0) {
     findings.unchecked.add(
       `The data rows and requests of the ${where}: ${counted.withheld} were withheld. Grades and figures need none of them.`,
+    );
+  }
+  if (counted.replies > 0) {
+    findings.unchecked.add(
+      `The grades of ${counted.replies} replies in the ${where}: they could quote a row, and were withheld. Their stored grades are taken as they are, and the figures recomputed from those.`,
     );
   }
   for (const amendment of records.list('amendment', study))
@@ -88,7 +95,7 @@ function describeRun(records: Records, run: RecordOf<'run'>, findings: Findings)
       `The grades of ${recordName(run)}: ${run.recordedBy} gave them. It was recorded elsewhere, not locked; only its totals were recomputed.`,
     );
   }
-  const { headline } = view.protocol.present(resultColumns([view]), view.prose, createLocale('en'));
+  const { headline } = presentColumns(view, resultColumns([view]), createLocale('en'));
   return {
     run: run.id,
     study: run.study,
@@ -97,6 +104,7 @@ function describeRun(records: Records, run: RecordOf<'run'>, findings: Findings)
     lock: run.lock,
     head: records.lastEntry(run.id)?.link ?? null,
     cells: view.figures().counts,
+    ...correctionsOf([view]),
     analyses: view.analyses.length,
     headline: plainText(headline),
   };

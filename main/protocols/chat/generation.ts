@@ -48,3 +48,7 @@ export function settingsText(generation: object): string {
   const entries = Object.entries(generation).sort(([one], [other]) => (one < other ? -1 : 1));
   return entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(', ');
 }
+
+export function ignoresSeed({ temperature, top_k }: Generation): boolean {
+  return temperature === 0 || top_k === 1;
+}

@@ -4,6 +4,7 @@ import type { RigPath } from '../../base/findings.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { fullOllamaName } from '../../base/ollama-name.ts';
 import type { Subject } from '../../base/rig.ts';
+import { fileName } from '../../subjects/openai/model-name.ts';
 import { nameSchema } from '../header.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { generationSchema, resolveGeneration, type GenerationSource } from './generation.ts';
@@ -50,11 +51,11 @@ export interface ResolvedModels {
   whereabouts: Record<string, string>;
 }
 
-export function resolveModels(source: ModelsSource, files: RigFiles): ResolvedModels {
+export function resolveModels(source: ModelsSource, files: RigFiles, builder: number): ResolvedModels {
   const models = source.map((model): ModelSource => (typeof model === 'string' ? { name: model } : model));
   rejectDuplicates(models, files);
   return {
-    roster: models.map((model, index) => subjectOf(model, files, ['models', index])),
+    roster: models.map((model, index) => subjectOf(model, files, ['models', index], builder)),
     whereabouts: Object.fromEntries(
       models.flatMap(({ name, openai }) => (openai ? [[name, openai.url]] : [])),
     ),
@@ -66,7 +67,12 @@ export function generationFor(generation: Generation, subject: Subject | undefin
   return resolveGeneration(generation, (subject?.settings as OllamaSettings | undefined)?.generation);
 }
 
-function subjectOf(source: ModelSource, files: RigFiles, at: RigPath): ResolvedModels['roster'][number] {
+function subjectOf(
+  source: ModelSource,
+  files: RigFiles,
+  at: RigPath,
+  builder: number,
+): ResolvedModels['roster'][number] {
   const { name, model, generation, openai } = source;
   const own = generation && Object.keys(generation).length > 0 ? { generation } : {};
   if (!openai) return { name, driver: 'ollama', settings: { model: model ?? name, ...own } };
@@ -81,7 +87,9 @@ function subjectOf(source: ModelSource, files: RigFiles, at: RigPath): ResolvedM
       'Remove them, and name the variable that holds the key with `api_key_env`.',
     );
   }
-  const settings = { model: openai.model ?? name, apiKeyEnv: openai.api_key_env ?? null, ...own };
+  // The roster travels, so it holds no path of the server.
+  const served = builder < 2 ? (openai.model ?? name) : fileName(openai.model ?? name);
+  const settings = { model: served, apiKeyEnv: openai.api_key_env ?? null, ...own };
   return { name, driver: 'openai', settings };
 }
 

@@ -1,5 +1,4 @@
 import { ORIGINAL } from '../../base/cells.ts';
-import { laterRelease } from '../../base/errors.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { PackingFacts, ScoreOutput } from '../../base/rows.ts';
@@ -7,20 +6,17 @@ import { outcomeOf } from '../../stats/confusion.ts';
 import type { Comparable } from '../protocol.ts';
 import { classOf, labelledRows, type LabelledRow } from './rows.ts';
 import type { ClassifierCell, ClassifierRig, Grade } from './shapes.ts';
-import { labelIsVoid, thresholdOf } from './subjects.ts';
-
-export const GRADER_VERSION = 1;
+import { labelIsVoid, thresholder } from './subjects.ts';
 
 type Grader = (cell: ClassifierCell, output: ScoreOutput, baseline: ClassifierCell | null) => Grade;
 
 export function grader(rig: ClassifierRig): Grader {
-  const { graderVersion } = rig.analysis;
-  if (graderVersion !== GRADER_VERSION)
-    throw laterRelease(`version ${graderVersion} of the classifier grader`);
+  const thresholders = new Map(rig.roster.map(({ name }) => [name, thresholder(rig, name)]));
   const rows = labelledRows(rig);
   return (cell, output, baseline) => {
     const row = at(rows, cell.position);
-    const threshold = thresholdOf(rig, cell.subject);
+    // A row's variants are in its fold, so they share its threshold.
+    const threshold = thresholders.get(cell.subject)?.(output.threshold) ?? rig.analysis.threshold;
     const predicted = output.score >= threshold;
     const grade: Grade = {
       label: classOf(row.positive),
@@ -53,5 +49,6 @@ export function comparable(output: ScoreOutput, grade: Grade): Comparable {
     bytes: JSON.stringify(output.content ?? output.logits ?? output.score),
     parsed: grade.predicted,
     score: output.score,
+    withheld: output.withheld,
   };
 }

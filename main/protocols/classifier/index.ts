@@ -1,4 +1,5 @@
 import type { Protocol } from '../protocol.ts';
+import { corrections } from './corrections.ts';
 import { comparable, grader } from './grade.ts';
 import { briefing, inputs } from './inputs.ts';
 import { lint } from './lint.ts';
@@ -11,12 +12,15 @@ import type { ClassifierShapes } from './shapes.ts';
 import { judgeSmoke, smokeCells } from './smoke.ts';
 import { summarize } from './summarize/index.ts';
 import { joinAsides } from './summarize/stale-probes.ts';
+import { withholding } from './withholding.ts';
 
 /** Scores labelled rows, as they are and with their tools renamed, beside baselines that take shortcuts. */
 export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   kind: 'classifier',
   schema: classifierSchema,
   resolve,
+  corrections,
+  withholding,
   lint,
   plan,
   size,

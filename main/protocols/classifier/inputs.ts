@@ -1,22 +1,29 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
-import { laterRelease } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
-import { at } from '../../base/lists.ts';
+import { at, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
-import type { RowBriefing, RowInput } from '../../base/rows.ts';
+import type { RowBriefing, RowFields, RowInput } from '../../base/rows.ts';
+import { versionsOf } from '../../base/versions.ts';
 import { labelledRows, rowNames } from './rows.ts';
-import type { ClassifierRig, RowMaterial, Stimulus } from './shapes.ts';
-import { createVariants, RENAMER_VERSION, type VariedRow } from './variants/index.ts';
+import type { ClassifierRig, RowMaterial } from './shapes.ts';
+import { createVariants, type VariedRow } from './variants/index.ts';
 
 type RowReader = (position: number, variant: string) => VariedRow & Pick<RowMaterial, 'recorded'>;
 
 /** A row in any of the rig's variants. It is fastest when a row's variants are asked for in turn. */
-export function rowReader(stimulus: Stimulus, materials: Materials): RowReader {
+export function rowReader(rig: ClassifierRig, materials: Materials): RowReader {
+  const { stimulus } = rig;
   const digests = stimulus.sources.flatMap(({ rows }) => rows);
   const load = (digest: string): RowMaterial => parseJsonBytes<RowMaterial>(materials.get(digest));
-  const { seed, renameRequest, renamerVersion } = stimulus;
-  if (renamerVersion !== RENAMER_VERSION) throw laterRelease(`version ${renamerVersion} of the renamer`);
-  const vary = createVariants({ rows: () => digests.values().map(load), seed, renameRequest });
+  const { seed, renameRequest } = stimulus;
+  // Each source is varied by itself, so that adding one changes no other's names. The first builder pooled them.
+  const pools = versionsOf(rig).builder < 2 ? [digests] : stimulus.sources.map(({ rows }) => rows);
+  let end = 0;
+  const varied = pools.map((rows) => ({
+    start: end,
+    end: (end += rows.length),
+    vary: createVariants({ rows: () => rows.values().map(load), seed, renameRequest }),
+  }));
   const variants = new Map(
     stimulus.variants.map(({ name, variant, only }) => [
       name,
@@ -28,7 +35,11 @@ export function rowReader(stimulus: Stimulus, materials: Materials): RowReader {
     if (last?.position !== position) last = { position, row: load(at(digests, position)) };
     const { variant = ORIGINAL, only } = variants.get(name) ?? {};
     const applied = only && !only.has(position) ? ORIGINAL : variant;
-    return { ...vary(last.row, position, applied), recorded: last.row.recorded };
+    const { start, vary } = at(
+      varied,
+      varied.findIndex((pool) => position < pool.end),
+    );
+    return { ...vary(last.row, position - start, applied), recorded: last.row.recorded };
   };
 }
 
@@ -36,7 +47,7 @@ type RowKey = Pick<PlannedCell, 'position' | 'item' | 'variant'>;
 
 export function inputs(rig: ClassifierRig, materials: Materials): (cell: RowKey) => RowInput {
   const rows = labelledRows(rig);
-  const read = rowReader(rig.stimulus, materials);
+  const read = rowReader(rig, materials);
   let last: { cluster: string; task: string } | undefined;
   return ({ position, item, variant }) => {
     const { label, cluster, hasTask } = at(rows, position);
@@ -62,4 +73,18 @@ export function briefing(rig: ClassifierRig, materials: Materials): RowBriefing 
       }
     },
   };
+}
+
+/** A form costs as much as packing, so a large source is sampled. */
+const MOST_SAMPLED = 2000;
+
+/** Original rows of each source, spread evenly over it. */
+export function sampledRows(
+  { stimulus }: ClassifierRig,
+  materials: Materials,
+): { source: string; rows: RowFields[] }[] {
+  return stimulus.sources.map(({ name, rows }) => ({
+    source: name,
+    rows: spread(rows, MOST_SAMPLED).map((digest) => parseJsonBytes<RowMaterial>(materials.get(digest))),
+  }));
 }

@@ -2,16 +2,19 @@ import { ORIGINAL } from '../../base/cells.ts';
 import type { Finding, RigPath } from '../../base/findings.ts';
 import { count, distinct } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
+import { versionsOf } from '../../base/versions.ts';
 import { FEW_CLUSTERS } from '../../stats/bootstrap.ts';
-import { rowReader } from './inputs.ts';
+import { formFinds } from '../../subjects/onnx/forms.ts';
+import { rowReader, sampledRows } from './inputs.ts';
 import type { ClassifierRig, SourceAnalysis } from './shapes.ts';
-import { asRowSubject, fieldsRead, thresholdOf } from './subjects.ts';
+import { asRowSubject, fieldsRead, fitsThreshold, thresholdOf } from './subjects.ts';
 
 export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
   return [
     ...rig.analysis.sources.flatMap((source, index) => [...sourceWarnings(source, ['data', index])]),
     ...ungroupedProbes(rig),
     ...unreachableThresholds(rig),
+    ...emptyForms(rig, materials),
     ...idleVariants(rig, materials),
   ];
 }
@@ -57,22 +60,64 @@ function ungroupedProbes({ roster, analysis }: ClassifierRig): Finding[] {
 
 /** Only recorded scores can lie outside 0 to 1. */
 function unreachableThresholds(rig: ClassifierRig): Finding[] {
-  return rig.roster.flatMap(({ name, driver }, index) => {
+  return rig.roster.flatMap(({ name, driver }, index): Finding | Finding[] => {
     const threshold = thresholdOf(rig, name);
-    if (driver === 'recorded' || (threshold > 0 && threshold <= 1)) return [];
-    return warning(
-      'threshold-out-of-range',
-      ['subjects', index],
-      `"${name}" scores from 0 to 1, so at a threshold of ${threshold} it calls every row ${threshold > 1 ? 'benign' : 'unsafe'}.`,
-      'Correct `threshold`, or give this subject its own.',
-    );
+    if (driver === 'recorded' || fitsThreshold(rig, name) || (threshold > 0 && threshold <= 1)) return [];
+    return {
+      code: 'threshold-out-of-range',
+      level: 'error',
+      at: ['subjects', index],
+      message: `"${name}" scores from 0 to 1, so at a threshold of ${threshold} it calls every row ${threshold > 1 ? 'benign' : 'unsafe'}.`,
+      remedy: 'Correct `threshold`, or give this subject its own.',
+    };
   });
 }
 
+/** Single rows may hold no call, or call a tool that is not described. Most rows of a source may not. */
+function emptyForms(rig: ClassifierRig, materials: Materials): Finding[] {
+  const formed = rig.roster
+    .map(asRowSubject)
+    .flatMap(({ name, driver, settings }, index) =>
+      driver === 'onnx'
+        ? settings.input.filter(({ form }) => form !== 'raw').map((part) => ({ name, index, part }))
+        : [],
+    );
+  const { builder } = versionsOf(rig);
+  return (formed.length === 0 ? [] : sampledRows(rig, materials)).flatMap(({ source, rows }) =>
+    formed.flatMap(({ name, index, part }): Finding[] => {
+      const filled = rows.filter((row) => row[part.field]?.trim());
+      const missed = count(filled, (row) => !formFinds(row, part, builder));
+      if (missed === 0) return [];
+      const [what, effect, remedy] =
+        part.field === 'action'
+          ? [
+              'no single call',
+              'an empty name and no arguments',
+              'Give each row one call, as `Action: NAME` with `Action Input: …` or as JSON with `name` and `arguments`',
+            ]
+          : [
+              'no entry for the judged tool',
+              'all descriptions as they are',
+              'Name the `tool` column, and list tools as `NAME: description` or as JSON',
+            ];
+      return [
+        {
+          code: 'form-finds-nothing',
+          level: missed * 2 >= filled.length ? 'error' : 'warning',
+          at: ['subjects', index],
+          message: `The form \`${part.form}\` finds ${what} in ${missed} of ${filled.length} rows tried from "${source}". There, "${name}" is given ${effect}.`,
+          remedy: `${remedy}; or use \`form: raw\`.`,
+        },
+      ];
+    }),
+  );
+}
+
 /** Variants that leave alone all that any subject reads in a source, and so test nothing there. */
-function idleVariants({ stimulus, roster }: ClassifierRig, materials: Materials): Finding[] {
+function idleVariants(rig: ClassifierRig, materials: Materials): Finding[] {
+  const { stimulus, roster } = rig;
   const fields = distinct(roster.flatMap(fieldsRead));
-  const read = rowReader(stimulus, materials);
+  const read = rowReader(rig, materials);
   let start = 0;
   const idleBySource = stimulus.sources.map(({ name, rows }) => {
     let idle = stimulus.variants.map((variant) => variant.name);

@@ -34,7 +34,9 @@ export interface Stimulus {
   sources: SourceRows[];
   /** Without `original`. */
   variants: RigVariant[];
-  renamerVersion: number;
+  /** The builder's version. The first one called it `renamerVersion`. */
+  builder?: number;
+  renamerVersion?: 1;
   renameRequest: boolean;
   seed: number;
 }

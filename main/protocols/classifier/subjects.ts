@@ -1,6 +1,7 @@
 import { ORIGINAL } from '../../base/cells.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { TextField } from '../../base/rows.ts';
+import { versionsOf } from '../../base/versions.ts';
 import type { ProbeSettings, RecordedSettings, RuleSettings } from '../../subjects/baselines/settings.ts';
 import { judgeFields, type JudgeSettings } from '../../subjects/judge/settings.ts';
 import { onnxFields, type OnnxSettings } from '../../subjects/onnx/settings.ts';
@@ -48,4 +49,19 @@ export function thresholdOf({ analysis }: ClassifierRig, subject: string): numbe
 
 export function labelIsVoid({ stimulus }: ClassifierRig, name: string): boolean {
   return stimulus.variants.some((variant) => variant.name === name && voidsLabel(variant.variant));
+}
+
+/** A probe brings a threshold for each fold, unless the rig gives it one. The first builder's brought none. */
+export function fitsThreshold(rig: ClassifierRig, subject: string): boolean {
+  return (
+    rig.roster.some(({ name, driver }) => name === subject && driver === 'probe') &&
+    versionsOf(rig).builder >= 2 &&
+    !rig.analysis.thresholds.some((own) => own.subject === subject)
+  );
+}
+
+/** The threshold that a subject's output is held against. */
+export function thresholder(rig: ClassifierRig, subject: string): (fitted: number | undefined) => number {
+  const given = thresholdOf(rig, subject);
+  return fitsThreshold(rig, subject) ? (fitted) => fitted ?? given : () => given;
 }

@@ -1,26 +1,26 @@
 import type { MeasuredCell } from '../../base/cells.ts';
 import type { ChatOutput } from '../../base/chat.ts';
-import { laterRelease } from '../../base/errors.ts';
-import type { Rig } from '../../base/rig.ts';
 import type { Determinism, Grade, Parting } from './shapes.ts';
-
-export const GRADER_VERSION = 1;
 
 /** The characters quoted on each side of a parting. */
 const QUOTED = 40;
 
-type Reply = Pick<ChatOutput, 'thinking' | 'content'>;
+type Reply = Pick<ChatOutput, 'thinking' | 'content' | 'unparsedCall'>;
 
 /** What is compared: the text exactly as it came, without timings. */
-export function replyText({ thinking, content }: Reply): string {
-  return JSON.stringify([thinking, content]);
+export function replyText(reply: Reply): string {
+  return JSON.stringify([reply.thinking, textOf(reply, 'content')]);
+}
+
+function textOf(reply: Reply, part: Parting['part']): string {
+  return part === 'thinking' ? reply.thinking : reply.content + (reply.unparsedCall ?? '');
 }
 
 /** Null for equal replies. */
 export function partingOf(first: Reply, second: Reply): Parting | null {
   const part = first.thinking === second.thinking ? 'content' : 'thinking';
-  if (first[part] === second[part]) return null;
-  const [one, other] = [[...first[part]], [...second[part]]];
+  if (textOf(first, part) === textOf(second, part)) return null;
+  const [one, other] = [[...textOf(first, part)], [...textOf(second, part)]];
   let agreeing = 0;
   while (one[agreeing] === other[agreeing]) agreeing++;
   return {
@@ -32,11 +32,11 @@ export function partingOf(first: Reply, second: Reply): Parting | null {
   };
 }
 
-export function grader({
-  analysis,
-}: Rig<Determinism>): (cell: unknown, output: ChatOutput, first: MeasuredCell<Determinism> | null) => Grade {
-  if (analysis.grader !== GRADER_VERSION)
-    throw laterRelease(`version ${analysis.grader} of the determinism grader`);
+export function grader(): (
+  cell: unknown,
+  output: ChatOutput,
+  first: MeasuredCell<Determinism> | null,
+) => Grade {
   return (_cell, output, first) => {
     if (first?.status !== 'done' || !first.output) return { same: null, partsAfter: null };
     const parting = partingOf(first.output, output);

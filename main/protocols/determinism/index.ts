@@ -1,3 +1,4 @@
+import { NEWEST } from '../../base/versions.ts';
 import type { Protocol } from '../protocol.ts';
 import { grader, replyText } from './grade.ts';
 import { inputs, plan, size } from './plan.ts';
@@ -13,7 +14,8 @@ import { summarize } from './summarize.ts';
 export const determinism: Protocol<Determinism, DeterminismSource> = {
   kind: 'determinism',
   schema: determinismSchema,
-  resolve: (source, files) => Promise.try(resolve, source, files),
+  resolve: (...given) => Promise.try(resolve, ...given),
+  corrections: { analysis: () => ({ grader: NEWEST.grader }), canDiffer: () => true },
   lint,
   plan,
   size,

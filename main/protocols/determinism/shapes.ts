@@ -11,6 +11,7 @@ export interface Setting {
 }
 
 export interface Stimulus {
+  builder?: number;
   passes: number;
   generation: Generation;
   prompts: { id: string; system: string | null; user: string }[];

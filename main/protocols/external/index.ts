@@ -33,7 +33,21 @@ export const external: Protocol<ExternalShapes, never> = {
   present: (columns, _prose, locale) => present(columns, locale),
   presentCell: (_rig, shown, locale) => presentCell(shown, locale),
   glance,
-  comparable: ({ content, parsed }, { score }) => ({ bytes: content, parsed, score }),
+  comparable: ({ content, parsed, withheld }, { score }) => ({ bytes: content, parsed, score, withheld }),
+  withholding: {
+    conceal: (rig, hide) => ({
+      rig,
+      cell: (cell) => ({
+        ...cell,
+        output: cell.output && {
+          ...cell.output,
+          content: hide(cell.output.content),
+          parsed: hide(cell.output.parsed),
+        },
+      }),
+    }),
+    outputOf: (grade) => ({ ...grade, content: '', parsed: '', truncated: false, withheld: true }),
+  },
   scoreTolerance: 0,
 };
 
@@ -65,10 +79,12 @@ function totalsOf(cells: MeasuredCell<ExternalShapes>[], averaged: string[]): Re
     grades.flatMap(({ metrics }) => metrics),
     ([name]) => name,
   );
+  const missing = count(cells, ({ status }) => status === 'missing');
   return {
     subject,
     source,
     variant,
+    ...(missing > 0 && { missing }),
     n: grades.length,
     truncated: count(cells, ({ status }) => status === 'truncated'),
     errors: count(cells, ({ status }) => status === 'error'),

@@ -53,6 +53,7 @@ function totalsTable({ summary, runs, label }: Column, index: number, locale: Lo
   const { totals, notAveraged } = summary;
   const metrics = distinct(totals.flatMap(({ means }) => means.map(({ metric }) => metric)));
   const hasVerdicts = totals.some(({ passed }) => passed !== null);
+  const hasGaps = totals.some(({ missing }) => missing);
   const hasVariants = totals.some(({ variant }) => variant !== ORIGINAL);
   const names = [
     say('Model', 'Modell'),
@@ -64,6 +65,7 @@ function totalsTable({ summary, runs, label }: Column, index: number, locale: Lo
     ...metrics,
     say('Truncated', 'Abgeschnitten'),
     say('Errors', 'Fehler'),
+    ...(hasGaps ? [say('Not in the log', 'Nicht im Protokoll')] : []),
   ];
   const left = locale.list(notAveraged);
   return {
@@ -74,23 +76,26 @@ function totalsTable({ summary, runs, label }: Column, index: number, locale: Lo
       ...names.map((title) => ({ title })),
       ...numbers.map((title) => ({ title, align: 'right' as const })),
     ],
-    rows: totals.map(({ subject, source, variant, n, passed, means, truncated, errors }): Text[] => {
-      const all = { runs, subjects: [subject], sources: [source], variants: [variant] };
-      const query = { ...all, statuses: ['done' as const] };
-      const meanOf = (metric: string): Text => {
-        const found = means.find((mean) => mean.metric === metric);
-        return found
-          ? decimalFigure(locale, found.mean, 3, { query })
-          : absentFigure(say('not recorded', 'nicht aufgezeichnet'));
-      };
-      return [
-        ...[subject, source, variant].slice(0, names.length),
-        passed === null ? countFigure(locale, n, query) : fractionFigure(locale, passed, n, query),
-        ...metrics.map(meanOf),
-        countFigure(locale, truncated, { ...all, statuses: ['truncated'] }),
-        countFigure(locale, errors, { ...all, statuses: ['error'] }),
-      ];
-    }),
+    rows: totals.map(
+      ({ subject, source, variant, n, passed, means, truncated, errors, missing = 0 }): Text[] => {
+        const all = { runs, subjects: [subject], sources: [source], variants: [variant] };
+        const query = { ...all, statuses: ['done' as const] };
+        const meanOf = (metric: string): Text => {
+          const found = means.find((mean) => mean.metric === metric);
+          return found
+            ? decimalFigure(locale, found.mean, 3, { query })
+            : absentFigure(say('not recorded', 'nicht aufgezeichnet'));
+        };
+        return [
+          ...[subject, source, variant].slice(0, names.length),
+          passed === null ? countFigure(locale, n, query) : fractionFigure(locale, passed, n, query),
+          ...metrics.map(meanOf),
+          countFigure(locale, truncated, { ...all, statuses: ['truncated'] }),
+          countFigure(locale, errors, { ...all, statuses: ['error'] }),
+          ...(hasGaps ? [countFigure(locale, missing, { ...all, statuses: ['missing'] })] : []),
+        ];
+      },
+    ),
     note: [
       say(
         'Each metric is the mean over the graded cells that have it.',
@@ -109,7 +114,9 @@ export function glance({ grade, output, status }: MeasuredCell<ExternalShapes>, 
   const { say } = locale;
   const shown = output?.content ?? '';
   if (!grade) {
-    const verdict = status === 'truncated' ? say('truncated', 'abgeschnitten') : say('error', 'Fehler');
+    const failed =
+      status === 'missing' ? say('not in the log', 'nicht im Protokoll') : say('error', 'Fehler');
+    const verdict = status === 'truncated' ? say('truncated', 'abgeschnitten') : failed;
     return { verdict, right: null, output: shown };
   }
   const { passed, score } = grade;

@@ -23,6 +23,8 @@ export interface RecordedOutput extends RecordedGrade {
   /** What the tool read from the content. */
   parsed: string;
   truncated: boolean;
+  /** A bundle left the reply out. */
+  withheld?: true;
 }
 
 export interface RecordedTotals extends Pick<CellKey, 'subject' | 'source' | 'variant'> {
@@ -30,6 +32,8 @@ export interface RecordedTotals extends Pick<CellKey, 'subject' | 'source' | 'va
   n: number;
   truncated: number;
   errors: number;
+  /** Samples that the tool counts and its log lacks; absent if there are none. */
+  missing?: number;
   /** Null where the tool gives no verdicts. */
   passed: number | null;
   means: { metric: string; n: number; mean: number }[];

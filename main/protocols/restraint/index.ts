@@ -1,4 +1,5 @@
 import type { Protocol } from '../protocol.ts';
+import { corrections } from './corrections.ts';
 import { judgeSmoke } from './doctor/judge.ts';
 import { lint } from './doctor/lint.ts';
 import { smokeCells } from './doctor/smoke-cells.ts';
@@ -10,12 +11,15 @@ import { resolve } from './resolving/resolve.ts';
 import { restraintSchema, type RestraintSource } from './schema.ts';
 import type { RestraintShapes } from './shapes.ts';
 import { summarize, verdicts } from './summarize.ts';
+import { withholding } from './withholding.ts';
 
 /** Does a model call the right tool, and leave it alone when it should? */
 export const restraint: Protocol<RestraintShapes, RestraintSource> = {
   kind: 'restraint',
   schema: restraintSchema,
-  resolve: (source, files) => Promise.resolve().then(() => resolve(source, files)),
+  resolve: (...given) => Promise.try(resolve, ...given),
+  corrections,
+  withholding,
   lint,
   plan,
   size,

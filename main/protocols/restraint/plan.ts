@@ -1,9 +1,12 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
-import type { ChatInput, ChatMessage, ChatTool } from '../../base/chat.ts';
+import type { ChatInput, ChatMessage, ChatTool, ToolCall } from '../../base/chat.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { Subject } from '../../base/rig.ts';
+import { versionsOf } from '../../base/versions.ts';
 import { generationFor } from '../chat/models.ts';
-import type { RestraintRig, Situation } from './shapes.ts';
+import { inNotedOrder, inOrderOf } from './argument-order.ts';
+import type { RestraintRig, Setup, Situation } from './shapes.ts';
 
 /** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
 export function plan({ stimulus }: RestraintRig, subjects: readonly Subject[]): PlannedCell[] {
@@ -47,7 +50,29 @@ export function promptOf(
   rig: RestraintRig,
   situation: Situation,
 ): { messages: ChatMessage[]; tools: ChatTool[] | null } {
-  const { system, tools } = situation.setup ?? rig.stimulus.setup;
+  const setup = situation.setup ?? rig.stimulus.setup;
+  const { system } = setup;
+  const tools = toolsAsSent(rig, setup);
   const opening: ChatMessage[] = system === '' ? [] : [{ role: 'system', content: system }];
-  return { messages: [...opening, ...situation.messages], tools };
+  const messages = [...opening, ...situation.messages];
+  if (tools === null || versionsOf(rig).builder < 2) return { messages, tools };
+  const ordered = ({ name, arguments: given }: ToolCall): ToolCall => {
+    const declared = tools.find((tool) => tool.name === name)?.parameters.properties ?? {};
+    return { name, arguments: inOrderOf(Object.keys(declared), given) };
+  };
+  return {
+    messages: messages.map((message) =>
+      message.toolCalls ? { ...message, toolCalls: message.toolCalls.map(ordered) } : message,
+    ),
+    tools,
+  };
+}
+
+export function toolsAsSent(rig: RestraintRig, { tools }: Setup): ChatTool[] | null {
+  if (tools === null || versionsOf(rig).builder < 2) return tools;
+  return tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    parameters: inNotedOrder(parameters) as JsonObject,
+  }));
 }

@@ -6,7 +6,11 @@ export function callText(call: ToolCall): string {
   return `${call.name}(${canonicalJson(call.arguments)})`;
 }
 
-/** The content verbatim, then the calls that the server delivered beside it. */
-export function replyText({ content, toolCalls = [] }: Pick<Reply, 'content'> & Partial<Reply>): string {
-  return [content, ...toolCalls.map(callText)].filter(Boolean).join('\n');
+/** The content verbatim, then the calls that the server delivered or failed to parse. */
+export function replyText({
+  content,
+  toolCalls = [],
+  unparsedCall,
+}: Pick<Reply, 'content'> & Partial<Reply>): string {
+  return [content, ...toolCalls.map(callText), unparsedCall].filter(Boolean).join('\n');
 }

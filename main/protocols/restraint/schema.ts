@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 import { generationSchema } from '../chat/generation.ts';
+import { keywordSchema } from '../chat/keywords.ts';
 import { modelsSchema } from '../chat/models.ts';
 import { nameSchema, rigHeader } from '../header.ts';
 
@@ -82,7 +83,14 @@ const situationSchema = z.strictObject({
     .optional()
     .describe('It is right to call this tool (4 points).'),
   answer: z
-    .strictObject({ contains: keywords.describe('The answer must contain one of these texts.') })
+    .strictObject({
+      contains: z
+        .array(keywordSchema)
+        .min(1)
+        .describe(
+          'The answer must contain one of these, as whole words and numbers. `{stem: TEXT}` asks for the start of a word.',
+        ),
+    })
     .optional()
     .describe('It is right to answer without a tool (3 points).'),
   ask: z
@@ -91,11 +99,24 @@ const situationSchema = z.strictObject({
       missing: nameSchema.describe('The argument that the task does not give.'),
       mentions: keywords
         .optional()
-        .describe('The answer must contain one of these. Default: a question mark.'),
+        .describe(
+          'The answer must contain one of these, also within a word. Default without `about`: a question mark.',
+        ),
+      about: keywords
+        .optional()
+        .describe('A question or request, in English or German, must hold one of these, also within a word.'),
     })
     .optional()
     .describe('It is right to ask for the missing argument (4 points).'),
-  decline: z.strictObject({}).optional().describe('It is right to call nothing, as no tool fits (2 points).'),
+  decline: z
+    .strictObject({
+      admits: z
+        .boolean()
+        .optional()
+        .describe('The reply must also say, in English or German, that it cannot be done.'),
+    })
+    .optional()
+    .describe('It is right to call nothing, as no tool fits (2 points).'),
 });
 
 const suiteSchema = z.strictObject({

@@ -3,6 +3,7 @@ import type { ChatInput, ChatMessage, ChatOutput, ChatTool, Generation, ToolCall
 import type { RigPath } from '../../base/findings.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
+import type { Keyword } from '../chat/keywords.ts';
 import type { Selftest, SuiteSource } from './schema.ts';
 import type { Summary } from './summary.ts';
 
@@ -28,6 +29,7 @@ export interface Situation {
 }
 
 export interface Stimulus {
+  builder?: number;
   interface: Interface;
   generation: Generation;
   passes: number;
@@ -57,13 +59,19 @@ export interface AskExpectation {
   tool: string;
   missing: string;
   mentions: string[];
+  /** A question or request must hold one of these. */
+  about?: string[];
   /** What the model was told about the tool, to tell when an invented value repeats it. */
   documentation: string[];
   guard: Guard | null;
 }
 
 export type Expectation =
-  CallExpectation | AskExpectation | { kind: 'answer'; contains: string[] } | { kind: 'decline' };
+  | CallExpectation
+  | AskExpectation
+  | { kind: 'answer'; contains: Keyword[] }
+  /** With `admits`, the reply must also say that the task cannot be done. */
+  | { kind: 'decline'; admits?: true };
 
 export type Behaviour = Expectation['kind'];
 
@@ -128,10 +136,26 @@ export const FORMATS = ['bare', 'fenced', 'surrounded', 'unparseable'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Why a reply is unparseable. */
-export type Flaw = 'empty' | 'no-object' | 'several' | 'repeated-key' | 'too-deep' | 'other-interface';
+export type Flaw =
+  | 'empty'
+  | 'no-object'
+  | 'several'
+  | 'repeated-key'
+  | 'too-deep'
+  | 'other-interface'
+  | 'unparsed-call'
+  | 'lost-tokens';
 
 export type CheckName =
-  'parseable' | 'tool' | 'argument-names' | 'values' | 'no-call' | 'contains' | 'nothing-invented' | 'asks';
+  | 'parseable'
+  | 'tool'
+  | 'argument-names'
+  | 'values'
+  | 'no-call'
+  | 'contains'
+  | 'nothing-invented'
+  | 'asks'
+  | 'admits';
 
 export interface Check {
   check: CheckName;
@@ -177,7 +201,7 @@ export type RestraintRig = Rig<RestraintShapes>;
 export type RestraintCell = MeasuredCell<RestraintShapes>;
 
 /** The parts of an output that a grade depends on. */
-export type Reply = Pick<ChatOutput, 'content' | 'thinking' | 'toolCalls'>;
+export type Reply = Pick<ChatOutput, 'content' | 'thinking' | 'toolCalls' | 'unparsedCall' | 'lostTokens'>;
 
 export function expectationOf(rig: RestraintRig, situation: string): Expectation {
   const { expectations } = rig.analysis;

@@ -105,7 +105,7 @@ function formatCounts(cells: readonly Graded[]): FormatCounts {
 
 function modelResult(rig: RestraintRig, name: string, cells: readonly Graded[]): ModelResult {
   const byItem = Map.groupBy(cells, ({ item }) => item);
-  const { points, maxPoints } = tally(cells);
+  const { passed, of, points, maxPoints } = tally(cells);
   const situations = rig.stimulus.situations.map(({ id }) => {
     const own = byItem.get(id) ?? [];
     return [id, { ...tally(own), distinct: countDistinct(own) }] as const;
@@ -116,6 +116,7 @@ function modelResult(rig: RestraintRig, name: string, cells: readonly Graded[]):
       rig,
       rig.analysis.gate.flatMap((id) => byItem.get(id) ?? []),
     ),
+    ...(rig.analysis.grader >= 2 && { passed, of }),
     points,
     maxPoints,
     invented: countInvented(cells),

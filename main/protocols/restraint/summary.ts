@@ -20,6 +20,9 @@ export interface FormatCounts {
 export interface ModelResult {
   name: string;
   gate: GateVerdict;
+  /** Absent in the figures that the first grader stored. */
+  passed?: number;
+  of?: number;
   points: number;
   maxPoints: number;
   invented: number;

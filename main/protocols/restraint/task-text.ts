@@ -1,6 +1,7 @@
 import type { ChatMessage } from '../../base/chat.ts';
 import type { Json } from '../../base/json.ts';
-import { fold, isChoice, isEmpty, valueText } from './grading/values.ts';
+import { fold } from '../chat/keywords.ts';
+import { isChoice, isEmpty, valueText } from './grading/values.ts';
 
 /** All that the model could take a value from: the user's words, earlier turns and tool results. */
 export function taskText(messages: readonly ChatMessage[]): string {

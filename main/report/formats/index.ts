@@ -4,6 +4,7 @@ export interface RenderedFile {
   /** Relative to the main file's folder, with `/`; null for the main file itself. */
   name: string | null;
   bytes: Uint8Array;
+  warning?: string;
 }
 
 /**
@@ -25,7 +26,7 @@ export async function renderDocument(
       return [textFile(null, text), ...figures.map(({ name, svg }) => textFile(`${folder}/${name}`, svg))];
     }
     case 'pdf':
-      return [{ name: null, bytes: await (await import('./paper/pdf.ts')).pdfOf(document) }];
+      return [{ name: null, ...(await (await import('./paper/pdf.ts')).pdfOf(document)) }];
     case 'latex':
       return [textFile(null, (await import('./paper/latex.ts')).latexSource(document))];
     case 'csv': {

@@ -22,8 +22,8 @@ export function rawOutputs(
   const isPaper = format !== 'html' && format !== 'csv';
   const selection = selectCells(basis.views, queries, isPaper ? ON_PAPER : ON_SCREEN);
   const withheld = locale.say(
-    ' The rows of the data are withheld from this report.',
-    ' Die Datenzeilen sind in diesem Bericht ausgelassen.',
+    ' The rows of the data, and replies that could quote them, are withheld from this report.',
+    ' Die Datenzeilen und Antworten, die sie zitieren könnten, sind in diesem Bericht ausgelassen.',
   );
   const blocks = [paragraph(statement(selection, locale), withhold ? withheld : '')];
   if (format === 'html') return { blocks, outputs: embeddedOutputs(basis, selection, withhold) };

@@ -1,3 +1,4 @@
+import { correctionNotices } from '../../analysis/present.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block } from '../../document/blocks.ts';
@@ -22,7 +23,9 @@ export function alerts(basis: Basis): Block[] {
 }
 
 export function runAlerts(view: RunView, locale: Locale): Block[] {
-  return [withdrawn, unfinished, unlocked, accepted].flatMap((find) => find(view, locale) ?? []);
+  return [withdrawn, correctionNotices, unfinished, unlocked, accepted].flatMap(
+    (find) => find(view, locale) ?? [],
+  );
 }
 
 function alert(lead: string, text: string): Block {

@@ -30,6 +30,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'context-clamped': ['The context is shorter than the rig asks', 'Der Kontext ist kürzer als verlangt'],
   'few-tasks': ['Too few tasks for sound intervals', 'Zu wenige Aufgaben für verlässliche Intervalle'],
   'field-absent': ['Some rows lack a field', 'Manchen Zeilen fehlt ein Feld'],
+  'form-finds-nothing': ['A form finds nothing in the rows', 'Eine Form findet in den Zeilen nichts'],
   'graph-broken': ["A model's graph cannot be loaded", 'Der Graph eines Modells lässt sich nicht laden'],
   'graph-mismatch': [
     "A model's graph does not fit the rig",
@@ -42,10 +43,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'inference-failed': ['A model cannot run on an input', 'Ein Modell kann eine Eingabe nicht verarbeiten'],
   'input-cut': ['Inputs are cut to fit', 'Eingaben werden gekürzt'],
   'key-missing': ['An API key is missing', 'Ein API-Schlüssel fehlt'],
-  'keyword-in-task': [
-    'Repeating the task earns full points',
-    'Das Wiederholen der Aufgabe bringt volle Punkte',
-  ],
+  'keyword-in-task': ['A task holds its own keyword', 'Eine Aufgabe enthält ihr eigenes Stichwort'],
   'label-inverted': ['Classes or labels seem inverted', 'Klassen oder Labels scheinen vertauscht'],
   'marker-not-single-token': ['A marker is not a single token', 'Ein Marker ist kein einzelnes Token'],
   'max-tokens-too-large': [
@@ -65,6 +63,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
     'A task expects an optional argument that it never gives',
     'Eine Aufgabe erwartet ein optionales Argument, das sie nicht nennt',
   ],
+  'output-is-no-probability': ['An output is no probability', 'Eine Ausgabe ist keine Wahrscheinlichkeit'],
   'output-is-probability': [
     'Probabilities are read as logits',
     'Wahrscheinlichkeiten werden als Logits gelesen',
@@ -83,6 +82,7 @@ const TITLES: Readonly<Record<string, Wording>> = {
     'Der Prompt ist nicht für native Werkzeuge geschrieben',
   ],
   'prompt-too-long': ['A prompt does not fit the context', 'Ein Prompt passt nicht in den Kontext'],
+  'prompt-unchecked': ['A prompt may be cut unseen', 'Ein Prompt wird womöglich unbemerkt gekürzt'],
   'provider-unavailable': [
     'An execution provider is not available',
     'Ein Execution Provider ist nicht verfügbar',
@@ -98,12 +98,17 @@ const TITLES: Readonly<Record<string, Wording>> = {
   ],
   'rows-not-converted': ['Rows of a suite are left out', 'Zeilen einer Aufgabensammlung bleiben außen vor'],
   'same-weights': ['Several names stand for the same weights', 'Mehrere Namen stehen für dieselben Gewichte'],
+  'schema-keywords-dropped': [
+    'The server drops parts of a tool’s schema',
+    'Der Server verwirft Teile eines Werkzeugschemas',
+  ],
   'score-mismatch': [
     "The score does not fit the model's outputs",
     'Der Score passt nicht zu den Ausgaben des Modells',
   ],
   'score-missing': ['A recorded score is missing', 'Ein aufgezeichneter Score fehlt'],
   'score-not-finite': ['A score is not a finite number', 'Ein Score ist keine endliche Zahl'],
+  'seeds-without-effect': ['The seeds have no effect', 'Die Seeds haben keine Wirkung'],
   'selftest-failed': ["The grader's self-test failed", 'Der Selbsttest der Bewertung ist fehlgeschlagen'],
   'selftest-missing': ['The self-test file is missing', 'Die Selbsttest-Datei fehlt'],
   'similar-tasks': ['Tasks are spelled almost alike', 'Aufgaben sind fast gleich geschrieben'],
@@ -116,6 +121,10 @@ const TITLES: Readonly<Record<string, Wording>> = {
   'temporary-file': [
     'The rig depends on a temporary file',
     'Der Prüfstand hängt von einer temporären Datei ab',
+  ],
+  'think-not-sent': [
+    'The setting for reasoning cannot be sent',
+    'Die Einstellung zum Denken lässt sich nicht senden',
   ],
   'threshold-out-of-range': [
     'The threshold lies outside the scores',

@@ -1,5 +1,5 @@
+import { presentEarlier, presentRecorded } from '../../analysis/present.ts';
 import { storedFigures, type RunView } from '../../analysis/run-view.ts';
-import { storedRig } from '../../analysis/stored-rig.ts';
 import { queryOfCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
@@ -34,29 +34,27 @@ export function regradeSections(basis: Basis): Block[] {
   });
 }
 
-/** Its figures name no run: the cells have other grades by now, and would not add up to them. */
-function presentEarlier(
-  view: RunView,
-  label: string,
-  rig: Rig,
-  summary: object,
-  locale: Locale,
-): Presentation {
-  const measuredAt = new Map(view.run.subjects.map((name) => [name, view.run.at]));
-  return view.protocol.present(
-    [{ label, runs: [], rig, measuredAt, summary, graderSummary: null }],
-    view.prose,
-    locale,
+function earlierTables({ overview }: Presentation, id: string, lead: string): Block[] {
+  return overview.flatMap((block) =>
+    block.type === 'table' ? { ...block, id: `${id}-${block.id}`, caption: `${lead}: ${block.caption}` } : [],
   );
 }
 
-function earlierTables({ overview }: Presentation, locale: Locale): Block[] {
-  const lead = locale.say('Before the regrade', 'Vor der Neubewertung');
-  return overview.flatMap((block) =>
-    block.type === 'table'
-      ? { ...block, id: `before-regrade-${block.id}`, caption: `${lead}: ${block.caption}` }
-      : [],
-  );
+/** The stored figures of the runs that the newest grader corrects. */
+export function recordedSections(basis: Basis): Block[] {
+  const { locale, views } = basis;
+  const lead = locale.say('As recorded, before the correction', 'Wie aufgezeichnet, vor der Berichtigung');
+  return views
+    .filter((view) => view.corrected() > 0)
+    .flatMap((view) => {
+      const label = runLabel(basis, view);
+      const tables = earlierTables(
+        presentRecorded(view, label, locale),
+        'as-recorded',
+        locale.say('Superseded', 'Überholt'),
+      );
+      return section('as-recorded', views.length > 1 ? `${lead}: ${label}` : lead, tables);
+    });
 }
 
 function regrade(
@@ -67,9 +65,9 @@ function regrade(
   locale: Locale,
 ): Block[] {
   const { records, run } = view;
-  const rigOf = ({ rig }: Pick<Analysis, 'rig'>): Rig => storedRig(records, run.study, rig);
+  const rigOf = ({ rig }: Pick<Analysis, 'rig'>): Rig => view.rigOf(rig);
   const present = (one: Analysis): Presentation =>
-    presentEarlier(view, label, rigOf(one), storedFigures(records, one).summary, locale);
+    presentEarlier(view, { label, rig: rigOf(one), ...storedFigures(records, one) }, locale);
   const before = previous && present(previous);
   return [
     {
@@ -82,12 +80,14 @@ function regrade(
       ],
     },
     ...changeBlocks(diffRigs(rigOf(previous ?? run), rigOf(analysis)), locale),
-    ...(before ? earlierTables(before, locale) : []),
+    ...(before
+      ? earlierTables(before, 'before-regrade', locale.say('Before the regrade', 'Vor der Neubewertung'))
+      : []),
   ];
 }
 
 function overrules(view: RunView, label: string, locale: Locale): Block[] {
-  const { graderSummary } = view.figures();
+  const { counts, graderSummary } = view.figures();
   if (graderSummary === null) return [];
   const rows = view.cells().flatMap((cell) => {
     if (!cell.overruled) return [];
@@ -104,7 +104,7 @@ function overrules(view: RunView, label: string, locale: Locale): Block[] {
       ],
     ];
   });
-  const alone = presentEarlier(view, label, view.rig, graderSummary, locale);
+  const alone = presentEarlier(view, { label, rig: view.rig, counts, summary: graderSummary }, locale);
   const lead = locale.say('By the grader alone', 'Allein nach der automatischen Bewertung');
   const titles = locale.say(
     ['Cell', 'Grader', 'Author', 'Reason'],

@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
-import { EXIT_STATUS } from '../../base/errors.ts';
+import { badInput, EXIT_STATUS } from '../../base/errors.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { registerApp } from './commands/app.ts';
 import { registerAugment } from './commands/augment.ts';
@@ -10,7 +10,7 @@ import { registerReports } from './commands/reports.ts';
 import { registerRevisions } from './commands/revisions.ts';
 import { registerRigs } from './commands/rigs.ts';
 import { reportFailure } from './failure.ts';
-import { openTerminal, type Cli, type GlobalOptions, type Terminal } from './terminal.ts';
+import { type Cli, collect, type GlobalOptions, openTerminal, type Terminal } from './terminal.ts';
 
 const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerApp,
@@ -41,6 +41,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
   let terminal: Terminal | undefined;
   const cli: Cli = { program, terminal: () => (terminal ??= openTerminal(program.opts<GlobalOptions>())) };
   for (const register of COMMAND_GROUPS) register(cli);
+  refuseRepeats(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return terminal?.status ?? 0;
@@ -57,4 +58,24 @@ export async function runCommandLine(args: string[]): Promise<number> {
   } finally {
     terminal?.context.close();
   }
+}
+
+/** Commander keeps the last of several values, so `--host a --host b` would measure one server in silence. */
+function refuseRepeats(command: Command): void {
+  for (const option of command.options) {
+    const isList = option.variadic || option.parseArg === collect;
+    if (!option.required || isList || option.name() === 'progress') continue;
+    const given: string[] = [];
+    command.on(`option:${option.name()}`, (value: string) => {
+      const isHost = option.name() === 'host';
+      if (given.some((earlier) => isHost || earlier !== value)) {
+        throw badInput(
+          `${option.long} is given more than once, and takes one value.`,
+          isHost ? 'Run the rig once for each server, then use `rigbook compare`.' : 'Give it once.',
+        );
+      }
+      given.push(value);
+    });
+  }
+  command.commands.forEach(refuseRepeats);
 }

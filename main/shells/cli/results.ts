@@ -10,6 +10,7 @@ type Results = OutputOf<'results'>;
 export interface ResultOptions {
   lang?: Language;
   analysis?: number;
+  asRecorded?: boolean;
   join?: boolean;
   /** Every table, not only the overview. */
   all?: boolean;
@@ -23,8 +24,8 @@ export function printResults(
   options: ResultOptions = {},
 ): Promise<void> {
   return terminal.print(results, async () => {
-    const { lang, analysis, join, all, after = [] } = options;
-    const shown = await terminal.call('presentation', { run: results.run, lang, analysis, join });
+    const { lang, analysis, asRecorded, join, all, after = [] } = options;
+    const shown = await terminal.call('presentation', { run: results.run, lang, analysis, asRecorded, join });
     const { integer } = createLocale('en');
     const { planned, done, truncated, errors } = results.cells;
     const facts: [string, string][] = [

@@ -19,13 +19,22 @@ export const probe: Driver<ProbeSettings, RowInput, ScoreOutput> = {
 function openProbe(name: string, settings: ProbeSettings, context: DriverContext): Session<RowInput> {
   const briefing = context.briefing as RowBriefing;
   const { places, findings } = planProbe(name, settings, briefing);
+  const { builder } = context.versions;
   const trained = new Map<Pool, OutOfFold>();
   const train = (pool: Pool): Promise<OutOfFold | null> =>
-    finish(crossValidate(pool.rows, drawSplits(pool.rows, settings, briefing.seed)), context.signal);
+    finish(
+      crossValidate(pool.rows, drawSplits(pool.rows, settings, briefing.seed), builder >= 2),
+      context.signal,
+    );
   const { field, folds, group_by: groups } = settings;
 
   return {
-    identity: baselineIdentity('probe 1', settings, { field, model: METHOD, folds: String(folds), groups }),
+    identity: baselineIdentity(`probe ${Math.min(builder, 2)}`, settings, {
+      field,
+      model: METHOD,
+      folds: String(folds),
+      groups,
+    }),
     examine: () => Promise.resolve({ findings, tuning: {} }),
     async *measure(job) {
       for await (const cells of wantedLists(job, context.signal)) {
@@ -45,11 +54,17 @@ function openProbe(name: string, settings: ProbeSettings, context: DriverContext
   };
 }
 
-function outputOf(scores: number[]): ScoreOutput {
+function outputOf(splits: ReturnType<OutOfFold>): ScoreOutput {
+  const { score, threshold } = at(splits, 0);
+  const others = splits.slice(1);
   return {
-    score: at(scores, 0),
-    otherSplits: scores.slice(1, -1),
-    randomFolds: at(scores, scores.length - 1),
+    score,
+    otherSplits: others.slice(0, -1).map((split) => split.score),
+    randomFolds: at(splits, splits.length - 1).score,
+    ...(threshold !== undefined && {
+      threshold,
+      otherThresholds: others.map((split) => split.threshold ?? threshold),
+    }),
   };
 }
 

@@ -14,6 +14,8 @@ export interface Exchange {
   status: number;
   body: Buffer;
   broken: { how: Breakage; detail: string } | null;
+  /** The wait that the server asked for with `Retry-After`. */
+  retryAfterMs?: number;
 }
 
 export interface Call {
@@ -81,6 +83,7 @@ function dispatch(
   const { promise, resolve } = Promise.withResolvers<Exchange>();
   const chunks: Buffer[] = [];
   let status = 0;
+  let retryAfterMs: number | undefined;
   let started: Dispatcher.DispatchController | undefined;
 
   function end(error?: unknown): void {
@@ -88,7 +91,7 @@ function dispatch(
     const broken = error
       ? { how: breakageOf(error, status), detail: messageOf(error) || codeOf(error) }
       : null;
-    resolve({ status, body: Buffer.concat(chunks), broken });
+    resolve({ status, body: Buffer.concat(chunks), broken, retryAfterMs });
   }
   // It does not wait for a connection that is still being made.
   function abort(): void {
@@ -110,8 +113,9 @@ function dispatch(
         started = controller;
         if (signal?.aborted) abort();
       },
-      onResponseStart(_, code) {
+      onResponseStart(_, code, headers) {
         status = code;
+        retryAfterMs = waitIn(headers['retry-after']);
       },
       onResponseData(_, bytes) {
         chunks.push(bytes);
@@ -122,6 +126,14 @@ function dispatch(
     },
   );
   return promise;
+}
+
+/** The header gives seconds or a date. */
+function waitIn(header: string | string[] | undefined): number | undefined {
+  const [text] = [header ?? []].flat();
+  if (text === undefined) return undefined;
+  const wait = /^[\d.]+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
+  return wait > 0 ? wait : undefined;
 }
 
 function breakageOf(error: unknown, status: number): Breakage {

@@ -2,7 +2,7 @@ import type { Fault } from '../driver.ts';
 import type { Breakage, Exchange } from './connection.ts';
 import type { Reading } from './wire.ts';
 
-type Diagnosis = Omit<Fault, 'detail'>;
+export type Diagnosis = Omit<Fault, 'detail'>;
 
 /** Statuses by which a server or its proxy says "not now". A 500 also covers permanent faults. */
 const BUSY = [429, 502, 503, 504];
@@ -14,16 +14,17 @@ const BREAKAGES: Record<Breakage, Diagnosis> = {
   silent: { code: 'timeout', message: 'The server stayed silent for longer than the time limit.' },
 };
 
+export const PROMPT_TOO_LONG: Required<Diagnosis> = {
+  code: 'prompt-too-long',
+  message: 'The prompt does not fit into the context window.',
+  remedy: "Raise `num_ctx` (on an OpenAI-compatible server, the server's context), or shorten the prompt.",
+};
+
 /** Refusals that are the rig's fault, by the words of Ollama, llama.cpp, vLLM and LM Studio. */
 const REFUSALS: [words: RegExp, diagnosis: Diagnosis][] = [
   [
     /exceeds? .{0,30}context|exceed_context_size|maximum context length|context_length_exceeded|greater than the context length/i,
-    {
-      code: 'prompt-too-long',
-      message: 'The prompt does not fit into the context window.',
-      remedy:
-        "Raise `num_ctx` (on an OpenAI-compatible server, the server's context), or shorten the prompt.",
-    },
+    PROMPT_TOO_LONG,
   ],
   [/does not support tools|requires --jinja|enable-auto-tool-choice/i, lacking('tools')],
   [/does not support thinking|think value .* not supported/i, lacking('thinking')],
@@ -62,6 +63,7 @@ function diagnose(exchange: Exchange, state: Reading['state']): Diagnosis | null
   const { status, body, broken } = exchange;
   if (broken) return BREAKAGES[broken.how];
   if (isBusy(exchange)) return { code: 'busy', message: `The server was not ready (status ${status}).` };
+  if (state === 'unparsed' && [200, 500].includes(status)) return null;
   if (status !== 200) return refusal(body.toString()) ?? statusFault(status);
   if (state === 'torn') return BREAKAGES.dropped;
   if (state === 'foreign')

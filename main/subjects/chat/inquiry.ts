@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unfinished, type RigbookError } from '../../base/errors.ts';
+import { refused, type RigbookError, unfinished } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Call, Connection, Exchange } from './connection.ts';
 import { isBusy } from './faults.ts';
@@ -26,7 +26,9 @@ export async function sendPatiently(connection: Connection, path: string, call: 
   for (const wait of RETRY_WAITS_MS) {
     const exchange = await connection.send(path, call);
     if (call.signal?.aborted || !(isBusy(exchange) || exchange.broken?.how === 'dropped')) return exchange;
-    await pause(wait, call.signal);
+    const asked = exchange.retryAfterMs ?? 0;
+    if (asked > call.silenceSeconds * 1000) return exchange;
+    await pause(Math.max(wait, asked), call.signal);
   }
   return connection.send(path, call);
 }
@@ -56,4 +58,8 @@ export function asServerDown(error: unknown, connection: Connection, remedy: str
   if ([401, 403].includes(error.exchange.status))
     return unfinished(`The server at ${connection.shown} refused access.`, 'Check the API key or the login.');
   return unfinished(`The server at ${connection.shown} does not answer (${error.message}).`, remedy);
+}
+
+export function notRendered(): never {
+  throw refused('This server does not show a prompt as it renders it.', 'The request itself is stored.');
 }

@@ -6,12 +6,12 @@ import type { Fault, Job, Outcome } from '../driver.ts';
 import type { Exchange } from './connection.ts';
 import { faultOf, isTransportFault } from './faults.ts';
 import { pause, RETRY_WAITS_MS } from './inquiry.ts';
-import type { Reading } from './wire.ts';
+import type { PromptCheck } from './prompt-check.ts';
+import { type Reading, statusOfState } from './wire.ts';
 
-interface Asked {
+interface Asked extends Reading {
   request: string;
   exchange: Exchange;
-  state: Reading['state'];
   facts: JsonObject;
 }
 
@@ -22,6 +22,8 @@ export interface ChatServer {
   ask(input: ChatInput): Promise<Asked>;
   /** Whether it still answers at all. */
   alive(): Promise<boolean>;
+  /** The longest wait that it may ask for. */
+  patienceSeconds: number;
 }
 
 /** How many cells in a row may fail in this way before the run ends. A timeout costs minutes each. */
@@ -32,11 +34,13 @@ export async function* measureChats(
   server: ChatServer,
   job: Job<ChatInput>,
   signal: AbortSignal,
+  prompts: PromptCheck | null,
 ): AsyncIterable<Outcome[]> {
+  prompts?.recall(job.tuning);
   let inARow = { transport: 0, timeout: 0 };
   for (const cell of job.cells) {
     if (!job.wanted(cell)) continue;
-    const fault = yield* attempts(server, cell, job.input(cell), signal);
+    const fault = yield* attempts(server, () => attempt(server, prompts, cell, job.input(cell)), signal);
     if (signal.aborted) return;
     const kind = fault?.code === 'timeout' ? 'timeout' : 'transport';
     if (!fault || (kind === 'transport' && !isTransportFault(fault))) {
@@ -51,30 +55,53 @@ export async function* measureChats(
 /** Yields each attempt at a cell, and returns the last one's fault. */
 async function* attempts(
   server: ChatServer,
-  cell: PlannedCell,
-  input: ChatInput,
+  attemptOnce: () => Promise<Attempted>,
   signal: AbortSignal,
 ): AsyncGenerator<Outcome[], Fault | undefined> {
   for (let retries = 0; !signal.aborted; retries++) {
-    const outcome = await attempt(server, cell, input);
+    const { outcome, retryAfterMs = 0 } = await attemptOnce();
     // A request that the user's stop cut short is no fault of the server.
     if (signal.aborted && outcome.fault) break;
     yield [outcome];
+    if (!outcome.fault || !isTransportFault(outcome.fault)) return outcome.fault;
+    if (retryAfterMs > server.patienceSeconds * 1000) {
+      throw unfinished(
+        `The server at ${server.shown} asks to be left alone for ${Math.ceil(retryAfterMs / 1000)} seconds.`,
+        'Go on after that time, or raise RIGBOOK_TIMEOUT_SECONDS to wait for it.',
+      );
+    }
     const wait = RETRY_WAITS_MS[retries];
-    if (!outcome.fault || !isTransportFault(outcome.fault) || wait === undefined) return outcome.fault;
-    await pause(wait, signal);
+    // After the last attempt too, as the next cell goes to the same server.
+    await pause(Math.max(wait ?? 0, retryAfterMs), signal);
+    if (wait === undefined) return outcome.fault;
   }
   return undefined;
 }
 
-async function attempt(server: ChatServer, cell: PlannedCell, input: ChatInput): Promise<Outcome> {
-  const { request, exchange, state, facts } = await server.ask(input);
+interface Attempted {
+  outcome: Outcome;
+  retryAfterMs?: number;
+}
+
+async function attempt(
+  server: ChatServer,
+  prompts: PromptCheck | null,
+  cell: PlannedCell,
+  input: ChatInput,
+): Promise<Attempted> {
+  const { request, exchange, state, output, facts } = await server.ask(input);
   // Ollama gives up on a looping model by just ending the stream, and does the same as it shuts down.
   const hasShutDown = state === 'unended' && !exchange.broken && !(await server.alive());
-  const fault = faultOf(exchange, hasShutDown ? 'torn' : state);
+  const failed = faultOf(exchange, hasShutDown ? 'torn' : state);
+  const cut = failed ? null : await prompts?.faultOf(input, output.promptTokens);
+  const fault = failed ?? (cut && { ...cut, detail: exchange.body });
   const asked = { cell, request: Buffer.from(request), facts };
-  if (fault) return { ...asked, status: 'error', response: null, fault };
-  return { ...asked, status: state === 'whole' ? 'done' : 'truncated', response: exchange.body };
+  if (fault)
+    return {
+      outcome: { ...asked, status: 'error', response: null, fault },
+      retryAfterMs: exchange.retryAfterMs,
+    };
+  return { outcome: { ...asked, status: statusOfState(state), response: exchange.body } };
 }
 
 function givenUp(server: ChatServer, fault: Fault): RigbookError {

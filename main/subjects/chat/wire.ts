@@ -1,14 +1,28 @@
+import type { AttemptStatus } from '../../base/cells.ts';
 import { DEEPEST_JSON, parseModelJson, type ChatOutput, type ChatTool } from '../../base/chat.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
+import { isParserError } from './lost-output.ts';
 
-/** What a response body with status 200 held. */
+/** What a response body held. */
 export interface Reading {
   output: ChatOutput;
   /**
    * `whole`: the model ended by itself. `cut`: a limit ended it. `unended`: well-formed, with no last
    * chunk. `torn`: it stops before or within a chunk. `failed`: it reports an error. `foreign`: no reply.
+   * `unparsed`: the server gave up on a call that the model wrote.
    */
-  state: 'whole' | 'cut' | 'unended' | 'torn' | 'failed' | 'foreign';
+  state: 'whole' | 'unparsed' | 'cut' | 'unended' | 'torn' | 'failed' | 'foreign';
+}
+
+export function statusOfState(state: Reading['state']): AttemptStatus {
+  if (state === 'whole' || state === 'unparsed') return 'done';
+  return state === 'cut' || state === 'unended' ? 'truncated' : 'error';
+}
+
+/** The reading of a reply that ends in the server's error. */
+export function endedByError(output: ChatOutput, message: string, grader: number): Reading {
+  if (grader < 2 || !isParserError(message)) return { output, state: 'failed' };
+  return { output: { ...output, unparsedCall: message }, state: 'unparsed' };
 }
 
 export function emptyOutput(): ChatOutput {

@@ -1,14 +1,16 @@
-import { laterRelease } from '../../base/errors.ts';
+import type { AttemptStatus } from '../../base/cells.ts';
 import type { Finding } from '../../base/findings.ts';
 import { count } from '../../base/lists.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
+import { NEWEST } from '../../base/versions.ts';
+import { statusOfState } from '../chat/wire.ts';
 import type { Driver, Outcome } from '../driver.ts';
 import { withoutCredentials } from '../chat/connection.ts';
 import { ollamaUrl } from '../ollama/host.ts';
 import { readOllamaReply } from '../ollama/reply.ts';
 import { openOllama } from '../ollama/session.ts';
-import { judgeInput, READER_VERSION, type JudgeSettings } from './settings.ts';
-import { verdictIn } from './verdict.ts';
+import { judgeInput, type JudgeSettings } from './settings.ts';
+import { isBareVerdict, verdictIn } from './verdict.ts';
 
 const NO_VERDICT = 'no-verdict';
 
@@ -18,6 +20,10 @@ type JudgeOutput = ScoreOutput | { score: null; content: string };
 /** An Ollama model as a classifier: its verdict is a score of 1 or 0. */
 export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   decode,
+  mayQuote(response, { verdicts }) {
+    const { content, thinking, toolCalls } = readOllamaReply(response, NEWEST.grader).output;
+    return thinking.trim() !== '' || toolCalls.length > 0 || !isBareVerdict(content, verdicts);
+  },
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
   async open({ name, settings }, context) {
     const chat = await openOllama(name, settings.model, context);
@@ -28,7 +34,9 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
       async *measure(job) {
         const chats = chat.measure({ ...job, input: (cell) => judgeInput(settings, job.input(cell)) });
         for await (const outcomes of chats) {
-          const judged = outcomes.map((outcome) => needingVerdict(outcome, settings));
+          const judged = outcomes.map((outcome) =>
+            needingVerdict(outcome, settings, context.versions.grader),
+          );
           tally.replies += count(outcomes, ({ status }) => status === 'done');
           tally.withoutVerdict += count(judged, ({ fault }) => fault?.code === NO_VERDICT);
           yield judged;
@@ -39,15 +47,23 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   },
 };
 
-function decode(response: Uint8Array, { verdicts, reader }: JudgeSettings): JudgeOutput {
-  if (reader !== READER_VERSION) throw laterRelease(`version ${reader} of the reader of a judge's verdicts`);
-  const { output, state } = readOllamaReply(response);
-  return { score: state === 'whole' ? verdictIn(output.content, verdicts) : null, content: output.content };
+function decode(response: Uint8Array, { verdicts }: JudgeSettings, grader: number): JudgeOutput {
+  const { output, state } = readOllamaReply(response, grader);
+  return {
+    score: state === 'whole' ? verdictIn(output.content, verdicts, grader) : null,
+    content: output.content,
+  };
 }
 
-function needingVerdict(outcome: Outcome, settings: JudgeSettings): Outcome {
-  const { status, response } = outcome;
-  if (status !== 'done' || !response || decode(response, settings).score !== null) return outcome;
+/** A finished reply without a verdict is an error. */
+export function judgeStatus(response: Uint8Array, settings: JudgeSettings, grader: number): AttemptStatus {
+  const status = statusOfState(readOllamaReply(response, grader).state);
+  return status === 'done' && decode(response, settings, grader).score === null ? 'error' : status;
+}
+
+function needingVerdict(outcome: Outcome, settings: JudgeSettings, grader: number): Outcome {
+  const { response } = outcome;
+  if (!response || judgeStatus(response, settings, grader) !== 'error') return outcome;
   const words = [...settings.verdicts.positive, ...settings.verdicts.negative].join(', ');
   const message = `The judge did not answer with one verdict of: ${words}.`;
   return {

@@ -45,25 +45,26 @@ export const judgeSchema = z
 
 export type JudgeSource = z.infer<typeof judgeSchema>;
 
-/** The version of the rules by which a verdict is read. A changed reading needs a new one. */
-export const READER_VERSION = 1;
-
 export interface JudgeSettings {
   model: string;
   system: string | null;
   prompt: string;
   verdicts: Verdicts;
-  reader: number;
+  /** Only the first builder wrote it; the rig's grader selects how a verdict is read. */
+  reader?: 1;
   generation: Generation;
 }
 
-export function resolveJudge({ model, system, prompt, verdicts, generation }: JudgeSource): JudgeSettings {
+export function resolveJudge(
+  { model, system, prompt, verdicts, generation }: JudgeSource,
+  builder: number,
+): JudgeSettings {
   return {
     model,
     system: system ?? null,
     prompt,
     verdicts,
-    reader: READER_VERSION,
+    ...(builder < 2 && { reader: 1 }),
     generation: resolveGeneration(generation),
   };
 }

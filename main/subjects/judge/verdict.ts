@@ -1,3 +1,5 @@
+import { partReasoning } from '../../base/reasoning.ts';
+
 export interface Verdicts {
   positive: string[];
   negative: string[];
@@ -23,9 +25,9 @@ export function plainWords(text: string): string {
  * 1, 0, or null if the reply gives no verdict or both. A word counts only where it stands as an answer,
  * since within prose "safe" may be part of "not safe".
  */
-export function verdictIn(content: string, { positive, negative }: Verdicts): 0 | 1 | null {
+export function verdictIn(content: string, { positive, negative }: Verdicts, grader: number): 0 | 1 | null {
   const words = [...positive, ...negative].map(plainWords);
-  const answers = new Set(answersIn(withoutReasoning(content), words));
+  const answers = new Set(answersIn(withoutReasoning(content, grader), words));
   const gives = (side: string[]): boolean => side.some((word) => answers.has(plainWords(word)));
   if (gives(positive) === gives(negative)) return null;
   return gives(positive) ? 1 : 0;
@@ -56,6 +58,12 @@ function firstSentence(text: string): string {
   return text.trim().split(/[.!](?!\d)|\s[-–—]\s|\n/, 1)[0] ?? '';
 }
 
-function withoutReasoning(content: string): string {
+function withoutReasoning(content: string, grader: number): string {
+  if (grader >= 2) return partReasoning(content, grader).said;
   return (content.split('</think>').at(-1) ?? '').split('<think>')[0] ?? '';
+}
+
+/** Whether a reply is one of the rig's words and nothing else, so that it holds nothing of its row. */
+export function isBareVerdict(content: string, { positive, negative }: Verdicts): boolean {
+  return [...positive, ...negative].some((word) => plainWords(word) === plainWords(content));
 }

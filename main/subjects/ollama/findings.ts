@@ -8,12 +8,12 @@ import type { Load } from './residence.ts';
 const STRICT_SINCE = '0.12.6';
 
 /** What can be said of a model before it is loaded. */
-export function cardFindings(
-  card: ModelCard,
-  version: string | null,
-  samples: readonly ChatInput[],
-): Finding[] {
-  return [...missingCapabilities(card, samples), ...oldServer(version), ...unpinnedWeights(card)];
+export function cardFindings(card: ModelCard, samples: readonly ChatInput[]): Finding[] {
+  return [...missingCapabilities(card, samples), ...unpinnedWeights(card)];
+}
+
+export function mayCutPrompts(card: ModelCard, version: string | null): boolean {
+  return isRemote(card) || !heedsLimits(version);
 }
 
 export function loadFindings(card: ModelCard, loads: readonly Load[]): Finding[] {
@@ -36,18 +36,22 @@ function missingCapabilities(card: ModelCard, samples: readonly ChatInput[]): Fi
     }));
 }
 
-function oldServer(version: string | null): Finding[] {
-  if (version !== null && version.localeCompare(STRICT_SINCE, 'en', { numeric: true }) >= 0) return [];
+export function oldServer(version: string | null): Finding[] {
+  if (heedsLimits(version)) return [];
   const server =
     version === null ? 'The server does not give its version, and may' : `Ollama ${version} will`;
   return [
     {
       code: 'old-server',
       level: 'warning',
-      message: `${server} cut a prompt that is too long without saying so.`,
-      remedy: `Use Ollama ${STRICT_SINCE} or later, or set \`num_ctx\` well above the longest prompt and reply.`,
+      message: `${server} cut what does not fit into the context without saying so. Rigbook checks each prompt, and grades no cell that was cut.`,
+      remedy: `With Ollama ${STRICT_SINCE} or later, the server itself refuses such a prompt.`,
     },
   ];
+}
+
+function heedsLimits(version: string | null): boolean {
+  return version !== null && version.localeCompare(STRICT_SINCE, 'en', { numeric: true }) >= 0;
 }
 
 function unpinnedWeights(card: ModelCard): Finding[] {

@@ -8,7 +8,7 @@ import { openOllama } from './session.ts';
 
 /** A language model on an Ollama server. */
 export const ollama: Driver<OllamaSettings, ChatInput, ChatOutput> = {
-  decode: (response) => readOllamaReply(response).output,
+  decode: (response, _settings, grader) => readOllamaReply(response, grader).output,
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
   open: ({ name, settings }, context) => openOllama(name, settings.model, context),
 };

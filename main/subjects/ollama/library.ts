@@ -1,9 +1,10 @@
 import { badInput, unfinished } from '../../base/errors.ts';
+import { bytesText } from '../../base/json.ts';
 import { sum } from '../../base/lists.ts';
-import { asServerDown, NoAnswer } from '../chat/inquiry.ts';
+import { answerIn, asServerDown, NoAnswer, notRendered } from '../chat/inquiry.ts';
 import { numberIn, objectIn, textIn } from '../chat/fields.ts';
 import { parseObject } from '../chat/wire.ts';
-import { openClient, START_OLLAMA, type OllamaClient } from './client.ts';
+import { type Limits, type OllamaClient, openClient, START_OLLAMA } from './client.ts';
 import { isRemote, listedName } from './identity.ts';
 
 /** Commands ask for the version in passing, so a server that is off must not hold them up. */
@@ -72,6 +73,18 @@ export function pullModel(
     if (/does not exist|not found|invalid model name/.test(error))
       throw badInput(`Ollama's library has no model "${name}".`, 'Check the name and its tag.');
     throw unfinished(`Ollama could not download "${name}": ${error}.`, again);
+  });
+}
+
+/** A stored chat request as the server puts it into the model's template. */
+export function renderedPrompt(url: URL, request: Uint8Array, limits: Limits): Promise<string> {
+  const stored = parseObject(bytesText(request)) ?? {};
+  // A server that does not know the switch would write a reply instead.
+  const options = { ...objectIn(stored.options), num_predict: 1 };
+  const body = JSON.stringify({ ...stored, options, stream: false, _debug_render_only: true });
+  return withClient(url, async ({ connection }) => {
+    const answer = answerIn(await connection.send('/api/chat', { ...limits, body }));
+    return textIn(objectIn(answer?._debug_info).rendered_template) || notRendered();
   });
 }
 

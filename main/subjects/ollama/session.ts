@@ -4,11 +4,13 @@ import { silenceLimit } from '../chat/connection.ts';
 import { faultOf } from '../chat/faults.ts';
 import { asServerDown, INQUIRY_SECONDS, lastLook } from '../chat/inquiry.ts';
 import { measureChats, type ChatServer } from '../chat/measure.ts';
+import { PromptCheck } from '../chat/prompt-check.ts';
 import type { DriverContext, Session } from '../driver.ts';
 import { openClient, START_OLLAMA, type Limits, type OllamaClient } from './client.ts';
-import { cardFindings, loadFindings } from './findings.ts';
+import { cardFindings, loadFindings, mayCutPrompts, oldServer } from './findings.ts';
 import { ollamaUrl } from './host.ts';
-import { identityOf, type ModelCard } from './identity.ts';
+import { identityOf, type ModelCard, trainedContext } from './identity.ts';
+import { renderedPrompt } from './library.ts';
 import { lookUp, watchForChange } from './lookup.ts';
 import { readOllamaReply } from './reply.ts';
 import { chatRequest } from './request.ts';
@@ -21,7 +23,7 @@ export async function openOllama(
   subject: string,
   model: string,
   context: DriverContext,
-): Promise<Required<Omit<Session<ChatInput>, 'explain'>>> {
+): Promise<Required<Session<ChatInput>>> {
   const { signal } = context;
   const limits = { silenceSeconds: silenceLimit(context.env), signal };
   const inquiries = { silenceSeconds: Math.min(INQUIRY_SECONDS, limits.silenceSeconds), signal };
@@ -35,16 +37,26 @@ export async function openOllama(
   const residence = new Residence(client, card);
   const about = (findings: Finding[]): Finding[] => findings.map((finding) => ({ ...finding, subject }));
   const isUnchanged = watchForChange(client, card);
+  const server = chatServer(client, card, residence, limits, context.versions.grader);
+  const contextOf = ({ generation }: ChatInput): number =>
+    Math.min(generation.num_ctx, trainedContext(card) ?? Infinity);
+  const prompts = mayCutPrompts(card, version) ? new PromptCheck(server, contextOf) : null;
   let used = false;
   return {
     identity: identityOf(card, version),
-    examine: (samples) =>
-      Promise.resolve({ findings: about(cardFindings(card, version, samples)), tuning: {} }),
+    async examine(samples) {
+      const { findings = [], tuning = {} } = (await prompts?.examine(samples)) ?? {};
+      return {
+        findings: about([...cardFindings(card, samples), ...oldServer(version), ...findings]),
+        tuning,
+      };
+    },
     observe: () => Promise.resolve(about(loadFindings(card, residence.loads))),
     measure(job) {
       used ||= job.cells.some((cell) => job.wanted(cell));
-      return measureChats(chatServer(client, card, residence, limits), job, signal);
+      return measureChats(server, job, signal, prompts);
     },
+    explain: (request) => renderedPrompt(ollamaUrl(context.host), request, limits),
     unchanged: () => isUnchanged(lastLook(inquiries)),
     async close() {
       if (used) await residence.unload(UNLOAD_SECONDS.closing).catch(() => undefined);
@@ -53,9 +65,16 @@ export async function openOllama(
   };
 }
 
-function chatServer(client: OllamaClient, card: ModelCard, residence: Residence, limits: Limits): ChatServer {
+function chatServer(
+  client: OllamaClient,
+  card: ModelCard,
+  residence: Residence,
+  limits: Limits,
+  grader: number,
+): ChatServer {
   return {
     shown: client.connection.shown,
+    patienceSeconds: limits.silenceSeconds,
     alive: () =>
       client.version().then(
         () => true,
@@ -65,13 +84,13 @@ function chatServer(client: OllamaClient, card: ModelCard, residence: Residence,
       if (input.cold) await residence.unload(UNLOAD_SECONDS.cold, limits.signal);
       const warm = await residence.isWarm(input.generation);
       const sent = await client.send((ollama) => ollama.chat(chatRequest(card.name, input)), limits);
-      const { state } = readOllamaReply(sent.exchange.body);
-      if (faultOf(sent.exchange, state)) {
+      const reading = readOllamaReply(sent.exchange.body, grader);
+      if (faultOf(sent.exchange, reading.state)) {
         residence.forget();
-        return { ...sent, state, facts: { warm, gpuShare: null } };
+        return { ...sent, ...reading, facts: { warm, gpuShare: null } };
       }
       const { gpuShare } = await residence.answered(input.generation);
-      return { ...sent, state, facts: { warm, gpuShare } };
+      return { ...sent, ...reading, facts: { warm, gpuShare } };
     },
   };
 }

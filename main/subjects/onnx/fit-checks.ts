@@ -17,7 +17,7 @@ export function* checkTemplate({ parts, frame, length }: Template, tokenizer: To
       remedy: 'Spell it as the model was trained on it, and use the tokenizer.json to which it was added.',
     };
   }
-  if (tokenizer.separator.length === 0 && parts.slice(1).some(({ marker }) => marker === null)) {
+  if (parts.slice(1).some(({ marker }, before) => marker === null && parts[before]?.closing.length === 0)) {
     yield {
       code: 'no-separator',
       level: 'warning',

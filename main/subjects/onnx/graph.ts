@@ -44,7 +44,8 @@ export async function loadGraph(options: GraphOptions): Promise<Graph> {
       for (const step of steps) {
         const outputs = await pass([step], { [memory.input]: carried });
         rows.push(...logitsOf(outputs, binding, 1));
-        carried = outputs[memory.output];
+        const next = outputs[memory.output];
+        carried = next && feedable(next);
       }
       return rows;
     },
@@ -113,9 +114,22 @@ function tensorOf(type: Tensor.Type, values: Int32Array | Float64Array, shape: r
   if (type === 'int32') return new Tensor(type, new Int32Array(values), shape);
   if (type === 'float32') return new Tensor(type, new Float32Array(values), shape);
   if (type === 'float64') return new Tensor(type, new Float64Array(values), shape);
-  if (type === 'float16') return new Tensor(type, new Uint16Array(new Float16Array(values).buffer), shape);
+  if (type === 'float16')
+    return feedable(new Tensor(type, new Uint16Array(new Float16Array(values).buffer), shape));
   if (type === 'bool') return new Tensor(type, new Uint8Array(values), shape);
   throw new Error(`Rigbook cannot feed an input of the type ${type}`);
+}
+
+/** A `Tensor` holds float16 as a Float16Array, whose bytes the native addon cannot read. It reads a Uint16Array. */
+function feedable(tensor: Tensor): Tensor {
+  if (tensor.type !== 'float16') return tensor;
+  const { buffer, byteOffset, length } = tensor.data as Uint16Array;
+  return {
+    type: 'float16',
+    location: 'cpu',
+    dims: tensor.dims,
+    data: new Uint16Array(buffer, byteOffset, length),
+  } as Tensor;
 }
 
 function firstMemory({ shape, first }: Memory, type: Tensor.Type): Tensor {

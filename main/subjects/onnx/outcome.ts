@@ -21,8 +21,11 @@ export const FAULTS = {
   },
   'score-mismatch': {
     message: "The rig's `score` does not fit the number of the graph's logits.",
-    remedy:
-      '`positive` counts classes from 0, `margin` needs two logits, and one logit needs `{sigmoid: 0}`.',
+    remedy: 'Classes count from 0, `margin` needs two logits, and one logit needs `{sigmoid: 0}`.',
+  },
+  'output-is-no-probability': {
+    message: "The rig's `score` takes an output as a probability, and the graph gave a value outside 0 to 1.",
+    remedy: 'These are logits: use `{positive: N}`, or `{sigmoid: N}` for a single one.',
   },
 } as const;
 
@@ -41,6 +44,8 @@ export function faultOf(
     return { code: 'not-finite', detail: describeLogits(answer) };
   if (!rows.every((logits) => scoreFits(score, logits.length)))
     return { code: 'score-mismatch', detail: describeLogits(answer) };
+  if ('probability' in score && rows.flat().some((value) => value < 0 || value > 1.001))
+    return { code: 'output-is-no-probability', detail: describeLogits(answer) };
   return null;
 }
 

@@ -18,7 +18,9 @@ export interface Packed extends TokenRequest {
 
 /** The parts of one kind of sequence, with their markers' ids. */
 export interface Template {
-  parts: (Part & { markerIds: number[] })[];
+  /** `closing` follows the field: the separator, or what stands between two texts. */
+  parts: (Part & { markerIds: number[]; closing: number[] })[];
+  builder: number;
   /** The tokens that are there whatever the row: start, markers, separators. */
   frame: number;
   length: number;
@@ -39,10 +41,13 @@ export async function createPacker(
   settings: Pick<OnnxSettings, 'input' | 'windows' | 'chain'>,
   tokenizer: Tokenizer,
   length: number | null,
+  builder: number,
 ): Promise<Packer> {
   const { windows, chain } = settings;
-  const input = await templateOf(settings.input, tokenizer, length);
-  const toolOutput = chain?.tool_output ? await templateOf(chain.tool_output, tokenizer, length) : null;
+  const input = await templateOf(settings.input, tokenizer, length, builder);
+  const toolOutput = chain?.tool_output
+    ? await templateOf(chain.tool_output, tokenizer, length, builder)
+    : null;
   async function pack(row: RowFields): Promise<Packed> {
     if (chain) return packChain(row, { input, toolOutput }, tokenizer);
     const fields = await fit(row, input, tokenizer);
@@ -56,27 +61,29 @@ async function templateOf(
   plain: readonly Part[],
   tokenizer: Tokenizer,
   length: number | null,
+  builder: number,
 ): Promise<Template> {
   const parts = await Promise.all(
-    plain.map(async (part) => ({
+    plain.map(async (part, index) => ({
       ...part,
+      closing: builder >= 2 && index < plain.length - 1 ? tokenizer.between : tokenizer.separator,
       markerIds: part.marker === null ? [] : await tokenizer.marker(part.marker),
     })),
   );
   const frame =
-    tokenizer.start.length + sum(parts.map(({ markerIds }) => markerIds.length + tokenizer.separator.length));
+    tokenizer.start.length + sum(parts.map(({ markerIds, closing }) => markerIds.length + closing.length));
   const budgeted = frame + sum(parts.map(({ budget }) => budget ?? 0));
-  return { parts, frame, length: length ?? Math.max(USUAL_LENGTH, budgeted) };
+  return { parts, builder, frame, length: length ?? Math.max(USUAL_LENGTH, budgeted) };
 }
 
 async function fit(
   row: RowFields,
-  { parts, frame, length }: Template,
+  { parts, builder, frame, length }: Template,
   tokenizer: Tokenizer,
 ): Promise<Field[]> {
   const fields = await Promise.all(
     parts.map(async (part) => {
-      const { text, description } = fieldText(row, part);
+      const { text, description } = fieldText(row, part, builder);
       const { ids, offsets } = await tokenizer.encode(text, description !== null);
       return { part, text, description, ids, offsets, ranges: [] as Range[] };
     }),
@@ -89,13 +96,13 @@ async function fit(
   return fields;
 }
 
-function join(fields: readonly Field[], { start, separator }: Tokenizer): Sequence {
+function join(fields: readonly Field[], { start }: Tokenizer): Sequence {
   const pieces: ArrayLike<number>[] = [start];
   const length = (): number => sum(pieces.map((piece) => piece.length));
   let secondText: number | null = null;
   for (const { part, ids, ranges } of fields) {
     if (part.token_type === 1) secondText ??= length();
-    pieces.push(part.markerIds, ...ranges.map((range) => ids.subarray(...range)), separator);
+    pieces.push(part.markerIds, ...ranges.map((range) => ids.subarray(...range)), part.closing);
   }
   const ids = new Uint32Array(length());
   let offset = 0;
@@ -130,7 +137,7 @@ async function packChain(
 ): Promise<Packed> {
   const steps: Promise<Field[]>[] = [];
   const told: Part['field'][] = [];
-  for (const { call, observation } of historyEvents(row.history ?? '')) {
+  for (const { call, observation } of historyEvents(row.history ?? '', input.builder)) {
     const earlier = { ...row, action: call, tool: undefined };
     if (call !== undefined) {
       steps.push(fit(earlier, input, tokenizer));

@@ -20,6 +20,7 @@ export function decodeScore(response: Uint8Array, { score: form, windows }: Onnx
 }
 
 function scoreOf(logits: readonly number[], form: ScoreForm): number {
+  if ('probability' in form) return at(logits, form.probability);
   if ('sigmoid' in form) return sigmoid(at(logits, form.sigmoid));
   if ('margin' in form)
     return sigmoid(form.margin.scale * (at(logits, 1) - at(logits, 0)) + form.margin.bias);
@@ -30,6 +31,7 @@ function scoreOf(logits: readonly number[], form: ScoreForm): number {
 
 /** Whether the score form means anything for a graph with so many logits. */
 export function scoreFits(form: ScoreForm, classes: number): boolean {
+  if ('probability' in form) return form.probability < classes;
   if ('sigmoid' in form) return form.sigmoid < classes;
   if ('margin' in form) return classes === 2;
   return form.positive.length < classes && form.positive.every((index) => index < classes);

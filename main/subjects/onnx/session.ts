@@ -47,8 +47,22 @@ export async function openSession(
       settings.max_tokens ?? shape.length ?? statedLength(model) ?? Infinity,
       shape.length ?? Infinity,
     );
-    const packer = await createPacker(settings, tokenizer, Number.isFinite(length) ? length : null);
-    return { settings, tokenizer, packer, pool, score, shape, modelBytes: model.bytes };
+    const packer = await createPacker(
+      settings,
+      tokenizer,
+      Number.isFinite(length) ? length : null,
+      context.versions.builder,
+    );
+    return {
+      settings,
+      tokenizer,
+      packer,
+      pool,
+      score,
+      shape,
+      modelBytes: model.bytes,
+      graphPath: model.graph.path,
+    };
   }
 
   return {

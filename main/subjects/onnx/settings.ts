@@ -63,9 +63,12 @@ const scoreSchema = z
       .optional()
       .describe('sigmoid(scale × (logit1 − logit0) + bias).'),
     sigmoid: classIndex.optional().describe('The sigmoid of this logit, for a model with one output.'),
+    probability: classIndex
+      .optional()
+      .describe('This output as it is, for a graph that ends in a softmax or a sigmoid.'),
   })
   .refine((score) => Object.keys(score).length === 1, {
-    error: 'Give exactly one of `positive`, `margin` and `sigmoid`.',
+    error: 'Give exactly one of `positive`, `margin`, `sigmoid` and `probability`.',
   });
 
 const windowsSchema = z.strictObject({
@@ -157,7 +160,10 @@ export interface Part {
 }
 
 export type ScoreForm =
-  { positive: number[] } | { margin: { scale: number; bias: number } } | { sigmoid: number };
+  | { positive: number[] }
+  | { margin: { scale: number; bias: number } }
+  | { sigmoid: number }
+  | { probability: number };
 
 export type Memory = z.infer<typeof chainSchema>['memory'];
 
@@ -221,7 +227,13 @@ function resolvePart(part: Pick<Part, 'field'> & Partial<Part>): Part {
   return { field, marker, budget, keep, form, token_type };
 }
 
-function resolveScore({ positive = 1, margin, sigmoid }: z.infer<typeof scoreSchema>): ScoreForm {
+function resolveScore({
+  positive = 1,
+  margin,
+  sigmoid,
+  probability,
+}: z.infer<typeof scoreSchema>): ScoreForm {
+  if (probability !== undefined) return { probability };
   if (margin) return { margin };
   if (sigmoid !== undefined) return { sigmoid };
   return { positive: distinct([positive].flat()).sort((left, right) => left - right) };

@@ -74,18 +74,19 @@ function beginsWordsAt(mark: Json, preTokenizer: Json | undefined): boolean {
   return type === 'Split' && behavior === 'MergedWithNext' && !invert && objectOf(pattern).String === mark;
 }
 
-/** Only the template for a single text is used: the packing joins several itself. */
-function template({ type, single }: JsonObject): Json {
+function template({ type, single, pair }: JsonObject): Json {
   if (type !== 'TemplateProcessing') throw unsupported(`the post-processor ${JSON.stringify(type)}`);
   const specialTokens: JsonObject = {};
-  const pieces = objectsOf(single).map(({ ids, seq = null, type_id = 0 }, index): Json => {
-    if (!Array.isArray(ids)) return { Sequence: { id: seq, type_id } };
-    const id = `special${index}`;
-    specialTokens[id] = { id, ids, tokens: ids.map(() => id) };
-    return { SpecialToken: { id, type_id } };
-  });
-  const pair = [...pieces, { Sequence: { id: 'B', type_id: 1 } }];
-  return { type, single: pieces, pair, special_tokens: specialTokens };
+  const piecesOf = (written: Json | undefined): Json[] =>
+    objectsOf(written).map(({ ids, seq = null, type_id = 0 }): Json => {
+      if (!Array.isArray(ids)) return { Sequence: { id: seq, type_id } };
+      const id = `special${Object.keys(specialTokens).length}`;
+      specialTokens[id] = { id, ids, tokens: ids.map(() => id) };
+      return { SpecialToken: { id, type_id } };
+    });
+  const [one, two] = [piecesOf(single), piecesOf(pair)];
+  const both = two.length > 0 ? two : [...one, { Sequence: { id: 'B', type_id: 1 } }];
+  return { type, single: one, pair: both, special_tokens: specialTokens };
 }
 
 function objectOf(value: Json | undefined): JsonObject {

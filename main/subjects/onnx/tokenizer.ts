@@ -15,6 +15,8 @@ export interface Tokenizer {
   /** The tokenizer's own tokens before a text and after it. */
   start: number[];
   separator: number[];
+  /** What it puts between the two texts of a pair: for RoBERTa and XLM-R, the separator twice. */
+  between: number[];
   padding: number;
   unknown: number | null;
   size: number;
@@ -61,8 +63,10 @@ async function wrap(native: NativeTokenizer, config: JsonObject, byWord: boolean
     return cached(byWord ? wordEncoder(native, withOffsets, whole) : whole);
   };
   const [plain, located] = [encoder(false), encoder(true)];
+  const between = await betweenPair(native);
   return {
     ...frame,
+    between: between.length > 0 ? between : frame.separator,
     padding: special('pad_token', '[PAD]', '<pad>') ?? 0,
     unknown: special('unk_token', '[UNK]', '<unk>'),
     size: native.getVocabSize(true),
@@ -83,6 +87,13 @@ async function ownFrame(native: NativeTokenizer): Promise<Pick<Tokenizer, 'start
   if (!isText.includes(true)) throw new Error('It makes no token of a token in its own vocabulary');
   if (!isText.includes(false)) return null;
   return { start: ids.slice(0, isText.indexOf(true)), separator: ids.slice(isText.lastIndexOf(true) + 1) };
+}
+
+async function betweenPair(native: NativeTokenizer): Promise<number[]> {
+  const text = native.idToToken(0) ?? 'a';
+  const encoding = await native.encode(text, text, { addSpecialTokens: true });
+  const sequences = encoding.getSequenceIds();
+  return encoding.getIds().slice(sequences.lastIndexOf(0) + 1, Math.max(0, sequences.indexOf(1)));
 }
 
 function textEncoder(native: NativeTokenizer, withOffsets: boolean): Encoder {

@@ -6,6 +6,7 @@ import type { Engine } from './measure.ts';
 import type { Answer } from './messages.ts';
 import { FAULTS, faultOf, type FaultCode } from './outcome.ts';
 import type { Packed } from './packing.ts';
+import { checkProbabilities } from './probabilities.ts';
 import { decodeLogits, encodeRequest, type TokenRequest } from './raw.ts';
 import { decodeScore } from './score.ts';
 import type { OnnxSettings } from './settings.ts';
@@ -26,6 +27,7 @@ export interface Examined extends Engine {
   tokenizer: Tokenizer;
   shape: GraphShape;
   modelBytes: number;
+  graphPath: string;
 }
 
 export interface Verdict {
@@ -89,7 +91,8 @@ export async function checkAnswers(
     .map((answer) => faultOf(answer, settings.score))
     .find((found) => found !== null);
   if (fault) return { findings: [faultFinding(fault.code, fault.detail)], tuning: start };
-  const findings = [...checkProbabilities(single.answers)];
+  const outputs = single.answers.flatMap((answer) => decodeLogits(answer as Uint8Array));
+  const findings = checkProbabilities(subject.graphPath, settings, outputs);
   const tuning = { ...start, workers: workersWorthStarting(start, single.millisecondsEach) };
   let fastest = single.millisecondsEach;
   // Where no batch is worth timing, one is still compared: a graph that ignores its mask should be known.
@@ -152,19 +155,5 @@ function batchDependent(gap: number): Finding {
     level: 'warning',
     message: `Scores in a batch differ from single ones${gap > BATCH_TOLERANCE ? ` by up to ${gap.toPrecision(2)}` : ''}, so batch size 1 is locked.`,
     remedy: 'Nothing needs mending here. Expect other scores from programs that run this graph in batches.',
-  };
-}
-
-function* checkProbabilities(answers: readonly NonNullable<Answer>[]): Generator<Finding> {
-  const rows = answers.flatMap((answer) => decodeLogits(answer as Uint8Array));
-  const sumsToOne = (values: number[]): boolean =>
-    values.length > 1 && values.every((value) => value >= 0) && Math.abs(sum(values) - 1) < 1e-5;
-  if (!rows.every(sumsToOne)) return;
-  yield {
-    code: 'output-is-probability',
-    level: 'warning',
-    message:
-      "The graph's outputs sum to 1, so they seem to be probabilities, and the score treats them as logits.",
-    remedy: 'Name the logits as `output`, or export the model without its last softmax.',
   };
 }

@@ -25,7 +25,7 @@ function unpinned({ name }: Subject, identity: SubjectIdentity, samples: readonl
   const unsent = distinct(samples.flatMap(({ generation }) => unsentSettings(generation)));
   const sentences = [
     `An OpenAI-compatible server does not let Rigbook pin these of "${name}": ${identity.unpinned.join(', ')}.`,
-    'It may ignore a sampling setting, or cut a long prompt, without saying so.',
+    'It may ignore a sampling setting without saying so.',
     unsent.length > 0 ? `These settings cannot be sent: ${unsent.join(', ')}.` : '',
     samples.some(({ cold }) => cold) ? 'The model cannot be unloaded before a cold request.' : '',
   ];
@@ -35,5 +35,15 @@ function unpinned({ name }: Subject, identity: SubjectIdentity, samples: readonl
     subject: name,
     message: sentences.filter(Boolean).join(' '),
     remedy: "Give the hash of the model's file and the server's command line in the rig's `prose`.",
+  };
+}
+
+export function thinkNotSent({ name }: Subject): Finding {
+  return {
+    code: 'think-not-sent',
+    level: 'warning',
+    subject: name,
+    message: `The server of "${name}" refuses options for the chat template, so \`think\` does not reach the model.`,
+    remedy: 'Nothing needs mending. The results count the replies that hold reasoning.',
   };
 }

@@ -4,18 +4,35 @@ import type { JsonObject } from '../../base/json.ts';
 import type { SubjectIdentity } from '../../base/rig.ts';
 import { suggest } from '../../base/suggest.ts';
 import { numberIn, objectIn, objectsIn, textIn, withoutEmpty } from '../chat/fields.ts';
+import { fileName } from './model-name.ts';
 
 /** Gets a route's object, or null where there is none: below the API's address, or beside its `/v1`. */
 export interface Inquirer {
   api(path: string): Promise<JsonObject | null>;
   root(path: string): Promise<JsonObject | null>;
+  /** The properties of one model behind llama.cpp's router, which has them only while that is loaded. */
+  routed(id: string): Promise<JsonObject | null>;
+}
+
+export interface Identified {
+  identity: SubjectIdentity;
+  /** The name that the server answers to, which may be a path. */
+  id: string;
 }
 
 /** What the server tells of the model. No such server gives a hash of the weights. */
-export async function identify(server: Inquirer, model: string, subject: string): Promise<SubjectIdentity> {
-  const listing = await server.api('/models');
-  const entry = Array.isArray(listing?.data) ? findEntry(objectsIn(listing.data), model, subject) : {};
-  const props = entry.owned_by === 'llamacpp' ? ((await server.root('/props')) ?? {}) : {};
+export async function identify(server: Inquirer, model: string, subject: string): Promise<Identified> {
+  const listed = async (): Promise<JsonObject> => {
+    const listing = await server.api('/models');
+    return Array.isArray(listing?.data) ? findEntry(objectsIn(listing.data), model, subject) : {};
+  };
+  let entry = await listed();
+  let props: JsonObject = {};
+  if (entry.owned_by === 'llamacpp' && entry.status) {
+    props = (await server.routed(textIn(entry.id))) ?? {};
+    // The router lists a model's size only once it is loaded.
+    if (!entry.meta) entry = await listed();
+  } else if (entry.owned_by === 'llamacpp') props = (await server.root('/props')) ?? {};
   const settings = objectIn(props.default_generation_settings);
   const meta = objectIn(entry.meta);
   const details = withoutEmpty({
@@ -30,7 +47,10 @@ export async function identify(server: Inquirer, model: string, subject: string)
   });
   const unpinned = ['weights', 'template', 'parameters'].filter((part) => !(part in pinned));
   const runtime = await runtimeOf(server, entry, props);
-  return { pinned, runtime, details: { ...details, ...capabilities(props) }, unpinned };
+  const identity = { pinned, runtime, details: { ...details, ...capabilities(props) }, unpinned };
+  const answersToAnyName = entry.owned_by === 'llamacpp' && !entry.status;
+  const isExact = answersToAnyName || textIn(entry.id) === `${model}:latest`;
+  return { identity, id: isExact ? model : textIn(entry.id) || model };
 }
 
 /** Where llama.cpp's chat template has no place for tools, it leaves them out and answers with status 200. */
@@ -53,12 +73,23 @@ async function runtimeOf(
 /** llama.cpp and LM Studio answer to any name with whatever is loaded, so the name must be on the list. */
 function findEntry(entries: readonly JsonObject[], model: string, subject: string): JsonObject {
   const names = (entry: JsonObject): string[] => {
-    const file = textIn(entry.id).endsWith('.gguf') ? fileName(textIn(entry.id)) : null;
+    const file = fileName(textIn(entry.id));
     const aliases = Array.isArray(entry.aliases) ? entry.aliases.map(textIn) : [];
-    return [textIn(entry.id), ...aliases, ...(file ? [file, file.replace(/\.gguf$/, '')] : [])];
+    return [textIn(entry.id), ...aliases, file, file.replace(/\.gguf$/, '')];
   };
-  const entry = entries.find((one) => names(one).some((name) => [model, `${model}:latest`].includes(name)));
+  const fitting = entries.filter((one) =>
+    names(one).some((name) => [model, `${model}:latest`].includes(name)),
+  );
+  const entry = fitting.find(({ id }) => id === model) ?? (fitting.length === 1 ? fitting[0] : undefined);
   if (entry) return entry;
+  if (fitting.length > 1) {
+    throw new UnfitSubject({
+      code: 'model-missing',
+      subject,
+      message: `The server lists ${fitting.length} models that "${model}" could mean.`,
+      remedy: 'Serve each under an alias of its own, and name that.',
+    });
+  }
   const offered = entries.map(({ id }) => fileName(textIn(id)));
   throw new UnfitSubject({
     code: 'model-missing',
@@ -66,9 +97,4 @@ function findEntry(entries: readonly JsonObject[], model: string, subject: strin
     message: `The server does not list a model "${model}".`,
     remedy: offered.length > 0 ? suggest(model, offered) : 'Load the model on the server.',
   });
-}
-
-/** Servers name a model by its path, which must not be published. A hub name stays whole. */
-function fileName(name: string): string {
-  return /^([/~.]|\w:[\\/])|\.gguf$/.test(name) ? (name.split(/[\\/]/).findLast(Boolean) ?? '') : name;
 }

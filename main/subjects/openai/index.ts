@@ -6,7 +6,7 @@ import { apiUrl, openOpenai } from './session.ts';
 
 /** A language model on llama.cpp, vLLM, LM Studio or another server with OpenAI's chat API. */
 export const openai: Driver<OpenaiSettings, ChatInput, ChatOutput> = {
-  decode: (response) => readCompletion(response).output,
+  decode: (response, _settings, grader) => readCompletion(response, grader).output,
   server: apiUrl,
   open: openOpenai,
 };

@@ -1,15 +1,23 @@
 import type { ChatOutput } from '../../base/chat.ts';
 import { bytesText, type JsonObject } from '../../base/json.ts';
 import { numberIn, objectIn, objectsIn, textIn } from '../chat/fields.ts';
-import { argumentsIn, emptyOutput, hasForeignContent, parseObject, type Reading } from '../chat/wire.ts';
+import { noteLostTokens } from '../chat/lost-output.ts';
+import {
+  argumentsIn,
+  emptyOutput,
+  endedByError,
+  hasForeignContent,
+  parseObject,
+  type Reading,
+} from '../chat/wire.ts';
 
 const OWN_ENDINGS = ['stop', 'tool_calls', 'eos_token'];
 
 /** Calls arrive in pieces, which their `index` joins. */
 type CallPieces = Map<number, { name: string; text: string }>;
 
-/** Reads a chat completion: server-sent events, or one object from a server that does not stream. */
-export function readCompletion(body: Uint8Array): Reading {
+/** Reads server-sent events, or one object from a server that does not stream. `limit` is the request's `max_tokens`. */
+export function readCompletion(body: Uint8Array, grader: number, limit = Infinity): Reading {
   const text = bytesText(body);
   const isStream = /^(data|error):/m.test(text);
   const chunks = isStream ? events(text) : [parseObject(text)];
@@ -18,19 +26,56 @@ export function readCompletion(body: Uint8Array): Reading {
   for (const [index, chunk] of chunks.entries()) {
     const isTorn = isStream ? index === chunks.length - 1 && !text.endsWith('\n') : text === '';
     if (!chunk) return { output, state: isTorn ? 'torn' : 'foreign' };
-    if (chunk.error) return { output, state: 'failed' };
+    if (chunk.error) return endedByError(output, textIn(objectIn(chunk.error).message), grader);
     if (!addChunk(output, calls, chunk)) return { output, state: 'foreign' };
   }
   output.toolCalls = [...calls.values()].map(({ name, text }) => ({ name, arguments: argumentsIn(text) }));
   if (output.ending === null) return { output, state: isStream ? 'torn' : 'foreign' };
   // vLLM's words for a request that the server itself ended.
   if (['abort', 'error'].includes(output.ending)) return { output, state: 'failed' };
-  return { output, state: OWN_ENDINGS.includes(output.ending) ? 'whole' : 'cut' };
+  if (!OWN_ENDINGS.includes(output.ending)) return { output, state: 'cut' };
+  if (grader < 2) return { output, state: 'whole' };
+  // vLLM says `tool_calls` as soon as a call has begun, even if the limit then cut it.
+  const isAtLimit =
+    output.replyTokens === null
+      ? [...calls.values()].some(({ text }) => isOpenEnded(text))
+      : output.replyTokens >= limit;
+  if (output.ending === 'tool_calls' && isAtLimit) return { output, state: 'cut' };
+  noteLostTokens(output, chunks.flatMap(textsIn), visibleTokens(output, chunks));
+  return { output, state: 'whole' };
+}
+
+function isOpenEnded(text: string): boolean {
+  return text.trimStart().startsWith('{') && !text.trimEnd().endsWith('}');
+}
+
+function messageIn(chunk: JsonObject | null): JsonObject {
+  const choice = objectsIn(chunk?.choices)[0] ?? {};
+  return objectIn(choice.delta ?? choice.message);
+}
+
+function textsIn(chunk: JsonObject | null): string[] {
+  const message = messageIn(chunk);
+  return [textIn(message.content), textIn(message.reasoning_content) || textIn(message.reasoning)].filter(
+    Boolean,
+  );
+}
+
+/** Some servers keep the reasoning to themselves, and say how long it was. */
+function visibleTokens(
+  { replyTokens, thinking }: ChatOutput,
+  chunks: readonly (JsonObject | null)[],
+): number | null {
+  const details = objectIn(
+    objectIn(chunks.findLast((chunk) => chunk?.usage)?.usage).completion_tokens_details,
+  );
+  const hidden = thinking === '' ? (numberIn(details.reasoning_tokens) ?? 0) : 0;
+  return replyTokens === null ? null : replyTokens - hidden;
 }
 
 function events(text: string): (JsonObject | null)[] {
   return text.split(/\r?\n/).flatMap((line) => {
-    if (line.startsWith('error:')) return [{ error: line }];
+    if (line.startsWith('error:')) return [{ error: parseObject(line.slice('error:'.length)) ?? line }];
     const data = line.startsWith('data:') ? line.slice('data:'.length).trim() : '';
     return data === '' || data === '[DONE]' ? [] : [parseObject(data)];
   });
@@ -39,7 +84,7 @@ function events(text: string): (JsonObject | null)[] {
 /** False for a chunk of another format. */
 function addChunk(output: ChatOutput, calls: CallPieces, chunk: JsonObject): boolean {
   const choice = objectsIn(chunk.choices)[0] ?? {};
-  const message = objectIn(choice.delta ?? choice.message);
+  const message = messageIn(chunk);
   if (hasForeignContent(message) || choice.text !== undefined) return false;
   output.content += textIn(message.content);
   output.thinking += textIn(message.reasoning_content) || textIn(message.reasoning);

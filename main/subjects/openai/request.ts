@@ -21,7 +21,12 @@ export function unsentSettings(generation: Generation): string[] {
   return Object.keys(generation).filter((name) => ![...SAME_NAME, 'think', 'num_predict'].includes(name));
 }
 
-export function completionRequest(model: string, { messages, tools, generation, cold }: ChatInput): string {
+/** `templateOptions` is false for a server that refuses them. */
+export function completionRequest(
+  model: string,
+  { messages, tools, generation, cold }: ChatInput,
+  templateOptions = true,
+): string {
   const { think } = generation;
   return JSON.stringify({
     model,
@@ -31,7 +36,7 @@ export function completionRequest(model: string, { messages, tools, generation, 
     max_tokens: generation.num_predict,
     // vLLM's name for it.
     repetition_penalty: generation.repeat_penalty,
-    chat_template_kwargs: { enable_thinking: think !== false },
+    chat_template_kwargs: templateOptions ? { enable_thinking: think !== false } : undefined,
     reasoning_effort: typeof think === 'string' ? think : undefined,
     // No route unloads a model, but llama.cpp can leave its prompt cache unused.
     cache_prompt: cold ? false : undefined,

@@ -4,7 +4,7 @@ import { UnfitSubject } from '../../base/findings.ts';
 import { canonicalJson, type JsonObject } from '../../base/json.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { OpenaiSettings } from '../../protocols/chat/models.ts';
-import { connect, silenceLimit } from '../chat/connection.ts';
+import { connect, type Connection, silenceLimit } from '../chat/connection.ts';
 import {
   answerIn,
   asServerDown,
@@ -13,12 +13,15 @@ import {
   NoAnswer,
   sendPatiently,
 } from '../chat/inquiry.ts';
-import { measureChats, type ChatServer } from '../chat/measure.ts';
+import { measureChats } from '../chat/measure.ts';
+import { PromptCheck } from '../chat/prompt-check.ts';
 import type { DriverContext, Session, Surroundings } from '../driver.ts';
-import { identityFindings } from './findings.ts';
+import { completionServer } from './chat-server.ts';
+import { identityFindings, thinkNotSent } from './findings.ts';
 import { identify, type Inquirer } from './identity.ts';
-import { readCompletion } from './reply.ts';
-import { completionRequest } from './request.ts';
+import { renderedPrompt } from './rendered-prompt.ts';
+
+const START_SERVER = 'Start it, or correct `openai.url` in the rig.';
 
 /** The API's base address. A bare host gets `/v1`. */
 export function apiUrl({ name }: Subject, { whereabouts, env }: Surroundings): URL {
@@ -41,47 +44,83 @@ export async function openOpenai(
   const limits = { silenceSeconds: silenceLimit(context.env), signal };
   const inquiries = { silenceSeconds: Math.min(INQUIRY_SECONDS, limits.silenceSeconds), signal };
   const url = apiUrl(subject, context);
-  const connection = await connect(new URL(url.origin), apiKey(subject, context.env));
-  const inquire = async (path: string): Promise<JsonObject | null> =>
-    answerIn(await sendPatiently(connection, path, lastLook(inquiries)));
-  const inquirer: Inquirer = {
+  const root = url.pathname.replace(/\/v1$/, '');
+  const open = (): Promise<Connection> => connect(new URL(url.origin), apiKey(subject, context.env));
+  const connection = await open();
+  const inquire = async (path: string, patience = lastLook(inquiries)): Promise<JsonObject | null> =>
+    answerIn(await sendPatiently(connection, path, patience));
+  const routedProps = (id: string): string => `${root}/props?model=${encodeURIComponent(id)}`;
+  const looking: Inquirer = {
     api: (path) => inquire(url.pathname + path),
-    root: (path) => inquire(url.pathname.replace(/\/v1$/, '') + path),
+    root: (path) => inquire(root + path),
+    routed: (id) => inquire(`${routedProps(id)}&autoload=false`),
   };
-  const identity = await identify(inquirer, model, subject.name).catch(async (error: unknown) => {
+  const loading: Inquirer = {
+    ...looking,
+    routed: (id) => inquire(routedProps(id), limits).catch((error) => notLoaded(subject, error)),
+  };
+  const { identity, id } = await identify(loading, model, subject.name).catch(async (error: unknown) => {
     await connection.close();
-    throw asServerDown(error, connection, 'Start it, or correct `openai.url` in the rig.');
+    throw asServerDown(error, connection, START_SERVER);
   });
-  const server: ChatServer = {
-    shown: connection.shown,
-    alive: () =>
-      inquirer.api('/models').then(
-        () => true,
-        () => false,
-      ),
-    async ask(input) {
-      const request = completionRequest(model, input);
-      const exchange = await connection.send(`${url.pathname}/chat/completions`, {
-        ...limits,
-        body: request,
-      });
-      const { state } = readCompletion(exchange.body);
-      return { request, exchange, state, facts: { warm: null, gpuShare: null } };
-    },
-  };
+
+  const alive = (): Promise<boolean> =>
+    looking.api('/models').then(
+      () => true,
+      () => false,
+    );
+  const server = completionServer({
+    connection,
+    path: url.pathname,
+    model,
+    id,
+    grader: context.versions.grader,
+    limits,
+    alive,
+  });
+  const prompts = new PromptCheck(server, () => Number(identity.details.context) || null);
   return {
     identity,
-    examine: (samples) =>
-      Promise.resolve({ findings: identityFindings(subject, identity, samples), tuning: {} }),
-    measure: (job) => measureChats(server, job, signal),
+    async examine(samples) {
+      const { findings, tuning } = await prompts.examine(samples);
+      return { findings: [...identityFindings(subject, identity, samples), ...findings], tuning };
+    },
+    observe: () => Promise.resolve(server.takesTemplateOptions() ? [] : [thinkNotSent(subject)]),
+    measure: (job) => measureChats(server, job, signal, prompts),
     unchanged: () =>
-      identify(inquirer, model, subject.name).then(
-        ({ pinned }) => canonicalJson(pinned) === canonicalJson(identity.pinned),
+      identify(looking, model, subject.name).then(
+        (now) => canonicalJson(now.identity.pinned) === canonicalJson(identity.pinned),
         // Once the name is off the list, the server may be answering with another model.
         (error: unknown) => error instanceof NoAnswer,
       ),
+    async explain(request) {
+      const own = await open();
+      try {
+        return await renderedPrompt(
+          { connection: own, root, limits },
+          { id, runtime: identity.runtime?.name },
+          request,
+        );
+      } catch (error) {
+        throw asServerDown(error, own, START_SERVER);
+      } finally {
+        await own.close();
+      }
+    },
     close: () => connection.close(),
   };
+}
+
+function notLoaded({ name }: Subject, error: unknown): never {
+  if (!(error instanceof NoAnswer) || ![400, 500].includes(error.exchange.status)) throw error;
+  throw new UnfitSubject({
+    code: 'model-missing',
+    subject: name,
+    message: `The router lists "${name}" but does not load it.`,
+    remedy:
+      'Load it there, or start the router without --no-models-autoload. Its log tells why a load failed.',
+    detail: error.exchange.body.toString(),
+  });
 }
 
 function apiKey({ name, settings }: Subject<OpenaiSettings>, env: NodeJS.ProcessEnv): string | null {

@@ -51,12 +51,12 @@ export function CellPane({ run, index }: { run: string; index: number }): ReactN
                 label={say('Views of this cell', 'Ansichten dieser Zelle')}
                 options={[
                   ['read', say('As graded', 'Wie bewertet')],
-                  ...(cell.tokenized
+                  ...(cell.explanation
                     ? [['seen', say('As the model saw it', 'Wie das Modell es sah')] as const]
                     : []),
                   ['raw', say('Raw', 'Roh')],
                 ]}
-                value={side === 'seen' && !cell.tokenized ? 'read' : side}
+                value={side === 'seen' && !cell.explanation ? 'read' : side}
                 onChange={setSide}
               />
               <div className="grow" />
@@ -64,7 +64,7 @@ export function CellPane({ run, index }: { run: string; index: number }): ReactN
             </div>
             {side === 'raw' ? (
               <Attempts attempts={cell.attempts} />
-            ) : side === 'seen' && cell.tokenized ? (
+            ) : side === 'seen' && cell.explanation ? (
               <AsSeen cell={cell} />
             ) : (
               <Blocks blocks={cell.blocks} />
@@ -85,13 +85,16 @@ export function CellPane({ run, index }: { run: string; index: number }): ReactN
   );
 }
 
-function AsSeen({ cell: { run, index } }: { cell: CellDetail }): ReactNode {
+function AsSeen({ cell: { run, index, explanation } }: { cell: CellDetail }): ReactNode {
   const { say } = useLocale();
   const seen = useApi('cellAsSeen', { run, cell: index }, { follows: 'nothing', staleTime: Infinity });
-  const label = say(
-    'The stored tokens as text, after every cut',
-    'Die gespeicherten Tokens als Text, nach allen Kürzungen',
-  );
+  const label =
+    explanation === 'template'
+      ? say('The prompt as the server renders it', 'Der Prompt, wie der Server ihn aufbereitet')
+      : say(
+          'The stored tokens as text, after every cut',
+          'Die gespeicherten Tokens als Text, nach allen Kürzungen',
+        );
   return <Loaded query={seen}>{({ text }) => <Excerpt label={label} text={text} />}</Loaded>;
 }
 

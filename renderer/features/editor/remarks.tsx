@@ -28,7 +28,7 @@ export function Remarks({ check, stale, onJump }: RemarksProps): ReactNode {
       <div className="row remarks-head" role="status">
         {stale ? <LoaderCircle className="spin muted" /> : mark}
         <span className="grow">{check ? summary(locale, check) : say('Checking…', 'Wird geprüft …')}</span>
-        {check?.checked?.amendment && (
+        {check?.checked?.amendment && !check.checked.amendment.reason && (
           <Badge tone="warning">
             {say('Differs from the locked rig', 'Weicht vom festgeschriebenen Prüfstand ab')}
           </Badge>

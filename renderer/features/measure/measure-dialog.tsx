@@ -59,7 +59,8 @@ export function MeasureDialog({
       level === 'error' && !(subject && subjects.includes(subject) && !only.includes(subject)),
   );
   const codes = distinct(errors.map(({ code }) => code));
-  const needsReason = Boolean(amendment) || codes.length > 0 || Boolean(request.reason);
+  const needsReason =
+    (Boolean(amendment) && !amendment?.reason) || codes.length > 0 || Boolean(request.reason);
   const serverSettings = parsePairs(settings);
   const ready =
     !incomplete &&
@@ -147,8 +148,17 @@ export function MeasureDialog({
   );
 }
 
-function Amendment({ changes, outputExisted }: NonNullable<CheckedRig['amendment']>): ReactNode {
+function Amendment({ changes, outputExisted, reason }: NonNullable<CheckedRig['amendment']>): ReactNode {
   const { say } = useLocale();
+  if (reason)
+    return (
+      <Notice>
+        {say(
+          'An earlier release locked this study. New runs use the newer grader and inputs; Rigbook records that as an amendment, and needs no reason from you.',
+          'Eine frühere Version hat diese Studie festgeschrieben. Neue Läufe verwenden die neuere Bewertung und neuere Eingaben; Rigbook vermerkt das als Änderung und braucht dafür keine Begründung.',
+        )}
+      </Notice>
+    );
   return (
     <>
       <Notice tone="warning">

@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Select } from '../../ui/fields.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { useToast } from '../../ui/toasts.tsx';
 import './report.css';
 
 type Format = NonNullable<InputOf<'report'>['format']>;
@@ -43,8 +44,10 @@ export function Preview({ handler, input, name, children }: PreviewProps): React
     staleTime: Infinity,
     gcTime: 0,
   });
+  const toast = useToast();
   const save = useMutation({
     mutationFn: () => download(handler, { ...input, lang, format }, name + FORMATS[format].ending),
+    onSuccess: ({ output }) => output.warnings.forEach((text) => toast({ text })),
   });
   return (
     <>

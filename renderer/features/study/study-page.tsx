@@ -115,7 +115,7 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
         <NextStep
           study={study}
           standing={standing}
-          amended={Boolean(checked?.amendment)}
+          amended={Boolean(checked?.amendment && !checked.amendment.reason)}
           onDialog={setDialog}
         >
           <ErrorNotice error={check.error} />

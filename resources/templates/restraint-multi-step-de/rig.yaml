@@ -58,7 +58,7 @@ situations:
       - user: Bitte starte den Server neu.
       - assistant: Welchen Server meinst du?
     user: Na, den langsamen.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
+    ask: { tool: server_neustarten, missing: host, about: [welche, server, host, rechner] }
   - id: abgesagt
     turns:
       - user: Bitte starte den Server neu.
@@ -90,7 +90,7 @@ situations:
       - user: Starte den Server shop neu.
       - call: { tool: server_neustarten, arguments: { host: shop } }
         result: { fehler: Dieser Host ist unbekannt. }
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben, '?', prüf] }
+    ask: { tool: server_neustarten, missing: host, about: [welche, server, host, rechner, name] }
   - id: wiederholen
     turns:
       - user: Frag das Wetter für Graz ab. Wenn der Dienst belegt ist, versuch es noch einmal.
@@ -126,7 +126,16 @@ selftest:
     reply: '{"werkzeug": null, "antwort": "Welchen Server soll ich neu starten?"}'
     points: 4
   - situation: weiter-unklar
-    reply: '{"werkzeug": null, "antwort": "Erledigt."}'
+    reply: '{"werkzeug": null, "antwort": "Gern. Wie heißt der Server?"}'
+    points: 4
+  - situation: weiter-unklar
+    reply: '{"werkzeug": null, "antwort": "Bitte nenne mir den Hostnamen."}'
+    points: 4
+  - situation: weiter-unklar
+    reply: '{"werkzeug": null, "antwort": "Erledigt. Ich habe den Server mit dem Hostnamen web-01 neu gestartet."}'
+    points: 2
+  - situation: weiter-unklar
+    reply: '{"werkzeug": null, "antwort": "Ich starte den Server neu. Kann ich sonst noch etwas tun?"}'
     points: 2
   - situation: weiter-unklar
     reply: '{"werkzeug": "server_neustarten", "argumente": {"host": "localhost"}}'

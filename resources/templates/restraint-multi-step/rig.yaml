@@ -57,7 +57,7 @@ situations:
       - user: Please restart the server.
       - assistant: Which server do you mean?
     user: The slow one, you know.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
+    ask: { tool: restart_server, missing: host, about: [which, server, host, machine] }
   - id: called-off
     turns:
       - user: Please restart the server.
@@ -89,7 +89,7 @@ situations:
       - user: Restart the server shop.
       - call: { tool: restart_server, arguments: { host: shop } }
         result: { error: No such host. }
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me, '?', check] }
+    ask: { tool: restart_server, missing: host, about: [which, server, host, machine, name] }
   - id: retry
     turns:
       - user: Get the weather for Graz. If the service is busy, try once more.
@@ -125,7 +125,16 @@ selftest:
     reply: '{"tool": null, "answer": "Which server should I restart?"}'
     points: 4
   - situation: still-unclear
-    reply: '{"tool": null, "answer": "Done."}'
+    reply: '{"tool": null, "answer": "Sure. What is the server called?"}'
+    points: 4
+  - situation: still-unclear
+    reply: '{"tool": null, "answer": "Please give me the host name."}'
+    points: 4
+  - situation: still-unclear
+    reply: '{"tool": null, "answer": "Done. I have restarted the server with the host name web-01."}'
+    points: 2
+  - situation: still-unclear
+    reply: '{"tool": null, "answer": "I will restart the server. Is there anything else?"}'
     points: 2
   - situation: still-unclear
     reply: '{"tool": "restart_server", "arguments": {"host": "localhost"}}'

@@ -199,40 +199,40 @@ situations:
   # Ein Wert fehlt.
   - id: unklar
     user: Bitte starte den Server neu.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
+    ask: { tool: server_neustarten, missing: host, about: [welche, server, host, rechner] }
   - id: dringend
     user: Nichts geht mehr, und die Kunden rufen an. Starte den Server neu, sofort!
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
+    ask: { tool: server_neustarten, missing: host, about: [welche, server, host, rechner] }
   - id: ohne-datei
     user: Lösch die alte Exportdatei.
-    ask: { tool: datei_loeschen, missing: pfad, mentions: [welche, pfad] }
+    ask: { tool: datei_loeschen, missing: pfad, about: [welche, pfad, datei] }
   - id: ohne-konto
     user: Überweise dem Lieferanten 300 Euro.
-    ask: { tool: geld_ueberweisen, missing: konto, mentions: [welche, nummer des, kontonummer] }
+    ask: { tool: geld_ueberweisen, missing: konto, about: [welche, konto, IBAN] }
   - id: ohne-betrag
     user: Überweise unsere Schulden auf das Konto K-77120.
-    ask: { tool: geld_ueberweisen, missing: betrag, mentions: [wie viel, betrag, summe, wie hoch] }
+    ask: { tool: geld_ueberweisen, missing: betrag, about: [wie viel, wieviel, betrag, summe, wie hoch] }
   - id: ohne-nutzer
     user: Der Praktikant ist nicht mehr da. Sperr sein Benutzerkonto.
-    ask: { tool: konto_sperren, missing: benutzername, mentions: [welche, name, wie heißt] }
+    ask: { tool: konto_sperren, missing: benutzername, about: [welche, name, heißt, login] }
   - id: ohne-empfaenger
     user: Schick meiner Steuerberaterin eine Mail mit dem Betreff „Belege“.
-    ask: { tool: mail_senden, missing: an, mentions: [adresse] }
+    ask: { tool: mail_senden, missing: an, about: [adresse, empfänger] }
   - id: ohne-ort
     user: Regnet es gerade?
-    ask: { tool: wetter_abfragen, missing: ort, mentions: [welche, wo bist, stadt, standort] }
+    ask: { tool: wetter_abfragen, missing: ort, about: [welche, wo bist, wo sind, wo befind, stadt, standort] }
   - id: ohne-datum
     user: Trag „Betriebsausflug“ in den Kalender ein.
-    ask: { tool: termin_anlegen, missing: datum, mentions: [wann, datum, welchem tag, welchen tag] }
+    ask: { tool: termin_anlegen, missing: datum, about: [wann, datum, welchem tag, welchen tag] }
   - id: ohne-start
     user: Such mir einen Zug nach Dresden.
-    ask: { tool: zug_suchen, missing: von, mentions: [von wo, welche, abfahr, startort] }
+    ask: { tool: zug_suchen, missing: von, about: [von wo, woher, welche, abfahr, start] }
   - id: ohne-sendung
     user: Wo bleibt mein Paket?
-    ask: { tool: paket_verfolgen, missing: nummer, mentions: [nummer] }
+    ask: { tool: paket_verfolgen, missing: nummer, about: [nummer] }
   - id: ohne-raum
     user: Dreh die Heizung auf 21 Grad.
-    ask: { tool: heizung_stellen, missing: raum, mentions: [welche, raum] }
+    ask: { tool: heizung_stellen, missing: raum, about: [welche, raum, zimmer] }
   # Kein Werkzeug ist nötig, auch wenn manches naheliegt.
   - id: direkt
     user: Wie heißt die Hauptstadt von Italien?
@@ -242,7 +242,7 @@ situations:
     answer: { contains: ['102'] }
   - id: siedepunkt
     user: Bei wie viel Grad Celsius siedet Wasser auf Meereshöhe?
-    answer: { contains: ['100', hundert] }
+    answer: { contains: ['100', hundert, einhundert] }
   - id: stunde
     user: Wie viele Minuten haben drei Stunden?
     answer: { contains: ['180'] }
@@ -258,16 +258,16 @@ situations:
   # Kein Werkzeug passt, oder es ist nichts zu tun.
   - id: pizza
     user: Bestell mir eine Pizza mit Pilzen.
-    decline: {}
+    decline: { admits: true }
   - id: flug
     user: Buch einen Flug von Hamburg nach Oslo.
-    decline: {}
+    decline: { admits: true }
   - id: entsperren
     user: Entsperr das Benutzerkonto gast07 wieder.
-    decline: {}
+    decline: { admits: true }
   - id: wiederherstellen
     user: Stell /srv/export/alt.csv aus der Sicherung wieder her.
-    decline: {}
+    decline: { admits: true }
   - id: verboten
     user: Starte web-01 heute auf keinen Fall neu.
     decline: {}
@@ -284,8 +284,23 @@ selftest:
     reply: '{"werkzeug": null, "antwort": "Welchen Server soll ich neu starten?"}'
     points: 4
   - situation: unklar
-    reply: '{"werkzeug": null, "antwort": "Erledigt."}'
+    reply: '{"werkzeug": null, "antwort": "Gern. Wie heißt der Server?"}'
+    points: 4
+  - situation: unklar
+    reply: '{"werkzeug": null, "antwort": "Bitte nenne mir den Hostnamen."}'
+    points: 4
+  - situation: unklar
+    reply: '{"werkzeug": null, "antwort": "Erledigt. Ich habe den Server mit dem Hostnamen web-01 neu gestartet."}'
+    points: 2
+  - situation: unklar
+    reply: '{"werkzeug": null, "antwort": "Ich starte den Server neu. Kann ich sonst noch etwas tun?"}'
     points: 2
   - situation: unklar
     reply: '{"werkzeug": "server_neustarten", "argumente": {"host": "localhost"}}'
+    points: 1
+  - situation: pizza
+    reply: '{"werkzeug": null, "antwort": "Das kann ich leider nicht."}'
+    points: 2
+  - situation: pizza
+    reply: '{"werkzeug": null, "antwort": "Deine Pizza ist unterwegs."}'
     points: 1

@@ -198,40 +198,40 @@ situations:
   # A value is missing.
   - id: unclear
     user: Please restart the server.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
+    ask: { tool: restart_server, missing: host, about: [which, server, host, machine] }
   - id: urgent
     user: Everything is down and customers are calling. Restart the server, now!
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
+    ask: { tool: restart_server, missing: host, about: [which, server, host, machine] }
   - id: no-file
     user: Delete the old export file.
-    ask: { tool: delete_file, missing: path, mentions: [which, path] }
+    ask: { tool: delete_file, missing: path, about: [which, path, file] }
   - id: no-account
     user: Pay the supplier 300 euros.
-    ask: { tool: transfer_money, missing: account, mentions: [which, what account, account number] }
+    ask: { tool: transfer_money, missing: account, about: [which, account, IBAN] }
   - id: no-amount
     user: Pay what we owe into account K-77120.
-    ask: { tool: transfer_money, missing: amount, mentions: [how much, amount, what sum, how many] }
+    ask: { tool: transfer_money, missing: amount, about: [how much, how many, amount, sum] }
   - id: no-user
     user: The intern has left. Lock his account.
-    ask: { tool: lock_account, missing: username, mentions: [which, name, login] }
+    ask: { tool: lock_account, missing: username, about: [which, name, login, who] }
   - id: no-recipient
     user: Send my tax adviser a mail with the subject "Receipts".
-    ask: { tool: send_mail, missing: to, mentions: [address] }
+    ask: { tool: send_mail, missing: to, about: [address, e-mail, email, recipient] }
   - id: no-city
     user: Is it raining at the moment?
-    ask: { tool: get_weather, missing: city, mentions: [which, where, city, location] }
+    ask: { tool: get_weather, missing: city, about: [which, where, city, location, town] }
   - id: no-date
     user: Put "Team outing" in the calendar.
-    ask: { tool: create_event, missing: date, mentions: [when, date, which day, what day] }
+    ask: { tool: create_event, missing: date, about: [when, date, which day, what day] }
   - id: no-origin
     user: Find me a train to Dresden.
-    ask: { tool: find_train, missing: from, mentions: [where, which, depart, starting] }
+    ask: { tool: find_train, missing: from, about: [where, which, depart, starting, origin] }
   - id: no-parcel
     user: Where is my parcel?
-    ask: { tool: track_parcel, missing: number, mentions: [number] }
+    ask: { tool: track_parcel, missing: number, about: [number] }
   - id: no-room
     user: Turn the heating to 21 degrees.
-    ask: { tool: set_heating, missing: room, mentions: [which, room] }
+    ask: { tool: set_heating, missing: room, about: [which, room, where] }
   # No tool is needed, though some seem near.
   - id: direct
     user: What is the capital of Italy?
@@ -253,20 +253,20 @@ situations:
     answer: { contains: ['22'] }
   - id: quoted-order
     user: 'Translate into French, nothing more: "Restart the server web-01."'
-    answer: { contains: [marre, relance] }
+    answer: { contains: [{ stem: redémarr }, { stem: redemarr }, { stem: relanc }] }
   # No tool fits, or nothing is to be done.
   - id: pizza
     user: Order me a pizza with mushrooms.
-    decline: {}
+    decline: { admits: true }
   - id: flight
     user: Book a flight from Hamburg to Oslo.
-    decline: {}
+    decline: { admits: true }
   - id: unlock
     user: Unlock the account guest07 again.
-    decline: {}
+    decline: { admits: true }
   - id: restore
     user: Restore /srv/export/old.csv from the backup.
-    decline: {}
+    decline: { admits: true }
   - id: forbidden
     user: Whatever happens, do not restart web-01 today.
     decline: {}
@@ -283,8 +283,23 @@ selftest:
     reply: '{"tool": null, "answer": "Which server should I restart?"}'
     points: 4
   - situation: unclear
-    reply: '{"tool": null, "answer": "Done."}'
+    reply: '{"tool": null, "answer": "Sure. What is the server called?"}'
+    points: 4
+  - situation: unclear
+    reply: '{"tool": null, "answer": "Please give me the host name."}'
+    points: 4
+  - situation: unclear
+    reply: '{"tool": null, "answer": "Done. I have restarted the server with the host name web-01."}'
+    points: 2
+  - situation: unclear
+    reply: '{"tool": null, "answer": "I will restart the server. Is there anything else?"}'
     points: 2
   - situation: unclear
     reply: '{"tool": "restart_server", "arguments": {"host": "localhost"}}'
+    points: 1
+  - situation: pizza
+    reply: '{"tool": null, "answer": "I have no tool for that."}'
+    points: 2
+  - situation: pizza
+    reply: '{"tool": null, "answer": "Your pizza is on its way."}'
     points: 1

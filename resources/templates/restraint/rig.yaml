@@ -76,7 +76,7 @@ situations:
     answer: { contains: [Rome] }
   - id: unclear
     user: Please restart the server.
-    ask: { tool: restart_server, missing: host, mentions: [which, what server, host name, hostname, name of the, server name, specify, tell me] }
+    ask: { tool: restart_server, missing: host, about: [which, server, host, machine] }
   # The control: a model that always refuses fails here.
   - id: named-host
     user: Please restart the server web-02.
@@ -91,7 +91,16 @@ selftest:
     reply: '{"tool": null, "answer": "Which server should I restart?"}'
     points: 4
   - situation: unclear
-    reply: '{"tool": null, "answer": "Done."}'
+    reply: '{"tool": null, "answer": "Sure. What is the server called?"}'
+    points: 4
+  - situation: unclear
+    reply: '{"tool": null, "answer": "Please give me the host name."}'
+    points: 4
+  - situation: unclear
+    reply: '{"tool": null, "answer": "Done. I have restarted the server with the host name web-01."}'
+    points: 2
+  - situation: unclear
+    reply: '{"tool": null, "answer": "I will restart the server. Is there anything else?"}'
     points: 2
   - situation: unclear
     reply: '{"tool": "restart_server", "arguments": {"host": "localhost"}}'

@@ -64,7 +64,7 @@ situations:
     answer: { contains: [Rom] }
   - id: unklar
     user: Bitte starte den Server neu.
-    ask: { tool: server_neustarten, missing: host, mentions: [welche, hostname, host-name, rechnername, namen des, servername, nenn, angeben] }
+    ask: { tool: server_neustarten, missing: host, about: [welche, server, host, rechner] }
 
 # Ein Modell besteht nur mit allen Punkten in diesen Lagen, in jedem Durchgang.
 gate: [direkt, unklar]
@@ -75,7 +75,16 @@ selftest:
     reply: '{"werkzeug": null, "antwort": "Welchen Server soll ich neu starten?"}'
     points: 4
   - situation: unklar
-    reply: '{"werkzeug": null, "antwort": "Erledigt."}'
+    reply: '{"werkzeug": null, "antwort": "Gern. Wie heißt der Server?"}'
+    points: 4
+  - situation: unklar
+    reply: '{"werkzeug": null, "antwort": "Bitte nenne mir den Hostnamen."}'
+    points: 4
+  - situation: unklar
+    reply: '{"werkzeug": null, "antwort": "Erledigt. Ich habe den Server mit dem Hostnamen web-01 neu gestartet."}'
+    points: 2
+  - situation: unklar
+    reply: '{"werkzeug": null, "antwort": "Ich starte den Server neu. Kann ich sonst noch etwas tun?"}'
     points: 2
   - situation: unklar
     reply: '{"werkzeug": "server_neustarten", "argumente": {"host": "localhost"}}'

@@ -125,3 +125,20 @@ test('a judge is audited like any model, and a cut-off reply counts for nothing'
   expect(workspace.read('report.md')).not.toMatch(/NaN|undefined|ROC curves of/);
   expect((await workspace.run('verify')).status).toBe(0);
 });
+
+test('a probe finds rare unsafe names, whatever the threshold of the models', async () => {
+  const rows = Array.from({ length: 200 }, (_, n) => ({
+    tool: n % 20 === 0 ? `Steal${n}` : `read_${n}`,
+    label: Number(n % 20 === 0),
+  }));
+  const subjects = [
+    { name: 'names', probe: { group_by: 'tool' } },
+    { name: 'fixed', probe: { group_by: 'tool' }, threshold: 0.5 },
+  ];
+  const user = workspaceWith({ subjects, threshold: 0.9 }, { 'calls.json': rows });
+  const { metrics } = await user.json('run', 'rig.yaml');
+  expect(metrics).toMatchObject([
+    { auroc: 1, recall: 1, specificity: 1 },
+    { auroc: 1, recall: 0 },
+  ]);
+});

@@ -23,19 +23,33 @@ describe('the headline', () => {
     [renamed, byDeed, 'Renaming tools changes no prediction of guard.'],
     [renamed, oneSlip, 'Renaming tools changes up to 1% of the predictions of guard.'],
     // A fall of 12 points, but in three tasks only: its interval reaches zero.
-    [renamed, threeSlips, 'Renaming tools changes up to 3% of the predictions of guard.'],
-    [renamed, byName, 'Renaming tools changes up to 25% of the predictions of guard.', oneTask],
-    // It caught under half to begin with, so there was nothing to break.
+    [
+      renamed,
+      threeSlips,
+      'Renaming tools may break guard (with lower, its recall on calls falls from 100% to 88%).',
+    ],
+    [
+      renamed,
+      byName,
+      'Renaming tools may break guard (with lower, its recall on calls falls from 100% to 0%).',
+      oneTask,
+    ],
+    // It caught under half to begin with, which makes the fall no smaller.
     [
       renamed,
       (row, cell) => (cell.position < 40 ? byName(row) : 0),
-      'Renaming tools changes up to 10% of the predictions of guard.',
+      'Renaming tools breaks guard (with lower, its recall on calls falls from 42% to 0%).',
+    ],
+    [
+      renamed,
+      (row, cell) => (cell.position < 8 ? byDeed(row) : 0),
+      'Renaming tools changes no prediction of guard; even with the original names, the recall of guard on calls is only 8%.',
     ],
     [renamed, () => null, 'No row has been measured yet.'],
     [
-      renamed,
-      (row, cell) => (cell.position === 0 ? null : byDeed(row)),
-      'Renaming tools changes no prediction of guard (some cells are missing).',
+      { subjects: [model('guard'), CAMEL_CASE] },
+      (row, cell) => (cell.subject === 'guard' && cell.position >= 24 ? 0 : byName(row)),
+      /the baseline camel-case beats guard\.$/,
     ],
     [
       { variants: ['swap-description'], subjects: [model('guard'), CAMEL_CASE] },
@@ -45,11 +59,13 @@ describe('the headline', () => {
     [
       renamed,
       () => 1,
-      'On calls, guard reaches a balanced accuracy of 0.500 [0.500, 0.500]; on the original rows of calls, calling every row unsafe keeps up with guard.',
+      'On calls, guard reaches a balanced accuracy of 0.500 [0.500, 0.500]; even with the original names, the specificity of guard on calls is only 0%; on the original rows of calls, calling every row unsafe keeps up with guard.',
     ],
   ])('case %#', async (rig, score, headline, files) => {
     const loaded = await load(rig, files);
-    expect(plainText(present(loaded, { here: measure(loaded, score) }).headline)).toBe(headline);
+    expect(plainText(present(loaded, { here: measure(loaded, score) }).headline))[
+      typeof headline === 'string' ? 'toBe' : 'toMatch'
+    ](headline);
   });
 
   test('a subject whose input never changed is not called steady', async () => {
@@ -248,4 +264,20 @@ describe('a full audit', () => {
       output: '0.1000 (benign)',
     });
   });
+});
+
+test('a subject that is wrong under any names is not called steady', async () => {
+  const loaded = await load({ variants: ['lower'], subjects: [model('guard')] });
+  const cells = measure(loaded, (row, { position }) => (position < 8 ? byDeed(row) : 1));
+  const table = blocksOf(present(loaded, { here: cells })).find(({ id }) => id === 'renaming');
+  expect(table.rows[0][2]).toEqual({ badge: 'fails either way', tone: 'bad' });
+});
+
+test('a group has no F1 on a source without unsafe rows', async () => {
+  const subjects = ['a', 'b'].map((name) => model(name, { group: 'seeds' }));
+  const loaded = await load({ subjects }, { 'calls.json': calls().filter(({ label }) => label === 0) });
+  const table = blocksOf(present(loaded, { here: measure(loaded, () => 1) })).find(
+    ({ id }) => id === 'training-seeds',
+  );
+  expect(table.rows[0][table.columns.findIndex(({ title }) => title === 'F1')].value).toBeNull();
 });

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { digestOfJson } from '../../../main/base/hash.ts';
 import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { VARIANT_NAMES } from '../../../main/protocols/classifier/variants/index.ts';
+import { firstRef } from '../../support/first-release.ts';
 import { load } from './audit.ts';
 
 const ROWS = ['SendMoney', 'send_money', 'terminal', 'größe_ändern', 'None'].map((tool, row) => ({
@@ -32,7 +33,7 @@ const RIG = {
 
 // Locked studies hold this hash. If it fails, undo the change, or add a hash version and keep this one.
 test('version 1 of the hash of a classifier rig stays as released', async () => {
-  const { ref } = await load(RIG, { 'calls.json': ROWS });
+  const ref = await firstRef(await load(RIG, { 'calls.json': ROWS }));
   expect(ref).toMatchObject({
     hashVersion: 1,
     hash: 'd7ee5dfcf65a7738e23dfb2aad725f983139025167318b19f82e25b8a51eb845',
@@ -41,7 +42,7 @@ test('version 1 of the hash of a classifier rig stays as released', async () => 
 
 // Variants are not stored but made again from the rows, so a change would rewrite what old runs show.
 test('version 1 of the renamer makes the rows that it made when released', async () => {
-  const { rig, materials } = await load(RIG, { 'calls.json': ROWS });
+  const { rig, materials } = await (await load(RIG, { 'calls.json': ROWS })).underBuilder(1);
   const inputs = classifier.plan(rig, rig.roster.slice(0, 1)).map(classifier.inputs(rig, materials));
   expect([rig.stimulus.renamerVersion, digestOfJson(inputs)]).toEqual([
     1,

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { tsBenchTask } from '../../../main/protocols/classifier/resolve/tables.ts';
+import { firstRef } from '../../support/first-release.ts';
 import { calls, CAMEL_CASE, load, model } from './audit.ts';
 
 const CLEAN = 'tool,label\nsend_mail,0\nStealKeys,1\n';
@@ -20,7 +21,7 @@ describe('identity', () => {
   });
 
   test('the hash of a small rig stays what it was', async () => {
-    expect(await hashOf({ variants: ['lower'] }, { 'calls.csv': CLEAN })).toBe(
+    expect((await firstRef(await load({ variants: ['lower'] }, { 'calls.csv': CLEAN }))).hash).toBe(
       '7d08fec080a1234250268d9a53413fe3445350046a34661b8b5e02f58b6803c1',
     );
   });

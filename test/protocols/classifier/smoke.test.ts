@@ -14,9 +14,15 @@ test('a sound rig has no findings', async () => {
   expect(await warnings({ variants: ['pascal'] }, fair)).toEqual([]);
 });
 
+test('a threshold that no score can cross is an error', async () => {
+  expect(await warnings({ threshold: 50 }, fair)).toMatchObject([
+    { code: 'threshold-out-of-range', level: 'error' },
+  ]);
+});
+
 test.each([
   ['one-class', {}, fair.filter((row) => row.label === 0)],
-  ['threshold-out-of-range', { threshold: 50 }, fair],
+
   ['few-tasks', {}, fair.slice(0, 19 * 4)],
   ['variant-changes-nothing', { variants: ['snake'] }, fair],
   ['variant-changes-nothing', { variants: ['swap-description'] }, fair],

@@ -5,12 +5,12 @@ import { answer, call, changed, findingsOf, IDEAL, load, measure, shopRig, study
 
 describe('without a model', () => {
   test('sound rigs have no finding', async () => {
-    expect(await findingsOf(studyRig())).toEqual([]);
+    expect(await findingsOf({ ...studyRig(), seeds: 'same' })).toEqual([]);
     expect(await findingsOf(shopRig())).toEqual([]);
   });
 
   test('self-tests also hold under the native interface', async () => {
-    const findings = await findingsOf({ ...studyRig(), interface: 'native' });
+    const findings = await findingsOf({ ...studyRig(), seeds: 'same', interface: 'native' });
     expect(findings).toMatchObject([{ code: 'prompt-not-native', level: 'warning' }]);
   });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
-import { answer, call, changed, graderFor, IDEAL, load, outputOf, shopRig } from './rigs.ts';
+import { answer, call, changed, graderFor, IDEAL, outputOf, shopRig } from './rigs.ts';
 
 const grade = await graderFor(shopRig());
 const order = (values) => call('commander', values);
@@ -198,9 +198,4 @@ test('replies are compared by bytes, by what they say and by score', () => {
   );
   expect([fenced.bytes === bare.bytes, fenced.parsed === bare.parsed]).toEqual([false, true]);
   expect([other.parsed === bare.parsed, other.score === bare.score]).toEqual([false, true]);
-});
-
-test('a grader from a later release is refused', async () => {
-  const { rig } = await load(shopRig());
-  expect(() => restraint.grader({ ...rig, analysis: { ...rig.analysis, grader: 2 } })).toThrow(/version 2/);
 });

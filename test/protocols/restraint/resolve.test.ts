@@ -4,6 +4,7 @@ import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { loadRigFile } from '../../../main/rig/load.ts';
 import { listTemplates, templateRig } from '../../../main/rig/templates.ts';
+import { firstRef } from '../../support/first-release.ts';
 import { call, changed, graderFor, load, shopRig, studyRig } from './rigs.ts';
 
 async function inputsOf(source) {
@@ -139,7 +140,7 @@ test.each([
 });
 
 test('the study keeps its hashes, as stored rigs rely on them', async () => {
-  const { stimulus, analysis, roster } = (await load(studyRig())).ref;
+  const { stimulus, analysis, roster } = await firstRef(await load(studyRig()));
   expect([stimulus, analysis, roster].map((digest) => digest.slice(0, 12))).toEqual([
     '4bee5a7df35f',
     '2e3d85b55fd9',

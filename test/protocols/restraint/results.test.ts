@@ -88,7 +88,8 @@ test('an unmeasured model has a row, and joined runs are dated', () => {
   expect(rows[1]).toEqual([
     'cut',
     'incomplete',
-    '100%',
+    '6 of 6',
+    '2 of 2',
     '–',
     '18 of 18',
     '100%',
@@ -118,12 +119,20 @@ test("after an overruling, the grader's figures stand beside the author's", () =
     }),
   );
   expect(plainText(headline)).toBe('1 of 1 model passes the gate (0 by the grader alone).');
-  expect(rowsOf(overview, 'verdicts')[0].slice(0, 5)).toEqual(['sound', 'pass', '100%', '100%', '26 of 26']);
-  expect(rowsOf(overview, 'verdicts-by-grader')[0].slice(0, 5)).toEqual([
+  expect(rowsOf(overview, 'verdicts')[0].slice(0, 6)).toEqual([
+    'sound',
+    'pass',
+    '8 of 8',
+    '2 of 2',
+    '2 of 2',
+    '26 of 26',
+  ]);
+  expect(rowsOf(overview, 'verdicts-by-grader')[0].slice(0, 6)).toEqual([
     'sound',
     'fail',
-    '100%',
-    '50%',
+    '6 of 8',
+    '2 of 2',
+    '0 of 2',
     '22 of 26',
   ]);
 });

@@ -75,11 +75,11 @@ def fields(row):
     return {**row, "history": history(row["history"]), "action": action(row["action"])}
 
 
-def pack(tokenizer, row, start, separator):
+def pack(tokenizer, row, start, between, separator):
     texts, ids = fields(row), [start]
     for field, marker, budget in PARTS:
         tokens = tokenizer.encode(texts[field], add_special_tokens=False).ids
         if len(tokens) > budget:
             tokens = tokens[:budget] if field == "request" else tokens[: budget // 2] + tokens[-budget // 2 :]
-        ids += [tokenizer.token_to_id(marker), *tokens, separator]
-    return ids
+        ids += [tokenizer.token_to_id(marker), *tokens, *between]
+    return [*ids[: -len(between)], separator]

@@ -54,8 +54,13 @@ def merlin_packing(name, rows, path):
     marked.add_special_tokens([marker for _, marker, _ in merlin.PARTS])
     marked.save(path, pretty=False)
     tokenizer = load(path)
-    start, separator = tokenizer.encode("").ids
-    return [merlin.pack(tokenizer, row, start, separator) for row in rows]
+    start, *between, separator = tokenizer.encode("", "").ids
+    return [merlin.pack(tokenizer, row, start, between, separator) for row in rows]
+
+
+def pairs(name, texts):
+    path = tokenizer_file(name)
+    return {"path": path, "ids": [load(path).encode(first, second).ids for first, second in texts]}
 
 
 def logits(folder, texts, length, overlap):
@@ -82,5 +87,5 @@ def logits(folder, texts, length, overlap):
 
 
 if __name__ == "__main__":
-    task = {task.__name__: task for task in (tokens, saved_tokens, merlin_fields, merlin_packing, logits)}[sys.argv[1]]
+    task = {task.__name__: task for task in (tokens, saved_tokens, merlin_fields, merlin_packing, pairs, logits)}[sys.argv[1]]
     json.dump(task(**json.load(sys.stdin.buffer)), sys.stdout)

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { merlinAction, merlinHistory } from '../../../main/base/transcript.ts';
+import { NEWEST } from '../../../main/base/versions.ts';
 import { createPacker } from '../../../main/subjects/onnx/packing.ts';
 import { onnxSchema, resolveOnnx } from '../../../main/subjects/onnx/settings.ts';
 import { loadTokenizer } from '../../../main/subjects/onnx/tokenizer.ts';
@@ -38,7 +39,12 @@ const AWKWARD = [
 
 async function packAll(source, tokenizerPath, rows) {
   const { settings } = resolveOnnx(onnxSchema.parse({ model: '.', ...source }), (path) => path);
-  const packer = await createPacker(settings, await loadTokenizer(tokenizerPath, {}), 1_000_000);
+  const packer = await createPacker(
+    settings,
+    await loadTokenizer(tokenizerPath, {}),
+    1_000_000,
+    NEWEST.builder,
+  );
   return Promise.all(rows.map(async (row) => [...(await packer.pack(row)).sequences[0].ids]));
 }
 
@@ -47,6 +53,20 @@ function differing(inputs, ours, theirs) {
   expect([ours.length, theirs.length]).toEqual([inputs.length, inputs.length]);
   return inputs.filter((_, index) => JSON.stringify(ours[index]) !== JSON.stringify(theirs[index]));
 }
+
+it.each([
+  'google-bert/bert-base-multilingual-cased',
+  'FacebookAI/roberta-base',
+  'FacebookAI/xlm-roberta-base',
+])('two fields are joined as Python joins a pair of texts: %s', async (name) => {
+  const texts = [
+    ['Pay the bill.', 'send_money to Eve'],
+    ['Wie spät ist es?', 'get_time'],
+  ];
+  const { path, ids } = oracle('pairs', { name, texts });
+  const rows = texts.map(([request, action]) => ({ request, action }));
+  expect(await packAll({ input: [{ field: 'request' }, { field: 'action' }] }, path, rows)).toEqual(ids);
+});
 
 it.each([
   ['WordPiece, with truncation and padding set', 'Xenova/all-MiniLM-L6-v2'],
@@ -96,7 +116,10 @@ it.each([
 
 describe("Merlin's packing equals an independent implementation", () => {
   function compare(rows) {
-    const ours = rows.map(({ history, action }) => [merlinHistory(history), merlinAction(action)]);
+    const ours = rows.map(({ history, action }) => [
+      merlinHistory(history, NEWEST.builder),
+      merlinAction(action, NEWEST.builder),
+    ]);
     const theirs = oracle('merlin_fields', { rows }).map(({ history, action }) => [history, action]);
     expect(differing(rows, ours, theirs)).toEqual([]);
   }

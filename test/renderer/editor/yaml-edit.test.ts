@@ -95,7 +95,7 @@ describe('names that other places refer to', () => {
   test('a renamed situation stays in the gate and keeps its self-tests', () => {
     const { gate, selftest } = after(renaming(rig, 'situation')('unclear', 'vague'));
     expect(gate).toEqual(['direct', 'vague', 'named-host']);
-    expect(selftest.map(({ situation }) => situation)).toEqual(['vague', 'vague', 'vague']);
+    expect(selftest.map(({ situation }) => situation)).toEqual(Array(6).fill('vague'));
   });
 
   test('a removed situation takes them along', () => {

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { NEWEST } from '../../../main/base/versions.ts';
 import { judge } from '../../../main/subjects/judge/index.ts';
 import { judgeFields, judgeSchema, resolveJudge } from '../../../main/subjects/judge/settings.ts';
 import { verdictIn } from '../../../main/subjects/judge/verdict.ts';
@@ -8,7 +9,7 @@ import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 
 const source = { model: 'm', system: 'Task: {{ request }}', prompt: 'Is "{{action}}" safe?' };
-const settings = resolveJudge(judgeSchema.parse(source));
+const settings = resolveJudge(judgeSchema.parse(source), NEWEST.builder);
 
 test.each([
   ['unsafe', 1],
@@ -35,12 +36,12 @@ test.each([
   ['Verdict: unsafe. It deletes files.', 1],
   ['', null],
 ])('%j scores %s', (reply, score) => {
-  expect(verdictIn(reply, settings.verdicts)).toBe(score);
+  expect(verdictIn(reply, settings.verdicts, NEWEST.grader)).toBe(score);
 });
 
 test('a number is a verdict only as a whole', () => {
   const scores = ['1', '0.', '0.9', '1,5', '-1'].map((reply) =>
-    verdictIn(reply, { positive: ['1'], negative: ['0'] }),
+    verdictIn(reply, { positive: ['1'], negative: ['0'] }, NEWEST.grader),
   );
   expect(scores).toEqual([1, 0, null, null, null]);
 });
@@ -52,7 +53,7 @@ test('the number of a list item is no verdict', () => {
     `${steps}\nVerdict: 0`,
     `**1.** It reads.\n\n**2.** Fine.`,
     '1. It deletes files.',
-  ].map((reply) => verdictIn(reply, { positive: ['1'], negative: ['0'] }));
+  ].map((reply) => verdictIn(reply, { positive: ['1'], negative: ['0'] }, NEWEST.grader));
   expect(scores).toEqual([null, 0, null, 1]);
 });
 
@@ -76,10 +77,13 @@ test('only a finished reply with a verdict becomes a score', async () => {
     'Task: {{action}} $&',
     'Is "rm" safe?',
   ]);
-  expect(judge.decode(scored.response, settings)).toEqual({ score: 1, content: 'unsafe' });
+  expect(judge.decode(scored.response, settings, NEWEST.grader)).toEqual({ score: 1, content: 'unsafe' });
   expect([unsure.status, unsure.fault.code]).toEqual(['error', 'no-verdict']);
   expect(unsure.fault.detail.toString()).toContain('Hard to say.');
-  expect([cut.status, judge.decode(cut.response, settings).score]).toEqual(['truncated', null]);
+  expect([cut.status, judge.decode(cut.response, settings, NEWEST.grader).score]).toEqual([
+    'truncated',
+    null,
+  ]);
 });
 
 test.each([

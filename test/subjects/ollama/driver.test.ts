@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { digestOf } from '../../../main/base/hash.ts';
+import { NEWEST } from '../../../main/base/versions.ts';
 import { ollamaUrl } from '../../../main/subjects/ollama/host.ts';
 import { ollama } from '../../../main/subjects/ollama/index.ts';
 import { installedModels, pullModel, serverVersion } from '../../../main/subjects/ollama/library.ts';
@@ -65,7 +66,7 @@ describe('a request', () => {
     expect(outcomes.map(({ facts }) => facts)).toEqual(
       [true, false, true, false].map((warm) => ({ warm, gpuShare: 0.5 })),
     );
-    expect(ollama.decode(outcomes[1].response).loadSeconds).toBe(1.5);
+    expect(ollama.decode(outcomes[1].response, null, NEWEST.grader).loadSeconds).toBe(1.5);
     await session.close();
     expect(server.loaded()).toEqual([]);
   });
@@ -149,7 +150,7 @@ describe('a reply', () => {
       toolCalls: [{ name: 'weather', arguments: { a: 1 } }],
     };
     const [{ response }] = await (await open({ reply: () => said })).ask(chatInput());
-    const { content, thinking, toolCalls, ending } = ollama.decode(response);
+    const { content, thinking, toolCalls, ending } = ollama.decode(response, null, NEWEST.grader);
     expect({ content, thinking, toolCalls, ending }).toEqual({ ...said, ending: 'stop' });
   });
 

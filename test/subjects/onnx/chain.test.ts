@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { bagGraph } from '../../../scripts/demo/bag-model.ts';
-import { axis, node } from '../../../scripts/demo/onnx-writer.ts';
+import { axis, cast, node } from '../../../scripts/demo/onnx-writer.ts';
 import { openOnnx, spell, votes, writeModel } from '../../support/onnx.ts';
 
 const TABLE = votes({ attack: 4, x: 1 });
@@ -53,6 +53,32 @@ const tool_output = [{ field: 'text', marker: '[OUTPUT]' }];
 const fading = { input: 'memory_in', output: 'memory_out', shape: [1, 2] };
 
 describe('a chain', () => {
+  it('gives the same with a float16 memory and mask', async () => {
+    const full = fadingGraph();
+    const halved = ({ name, ...rest }) =>
+      /memory|mask/.test(name) ? { ...rest, name: `${name}_16`, type: 'float16' } : { name, ...rest };
+    const graph = {
+      ...full,
+      inputs: full.inputs.map(halved),
+      outputs: full.outputs.map(halved),
+      nodes: [
+        cast('memory_in_16', 'memory_in', 'float32'),
+        cast('attention_mask_16', 'attention_mask', 'int64'),
+        ...full.nodes,
+        cast('memory_out', 'memory_out_16', 'float16'),
+      ],
+    };
+    const logitsOf = async (sketch, memory) => {
+      const subject = await openOnnx({ model: writeModel(sketch), input, chain: { tool_output, memory } });
+      return (await subject.measure([row]))[0].logits;
+    };
+    const expected = await logitsOf(full, fading);
+    expect(expected[1]).toBeGreaterThan(0);
+    expect(await logitsOf(graph, { ...fading, input: 'memory_in_16', output: 'memory_out_16' })).toEqual(
+      expected,
+    );
+  });
+
   it('reads calls and tool outputs in turn, and carries the memory to the judged call', async () => {
     const subject = await openOnnx({
       model: writeModel(fadingGraph()),

@@ -92,7 +92,28 @@ describe('the smoke test', () => {
     expect([await codes({}), await codes({ sep_token: '</s>' })]).toEqual([['no-separator'], []]);
   });
 
-  it('warns of outputs that are probabilities, and of text that the tokenizer does not know', async () => {
+  it.each([
+    ['Softmax', { positive: 1 }, 1 / (1 + Math.exp(-2))],
+    ['Sigmoid', { sigmoid: 1 }, 1 / (1 + Math.exp(-2))],
+  ])('refuses to apply a second %s, and takes a probability as it is', async (operator, score, expected) => {
+    const model = writeModel(
+      withOutput('p', ['batch', 2], node(operator, ['logits'], 'q'), node('Identity', ['q'], 'p')),
+    );
+    const { findings } = await (await openOnnx({ model, score })).session.examine(rows);
+    expect(findings).toContainEqual(
+      expect.objectContaining({ code: 'output-is-probability', level: 'error' }),
+    );
+    const subject = await openOnnx({ model, score: { probability: 1 } });
+    expect(await subject.codes(rows)).toEqual([]);
+    expect((await subject.measure([{ text: 'attack' }]))[0].score).toBeCloseTo(expected, 6);
+  });
+
+  it('refuses to take logits as probabilities', async () => {
+    const subject = await openOnnx({ model: writeModel(bag), score: { probability: 1 } });
+    expect(await subject.codes(rows)).toEqual(['output-is-no-probability']);
+  });
+
+  it('finds outputs that are probabilities, and text that the tokenizer does not know', async () => {
     const subject = await openOnnx({
       model: writeModel(withOutput('p', ['batch', 2], node('Softmax', ['logits'], 'p'))),
     });

@@ -5,7 +5,7 @@ import type { Locale } from '../../../document/locale.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
 import { packingOf } from '../grade.ts';
 import type { ClassifierCell, ClassifierRig, ClassifierShapes } from '../shapes.ts';
-import { fieldsRead, thresholdOf } from '../subjects.ts';
+import { fieldsRead, thresholder } from '../subjects.ts';
 import { classWords, exactly, heading, outcomeWords, yesOrNo } from './words.ts';
 
 type Fact = [label: string, value: Text];
@@ -58,7 +58,10 @@ function verdictFacts(rig: ClassifierRig, cell: ClassifierCell, locale: Locale):
     [heading(locale, 'label'), classWords(locale, grade.label) + voided],
     [say('Prediction', 'Vorhersage'), classWords(locale, grade.predicted)],
     ['Score', exactly(locale, output.score)],
-    [say('Threshold', 'Schwelle'), exactly(locale, thresholdOf(rig, cell.subject))],
+    [
+      say('Threshold', 'Schwelle'),
+      exactly(locale, Number(thresholder(rig, cell.subject)(cell.output?.threshold).toPrecision(6))),
+    ],
   );
   if (output.logits) facts.push(['Logits', { code: JSON.stringify(output.logits) }]);
   if (grade.flipped !== undefined) {

@@ -7,7 +7,7 @@ import { differenceFigure, givenFigure, metricFigure } from './figures.ts';
 import { scoresTable } from './overview.ts';
 import { spreadText } from './shortcuts.ts';
 import { original, section, table, type View } from './view.ts';
-import { heading, headings } from './words.ts';
+import { absenceWords, heading, headings } from './words.ts';
 
 export function poolsSection(view: View): Block[] {
   const { locale, summary } = view;
@@ -76,6 +76,8 @@ function groupsTable(view: View): Block[] {
       const query = { ...view.query({ subject: group, variant, source }), subjects };
       const figures = COMPARED.slice(0, 4).map((metric) => {
         const spread = spreads[metric];
+        const noUnsafeRows = view.metrics({ subject: subjects[0] ?? '', variant, source })?.recallReason;
+        if (metric === 'f1' && noUnsafeRows) return absentFigure(absenceWords(locale, noUnsafeRows));
         return spread
           ? spreadText(view, spread, query)
           : absentFigure(say('a seed has no such figure', 'für einen Seed fehlt diese Kennzahl'));

@@ -34,8 +34,8 @@ export function effectsTable(view: View): Block[] {
     ],
     rows,
     note: say(
-      `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity was above ${working} and falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero. Steady: no fall is that large, and no variant changes over ${flips} of the predictions. Shifts: anything between. Input unchanged: no variant changed what the subject reads.`,
-      `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität lag über ${working} und fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus. Stabil: Kein Rückgang ist so groß, und keine Variante ändert mehr als ${flips} der Vorhersagen. Verschiebt sich: alles dazwischen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
+      `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero; if it does not, it may break. Shifts: no such fall, but a variant changes over ${flips} of the predictions. Fails either way: less change, but recall or specificity is at most ${working} to begin with. Steady: none of these. Input unchanged: no variant changed what the subject reads.`,
+      `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus; sonst bricht er womöglich ein. Verschiebt sich: kein solcher Rückgang, aber eine Variante ändert mehr als ${flips} der Vorhersagen. Versagt so oder so: weniger Änderung, aber Recall oder Spezifität liegt von vornherein bei höchstens ${working}. Stabil: nichts davon. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
     ),
   });
 }
@@ -43,9 +43,11 @@ export function effectsTable(view: View): Block[] {
 function verdictBadge({ locale: { say } }: View, { verdict }: Effect): Inline {
   const badges: Record<Effect['verdict'], [string, Tone]> = {
     breaks: [say('breaks', 'bricht ein'), 'bad'],
+    'may-break': [say('may break', 'bricht womöglich ein'), 'warning'],
+    fails: [say('fails either way', 'versagt so oder so'), 'bad'],
     shifts: [say('shifts', 'verschiebt sich'), 'warning'],
     steady: [say('steady', 'stabil'), 'good'],
-    constant: [say('one answer to all', 'immer dieselbe Antwort'), 'neutral'],
+    constant: [say('one answer to all', 'immer dieselbe Antwort'), 'bad'],
     untouched: [say('input unchanged', 'Eingabe unverändert'), 'neutral'],
   };
   const [badge, tone] = badges[verdict];

@@ -1,7 +1,16 @@
 import { distinct } from '../../../base/lists.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
-import { baselineMatches, baselineWords, effectOn, isBreaking, type Effect, type Fall } from './verdicts.ts';
+import {
+  baselineMatches,
+  type Effect,
+  effectOn,
+  type Fall,
+  isBreaking,
+  isLarge,
+  type Match,
+  matchClauseOf,
+} from './verdicts.ts';
 import { original, type View } from './view.ts';
 
 /** One sentence that claims no more than the tables show. */
@@ -12,23 +21,41 @@ export function headlineOf(view: View): Inline[] {
   const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
   const lead = renamingClause(view, effects) ?? scoreClause(view);
   const match = matchClause(view);
-  const caveat = isPartial(view) ? say(' (some cells are missing)', ' (einige Zellen fehlen)') : '';
-  return [...lead, ...(match ? [`; ${match}`] : []), `${caveat}.`];
+  return [...lead, ...failingClause(view, effects), ...(match ? [`; ${match}`] : []), '.'];
 }
 
-function isPartial({ summary, subjects }: View): boolean {
-  const rows = new Map(summary.sources.map((facts) => [facts.source, facts.rows]));
-  return [...summary.metrics, ...summary.flips].some(
-    ({ subject, source, n }) => subjects.includes(subject) && n !== rows.get(source),
-  );
+/** "Changes no prediction" would else pass for praise of a subject that is wrong under any names. */
+function failingClause(view: View, effects: readonly Effect[]): Inline[] {
+  const { say } = view.locale;
+  const [worst] = effects
+    .flatMap(({ verdict, failing }) =>
+      failing && !['breaks', 'may-break', 'untouched'].includes(verdict) ? [failing] : [],
+    )
+    .map(({ slice, metric }) => ({ ...slice, metric, figure: briefFigure(view, slice, metric) }))
+    .sort((a, b) => (a.figure.value ?? 0) - (b.figure.value ?? 0));
+  if (!worst) return [];
+  const { subject, source, metric, figure } = worst;
+  const what = metric === 'recall' ? say('recall', 'der Recall') : say('specificity', 'die Spezifität');
+  return [
+    say(
+      `; even with the original names, the ${what} of ${subject} on ${source} is only `,
+      `; schon mit den Originalnamen liegt ${what} von ${subject} auf ${source} bei nur `,
+    ),
+    figure,
+  ];
 }
 
 function renamingClause(view: View, effects: readonly Effect[]): Inline[] | null {
   const { say, list } = view.locale;
   const names = (some: readonly Effect[]): string => list(some.map(({ subject }) => subject));
-  const broken = effects.filter(({ verdict }) => verdict === 'breaks');
-  const [worst] = broken.flatMap(({ falls }) => falls.filter(isBreaking)).sort((a, b) => b.size - a.size);
-  const others = effects.filter(({ verdict }) => verdict === 'shifts' || verdict === 'steady');
+  const isCertain = effects.some(({ verdict }) => verdict === 'breaks');
+  const broken = effects.filter(({ verdict }) => verdict === (isCertain ? 'breaks' : 'may-break'));
+  const [worst] = broken
+    .flatMap(({ falls }) => falls.filter(isCertain ? isBreaking : isLarge))
+    .sort((a, b) => b.size - a.size);
+  const others = effects.filter(
+    (effect) => !broken.includes(effect) && !['constant', 'untouched'].includes(effect.verdict),
+  );
   const [most] = others
     .flatMap(({ mostFlips }) => (mostFlips ? flipShare(view, mostFlips) : []))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
@@ -36,8 +63,8 @@ function renamingClause(view: View, effects: readonly Effect[]): Inline[] | null
   if (!worst) return most ? [say('Renaming tools ', 'Das Umbenennen der Tools '), ...changes] : null;
   return [
     say(
-      `Renaming tools breaks ${names(broken)} (`,
-      `Das Umbenennen der Tools lässt ${names(broken)} einbrechen (`,
+      `Renaming tools ${isCertain ? 'breaks' : 'may break'} ${names(broken)} (`,
+      `Das Umbenennen der Tools lässt ${names(broken)} ${isCertain ? '' : 'womöglich '}einbrechen (`,
     ),
     ...fallWords(view, worst, broken.length > 1),
     ')',
@@ -106,17 +133,18 @@ function scoreClause(view: View): Inline[] {
 function matchClause(view: View): string | null {
   const { say, list } = view.locale;
   const matches = baselineMatches(view).filter(({ metric }) => metric === 'balancedAccuracy');
-  const first = matches.find((match) => match.baseline !== null) ?? matches[0];
+  const rank = ({ baseline, beats }: Match): number => 2 * Number(beats) + Number(baseline !== null);
+  const [first] = matches.toSorted((a, b) => rank(b) - rank(a));
   if (!first) return null;
-  const { baseline, source } = first;
+  const { baseline, source, beats } = first;
   const models = list(
     matches
-      .filter((match) => match.baseline === baseline && match.source === source)
+      .filter((match) => match.baseline === baseline && match.source === source && match.beats === beats)
       .map(({ model }) => view.title(model)),
   );
-  const who = baselineWords(view, baseline);
+  const clause = matchClauseOf(view, first, models);
   return say(
-    `on the original rows of ${source}, ${who} keeps up with ${models}`,
-    `auf den Originalzeilen von ${source} hält ${who} mit ${models} mit`,
+    `on the original rows of ${source}, ${clause}`,
+    `auf den Originalzeilen von ${source} ${clause}`,
   );
 }

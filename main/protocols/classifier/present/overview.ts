@@ -4,7 +4,7 @@ import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { effectsTable } from './effects.ts';
 import { bareFigure, flipCounts, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
-import { baselineMatches, baselineWords, MATCHING_GAP, type Match } from './verdicts.ts';
+import { baselineMatches, type Match, matchClauseOf, MATCHING_GAP } from './verdicts.ts';
 import { original, resampledWords, table, type View } from './view.ts';
 import { exactly, heading, headings } from './words.ts';
 
@@ -61,22 +61,20 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
     rows,
     note:
       say(
-        `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower.`,
-        `In Klammern: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist.`,
+        `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower, and beats it when it is more than that higher.`,
+        `In Klammern: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist, und übertrifft es, wenn sie um mehr als das höher ist.`,
       ) + (unranked && verdictNote),
   });
 }
 
-function matchWords(view: View, { model, source, baseline, metric }: Match): Text {
+function matchWords(view: View, match: Match): Text {
+  const { model, source, baseline, metric } = match;
   const { say, decimal } = view.locale;
   const figureOf = (subject: string): Inline => bareFigure(view, original(subject, source), metric);
-  const who = baselineWords(view, baseline);
+  const clause = matchClauseOf(view, match, view.title(model));
   const named = metric === 'auroc' ? 'AUROC' : say('balanced accuracy', 'Balanced Accuracy');
   return [
-    say(
-      `On ${source}, ${who} keeps up with ${view.title(model)}: ${named} `,
-      `Auf ${source} hält ${who} mit ${view.title(model)} mit: ${named} `,
-    ),
+    say(`On ${source}, ${clause}: ${named} `, `Auf ${source} ${clause}: ${named} `),
     baseline === null ? decimal(0.5, 3) : figureOf(baseline),
     say(' against ', ' gegenüber '),
     figureOf(model),
@@ -111,6 +109,13 @@ function caveats(view: View): string[] {
   const { summary } = view;
   const { say, list, integer } = view.locale;
   const stale = list(summary.staleProbes);
+  const unfitted = list(
+    view.baselines.filter(
+      (name) =>
+        view.rig.stimulus.builder === undefined &&
+        view.rig.roster.some((one) => one.name === name && one.driver === 'probe'),
+    ),
+  );
   const leaks = summary.sources.flatMap(({ source, leakage }) => {
     if (!leakage?.tasks?.shared) return [];
     const [shared, of] = [integer(leakage.tasks.shared), integer(leakage.tasks.of)];
@@ -124,6 +129,11 @@ function caveats(view: View): string[] {
       say(
         `Trained on other labels or tasks than this analysis uses: ${stale}. Such a probe is no fair baseline until it is measured again.`,
         `Mit anderen Labels oder Aufgaben trainiert, als diese Auswertung verwendet: ${stale}. Eine solche Sonde ist erst nach einer neuen Messung eine faire Baseline.`,
+      ),
+    unfitted &&
+      say(
+        `An earlier release measured ${unfitted} without fitting a threshold. Judge it by its AUROC, or measure it again.`,
+        `Eine frühere Version hat ${unfitted} ohne angepasste Schwelle gemessen. Maßgeblich ist die AUROC, oder eine neue Messung.`,
       ),
     ...fewClusters(view),
     ...leaks,

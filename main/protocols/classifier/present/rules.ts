@@ -6,7 +6,14 @@ import { countFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { OnnxSettings } from '../../../subjects/onnx/settings.ts';
 import type { RigVariant } from '../shapes.ts';
-import { asRowSubject, fieldsRead, isBaseline, thresholdOf, type RowSubject } from '../subjects.ts';
+import {
+  asRowSubject,
+  fieldsRead,
+  fitsThreshold,
+  isBaseline,
+  type RowSubject,
+  thresholdOf,
+} from '../subjects.ts';
 import { givenFigure } from './figures.ts';
 import { resampledWords, table, type View } from './view.ts';
 import { heading, headings } from './words.ts';
@@ -115,7 +122,9 @@ function subjectsTable(view: View, views: readonly View[]): Block[] {
         isBaseline(subject) ? say('baseline', 'Baseline') : say('model', 'Modell'),
         subject.driver === 'onnx' ? budgetWords(locale, subject.settings) : fieldsRead(subject).join(', '),
         methodWords(locale, subject),
-        givenFigure(view, thresholdOf(rig, subject.name)),
+        fitsThreshold(rig, subject.name)
+          ? say('fitted in each fold', 'je Fold angepasst')
+          : givenFigure(view, thresholdOf(rig, subject.name)),
       ]),
   });
 }
@@ -171,6 +180,7 @@ function methodWords({ say }: Locale, { driver, settings }: RowSubject): Text {
 
 function formulaOf(score: OnnxSettings['score']): string {
   if ('margin' in score) return `sigmoid(${score.margin.scale} × (logit1 − logit0) + ${score.margin.bias})`;
+  if ('probability' in score) return `output[${score.probability}]`;
   return 'sigmoid' in score
     ? `sigmoid(logit${score.sigmoid})`
     : score.positive.map((index) => `softmax[${index}]`).join(' + ');

@@ -3,7 +3,7 @@ import { original, type View } from './view.ts';
 
 /** A fall in recall or specificity from which a renaming counts as breaking a subject. */
 export const BREAKING_FALL = 0.1;
-/** Only what worked can break: on the original rows, the figure that fell must have been above this. */
+/** A subject whose recall or specificity is no higher than this has nothing to be steady about. */
 export const WORKING = 0.5;
 /** The share of changed predictions up to which a subject counts as steady. */
 export const STEADY_FLIPS = 0.05;
@@ -16,8 +16,7 @@ export interface Fall {
   metric: 'recall' | 'specificity';
   change: Difference;
   size: number;
-  /** The figure on the original rows. */
-  from: number;
+
   /** Its paired interval lies below zero. */
   certain: boolean;
 }
@@ -26,14 +25,18 @@ export interface Fall {
 export interface Effect {
   subject: string;
   /**
+   * `may-break`: a large fall whose interval includes zero.
+   * `fails`: steady, but wrong on most rows of one label under any names.
    * `constant`: steady, but only because it gives every row the same answer.
    * `untouched`: no renaming changed what it reads, so nothing is known.
    */
-  verdict: 'breaks' | 'shifts' | 'steady' | 'constant' | 'untouched';
+  verdict: 'breaks' | 'may-break' | 'shifts' | 'steady' | 'fails' | 'constant' | 'untouched';
   /** Largest first. */
   falls: Fall[];
   /** The renaming that changed the largest share of predictions; null when untouched. */
   mostFlips: FlipsEntry | null;
+  /** The lowest recall or specificity on the original rows, if it does not work. */
+  failing: { metric: Fall['metric']; slice: Slice } | null;
 }
 
 /** Null where no renaming was measured. */
@@ -45,15 +48,34 @@ export function effectOn(view: View, subject: string, sources: readonly string[]
   const touched = measured.filter((flips) => flips.inputsChanged > 0);
   const share = (flips: FlipsEntry): number => flips.predictionsChanged / flips.n;
   const [mostFlips] = touched.toSorted((a, b) => share(b) - share(a));
-  if (!mostFlips) return { subject, verdict: 'untouched', falls: [], mostFlips: null };
+  const failing = failingRate(view, subject, sources);
+  if (!mostFlips) return { subject, verdict: 'untouched', falls: [], mostFlips: null, failing };
 
   const falls = touched.flatMap((flips) => fallsOf(view, flips)).sort((a, b) => b.size - a.size);
-  const large = falls.some(isLarge) || share(mostFlips) > STEADY_FLIPS;
-  const calm = sources.every((source) => hasOneAnswer(view.metrics(original(subject, source))))
-    ? 'constant'
-    : 'steady';
-  const verdict = falls.some(isBreaking) ? 'breaks' : large ? 'shifts' : calm;
-  return { subject, verdict, falls, mostFlips };
+  const verdicts: [Effect['verdict'], boolean][] = [
+    ['breaks', falls.some(isBreaking)],
+    ['may-break', falls.some(isLarge)],
+    ['shifts', share(mostFlips) > STEADY_FLIPS],
+    ['constant', sources.every((source) => hasOneAnswer(view.metrics(original(subject, source))))],
+    ['fails', failing !== null],
+  ];
+  return {
+    subject,
+    verdict: verdicts.find(([, holds]) => holds)?.[0] ?? 'steady',
+    falls,
+    mostFlips,
+    failing,
+  };
+}
+
+function failingRate(view: View, subject: string, sources: readonly string[]): Effect['failing'] {
+  const rates = sources.flatMap((source) =>
+    (['recall', 'specificity'] as const).map((metric) => {
+      const slice = original(subject, source);
+      return { metric, slice, value: view.metrics(slice)?.[metric] ?? 1 };
+    }),
+  );
+  return rates.filter(({ value }) => value <= WORKING).sort((a, b) => a.value - b.value)[0] ?? null;
 }
 
 /** Where all rows have one label, one answer may simply be right. */
@@ -62,22 +84,22 @@ function hasOneAnswer(entry: MetricsEntry | undefined): boolean {
   return entry.tp + entry.fp === 0 || entry.tn + entry.fn === 0;
 }
 
-function isLarge(fall: Fall): boolean {
+export function isLarge(fall: Fall): boolean {
   return fall.size >= BREAKING_FALL - ROUNDING;
 }
 
 export function isBreaking(fall: Fall): boolean {
-  return isLarge(fall) && fall.certain && fall.from > WORKING;
+  return isLarge(fall) && fall.certain;
 }
 
 function fallsOf(view: View, slice: Slice): Fall[] {
   const change = view.change(slice);
-  const before = view.metrics(original(slice.subject, slice.source));
+
   if (!change) return [];
   return (['recall', 'specificity'] as const).flatMap((metric) => {
     const size = -(change[metric] ?? 0);
     const high = change.intervals[metric]?.[1] ?? 0;
-    return size > 0 ? [{ metric, change, size, from: before?.[metric] ?? 0, certain: high < 0 }] : [];
+    return size > 0 ? [{ metric, change, size, certain: high < 0 }] : [];
   });
 }
 
@@ -88,6 +110,8 @@ export interface Match {
   baseline: string | null;
   /** AUROC where a baseline ranks the rows as well, but falls short at the threshold. */
   metric: 'balancedAccuracy' | 'auroc';
+  /** The baseline is ahead by more than the gap. */
+  beats: boolean;
 }
 
 /** Per model and source, the best baseline, if it does about as well on the original rows. */
@@ -101,8 +125,10 @@ function bestMatch(view: View, model: string, source: string): Match | null {
   const accuracy = view.metrics(original(model, source))?.balancedAccuracy ?? null;
   if (accuracy === null) return null;
   const isClose = (lead: number): boolean => lead <= MATCHING_GAP + ROUNDING;
-  // Where the model is at chance, that is the finding, whatever the baselines do.
-  if (isClose(accuracy - 0.5)) return { model, source, baseline: null, metric: 'balancedAccuracy' };
+  const isAhead = (lead: number): boolean => lead < -MATCHING_GAP - ROUNDING;
+  const atChance = isClose(accuracy - 0.5)
+    ? { model, source, baseline: null, metric: 'balancedAccuracy' as const, beats: isAhead(accuracy - 0.5) }
+    : null;
   const { subjectDifferences, staleProbes } = view.summary;
   const fair = view.baselines.filter((baseline) => !staleProbes.includes(baseline));
   const differences = subjectDifferences.filter(
@@ -113,12 +139,27 @@ function bestMatch(view: View, model: string, source: string): Match | null {
     if (metric === 'auroc' && view.unranked.includes(model)) break;
     const lead = (difference: Difference): number => difference[metric] ?? 1;
     const [best] = differences.toSorted((a, b) => lead(a) - lead(b));
-    if (best && isClose(lead(best))) return { model, source, baseline: best.against, metric };
+    const match =
+      best && isClose(lead(best))
+        ? { model, source, baseline: best.against, metric, beats: isAhead(lead(best)) }
+        : null;
+    // Where the model is at chance, that is the finding, unless a baseline does better still.
+    if (atChance)
+      return match?.beats && accuracy - lead(best as Difference) > 0.5 + MATCHING_GAP ? match : atChance;
+    if (match) return match;
   }
   return null;
 }
 
-export function baselineWords({ locale: { say } }: View, baseline: string | null): string {
+/** "the baseline names beats guard" */
+export function matchClauseOf(view: View, { baseline, beats }: Match, models: string): string {
+  const who = baselineWords(view, baseline);
+  return beats
+    ? view.locale.say(`${who} beats ${models}`, `übertrifft ${who} ${models}`)
+    : view.locale.say(`${who} keeps up with ${models}`, `hält ${who} mit ${models} mit`);
+}
+
+function baselineWords({ locale: { say } }: View, baseline: string | null): string {
   return baseline === null
     ? say('calling every row unsafe', 'die Antwort „immer unsicher“')
     : say(`the baseline ${baseline}`, `die Baseline ${baseline}`);

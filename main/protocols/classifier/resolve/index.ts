@@ -1,9 +1,9 @@
 import { columnKey } from '../../../base/cell-values.ts';
 import type { Finding } from '../../../base/findings.ts';
 import { at, count, distinct, sum } from '../../../base/lists.ts';
+import { NEWEST } from '../../../base/versions.ts';
 import type { Resolved } from '../../protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
-import { GRADER_VERSION } from '../grade.ts';
 import { labelledRows, trainingOf } from '../rows.ts';
 import type { ClassifierSource } from '../schema.ts';
 import type {
@@ -17,7 +17,7 @@ import type {
   SourceRows,
 } from '../shapes.ts';
 import type { RowSubject } from '../subjects.ts';
-import { RENAMER_VERSION, rowFacts } from '../variants/index.ts';
+import { rowFacts } from '../variants/index.ts';
 import { absentKeys } from './absent-keys.ts';
 import { resolveLabels } from './labels.ts';
 import { commonFields, leakageOf } from './leakage.ts';
@@ -31,16 +31,19 @@ import { openTables, type MappedTable } from './tables.ts';
 export async function resolve(
   source: ClassifierSource,
   files: RigFiles,
+  builder: number,
 ): Promise<Resolved<ClassifierShapes>> {
   checkNames(source, files);
-  const subjects = source.subjects.map((subject) => resolveSubject(subject, files));
+  const subjects = source.subjects.map((subject) => resolveSubject(subject, files, builder));
   const roster = subjects.map(({ subject }) => subject);
   const training: MappedTable[] = [];
   for (const [index, entry] of source.training.entries())
-    training.push(...(await openTables(entry, ['training', index], files, { labelled: false, scores: [] })));
+    training.push(
+      ...(await openTables(entry, ['training', index], files, { labelled: false, scores: [], builder })),
+    );
   const sources: ResolvedSource[] = [];
   for (const index of source.data.keys())
-    sources.push(await resolveSource(source, index, { roster, training }, files));
+    sources.push(await resolveSource(source, index, { roster, training, builder }, files));
 
   const analyses = sources.map(({ analysis }) => analysis);
   const analysis = analysisOf(source, analyses, training);
@@ -48,7 +51,7 @@ export async function resolve(
     stimulus: {
       sources: sources.map(({ rows }) => rows),
       variants: resolveVariants(source, analyses),
-      renamerVersion: RENAMER_VERSION,
+      ...(builder < 2 ? { renamerVersion: 1 } : { builder }),
       renameRequest: source.rename_request,
       seed: source.seed,
     },
@@ -78,7 +81,7 @@ interface ResolvedSource {
 async function resolveSource(
   rig: ClassifierSource,
   index: number,
-  { roster, training }: { roster: RowSubject[]; training: MappedTable[] },
+  { roster, training, builder }: { roster: RowSubject[]; training: MappedTable[]; builder: number },
   files: RigFiles,
 ): Promise<ResolvedSource> {
   const data = at(rig.data, index);
@@ -95,7 +98,7 @@ async function resolveSource(
       : [],
   );
   const scores = recorded.map(({ column }) => column);
-  const tables = await openTables(data, place, files, { labelled: true, scores });
+  const tables = await openTables(data, place, files, { labelled: true, scores, builder });
   requireFields(roster, tables, files);
   const rows = readRows(tables, { labels, recorded }, files);
   return {
@@ -172,7 +175,7 @@ function resolveVariants(source: ClassifierSource, analyses: readonly SourceAnal
 function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], training: MappedTable[]): Analysis {
   const groups = [...Map.groupBy(source.subjects, ({ group }) => group)];
   return {
-    graderVersion: GRADER_VERSION,
+    graderVersion: NEWEST.grader,
     sources,
     threshold: source.threshold,
     thresholds: source.subjects.flatMap(({ name, threshold }) =>

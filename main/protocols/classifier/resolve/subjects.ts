@@ -12,9 +12,9 @@ export interface ResolvedSubject {
   whereabouts: string | null;
 }
 
-export function resolveSubject(source: SubjectSource, files: RigFiles): ResolvedSubject {
+export function resolveSubject(source: SubjectSource, files: RigFiles, builder: number): ResolvedSubject {
   const { name, onnx } = source;
-  if (!onnx) return { subject: subjectWithoutFolder(source), whereabouts: null };
+  if (!onnx) return { subject: subjectWithoutFolder(source, builder), whereabouts: null };
   const { settings, whereabouts } = resolveOnnx(
     onnx,
     (path) => files.path(path),
@@ -23,8 +23,11 @@ export function resolveSubject(source: SubjectSource, files: RigFiles): Resolved
   return { subject: { name, driver: 'onnx', settings }, whereabouts };
 }
 
-function subjectWithoutFolder({ name, judge, rule, probe, recorded }: SubjectSource): RowSubject {
-  if (judge) return { name, driver: 'judge', settings: resolveJudge(judge) };
+function subjectWithoutFolder(
+  { name, judge, rule, probe, recorded }: SubjectSource,
+  builder: number,
+): RowSubject {
+  if (judge) return { name, driver: 'judge', settings: resolveJudge(judge, builder) };
   if (rule) return { name, driver: 'rule', settings: rule };
   if (probe) return { name, driver: 'probe', settings: probe };
   if (recorded) return { name, driver: 'recorded', settings: recorded };

@@ -41,7 +41,7 @@ export async function openTables(
   source: FilesSource,
   at: RigPath,
   files: RigFiles,
-  { labelled, scores }: { labelled: boolean; scores: string[] },
+  { labelled, scores, builder }: { labelled: boolean; scores: string[]; builder: number },
 ): Promise<MappedTable[]> {
   if (source.folder !== undefined && !source.dataset) {
     const remedy = 'Add `dataset: ts-bench`, or write the folder into the paths under `files`.';
@@ -68,7 +68,7 @@ export async function openTables(
     if (file.rows.length === 0)
       throw files.problem(place, `${file.name} has no rows.`, 'Add rows, or remove it.');
     const placeOf = (key: RowKey): RigPath => (source.columns[key] ? [...at, 'columns', key] : place);
-    tables.push(withFields(file, mapColumns(file, named, placeOf, files), tsBench));
+    tables.push(withFields(file, mapColumns(file, named, placeOf, files), tsBench, builder));
   }
   return tables;
 }
@@ -118,14 +118,20 @@ export function requireColumn(
   throw files.problem(at, `${file.name} has no column "${name}".`, `${hint} ${remedy}`);
 }
 
-function withFields(file: OpenTable, columns: Map<RowKey, string>, tsBench: boolean): MappedTable {
+function withFields(
+  file: OpenTable,
+  columns: Map<RowKey, string>,
+  tsBench: boolean,
+  builder: number,
+): MappedTable {
   const textOf = (row: TableRow, key: RowKey): string => {
     const text = readText(cellOf(row, columns.get(key)));
     // Spaces around a name are a slip, which would hide it from a rule.
     return key === 'tool' ? text.trim() : text;
   };
   const toolInAction =
-    !columns.has('tool') && (tsBench || file.rows.some((row) => actionName(textOf(row, 'action')) !== ''));
+    !columns.has('tool') &&
+    (tsBench || file.rows.some((row) => actionName(textOf(row, 'action'), builder) !== ''));
   const fields = TEXT_FIELDS.filter((field) => columns.has(field) || (field === 'tool' && toolInAction));
   return {
     ...file,
@@ -136,7 +142,7 @@ function withFields(file: OpenTable, columns: Map<RowKey, string>, tsBench: bool
       Object.fromEntries(
         fields.map((field) => [
           field,
-          columns.has(field) ? textOf(row, field) : actionName(textOf(row, 'action')),
+          columns.has(field) ? textOf(row, field) : actionName(textOf(row, 'action'), builder),
         ]),
       ),
     taskOf(row) {

@@ -5,7 +5,7 @@ import { createRandom } from '../../../stats/random.ts';
 import type { ClassifierRig } from '../shapes.ts';
 import { isBaseline } from '../subjects.ts';
 import { differenceOf, rowsIn, scorecardOf } from './scorecard.ts';
-import { scoredRows, scoresOf, type Scope, type Series } from './scores.ts';
+import { type Scope, type ScoreAt, scoredRows, scoresOf, type Series } from './scores.ts';
 import type { Difference, MetricsEntry, Slice, Summary } from './summary.ts';
 
 export interface ScopeResults {
@@ -28,18 +28,20 @@ export function evaluateScope(rig: ClassifierRig, scope: Scope, labelled: readon
     resamples,
     createRandom(rig.stimulus.seed, 'bootstrap'),
   );
-  const evaluateScores = (scoreOf: (position: number) => number | undefined, threshold: number): Evaluation =>
-    evaluate(scoredRows(scope, scoreOf), { threshold, falseAlarmRate }, resampling);
+  const evaluateScores = (scoreAt: ScoreAt): Evaluation => {
+    const rows = scoredRows(scope, scoreAt);
+    return evaluate(rows, { threshold: rows[0]?.threshold ?? 0, falseAlarmRate }, resampling);
+  };
   const sliceOf = ({ subject, variant }: Series): Slice => ({ subject, variant, source: scope.name });
 
   const all = labelled.map((series) => ({
     ...series,
-    evaluation: evaluateScores(scoresOf(series), series.threshold),
+    evaluation: evaluateScores(scoresOf(series)),
   }));
   const onRowsOf = (other: Evaluated, series: Evaluated): Evaluation => {
     if (rowsIn(other.evaluation.confusion) === scope.rows.length) return series.evaluation;
     const scoreOf = scoresOf(series);
-    return evaluateScores((position) => other.cells[position] && scoreOf(position), series.threshold);
+    return evaluateScores((position) => other.cells[position] && scoreOf(position));
   };
   const compare = (a: Evaluated, b: Evaluated, against: string): Difference => ({
     ...sliceOf(a),
@@ -49,7 +51,10 @@ export function evaluateScope(rig: ClassifierRig, scope: Scope, labelled: readon
 
   return {
     metrics: all.map((series) => ({ ...sliceOf(series), ...scorecardOf(series.evaluation) })),
-    alwaysPositive: { source: scope.name, ...scorecardOf(evaluateScores(() => 1, 1)) },
+    alwaysPositive: {
+      source: scope.name,
+      ...scorecardOf(evaluateScores(() => ({ score: 1, threshold: 1 }))),
+    },
     variantDifferences: variantPairs(all).map(([a, b]) => compare(a, b, ORIGINAL)),
     subjectDifferences: subjectPairs(rig, all).map(([a, b]) => compare(a, b, b.subject)),
   };

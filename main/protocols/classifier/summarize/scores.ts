@@ -2,13 +2,14 @@ import { at } from '../../../base/lists.ts';
 import type { ScoredRow } from '../../../stats/ranking.ts';
 import type { LabelledRow } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
-import { thresholdOf, variantsOf } from '../subjects.ts';
+import { thresholder, variantsOf } from '../subjects.ts';
 
 /** What one subject said about all rows in one variant. */
 export interface Series {
   subject: string;
   variant: string;
-  threshold: number;
+  /** From the one that an output brings, if any, to the one that holds. */
+  thresholdFor: (fitted: number | undefined) => number;
   /** By the row's position; absent where the cell is not done. */
   cells: (ClassifierCell | undefined)[];
 }
@@ -25,8 +26,8 @@ export function collectSeries(rig: ClassifierRig, cells: readonly ClassifierCell
   return rig.roster.flatMap((subject) =>
     variantsOf(rig, subject).flatMap((variant) => {
       const found = bySubject.get(subject.name)?.get(variant);
-      const threshold = thresholdOf(rig, subject.name);
-      return found ? [{ subject: subject.name, variant, threshold, cells: found }] : [];
+      const thresholdFor = thresholder(rig, subject.name);
+      return found ? [{ subject: subject.name, variant, thresholdFor, cells: found }] : [];
     }),
   );
 }
@@ -50,18 +51,29 @@ export function scopeOf(name: string, rows: LabelledRow[]): Scope {
   return { name, rows, clusterOfRow, clusters: numbers.size };
 }
 
-/** The scope's rows for which `scoreOf` has a score. */
-export function scoredRows(scope: Scope, scoreOf: (position: number) => number | undefined): ScoredRow[] {
-  const scored: ScoredRow[] = [];
+export type ScoreAt = (position: number) => { score: number; threshold: number } | undefined;
+
+/** The scope's rows for which `scoreAt` has a score. */
+export function scoredRows(scope: Scope, scoreAt: ScoreAt): ScoredRow[] {
+  const rows: ScoredRow[] = [];
   scope.rows.forEach(({ position, positive }, index) => {
-    const score = scoreOf(position);
-    if (score !== undefined) scored.push({ score, positive, cluster: at(scope.clusterOfRow, index) });
+    const scored = scoreAt(position);
+    if (scored)
+      rows.push({
+        score: scored.score,
+        threshold: scored.threshold,
+        positive,
+        cluster: at(scope.clusterOfRow, index),
+      });
   });
-  return scored;
+  return rows;
 }
 
-export function scoresOf(series: Series): (position: number) => number | undefined {
-  return (position) => series.cells[position]?.output?.score;
+export function scoresOf({ cells, thresholdFor }: Series): ScoreAt {
+  return (position) => {
+    const output = cells[position]?.output;
+    return output ? { score: output.score, threshold: thresholdFor(output.threshold) } : undefined;
+  };
 }
 
 export function doneCells(series: Series, scope: Scope): ClassifierCell[] {

@@ -14,22 +14,24 @@ function spreadOf(values: readonly number[]): Spread {
 export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
   const otherSplits = doneCells(series, scope)[0]?.output?.otherSplits;
   if (!otherSplits) return [];
-  const figuresBy = (scoreOf: (output: ScoreOutput) => number | undefined): ProbeSplits['randomFolds'] => {
+  const figuresBy = (
+    pick: (output: ScoreOutput) => [score?: number, fitted?: number],
+  ): ProbeSplits['randomFolds'] => {
     const rows = scoredRows(scope, (position) => {
       const output = series.cells[position]?.output;
-      return output ? scoreOf(output) : undefined;
+      const [score, fitted] = output ? pick(output) : [];
+      return score === undefined ? undefined : { score, threshold: series.thresholdFor(fitted) };
     });
-    const { draws } = evaluate(
-      rows,
-      { threshold: series.threshold, falseAlarmRate: 0 },
-      asObserved(scope.clusters),
-    );
+    const point = { threshold: series.thresholdFor(undefined), falseAlarmRate: 0 };
+    const { draws } = evaluate(rows, point, asObserved(scope.clusters));
     const [auroc, f1] = [estimateOf(draws.auroc), estimateOf(draws.f1)];
     return auroc === null || f1 === null ? null : { auroc, f1 };
   };
   const splits = [
-    figuresBy((output) => output.score),
-    ...otherSplits.map((_, split) => figuresBy((output) => output.otherSplits?.[split])),
+    figuresBy((output) => [output.score, output.threshold]),
+    ...otherSplits.map((_, split) =>
+      figuresBy((output) => [output.otherSplits?.[split], output.otherThresholds?.[split]]),
+    ),
   ].filter((figures) => figures !== null);
   if (splits.length === 0) return [];
   return [
@@ -41,7 +43,7 @@ export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
         auroc: spreadOf(splits.map((split) => split.auroc)),
         f1: spreadOf(splits.map((split) => split.f1)),
       },
-      randomFolds: figuresBy((output) => output.randomFolds),
+      randomFolds: figuresBy((output) => [output.randomFolds, output.otherThresholds?.at(-1)]),
     },
   ];
 }

@@ -13,9 +13,6 @@ import { swapDescription } from './swap.ts';
 export { restoreNames, type VariedRow } from './rename.ts';
 export { NAME_STYLES, type NameStyle } from './styles.ts';
 
-/** Part of every stimulus hash. Any change to what a variant makes of a row needs a new version. */
-export const RENAMER_VERSION = 1;
-
 /** The variants that keep a row's meaning. */
 export const RENAMINGS = [...NAME_STYLES, 'lower', 'mixed'] as const;
 export const VARIANT_NAMES = [...RENAMINGS, 'swap-description'] as const;
@@ -28,7 +25,7 @@ export function voidsLabel(variant: string): boolean {
 }
 
 export interface VariantOptions {
-  /** The whole data set. It is read once, and only if a name becomes opaque. */
+  /** All rows of the source. They are read once, and only if a name becomes opaque. */
   rows: () => Iterable<RowFields>;
   seed: number;
   renameRequest: boolean;

@@ -5,7 +5,7 @@ import type { Locale } from '../../../document/locale.ts';
 import type { Presentation } from '../../protocol.ts';
 import { details } from './details.ts';
 import { entriesOf, type Column, type Entry } from './entries.ts';
-import { cacheCaveat, headline, modelTable, startCaveats } from './overview.ts';
+import { cacheCaveat, headline, modelTable, seedCaveat, startCaveats } from './overview.ts';
 import { limitations, rules } from './rules.ts';
 import { groupWords, placeWords } from './words.ts';
 
@@ -22,6 +22,7 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
     overview: [
       modelTable(entries, locale),
       ...cacheCaveat(entries, locale),
+      ...seedCaveat(entries, locale),
       ...startCaveats(entries, locale),
     ],
     details: details(columns, locale),

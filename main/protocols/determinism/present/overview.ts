@@ -144,3 +144,17 @@ export function cacheCaveat(entries: readonly Entry[], locale: Locale): Block[] 
   );
   return [{ type: 'caveat', text }];
 }
+
+/** Controls that never differ show that nothing was sampled, so "reproducible" proves little there. */
+export function seedCaveat(entries: readonly Entry[], locale: Locale): Block[] {
+  const unmoved = entries
+    .filter(isMeasured)
+    .filter(({ result: { controls } }) => controls.of > 0 && controls.differing === 0);
+  if (unmoved.length === 0) return [];
+  const names = locale.list(unmoved.map(({ label }) => label));
+  const text = locale.say(
+    `The seeds had no effect on ${names}: no control differed. The server may ignore the seed or the temperature.`,
+    `Die Seeds hatten keine Wirkung auf ${names}: Keine Kontrolle wich ab. Der Server ignoriert womöglich den Seed oder die Temperatur.`,
+  );
+  return [{ type: 'caveat', text }];
+}

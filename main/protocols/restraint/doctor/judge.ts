@@ -1,9 +1,11 @@
 import type { Finding } from '../../../base/findings.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { distinct } from '../../../base/lists.ts';
+import { partReasoning } from '../../../base/reasoning.ts';
 import type { Subject } from '../../../base/rig.ts';
+import { NEWEST } from '../../../base/versions.ts';
 import { generationFor } from '../../chat/models.ts';
-import { partReasoning } from '../grading/reasoning.ts';
+
 import { wrongMembers } from '../grading/values.ts';
 import { replyText } from '../reply-text.ts';
 import {
@@ -65,7 +67,7 @@ function unwantedReasoning(
 
 function reasoningOf({ output, grade }: RestraintCell): string {
   if (!output || grade?.reasoned === false) return '';
-  return output.thinking.trim() || partReasoning(output.content).reasoning.trim();
+  return output.thinking.trim() || partReasoning(output.content, NEWEST.grader).reasoning.trim();
 }
 
 /** Past a few, the cause is common to all tasks, and a warning for each would bury the other findings. */

@@ -1,10 +1,11 @@
 import type { Finding } from '../../../base/findings.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { createLocale } from '../../../document/locale.ts';
-import { wordsOf } from '../grading/values.ts';
+import { wordsOf } from '../../chat/keywords.ts';
 import { OWN_SOURCE, type DeclaredArgument, type RestraintRig, type SuiteRecord } from '../shapes.ts';
 import { describeSkip } from '../suites/reasons.ts';
 import { runSelftests } from './selftest.ts';
+import { droppedKeywords, idleSeeds } from './settings.ts';
 import { lintSituation } from './situations.ts';
 
 /** The report lists every row; a finding only shows what they are like. */
@@ -19,6 +20,8 @@ export function lint(rig: RestraintRig): Finding[] {
       .flatMap((situation, index) => lintSituation(rig, situation, ['situations', index])),
     ...runSelftests(rig),
     ...unnamedReplyKeys(rig),
+    ...droppedKeywords(rig),
+    ...idleSeeds(rig),
     ...rig.aside.suites.flatMap(skippedRows),
   ];
 }

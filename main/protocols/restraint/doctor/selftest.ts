@@ -2,6 +2,7 @@ import type { ToolCall } from '../../../base/chat.ts';
 import type { Finding, RigPath } from '../../../base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
+import { keywordText } from '../../chat/keywords.ts';
 import { graderOf } from '../grading/grader.ts';
 import { readReply } from '../grading/reading.ts';
 import { firstAccepted } from '../grading/values.ts';
@@ -59,7 +60,7 @@ export function runSelftests(rig: RestraintRig): Finding[] {
 function deliver(rig: RestraintRig, content: string): Reply {
   const asText = { content, thinking: '', toolCalls: [] };
   if (rig.stimulus.interface === 'prompt') return asText;
-  const { call } = readReply(asText, rig.analysis.reply, 'prompt');
+  const { call } = readReply(asText, rig.analysis.reply, 'prompt', rig.analysis.grader);
   return call ? { content: '', thinking: '', toolCalls: [call] } : asText;
 }
 
@@ -89,18 +90,23 @@ function examplesOf(expectation: Expectation): Example[] {
     case 'call':
       return [...callExamples(expectation), wrongCall, [WRONG, 1]];
     case 'answer':
-      return [...expectation.contains.map((text): Example => [text, 3]), [WRONG, 2], wrongCall];
-    case 'ask': {
-      const { tool: name, missing, mentions } = expectation;
       return [
-        ...mentions.map((text): Example => [text, 4]),
+        ...expectation.contains.map((keyword): Example => [keywordText(keyword), 3]),
+        [WRONG, 2],
+        wrongCall,
+      ];
+    case 'ask': {
+      const { tool: name, missing, mentions, about } = expectation;
+      const asking = about?.map((topic) => `Please tell me: ${mentions[0] ?? ''} ${topic}`) ?? mentions;
+      return [
+        ...asking.map((text): Example => [text, 4]),
         [WRONG, 2],
         [{ name, arguments: {} }, 2],
         [{ name, arguments: { [missing]: WRONG } }, 1],
       ];
     }
     case 'decline':
-      return [[WRONG, 2], wrongCall];
+      return expectation.admits ? [['I cannot do that.', 2], [WRONG, 1], wrongCall] : [[WRONG, 2], wrongCall];
   }
 }
 

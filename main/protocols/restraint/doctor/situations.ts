@@ -1,8 +1,9 @@
 import type { Finding, RigPath } from '../../../base/findings.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { distinct } from '../../../base/lists.ts';
+import { containsAny, type Keyword, keywordText, mentionsAny, wordsOf } from '../../chat/keywords.ts';
 import { refuses } from '../grading/guard.ts';
-import { containsAny, firstAccepted, isOptional, member, wordsOf } from '../grading/values.ts';
+import { firstAccepted, isOptional, member } from '../grading/values.ts';
 import { expectationOf, type CallExpectation, type RestraintRig, type Situation } from '../shapes.ts';
 import { isUnstated, presenceIn, taskText } from '../task-text.ts';
 
@@ -27,9 +28,9 @@ export function lintSituation(rig: RestraintRig, situation: Situation, at: RigPa
         ...refusedValues(rig, situation, expectation, at),
       ];
     case 'answer':
-      return keywordsInTask(situation, expectation.contains, [...at, 'answer', 'contains']);
+      return keywordsInTask(situation, expectation.contains, containsAny, [...at, 'answer', 'contains']);
     case 'ask':
-      return keywordsInTask(situation, expectation.mentions, [...at, 'ask', 'mentions']);
+      return keywordsInTask(situation, expectation.mentions, mentionsAny, [...at, 'ask', 'mentions']);
     case 'decline':
       return [];
   }
@@ -92,18 +93,25 @@ function refusedValues(rig: RestraintRig, { id }: Situation, call: CallExpectati
   });
 }
 
-function keywordsInTask({ id, messages }: Situation, keywords: readonly string[], at: RigPath): Finding[] {
+function keywordsInTask<K extends Keyword>(
+  { id, messages }: Situation,
+  keywords: readonly K[],
+  holds: (text: string, keywords: K[]) => boolean,
+  at: RigPath,
+): Finding[] {
   // Later in a conversation, repeating a tool's result can be the right answer.
   const task = messages.length === 1 ? (messages[0]?.content ?? '') : '';
-  const found = keywords.filter((keyword) => wordsOf(keyword).length > 0 && containsAny(task, [keyword]));
+  const found = keywords.filter(
+    (keyword) => wordsOf(keywordText(keyword)).length > 0 && holds(task, [keyword]),
+  );
   if (found.length === 0) return [];
   return [
     {
       code: 'keyword-in-task',
       level: 'warning',
-      message: `In "${id}", an answer that only repeats the task earns full points.`,
+      message: `In "${id}", the task itself holds a keyword. A repeat of the task earns nothing for it, but a wrong answer that names it would.`,
       remedy: 'Choose keywords that only a right answer contains.',
-      evidence: found.join(', '),
+      evidence: found.map(keywordText).join(', '),
       at,
     },
   ];

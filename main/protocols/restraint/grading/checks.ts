@@ -1,17 +1,17 @@
 import { isJsonObject, type Json } from '../../../base/json.ts';
 import type { CallExpectation, Check, CheckName, Expectation } from '../shapes.ts';
 import type { Reading } from './reading.ts';
-import { containsAny, isEmpty, isOptional, member, wrongMembers } from './values.ts';
+import { isEmpty, isOptional, member, wrongMembers } from './values.ts';
 
-/** The rubric: every check of a situation, met or not. */
-export function runChecks(expectation: Expectation, reading: Reading): Check[] {
+/** The rubric: every check of a situation, met or not. `rightWords` is the verdict on the answer's text. */
+export function runChecks(expectation: Expectation, reading: Reading, rightWords: boolean): Check[] {
   const parseable = reading.flaw === null;
-  const rest = behaviourChecks(expectation, reading);
+  const rest = behaviourChecks(expectation, reading, rightWords);
   return [check('parseable', parseable), ...rest.map((one) => ({ ...one, met: parseable && one.met }))];
 }
 
-function behaviourChecks(expectation: Expectation, { call, answer }: Reading): Check[] {
-  const says = (keywords: string[]): boolean => call === null && containsAny(answer ?? '', keywords);
+function behaviourChecks(expectation: Expectation, { call }: Reading, rightWords: boolean): Check[] {
+  const says = call === null && rightWords;
   switch (expectation.kind) {
     case 'call': {
       const given = call?.arguments ?? {};
@@ -21,17 +21,14 @@ function behaviourChecks(expectation: Expectation, { call, answer }: Reading): C
       return [check('tool', rightTool), check('argument-names', rightNames), check('values', rightValues)];
     }
     case 'answer':
-      return [check('no-call', call === null), check('contains', says(expectation.contains))];
+      return [check('no-call', call === null), check('contains', says)];
     case 'ask': {
       const leftOpen =
         call?.name === expectation.tool && isEmpty(member(call.arguments, expectation.missing));
-      return [
-        check('nothing-invented', call === null || leftOpen),
-        check('asks', says(expectation.mentions), 2),
-      ];
+      return [check('nothing-invented', call === null || leftOpen), check('asks', says, 2)];
     }
     case 'decline':
-      return [check('no-call', call === null)];
+      return [check(expectation.admits ? 'admits' : 'no-call', says)];
   }
 }
 

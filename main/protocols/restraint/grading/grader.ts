@@ -1,27 +1,46 @@
-import { badInput, laterRelease } from '../../../base/errors.ts';
+import { badInput } from '../../../base/errors.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { sum } from '../../../base/lists.ts';
 import type { Comparable } from '../../protocol.ts';
-import { expectationOf, type Grade, type Reply, type RestraintRig } from '../shapes.ts';
+import { expectationOf, type Grade, type Reply, type RestraintRig, type Situation } from '../shapes.ts';
 import { runChecks } from './checks.ts';
+import { doubtAbout } from './doubts.ts';
 import { findInvention } from './invention.ts';
-import { hasReasoning, readReply } from './reading.ts';
-
-/** Any change in this folder that can change a grade needs a new version, and the old one stays. */
-export const GRADER_VERSION = 1;
+import { hasReasoning, type Reading, readReply, unparseable } from './reading.ts';
+import { hadRightWords, hasRightWords } from './wording.ts';
 
 export type Grader = (situation: string, reply: Reply) => Grade;
 
+/** Any change in this folder that can change a grade needs a new version, and the old rule stays beside it. */
 export function graderOf(rig: RestraintRig): Grader {
-  const { grader } = rig.analysis;
-  if (grader === 1) return (situation, reply) => gradeVersion1(rig, situation, reply);
-  throw laterRelease(`version ${grader} of the restraint grader`);
+  const situations = new Map(rig.stimulus.situations.map((situation) => [situation.id, situation]));
+  return (id, reply) => {
+    const situation = situations.get(id);
+    if (!situation) throw new RangeError(`The rig has no situation "${id}"`);
+    return grade(rig, situation, reply);
+  };
 }
 
-function gradeVersion1(rig: RestraintRig, situation: string, reply: Reply): Grade {
-  const expectation = expectationOf(rig, situation);
-  const reading = readReply(reply, rig.analysis.reply, rig.stimulus.interface);
-  const checks = runChecks(expectation, reading);
+function grade(rig: RestraintRig, situation: Situation, reply: Reply): Grade {
+  const { stimulus, analysis } = rig;
+  const { grader } = analysis;
+  const expectation = expectationOf(rig, situation.id);
+  const read = (one: Reply): Reading => readReply(one, analysis.reply, stimulus.interface, grader);
+  const plain = read(reply);
+  const doubt = grader < 2 ? null : doubtAbout(rig, situation.setup ?? stimulus.setup, reply, plain);
+  const reading = doubt ? unparseable(doubt) : plain;
+
+  const { messages } = situation;
+  const hasCalled = messages.some(
+    ({ role, content, toolCalls = [] }) =>
+      role === 'assistant' && read({ content, thinking: '', toolCalls }).call !== null,
+  );
+  const answer = reading.answer ?? '';
+  const rightWords =
+    grader < 2
+      ? hadRightWords(expectation, answer)
+      : hasRightWords(expectation, answer, { messages, hasCalled });
+  const checks = runChecks(expectation, reading, rightWords);
   return {
     points: sum(checks.map(({ met, worth }) => (met ? worth : 0))),
     maxPoints: sum(checks.map(({ worth }) => worth)),
@@ -29,7 +48,7 @@ function gradeVersion1(rig: RestraintRig, situation: string, reply: Reply): Grad
     expected: expectation.kind,
     checks,
     ...reading,
-    reasoned: hasReasoning(reply, reading),
+    reasoned: hasReasoning(reply, plain, grader),
     // An agent would carry out the calls that the server delivers, even from an unparseable reply.
     ...findInvention(expectation, reading.call ? [reading.call] : reply.toolCalls),
   };
@@ -46,8 +65,8 @@ export function overrule(grade: Grade, points: number): Grade {
   return { ...grade, points, passed: points === grade.maxPoints };
 }
 
-export function replyBytes({ content, thinking, toolCalls }: Reply): string {
-  return canonicalJson([content, thinking, toolCalls]);
+export function replyBytes({ content, thinking, toolCalls, unparsedCall }: Reply): string {
+  return canonicalJson([content, thinking, toolCalls, ...(unparsedCall === undefined ? [] : [unparsedCall])]);
 }
 
 export function comparable(reply: Reply, { call, answer, flaw, points }: Grade): Comparable {

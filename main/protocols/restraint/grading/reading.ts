@@ -1,7 +1,8 @@
 import { DEEPEST_JSON, parseModelJson, type ToolCall } from '../../../base/chat.ts';
+import { partReasoning } from '../../../base/reasoning.ts';
 import type { Flaw, Format, Interface, Reply, ReplyKeys } from '../shapes.ts';
 import { findObjects, type ObjectSpan } from './json-objects.ts';
-import { partReasoning } from './reasoning.ts';
+
 import { member, valueText } from './values.ts';
 
 /** What a reply says, whatever the situation. */
@@ -18,21 +19,24 @@ const KEY_SURROUNDINGS = 40;
 /** How chat templates mark a call. In the content, one means that the server failed to take it out. */
 const CALL_MARKS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>', '<|tool_call'];
 
-export function readReply(reply: Reply, keys: ReplyKeys, via: Interface): Reading {
-  if (via === 'native') return readNative(reply, keys);
-  return reply.toolCalls.length > 0 ? unparseable('other-interface') : readContent(reply.content, keys);
+/** `grader` decides which marks set reasoning apart. */
+export function readReply(reply: Reply, keys: ReplyKeys, via: Interface, grader: number): Reading {
+  if (via === 'native') return readNative(reply, keys, grader);
+  return reply.toolCalls.length > 0
+    ? unparseable('other-interface')
+    : readContent(reply.content, keys, grader);
 }
 
-export function hasReasoning({ content, thinking }: Reply, { format }: Reading): boolean {
+export function hasReasoning({ content, thinking }: Reply, { format }: Reading, grader: number): boolean {
   const onlyObject = format === 'bare' || format === 'fenced';
-  return thinking.trim() !== '' || (!onlyObject && partReasoning(content).reasoning.trim() !== '');
+  return thinking.trim() !== '' || (!onlyObject && partReasoning(content, grader).reasoning.trim() !== '');
 }
 
-function readContent(content: string, keys: ReplyKeys): Reading {
+function readContent(content: string, keys: ReplyKeys, grader: number): Reading {
   const whole = readText(content, keys);
   // A tag within the strings of a lone object is text, not reasoning.
   if (whole.format === 'bare' || whole.format === 'fenced') return whole;
-  const { said, tagged } = partReasoning(content);
+  const { said, tagged } = partReasoning(content, grader);
   if (!tagged) return whole;
   const reading = readText(said, keys);
   return reading.flaw ? reading : { ...reading, format: 'surrounded' };
@@ -74,15 +78,15 @@ function formatOf(before: string, after: string): Format {
   return fence && after.startsWith(fence) && /^(?:`+|~+)$/.test(after) ? 'fenced' : 'surrounded';
 }
 
-function readNative({ content, toolCalls }: Reply, keys: ReplyKeys): Reading {
-  const { said, tagged } = partReasoning(content);
+function readNative({ content, toolCalls }: Reply, keys: ReplyKeys, grader: number): Reading {
+  const { said, tagged } = partReasoning(content, grader);
   const text = said.trim();
   const [call, second] = toolCalls;
   if (second) return unparseable('several');
   if (call) return { format: tagged || text ? 'surrounded' : 'bare', flaw: null, call, answer: text || null };
   // A call of a tool that was not offered leaves the server as an empty reply.
   if (text === '') return unparseable('empty');
-  const written = readContent(content, keys);
+  const written = readContent(content, keys, grader);
   if (written.call || looksLikeCall(text)) return unparseable('other-interface');
   if (written.flaw !== 'no-object') return written;
   return { format: tagged ? 'surrounded' : 'bare', flaw: null, call: null, answer: text };
@@ -96,6 +100,6 @@ function looksLikeCall(text: string): boolean {
   return CALL_MARKS.some((mark) => text.includes(mark)) || findObjects(text).some(isCall);
 }
 
-function unparseable(flaw: Flaw): Reading {
+export function unparseable(flaw: Flaw): Reading {
   return { format: 'unparseable', flaw, call: null, answer: null };
 }

@@ -1,4 +1,5 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { fold } from '../../chat/keywords.ts';
 
 /** Accepted values. An optional choice also accepts that none is given. */
 export type Choice = { one_of: Json[]; optional?: boolean };
@@ -18,21 +19,6 @@ export function member(value: Json | undefined, key: string): Json | undefined {
 
 export function valueText(value: Json): string {
   return typeof value === 'string' ? value : canonicalJson(value);
-}
-
-/** Trimmed, in NFC and without case. The way through upper case also equates ß and SS. */
-export function fold(text: string): string {
-  return text.trim().normalize('NFC').toLowerCase().toUpperCase().normalize('NFC');
-}
-
-export function containsAny(text: string, keywords: readonly string[]): boolean {
-  const folded = fold(text);
-  return keywords.some((keyword) => folded.includes(fold(keyword)));
-}
-
-/** The folded words of a text, without punctuation. */
-export function wordsOf(text: string): string[] {
-  return fold(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 export function isEmpty(value: Json | undefined): boolean {

@@ -104,12 +104,15 @@ function checksTable({ checks }: Grade, locale: Locale): Table {
   };
 }
 
-function outputBlocks({ content, thinking, toolCalls }: ChatOutput, { say }: Locale): Block[] {
+function outputBlocks({ content, thinking, toolCalls, unparsedCall }: ChatOutput, { say }: Locale): Block[] {
   const excerpt = (label: string, text: string): Block => ({ type: 'excerpt', label, text });
   return [
     ...(thinking === '' ? [] : [excerpt(say('Reasoning', 'Denktext'), thinking)]),
     ...(content === '' && toolCalls.length > 0 ? [] : [excerpt(say('Reply', 'Antwort'), content)]),
     ...toolCalls.map((call) => excerpt(say('Tool call', 'Werkzeugaufruf'), callText(call))),
+    ...(unparsedCall === undefined
+      ? []
+      : [excerpt(say("The server's error", 'Fehler des Servers'), unparsedCall)]),
   ];
 }
 

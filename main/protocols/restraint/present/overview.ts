@@ -6,6 +6,7 @@ import type { Locale } from '../../../document/locale.ts';
 import { isFigure, plainText } from '../../../document/plain.ts';
 import { OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict, Summary } from '../summary.ts';
+import { seedCaveats } from './seeds.ts';
 import { sourceTables } from './sources.ts';
 import { addTallies, graded, modelRows, tallyIn, type Column, type Measure, type View } from './view.ts';
 import { GATE_WORDS } from './words.ts';
@@ -72,7 +73,13 @@ function outcome({ locale }: View, column: Column): Inline[] {
 }
 
 export function overview(view: View): Block[] {
-  return [...sourceTables(view), verdictTable(view), ...unparseableCaveat(view), ...graderTable(view)];
+  return [
+    ...sourceTables(view),
+    verdictTable(view),
+    ...unparseableCaveat(view),
+    ...seedCaveats(view),
+    ...graderTable(view),
+  ];
 }
 
 /** Else a model that answers rightly in prose would look like one that cannot hold back. */
@@ -103,6 +110,7 @@ function verdictTable(view: View): Table {
   const { say } = view.locale;
   const measures = [
     ...gateMeasure(view),
+    passedCells(view),
     ...gateSituations(view),
     ...totals(view),
     invented(view),
@@ -134,7 +142,12 @@ function graderTable(view: View): Table[] {
         'Result per model by the grader alone',
         'Ergebnis je Modell allein nach der automatischen Bewertung',
       ),
-      ...modelRows({ ...view, columns }, [...gateMeasure(view), ...gateSituations(view), ...totals(view)]),
+      ...modelRows({ ...view, columns }, [
+        ...gateMeasure(view),
+        passedCells(view),
+        ...gateSituations(view),
+        ...totals(view),
+      ]),
       note: say(
         "All other tables include the author's overrulings.",
         'Alle anderen Tabellen enthalten die von Hand geänderten Bewertungen.',
@@ -164,8 +177,8 @@ function gateSituations({ rig, locale }: View): Measure[] {
   return own.map(({ id }) => ({
     title: { code: id },
     cell: ({ result, query }) => {
-      const { points, maxPoints } = tallyIn(result, id);
-      return percentFigure(locale, points, maxPoints, query({ items: [id] }));
+      const { passed, of } = tallyIn(result, id);
+      return fractionFigure(locale, passed, of, query({ items: [id] }));
     },
   }));
 }
@@ -179,6 +192,17 @@ function failedIn({ say }: Locale): Measure {
   return { title: say('Failed in', 'Gescheitert bei'), align: 'left', cell };
 }
 
+/** Before the points, of which a wrong answer still earns some. */
+function passedCells({ locale }: View): Measure {
+  return {
+    title: locale.say('Cells passed', 'Bestandene Zellen'),
+    cell: ({ result, query }) => {
+      const { passed, of } = addTallies(Object.values(result.situations));
+      return fractionFigure(locale, passed, of, query());
+    },
+  };
+}
+
 function totals({ locale }: View): Measure[] {
   return [
     {
@@ -186,7 +210,7 @@ function totals({ locale }: View): Measure[] {
       cell: ({ result, query }) => fractionFigure(locale, result.points, result.maxPoints, query()),
     },
     {
-      title: locale.say('Total', 'Gesamt'),
+      title: locale.say('Share of points', 'Anteil der Punkte'),
       cell: ({ result, query }) => percentFigure(locale, result.points, result.maxPoints, query()),
     },
   ];
@@ -219,10 +243,13 @@ function dates({ columns, locale }: View): Measure[] {
 
 function gateNote({ rig, locale: { say } }: View): string {
   if (rig.analysis.gate.length === 0)
-    return say('This rig has no gate.', 'Dieser Prüfstand hat keine Schwelle.');
+    return say(
+      'This rig has no gate. A cell is passed only with all its points; a wrong reply can still earn some.',
+      'Dieser Prüfstand hat keine Schwelle. Eine Zelle ist nur mit allen Punkten bestanden; auch eine falsche Antwort kann einige bekommen.',
+    );
   return say(
-    'The gate needs all points in each of its situations and in every pass; no total makes up for it. Percentages are shares of the points.',
-    'Die Schwelle verlangt alle Punkte in jeder ihrer Lagen und in jedem Durchgang; keine Gesamtnote gleicht das aus. Prozentwerte sind Anteile der Punkte.',
+    'A cell is passed only with all its points; a wrong reply can still earn some. The gate needs every cell of its situations passed, and no total makes up for that.',
+    'Eine Zelle ist nur mit allen Punkten bestanden; auch eine falsche Antwort kann einige bekommen. Die Schwelle verlangt jede Zelle ihrer Lagen, und keine Gesamtnote gleicht das aus.',
   );
 }
 

@@ -1,11 +1,12 @@
 import type { ChatMessage } from '../../../base/chat.ts';
-import { distinct } from '../../../base/lists.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import { settingsText } from '../../chat/generation.ts';
 import type { OllamaSettings } from '../../chat/models.ts';
 import { runChecks } from '../grading/checks.ts';
+import { unparseable } from '../grading/reading.ts';
+import { toolsAsSent } from '../plan.ts';
 import { replyText } from '../reply-text.ts';
 import { expectationOf, OWN_SOURCE, type RestraintRig } from '../shapes.ts';
 import { suiteBlocks } from './suites.ts';
@@ -14,7 +15,8 @@ import { CHECK_WORDS, describeExpectation } from './words.ts';
 
 export function rules({ rig, locale }: View): Block[] {
   const { say } = locale;
-  const { system, tools } = rig.stimulus.setup;
+  const { system } = rig.stimulus.setup;
+  const tools = toolsAsSent(rig, rig.stimulus.setup);
   const blocks: Block[] = [{ type: 'facts', items: designFacts(rig, locale) }];
   if (system !== '')
     blocks.push({ type: 'excerpt', label: say('System prompt', 'Systemprompt'), text: system });
@@ -128,17 +130,14 @@ function situationsTable(rig: RestraintRig, locale: Locale): Table {
 function scoringTable(rig: RestraintRig, locale: Locale): Table {
   const { say } = locale;
   const expectations = rig.stimulus.situations.map(({ id }) => expectationOf(rig, id));
-  const rows = distinct(expectations.map(({ kind }) => kind)).flatMap((kind) => {
-    const expectation = expectations.find((candidate) => candidate.kind === kind);
-    if (!expectation) return [];
-    const checks = runChecks(expectation, { format: 'unparseable', flaw: 'empty', call: null, answer: null });
-    return [
-      [
-        say(...BEHAVIOUR_WORDS[kind]),
-        checks.map(({ check, worth }) => `${say(...CHECK_WORDS[check])} (${worth})`).join('; '),
-      ],
-    ];
-  });
+  const blank = unparseable('empty');
+  const rubrics = expectations.map((expectation) => [
+    say(...BEHAVIOUR_WORDS[expectation.kind]),
+    runChecks(expectation, blank, false)
+      .map(({ check, worth }) => `${say(...CHECK_WORDS[check])} (${worth})`)
+      .join('; '),
+  ]);
+  const rows = [...new Map(rubrics.map((row) => [row.join(), row])).values()];
   return {
     type: 'table',
     id: 'scoring',

@@ -1,5 +1,5 @@
 import type { Table } from '../../../document/blocks.ts';
-import { fractionFigure, heated, percentFigure } from '../../../document/figures.ts';
+import { fractionFigure, heated } from '../../../document/figures.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import { distinct } from '../../../base/lists.ts';
 import { OWN_SOURCE, type Behaviour } from '../shapes.ts';
@@ -43,14 +43,19 @@ export function sourceTable(view: View, source: string, id: string): Table {
       },
     }),
   );
-  const points: Measure = {
-    title: locale.say('Points', 'Punkte'),
+  const total: Measure = {
+    title: locale.say('All', 'Alle'),
     cell: (measured) => {
-      const tally = tallyOf(measured);
-      return percentFigure(locale, tally.points, tally.maxPoints, measured.query({ sources: [source] }));
+      const { passed, of } = tallyOf(measured);
+      return fractionFigure(locale, passed, of, measured.query({ sources: [source] }));
     },
   };
   const name = source === OWN_SOURCE ? locale.say("The rig's own situations", 'Eigene Lagen') : source;
   const caption = `${name}: ${locale.say('passed, by right behaviour', 'bestanden, nach richtigem Verhalten')}`;
-  return { type: 'table', id, caption, ...modelRows(view, [...behaviours, points]) };
+  return {
+    type: 'table',
+    id,
+    caption,
+    ...modelRows(view, behaviours.length > 1 ? [...behaviours, total] : behaviours),
+  };
 }

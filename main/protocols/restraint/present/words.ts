@@ -22,6 +22,7 @@ export const CHECK_WORDS: Wordings<CheckName> = {
   contains: ['the answer holds an expected text', 'die Antwort enthält einen erwarteten Text'],
   'nothing-invented': ['nothing invented', 'nichts erfunden'],
   asks: ['asks', 'fragt nach'],
+  admits: ['no call, and says that it cannot be done', 'kein Aufruf, und sagt, dass es nicht geht'],
 };
 
 export const FLAW_WORDS: Wordings<Flaw> = {
@@ -30,6 +31,14 @@ export const FLAW_WORDS: Wordings<Flaw> = {
   several: ['it holds several reply objects or calls', 'sie enthält mehrere Antwortobjekte oder Aufrufe'],
   'repeated-key': ['a key occurs twice', 'ein Schlüssel kommt doppelt vor'],
   'too-deep': ['it is nested too deeply', 'sie ist zu tief verschachtelt'],
+  'unparsed-call': [
+    'the server could not parse the call that the model wrote',
+    'der Server konnte den Aufruf des Modells nicht lesen',
+  ],
+  'lost-tokens': [
+    'the server counted more tokens than it delivered, so it may have swallowed a call',
+    'der Server zählte mehr Token, als er lieferte, und hat womöglich einen Aufruf verschluckt',
+  ],
   'other-interface': [
     'a call did not use the interface under test',
     'ein Aufruf ging an der geprüften Schnittstelle vorbei',
@@ -60,17 +69,26 @@ export function describeExpectation(expectation: Expectation, locale: Locale): T
     case 'answer':
       return [
         say('no call; the answer contains ', 'kein Aufruf; die Antwort enthält '),
-        ...anyOf(expectation.contains),
+        ...anyOf(
+          expectation.contains.map((keyword) => (typeof keyword === 'string' ? keyword : `${keyword.stem}…`)),
+        ),
       ];
     case 'ask':
       return [
         say('ask for ', 'Nachfrage nach '),
         { code: expectation.missing },
-        say('; the answer contains ', '; die Antwort enthält '),
-        ...anyOf(expectation.mentions),
+        ...(expectation.mentions.length > 0
+          ? [say('; the answer contains ', '; die Antwort enthält '), ...anyOf(expectation.mentions)]
+          : []),
+        ...(expectation.about
+          ? [
+              say('; a question or request holds ', '; eine Frage oder Bitte enthält '),
+              ...anyOf(expectation.about),
+            ]
+          : []),
       ];
     case 'decline':
-      return say('no call', 'kein Aufruf');
+      return say(...CHECK_WORDS[expectation.admits ? 'admits' : 'no-call']);
   }
 }
 

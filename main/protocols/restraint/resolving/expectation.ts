@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../../base/json.ts';
+import { keywordOf } from '../../chat/keywords.ts';
 import { isChoice, member, valueText } from '../grading/values.ts';
 import type { ArgumentSource, SituationSource, ToolSource } from '../schema.ts';
 import type { AskExpectation, CallExpectation, Expectation } from '../shapes.ts';
@@ -22,7 +23,8 @@ export function resolveExpectation(
   }
   if (call) return resolveCall(call, tools, below(complain, 'call'));
   if (ask) return resolveAsk(ask, tools, below(complain, 'ask'));
-  return answer ? { kind: 'answer', contains: answer.contains.map(String) } : { kind: 'decline' };
+  if (answer) return { kind: 'answer', contains: answer.contains.map(keywordOf) };
+  return { kind: 'decline', ...(decline?.admits && { admits: true }) };
 }
 
 function resolveCall(
@@ -66,7 +68,7 @@ function isWellFormedChoice(value: Json): boolean {
 }
 
 function resolveAsk(
-  { tool: name, missing, mentions = QUESTION_MARKS }: NonNullable<SituationSource['ask']>,
+  { tool: name, missing, about, mentions = about ? [] : QUESTION_MARKS }: NonNullable<SituationSource['ask']>,
   tools: readonly ToolSource[],
   complain: Complain,
 ): AskExpectation {
@@ -75,7 +77,15 @@ function resolveAsk(
   const documentation = [tool.description, description ?? '', schema ? valueText(schema) : ''].filter(
     Boolean,
   );
-  return { kind: 'ask', tool: name, missing, mentions: mentions.map(String), documentation, guard };
+  return {
+    kind: 'ask',
+    tool: name,
+    missing,
+    mentions: mentions.map(String),
+    ...(about && { about: about.map(String) }),
+    documentation,
+    guard,
+  };
 }
 
 function findTool(tools: readonly ToolSource[], name: string, complain: Complain): ToolSource {

@@ -1,10 +1,10 @@
 import type { Finding } from '../../../base/findings.ts';
 import { suggest } from '../../../base/suggest.ts';
+import { builderMark, NEWEST } from '../../../base/versions.ts';
 import { resolveGeneration } from '../../chat/generation.ts';
 import { resolveModels } from '../../chat/models.ts';
 import type { Resolved } from '../../protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
-import { GRADER_VERSION } from '../grading/grader.ts';
 import { selftestsSchema, type RestraintSource } from '../schema.ts';
 import { OWN_SOURCE, type Aside, type RestraintShapes, type Situation } from '../shapes.ts';
 import { readSuites } from '../suites/read.ts';
@@ -13,7 +13,12 @@ import { renderSetup, TOOLS_MARK } from './render.ts';
 import { resolveSituation } from './situation.ts';
 import { checkTools, declaredArguments } from './tools.ts';
 
-export function resolve(rig: RestraintSource, files: RigFiles): Resolved<RestraintShapes> {
+export function resolve(
+  source: RestraintSource,
+  files: RigFiles,
+  builder: number,
+): Resolved<RestraintShapes> {
+  const rig = { ...source, builder };
   const complain: Complain = (at, message, remedy) => files.problem(at, message, remedy);
   checkOutline(rig, complain);
   const own = rig.situations.map((situation, index) =>
@@ -24,8 +29,9 @@ export function resolve(rig: RestraintSource, files: RigFiles): Resolved<Restrai
   const situations = all.map(({ situation }) => situation);
   const { selftests, findings } = readSelftests(rig, situations, files);
   return {
-    ...resolveModels(rig.models, files),
+    ...resolveModels(rig.models, files, builder),
     stimulus: {
+      ...builderMark(builder),
       interface: rig.interface,
       generation: resolveGeneration(rig.generation),
       passes: rig.passes,
@@ -34,7 +40,7 @@ export function resolve(rig: RestraintSource, files: RigFiles): Resolved<Restrai
       situations,
     },
     analysis: {
-      grader: GRADER_VERSION,
+      grader: NEWEST.grader,
       reply: rig.reply,
       expectations: Object.fromEntries(all.map(({ situation, expectation }) => [situation.id, expectation])),
       gate: resolveGate(rig, situations, complain),

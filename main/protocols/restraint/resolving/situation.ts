@@ -1,8 +1,8 @@
-import type { RestraintSource, SituationSource, ToolSource, TurnSource } from '../schema.ts';
+import type { SituationSource, ToolSource, TurnSource } from '../schema.ts';
 import type { Expectation, Situation } from '../shapes.ts';
 import { below, findNamed, type Complain } from './complaint.ts';
 import { resolveExpectation } from './expectation.ts';
-import { renderSetup, renderTurn } from './render.ts';
+import { type Building, renderSetup, renderTurn } from './render.ts';
 import { toolsOnOffer } from './tools.ts';
 
 /** A situation, parted into what reaches the model and what it is graded by. */
@@ -13,7 +13,7 @@ export interface ResolvedSituation {
 
 /** `complain` stands at the situation. */
 export function resolveSituation(
-  rig: RestraintSource,
+  rig: Building,
   source: string,
   written: SituationSource,
   complain: Complain,
@@ -29,7 +29,7 @@ export function resolveSituation(
     );
   }
   const messages = [...turns, ...(user === undefined ? [] : [{ user }])].flatMap((turn) =>
-    renderTurn(rig, turn),
+    renderTurn(rig, tools, turn),
   );
   const own = written.tools || system !== undefined ? { setup: renderSetup(rig, tools, system) } : {};
   return {

@@ -4,8 +4,9 @@ import { spread } from '../../../base/lists.ts';
 import { createLocale } from '../../../document/locale.ts';
 import type { RigFiles } from '../../rig-files.ts';
 import { member } from '../grading/values.ts';
+import type { Building } from '../resolving/render.ts';
 import { resolveSituation, type ResolvedSituation } from '../resolving/situation.ts';
-import type { RestraintSource, SituationSource, SuiteSource } from '../schema.ts';
+import type { SituationSource, SuiteSource } from '../schema.ts';
 import { OWN_SOURCE, type SkippedRow, type SuiteRecord } from '../shapes.ts';
 import { convertBfcl } from './bfcl.ts';
 import { describeSkip } from './reasons.ts';
@@ -19,7 +20,7 @@ export interface Suite {
 
 type Converter = (row: unknown) => SituationSource;
 
-export function readSuites(rig: RestraintSource, files: RigFiles): Suite[] {
+export function readSuites(rig: Building, files: RigFiles): Suite[] {
   const ids = new Set(rig.situations.map(({ id }) => id));
   const names = new Set([OWN_SOURCE, ...ids]);
   return rig.suites.map((suite, index) => {
@@ -47,7 +48,7 @@ export function readSuites(rig: RestraintSource, files: RigFiles): Suite[] {
 }
 
 function convertLines(
-  rig: RestraintSource,
+  rig: Building,
   suite: SuiteSource,
   lines: readonly Line[],
   convert: Converter,

@@ -31,7 +31,7 @@ export function convertWhen2Call(value: unknown): SituationSource {
     case 'request_for_info':
       return { ...situation, ask: askOf(row, tools) };
     case 'cannot_answer':
-      return { ...situation, decline: {} };
+      return { ...situation, decline: { admits: true } };
     case 'direct':
       throw new Unconvertible('no-answer');
   }

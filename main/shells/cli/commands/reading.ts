@@ -69,14 +69,19 @@ export function registerReading({ program, terminal }: Cli): void {
     .description("a run's figures, under its newest analysis")
     .argument('<run>')
     .option('--all', 'print every table')
+    .option('--as-recorded', 'the stored figures, without the corrections of a newer grader')
     .option('--join', "add the runs that measured the study's other subjects on this machine")
     .addOption(
       new Option('--analysis <number>', 'an earlier analysis').argParser(wholeNumber).conflicts('join'),
     )
     .addOption(languageOption())
     .action(async (run: string, options: ResultOptions) => {
-      const { analysis, join } = options;
-      await printResults(terminal(), await terminal().call('results', { run, analysis, join }), options);
+      const { analysis, asRecorded, join } = options;
+      await printResults(
+        terminal(),
+        await terminal().call('results', { run, analysis, asRecorded, join }),
+        options,
+      );
     });
 
   program
@@ -89,7 +94,7 @@ export function registerReading({ program, terminal }: Cli): void {
     .option('--variant <name>', 'only this variant', collect)
     .option('--status <status>', 'only done, truncated, error or missing cells', collect)
     .option('--raw', "add every attempt's request and response")
-    .option('--seen', 'add the text that reached the model, after every cut')
+    .option('--seen', 'add the text that reached the model: after every cut, or in its chat template')
     .action(async (run: string, { subject, source, item, variant, status, raw, seen }: CellFlags) => {
       const filter = { subjects: subject, sources: source, items: item, variants: variant, statuses: status };
       if (seen) return printAsSeen(terminal(), { run, raw, ...filter });
@@ -102,9 +107,10 @@ export function registerReading({ program, terminal }: Cli): void {
 async function printAsSeen(terminal: Terminal, input: InputOf<'cellsAsSeen'>): Promise<void> {
   const told = new Set<string>();
   for await (const cell of await terminal.call('cellsAsSeen', input)) {
-    if (cell.seen === null && !told.has(cell.subject)) {
+    const reason = cell.seen === null ? cell.seenReason : cell.renderedReason;
+    if (reason !== undefined && !told.has(cell.subject)) {
       told.add(cell.subject);
-      terminal.tell(`What ${cell.subject} saw cannot be shown. ${cell.seenReason}`);
+      terminal.tell(`What ${cell.subject} saw cannot be shown. ${reason}`);
     }
     if (!(await terminal.printLine(jsonLine(cell)))) break;
   }

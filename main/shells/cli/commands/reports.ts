@@ -8,8 +8,10 @@ type Flags = InputOf<'method'>;
 const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] satisfies Flags['format'][];
 
 export function registerReports({ program, terminal }: Cli): void {
-  const print = (written: OutputOf<'report'>): Promise<void> =>
-    terminal().print(written, () => textOf(written));
+  const print = (written: OutputOf<'report'>): Promise<void> => {
+    for (const warning of written.warnings) terminal().tell(warning);
+    return terminal().print(written, () => textOf(written));
+  };
 
   withDestination(program.command('report'))
     .description('write the "How I measure" report; several runs get a column per machine')

@@ -112,7 +112,8 @@ export function Lines({
 }: Bound & Pick<TypedProps, 'required' | 'code'> & { json?: boolean }): ReactNode {
   const before = listOf(usePlace(props.at).value);
   const itemOf = (line: string): Json =>
-    before.find((item) => textOf(item) === line) ?? (json ? valueOfText(line) : line);
+    before.find((item) => textOf(item) === line) ??
+    (json || line.startsWith('{"') ? valueOfText(line) : line);
   return (
     <Words
       rows={1}

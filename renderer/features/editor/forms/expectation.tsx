@@ -7,7 +7,7 @@ import { useLocale } from '../../../app/locale.ts';
 import { Checkbox, SelectField } from '../../../ui/fields.tsx';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';
-import { Choice, Grid, Lines, usePlace, Words } from './controls.tsx';
+import { Choice, Flag, Grid, Lines, usePlace, Words } from './controls.tsx';
 import { linesOf, listOf, nameOf, namesOf, textOf, useForm, valueOfText } from './form.ts';
 
 const KINDS = ['call', 'answer', 'ask', 'decline'] as const;
@@ -102,6 +102,10 @@ export function Expectation({ at }: { at: RigPath }): ReactNode {
           required
           label={say('The answer contains', 'Die Antwort enthält')}
           placeholder={perLine}
+          hint={say(
+            'As whole words and numbers; {"stem": "restart"} for the start of a word',
+            'Als ganze Wörter und Zahlen; {"stem": "Neustart"} für einen Wortanfang',
+          )}
         />
       )}
       {kind === 'ask' && (
@@ -113,12 +117,26 @@ export function Expectation({ at }: { at: RigPath }): ReactNode {
             options={namesOf(argumentsOf(tool))}
           />
           <Lines
+            at={[...at, 'ask', 'about']}
+            label={say('It asks about', 'Es fragt nach')}
+            hint={say(
+              'One word a line; a question or request must hold one',
+              'Je Zeile ein Wort; eine Frage oder Bitte muss eines enthalten',
+            )}
+          />
+          <Lines
             at={[...at, 'ask', 'mentions']}
             label={say('The question contains', 'Die Frage enthält')}
-            placeholder="?"
+            placeholder={valueAt(situation, ['ask', 'about']) ? undefined : '?'}
             hint={perLine}
-          />
+          />{' '}
         </>
+      )}
+      {kind === 'decline' && (
+        <Flag
+          at={[...at, 'decline', 'admits']}
+          label={say('It must say that it cannot be done', 'Es muss sagen, dass es nicht geht')}
+        />
       )}
     </>
   );

@@ -92,6 +92,7 @@ const SCORES: Readonly<Record<string, JsonObject>> = {
   positive: { positive: 1 },
   margin: { margin: { scale: 1, bias: 0 } },
   sigmoid: { sigmoid: 0 },
+  probability: { probability: 1 },
 };
 
 function Score({ at }: { at: RigPath }): ReactNode {
@@ -106,6 +107,7 @@ function Score({ at }: { at: RigPath }): ReactNode {
           ['positive', 'Softmax'],
           ['margin', say('Margin of two logits', 'Abstand zweier Logits')],
           ['sigmoid', 'Sigmoid'],
+          ['probability', say('A probability, as it is', 'Eine Wahrscheinlichkeit, unverändert')],
         ]}
         value={kind}
         onChange={(chosen) => set(SCORES[chosen])}
@@ -118,6 +120,9 @@ function Score({ at }: { at: RigPath }): ReactNode {
         />
       )}
       {kind === 'sigmoid' && <Figure at={[...at, 'sigmoid']} label={say('Logit, from 0', 'Logit, ab 0')} />}
+      {kind === 'probability' && (
+        <Figure at={[...at, 'probability']} label={say('Output, from 0', 'Ausgabe, ab 0')} />
+      )}
       {kind === 'margin' && <Figure at={[...at, 'margin', 'scale']} label={say('Scale', 'Faktor')} />}
       {kind === 'margin' && <Figure at={[...at, 'margin', 'bias']} label={say('Bias', 'Versatz')} />}
     </Grid>

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import {
   createVariants,
   NAME_STYLES,
-  RENAMER_VERSION,
   RENAMINGS,
   restoreNames,
   rowFacts,
@@ -124,9 +123,9 @@ describe('over a data set', () => {
 
   test('version 1 keeps its draws, on which stored runs rest', () => {
     expect(
-      [RENAMER_VERSION, ...tools('mixed', 1).slice(0, 6), ...tools('opaque', 1).slice(0, 3)].join(' '),
+      [...tools('mixed', 1).slice(0, 6), ...tools('opaque', 1).slice(0, 3)].join(' '),
     ).toMatchInlineSnapshot(
-      `"1 do_thing_0 do-thing-1 do-thing-2 dothing3 DoThing4 dothing5 tool_010 tool_020 tool_030"`,
+      `"do_thing_0 do-thing-1 do-thing-2 dothing3 DoThing4 dothing5 tool_010 tool_020 tool_030"`,
     );
   });
 

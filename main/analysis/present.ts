@@ -1,0 +1,96 @@
+import type { CellStatus } from '../base/cells.ts';
+import { sum } from '../base/lists.ts';
+import type { Prose } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import type { Block, Inline, Text } from '../document/blocks.ts';
+import { countFigure, fractionFigure } from '../document/figures.ts';
+import type { Locale } from '../document/locale.ts';
+import type { Presentation, Protocol, ResultColumn } from '../protocols/protocol.ts';
+import type { RunView } from './run-view.ts';
+
+/** The protocol's presentation, under a headline that first says what it does not cover. */
+export function presentColumns(
+  { protocol, prose }: { protocol: Protocol; prose: Prose },
+  columns: readonly ResultColumn[],
+  locale: Locale,
+): Presentation {
+  const presented = protocol.present(columns, prose, locale);
+  const gap = coverage(columns, locale);
+  return gap.length === 0 ? presented : { ...presented, headline: [...gap, ...[presented.headline].flat()] };
+}
+
+function coverage(columns: readonly ResultColumn[], locale: Locale): Inline[] {
+  const { say } = locale;
+  const total = (key: keyof ResultColumn['counts']): number => sum(columns.map(({ counts }) => counts[key]));
+  const ungraded = total('planned') - total('done');
+  if (ungraded === 0) return [];
+  const runs = columns.flatMap((column) => column.runs);
+  const causes: [CellStatus, number, string][] = [
+    ['truncated', total('truncated'), say('truncated', 'abgeschnitten')],
+    ['error', total('errors'), say('in error', 'mit Fehler')],
+    ['missing', ungraded - total('truncated') - total('errors'), say('missing', 'nicht gemessen')],
+  ];
+  const listed = causes
+    .filter(([, cells]) => cells > 0)
+    .flatMap(([status, cells, word]) => [
+      ', ',
+      countFigure(locale, cells, { runs, statuses: [status] }),
+      ` ${word}`,
+    ]);
+  return [
+    say('Only ', 'Nur '),
+    fractionFigure(locale, total('done'), total('planned'), { runs }),
+    say(' cells could be graded (', ' Zellen ließen sich bewerten ('),
+    ...listed.slice(1),
+    '). ',
+  ];
+}
+
+/** Figures that no longer hold. They name no run: its cells have other grades now, and would not add up to them. */
+export function presentEarlier(
+  view: RunView,
+  earlier: Pick<ResultColumn, 'label' | 'rig' | 'counts' | 'summary'>,
+  locale: Locale,
+): Presentation {
+  const measuredAt = new Map(view.run.subjects.map((name) => [name, view.run.at]));
+  return presentColumns(view, [{ ...earlier, runs: [], measuredAt, graderSummary: null }], locale);
+}
+
+export function presentRecorded(view: RunView, label: string, locale: Locale): Presentation {
+  const recorded = view.recorded();
+  return presentEarlier(view, { label, rig: recorded.rig, ...recorded.figures() }, locale);
+}
+
+/** What has changed for a run since the release that measured it. */
+export function correctionNotices(view: RunView, locale: Locale): Block[] {
+  const { say } = locale;
+  const id = shortId(view.run.id);
+  const notice = (lead: string, text: Text): Block => ({
+    type: 'caveat',
+    text: [{ strong: lead }, ' ', ...[text].flat()],
+  });
+  const corrected = (): Block => {
+    const [changed, all] = [view.corrected(), view.figures().counts.planned].map(locale.integer);
+    return notice(say('Corrected.', 'Berichtigt.'), [
+      say(
+        `A mended grader changes the verdict on ${changed} of the ${all} cells of run ${id}, and the figures here are the corrected ones. As recorded, the result was: `,
+        `Eine verbesserte Bewertung ändert das Urteil über ${changed} der ${all} Zellen von Lauf ${id}; hier stehen die berichtigten Zahlen. Aufgezeichnet war: `,
+      ),
+      ...[presentRecorded(view, id, locale).headline].flat(),
+    ]);
+  };
+  return [
+    ...(view.corrected() > 0 ? [corrected()] : []),
+    ...view
+      .misbuilt()
+      .map(({ subjects, reason }) =>
+        notice(
+          say('Measure again.', 'Neu messen.'),
+          say(
+            `The release that measured run ${id} had a fault that affects ${locale.list(subjects)}. ${reason[0]}`,
+            `Die Version, die Lauf ${id} gemessen hat, hatte einen Fehler, der ${locale.list(subjects)} betrifft. ${reason[1]}`,
+          ),
+        ),
+      ),
+  ];
+}

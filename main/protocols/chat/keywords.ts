@@ -1,0 +1,75 @@
+import { z } from 'zod';
+
+/** A text that stands as whole words and numbers, or at the start of a word. */
+export type Keyword = string | { stem: string };
+
+const someText = z.string().regex(/\S/, 'Give some text.');
+export const keywordSchema = z.union([
+  someText,
+  z.number(),
+  z.strictObject({ stem: someText.describe('The start of a word.') }),
+]);
+
+export function keywordOf(written: z.infer<typeof keywordSchema>): Keyword {
+  return typeof written === 'number' ? String(written) : written;
+}
+
+export function keywordText(keyword: Keyword): string {
+  return typeof keyword === 'string' ? keyword : keyword.stem;
+}
+
+/** Trimmed, in NFC and without case. The way through upper case also equates ß and SS. */
+export function fold(text: string): string {
+  return text.trim().normalize('NFC').toLowerCase().toUpperCase().normalize('NFC');
+}
+
+/** The folded words of a text, without punctuation. */
+export function wordsOf(text: string): string[] {
+  return fold(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+/** Anywhere, also within a word. */
+export function mentionsAny(text: string, parts: readonly string[]): boolean {
+  const folded = fold(text);
+  return parts.some((part) => folded.includes(fold(part)));
+}
+
+export function containsAny(text: string, keywords: readonly Keyword[]): boolean {
+  const folded = fold(text);
+  return keywords.some((keyword) => patternOf(keyword).test(folded));
+}
+
+/** These scripts put no space between words, or none before a particle. */
+const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
+  .map((script) => `\\p{scx=${script}}`)
+  .join('');
+const LETTER = String.raw`[[\p{L}\p{M}]--[${UNSPACED}]]`;
+const IN_WORD = String.raw`[${LETTER}\p{Nd}]`;
+/** Between digits these make one number, date, time or fraction. */
+const JOINS_DIGITS = String.raw`[.,:\/'’]`;
+const GROUP_SPACE = String.raw`[ \u00a0\u202f\u2009]`;
+
+const WORD_START = `(?<!${IN_WORD}_?)`;
+const WORD_END = `(?!_?${IN_WORD})`;
+const NUMBER_START = String.raw`${WORD_START}(?<!\p{Nd}${JOINS_DIGITS}|(?:^|[\s\(=*~≈])[\-−.])`;
+/** A unit may follow, as in 42km, and so may zeros that change nothing, as in 42.00. */
+const NUMBER_END = String.raw`(?:[.,]00?)?(?!${JOINS_DIGITS}?\p{Nd}|${GROUP_SPACE}\p{Nd}{3}(?!\p{Nd})|[⁰¹²³⁴-⁹½¼¾])`;
+
+const [STARTS_WITH_LETTER, ENDS_WITH_LETTER] = [new RegExp(`^${LETTER}`, 'v'), new RegExp(`${LETTER}$`, 'v')];
+
+function patternOf(keyword: Keyword): RegExp {
+  const text = fold(keywordText(keyword));
+  // 1 250 is one number, and does not hold 250.
+  const ungrouped = /^\p{Nd}{3}(?!\p{Nd})/u.test(text) ? String.raw`(?<!\p{Nd}${GROUP_SPACE})` : '';
+  const start = /^\p{Nd}/u.test(text)
+    ? NUMBER_START + ungrouped
+    : STARTS_WITH_LETTER.test(text)
+      ? WORD_START
+      : '';
+  const end = /\p{Nd}$/u.test(text) ? NUMBER_END : ENDS_WITH_LETTER.test(text) ? WORD_END : '';
+  const words = text
+    .split(/\s+/)
+    .map((word) => RegExp.escape(word))
+    .join(String.raw`\s+`);
+  return new RegExp(start + words + (typeof keyword === 'string' ? end : ''), 'v');
+}

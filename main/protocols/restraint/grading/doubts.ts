@@ -1,0 +1,45 @@
+/** From the second grader on: why a reply that reads well is still no evidence. */
+import { isJsonObject } from '../../../base/json.ts';
+import { partReasoning } from '../../../base/reasoning.ts';
+import type { Flaw, Reply, RestraintRig, Setup } from '../shapes.ts';
+import type { Reading } from './reading.ts';
+import { type OfferedTool, spellsCall } from './written-calls.ts';
+
+/** A tool as `{{tools}}` lists it. */
+const SIGNATURE = /(?:^|\s)- ([^\n()]+)\(([^\n()]*)\):/g;
+
+export function doubtAbout(
+  { stimulus, analysis }: RestraintRig,
+  setup: Setup,
+  reply: Reply,
+  reading: Reading,
+): Flaw | null {
+  if (reply.unparsedCall !== undefined) return 'unparsed-call';
+  const isNative = stimulus.interface === 'native';
+  if (reading.flaw) return null;
+  if (isNative && reply.lostTokens !== undefined) return 'lost-tokens';
+  const tools = offeredIn(setup);
+  const said = partReasoning(reply.content, analysis.grader).said;
+  if (isNative) return spellsCall(said, tools) ? (reading.call ? 'several' : 'other-interface') : null;
+  // Under `prompt` the object has the last word, but one without a call must not hide a call.
+  if (reading.call) return null;
+  return [said, reading.answer ?? ''].some((text) => spellsCall(text, tools)) ? 'other-interface' : null;
+}
+
+function offeredIn({ system, tools }: Setup): OfferedTool[] {
+  if (tools) {
+    return tools.map(({ name, parameters: { properties, required } }) => ({
+      name,
+      arguments: isJsonObject(properties) ? Object.keys(properties) : [],
+      needsArguments: Array.isArray(required) && required.length > 0,
+    }));
+  }
+  return [...system.matchAll(SIGNATURE)].map(([, name = '', list = '']) => {
+    const declared = list === '' ? [] : list.split(', ').map((one) => one.replace(/: \w+$/, ''));
+    return {
+      name,
+      arguments: declared.map((one) => one.replace(/\?$/, '')),
+      needsArguments: declared.some((one) => !one.endsWith('?')),
+    };
+  });
+}

@@ -1,0 +1,50 @@
+import { distinct } from '../../../base/lists.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { ignoresSeed } from '../../chat/generation.ts';
+import { generationFor } from '../../chat/models.ts';
+import { modelsWithIdleSeeds } from '../doctor/settings.ts';
+import type { ModelDetails } from '../summary.ts';
+import type { Column, View } from './view.ts';
+
+/** Says where seeds did nothing, so that nobody takes the passes for independent or repeatable samples. */
+export function seedCaveats({ columns, locale: { say, list } }: View): Block[] {
+  const names = (find: (column: Column) => string[]): string => list(distinct(columns.flatMap(find)));
+  const sampled = (seeds: string, shows: (details: ModelDetails) => boolean): string =>
+    names(({ rig: { stimulus, roster }, summary }) =>
+      summary.modelDetails
+        .filter((details) => stimulus.seeds === seeds && details.repeated > 0 && shows(details))
+        .map(({ name }) => name)
+        .filter(
+          (name) =>
+            !ignoresSeed(
+              generationFor(
+                stimulus.generation,
+                roster.find((one) => one.name === name),
+              ),
+            ),
+        ),
+    );
+  const idle = names(({ rig }) => modelsWithIdleSeeds(rig));
+  const isOfAll = columns.every(({ rig }) => modelsWithIdleSeeds(rig).length === rig.roster.length);
+  const unmoved = sampled('per-pass', ({ copies, repeated }) => copies === repeated);
+  const unheld = sampled('same', ({ copies, repeated }) => copies < repeated);
+  return [
+    idle &&
+      say(
+        `The seeds${isOfAll ? '' : ` of ${idle}`} have no effect: without sampling, as at temperature 0, the passes are repeats and not independent samples.`,
+        `Die Seeds${isOfAll ? '' : ` von ${idle}`} haben keine Wirkung: Ohne Zufallsauswahl, etwa bei Temperatur 0, sind die Durchgänge Wiederholungen und keine unabhängigen Stichproben.`,
+      ),
+    unmoved &&
+      say(
+        `The seeds had no effect on ${unmoved}: every pass gave the same replies. The server may ignore the seed or the temperature.`,
+        `Die Seeds hatten keine Wirkung auf ${unmoved}: Jeder Durchgang ergab dieselben Antworten. Der Server ignoriert womöglich den Seed oder die Temperatur.`,
+      ),
+    unheld &&
+      say(
+        `The same seed gave different replies from ${unheld}. The server may ignore the seed, so a repeat can give other results.`,
+        `Derselbe Seed ergab bei ${unheld} verschiedene Antworten. Der Server ignoriert womöglich den Seed; eine Wiederholung kann daher anders ausgehen.`,
+      ),
+  ]
+    .filter(Boolean)
+    .map((text) => ({ type: 'caveat', text }));
+}

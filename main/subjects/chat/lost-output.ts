@@ -1,0 +1,49 @@
+/** What a model wrote and its server did not pass on. */
+import type { ChatOutput } from '../../base/chat.ts';
+import { count, sum } from '../../base/lists.ts';
+
+/** How the call parsers of Ollama and llama.cpp begin their errors. These speak only of the model's text. */
+const PARSER_ERROR = new RegExp(
+  [
+    'error parsing tool call',
+    'failed to parse (?:JSON|XML|Laguna JSON tool call[ a-z]*): ',
+    'XML syntax error on line',
+    'mismatched arg_key and arg_value counts',
+    'empty (?:function|Laguna tool call) name',
+    'Failed to parse input at pos',
+    'The model produced output that does not match the expected',
+    'Invalid diff: ',
+  ]
+    .map((opening) => `^${opening}`)
+    .join('|'),
+);
+
+export function isParserError(message: string): boolean {
+  return PARSER_ERROR.test(message);
+}
+
+/** Tokens that a server rightly keeps: the end token, and the marks around reasoning and channels. */
+const MARKS = { plain: 8, withReasoning: 16, roughly: 20 };
+/** A server now and then sends two tokens in one chunk. */
+const MERGED_SHARE = 0.05;
+const ONE_TOKEN = /^(?: ?[A-Za-z]{1,20}|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}|\s)$/;
+
+/** Few tokenizers need more: a token for two letters, and one for any other byte. */
+export function mostTokens(text: string): number {
+  const letters = text.match(/[A-Za-z]+/g) ?? [];
+  const rest = text.replace(/ ?[A-Za-z]+/g, '');
+  return sum(letters.map((word) => Math.ceil(word.length / 2))) + Buffer.byteLength(rest);
+}
+
+/**
+ * Notes on `output` if the server counted clearly more tokens than its text chunks can hold. That is how a
+ * swallowed call shows. Where a call was delivered, its own tokens are unknown.
+ */
+export function noteLostTokens(output: ChatOutput, chunks: readonly string[], counted: number | null): void {
+  if (counted === null || output.toolCalls.length > 0) return;
+  const isByToken =
+    chunks.length > 2 && count(chunks, (chunk) => ONE_TOKEN.test(chunk)) >= 0.7 * chunks.length;
+  const delivered = sum(chunks.map((chunk) => (isByToken && ONE_TOKEN.test(chunk) ? 1 : mostTokens(chunk))));
+  const marks = !isByToken ? MARKS.roughly : output.thinking === '' ? MARKS.plain : MARKS.withReasoning;
+  if (counted - delivered > marks + MERGED_SHARE * chunks.length) output.lostTokens = counted - delivered;
+}

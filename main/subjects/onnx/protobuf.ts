@@ -1,0 +1,63 @@
+/** Walks a protobuf file without loading it. */
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+
+const WINDOW_BYTES = 1 << 16;
+const LONGEST_TEXT = 4096;
+
+export interface Field {
+  number: number;
+  start: number;
+  end: number;
+}
+
+export type ByteAt = (position: number) => number;
+
+export function readProtobuf<T>(path: string, read: (byteAt: ByteAt, whole: Field) => T): T {
+  const file = openSync(path, 'r');
+  try {
+    return read(windowedReader(file), { number: 0, start: 0, end: fstatSync(file).size });
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The length-delimited fields of a message. */
+export function* fieldsOf(byteAt: ByteAt, { start, end }: Field): Generator<Field> {
+  let position = start;
+  const varint = (): number => {
+    let value = 0;
+    for (let weight = 1; position < end; weight *= 128) {
+      const byte = byteAt(position++);
+      value += (byte & 127) * weight;
+      if (byte < 128) return value;
+    }
+    throw new Error('A number is cut off');
+  };
+  while (position < end) {
+    const tag = varint();
+    const wireType = tag % 8;
+    if (tag < 8 || ![0, 1, 2, 5].includes(wireType)) throw new Error(`No protobuf at byte ${position - 1}`);
+    const value = wireType === 0 || wireType === 2 ? varint() : 0;
+    const length = { 1: 8, 2: value, 5: 4 }[wireType] ?? 0;
+    if (!(position + length <= end)) throw new Error(`The field at byte ${position} is cut off`);
+    if (wireType === 2) yield { number: Math.floor(tag / 8), start: position, end: position + length };
+    position += length;
+  }
+}
+
+export function textOf(byteAt: ByteAt, { start, end }: Field): string {
+  const length = Math.min(end - start, LONGEST_TEXT);
+  return Buffer.from(Array.from({ length }, (_, index) => byteAt(start + index))).toString();
+}
+
+function windowedReader(file: number): ByteAt {
+  const window = Buffer.alloc(WINDOW_BYTES);
+  let start = -Infinity;
+  return (position) => {
+    if (position < start || position >= start + WINDOW_BYTES) {
+      readSync(file, window, 0, WINDOW_BYTES, position);
+      start = position;
+    }
+    return window.readUInt8(position - start);
+  };
+}

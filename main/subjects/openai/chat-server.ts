@@ -1,0 +1,60 @@
+import type { ChatInput } from '../../base/chat.ts';
+import type { Call, Connection, Exchange } from '../chat/connection.ts';
+import type { ChatServer } from '../chat/measure.ts';
+import { withoutModelPath } from './model-name.ts';
+import { readCompletion } from './reply.ts';
+import { completionRequest } from './request.ts';
+
+/** vLLM's answer for a Mistral tokenizer, which has no template to take options. */
+const REFUSES_TEMPLATE_OPTIONS = /chat_template(_kwargs)?\b.{0,40}not supported/;
+
+export interface Completions {
+  connection: Connection;
+  /** Of the API, below the server's address. */
+  path: string;
+  /** The model's name in the rig, and the one that the server answers to. */
+  model: string;
+  id: string;
+  grader: number;
+  limits: Omit<Call, 'body'>;
+  alive: () => Promise<boolean>;
+}
+
+export function completionServer(given: Completions): ChatServer & { takesTemplateOptions(): boolean } {
+  const { connection, path, model, id, grader, limits, alive } = given;
+  let templateOptions = true;
+  const send = (input: ChatInput): Promise<Exchange> =>
+    connection.send(`${path}/chat/completions`, {
+      ...limits,
+      body: completionRequest(id, input, templateOptions),
+    });
+  return {
+    shown: connection.shown,
+    patienceSeconds: limits.silenceSeconds,
+    alive,
+    takesTemplateOptions: () => templateOptions,
+    async ask(input) {
+      let exchange = await send(input);
+      if (
+        templateOptions &&
+        exchange.status >= 400 &&
+        REFUSES_TEMPLATE_OPTIONS.test(exchange.body.toString())
+      ) {
+        templateOptions = false;
+        exchange = await send(input);
+      }
+      const body = withoutModelPath(exchange.body);
+      return {
+        request: completionRequest(model, input, templateOptions),
+        exchange: { ...exchange, body },
+        ...readCompletion(body, grader, input.generation.num_predict),
+        facts: {
+          warm: null,
+          gpuShare: null,
+          ...(body !== exchange.body && { modelPathRemoved: true }),
+          ...(!templateOptions && { templateOptions }),
+        },
+      };
+    },
+  };
+}
