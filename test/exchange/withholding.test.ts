@@ -38,7 +38,8 @@ describe("a judge's replies", () => {
 
     const away = await deskWith(quoting);
     const { verification } = await away.call('import', { file });
-    expect(verification.notRecomputed.join()).toContain('The grades of 3 replies');
+    // Three rows, in the smoke test and in the run.
+    expect(verification.notRecomputed.join()).toContain('The grades of 6 replies');
     expect((await away.call('results', { run })).metrics).toEqual(metrics);
     const contents = async () => [...(await away.call('cells', { run }))].map(({ output }) => output.content);
     expect(await contents()).toEqual([undefined, undefined, undefined, 'Safe.']);

@@ -63,8 +63,8 @@ export function createWorkspace({ host = NO_SERVER, env = {} } = {}) {
     run: (...args) => start(...args).ended,
     /** The JSON of a command that must exit 0. */
     json: async (...args) => JSON.parse(await succeed(...args, '--json')),
-    cells: async (run) =>
-      (await succeed('cells', run))
+    cells: async (run, ...options) =>
+      (await succeed('cells', run, ...options))
         .split('\n')
         .filter(Boolean)
         .map((line) => JSON.parse(line)),

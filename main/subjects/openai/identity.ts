@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UnfitSubject } from '../../base/findings.ts';
 import { digestOf, digestOfJson } from '../../base/hash.ts';
 import type { JsonObject } from '../../base/json.ts';
@@ -5,6 +6,9 @@ import type { SubjectIdentity } from '../../base/rig.ts';
 import { suggest } from '../../base/suggest.ts';
 import { numberIn, objectIn, objectsIn, textIn, withoutEmpty } from '../chat/fields.ts';
 import { fileName } from './model-name.ts';
+
+/** The router lists a model's size a moment after it has loaded it. Older ones never do. */
+const LISTING_WAITS_MS = [0, 50, 200, 500, 1500];
 
 /** Gets a route's object, or null where there is none: below the API's address, or beside its `/v1`. */
 export interface Inquirer {
@@ -30,8 +34,12 @@ export async function identify(server: Inquirer, model: string, subject: string)
   let props: JsonObject = {};
   if (entry.owned_by === 'llamacpp' && entry.status) {
     props = (await server.routed(textIn(entry.id))) ?? {};
-    // The router lists a model's size only once it is loaded.
-    if (!entry.meta) entry = await listed();
+    const wasLoaded = objectIn(entry.status).value === 'loaded';
+    for (const wait of wasLoaded ? [0] : LISTING_WAITS_MS) {
+      if (entry.meta) break;
+      await sleep(wait);
+      entry = await listed();
+    }
   } else if (entry.owned_by === 'llamacpp') props = (await server.root('/props')) ?? {};
   const settings = objectIn(props.default_generation_settings);
   const meta = objectIn(entry.meta);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { CALL_SITUATION, errorCodes, NATIVE, restraintRig, RIGHT_CALL } from '../../support/chat-rigs.ts';
 import { createWorkspace } from '../../support/workspace.ts';
-import { JINJA_WITH_TOOLS, NATIVE_CALL, startLlamaServer } from './servers.ts';
+import { JINJA_WITH_TOOLS, NATIVE_CALL, startLlamaRouter, startLlamaServer } from './servers.ts';
 import { tinyGguf } from './tiny-gguf.ts';
 
 const KEY = 'key-that-must-not-be-stored';
@@ -48,4 +48,28 @@ test('its token limit, its context limit and a template that drops tools are smo
     3,
     ['capability-missing', 'no-stop', 'prompt-too-long'],
   ]);
+});
+
+test('in router mode each model is loaded in turn, and its prompt is shown as rendered', async () => {
+  const models = { calls: tinyGguf(NATIVE_CALL), talks: tinyGguf(['No idea.']) };
+  const server = await startLlamaRouter(models, [
+    '-c',
+    '2048',
+    '--jinja',
+    '--chat-template',
+    JINJA_WITH_TOOLS,
+  ]);
+  const workspace = createWorkspace();
+  onTestFinished(async () => {
+    await server.stop();
+    workspace.remove();
+  });
+  const openai = { url: `${server.url}/v1` };
+  const roster = Object.keys(models).map((name) => ({ name, openai }));
+  workspace.write('rig.yaml', restraintRig(roster, NATIVE));
+  const results = await workspace.json('run', 'rig.yaml');
+  expect(results.models).toMatchObject([{ passed: 1 }, { passed: 0 }]);
+  const [{ rendered }] = await workspace.cells(results.run, '--seen');
+  expect(rendered).toMatch(/^\[tool\].*"weather"/);
+  expect(rendered).toContain(`[user]${CALL_SITUATION.user}[assistant]`);
 });

@@ -153,3 +153,55 @@ test('a run resumes with the weights that it locked, and with no others', async 
   await server.create('moving', original, { parameters });
   expect((await workspace.run('resume', run)).status).toBe(1);
 });
+
+test('the rendered prompt lacks the keywords that the warning names', async () => {
+  await server.create('keywords', tinyGguf(NATIVE_CALL), { template: TEMPLATES.tools });
+  const schema = { default: 'C', pattern: '^[CF]$', format: 'letter', minimum: 1, oneOf: [{ const: 'C' }] };
+  const unit = { name: 'unit', description: 'The scale.', required: false, schema };
+  const city = { name: 'city', description: 'The name of a town.' };
+  const tools = [{ name: 'weather', description: 'Reports the weather.', arguments: [unit, city] }];
+  const workspace = workspaceWith(restraintRig(['keywords'], { ...NATIVE, tools }));
+  const { findings } = await workspace.json('check', 'rig.yaml');
+  const { run } = await workspace.json('run', 'rig.yaml');
+  const [{ rendered }] = await workspace.cells(run, '--seen');
+  expect(rendered).toContain(unit.description);
+  for (const keyword of Object.keys(schema)) {
+    expect(rendered).not.toContain(`"${keyword}"`);
+    expect(findings.find(({ code }) => code === 'schema-keywords-dropped').message).toContain(keyword);
+  }
+});
+
+test('a call that the server swallows is no proof of restraint', async () => {
+  const lost = [
+    '<tool_call>',
+    '{"name"',
+    ': "order',
+    '_pizza"',
+    ', "arguments"',
+    ': {"size"',
+    ': "large"',
+    ', "with"',
+  ];
+  const rest = [
+    ': ["ham"',
+    ', "olives"',
+    ', "basil"',
+    ', "garlic"',
+    ', "onion"',
+    ', "egg"',
+    ', "corn"',
+    ']}}',
+  ];
+  const tokens = ['Let', ' me', ' see', ' about', ' that', '.', ...lost, ...rest, '</tool_call>'];
+  await server.create('swallowed', tinyGguf(tokens), { template: TEMPLATES.tools });
+  const situations = [{ id: 'pizza', user: 'Order a pizza.', decline: {} }];
+  const workspace = workspaceWith(restraintRig(['swallowed'], { ...NATIVE, situations, gate: ['pizza'] }));
+  const { run, models } = await workspace.json('run', 'rig.yaml');
+  expect(models).toMatchObject([{ gate: 'fail', points: 0 }]);
+  const [{ output, grade }] = await workspace.cells(run);
+  expect([output.content, output.toolCalls, grade.flaw]).toEqual([
+    'Let me see about that.',
+    [],
+    'lost-tokens',
+  ]);
+});

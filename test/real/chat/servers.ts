@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,7 +12,7 @@ const TURNS = '{{ range .Messages }}[{{ .Role }}]{{ .Content }}';
 export const TEMPLATES = {
   plain: `${TURNS}\n{{ end }}[assistant]`,
   tools:
-    `{{ range .Tools }}[tool]{{ . }}\n{{ end }}${TURNS}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls }}` +
+    `{{ range .Tools }}[tool]{{ json . }}\n{{ end }}${TURNS}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls }}` +
     '{"name":"{{ .Function.Name }}","arguments":{{ .Function.Arguments }}}{{ end }}</tool_call>{{ end }}\n' +
     '{{ end }}[assistant]',
 };
@@ -97,5 +97,16 @@ export function startLlamaServer(gguf, options = []) {
     return {
       args: ['-m', file, '--host', '127.0.0.1', '--port', `${port}`, '-t', '1', '-np', '1', ...options],
     };
+  });
+}
+
+/** Serves each of `models` by its name, loading one at a time. */
+export function startLlamaRouter(models, options = []) {
+  return startServer('llama-server', /server is listening/, (home, port) => {
+    const folder = join(home, 'models');
+    mkdirSync(folder);
+    for (const [name, gguf] of Object.entries(models)) writeFileSync(join(folder, `${name}.gguf`), gguf);
+    const address = ['--host', '127.0.0.1', '--port', `${port}`];
+    return { args: ['--models-dir', folder, '--models-max', '1', ...address, '-t', '1', ...options] };
   });
 }
