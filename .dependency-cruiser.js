@@ -31,7 +31,7 @@ export default {
       'pure-layers-do-no-io',
       'Figures must be recomputable anywhere.',
       { path: PURE },
-      { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|path|util)$' },
+      { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|path|util|zlib)$' },
     ),
     rule(
       'pure-layers-stay-below',

@@ -15,6 +15,7 @@ import { fieldText } from '../../main/subjects/onnx/forms.ts';
 import { createPacker } from '../../main/subjects/onnx/packing.ts';
 import type { OnnxSettings } from '../../main/subjects/onnx/settings.ts';
 import { loadTokenizer } from '../../main/subjects/onnx/tokenizer.ts';
+import { planOf } from '../../main/protocols/registry.ts';
 
 /** TS-Bench may not be redistributed, so its files lie outside the repository. */
 const TS_BENCH = process.env.RIGBOOK_TS_BENCH || packagePath('../shared/data/ts-bench');
@@ -82,7 +83,7 @@ async function writePeerFiles(folder: string, model: string, file: string): Prom
   const { rig, materials } = await loadRigFile(file, downloads);
   const protocol = protocolOf(rig.kind);
   const settings = at(rig.roster, 0).settings as OnnxSettings;
-  const planned = protocol.plan(rig, rig.roster);
+  const planned = [...planOf(rig)];
   const cells = [...Map.groupBy(planned, ({ variant }) => variant).values()].flat();
   const rows = cells.map(protocol.inputs(rig, materials)) as RowInput[];
   const texts = rows.map((row) => settings.input.map((part) => fieldText(row, part, NEWEST.builder).text));

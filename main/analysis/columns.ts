@@ -1,8 +1,9 @@
+import type { MeasuredCell } from '../base/cells.ts';
 import { at, count } from '../base/lists.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
-import { figuresOf } from './analyse.ts';
+import { figuresOf } from './figures.ts';
 import { machineLabel, withdrawalOf } from './history.ts';
 import { viewRun, type RunView } from './run-view.ts';
 
@@ -33,7 +34,7 @@ export function withJoinable(view: RunView, asRecorded = false): RunView[] {
     const other = viewRun(view.records, run, { asRecorded });
     if (joined.every((member) => canJoin(member, other))) joined.push(other);
   }
-  return joined.sort((a, b) => a.run.at.localeCompare(b.run.at));
+  return oldestFirst(joined);
 }
 
 function canJoin(a: RunView, b: RunView): boolean {
@@ -53,11 +54,9 @@ function canJoin(a: RunView, b: RunView): boolean {
 function columnOf(views: RunView[]): ResultColumn {
   const first = at(views, 0);
   const rig = views.length === 1 ? first.rig : joinedRig(views);
-  const cells = (): ReturnType<RunView['cells']> =>
-    rig.roster.flatMap(({ name }) =>
-      views.flatMap((view) => view.cells().filter((cell) => cell.subject === name)),
-    );
-  const { counts, summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells());
+  const cells = (): IteratorObject<MeasuredCell, undefined> =>
+    rig.roster.values().flatMap(({ name }) => views.values().flatMap((view) => view.cells().values(name)));
+  const { counts, summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells);
   return {
     label: machineLabel(first.run, first.lock),
     runs: views.map((view) => view.run.id),
@@ -71,7 +70,7 @@ function columnOf(views: RunView[]): ResultColumn {
 
 /** The newest roster first; a measured subject keeps the settings under which it was measured. */
 function joinedRig(views: RunView[]): Rig {
-  const newestFirst = views.toSorted((a, b) => b.run.at.localeCompare(a.run.at));
+  const newestFirst = oldestFirst(views).reverse();
   const roster = new Map<string, Subject>();
   for (const { rig, run } of newestFirst) {
     for (const subject of rig.roster) {
@@ -79,6 +78,17 @@ function joinedRig(views: RunView[]): Rig {
     }
   }
   const { rig: newest, protocol } = at(newestFirst, 0);
-  const asides = newestFirst.map(({ rig, run }) => ({ aside: rig.aside, subjects: run.subjects }));
-  return { ...newest, roster: [...roster.values()], aside: protocol.joinAsides?.(asides) ?? newest.aside };
+  const metadata = newestFirst.map(({ rig, run }) => ({ metadata: rig.metadata, subjects: run.subjects }));
+  return {
+    ...newest,
+    roster: [...roster.values()],
+    metadata: protocol.extras.joinMetadata?.(metadata) ?? newest.metadata,
+  };
+}
+
+function oldestFirst(views: readonly RunView[]): RunView[] {
+  const ids = at(views, 0)
+    .records.list('run')
+    .map(({ id }) => id);
+  return views.toSorted((a, b) => ids.indexOf(a.run.id) - ids.indexOf(b.run.id));
 }

@@ -8,6 +8,7 @@ import { NEWEST, versionsOf } from '../base/versions.ts';
 import type { Misbuilt } from '../protocols/protocol.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { rigHashOf } from '../rig/identify.ts';
+import type { GradedCells } from './graded-cells.ts';
 import { intactPayload, storedMaterials } from './stored-rig.ts';
 
 export interface NamedRig {
@@ -17,7 +18,7 @@ export interface NamedRig {
 
 /** The same rig under the newest grader; null if it has that already. */
 export function underNewestGrader({ rig, ref }: NamedRig): NamedRig | null {
-  const { corrections } = protocolOf(rig.kind);
+  const { corrections } = protocolOf(rig.kind).extras;
   if (!corrections || versionsOf(rig).grader === NEWEST.grader) return null;
   const analysis = corrections.analysis(rig);
   const parts = { ...ref, analysis: digestOfJson(analysis) };
@@ -25,15 +26,11 @@ export function underNewestGrader({ rig, ref }: NamedRig): NamedRig | null {
 }
 
 /** The cells whose status or score differs between two gradings of one run. */
-export function countChanged(
-  rig: Rig,
-  before: readonly MeasuredCell[],
-  after: readonly MeasuredCell[],
-): number {
+export function countChanged(rig: Rig, before: GradedCells, after: GradedCells): number {
   const protocol = protocolOf(rig.kind);
-  const verdictOf = (cell: MeasuredCell | undefined): unknown =>
-    cell?.grade ? protocol.comparable(cell.output, cell.grade).score : cell?.status;
-  return count(after, (cell) => verdictOf(cell) !== verdictOf(before[cell.index]));
+  const verdictOf = (cell: MeasuredCell): unknown =>
+    cell.grade ? protocol.cell.comparable(cell.output, cell.grade).score : cell.status;
+  return count(after.values(), (cell) => verdictOf(cell) !== verdictOf(before.at(cell.index)));
 }
 
 /** Why a run should be measured again; empty if its inputs were built rightly, as far as the record shows. */
@@ -53,7 +50,7 @@ export function misbuiltInputs(
     findings: smoke?.findings ?? [],
     requestOf,
   };
-  return (protocolOf(rig.kind).corrections?.misbuilt?.(rig, evidence) ?? [])
+  return (protocolOf(rig.kind).extras.corrections?.misbuilt?.(rig, evidence) ?? [])
     .map((found) => ({ ...found, subjects: found.subjects.filter((name) => run.subjects.includes(name)) }))
     .filter(({ subjects }) => subjects.length > 0);
 }

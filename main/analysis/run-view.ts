@@ -1,24 +1,26 @@
-import type { MeasuredCell } from '../base/cells.ts';
-import { recordId } from '../base/chain.ts';
+import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import { bytesText } from '../base/json.ts';
-import type { Attempt, RecordOf, RigRef, RunStatus } from '../base/records.ts';
+import { lazy } from '../base/lists.ts';
+import type { Attempt, Overrule, RecordOf, RigRef, RunStatus } from '../base/records.ts';
 import { Withheld, type Prose, type Rig } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
-import { protocolOf } from '../protocols/registry.ts';
+import { planOf, protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
-import { figuresOf, gradeRun, type Figures } from './analyse.ts';
-import type { ReplayedRun } from './cells.ts';
+import { type Figures, figuresOf, storedFigures } from './figures.ts';
 import { countChanged, misbuiltInputs, underNewestGrader } from './corrections.ts';
-import { courseOf, type Course } from './course.ts';
+import { gradedCells, type GradedCells } from './graded-cells.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
+import { Replay } from './replay.ts';
 import {
   inconsistent,
+  intact,
   intactPayload,
-  storedJson,
   storedMaterials,
   storedProse,
   storedRig,
+  subjectsOf,
 } from './stored-rig.ts';
 
 /** An attempt with its bytes as text; null where there are none or they were withheld. */
@@ -49,18 +51,18 @@ export interface RunView {
   protocol: Protocol;
   prose: Prose;
   figures(): Figures;
-  /** Every planned cell, at its index. */
-  cells(): MeasuredCell[];
-  course(): Course;
+  /** Its chain, checked as far as the view goes. */
+  replay(): Replay;
+  cells(): GradedCells;
+  overrules: Overrule[];
   /** The same run under the grader that its record names. */
   recorded(): RunView;
   /** How many cells have another verdict than in `recorded`. */
   corrected(): number;
   misbuilt(): Misbuilt[];
   /** Null where it was withheld. */
-  input(cell: MeasuredCell): unknown;
+  input(cell: PlannedCell): unknown;
   shown(cell: MeasuredCell): ShownCell;
-  raw(cell: MeasuredCell): RawAttempt[];
 }
 
 export interface ViewOptions {
@@ -68,34 +70,46 @@ export interface ViewOptions {
   asOf?: RecordOf<'analysis'>;
   /** Under the grader that made the analysis, which may not be the newest. */
   asRecorded?: boolean;
+  /** One that has been over the chain already. It is used if it has not gone too far. */
+  replayed?: () => Replay | undefined;
 }
 
 export function viewRun(
   records: Records,
   run: RecordOf<'run'>,
-  { asOf, asRecorded }: ViewOptions = {},
+  { asOf, asRecorded, replayed }: ViewOptions = {},
 ): RunView {
-  const { study } = run;
+  const { study } = intact(run);
   const status = statusOf(records, run);
   const lock = run.lock === null ? null : records.find('lock', run.lock);
   const analyses = analysesOf(records, run);
   const newest = asOf ?? analyses.at(-1);
   const seq = (asOf?.head ?? records.lastEntry(run.id))?.seq ?? 0;
   const stored = newest?.head.seq === seq ? newest : null;
-  const recordedRef = newest?.rig ?? run.rig;
+  const recordedRef = newest ? intact(newest).rig : run.rig;
+  const overrules = newest?.overrules ?? [];
   const recordedRig = { rig: storedRig(records, study, recordedRef), ref: recordedRef };
   const upgraded = asRecorded ? null : underNewestGrader(recordedRig);
   const { rig, ref: rigRef } = upgraded ?? recordedRig;
   const protocol = protocolOf(rig.kind);
-  const isRegraded = upgraded !== null && protocol.corrections?.canDiffer(recordedRig.rig) === true;
+  const isRegraded = upgraded !== null && protocol.extras.corrections?.canDiffer(recordedRig.rig) === true;
   const smoke = lock && records.find('smoke', lock.smoke);
-  let replayed: ReplayedRun | undefined;
-  const cells = (): MeasuredCell[] =>
-    (replayed ??= gradeRun(records, run, rig, newest?.overrules ?? [], seq)).cells;
-  const inputs = once(() => protocol.inputs(rig, storedMaterials(records, study)));
-  const inputOf = (cell: MeasuredCell | undefined): unknown => {
+  const replay = lazy(() => {
+    const given = replayed?.();
+    const checked = (given && given.head.seq <= seq ? given : new Replay(records, run, rig)).advance(seq);
+    const { head } = checked;
+    if (newest && (head.seq < newest.head.seq || (stored && head.link !== stored.head.link)))
+      throw inconsistent(
+        `The chain of run ${shortId(run.id)} is not the one that its analysis was made from.`,
+      );
+    return checked;
+  });
+  const plan = lazy(() => planOf(rig, subjectsOf(rig, run)));
+  const cells = lazy(() => gradedCells(records, run, rig, replay(), overrules));
+  const inputs = lazy(() => protocol.inputs(rig, storedMaterials(records, study)));
+  const inputOf = (cell: PlannedCell): unknown => {
     try {
-      return cell ? inputs()(cell) : null;
+      return inputs()(cell);
     } catch (error) {
       if (error instanceof Withheld) return null;
       throw error;
@@ -116,32 +130,28 @@ export function viewRun(
     rigOf: (ref) => storedRig(records, study, ref),
     protocol,
     prose: storedProse(records, study),
-    figures: once(() => (stored && !isRegraded ? storedFigures(records, stored) : figuresOf(rig, cells()))),
+    figures: lazy(() => {
+      // Stored figures are shown only beside a sound chain.
+      replay();
+      if (stored && !isRegraded) return storedFigures(records, stored);
+      return records.reading(() => figuresOf(rig, () => cells().values()));
+    }),
+    replay,
     cells,
-    course: once(() => (replayed && !asOf ? replayed.course : courseOf(records, run.id))),
-    recorded: once(() => (upgraded ? viewRun(records, run, { asOf, asRecorded: true }) : view)),
-    corrected: once(() => (isRegraded ? countChanged(rig, view.recorded().cells(), cells()) : 0)),
-    misbuilt: once(() => misbuiltInputs(records, run, rig, smoke)),
+    overrules,
+    recorded: lazy(() =>
+      upgraded ? viewRun(records, run, { asOf, asRecorded: true, replayed: replay }) : view,
+    ),
+    corrected: lazy(() => (isRegraded ? countChanged(rig, view.recorded().cells(), cells()) : 0)),
+    misbuilt: lazy(() => misbuiltInputs(records, run, rig, smoke)),
     input: inputOf,
     shown: (cell) => ({
       cell,
       input: inputOf(cell),
-      baselineInput: cell.baseline === null ? null : inputOf(cells()[cell.baseline]),
+      baselineInput: cell.baseline === null ? null : inputOf(plan().at(cell.baseline)),
     }),
-    raw: (cell) => records.attempts(run.id, cell.index).map((attempt) => rawAttempt(records, rig, attempt)),
   };
   return view;
-}
-
-export function storedFigures(records: Records, analysis: RecordOf<'analysis'>): Figures {
-  const { study, cells, summary, graderSummary } = analysis;
-  if (recordId(analysis) !== analysis.id)
-    throw inconsistent(`Analysis ${analysis.number} in the study "${study}" is damaged or was edited.`);
-  return {
-    counts: cells,
-    summary: storedJson(records, study, summary),
-    graderSummary: graderSummary === null ? null : storedJson<object>(records, study, graderSummary),
-  };
 }
 
 export function rawAttempt(records: Records, rig: Rig, attempt: Attempt): RawAttempt {
@@ -157,10 +167,5 @@ export function rawAttempt(records: Records, rig: Rig, attempt: Attempt): RawAtt
 
 /** Null for a cell that has no grade, or had nothing to be judged by. */
 export function scoreOf({ protocol }: RunView, { output, grade }: MeasuredCell): number | null {
-  return grade && protocol.comparable(output, grade).score;
-}
-
-function once<T>(compute: () => T): () => T {
-  let result: { value: T } | undefined;
-  return () => (result ??= { value: compute() }).value;
+  return grade && protocol.cell.comparable(output, grade).score;
 }

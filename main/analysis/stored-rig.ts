@@ -1,13 +1,16 @@
 import { MOST_CELLS } from '../base/cells.ts';
+import { recordId } from '../base/chain.ts';
 import { RigbookError } from '../base/errors.ts';
 import { digestOf, type Digest } from '../base/hash.ts';
 import { parseJsonBytes } from '../base/json.ts';
-import type { RecordOf, RigRef } from '../base/records.ts';
+import { digestOfPieces, linesIn } from '../base/pieces.ts';
+import { recordName } from '../base/record-names.ts';
+import type { RecordOf, RigRef, StudyRecord } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { versionsOf } from '../base/versions.ts';
-import { protocolOf } from '../protocols/registry.ts';
+import { planOf } from '../protocols/registry.ts';
 
 /** The notebook or bundle contradicts itself. */
 export function inconsistent(message: string): RigbookError {
@@ -15,6 +18,22 @@ export function inconsistent(message: string): RigbookError {
     message,
     remedy: 'Run `rigbook verify`, and restore a backup or import the run into a new notebook.',
   });
+}
+
+/** The record, unless its content no longer gives its id. */
+export function intact<R extends StudyRecord>(record: R): R {
+  if (recordId(record) === record.id) return record;
+  throw inconsistent(`The ${recordName(record)} of the study "${record.study}" is damaged or was edited.`);
+}
+
+/** An analysis's grades: a line of canonical JSON for each planned cell. */
+export function storedGrades(
+  records: Records,
+  { study, grades }: RecordOf<'analysis'>,
+): Iterator<string, undefined> {
+  const pieces = (): Iterable<Uint8Array> => records.payloadPieces(study, grades) ?? [];
+  if (digestOfPieces(pieces()) === grades) return linesIn(pieces());
+  throw inconsistent(`The payload ${shortId(grades)} of the study "${study}" is damaged or was edited.`);
 }
 
 /** A payload that is never withheld. */
@@ -43,11 +62,11 @@ export function storedRig(records: Records, study: string, ref: RigRef): Rig {
     stimulus: storedJson(records, study, ref.stimulus),
     analysis: storedJson(records, study, ref.analysis),
     roster: storedJson(records, study, ref.roster),
-    aside: storedJson(records, study, ref.aside),
+    metadata: storedJson(records, study, ref.aside),
   };
   versionsOf(rig);
   // No rig file gives such a rig, but a bundle can bring one.
-  if (!(protocolOf(rig.kind).size(rig) <= MOST_CELLS))
+  if (!(planOf(rig).length <= MOST_CELLS))
     throw inconsistent(`The rig ${shortId(ref.hash)} has over ${MOST_CELLS} cells.`);
   return rig;
 }

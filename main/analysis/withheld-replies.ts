@@ -1,11 +1,11 @@
-import { bytesText } from '../base/json.ts';
+import { at, lazy } from '../base/lists.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import { digestOfJson } from '../base/hash.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { analysesOf } from './history.ts';
-import { storedBytes } from './stored-rig.ts';
+import { storedGrades } from './stored-rig.ts';
 
 /** The output of a done cell whose reply a bundle left out, as far as its stored grade tells. Null without one. */
 export function outputsFromGrades(
@@ -13,15 +13,24 @@ export function outputsFromGrades(
   run: RecordOf<'run'>,
   rig: Rig,
 ): (cell: number) => unknown {
-  let stored: string[][] | undefined;
-  const read = (): string[][] => {
+  const read = lazy(() => {
     const own = digestOfJson(rig.analysis);
-    return analysesOf(records, run)
-      .sort((a, b) => Number(b.rig.analysis === own) - Number(a.rig.analysis === own) || b.number - a.number)
-      .map(({ grades }) => bytesText(storedBytes(records, run.study, grades)).split('\n'));
-  };
+    const analyses = analysesOf(records, run).sort(
+      (a, b) => Number(b.rig.analysis === own) - Number(a.rig.analysis === own) || b.number - a.number,
+    );
+    // Grades repeat, so each cell holds the number of its line; 0 for none.
+    const [numbers, ofCell] = [new Map([['null', 0]]), new Uint32Array(run.planned)];
+    for (const analysis of analyses) {
+      Iterator.from(storedGrades(records, analysis)).forEach((line, cell) => {
+        if (!numbers.has(line)) numbers.set(line, numbers.size);
+        ofCell[cell] ||= numbers.get(line) ?? 0;
+      });
+    }
+    return { lines: [...numbers.keys()], ofCell };
+  });
   return (cell) => {
-    const line = (stored ??= read()).map((lines) => lines[cell]).find((one) => one && one !== 'null');
-    return (line && protocolOf(rig.kind).withholding?.outputOf?.(JSON.parse(line) as object)) ?? null;
+    const { lines, ofCell } = read();
+    const grade = JSON.parse(at(lines, at(ofCell, cell))) as object | null;
+    return (grade && protocolOf(rig.kind).extras.withholding?.outputOf?.(grade)) ?? null;
   };
 }

@@ -1,11 +1,13 @@
 import { join, resolve } from 'node:path';
+import type { Progress } from '../base/progress.ts';
+import type { Records } from '../base/store.ts';
 import { rigbookHome } from '../install/home.ts';
+import { Tasks } from '../jobs/attached.ts';
 import { machineIdentity } from '../machine/identity.ts';
-import { isLeasedFor } from '../notebook/lease.ts';
 import { openNotebook, type Notebook } from '../notebook/notebook.ts';
 import { placementWarning } from '../notebook/placement.ts';
 import type { Downloads } from '../rig/files.ts';
-import type { Bench, Progress } from '../runner/bench.ts';
+import type { Bench } from '../runner/bench.ts';
 import { createPulls, type Pulls } from './editor/pulls.ts';
 
 export type { Progress };
@@ -23,11 +25,15 @@ export interface ContextOptions {
 
 /** What every handler works in. The notebook opens when it is first needed. */
 export interface Context extends Omit<Bench, 'notebook'>, Downloads {
+  onReading: Records['onProgress'];
   notebookFile: string;
   notebook(): Notebook;
+  /** Throws if it is open, and its file was cut, replaced or removed since. */
+  requireNotebookInPlace(): void;
   /** What `create` made for this context. A cache is kept so, and only the commands that use it load its code. */
   kept<T>(create: (context: Context) => T): T;
   pulls: Pulls;
+  tasks: Tasks;
   close(): void;
 }
 
@@ -37,12 +43,13 @@ export function createContext(options: ContextOptions): Context {
   const notebookFile = resolve(options.notebook ?? join(home, 'notebook.sqlite'));
   if (options.machine !== undefined) machineIdentity(home, options.machine);
 
+  const onReading: Context['onReading'] = (reading) => onProgress({ phase: 'read', ...reading });
   let opened: Notebook | undefined;
   const notebook = (): Notebook => {
     if (opened) return opened;
     const warning = placementWarning(notebookFile);
     if (warning !== null) options.onWarning?.(warning);
-    return (opened = openNotebook(notebookFile, (run) => isLeasedFor(home, run)));
+    return (opened = openNotebook(notebookFile, onReading));
   };
 
   const made = new Map<object, unknown>();
@@ -54,14 +61,18 @@ export function createContext(options: ContextOptions): Context {
     signal: options.signal ?? new AbortController().signal,
     onProgress,
     onDownload: (file, bytes, totalBytes) => onProgress({ phase: 'download', file, bytes, totalBytes }),
+    onReading,
     notebookFile,
     notebook,
+    requireNotebookInPlace: () => opened?.requireInPlace(),
     kept<T>(create: (context: Context) => T): T {
       if (!made.has(create)) made.set(create, create(context));
       return made.get(create) as T;
     },
     pulls,
+    tasks: new Tasks(),
     close() {
+      context.tasks.cancelAll();
       pulls.close();
       opened?.close();
     },
@@ -72,4 +83,9 @@ export function createContext(options: ContextOptions): Context {
 export function benchOf(context: Context): Bench {
   const { home, host, env, signal, onProgress } = context;
   return { notebook: context.notebook(), home, host, env, signal, onProgress };
+}
+
+/** The host is no argument, since it may hold a password and others can list arguments. */
+export function childEnv({ env, host }: Context): NodeJS.ProcessEnv {
+  return { ...env, OLLAMA_HOST: host ?? undefined };
 }

@@ -5,8 +5,11 @@ import type { Context } from './context.ts';
 export interface Handler<Schema extends z.ZodType = z.ZodType, Output = unknown> {
   input: Schema;
   run(context: Context, input: z.output<Schema>): Output | Promise<Output>;
-  /** It loads models or returns a stream, so only a process of its own may call it, never the server. */
-  ownProcess?: true;
+  /**
+   * Where the server has it run; by default in the server itself. A `job` measures, in a detached process. A `task`
+   * is long work that the caller waits for. A `stream` is for the command line alone.
+   */
+  runsAs?: 'job' | 'task' | 'stream';
 }
 
 export function handler<Shape extends z.ZodRawShape, Output>(
@@ -16,9 +19,13 @@ export function handler<Shape extends z.ZodRawShape, Output>(
   return { input: z.strictObject(shape), run };
 }
 
-export function inOwnProcess<H extends Handler>(inner: H): H {
-  return { ...inner, ownProcess: true };
+function runningAs(runsAs: Handler['runsAs']): typeof handler {
+  return (shape, run) => ({ ...handler(shape, run), runsAs });
 }
+
+export const job = runningAs('job');
+export const task = runningAs('task');
+export const stream = runningAs('stream');
 
 /** A run id or a unique prefix of one. */
 export const runInput = z.string().min(1);

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { badInput } from '../base/errors.ts';
 import { explainStorageFault } from '../notebook/faults.ts';
-import type { Context } from './context.ts';
+import { childEnv, type Context } from './context.ts';
 import type { Handler } from './handler.ts';
 
 export { createContext, type Context, type ContextOptions, type Progress } from './context.ts';
@@ -63,6 +63,24 @@ export async function callHandler<Name extends HandlerName>(
   try {
     return (await chosen.run(context, parsed.data)) as OutputOf<Name>;
   } catch (error) {
+    // Whatever SQLite or a check made of it, this is then the cause.
+    context.requireNotebookInPlace();
     throw explainStorageFault(error, context.notebookFile);
   }
 }
+
+/** For the server, which must go on answering. `signal` aborts when the caller has gone. */
+export async function serveHandler(
+  name: string,
+  input: object,
+  context: Context,
+  signal?: AbortSignal,
+): Promise<unknown> {
+  const { runsAs } = await findHandler(name);
+  if (runsAs === undefined) return callHandler(name as HandlerName, input as never, context);
+  if (runsAs !== 'task') throw badInput(`"${name}" does not run in the server.`, 'Use "startJob".');
+  return context.tasks.run({ command: name, input }, context.notebookFile, childEnv(context), signal);
+}
+
+export { openJobChannel } from '../jobs/attached.ts';
+export { openJobFolder } from '../jobs/detached.ts';

@@ -1,24 +1,38 @@
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
 import { findRun, statusOf } from '../analysis/history.ts';
-import { viewRun, type RunView } from '../analysis/run-view.ts';
+import { type RunView, viewRun } from '../analysis/run-view.ts';
+import type { Grading } from '../base/cells.ts';
+import { badInput } from '../base/errors.ts';
 import type { Context } from './context.ts';
 
-/** A large run's cells take hundreds of megabytes. */
-const CACHED_VIEWS = 3;
+const CACHED_VIEWS = 8;
+
+/** Empty for the newest analysis under the newest grader. */
+export const gradingInput = { analysis: z.int().optional(), asRecorded: z.boolean().optional() };
 
 /** A run by its id or a unique prefix of it. */
-export function viewOf(context: Context, prefix: string): RunView {
+export function viewOf(context: Context, prefix: string, { analysis, asRecorded }: Grading = {}): RunView {
+  const newest = newestView(context, prefix);
+  if (analysis === undefined) return asRecorded ? newest.recorded() : newest;
+  const asOf = newest.analyses.find(({ number }) => number === analysis);
+  if (asOf) return viewRun(newest.records, newest.run, { asOf, asRecorded });
+  const numbers = newest.analyses.map(({ number }) => number).join(', ') || 'none yet';
+  throw badInput(`The run has no analysis ${analysis}.`, `It has: ${numbers}.`);
+}
+
+function newestView(context: Context, prefix: string): RunView {
   const views = context.kept(noViews);
   const records = context.notebook();
   const run = findRun(records, prefix);
   const state = [statusOf(records, run), records.head(run.id).seq, records.historyVersion()].join();
   const cached = views.get(run.id);
-  const current = cached?.state === state ? cached : { state, view: viewRun(records, run) };
-  views.delete(run.id);
-  views.set(run.id, current);
-  for (const oldest of [...views.keys()].slice(0, -CACHED_VIEWS)) views.delete(oldest);
-  return current.view;
+  if (cached?.state === state) return cached.view;
+  const view = viewRun(records, run);
+  views.set(run.id, { state, view });
+  return view;
 }
 
-function noViews(): Map<string, { state: string; view: RunView }> {
-  return new Map();
+function noViews(): LRUCache<string, { state: string; view: RunView }> {
+  return new LRUCache({ max: CACHED_VIEWS });
 }

@@ -4,7 +4,7 @@ import type { Shapes } from './rig.ts';
 
 export const ORIGINAL = 'original';
 
-/** Of a rig. A run's cells are analysed in memory, and this many take several gigabytes. */
+/** Of a rig. The grades of more would not fit into a line of a bundle. */
 export const MOST_CELLS = 5_000_000;
 
 export interface CellKey {
@@ -51,9 +51,27 @@ export interface CellCounts {
   errors: number;
 }
 
+export function noCells(): CellCounts {
+  return { planned: 0, done: 0, truncated: 0, errors: 0 };
+}
+
+export function countCell(counts: CellCounts, status: CellStatus): void {
+  counts.planned++;
+  if (status !== 'missing') counts[status === 'error' ? 'errors' : status]++;
+}
+
+export interface Grading {
+  /** The number of an earlier analysis. */
+  analysis?: number;
+  /** By the grader that made the analysis. */
+  asRecorded?: boolean;
+}
+
 /** Selects the cells behind a figure. Every given condition must hold. */
 export interface CellQuery {
   runs: string[];
+  /** Where the figure is not of the newest analysis by the newest grader: the grading whose cells it counts. */
+  grading?: Grading;
   subjects?: string[];
   sources?: string[];
   items?: string[];
@@ -76,19 +94,63 @@ export function queryOfCell(run: string, { subject, source, item, variant, pass 
   };
 }
 
-export function matchesQuery(cell: MeasuredCell, query: Omit<CellQuery, 'runs'>): boolean {
-  const allows = <V>(values: V[] | undefined, value: V): boolean => !values || values.includes(value);
-  const grade = cell.grade as JsonObject | null;
+function allows<V>(values: V[] | undefined, value: V): boolean {
+  return !values || values.includes(value);
+}
+
+/** As far as the plan can tell. */
+export function matchesKey(cell: CellKey, query: Omit<CellQuery, 'runs'>): boolean {
   return (
     allows(query.subjects, cell.subject) &&
     allows(query.sources, cell.source) &&
     allows(query.items, cell.item) &&
     allows(query.variants, cell.variant) &&
-    allows(query.passes, cell.pass) &&
+    allows(query.passes, cell.pass)
+  );
+}
+
+export function matchesQuery(cell: MeasuredCell, query: Omit<CellQuery, 'runs'>): boolean {
+  return matchesKey(cell, query) && matchesResult(cell, query);
+}
+
+export function matchesResult(
+  cell: Pick<MeasuredCell, 'status' | 'grade'>,
+  query: Pick<CellQuery, 'statuses' | 'grade'>,
+): boolean {
+  const grade = cell.grade as JsonObject | null;
+  return (
     allows(query.statuses, cell.status) &&
     (!query.grade ||
       Object.entries(query.grade).every(([field, values]) =>
         values.some((value) => value === grade?.[field]),
       ))
   );
+}
+
+export function unmeasured({
+  index,
+  position,
+  baseline,
+  subject,
+  source,
+  item,
+  variant,
+  pass,
+}: PlannedCell): MeasuredCell {
+  // Written out, as spreading is several times slower.
+  return {
+    index,
+    position,
+    baseline,
+    subject,
+    source,
+    item,
+    variant,
+    pass,
+    status: 'missing',
+    request: null,
+    facts: {},
+    output: null,
+    grade: null,
+  };
 }

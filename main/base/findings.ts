@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Place } from './errors.ts';
+import type { FindingCode } from './finding-codes.ts';
 
 /** Keys and list indices that lead to a place in a rig file. */
 export type RigPath = (string | number)[];
@@ -18,11 +19,16 @@ export const findingSchema = z.object({
 
 export type PublicFinding = z.infer<typeof findingSchema>;
 
-export interface Finding extends PublicFinding {
+/** A finding as this machine shows it. A stored one may have a later release's code. */
+export interface LocalFinding extends PublicFinding {
   /** Paths, addresses and error bodies: shown on this machine, withheld from reports and bundles. */
   detail?: string;
   /** Where `at` stands in the file; the rig reader fills it in. */
   place?: Place;
+}
+
+export interface Finding extends LocalFinding {
+  code: FindingCode;
 }
 
 export function hasErrors(findings: readonly PublicFinding[]): boolean {

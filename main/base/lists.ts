@@ -26,3 +26,35 @@ export function spread<T>(items: readonly T[], most: number): T[] {
   const length = Math.min(most, items.length);
   return Array.from({ length }, (_, index) => at(items, Math.floor((index * items.length) / length)));
 }
+
+export function* inChunks<T>(items: Iterable<T>, size: number): Generator<T[]> {
+  let chunk: T[] = [];
+  for (const item of items) {
+    if (chunk.push(item) < size) continue;
+    yield chunk;
+    chunk = [];
+  }
+  if (chunk.length > 0) yield chunk;
+}
+
+/** Each stretch of items with one key, without holding it. Read a stretch before asking for the next. */
+export function* stretches<T, Key>(
+  items: Iterable<T>,
+  keyOf: (item: T) => Key,
+): Generator<[Key, Iterable<T>]> {
+  const rest = items[Symbol.iterator]();
+  let next = rest.next();
+  function* stretch(key: Key): Generator<T> {
+    for (; !next.done && keyOf(next.value) === key; next = rest.next()) yield next.value;
+  }
+  while (!next.done) {
+    const key = keyOf(next.value);
+    yield [key, stretch(key)];
+    while (!next.done && keyOf(next.value) === key) next = rest.next();
+  }
+}
+
+export function lazy<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}

@@ -58,7 +58,7 @@ export function findObjects(text: string): LooseObject[] {
 }
 
 /** The offset of the quote that closes the string opening at `start`, or the text's length. */
-export function closingQuote(text: string, start: number): number {
+function closingQuote(text: string, start: number): number {
   const quote = text.charAt(start);
   for (let end = text.indexOf(quote, start + 1); end !== -1; end = text.indexOf(quote, end + 1)) {
     let slashes = 0;

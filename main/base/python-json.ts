@@ -2,6 +2,8 @@
  * JSON as Python's `json` reads it and writes it compactly: sorted keys, no spaces, non-ASCII kept.
  * `JSON.parse` cannot do this: it turns 10.0 into 10 and rounds long integers, which changes tokens.
  */
+import { type JsonVisitor, walkJson } from './json-walk.ts';
+import { at } from './lists.ts';
 
 export interface CompactValue {
   json: string;
@@ -14,7 +16,30 @@ const MAX_DEPTH = 900;
 
 /** The JSON value with which the text begins, or null if it begins with none. */
 export function leadingJson(text: string): CompactValue | null {
-  return readValue(text, 0, 0);
+  // Python reads a bare literal as far as it goes, whatever follows.
+  const bare = /^(?:null|true|false|NaN|-?Infinity|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?)/.exec(
+    text,
+  )?.[0];
+  if (bare !== undefined) return { json: compactLiteral(bare), end: bare.length };
+  if (!/^["[{]/.test(text)) return null;
+  const open: { keys: string[] | null; values: string[] }[] = [{ keys: null, values: [] }];
+  const add = (json: string): void => void open.at(-1)?.values.push(json);
+  const visitor: JsonVisitor = {
+    open: (bracket) => open.push({ keys: bracket === '{' ? [] : null, values: [] }),
+    key: (key) => open.at(-1)?.keys?.push(key),
+    text: (value) => add(JSON.stringify(value)),
+    literal: (written) => add(compactLiteral(written)),
+    close() {
+      const { keys, values = [] } = open.pop() ?? {};
+      add(
+        keys
+          ? compactObject(new Map(keys.map((key, index) => [key, at(values, index)])))
+          : `[${values.join(',')}]`,
+      );
+    },
+  };
+  const { offset, fault } = walkJson(text, 0, visitor, { python: true, deepest: MAX_DEPTH });
+  return fault ? null : { json: at(at(open, 0).values, 0), end: offset };
 }
 
 /** An object from its members' compact values. */
@@ -23,75 +48,9 @@ function compactObject(members: ReadonlyMap<string, string>): string {
   return `{${sorted.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(',')}}`;
 }
 
-function readValue(text: string, start: number, depth: number): CompactValue | null {
-  if (depth > MAX_DEPTH) return null;
-  if (text[start] === '{') return readObject(text, start, depth);
-  if (text[start] === '[') return readArray(text, start, depth);
-  if (text[start] !== '"') return readScalar(text, start);
-  const string = readString(text, start);
-  return string && { json: JSON.stringify(string.value), end: string.end };
-}
-
-function readObject(text: string, start: number, depth: number): CompactValue | null {
-  const members = new Map<string, string>();
-  const end = readItems(text, start, '}', (from) => {
-    const key = text[from] === '"' ? readString(text, from) : null;
-    if (!key) return null;
-    const colon = skipSpace(text, key.end);
-    const value = text[colon] === ':' ? readValue(text, skipSpace(text, colon + 1), depth + 1) : null;
-    if (value) members.set(key.value, value.json);
-    return value?.end ?? null;
-  });
-  return end === null ? null : { json: compactObject(members), end };
-}
-
-function readArray(text: string, start: number, depth: number): CompactValue | null {
-  const items: string[] = [];
-  const end = readItems(text, start, ']', (from) => {
-    const value = readValue(text, from, depth + 1);
-    if (value) items.push(value.json);
-    return value?.end ?? null;
-  });
-  return end === null ? null : { json: `[${items.join(',')}]`, end };
-}
-
-/** Walks from an opening bracket over items that commas separate, to just past the closing one. */
-function readItems(
-  text: string,
-  start: number,
-  closing: string,
-  readItem: (from: number) => number | null,
-): number | null {
-  let position = skipSpace(text, start + 1);
-  if (text[position] === closing) return position + 1;
-  for (;;) {
-    const end = readItem(position);
-    if (end === null) return null;
-    position = skipSpace(text, end);
-    if (text[position] === closing) return position + 1;
-    if (text[position] !== ',') return null;
-    position = skipSpace(text, position + 1);
-  }
-}
-
-function readString(text: string, start: number): { value: string; end: number } | null {
-  let last = start + 1;
-  while (last < text.length && text[last] !== '"') last += text[last] === '\\' ? 2 : 1;
-  try {
-    return { value: JSON.parse(text.slice(start, last + 1)) as string, end: last + 1 };
-  } catch {
-    return null;
-  }
-}
-
-function readScalar(text: string, start: number): CompactValue | null {
-  const scalar = /null|true|false|NaN|-?Infinity|-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
-  scalar.lastIndex = start;
-  const match = scalar.exec(text);
-  if (!match) return null;
-  const [written, fraction, exponent] = match;
-  if (fraction ?? exponent) return { json: pythonFloat(Number(written)), end: scalar.lastIndex };
-  return { json: written === '-0' ? '0' : written, end: scalar.lastIndex };
+function compactLiteral(written: string): string {
+  if (/\d[.eE]/.test(written)) return pythonFloat(Number(written));
+  return written === '-0' ? '0' : written;
 }
 
 /** Python's `repr`: the same shortest digits as JavaScript's, in another layout. */
@@ -102,12 +61,6 @@ function pythonFloat(value: number): string {
   if (size !== 0 && (size < 1e-4 || size >= 1e16))
     return value.toExponential().replace(/(?<=e[-+])\d$/, '0$&');
   return Number.isInteger(value) ? `${value}.0` : String(value);
-}
-
-function skipSpace(text: string, from: number): number {
-  let position = from;
-  while (position < text.length && ' \t\n\r'.includes(text.charAt(position))) position++;
-  return position;
 }
 
 /** JavaScript compares UTF-16 units, which puts emoji before U+E000 to U+FFFF. */

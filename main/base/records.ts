@@ -16,6 +16,7 @@ const rigRefSchema = z.object({
   stimulus: digestSchema,
   analysis: digestSchema,
   roster: digestSchema,
+  /** The rig's `metadata`. Stored keys are hashed, so this one keeps its name. */
   aside: digestSchema,
   /** The list of the digests of its materials. */
   materials: digestSchema,
@@ -179,3 +180,9 @@ export type LockedSubject = z.infer<typeof lockedSubjectSchema>;
 export type Overrule = RecordOf<'analysis'>['overrules'][number];
 
 export type RunStatus = 'running' | 'complete' | 'incomplete' | 'interrupted' | 'withdrawn';
+
+/** Why a value is not of a schema's form; null if it is. */
+export function formFault(schema: z.ZodType, value: unknown): string | null {
+  const issue = schema.safeParse(value).error?.issues[0];
+  return issue ? `It is malformed at ${issue.path.join('.') || 'its top'}: ${issue.message}.` : null;
+}

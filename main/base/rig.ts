@@ -13,7 +13,7 @@ export interface Subject<Settings = unknown> {
 export interface Shapes {
   stimulus: unknown;
   analysis: unknown;
-  aside: unknown;
+  metadata: unknown;
   disclosures: unknown;
   input: unknown;
   output: unknown;
@@ -32,7 +32,7 @@ export interface Rig<T extends Shapes = Shapes> {
   /** Hashed. Names and settings; the weights behind a name belong to the lock. */
   roster: Subject[];
   /** Not hashed, yet published: what cannot change a figure, such as self-tests and made-up row ids. */
-  aside: T['aside'];
+  metadata: T['metadata'];
 }
 
 /** The author's words. Not hashed; reports use the newest. */
@@ -47,7 +47,7 @@ export interface Prose<T extends Shapes = Shapes> {
 }
 
 /** Where things lie on this machine. Not hashed, and never exported. */
-export interface Whereabouts {
+export interface Locations {
   /** By subject name: a model folder or a server's URL. */
   subjects: Record<string, string>;
   /** Every file that resolving the rig read. */

@@ -1,5 +1,7 @@
+import { FINDING_TITLES } from '../base/finding-codes.ts';
 import type { RigChange } from '../base/records.ts';
-import type { Wording } from './locale.ts';
+import type { ReadProgress } from '../base/store.ts';
+import { type Locale, wordFor, type Wording } from './locale.ts';
 
 export const RIG_PARTS: Readonly<Record<RigChange['part'], Wording>> = {
   kind: ['Kind of study', 'Art der Studie'],
@@ -43,4 +45,16 @@ export const TERMS: Readonly<Record<string, Wording>> = {
   batch: ['batch size', 'Batchgröße'],
   workers: ['workers', 'Worker'],
   threads: ['threads', 'Threads'],
+};
+
+export function findingTitle(code: string, locale: Locale): string {
+  return wordFor(FINDING_TITLES, code, locale);
+}
+
+export const READ_STEPS: Readonly<Record<ReadProgress['step'], Wording>> = {
+  unpacking: ['Unpacking', 'Entpacken'],
+  chain: ['Checking the hash chain', 'Hash-Kette prüfen'],
+  requests: ['Checking the requests', 'Anfragen prüfen'],
+  grading: ['Grading the cells', 'Zellen bewerten'],
+  packing: ['Packing', 'Packen'],
 };

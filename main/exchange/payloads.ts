@@ -1,10 +1,9 @@
-import type { CellKey } from '../base/cells.ts';
 import type { Entry } from '../base/chain.ts';
 import type { Digest } from '../base/hash.ts';
 import { parseJsonBytes } from '../base/json.ts';
+import { cellName, recordName } from '../base/record-names.ts';
 import type { Attempt, RigRef, StudyRecord } from '../base/records.ts';
 import type { Subject } from '../base/rig.ts';
-import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { driverOf } from '../subjects/registry.ts';
 
@@ -17,6 +16,8 @@ export interface Reference {
   class: PayloadClass;
   /** Of a `reply`: whether these bytes of it may hold text of its row. */
   mayQuote?: (bytes: Uint8Array) => boolean;
+  /** It grows with the cells, and is lines of text. */
+  isLong?: true;
   /** Worded only when something is wrong, as a large run has millions. */
   place: () => string;
 }
@@ -41,7 +42,7 @@ export function* referencesOf(records: Records, study: string): Iterable<Referen
     if ('private' in record) yield field(record.private, 'its private part', 'private');
     if (record.type === 'analysis') {
       yield field(record.summary, 'its figures');
-      yield field(record.grades, 'its grades');
+      yield { ...field(record.grades, 'its grades'), isLong: true };
       if (record.graderSummary !== null) yield field(record.graderSummary, "the grader's own figures");
     }
     if (record.type !== 'smoke' && record.type !== 'run') continue;
@@ -96,12 +97,4 @@ export function* attemptsIn(records: Records, run: Digest): Iterable<Attempt> {
     const entry = JSON.parse(body) as Entry;
     if (entry.type === 'attempt') yield entry;
   }
-}
-
-export function recordName({ type, id }: Pick<StudyRecord, 'type' | 'id'>): string {
-  return `${type === 'smoke' ? 'smoke test' : type} ${shortId(String(id))}`;
-}
-
-export function cellName(index: number, { subject, source, item, variant, pass }: CellKey): string {
-  return `cell ${index} (${subject}, ${source}, ${item}, ${variant}, pass ${pass})`;
 }

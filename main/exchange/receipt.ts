@@ -4,7 +4,7 @@ import type { Digest } from '../base/hash.ts';
 import type { RecordOf } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
-import type { Findings } from './verify/findings.ts';
+import type { Discrepancies } from './verify/discrepancies.ts';
 
 /** A few lines to publish where a third party dates them. They give away nothing of the rig. */
 export interface Receipt extends Promised {
@@ -64,24 +64,27 @@ export function checkReceipt(
   records: Records | null,
   candidates: readonly { run: Digest }[],
   promised: Promised,
-  findings: Findings,
+  discrepancies: Discrepancies,
 ): { runs: Digest[] } {
   const runs = candidates.flatMap(({ run }) => records?.find('run', run) ?? []);
   const covered = runs.filter(
     ({ rig, lock }) => lock !== null && rig.hash === promised.rigHash && (promised.lock ?? lock) === lock,
   );
-  if (covered.length === 0 && findings.count === 0) {
+  if (covered.length === 0 && discrepancies.count === 0) {
     const what = promised.lock === null ? '' : ` and the lock ${shortId(promised.lock)}`;
-    findings.fail('receipt', `No run here was measured under the rig ${shortId(promised.rigHash)}${what}.`);
+    discrepancies.fail(
+      'receipt',
+      `No run here was measured under the rig ${shortId(promised.rigHash)}${what}.`,
+    );
   }
   for (const run of runs) {
     const name = `run ${shortId(run.id)}`;
     const newest = records && analysesOf(records, run).at(-1);
     if (!covered.includes(run)) {
       if (covered.some(({ study }) => study === run.study))
-        findings.unchecked.add(`The receipt does not cover ${name}.`);
+        discrepancies.unchecked.add(`The receipt does not cover ${name}.`);
     } else if (newest && (newest.rig.hash !== run.rig.hash || newest.overrules.length > 0)) {
-      findings.unchecked.add(
+      discrepancies.unchecked.add(
         `The receipt does not cover the newest analysis of ${name}: it was regraded or overruled later.`,
       );
     }

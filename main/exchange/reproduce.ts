@@ -8,6 +8,7 @@ import { Withheld, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { suggest } from '../base/suggest.ts';
+import { planOf } from '../protocols/registry.ts';
 import type { Contents } from '../rig/files.ts';
 import { assembleRig, type LoadedRig } from '../rig/load.ts';
 import { setUp, withSession, type Bench } from '../runner/bench.ts';
@@ -22,8 +23,8 @@ export interface Missing extends Problem {
 /** What this machine adds to a bundle's rig, which brings no path and no host. */
 export interface Provisions {
   /** By subject name: a model folder or a server's URL. */
-  whereabouts: Record<string, string>;
-  /** A rig file whose data and whereabouts are borrowed. */
+  locations: Record<string, string>;
+  /** A rig file whose data and locations are borrowed. */
   donor: LoadedRig | null;
   /** Empty for the subjects that the original measured. */
   only: readonly string[];
@@ -61,7 +62,7 @@ export async function prepareReproduction(
   const { rig, records, rigRef, run, prose } = original;
   const { donor } = provisions;
   const names = rig.roster.map(({ name }) => name);
-  for (const name of [...Object.keys(provisions.whereabouts), ...provisions.only])
+  for (const name of [...Object.keys(provisions.locations), ...provisions.only])
     if (!names.includes(name))
       throw badInput(`The bundle's rig has no subject "${name}".`, suggest(name, names));
 
@@ -72,12 +73,12 @@ export async function prepareReproduction(
     const bytesOf = stored ? (): Uint8Array => stored : donor?.contents.get(digest);
     if (bytesOf) contents.set(digest, bytesOf);
   }
-  const subjects = { ...donor?.whereabouts.subjects, ...provisions.whereabouts };
-  const whereabouts = { subjects, files: [] };
+  const subjects = { ...donor?.locations.subjects, ...provisions.locations };
+  const locations = { subjects, files: [] };
   const loaded = assembleRig({
     rig,
     prose,
-    whereabouts,
+    locations,
     contents,
     file: null,
     findings: [],
@@ -98,10 +99,7 @@ export async function prepareReproduction(
 function missingData(original: RunView, { rig, materials }: LoadedRig, hasDonor: boolean): Missing[] {
   const inputOf = original.protocol.inputs(rig, materials);
   const cells = new Map(
-    original.protocol
-      .plan(rig, rig.roster.slice(0, 1))
-      .reverse()
-      .map((cell) => [cell.position, cell]),
+    [...planOf(rig, rig.roster.slice(0, 1))].reverse().map((cell) => [cell.position, cell]),
   );
   const lacking = [...cells.values()].reverse().filter((cell) => {
     try {
@@ -131,7 +129,7 @@ async function missingSubject(
   subject: Subject,
 ): Promise<Missing | null> {
   const { name } = subject;
-  const setup = setUp(loaded.rig, loaded.materials, loaded.whereabouts.subjects);
+  const setup = setUp(loaded.rig, loaded.materials, loaded.locations.subjects);
   try {
     await withSession(bench, setup, subject, undefined, () => undefined);
     return null;

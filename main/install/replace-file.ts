@@ -49,6 +49,10 @@ export async function streamToFile(
   }
 }
 
+export function partialIn(folder: string): string {
+  return join(folder, `.rigbook-${process.pid}-${randomBytes(4).toString('hex')}.partial`);
+}
+
 /** A killed process cannot remove its partial file. Process ids are local, so the folder must be too. */
 export function removeAbandoned(folder: string): void {
   for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
@@ -67,7 +71,7 @@ function prepare(path: string): Replacement | null {
   const earlier = fs.statSync(path, { throwIfNoEntry: false });
   if (earlier && !earlier.isFile()) return null;
   const target = earlier ? fs.realpathSync(path) : path;
-  const partial = join(dirname(target), `.rigbook-${process.pid}-${randomBytes(4).toString('hex')}.partial`);
+  const partial = partialIn(dirname(target));
   return {
     partial,
     mode: earlier?.mode,

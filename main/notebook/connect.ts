@@ -1,10 +1,12 @@
-import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, linkSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { codeOf } from '../base/errors.ts';
+import { partialIn } from '../install/replace-file.ts';
 import { explainStorageFault } from './faults.ts';
 import { migrate, needsMigrating, readMigrations, type Migration } from './migrate.ts';
 import { withPrivateCopy } from './private-copy.ts';
+import { requireWholeFile } from './whole-file.ts';
 
 export type Connection = Database.Database;
 
@@ -12,10 +14,28 @@ export type Connection = Database.Database;
 export function connect(file: string, migrations: readonly Migration[] = readMigrations()): Connection {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    const isProtected = existsSync(file) && !(isWritable(file) && isWritable(dirname(file)));
+    if (!existsSync(file)) create(file, migrations);
+    requireWholeFile(file);
+    const isProtected = !(isWritable(file) && isWritable(dirname(file)));
     return isProtected ? openProtected(file, migrations) : openWritable(file, migrations);
   } catch (error) {
     throw explainStorageFault(error, file);
+  }
+}
+
+/** It gets its name only when it is whole, so an empty file is never a notebook that is being made. */
+function create(file: string, migrations: readonly Migration[]): void {
+  const partial = partialIn(dirname(file));
+  try {
+    open(partial, (db) => migrate(db, migrations), { alone: true }).close();
+    try {
+      linkSync(partial, file);
+    } catch (error) {
+      // Another process was first, or the drive knows no links.
+      if (codeOf(error) !== 'EEXIST') renameSync(partial, file);
+    }
+  } finally {
+    for (const part of ['', '-wal', '-journal']) rmSync(partial + part, { force: true });
   }
 }
 
@@ -57,10 +77,8 @@ function open(
   try {
     if (alone) db.pragma('locking_mode = EXCLUSIVE');
     db.pragma('synchronous = FULL');
-    // In KiB, taken only as needed. Digests scatter over their whole index, which has this size at a million.
-    db.pragma('cache_size = -64000');
-    // A scratch database ends with its process, so no crash can call for its journal.
-    if (db.memory) db.pragma('journal_mode = MEMORY');
+    // In KiB. The system caches the file too, so more would only make memory grow with the notebook.
+    db.pragma('cache_size = -8000');
     db.pragma('foreign_keys = ON');
     db.pragma('recursive_triggers = ON');
     prepare(db);

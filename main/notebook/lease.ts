@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
-import { codeOf, unfinished } from '../base/errors.ts';
+import { unfinished } from '../base/errors.ts';
 import { digestOf, type Digest } from '../base/hash.ts';
 import { shortId } from '../base/short-id.ts';
 import { removeAbandoned, replaceFile } from '../install/replace-file.ts';
+import { type FileLock, takeFileLock } from './file-lock.ts';
+import { markLive } from './live.ts';
 
 interface Holder {
   pid: number;
@@ -13,59 +14,33 @@ interface Holder {
   run: Digest | null;
 }
 
-/** The right to measure on some machines. It is a lock on a side database, so it dies with its holder. */
+/** The right to measure on some machines, and the mark by which other users of the notebook know of it. */
 export interface Lease {
   announce(run: Digest): void;
   release(): void;
 }
 
-/** Long enough to outlast another process's look at the lock, and a holder that is just exiting. */
-const PATIENCE_MS = 1000;
-
-export function takeLease(home: string, machines: readonly string[], study: string): Lease {
+export function takeLease(home: string, machines: readonly string[], study: string, notebook: string): Lease {
   mkdirSync(join(home, 'leases'), { recursive: true });
   removeAbandoned(join(home, 'leases'));
   const stems = machines.map((machine) => join(home, 'leases', shortId(digestOf(machine))));
-  const held: Database.Database[] = [];
-  const release = (): void => held.splice(0).forEach((db) => db.close());
+  const held: FileLock[] = [];
+  const release = (): void => held.splice(0).forEach((lock) => lock.release());
   const announce = (run: Digest | null): void => {
     const holder: Holder = { pid: process.pid, study, run };
+    held.push(markLive(notebook, run ?? { study }));
     for (const stem of stems) replaceFile(`${stem}.json`, JSON.stringify(holder));
   };
   for (const stem of stems) {
-    const db = new Database(`${stem}.lock`, { timeout: PATIENCE_MS });
-    held.push(db);
-    try {
-      db.exec('BEGIN EXCLUSIVE');
-    } catch (error) {
+    const lock = takeFileLock(`${stem}.lock`);
+    if (!lock) {
       release();
-      throw codeOf(error) === 'SQLITE_BUSY' ? busy(holderOf(stem)) : error;
+      throw busy(holderOf(stem));
     }
+    held.push(lock);
   }
   announce(null);
   return { announce, release };
-}
-
-export function isLeasedFor(home: string, run: Digest): boolean {
-  const folder = join(home, 'leases');
-  if (!existsSync(folder)) return false;
-  return readdirSync(folder)
-    .filter((name) => name.endsWith('.lock'))
-    .map((name) => join(folder, name.slice(0, -'.lock'.length)))
-    .some((stem) => holderOf(stem)?.run === run && isLocked(stem));
-}
-
-function isLocked(stem: string): boolean {
-  const db = new Database(`${stem}.lock`, { timeout: 0 });
-  try {
-    db.pragma('schema_version');
-    return false;
-  } catch (error) {
-    if (codeOf(error) === 'SQLITE_BUSY') return true;
-    throw error;
-  } finally {
-    db.close();
-  }
 }
 
 function holderOf(stem: string): Holder | null {

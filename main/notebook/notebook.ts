@@ -10,26 +10,43 @@ import {
 import { digestOf, type Digest } from '../base/hash.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { RecordOf, RecordType, StudyRecord } from '../base/records.ts';
-import { compressed } from './compression.ts';
-import { connect } from './connect.ts';
+import type { Records } from '../base/store.ts';
+import { compressed, PayloadWriter } from './compression.ts';
+import { connect, type Connection } from './connect.ts';
+import { isMarkedLive } from './live.ts';
 import { copyDatabase } from './migrate.ts';
-import { NotebookReader, RUN, STUDY } from './reader.ts';
+import { NotebookReader, type ReaderOptions, RUN } from './reader.ts';
+import { watchFile } from './whole-file.ts';
 
 export type Draft<K extends RecordType> = Omit<RecordOf<K>, 'id' | 'type' | 'at'>;
 
-export function openNotebook(file: string, isLive?: (run: Digest) => boolean): Notebook {
-  return new Notebook(connect(file), isLive);
+export function openNotebook(file: string, onProgress?: Records['onProgress']): Notebook {
+  return new Notebook(connect(file), { onProgress, isLive: (run) => isMarkedLive(file, run) }, file);
 }
 
 /** A notebook that can be added to. Nothing in it is ever changed. */
 export class Notebook extends NotebookReader {
   readonly #transact = this.db.transaction((work: () => unknown) => work());
 
+  readonly file: string;
+  /** Throws if the file was cut, replaced or removed since it was opened. */
+  readonly requireInPlace: () => void;
+
+  constructor(db: Connection, options: ReaderOptions, file: string) {
+    super(db, options);
+    this.file = file;
+    this.requireInPlace = db.readonly ? () => {} : watchFile(file);
+  }
+
   /** All of `work` is stored durably, or none of it. */
   transaction<T>(work: () => T): T {
     // SQLite would object only at the first new row, when a smoke test has already loaded a model.
     if (this.db.readonly) throw new Database.SqliteError('write-protected', 'SQLITE_READONLY');
-    return this.db.inTransaction ? work() : (this.#transact.immediate(work) as T);
+    if (this.db.inTransaction) return work();
+    const result = this.#transact.immediate(work) as T;
+    // SQLite goes on writing to a file that no longer has a name.
+    this.requireInPlace();
+    return result;
   }
 
   /** Dates a new record, gives it its id and stores it. */
@@ -54,20 +71,17 @@ export class Notebook extends NotebookReader {
 
   addPayload(study: string, bytes: Uint8Array): Digest {
     const digest = digestOf(bytes);
-    const known = this.sql(`SELECT 1 FROM payloads WHERE study = ${STUDY} AND digest = unhex(?)`).get(
-      study,
-      digest,
-    );
-    if (known === undefined) {
-      const stored = compressed(bytes);
-      this.transaction(() => {
-        const insert = this.sql(
-          'INSERT INTO payloads (study, digest, bytes, size) VALUES (?, unhex(?), ?, ?)',
-        );
-        insert.run(this.#study(study), digest, stored.bytes, stored.size);
-      });
-    }
+    this.addWritten(study, { digest, stored: () => compressed(bytes) });
     return digest;
+  }
+
+  /** Stores what a `PayloadWriter` ended with. False if it was there already. */
+  addWritten(study: string, { digest, stored }: ReturnType<PayloadWriter['end']>): boolean {
+    if (this.payloadNumber(study, digest) !== null) return false;
+    const { bytes, size } = stored();
+    const insert = this.sql('INSERT INTO payloads (study, digest, bytes, size) VALUES (?, unhex(?), ?, ?)');
+    this.transaction(() => insert.run(this.#study(study), digest, bytes, size));
+    return true;
   }
 
   head(run: Digest): ChainHead {

@@ -1,25 +1,35 @@
 import type { Statement } from 'better-sqlite3';
 import type { ChainedEntry } from '../base/chain.ts';
 import type { Digest } from '../base/hash.ts';
-import type { Attempt, RecordOf, RecordType, StudyRecord } from '../base/records.ts';
+import type { RecordOf, RecordType, StudyRecord } from '../base/records.ts';
 import type { Records } from '../base/store.ts';
-import { uncompressed, type StoredPayload } from './compression.ts';
+import { type StoredPayload, uncompressed, uncompressedPieces } from './compression.ts';
 import type { Connection } from './connect.ts';
 
 export const STUDY = '(SELECT id FROM studies WHERE name = ?)';
 export const RUN = '(SELECT number FROM records WHERE id = ?)';
 const ENTRY = `SELECT seq, lower(hex(link)) AS link, body FROM entries WHERE run = ${RUN}`;
 const PAYLOAD = `SELECT bytes, size FROM payloads WHERE study = ${STUDY}`;
-const PAGE = 2000;
+const PAGE = 500;
+
+export type ReaderOptions = Partial<Pick<Records, 'isLive' | 'onProgress'>>;
 
 export class NotebookReader implements Records {
   protected readonly db: Connection;
   readonly isLive: (run: Digest) => boolean;
+  readonly onProgress: Records['onProgress'];
   readonly #statements = new Map<string, Statement>();
 
-  constructor(db: Connection, isLive: (run: Digest) => boolean = () => false) {
+  constructor(db: Connection, { isLive = () => false, onProgress = () => {} }: ReaderOptions = {}) {
+    this.onProgress = onProgress;
     this.db = db;
     this.isLive = isLive;
+  }
+
+  /** The most recently added to first. */
+  studiesByChange(): string[] {
+    const last = 'SELECT max(number) FROM records WHERE study = studies.id';
+    return this.sql(`SELECT name FROM studies ORDER BY (${last}) DESC`).pluck().all() as string[];
   }
 
   studies(): string[] {
@@ -34,16 +44,16 @@ export class NotebookReader implements Records {
 
   list<K extends RecordType>(type: K, study?: string): RecordOf<K>[] {
     return study === undefined
-      ? this.#bodies('SELECT body FROM records WHERE type = ? ORDER BY at, number', type)
+      ? this.#bodies('SELECT body FROM records WHERE type = ? ORDER BY number', type)
       : this.#bodies(
-          `SELECT body FROM records WHERE type = ? AND study = ${STUDY} ORDER BY at, number`,
+          `SELECT body FROM records WHERE type = ? AND study = ${STUDY} ORDER BY number`,
           type,
           study,
         );
   }
 
   history(study: string): StudyRecord[] {
-    return this.#bodies(`SELECT body FROM records WHERE study = ${STUDY} ORDER BY at, number`, study);
+    return this.#bodies(`SELECT body FROM records WHERE study = ${STUDY} ORDER BY number`, study);
   }
 
   payload(study: string, digest: Digest): Uint8Array | null {
@@ -51,19 +61,27 @@ export class NotebookReader implements Records {
     return stored === undefined ? null : uncompressed(stored as StoredPayload);
   }
 
-  /** All of a study's payloads. This connection can do nothing else until the last one is read. */
-  payloads(study: string): Iterable<Uint8Array> {
-    const all = this.sql(`${PAYLOAD} ORDER BY rowid`).iterate(study) as Iterable<StoredPayload>;
-    return Iterator.from(all).map(uncompressed);
+  payloadPieces(study: string, digest: Digest): Iterable<Uint8Array> | null {
+    const stored = this.sql(`${PAYLOAD} AND digest = unhex(?)`).get(study, digest);
+    return stored === undefined ? null : uncompressedPieces(stored as StoredPayload);
+  }
+
+  payloadNumber(study: string, digest: Digest): number | null {
+    const find = this.sql(`SELECT rowid FROM payloads WHERE study = ${STUDY} AND digest = unhex(?)`);
+    return (find.pluck().get(study, digest) as number | undefined) ?? null;
+  }
+
+  digestAt(payloadNumber: number): Digest {
+    return this.sql('SELECT lower(hex(digest)) FROM payloads WHERE rowid = ?')
+      .pluck()
+      .get(payloadNumber) as Digest;
   }
 
   /** In pages, so that no statement stays open while the caller reads or writes. */
-  *entries(run: Digest, afterSeq = 0): Iterable<ChainedEntry> {
+  *entries(run: Digest, afterSeq = 0, throughSeq = Infinity): Iterable<ChainedEntry> {
+    const next = this.sql(`${ENTRY} AND seq > ? AND seq <= ? ORDER BY seq LIMIT ${PAGE}`);
     for (let seq: number | undefined = afterSeq; seq !== undefined;) {
-      const page = this.sql(`${ENTRY} AND seq > ? ORDER BY seq LIMIT ${PAGE}`).all(
-        run,
-        seq,
-      ) as ChainedEntry[];
+      const page = next.all(run, seq, throughSeq) as ChainedEntry[];
       yield* page;
       seq = page[PAGE - 1]?.seq;
     }
@@ -71,10 +89,6 @@ export class NotebookReader implements Records {
 
   lastEntry(run: Digest): ChainedEntry | null {
     return (this.sql(`${ENTRY} ORDER BY seq DESC LIMIT 1`).get(run) as ChainedEntry | undefined) ?? null;
-  }
-
-  attempts(run: Digest, cell: number): Attempt[] {
-    return this.#bodies(`SELECT body FROM entries WHERE run = ${RUN} AND cell = ? ORDER BY rowid`, run, cell);
   }
 
   reading<T>(work: () => T): T {
@@ -95,7 +109,11 @@ export class NotebookReader implements Records {
 
   /** Changes whenever a record is added or a study deleted, through any connection. */
   historyVersion(): string {
-    return this.sql(`SELECT count(*) || ':' || coalesce(max(at), '') FROM records`).pluck().get() as string;
+    return this.sql(
+      `SELECT count(*) || ':' || coalesce((SELECT id FROM records ORDER BY number DESC), '') FROM records`,
+    )
+      .pluck()
+      .get() as string;
   }
 
   /** What SQLite finds wrong with the file itself. */

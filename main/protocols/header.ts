@@ -1,11 +1,6 @@
 import { z } from 'zod';
-
-/** A name that people type and that tables show. */
-export const nameSchema = z
-  .string()
-  .min(1)
-  .max(200)
-  .regex(/^\P{Cc}*$/u, 'A name cannot hold line breaks or control characters.');
+import { nameSchema } from '../base/name.ts';
+import type { Form } from '../document/form.ts';
 
 /** The keys that every rig has. A protocol spreads them into its own schema. */
 export function rigHeader<Kind extends string>(kind: Kind): HeaderShape & { kind: z.ZodLiteral<Kind> } {
@@ -26,3 +21,23 @@ const headerShape = {
 
 type HeaderShape = typeof headerShape;
 export type RigHeader = z.infer<z.ZodObject<HeaderShape>>;
+
+export const HEADER_FORM = {
+  rigbook: null,
+  kind: null,
+  study: {
+    label: ['Name', 'Name'],
+    tab: ['Study', 'Studie'],
+    germanHelp:
+      'Unter diesem Namen führt das Laborbuch die Läufe. Ein anderer Name beginnt eine andere Studie.',
+  },
+  title: ['Title', 'Titel'],
+  question: { label: ['Question', 'Frage'], rows: 1 },
+  authors: ['Authors', 'Verfasst von'],
+  prose: {
+    label: ['Your text for the report', 'Ihr Text für den Bericht'],
+    rows: 3,
+    germanHelp: 'In Markdown.',
+  },
+  limitations: { label: ['What this does not show', 'Was dies nicht zeigt'], widget: 'report-words' },
+} satisfies Form;

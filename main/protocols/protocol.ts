@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { CellCounts, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Finding, PublicFinding } from '../base/findings.ts';
+import type { Slots } from '../base/plan.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
 import type { Block, Text } from '../document/blocks.ts';
 import type { Locale, Wording } from '../document/locale.ts';
@@ -17,49 +18,60 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   schema: z.ZodType<Source>;
   /** Under the newest grader. `builder` is older only to hold a rig file against a stored rig. */
   resolve(source: Source, files: RigFiles, builder: number): Promise<Resolved<T>>;
-  /** Absent where Rigbook neither builds nor grades. */
-  corrections?: Corrections<T>;
-  /** Absent where a rig has no rows of a data set. */
-  withholding?: Withholding<T>;
+  /** Each subject's cells. It is cheap however many they are, and never depends on `rig.analysis`. */
+  plan(rig: Rig<T>): (subject: Subject) => Slots;
+  inputs(rig: Rig<T>, materials: Materials): (cell: PlannedCell) => T['input'];
   /** All that can be found without a model, the grader's self-test included. */
   lint(rig: Rig<T>, materials: Materials): Finding[];
-
-  /** The cells of `subjects`, subject by subject. It never depends on `rig.analysis`. */
-  plan(rig: Rig<T>, subjects: readonly Subject[]): PlannedCell[];
-  /** How many cells the whole roster has, without making them: a rig that asks for too many is refused by this. */
-  size(rig: Rig<T>): number;
-  inputs(rig: Rig<T>, materials: Materials): (cell: PlannedCell) => T['input'];
-  /** What drivers are told once, before any cell. */
-  briefing?(rig: Rig<T>, materials: Materials): unknown;
-
-  /** The cells to try next on one subject. It is asked again, with their results, until it names none. */
-  smokeCells(rig: Rig<T>, trial: SmokeTrial<T>): PlannedCell[];
-  /** Judges the rig by the smoke cells of all subjects; a model's wrong answer is never an error. */
-  judgeSmoke(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): Finding[];
-
-  /** A function that grades done cells. `baseline` is the cell that `cell.baseline` names. */
-  grader(rig: Rig<T>): Grader<T>['grade'];
-  /** The grade with the author's points. Absent where grades cannot be overruled. */
-  overrule?(grade: T['grade'], points: number): T['grade'];
+  smoke: Smoke<T>;
+  grader(rig: Rig<T>): Grader<T>;
   /**
-   * The fields that `results` adds, with all that `present` shows. It gets every planned cell, missing
-   * ones too, and no materials: figures must be recomputable when rows are withheld. Cells of joined
-   * runs come together, so it goes by their keys and never by `index`.
+   * Folds the cells into the fields that `results` adds, with all that `present` shows. They come once, in the
+   * plan's order, missing ones too; keep counts or columns of them, not the cells. Those of joined runs come
+   * together, so go by their keys and never by `index`. Figures must be recomputable without the materials.
    */
-  summarize(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): T['summary'];
-  /** The aside of joined runs, which come newest first. Default: that of the newest. */
-  joinAsides?(runs: readonly { aside: T['aside']; subjects: readonly string[] }[]): T['aside'];
-
+  summarize(rig: Rig<T>, cells: Iterable<MeasuredCell<T>>): T['summary'];
   present(columns: readonly ResultColumn<T>[], prose: Prose<T>, locale: Locale): Presentation;
-  /** One cell in full: what went in, what came out, and each check. `input` is null when withheld. */
-  presentCell(rig: Rig<T>, cell: ShownCell<T>, locale: Locale): Block[];
-  /** One cell in a list. */
-  glance(cell: MeasuredCell<T>, locale: Locale): Glance;
+  cell: CellView<T>;
+  extras: Extras<T>;
+}
 
+/** It grades a done cell. `baseline` is the cell that `cell.baseline` names, without its grade. */
+export type Grader<T extends Shapes> = {
+  // A method, so that protocols of different shapes fit one registry.
+  grade(this: void, cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null): T['grade'];
+}['grade'];
+
+export interface Smoke<T extends Shapes> {
+  /** The cells to try next on one subject. It is asked again, with their results, until it names none. */
+  cells(rig: Rig<T>, trial: SmokeTrial<T>): PlannedCell[];
+  /** Judges the rig by the smoke cells of all subjects; a model's wrong answer is never an error. */
+  judge(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): Finding[];
+}
+
+/** One cell, for a reader and for a comparison. */
+export interface CellView<T extends Shapes> {
+  glance(cell: MeasuredCell<T>, locale: Locale): Glance;
+  /** In full: what went in, what came out, and each check. `input` is null when withheld. */
+  blocks(rig: Rig<T>, cell: ShownCell<T>, locale: Locale): Block[];
   /** A done cell in the three forms by which runs are compared. */
   comparable(output: T['output'], grade: T['grade']): Comparable;
-  /** Scores that differ by no more than this agree. */
-  scoreTolerance: number;
+}
+
+/** What only some kinds have. */
+export interface Extras<T extends Shapes> {
+  /** Where Rigbook builds the inputs and grades. */
+  corrections?: Corrections<T>;
+  /** Where a rig has rows of a data set. */
+  withholding?: Withholding<T>;
+  /** What drivers are told once, before any cell. */
+  briefing?(rig: Rig<T>, materials: Materials): unknown;
+  /** The grade with the author's points. */
+  overrule?(grade: T['grade'], points: number): T['grade'];
+  /** The metadata of joined runs, which come newest first. Default: that of the newest. */
+  joinMetadata?(runs: readonly { metadata: T['metadata']; subjects: readonly string[] }[]): T['metadata'];
+  /** Where scores are probabilities: those that differ by no more than this agree. */
+  scoreTolerance?: number;
   /** Each subject's overall verdict, such as its gate. */
   verdicts?(summary: T['summary']): Record<string, string>;
 }
@@ -103,18 +115,13 @@ export interface Misbuilt {
   reason: Wording;
 }
 
-/** Declared as a method, so that protocols of different shapes fit one registry. */
-interface Grader<T extends Shapes> {
-  grade(this: void, cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null): T['grade'];
-}
-
 export interface Resolved<T extends Shapes> extends Pick<
   Rig<T>,
-  'stimulus' | 'analysis' | 'roster' | 'aside'
+  'stimulus' | 'analysis' | 'roster' | 'metadata'
 > {
   disclosures: T['disclosures'];
   /** By subject name: a model folder's absolute path or a server's URL. */
-  whereabouts: Record<string, string>;
+  locations: Record<string, string>;
   /** Findings that only reading the files can show, such as a missing self-test. */
   findings: Finding[];
 }
@@ -124,7 +131,7 @@ export interface SmokeTrial<T extends Shapes> {
   /** How many subjects were tried before this one. */
   rank: number;
   /** The subject's part of the plan. */
-  planned: readonly PlannedCell[];
+  planned: Iterable<PlannedCell>;
   tried: readonly MeasuredCell<T>[];
 }
 

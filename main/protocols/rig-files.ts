@@ -13,6 +13,8 @@ export interface TableOptions {
   expect?: string[];
   /** Of a workbook with several. */
   sheet?: string;
+  /** Of a text file that is not Unicode. */
+  encoding?: string;
 }
 
 export interface TableRow {
@@ -35,7 +37,6 @@ export interface RigFiles {
   /** The absolute form of a path in the rig. */
   path(file: string): string;
   exists(file: string): boolean;
-  text(file: string, at: RigPath): string;
   yaml<T>(file: string, schema: z.ZodType<T>, at: RigPath): T;
   table(file: string, at: RigPath, options?: TableOptions): Promise<DataTable>;
   /** The paths of a published data set's files, hash-checked: downloaded, or taken from `folder`. */

@@ -9,7 +9,7 @@ import { proseBlocks } from './prose.ts';
 import type { Format, Report } from './report.ts';
 import { alerts } from './sections/alerts.ts';
 import { comparisonBlocks } from './sections/comparison.ts';
-import { cellTotals, courseBlocks } from './sections/course.ts';
+import { cellTotals, timelineBlocks } from './sections/timeline.ts';
 import { exampleBlocks } from './sections/examples.ts';
 import { historyBlocks, historyWarning } from './sections/history.ts';
 import { machineBlocks } from './sections/machines.ts';
@@ -125,7 +125,7 @@ function method(basis: Basis): Block[] {
     ...section(
       'errors',
       locale.say('Errors and truncations', 'Fehler und abgeschnittene Antworten'),
-      courseBlocks(basis),
+      timelineBlocks(basis),
     ),
     ...section('history', locale.say('History of the study', 'Verlauf der Studie'), historyBlocks(basis)),
   ];

@@ -68,9 +68,7 @@ function machines(locks: readonly Lock[], locale: Locale): Block[] {
     ...locks.map((lock) => ({ machine: lock.machine, lock })),
   ];
   const known = [...Map.groupBy(uses, ({ machine }) => machine.id).values()].flatMap((own) => {
-    const newest = own
-      .map(({ machine }) => machine)
-      .reduce((a, b): Machine => (b.takenAt > a.takenAt ? b : a));
+    const newest = own.map(({ machine }) => machine).reduce((_earlier, later): Machine => later);
     const facts: Facts = [
       ...hardwareFacts(newest, locale),
       [locale.say('As of', 'Stand'), locale.date(newest.takenAt)],

@@ -1,9 +1,11 @@
 /** Runs as a report with `--withhold-rows` sees them. No section has to remember what it must not print. */
+import type { GradedCells } from '../analysis/graded-cells.ts';
 import type { RunView } from '../analysis/run-view.ts';
 import { storedRig } from '../analysis/stored-rig.ts';
+import { lazy } from '../base/lists.ts';
 import type { RecordOf, RecordType, StudyRecord } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
-import type { Records } from '../base/store.ts';
+import { overriding, type Records } from '../base/store.ts';
 import type { Locale } from '../document/locale.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { diffRigs } from '../rig/diff.ts';
@@ -23,19 +25,26 @@ export function withheldViews(views: readonly RunView[], locale: Locale): RunVie
 }
 
 function withheldView(view: RunView, hide: Hide): RunView {
-  const concealed = view.protocol.withholding?.conceal(view.rig, hide);
+  const concealed = view.protocol.extras.withholding?.conceal(view.rig, hide);
   if (!concealed) return view;
-  const conceal = (rig: Rig): Rig => protocolOf(rig.kind).withholding?.conceal(rig, hide).rig ?? rig;
+  const conceal = (rig: Rig): Rig => protocolOf(rig.kind).extras.withholding?.conceal(rig, hide).rig ?? rig;
   const records = withheldRecords(view.records, conceal);
   const summaryOf = (summary: object): object => concealed.summary?.(summary) ?? summary;
-  let cells: ReturnType<RunView['cells']> | undefined;
+  const cells = lazy((): GradedCells => {
+    const plain = view.cells();
+    return {
+      plan: plain.plan,
+      at: (index) => concealed.cell(plain.at(index)),
+      values: (subject) => plain.values(subject).map(concealed.cell),
+    };
+  });
   return {
     ...view,
     records,
     rig: concealed.rig,
     rigOf: (ref) => conceal(view.rigOf(ref)),
     smoke: view.smoke && records.find('smoke', view.smoke.id),
-    cells: () => (cells ??= view.cells().map(concealed.cell)),
+    cells,
     figures() {
       const { counts, summary, graderSummary } = view.figures();
       return {
@@ -46,7 +55,6 @@ function withheldView(view: RunView, hide: Hide): RunView {
     },
     input: () => null,
     shown: (cell) => ({ cell, input: null, baselineInput: null }),
-    raw: () => [],
   };
 }
 
@@ -68,19 +76,12 @@ function withheldRecords(source: Records, conceal: (rig: Rig) => Rig): Records {
       ),
     };
   }
-  return {
-    studies: () => source.studies(),
+  return overriding(source, {
     find<K extends RecordType>(type: K, id: string): RecordOf<K> | null {
       const found = source.find(type, id);
       return found && withheld(found);
     },
     list: (type, study) => source.list(type, study).map(withheld),
     history: (study) => source.history(study).map(withheld),
-    payload: (study, digest) => source.payload(study, digest),
-    entries: (run, afterSeq) => source.entries(run, afterSeq),
-    lastEntry: (run) => source.lastEntry(run),
-    attempts: (run, cell) => source.attempts(run, cell),
-    reading: (work) => source.reading(work),
-    isLive: (run) => source.isLive(run),
-  };
+  });
 }

@@ -25,7 +25,7 @@ export interface OpenedFiles extends RigFiles {
   materials: Contents;
 }
 
-/** The text of a file that the user named, in whichever encoding it was saved. */
+/** The text of a file that the user named. */
 export function readTextFile(path: string, namedAt: Place = { file: path }): string {
   if (sizeOfFile(path, namedAt) > LARGEST_TEXT_BYTES) {
     throw badInput('The file is larger than 64 MiB.', 'Check that it is the file you meant.', { file: path });
@@ -51,7 +51,6 @@ export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downl
     materials,
     path,
     exists: (file) => existsSync(path(file)),
-    text: (file, at) => readTextFile(use(file, at)),
     yaml: (file, schema, at) => parseYaml(readTextFile(use(file, at)), path(file)).validate(schema),
     async table(file, at, options = {}) {
       const { readTable } = await import('./datasets/table.ts');

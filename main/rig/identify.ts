@@ -27,7 +27,7 @@ export function identifyRig(rig: Rig, materials: Iterable<Digest>): { ref: RigRe
   const ref = {
     hash: rigHashOf(parts),
     ...parts,
-    aside: keep(rig.aside),
+    aside: keep(rig.metadata),
     materials: keep([...materials].sort()),
   };
   return { ref, payloads };

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../base/json.ts';
 import { distinct } from '../base/lists.ts';
+import type { FieldForm, Form } from '../document/form.ts';
 import { protocolOf, PROTOCOLS } from '../protocols/registry.ts';
 import { jsonSchemaOf } from './schema-problems.ts';
 
@@ -9,6 +10,13 @@ export interface RigKey {
   description: string;
   choices: (string | number | boolean)[];
   fallback: Json | undefined;
+  /** JSON Schema's names; empty for any value. */
+  types: string[];
+  required: boolean;
+  /** Null for a key that no form draws. */
+  form: FieldForm | null;
+  /** Of a map: the keys that its form draws, in order. */
+  drawn: string[];
 }
 
 /** One schema for every kind. Conditions, unlike alternatives, let an editor name the key that is wrong. */
@@ -27,21 +35,30 @@ export function rigJsonSchema(): JsonObject {
   };
 }
 
-/** Many validators know no Unicode classes, and would refuse every name. */
+/** Without the editor's forms. And many validators know no Unicode classes, and would refuse every name. */
 function portable(schema: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify({ ...schema, $schema: undefined }), (key, value: unknown) =>
-    key === 'pattern' && typeof value === 'string'
-      ? value.replace('\\P{Cc}', '[^\\x00-\\x1f\\x7f-\\x9f]')
-      : value,
+    key === 'form' && !isSchema(value)
+      ? undefined
+      : key === 'pattern' && typeof value === 'string'
+        ? value.replace('\\P{Cc}', '[^\\x00-\\x1f\\x7f-\\x9f]')
+        : value,
   ) as JsonObject;
 }
 
-/** Every key of a kind, in the schema's order. */
+/** As opposed to a form: a rig has a key called `form` too. */
+function isSchema(value: unknown): boolean {
+  return isJsonObject(value) && typeof value.description === 'string';
+}
+
+/** Every key of a kind, in the schema's order, after the rig itself at the empty path. */
 export function rigKeys(kind: string): RigKey[] {
   const found = Map.groupBy(nodesOf(jsonSchemaOf(protocolOf(kind).schema), []), ([path]) => path);
-  found.delete('');
-  return [...found].map(([path, entries]) => {
-    const nodes = entries.map(([, node]) => node);
+  const nodesAt = (path: string): JsonObject[] => found.get(path)?.map(([, node]) => node) ?? [];
+  return [...found.keys()].map((path) => {
+    const nodes = nodesAt(path);
+    const [, above = '', name = ''] = /^(?:(.*)\.)?(.*)$/.exec(path) ?? [];
+    const form = formOf(nodesAt(above))[name] ?? null;
     const values = nodes.flatMap((node) =>
       node.type === 'boolean' ? [true, false] : (node.enum ?? node.const ?? []),
     );
@@ -50,8 +67,19 @@ export function rigKeys(kind: string): RigKey[] {
       description: nodes.map((node) => node.description).find((text) => typeof text === 'string') ?? '',
       choices: distinct(values.filter((value) => typeof value !== 'object')),
       fallback: nodes.find((node) => 'default' in node)?.default,
+      types: distinct(nodes.flatMap(({ type }) => [type ?? []].flat() as string[])),
+      required: nodesAt(above).some(({ required }) => Array.isArray(required) && required.includes(name)),
+      form: form && ('label' in form ? form : { label: form }),
+      drawn: Object.entries(formOf(nodes)).flatMap(([key, field]) => (field ? [key] : [])),
     };
   });
+}
+
+/** A map without a form has all its keys drawn under their own names. */
+function formOf(nodes: readonly JsonObject[]): Form {
+  const given = nodes.find(({ form }) => form !== undefined)?.form;
+  const keys = nodes.flatMap(({ properties }) => Object.keys(properties ?? {}));
+  return (given as Form | undefined) ?? Object.fromEntries(keys.map((key) => [key, [key, key] as const]));
 }
 
 function* nodesOf(node: Json | undefined, path: string[]): Generator<[string, JsonObject]> {

@@ -11,8 +11,8 @@ export function lintRig(loaded: LoadedRig): Finding[] {
   return [...loaded.findings, ...found, ...temporaryFiles(loaded)].map(loaded.placed);
 }
 
-function temporaryFiles({ whereabouts }: LoadedRig): Finding[] {
-  const paths = [...whereabouts.files, ...Object.values(whereabouts.subjects)].filter(isTemporary);
+function temporaryFiles({ locations }: LoadedRig): Finding[] {
+  const paths = [...locations.files, ...Object.values(locations.subjects)].filter(isTemporary);
   if (paths.length === 0) return [];
   return [
     {

@@ -6,10 +6,10 @@ import { badInput } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { RigRef } from '../base/records.ts';
-import { Withheld, type Materials, type Prose, type Rig, type Whereabouts } from '../base/rig.ts';
+import { Withheld, type Materials, type Prose, type Rig, type Locations } from '../base/rig.ts';
 import { NEWEST } from '../base/versions.ts';
 import type { RigHeader } from '../protocols/header.ts';
-import { protocolOf, PROTOCOLS } from '../protocols/registry.ts';
+import { planOf, protocolOf, PROTOCOLS } from '../protocols/registry.ts';
 import { filesOfRig, readTextFile, type Contents, type Downloads } from './files.ts';
 import { identifyRig } from './identify.ts';
 import { parseYaml } from './yaml-source.ts';
@@ -17,7 +17,7 @@ import { parseYaml } from './yaml-source.ts';
 export interface RigParts {
   rig: Rig;
   prose: Prose;
-  whereabouts: Whereabouts;
+  locations: Locations;
   /** The materials. Storing the rig empties this, as the notebook then holds them. */
   contents: Contents;
   /** The rig file; null for a rig that has none, such as a bundle's. */
@@ -68,15 +68,15 @@ export async function loadRigText(
   const protocol = protocolOf(kind);
   const source = yaml.validate(protocol.schema);
   const files = filesOfRig(file, yaml, downloads);
-  const { stimulus, analysis, roster, aside, disclosures, whereabouts, findings } = await protocol.resolve(
+  const { stimulus, analysis, roster, metadata, disclosures, locations, findings } = await protocol.resolve(
     source,
     files,
     builder,
   );
   const { study, title, question, authors, prose, limitations } = source as RigHeader;
   // A copy, as an id that was cut from a data file's text would keep all of that in memory.
-  const rig = structuredClone({ kind, study, stimulus, analysis, roster, aside });
-  requireWithinLimit(protocol.size(rig), file);
+  const rig = structuredClone({ kind, study, stimulus, analysis, roster, metadata });
+  requireWithinLimit(planOf(rig).length, file);
   return assembleRig({
     rig,
     prose: {
@@ -87,7 +87,7 @@ export async function loadRigText(
       limitations,
       disclosures,
     },
-    whereabouts: { subjects: whereabouts, files: [...files.read] },
+    locations: { subjects: locations, files: [...files.read] },
     contents: files.materials,
     file,
     findings,

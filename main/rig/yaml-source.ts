@@ -50,6 +50,7 @@ export function parseYaml(written: string, file: string): YamlSource {
   const unknownTags = document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED');
   // Errors after the first are mostly its echoes.
   const [error] = [...document.errors, ...unknownTags];
+  if (error) rejectSpecialSpace(document, text, placeAt);
   if (error)
     throw badInput(
       `This is not valid YAML: ${error.message}.`,
@@ -68,6 +69,7 @@ export function parseYaml(written: string, file: string): YamlSource {
     validate(schema) {
       const result = schema.safeParse(value, { reportInput: true });
       if (result.success) return result.data;
+      rejectSpecialSpace(document, text, placeAt);
       const found = schemaProblems(schema, result.error.issues).map(({ at, ...words }) => ({
         ...words,
         place: locate(at),
@@ -156,4 +158,23 @@ function pathOf(value: unknown, wanted: string): RigPath | undefined {
     if (rest) return [Array.isArray(value) ? Number(key) : key, ...rest];
   }
   return undefined;
+}
+
+/** Text that was pasted from a web page or a word processor has them, and they look like the spaces of YAML. */
+function rejectSpecialSpace(document: Document, text: string, placeAt: (offset: number) => Place): void {
+  visit(document, {
+    Scalar(_key, { type, range }) {
+      if (type !== 'PLAIN' || !range) return;
+      const found = /^(?: *|-|[\w-]+:)[\u00a0\u2000-\u200a\u202f\u3000]/m.exec(
+        text.slice(range[0], range[1]),
+      );
+      if (!found) return;
+      const place = placeAt(range[0] + found.index + found[0].length - 1);
+      throw badInput(
+        'Here stands a no-break or other special space, where YAML needs a plain one.',
+        'Type the space again.',
+        place,
+      );
+    },
+  });
 }

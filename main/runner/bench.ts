@@ -1,28 +1,12 @@
 import type { PlannedCell } from '../base/cells.ts';
-import type { Finding } from '../base/findings.ts';
-import type { Digest } from '../base/hash.ts';
-import type { Materials, Rig, Subject, SubjectIdentity, Whereabouts } from '../base/rig.ts';
+import type { Progress } from '../base/progress.ts';
+import type { Materials, Rig, Subject, SubjectIdentity, Locations } from '../base/rig.ts';
 import { versionsOf } from '../base/versions.ts';
 import type { Notebook } from '../notebook/notebook.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { Session, Surroundings } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
-import type { Standby } from './standby.ts';
-
-export type Progress =
-  | { phase: 'download'; file: string; bytes: number; totalBytes: number | null }
-  | { phase: 'smoke'; study: string; subject: string; done: number; total: number }
-  | { phase: 'finding'; finding: Finding }
-  | { phase: 'locked'; run: Digest; study: string; planned: number; estimatedSeconds: number | null }
-  | {
-      phase: 'measure';
-      run: Digest;
-      subject: string;
-      done: number;
-      total: number;
-      secondsLeft: number | null;
-    }
-  | { phase: 'analyse'; run: Digest };
+import type { WarmSession } from './warm-session.ts';
 
 /** Where measuring happens. */
 export interface Bench {
@@ -35,34 +19,34 @@ export interface Bench {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
   /** Only between a smoke test and its run. */
-  standby?: Standby;
+  warmSession?: WarmSession;
 }
 
 /** A stored rig with the way to its subjects on this machine. */
 export interface Setup {
   rig: Rig;
   materials: Materials;
-  whereabouts: Whereabouts['subjects'];
+  locations: Locations['subjects'];
   /** One for all subjects and the smoke test, since it may have to read every row before its first answer. */
   input: (cell: PlannedCell) => unknown;
 }
 
-export function setUp(rig: Rig, materials: Materials, whereabouts: Whereabouts['subjects']): Setup {
+export function setUp(rig: Rig, materials: Materials, locations: Locations['subjects']): Setup {
   let inputOf: Setup['input'] | undefined;
   const input: Setup['input'] = (cell) => (inputOf ??= protocolOf(rig.kind).inputs(rig, materials))(cell);
-  return { rig, materials, whereabouts, input };
+  return { rig, materials, locations, input };
 }
 
 export function surroundingsOf(
   { home, host, env }: Bench,
-  { whereabouts }: Setup,
+  { locations }: Setup,
   { name }: Subject,
 ): Surroundings {
   return {
     home,
     host,
     env,
-    whereabouts: Object.hasOwn(whereabouts, name) ? (whereabouts[name] ?? null) : null,
+    location: Object.hasOwn(locations, name) ? (locations[name] ?? null) : null,
   };
 }
 
@@ -77,14 +61,14 @@ export async function withSession<T>(
   const open = (signal: AbortSignal): Promise<Session> =>
     driverOf(subject.driver).open(subject, {
       ...surroundingsOf(bench, setup, subject),
-      briefing: protocolOf(setup.rig.kind).briefing?.(setup.rig, setup.materials),
+      briefing: protocolOf(setup.rig.kind).extras.briefing?.(setup.rig, setup.materials),
       versions: versionsOf(setup.rig),
       locked,
       signal,
       onDownload: (file, bytes, totalBytes) =>
         bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
     });
-  if (bench.standby?.subject === subject.name) return bench.standby.use(open, bench.signal, work);
+  if (bench.warmSession?.subject === subject.name) return bench.warmSession.use(open, bench.signal, work);
   const session = await open(bench.signal);
   try {
     return await work(session);

@@ -4,16 +4,18 @@ import type { Entry } from '../base/chain.ts';
 import { refused, RigbookError } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import { count, sum } from '../base/lists.ts';
+import { Marks } from '../base/marks.ts';
+import { Plan } from '../base/plan.ts';
 import type { LockedSubject, RecordOf } from '../base/records.ts';
 import type { Subject, SubjectIdentity } from '../base/rig.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { keepAwake } from '../machine/awake.ts';
 import { takeConditions } from '../machine/conditions.ts';
-import { protocolOf } from '../protocols/registry.ts';
+import { planOf } from '../protocols/registry.ts';
 import type { Session } from '../subjects/driver.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { describeChange, subjectChanges } from './identity-changes.ts';
-import { keepFinalAnalysis, keepOutcome } from './keep.ts';
+import { storeAnalysis, storeMeasurement } from './store.ts';
 import type { Pace } from './pace.ts';
 import { secondsLeft, type SubjectProgress } from './time-left.ts';
 
@@ -25,7 +27,7 @@ export interface Work {
   run: RecordOf<'run'>;
   lock: RecordOf<'lock'>;
   /** Indices of the done and truncated cells. They are never asked again. */
-  settled: Set<number>;
+  settled: Marks;
   paces: ReadonlyMap<string, Pace>;
 }
 
@@ -43,13 +45,22 @@ export async function execute(outer: Bench, work: Work): Promise<Ending> {
   const bench = { ...outer, signal: AbortSignal.any([outer.signal, stop.signal]) };
   let head = notebook.head(run.id);
   const append = (entries: () => Entry[]): void => {
+    notebook.requireInPlace();
     head = notebook.transaction(() => notebook.append(run.id, head, entries()));
   };
 
   const before = await takeConditions();
   append(() => [{ type: 'segment', at: now(), rigbook: rigbookVersion(), conditions: before }]);
   const { seq } = head;
-  const watch = setInterval(() => notebook.stopRequested(run.id, seq) && stop.abort(), WATCH_MS);
+  const watch = setInterval(() => {
+    try {
+      notebook.requireInPlace();
+      if (notebook.stopRequested(run.id, seq)) stop.abort();
+    } catch {
+      // Sealing the run meets the same fault, and reports it.
+      stop.abort();
+    }
+  }, WATCH_MS);
   const allowSleep = keepAwake();
   let error: RigbookError | null = null;
   try {
@@ -68,7 +79,7 @@ export async function execute(outer: Bench, work: Work): Promise<Ending> {
   const after = await takeConditions();
   append(() => [{ type: 'seal', at: now(), outcome, conditions: after }]);
   bench.onProgress({ phase: 'analyse', run: run.id });
-  await keepFinalAnalysis(notebook, run);
+  storeAnalysis(notebook, run);
   return { run, error: bench.signal.aborted ? null : error };
 }
 
@@ -95,9 +106,9 @@ type Append = (entries: () => Entry[]) => void;
 async function measureSubjects(bench: Bench, work: Work, append: Append): Promise<void> {
   const { setup, run, lock, settled, paces } = work;
   const subjects = subjectsOf(setup.rig, run);
-  const plans = Map.groupBy(protocolOf(setup.rig.kind).plan(setup.rig, subjects), (cell) => cell.subject);
+  const plan = planOf(setup.rig, subjects);
   const turns = subjects.map((subject) => {
-    const cells = plans.get(subject.name) ?? [];
+    const cells = plan.of(subject.name);
     const wanted = count(cells, (cell) => !settled.has(cell.index));
     return { subject, cells, name: subject.name, wanted, done: 0, seconds: 0 };
   });
@@ -123,7 +134,7 @@ async function measureSubjects(bench: Bench, work: Work, append: Append): Promis
 }
 
 interface Measuring {
-  turn: SubjectProgress & { subject: Subject; cells: PlannedCell[] };
+  turn: SubjectProgress & { subject: Subject; cells: Plan };
   locked: LockedSubject;
   session: Session;
   append: Append;
@@ -137,13 +148,13 @@ async function measureSubject(
 ): Promise<void> {
   const { turn, locked, session, append, report } = measuring;
   const started = performance.now();
-  const job = {
+  const workload = {
     cells: turn.cells,
     wanted: (cell: PlannedCell) => !settled.has(cell.index),
     input: setup.input,
     tuning: locked.tuning,
   };
-  const attempted = new Set<number>();
+  const attempted = new Marks();
   let unconfirmed: number[] = [];
   let confirmedAt = started;
   // A server answers to a name, whatever weights stand behind it; so answers are trusted up to the last look.
@@ -163,11 +174,11 @@ async function measureSubject(
   };
 
   try {
-    for await (const outcomes of session.measure(job)) {
+    for await (const measurements of session.measure(workload)) {
       append(() =>
-        outcomes.map((outcome) => ({ type: 'attempt', ...keepOutcome(bench.notebook, run.study, outcome) })),
+        measurements.map((one) => ({ type: 'attempt', ...storeMeasurement(bench.notebook, run.study, one) })),
       );
-      for (const { cell, status } of outcomes) {
+      for (const { cell, status } of measurements) {
         attempted.add(cell.index);
         if (status === 'error') continue;
         settled.add(cell.index);

@@ -5,7 +5,7 @@ import { RigbookError } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
 import type { IdentityChange, LockedSubject, RecordOf, RigChange, RigRef } from '../base/records.ts';
-import type { Rig, Whereabouts } from '../base/rig.ts';
+import type { Rig, Locations } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import { versionsOf } from '../base/versions.ts';
 import { rigbookVersion } from '../install/layout.ts';
@@ -19,7 +19,8 @@ import type { SmokeTest } from './smoke.ts';
 /** A lock's private payload: all that a resume needs beside the rig. */
 export interface LockSecrets {
   file: string | null;
-  whereabouts: Whereabouts['subjects'];
+  /** The subjects' locations. The key is that of stored notebooks. */
+  whereabouts: Locations['subjects'];
   /** Without credentials. */
   host: string | null;
   /** By subject name, where it was served. */

@@ -1,4 +1,5 @@
 import type { PlannedCell } from '../base/cells.ts';
+import { Plan } from '../base/plan.ts';
 
 /** A trial may take this share of the run that it foretells, within the two bounds. */
 const TRIAL_SHARE = 0.005;
@@ -15,7 +16,7 @@ export interface Pace {
 }
 
 export interface Smoked {
-  planned: readonly PlannedCell[];
+  planned: Plan;
   tried: readonly PlannedCell[];
   /** By the smoke cells alone. */
   pace: Pace;
@@ -33,7 +34,7 @@ export async function steadyPace(
   if (foretold < SHORT_RUN_SECONDS || planned.length < 2 * tried.length) return pace;
   const allowed = Math.min(Math.max(foretold * TRIAL_SHARE, TRIAL_SECONDS.least), TRIAL_SECONDS.most);
   const positions = new Set(tried.map(({ position }) => position));
-  const ofTriedRows = planned.filter(({ position }) => positions.has(position));
+  const ofTriedRows = planned.values().filter(({ position }) => positions.has(position));
   const rows = [...Map.groupBy(ofTriedRows, ({ position }) => position).values()];
   let [seconds, cells] = [0, 0];
   for (let size = 2; rows.length > 0 && seconds < allowed; size *= 2) {

@@ -1,9 +1,10 @@
-import { replayRun } from '../analysis/cells.ts';
 import { statusOf } from '../analysis/history.ts';
+import { Replay } from '../analysis/replay.ts';
 import { intactPayload, storedMaterials, storedRig, subjectsOf } from '../analysis/stored-rig.ts';
 import { refused, RigbookError } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import { parseJsonBytes } from '../base/json.ts';
+import { Marks } from '../base/marks.ts';
 import type { RecordOf } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
@@ -12,7 +13,7 @@ import { takeLease } from '../notebook/lease.ts';
 import { setUp, withSession, type Bench, type Setup } from './bench.ts';
 import { execute, requireLocked, unfitAfterLock, type Ending } from './execute.ts';
 import { describeChange, hardwareChanges } from './identity-changes.ts';
-import { keepAnalysisCurrent } from './keep.ts';
+import { updateAnalysis } from './store.ts';
 import type { LockSecrets } from './lock.ts';
 import { busyMachines, serverOf } from './serving.ts';
 
@@ -24,7 +25,7 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   const status = statusOf(notebook, run);
   if (status === 'withdrawn') throw refused(`Run ${shortId(run.id)} was withdrawn.`, 'Start a new run.');
   if (status === 'complete') {
-    keepAnalysisCurrent(notebook, run);
+    updateAnalysis(notebook, run);
     return { run, error: null };
   }
   const { lock, secrets } = ownLock(given, run);
@@ -42,7 +43,12 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   });
 
   const declared = lock.serving.how === 'declared' ? lock.serving.machine : null;
-  const lease = takeLease(bench.home, busyMachines(servers, declared, lock.machine.id), run.study);
+  const lease = takeLease(
+    bench.home,
+    busyMachines(servers, declared, lock.machine.id),
+    run.study,
+    notebook.file,
+  );
   try {
     const changes = hardwareChanges(
       lock.machine,
@@ -54,10 +60,10 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
         ELSEWHERE,
       );
     }
-    const settled = new Set<number>();
-    const unfinished = new Set<string>();
-    for (const { status, index, subject } of replayRun(notebook, run, rig).cells) {
-      if (status === 'done' || status === 'truncated') settled.add(index);
+    const replay = new Replay(notebook, run, rig).advance();
+    const [settled, unfinished] = [new Marks(), new Set<string>()];
+    for (const { index, subject } of replay.plan) {
+      if (replay.isAnswered(index)) settled.add(index);
       else unfinished.add(subject);
     }
     await requireSameSubjects(bench, setup, lock, unfinished);

@@ -10,7 +10,7 @@ import { diffRigs } from '../rig/diff.ts';
 import { identifyRig } from '../rig/identify.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
-import { keepAnalysis, keepAnalysisCurrent, keepRig } from './keep.ts';
+import { storeAnalysis, updateAnalysis, storeRig } from './store.ts';
 
 type Run = RecordOf<'run'>;
 
@@ -22,8 +22,8 @@ export function regrade(notebook: Notebook, run: Run, loaded: LoadedRig, reason:
   const measured = storedRig(notebook, study, current);
   requireSameMeasurement(run, measured, loaded);
   requireSoundRig(notebook, run, loaded);
-  keepAnalysisCurrent(notebook, run);
-  keepRig(notebook, loaded);
+  updateAnalysis(notebook, run);
+  storeRig(notebook, loaded);
   // Only the analysis is taken over: the roster and the cells' names stay those of the run.
   const ref = {
     ...identifyRig({ ...measured, analysis: loaded.rig.analysis }, []).ref,
@@ -46,14 +46,14 @@ export function regrade(notebook: Notebook, run: Run, loaded: LoadedRig, reason:
       outputExisted: hasMeasuredOutput(notebook, study),
     });
   };
-  keepAnalysis(notebook, run, { cause: 'regraded', reason, rig: ref, alongside: amend });
+  storeAnalysis(notebook, run, { cause: 'regraded', reason, rig: ref, alongside: amend });
 }
 
 /** A new analysis in which one cell has the author's points. */
 export function overrule(notebook: Notebook, run: Run, change: Overrule): void {
   requireAtRest(notebook, run);
-  keepAnalysisCurrent(notebook, run);
-  keepAnalysis(notebook, run, { cause: 'overruled', reason: change.reason, overrule: change });
+  updateAnalysis(notebook, run);
+  storeAnalysis(notebook, run, { cause: 'overruled', reason: change.reason, overrule: change });
 }
 
 /** The run stays in the notebook and in reports, marked with the reason. */
@@ -90,12 +90,29 @@ function requireSameMeasurement(run: Run, measured: Rig, loaded: LoadedRig): voi
     const message = `The rig's stimulus differs from what the models were given, in: ${where.join('; ')}.`;
     throw new RigbookError('refused', { message, remedy }, { changes });
   }
+  requireSameNames(run, measured, loaded.rig);
   for (const subject of subjectsOf(measured, run)) {
     const now = loaded.rig.roster.find(({ name }) => name === subject.name);
     if (now && canonicalJson(now) !== canonicalJson(subject)) {
       throw refused(`The rig gives ${subject.name} other settings than it was measured with.`, remedy);
     }
   }
+}
+
+/** A run's cells keep their subject's name, so a threshold or group under another name would apply to none. */
+function requireSameNames(run: Run, measured: Rig, now: Rig): void {
+  const namesIn = ({ roster }: Rig): Set<string> => new Set(roster.map(({ name }) => name));
+  const lost = [...new Set(run.subjects).difference(namesIn(now))];
+  const added = [...namesIn(now).difference(namesIn(measured))];
+  const isNamedIn =
+    ({ analysis }: Rig) =>
+    (name: string): boolean =>
+      canonicalJson(analysis).includes(canonicalJson(name));
+  if (lost.length === 0 || !(lost.some(isNamedIn(measured)) || added.some(isNamedIn(now)))) return;
+  throw refused(
+    `The run measured ${lost.map((name) => `"${name}"`).join(', ')}, which this rig does not list. Its rules for single subjects would miss those cells.`,
+    'Give each subject the name that it was measured under, and regrade again.',
+  );
 }
 
 /** New expectations get the same self-test as those of a run. */

@@ -1,15 +1,15 @@
-import { attemptReader, gradeCells, unmeasured } from '../analysis/cells.ts';
+import { attemptDecoder } from '../analysis/decode.ts';
 import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import { bytesText } from '../base/json.ts';
 import { at, spread } from '../base/lists.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
-import { protocolOf } from '../protocols/registry.ts';
-import type { Fault, Outcome, Session } from '../subjects/driver.ts';
+import { planOf, protocolOf } from '../protocols/registry.ts';
+import type { Fault, Measurement, Session } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
 import type { Bench, Setup } from './bench.ts';
-import { keepOutcome } from './keep.ts';
+import { storeMeasurement } from './store.ts';
 import { steadyPace, type Pace } from './pace.ts';
 
 /** Every smoke cell of a subject failed. That is the server's fault, so it is "could not finish". */
@@ -37,34 +37,33 @@ export async function trySubject(
 ): Promise<TriedSubject> {
   const { rig, input } = setup;
   const protocol = protocolOf(rig.kind);
-  const planned = protocol.plan(rig, [subject]);
-  const read = attemptReader(bench.notebook, rig);
+  const planned = planOf(rig, [subject]);
+  const [decode, grade] = [attemptDecoder(bench.notebook, rig), protocol.grader(rig)];
   const tried = new Map<number, MeasuredCell>();
   const faults = new Map<number, Fault | undefined>();
   const attempts: Attempt[] = [];
   const next = (): PlannedCell[] =>
-    protocol
-      .smokeCells(rig, { subject, rank, planned, tried: [...tried.values()] })
+    protocol.smoke
+      .cells(rig, { subject, rank, planned, tried: [...tried.values()] })
       .filter((cell) => !tried.has(cell.index));
 
   let cells = next();
   const examined = await session.examine?.(spread(cells, MOST_SAMPLES).map(input));
   const tuning = examined?.tuning ?? {};
-  const keep = (outcomes: Outcome[]): void =>
+  const keep = (measurements: Measurement[]): void =>
     bench.notebook.transaction(() => {
-      for (const outcome of outcomes) {
-        const attempt = keepOutcome(bench.notebook, rig.study, outcome);
-        const cell = unmeasured(outcome.cell);
-        read(cell, attempt);
+      for (const measurement of measurements) {
+        const attempt = storeMeasurement(bench.notebook, rig.study, measurement);
+        const cell = decode(measurement.cell, attempt);
         attempts.push(attempt);
         tried.set(cell.index, cell);
-        faults.set(cell.index, outcome.fault);
+        faults.set(cell.index, measurement.fault);
       }
     });
   const measure = async (some: PlannedCell[], take = keep): Promise<number> => {
     const started = performance.now();
-    for await (const outcomes of session.measure({ cells: some, wanted: () => true, input, tuning }))
-      take(outcomes);
+    for await (const measurements of session.measure({ cells: some, wanted: () => true, input, tuning }))
+      take(measurements);
     bench.signal.throwIfAborted();
     return (performance.now() - started) / 1000;
   };
@@ -73,8 +72,10 @@ export async function trySubject(
   let laterSeconds = 0;
   do {
     if (cells.length > 0) laterSeconds += await measure(cells);
-    const inOrder = [...tried.values()].sort((a, b) => a.index - b.index);
-    gradeCells(rig, inOrder, (index) => tried.get(index));
+    for (const cell of tried.values()) {
+      const baseline = cell.baseline === null ? null : (tried.get(cell.baseline) ?? null);
+      if (cell.status === 'done') cell.grade = grade(cell, cell.output, baseline);
+    }
     cells = next();
   } while (cells.length > 0);
 

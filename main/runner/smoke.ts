@@ -69,7 +69,7 @@ export async function smokeTest(
   report(sameWeights(subjects, tried));
   const trials = [...tried.values()];
   report(
-    protocol.judgeSmoke(
+    protocol.smoke.judge(
       rig,
       trials.flatMap(({ cells }) => cells),
     ),

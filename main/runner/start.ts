@@ -1,20 +1,20 @@
-import { badInput, RigbookError, unfinished } from '../base/errors.ts';
+import { badInput, refused, RigbookError, unfinished } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import { jsonBytes } from '../base/json.ts';
 import { sum } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
+import { Marks } from '../base/marks.ts';
 import type { LockedSubject, RecordOf } from '../base/records.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { suggest } from '../base/suggest.ts';
 import { machineIdentity } from '../machine/identity.ts';
-import { returnFreeMemory } from '../machine/memory.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
 import { setUp, type Bench, type Setup } from './bench.ts';
 import { execute, type Ending } from './execute.ts';
-import { keepProse, keepRig } from './keep.ts';
+import { storeProse, storeRig } from './store.ts';
 import {
   acceptedErrors,
   amendmentFor,
@@ -24,7 +24,7 @@ import {
 } from './lock.ts';
 import { busyMachines, serverOf, servingOf } from './serving.ts';
 import { smokeTest, type SmokeTest } from './smoke.ts';
-import { Standby } from './standby.ts';
+import { WarmSession } from './warm-session.ts';
 
 export interface SmokeOptions {
   /** Names from the roster; empty for all of it. */
@@ -37,6 +37,8 @@ export interface RunOptions extends SmokeOptions {
   reason: string | null;
   accept: readonly string[];
   serverSettings: Record<string, string>;
+  /** The hash of the rig that the author saw when giving the reason. */
+  expectRig?: string;
 }
 
 interface Prepared {
@@ -45,7 +47,7 @@ interface Prepared {
   servers: Map<string, string | null>;
   smoke: SmokeTest;
   lease: Lease;
-  standby: Standby;
+  warmSession: WarmSession;
 }
 
 export async function smokeOnly(bench: Bench, loaded: LoadedRig, options: SmokeOptions): Promise<SmokeTest> {
@@ -55,11 +57,17 @@ export async function smokeOnly(bench: Bench, loaded: LoadedRig, options: SmokeO
 /** The one path to a measured cell: smoke test, lock, measure. */
 export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOptions): Promise<Ending> {
   const reason = options.reason?.trim() || null;
+  if (options.expectRig !== undefined && options.expectRig !== loaded.ref.hash) {
+    throw refused(
+      'The rig has changed since it was shown, so nothing was locked or measured.',
+      'Look at it again, and start anew.',
+    );
+  }
   const amendedFor = (await upgradeReason(bench.notebook, loaded)) ?? reason;
   // Asked before the smoke test, which can take minutes, and again when locking.
   amendmentFor(bench.notebook, loaded.rig, loaded.ref, amendedFor);
   return afterSmokeTest(bench, loaded, options, (prepared) => {
-    const { smoke, setup, lease, standby } = prepared;
+    const { smoke, setup, lease, warmSession } = prepared;
     const accepted = acceptedErrors(smoke, options.accept, reason);
     const { lock, run } = bench.notebook.transaction(() =>
       lockRun(bench, loaded, prepared, { ...options, reason, amendedFor }, accepted),
@@ -74,7 +82,7 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
       estimatedSeconds,
     });
     const paces = new Map([...smoke.tried].flatMap(([name, { pace }]) => (pace ? [[name, pace]] : [])));
-    return execute({ ...bench, standby }, { setup, run, lock, paces, settled: new Set() });
+    return execute({ ...bench, warmSession }, { setup, run, lock, paces, settled: new Marks() });
   });
 }
 
@@ -86,7 +94,7 @@ async function afterSmokeTest<T>(
 ): Promise<T> {
   const { study } = loaded.rig;
   const chosen = chooseSubjects(loaded.rig, options.only);
-  const unstored = setUp(loaded.rig, loaded.materials, loaded.whereabouts.subjects);
+  const unstored = setUp(loaded.rig, loaded.materials, loaded.locations.subjects);
   const servers = new Map(chosen.map((subject) => [subject.name, serverOf(bench, unstored, subject)]));
   if (options.serverMachine && [...servers.values()].every((server) => server === null)) {
     throw badInput(
@@ -95,25 +103,24 @@ async function afterSmokeTest<T>(
     );
   }
   const machines = busyMachines([...servers.values()], options.serverMachine, machineIdentity(bench.home).id);
-  const standby = new Standby(chosen);
-  const lease = takeLease(bench.home, machines, study);
+  const warmSession = new WarmSession(chosen);
+  const lease = takeLease(bench.home, machines, study, bench.notebook.file);
   try {
     const linted: Finding[] = lintRig(loaded);
-    const setup = keepRig(bench.notebook, loaded);
-    await returnFreeMemory();
+    const setup = storeRig(bench.notebook, loaded);
     // A draft's words must not replace those of a locked study.
-    if (bench.notebook.list('lock', study).length === 0) keepProse(bench.notebook, study, loaded.prose);
+    if (bench.notebook.list('lock', study).length === 0) storeProse(bench.notebook, study, loaded.prose);
     const subjects = setup.rig.roster.filter(({ name }) => servers.has(name));
-    const smoke = await smokeTest({ ...bench, standby }, loaded, setup, subjects, linted).catch(
+    const smoke = await smokeTest({ ...bench, warmSession }, loaded, setup, subjects, linted).catch(
       (error: unknown) => {
         throw bench.signal.aborted
           ? unfinished('Stopped during the smoke test.', 'Nothing was measured.')
           : error;
       },
     );
-    return await next({ setup, subjects, servers, smoke, lease, standby });
+    return await next({ setup, subjects, servers, smoke, lease, warmSession });
   } finally {
-    await standby.close();
+    await warmSession.close();
     lease.release();
   }
 }
@@ -159,11 +166,11 @@ function lockRun(
   const serving = servingOf([...servers.values()], machine, serverMachine, serverSettings);
   const secrets: LockSecrets = {
     file: loaded.file,
-    whereabouts: setup.whereabouts,
+    whereabouts: setup.locations,
     host: withoutCredentials(bench.host),
     servers: [...servers],
   };
-  keepProse(notebook, study, loaded.prose);
+  storeProse(notebook, study, loaded.prose);
   const lock = notebook.add('lock', {
     study,
     rig: loaded.ref,

@@ -1,4 +1,5 @@
 import type { AttemptStatus, PlannedCell } from '../base/cells.ts';
+import type { FindingCode } from '../base/finding-codes.ts';
 import type { Finding } from '../base/findings.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
@@ -8,6 +9,15 @@ import type { Versions } from '../base/versions.ts';
 export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   /** The output in the raw response of a done or truncated cell. Pure, so that anyone can repeat it. */
   decode(response: Uint8Array, settings: Settings, grader: number): Output;
+  /** The status that a stored response shows. Pure. */
+  statusOf(
+    response: Uint8Array,
+    settings: Settings,
+    grader: number,
+    request: () => Uint8Array | null,
+  ): AttemptStatus;
+  /** Whether a stored request holds this input. Absent where that takes the model's files, such as its tokenizer. */
+  asks?(request: Uint8Array, settings: Settings, input: Input, facts: JsonObject): boolean;
   /** Whether a response may hold text of its row. Absent where none can. */
   mayQuote?(response: Uint8Array, settings: Settings): boolean;
   /** A raw request or response as text, for a reader. Default: the bytes as UTF-8. */
@@ -30,7 +40,7 @@ export interface Surroundings {
   host: string | null;
   env: NodeJS.ProcessEnv;
   /** The subject's model folder or server URL, where the rig gives one. */
-  whereabouts: string | null;
+  location: string | null;
 }
 
 export interface DriverContext extends Surroundings {
@@ -56,7 +66,7 @@ export interface Session<Input = unknown> {
    * for. Every attempt is yielded, failed ones too; a cell's last one counts. It returns early when the
    * signal aborts, and throws an unfinished `RigbookError` when going on is pointless.
    */
-  measure(job: Job<Input>): AsyncIterable<Outcome[]>;
+  measure(workload: Workload<Input>): AsyncIterable<Measurement[]>;
   /** A cheap check that the name still stands for `identity`; true also when that cannot be told. */
   unchanged?(): Promise<boolean>;
   /** The input as the subject saw it, from a stored request: token ids as text, say. It works after `close` too. */
@@ -65,15 +75,15 @@ export interface Session<Input = unknown> {
   close(): Promise<void>;
 }
 
-export interface Job<Input = unknown> {
+export interface Workload<Input = unknown> {
   /** The subject's whole plan, so that batches come out the same in a resumed run. */
-  cells: readonly PlannedCell[];
+  cells: Iterable<PlannedCell>;
   wanted(cell: PlannedCell): boolean;
   input(cell: PlannedCell): Input;
   tuning: Tuning;
 }
 
-export interface Outcome {
+export interface Measurement {
   cell: PlannedCell;
   status: AttemptStatus;
   /** Exactly what the subject read: a request body, token ids, a field's text. No address, no key. */
@@ -85,12 +95,19 @@ export interface Outcome {
   fault?: Fault;
 }
 
-export interface Fault {
-  code: string;
+export type Diagnosis = {
   /** Published, so without addresses, paths or the server's own words. */
   message: string;
+} & (
+  | { code: string; remedy?: undefined }
+  /** The rig is at fault: in a smoke test it is a smoke error with this code and remedy. */
+  | { code: FindingCode; remedy: string }
+);
+
+export type Fault = Diagnosis & {
   /** The error body or system message; it stays on this machine. */
   detail: Uint8Array;
-  /** Set when the rig is at fault: in a smoke test it is then a smoke error with this code and remedy. */
-  remedy?: string;
-}
+};
+
+/** A fault that the rig's author can mend. */
+export type RigFault = Extract<Diagnosis, { remedy: string }>;

@@ -19,8 +19,9 @@ export function prepareFile<Name extends Writer>(
   handler: Name,
   input: Omit<InputOf<Name>, 'out'>,
   name: string,
+  signal?: AbortSignal,
 ): Promise<Prepared<Name>> {
-  return request(`/downloads/${handler}?${new URLSearchParams({ name })}`, input);
+  return request(`/downloads/${handler}?${new URLSearchParams({ name })}`, input, signal);
 }
 
 /** Electron answers a download with its save dialog, so the window and a browser share this path. */
@@ -28,8 +29,9 @@ export async function download<Name extends Writer>(
   handler: Name,
   input: Omit<InputOf<Name>, 'out'>,
   name: string,
+  signal?: AbortSignal,
 ): Promise<Prepared<Name>> {
-  const prepared = await prepareFile(handler, input, name);
+  const prepared = await prepareFile(handler, input, name, signal);
   Object.assign(document.createElement('a'), { href: prepared.url, download: prepared.name }).click();
   return prepared;
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { ShelvedStudy } from '../../main/api/handlers/app.ts';
 import { ActiveJobs } from '../features/measure/job-progress.tsx';
+import { ActiveTasks } from '../features/measure/task-progress.tsx';
 import icon from '../icon.svg';
 import { Dot } from '../ui/badge.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -71,6 +72,7 @@ export function Sidebar({ onOverlay }: { onOverlay: (overlay: Overlay) => void }
         ))}
       </div>
       <ActiveJobs />
+      <ActiveTasks />
       <div className="row side-foot">
         <Preferences />
         <div className="grow" />

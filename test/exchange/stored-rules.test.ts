@@ -81,11 +81,11 @@ describe.each([
   });
 });
 
-test("an analysis cannot bring another aside than its run's, which says what its probes learnt", async () => {
-  const change = (aside) => (aside.probesLearn.labels = sha256('other labels'));
+test("an analysis cannot bring another metadata than its run's, which says what its probes learnt", async () => {
+  const change = (metadata) => (metadata.probesLearn.labels = sha256('other labels'));
   const { command } = rewritten('classifier', 'aside', change, { types: ['analysis'] });
   const { status, stderr } = await command('verify');
-  expect([status, stderr]).toEqual([4, expect.stringMatching(/analysis \w+: It grades another aside/)]);
+  expect([status, stderr]).toEqual([4, expect.stringMatching(/analysis \w+: It grades another metadata/)]);
 });
 
 test('rows that are gone from the list of materials too are still missed', async () => {

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { callHandler, createContext } from '../../main/api/index.ts';
-import { listJobProcesses } from '../../main/jobs/process.ts';
+import { listJobProcesses } from '../../main/jobs/detached.ts';
 import { serveWorkspace } from '../support/browser.ts';
 import { RIGHT_CALL, restraintRig } from '../support/chat-rigs.ts';
 import { startScriptedOllama } from '../support/scripted-ollama.ts';

@@ -24,7 +24,14 @@ const problemsOf = (text) =>
 describe('hashes', () => {
   test('version 1 is the SHA-256 of the canonical parts', () => {
     const sha256 = (text) => createHash('sha256').update(text).digest('hex');
-    const rig = { kind: 'k', study: 's', stimulus: { b: 1, a: 'ö' }, analysis: [], roster: [], aside: null };
+    const rig = {
+      kind: 'k',
+      study: 's',
+      stimulus: { b: 1, a: 'ö' },
+      analysis: [],
+      roster: [],
+      metadata: null,
+    };
     const [stimulus, empty] = [sha256('{"a":"ö","b":1}'), sha256('[]')];
     const whole = `{"analysis":"${empty}","hashVersion":1,"kind":"k","roster":"${empty}","stimulus":"${stimulus}"}`;
     expect(identifyRig(rig, []).ref).toMatchObject({ stimulus, hash: sha256(whole) });

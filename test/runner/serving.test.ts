@@ -5,7 +5,7 @@ import { secondsLeft } from '../../main/runner/time-left.ts';
 const here = { id: 'here' };
 const box = { id: 'box' };
 const serverFor = (host) =>
-  serverOf({ host, env: {} }, { whereabouts: {} }, { name: 'm', driver: 'ollama', settings: {} });
+  serverOf({ host, env: {} }, { locations: {} }, { name: 'm', driver: 'ollama', settings: {} });
 
 test('only a loopback server counts as this machine; an undeclared remote one is unknown', () => {
   for (const host of [null, 'localhost:1', 'http://127.0.0.1:2', '[::1]:3']) {

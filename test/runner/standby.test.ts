@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { Standby } from '../../main/runner/standby.ts';
+import { WarmSession } from '../../main/runner/warm-session.ts';
 import { onnx } from '../../main/subjects/onnx/index.ts';
 import { onnxSchema, resolveOnnx } from '../../main/subjects/onnx/settings.ts';
 import { bagGraph } from '../../scripts/demo/bag-model.ts';
@@ -11,22 +11,22 @@ const subjectsOf = (...drivers) => drivers.map((driver, index) => ({ name: `${dr
 
 function standingBy() {
   const folder = writeModel();
-  const { settings, whereabouts } = resolveOnnx(onnxSchema.parse({ model: folder }), (path) => path);
-  const standby = new Standby(subjectsOf('onnx'));
-  onTestFinished(() => standby.close());
+  const { settings, locations } = resolveOnnx(onnxSchema.parse({ model: folder }), (path) => path);
+  const warmSession = new WarmSession(subjectsOf('onnx'));
+  onTestFinished(() => warmSession.close());
   const opened = [];
   async function open(signal) {
-    const session = await onnx.open({ settings }, { whereabouts, signal });
+    const session = await onnx.open({ settings }, { locations, signal });
     const state = { signal, closed: false };
     opened.push(state);
     return { ...session, close: () => ((state.closed = true), session.close()) };
   }
-  const use = (work, signal = new AbortController().signal) => standby.use(open, signal, work);
+  const use = (work, signal = new AbortController().signal) => warmSession.use(open, signal, work);
   return { folder, opened, use };
 }
 
 it('only a model that is alone in its run stays loaded', () => {
-  const kept = (...drivers) => new Standby(subjectsOf(...drivers)).subject;
+  const kept = (...drivers) => new WarmSession(subjectsOf(...drivers)).subject;
   expect(kept('rule', 'onnx', 'probe')).toBe('onnx1');
   expect([kept('onnx', 'onnx'), kept('onnx', 'judge'), kept('ollama')]).toEqual([null, null, null]);
 });

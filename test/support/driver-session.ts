@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { NEWEST } from '../../main/base/versions.ts';
-import { resolveGeneration } from '../../main/protocols/chat/generation.ts';
+import { resolveGeneration } from '../../main/subjects/chat/generation.ts';
 
 export function chatInput(changes = {}) {
   const messages = [{ role: 'user', content: 'Hello' }];
@@ -22,7 +22,7 @@ export async function openSession(driver, settings, surroundings) {
       home: '',
       host: 'none://',
       env: {},
-      whereabouts: null,
+      location: null,
       signal: stop.signal,
       versions: NEWEST,
       ...surroundings,

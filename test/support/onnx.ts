@@ -63,14 +63,14 @@ export function writeModel(graph, more, folder = temporaryFolder()) {
 
 /** The driver on a subject's `onnx:` key, as the runner uses it. It is closed when the test ends. */
 export async function openOnnx(source, context = {}) {
-  const { settings, whereabouts } = resolveOnnx(onnxSchema.parse(source), (path) => path);
+  const { settings, location } = resolveOnnx(onnxSchema.parse(source), (path) => path);
   const session = await onnx.open(
     { name: 'guard', driver: 'onnx', settings },
     {
       home: '',
       host: null,
       env: {},
-      whereabouts,
+      location,
       briefing: null,
       versions: NEWEST,
       signal: new AbortController().signal,

@@ -67,9 +67,9 @@ function scoreOf(
   isContinuous: boolean,
   locale: Locale,
 ): Text {
-  const measured = at(view.cells(), at(cell.indices, run));
+  const measured = view.cells().at(at(cell.indices, run));
   const { overruled } = measured;
-  const { verdict } = view.protocol.glance(
+  const { verdict } = view.protocol.cell.glance(
     overruled ? { ...measured, grade: overruled.grade, overruled: undefined } : measured,
     locale,
   );
@@ -91,7 +91,7 @@ function quotes(
   locale: Locale,
 ): Block[] {
   const outputs = views.map(
-    (view, run) => view.protocol.glance(at(view.cells(), at(cell.indices, run)), locale).output,
+    (view, run) => view.protocol.cell.glance(view.cells().at(at(cell.indices, run)), locale).output,
   );
   if (distinct(outputs).length === 1) return [];
   const name = cellName(cell, true, locale);

@@ -73,16 +73,17 @@ export function compareCells(views: readonly RunView[], pairings: readonly Pairi
     subjects: [],
     apart: { notShared: 0, notDone: 0, groups: [], listed: [] },
   };
-  const bySubject = views.map((view) => Map.groupBy(view.cells(), (cell) => cell.subject));
+
   for (const names of pairings) {
-    const sides = bySubject.map((cells, run) => cells.get(at(names, run)) ?? []);
+    const sides = views.map((view, run) => [...view.cells().values(at(names, run))]);
     compareSubject(views, names, sides, result);
   }
   const itemOf = itemNamer(views);
   for (const name of distinct(views.flatMap(({ run }) => run.subjects))) {
-    const sides = bySubject.map((cells) => cells.get(name) ?? []);
+    const isShared = views.every(({ run }) => run.subjects.includes(name));
     // A subject that every run has was either compared, or left out by the user's pairs.
-    if (sides.every((cells) => cells.length > 0) || pairings.some((names) => names.includes(name))) continue;
+    if (isShared || pairings.some((names) => names.includes(name))) continue;
+    const sides = views.map((view) => [...view.cells().values(name)]);
     for (const row of alignedRows(sides, itemOf)) setApart(result.apart, row);
   }
   return result;
@@ -95,9 +96,10 @@ function compareSubject(
   result: CellComparison,
 ): void {
   const { protocol } = at(views, 0);
+  const { scoreTolerance = 0 } = protocol.extras;
   // An overrule is the author's word, not something that a machine did.
   const formOf = (cell: MeasuredCell): Comparable =>
-    protocol.comparable(cell.output, cell.overruled?.grade ?? cell.grade ?? {});
+    protocol.cell.comparable(cell.output, cell.overruled?.grade ?? cell.grade ?? {});
   const itemOf = itemNamer(views);
   const repeats = sides.map((cells) =>
     Map.groupBy(cells.some(({ pass }) => pass > 1) ? cells.filter(isDone) : [], itemOf),
@@ -105,7 +107,7 @@ function compareSubject(
   const varies = (cell: MeasuredCell, run: number): boolean | null => {
     const passes = at(repeats, run).get(itemOf(cell)) ?? [];
     const scores = scoresOf(passes.map(formOf));
-    return scores.length < 2 ? null : spread(scores) > protocol.scoreTolerance;
+    return scores.length < 2 ? null : spread(scores) > scoreTolerance;
   };
 
   const own = { subject: at(names, 0), names, cells: 0, scored: 0, agree: { bytes: 0, parsed: 0, score: 0 } };
@@ -124,7 +126,7 @@ function compareSubject(
     const same = {
       bytes: !isWithheld && allEqual(forms.map(({ bytes }) => bytes)),
       parsed: allEqual(forms.map(({ parsed }) => parsed)) && !(isWithheld && forms[0]?.parsed === ''),
-      score: gap !== null && gap <= protocol.scoreTolerance,
+      score: gap !== null && gap <= scoreTolerance,
     };
     const differs = gap !== null && !same.score;
     for (const tally of [result, own]) {
@@ -134,7 +136,7 @@ function compareSubject(
     }
     if (allEqual(cells.map(({ request }) => request))) result.sameRequests++;
     if (gap !== null) result.largestScoreDifference = Math.max(gap, result.largestScoreDifference ?? 0);
-    const isFlip = protocol.scoreTolerance > 0 && !same.parsed;
+    const isFlip = scoreTolerance > 0 && !same.parsed;
     const isFull = !isFlip && result.rewritten.length >= MOST_LISTED;
     if (!differs && ((same.bytes && same.parsed) || isWithheld || isFull)) continue;
     (differs ? result.differing : result.rewritten).push({

@@ -41,7 +41,7 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
   requireOneKind(views);
   const paired = pairings.length > 0 ? checkedPairings(views, pairings) : sameNames(views);
   const compared = compareCells(views, paired);
-  const { scoreTolerance } = at(views, 0).protocol;
+  const { scoreTolerance = 0 } = at(views, 0).protocol.extras;
   const pairs = views.flatMap((one, first) =>
     views.slice(first + 1).map((other, offset): Comparison['pairs'][number] => {
       const two = [one, other];
@@ -117,7 +117,7 @@ function comparedRuns(views: readonly RunView[]): ComparedRun[] {
 function compareVerdicts(views: readonly RunView[], pairings: readonly Pairing[]): Comparison['verdicts'] {
   const byRun = views.map((view) => {
     const { summary, graderSummary } = view.figures();
-    return new Map(Object.entries(view.protocol.verdicts?.(graderSummary ?? summary) ?? {}));
+    return new Map(Object.entries(view.protocol.extras.verdicts?.(graderSummary ?? summary) ?? {}));
   });
   return pairings.flatMap((names) => {
     const verdicts = byRun.map((known, run) => known.get(at(names, run)) ?? null);

@@ -77,8 +77,8 @@ async function explainerOf(bench: Bench, view: RunView, name: string): Promise<E
       'A server loads the model to render its prompt, which would disturb the run in progress.',
       'Ask again when it has ended.',
     );
-  const { whereabouts, host } = parseJsonBytes<LockSecrets>(secrets);
-  const setup = setUp(rig, storedMaterials(records, rig.study), whereabouts);
+  const { whereabouts: locations, host } = parseJsonBytes<LockSecrets>(secrets);
+  const setup = setUp(rig, storedMaterials(records, rig.study), locations);
   // The prompt goes only to the server that had it before. The user's address may add a login.
   const there = { ...bench, host: withoutCredentials(bench.host) === host ? bench.host : host };
   return withSession(there, setup, subject, locked.identity, (session) => {

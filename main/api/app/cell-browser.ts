@@ -1,91 +1,155 @@
-import { followRun, type FollowedRun } from '../../analysis/follow.ts';
+import { LRUCache } from 'lru-cache';
+import { gradedCells, type GradedCells } from '../../analysis/graded-cells.ts';
 import { analysesOf, findRun } from '../../analysis/history.ts';
-import { viewRun } from '../../analysis/run-view.ts';
-import type { MeasuredCell } from '../../base/cells.ts';
-import { sum } from '../../base/lists.ts';
+import { Replay } from '../../analysis/replay.ts';
+import type { RunView } from '../../analysis/run-view.ts';
+import type { Grading, MeasuredCell } from '../../base/cells.ts';
+import { at, distinct } from '../../base/lists.ts';
 import { createLocale } from '../../document/locale.ts';
 import type { Context } from '../context.ts';
+import { viewOf } from '../views.ts';
 
 /** `measured` is a done cell to which right and wrong do not apply. */
-export type Outcome = 'right' | 'wrong' | 'measured' | 'truncated' | 'error' | 'missing';
+export type CellVerdict = 'right' | 'wrong' | 'measured' | 'truncated' | 'error' | 'missing';
 
-/** A followed run that remembers what is costly to find out about a cell. */
-export interface BrowsedRun extends FollowedRun {
-  outcome(cell: MeasuredCell): Outcome;
-  /** Where the cell contains the lower-case text: `IN_OUTPUT`, `ELSEWHERE` (its key or input), or 0. */
-  found(cell: MeasuredCell, text: string): number;
-  /** Whether an earlier search for this text got as far as this cell. */
-  hasSearched(cell: MeasuredCell, text: string): boolean;
+/** All that lists and filters ask of a cell beside its key. Few are distinct, so a cell holds the number of one. */
+export interface Brief extends Pick<MeasuredCell, 'status' | 'grade'> {
+  verdict: CellVerdict;
 }
 
 export const ELSEWHERE = 1;
 export const IN_OUTPUT = 2;
 
-/** Beyond this many cells in memory, the runs opened longest ago are dropped. */
-const KEPT_CELLS = 500_000;
+const KEPT_RUNS = 8;
+const ENTRIES_PER_STEP = 250;
+const LATEST = 6;
+/** A longer text in a grade is a reply, by which no figure selects. */
+const LONGEST_SELECTABLE = 40;
+
+/** A run as far as it has been read. It reads a piece at a time, so that a screen can show a large or live one. */
+export class BrowsedRun {
+  /** For the rig. Its status and figures may be stale. */
+  readonly view: RunView;
+  readonly replay: Replay;
+  readonly cells: GradedCells;
+  /** The indices of the cells attempted last, newest first. */
+  latest: number[] = [];
+  readonly #lastSeq: number;
+  readonly #briefs: Brief[] = [{ status: 'missing', grade: null, verdict: 'missing' }];
+  readonly #briefNumbers = new Map<string, number>();
+  readonly #briefOfCell: Uint32Array;
+  readonly #locale = createLocale('en');
+  /** They stay here if one fails its check, so that the next request fails too. */
+  readonly #ungraded = new Set<number>();
+  #furthest = -1;
+  /** Per cell, what the last search found plus one; 0 where it has not looked. */
+  #search = { text: '', found: new Uint8Array(0) };
+
+  /** `lastSeq` ends the chain of an earlier analysis. */
+  constructor(view: RunView, lastSeq = Infinity) {
+    const { records, run, rig, overrules } = view;
+    this.view = view;
+    this.#lastSeq = lastSeq;
+    this.replay = new Replay(records, run, rig);
+    this.cells = gradedCells(records, run, rig, this.replay, overrules);
+    this.#briefOfCell = new Uint32Array(run.planned);
+  }
+
+  /** Reads on until the chain's end (true) or until `mayGoOn` says no (false). */
+  catchUp(mayGoOn: () => boolean): boolean {
+    do {
+      const from = this.replay.head.seq;
+      const changed = this.#ungraded;
+      this.view.records.reading(() => {
+        this.replay.advance(Math.min(this.#lastSeq, from + ENTRIES_PER_STEP), (cell) => changed.add(cell));
+        this.latest = distinct([...[...changed].slice(-LATEST).reverse(), ...this.latest]).slice(0, LATEST);
+        for (const index of this.#withDependents(changed)) this.#grade(index);
+        changed.clear();
+      });
+      if (this.replay.head.seq < from + ENTRIES_PER_STEP) return true;
+    } while (mayGoOn());
+    return false;
+  }
+
+  /** A cell that has not been read yet looks missing. */
+  brief(index: number): Brief {
+    return at(this.#briefs, at(this.#briefOfCell, index));
+  }
+
+  hasSearched(index: number, text: string): boolean {
+    return this.#search.text === text && this.#search.found[index] !== 0;
+  }
+
+  /** Where the cell contains the lower-case text: `IN_OUTPUT`, `ELSEWHERE` (its key or input), or 0. */
+  found(index: number, text: string): number {
+    if (this.#search.text !== text) this.#search = { text, found: new Uint8Array(this.#briefOfCell.length) };
+    return (this.#search.found[index] ||= 1 + this.#find(this.cells.at(index), text)) - 1;
+  }
+
+  #find(cell: MeasuredCell, text: string): number {
+    if (holdsText(cell.output, text)) return IN_OUTPUT;
+    return holdsText([cell.subject, cell.source, cell.item, cell.variant, this.view.input(cell)], text)
+      ? ELSEWHERE
+      : 0;
+  }
+
+  /** A cell that is asked again changes the grades of those that were graded against it. */
+  #withDependents(changed: ReadonlySet<number>): number[] {
+    const [furthest, all] = [this.#furthest, [...changed]];
+    this.#furthest = all.reduce((a, b) => Math.max(a, b), furthest);
+    if (all.every((index) => index > furthest)) return all;
+    const dependents = this.cells.plan
+      .values()
+      .filter(({ baseline }) => baseline !== null && changed.has(baseline));
+    return distinct([...all, ...dependents.map(({ index }) => index)]);
+  }
+
+  #grade(index: number): void {
+    const cell = this.cells.at(index);
+    const { status } = cell;
+    const right = status === 'done' ? this.view.protocol.cell.glance(cell, this.#locale).right : null;
+    const verdict = status !== 'done' ? status : right === null ? 'measured' : right ? 'right' : 'wrong';
+    const brief: Brief = { status, verdict, grade: cell.grade && selectable(cell.grade) };
+    const key = JSON.stringify(brief);
+    if (!this.#briefNumbers.has(key)) this.#briefNumbers.set(key, this.#briefs.push(brief) - 1);
+    this.#briefOfCell[index] = this.#briefNumbers.get(key) ?? 0;
+    this.#search.found[index] = 0;
+  }
+}
 
 /** Gives a run by its id, as far as it has been read. */
-export function browseRun(context: Context, run: string): BrowsedRun {
-  return context.kept(createCellBrowser)(run);
+export function browseRun(
+  context: Context,
+  prefix: string,
+  { analysis, asRecorded = false }: Grading = {},
+): BrowsedRun {
+  const records = context.notebook();
+  const run = findRun(records, prefix);
+  const analyses = analysesOf(records, run);
+  const shown = analyses.find(({ number }) => number === analysis) ?? analyses.at(-1);
+  const key = JSON.stringify([run.id, analysis, asRecorded, (shown ?? run).rig.hash, shown?.overrules ?? []]);
+  const kept = context.kept(noRuns);
+  const known = kept.get(key);
+  // A chain shrinks only when its study is deleted and an older bundle of it is imported.
+  if (known && known.replay.head.seq <= records.head(run.id).seq) return known;
+  const browsed = new BrowsedRun(
+    viewOf(context, run.id, { analysis, asRecorded }),
+    analysis === undefined ? Infinity : shown?.head.seq,
+  );
+  kept.set(key, browsed);
+  return browsed;
 }
 
-function createCellBrowser(context: Context): (run: string) => BrowsedRun {
-  const kept = new Map<string, { grading: string; browsed: BrowsedRun }>();
-  return (prefix) => {
-    const records = context.notebook();
-    const run = findRun(records, prefix);
-    const newest = analysesOf(records, run).at(-1);
-    const grading = JSON.stringify([(newest ?? run).rig.hash, newest?.overrules ?? []]);
-    const known = kept.get(run.id);
-    // A chain shrinks only when its study is deleted and an older bundle of it is imported.
-    const isCurrent =
-      known?.grading === grading && known.browsed.seq <= (records.lastEntry(run.id)?.seq ?? 0);
-    const browsed = isCurrent ? known.browsed : browse(followRun(viewRun(records, run)));
-    kept.delete(run.id);
-    for (const oldest of kept.keys()) {
-      if (sum(kept.values().map((other) => other.browsed.cells.length)) > KEPT_CELLS) kept.delete(oldest);
-    }
-    kept.set(run.id, { grading, browsed });
-    return browsed;
-  };
+function noRuns(): LRUCache<string, BrowsedRun> {
+  return new LRUCache({ max: KEPT_RUNS });
 }
 
-function browse(followed: FollowedRun): BrowsedRun {
-  const { view, revisions } = followed;
-  const locale = createLocale('en');
-  const remembering = <T>(compute: (cell: MeasuredCell) => T): ((cell: MeasuredCell) => T) => {
-    const values = new Array<T | undefined>(revisions.length);
-    const asOf = new Uint32Array(revisions.length);
-    return (cell) => {
-      const revision = revisions[cell.index] ?? 0;
-      if (asOf[cell.index] !== revision) values[cell.index] = undefined;
-      asOf[cell.index] = revision;
-      return (values[cell.index] ??= compute(cell));
-    };
-  };
-  let search = { text: '', finds: (_cell: MeasuredCell): number => 0, reached: -1 };
-  const finder =
-    (text: string) =>
-    (cell: MeasuredCell): number => {
-      if (holdsText(cell.output, text)) return IN_OUTPUT;
-      return holdsText([cell.subject, cell.source, cell.item, cell.variant, view.input(cell)], text)
-        ? ELSEWHERE
-        : 0;
-    };
-
-  return Object.assign(followed, {
-    outcome: remembering((cell): Outcome => {
-      if (cell.status !== 'done') return cell.status;
-      const { right } = view.protocol.glance(cell, locale);
-      return right === null ? 'measured' : right ? 'right' : 'wrong';
-    }),
-    found(cell: MeasuredCell, text: string): number {
-      if (search.text !== text) search = { text, finds: remembering(finder(text)), reached: -1 };
-      search.reached = Math.max(search.reached, cell.index);
-      return search.finds(cell);
-    },
-    hasSearched: (cell: MeasuredCell, text: string) => search.text === text && cell.index <= search.reached,
-  });
+function selectable(grade: object): object {
+  const isSelectable = (value: unknown): boolean =>
+    typeof value === 'string'
+      ? value.length <= LONGEST_SELECTABLE
+      : value === null || typeof value !== 'object';
+  return Object.fromEntries(Object.entries(grade).filter(([, value]) => isSelectable(value)));
 }
 
 function holdsText(value: unknown, text: string): boolean {

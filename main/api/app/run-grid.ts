@@ -1,8 +1,8 @@
-import type { MeasuredCell } from '../../base/cells.ts';
-import { at } from '../../base/lists.ts';
-import type { BrowsedRun, Outcome } from './cell-browser.ts';
+import type { PlannedCell } from '../../base/cells.ts';
+import { at, inChunks } from '../../base/lists.ts';
+import type { BrowsedRun, CellVerdict } from './cell-browser.ts';
 
-export type OutcomeCounts = Record<Outcome, number>;
+export type VerdictCounts = Record<CellVerdict, number>;
 
 /** One cell, or in a large run some neighbours in the plan. */
 export interface Tile {
@@ -11,12 +11,12 @@ export interface Tile {
   label: string;
   size: number;
   /** Only the outcomes that occur. */
-  counts: Partial<OutcomeCounts>;
+  counts: Partial<VerdictCounts>;
 }
 
 export interface RunGrid {
   planned: number;
-  counts: OutcomeCounts;
+  counts: VerdictCounts;
   cellsPerTile: number;
   subjects: { name: string; planned: number; attempted: number; tiles: Tile[] }[];
   /** At the pace of the newest segment; null until it has one. */
@@ -29,34 +29,30 @@ const MOST_TILES_PER_SUBJECT = 300;
 const ATTEMPTS_FOR_A_PACE = 3;
 
 export function gridOf(run: BrowsedRun): RunGrid {
-  const { cells, pace } = run;
-  const bySubject = [...Map.groupBy(cells, (cell) => cell.subject)];
-  const largest = Math.max(...bySubject.map(([, own]) => own.length));
-  const cellsPerTile = Math.ceil(Math.max(cells.length / MOST_TILES, largest / MOST_TILES_PER_SUBJECT, 1));
-  const counts: OutcomeCounts = { right: 0, wrong: 0, measured: 0, truncated: 0, error: 0, missing: 0 };
+  const { plan, timeline } = run.replay;
+  const plans = run.view.run.subjects.map((name) => [name, plan.of(name)] as const);
+  const largest = Math.max(...plans.map(([, own]) => own.length));
+  const cellsPerTile = Math.ceil(Math.max(plan.length / MOST_TILES, largest / MOST_TILES_PER_SUBJECT, 1));
+  const counts: VerdictCounts = { right: 0, wrong: 0, measured: 0, truncated: 0, error: 0, missing: 0 };
 
-  const tileOf = (members: MeasuredCell[]): Tile => {
+  const tileOf = (members: PlannedCell[]): Tile => {
     const { index, item, variant, pass } = at(members, 0);
     const label = members.length === 1 ? `${item} · ${variant === 'original' ? pass : variant}` : variant;
     const tile: Tile = { index, label, size: members.length, counts: {} };
     for (const cell of members) {
-      const outcome = run.outcome(cell);
+      const outcome = run.brief(cell.index).verdict;
       tile.counts[outcome] = (tile.counts[outcome] ?? 0) + 1;
       counts[outcome]++;
     }
     return tile;
   };
-  const subjects = bySubject.map(([name, own]) => {
+  const subjects = plans.map(([name, own]) => {
     const missingBefore = counts.missing;
-    const tiles = Array.from({ length: Math.ceil(own.length / cellsPerTile) }, (_, tile) =>
-      tileOf(own.slice(tile * cellsPerTile, (tile + 1) * cellsPerTile)),
-    );
+    const tiles = [...inChunks(own, cellsPerTile).map(tileOf)];
     return { name, planned: own.length, attempted: own.length - (counts.missing - missingBefore), tiles };
   });
 
-  const secondsLeft =
-    pace && pace.attempts >= ATTEMPTS_FOR_A_PACE
-      ? (counts.missing * (Date.parse(pace.until) - Date.parse(pace.since))) / pace.attempts / 1000
-      : null;
-  return { planned: cells.length, counts, cellsPerTile, subjects, secondsLeft };
+  const { attempts = 0, seconds = 0 } = timeline.segments.at(-1) ?? {};
+  const secondsLeft = attempts >= ATTEMPTS_FOR_A_PACE ? (counts.missing * seconds) / attempts : null;
+  return { planned: plan.length, counts, cellsPerTile, subjects, secondsLeft };
 }

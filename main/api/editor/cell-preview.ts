@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { MeasuredCell, PlannedCell } from '../../base/cells.ts';
+import { type MeasuredCell, type PlannedCell, unmeasured } from '../../base/cells.ts';
 import { badInput, RigbookError, type Problem } from '../../base/errors.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
 import type { Glance } from '../../protocols/protocol.ts';
-import { protocolOf } from '../../protocols/registry.ts';
+import { planOf, protocolOf } from '../../protocols/registry.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { trialOf, type Trial, type TrialKind } from './trial-output.ts';
 
@@ -42,7 +42,7 @@ export interface CellPreview {
 export function previewCell({ rig, materials }: LoadedRig, choice: CellChoice, locale: Locale): CellPreview {
   const protocol = protocolOf(rig.kind);
   const subject = rig.roster.find(({ name }) => name === choice.subject) ?? at(rig.roster, 0);
-  const plan = protocol.plan(rig, [subject]);
+  const plan = [...planOf(rig, [subject])];
   const items = [...Map.groupBy(plan, ({ position }) => position).values()];
   if (items.length === 0) throw badInput('The rig has nothing to measure yet.', 'Add a situation or a row.');
   const shown = Math.min(choice.position ?? 0, items.length - 1);
@@ -59,22 +59,15 @@ export function previewCell({ rig, materials }: LoadedRig, choice: CellChoice, l
 
   const input = inputOf(planned);
   const trial = trialOf(subject, input);
-  const unmeasured: MeasuredCell = {
-    ...planned,
-    status: 'missing',
-    request: null,
-    facts: {},
-    output: null,
-    grade: null,
-  };
+  const missing = unmeasured(planned);
   const graded = (output: unknown): MeasuredCell => {
-    const done: MeasuredCell = { ...unmeasured, status: 'done', output };
+    const done: MeasuredCell = { ...missing, status: 'done', output };
     return { ...done, grade: protocol.grader(rig)(done, output, null) };
   };
-  const takes = protocol.glance(graded(trial.example), locale).right === null ? null : trial.kind;
+  const takes = protocol.cell.glance(graded(trial.example), locale).right === null ? null : trial.kind;
   const { output, unread } = readTyped(trial, takes && choice.reply);
-  const cell = output ? graded(output) : unmeasured;
-  const blocks = protocol.presentCell(rig, { cell, input, baselineInput: baselineOf(planned) }, locale);
+  const cell = output ? graded(output) : missing;
+  const blocks = protocol.cell.blocks(rig, { cell, input, baselineInput: baselineOf(planned) }, locale);
   return {
     cell: { subject: subject.name, position: shown, variant: planned.variant },
     subjects: rig.roster.map(({ name }) => name),
@@ -85,10 +78,10 @@ export function previewCell({ rig, materials }: LoadedRig, choice: CellChoice, l
       .map(({ position, source, item }) => ({ position, source, item })),
     itemCount: items.length,
     takes,
-    verdict: output ? protocol.glance(cell, locale) : null,
+    verdict: output ? protocol.cell.glance(cell, locale) : null,
     unread,
     blocks: [
-      ...(output ? blocks : withoutVerdict(blocks, protocol.glance(cell, locale).verdict)),
+      ...(output ? blocks : withoutVerdict(blocks, protocol.cell.glance(cell, locale).verdict)),
       ...trial.sent,
     ],
   };

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { readLabel, readText } from '../../base/cell-values.ts';
 import { badInput } from '../../base/errors.ts';
+import { distinct } from '../../base/lists.ts';
 import type { DataTable, TableOptions, TableRow } from '../../protocols/rig-files.ts';
 import { formatOfName, readTable } from '../../rig/datasets/table.ts';
 import { realPath } from './rig-file.ts';
@@ -12,6 +13,8 @@ export interface TablePreview {
   columns: ColumnPreview[];
   /** The first rows, their cells shortened. */
   rows: string[][];
+  /** Where an encoding is named: some cells that are not ASCII, which show whether it is the right one. */
+  telling: string[];
 }
 
 export interface ColumnPreview {
@@ -45,6 +48,7 @@ export async function previewTable(file: string, options: TableOptions): Promise
   const columns = table.columns.slice(0, SHOWN.columns);
   return {
     rowCount: rows.length,
+    telling: options.encoding ? tellingCells(rows, columns) : [],
     columns: columns.map((name) => ({ name, labels: labelsOf(table, rows, name) })),
     rows: rows
       .slice(0, SHOWN.rows)
@@ -66,4 +70,10 @@ function labelsOf({ decimalComma }: DataTable, rows: TableRow[], column: string)
 
 function textOf({ values }: TableRow, column: string): string {
   return Object.hasOwn(values, column) ? readText(values[column]) : '';
+}
+
+function tellingCells(rows: readonly TableRow[], columns: readonly string[]): string[] {
+  const cells = rows.values().flatMap((row) => columns.map((column) => textOf(row, column)));
+  const excerpts = cells.flatMap((cell) => /.{0,20}\P{ASCII}.{0,40}/u.exec(cell)?.slice(0, 1) ?? []);
+  return distinct(excerpts.take(SHOWN.rows));
 }

@@ -2,14 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
-import { createLocale } from '../../document/locale.ts';
-import { forgetJob, listJobProcesses } from '../../jobs/process.ts';
-import { readJob } from '../../jobs/output.ts';
+import { forgetJob, listJobProcesses } from '../../jobs/detached.ts';
 import { packagePath, rigbookVersion } from '../../install/layout.ts';
 import { ollamaUrl, withoutCredentials } from '../../subjects/ollama/host.ts';
+import { readJob } from '../app/jobs.ts';
 import { changeSettings, preferenceShape, readSettings, type Settings } from '../app/settings.ts';
 import type { Context } from '../context.ts';
-import { handler, langInput, pathInput } from '../handler.ts';
+import { handler, pathInput } from '../handler.ts';
 import { loadRig } from './rigs.ts';
 import { handlers as studies, type StudyListing } from './studies.ts';
 
@@ -54,7 +53,7 @@ export const handlers = {
     return { remembered: remembered !== null };
   }),
 
-  /** The most recently changed first. */
+  /** Drafts, then the stored studies; the most recently changed first. */
   shelf: handler({}, async (context): Promise<ShelvedStudy[]> => {
     const opened = openedRigs(context).filter(({ file }) => existsSync(file));
     const stored = (await studies.studies.run(context, {})).map((listing): ShelvedStudy => {
@@ -65,7 +64,7 @@ export const handlers = {
       return { ...listing, rigFile: demo ? null : rigFile, stored: true, demo };
     });
     const drafts = opened.filter(({ study }) => !stored.some((known) => known.study === study)).map(draftOf);
-    return [...stored, ...drafts].sort((a, b) => b.changedAt.localeCompare(a.changedAt));
+    return [...drafts.reverse(), ...stored];
   }),
 
   /** Makes this file the rig of its study in the app. */
@@ -97,15 +96,6 @@ export const handlers = {
       .forEach(forgetJob);
     return { study };
   }),
-
-  /** In the reader's language, by code. A finding's own message is stored in English. */
-  findingTitles: handler(
-    { codes: z.array(z.string()), lang: langInput },
-    async (_context, { codes, lang }): Promise<string[]> => {
-      const { findingTitle } = await import('../../report/sections/finding-titles.ts');
-      return codes.map((code) => findingTitle(code, createLocale(lang)));
-    },
-  ),
 
   /** Names only, for a browser, which has no dialog onto this machine's files. Folders end in a separator. */
   completePath: handler(

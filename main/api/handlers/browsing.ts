@@ -1,7 +1,13 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { statusOf } from '../../analysis/history.ts';
-import { matchesQuery, type CellKey, type CellStatus, type MeasuredCell } from '../../base/cells.ts';
+import {
+  type CellKey,
+  type CellStatus,
+  matchesKey,
+  matchesResult,
+  type MeasuredCell,
+} from '../../base/cells.ts';
 import { badInput } from '../../base/errors.ts';
 import { distinct } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
@@ -9,13 +15,14 @@ import type { Block } from '../../document/blocks.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
 import { cellAsSeen, type Explanation, explanationOf } from '../app/as-seen.ts';
-import { browseRun, ELSEWHERE, IN_OUTPUT, type BrowsedRun, type Outcome } from '../app/cell-browser.ts';
+import { browseRun, ELSEWHERE, IN_OUTPUT, type BrowsedRun, type CellVerdict } from '../app/cell-browser.ts';
 import { gridOf, type RunGrid } from '../app/run-grid.ts';
 import { benchOf } from '../context.ts';
 import { handler, langInput, runInput } from '../handler.ts';
+import { gradingInput } from '../views.ts';
 import { attemptsOf, cellFilterInput, type ShownAttempt } from './cells.ts';
 
-export type { Outcome, RunGrid };
+export type { CellVerdict, RunGrid };
 
 /** A request works this long at a time. The screen asks again for the rest, and stays responsive. */
 const SLICE_MS = 120;
@@ -24,7 +31,7 @@ export interface CellRow extends CellKey {
   run: string;
   index: number;
   status: CellStatus;
-  outcome: Outcome;
+  outcome: CellVerdict;
   verdict: string;
   output: string;
   overruled: boolean;
@@ -52,12 +59,15 @@ function slice(): () => boolean {
   return () => performance.now() < deadline;
 }
 
+const grading = z.strictObject(gradingInput).optional();
+const oneCell = { run: runInput, cell: z.int().nonnegative(), grading };
+
 export const handlers = {
   /** A page of the cells that match a figure's query, a verdict and a search. */
   cellPage: handler(
     {
       runs: z.array(runInput).min(1),
-      filter: z.strictObject(cellFilterInput).default({}),
+      filter: z.strictObject({ ...cellFilterInput, grading }).default({}),
       outcome: z.enum(['right', 'wrong', 'truncated', 'error', 'missing']).optional(),
       search: z.string().default(''),
       /** Leaves the inputs, which repeat a rig's prompt, out of the search. */
@@ -69,17 +79,25 @@ export const handlers = {
     (context, { runs, filter, outcome, search, outputsOnly, offset, limit, lang }): CellPage => {
       const [locale, text] = [createLocale(lang), search.toLowerCase()];
       const page: CellPage = { complete: true, total: 0, rows: [] };
-      for (const run of runs.map((id) => browseRun(context, id))) {
+      for (const run of runs.map((id) => browseRun(context, id, filter.grading))) {
         const whole = run.catchUp(slice());
         let mayGoOn: (() => boolean) | undefined;
-        for (const cell of run.cells) {
-          if ((!whole && cell.status === 'missing') || !matchesQuery(cell, filter)) continue;
-          if (outcome && run.outcome(cell) !== outcome) continue;
+        for (const cell of run.cells.plan) {
+          const { index } = cell;
+          const brief = run.brief(index);
+          if (
+            (!whole && brief.status === 'missing') ||
+            !matchesKey(cell, filter) ||
+            !matchesResult(brief, filter)
+          )
+            continue;
+          if (outcome && brief.verdict !== outcome) continue;
           // The slice starts with the first new cell, so that every request gets further than the last.
-          if (text && !run.hasSearched(cell, text) && !(mayGoOn ??= slice())())
+          if (text && !run.hasSearched(index, text) && !(mayGoOn ??= slice())())
             return { ...page, complete: false };
-          if (text && run.found(cell, text) < (outputsOnly ? IN_OUTPUT : ELSEWHERE)) continue;
-          if (page.total++ >= offset && page.rows.length < limit) page.rows.push(rowOf(run, cell, locale));
+          if (text && run.found(index, text) < (outputsOnly ? IN_OUTPUT : ELSEWHERE)) continue;
+          if (page.total++ >= offset && page.rows.length < limit)
+            page.rows.push(rowOf(run, run.cells.at(index), locale));
         }
         if (!whole) return { ...page, complete: false };
       }
@@ -89,44 +107,37 @@ export const handlers = {
 
   /** The values that the cells of these runs can be filtered by. */
   cellFacets: handler({ runs: z.array(runInput).min(1) }, (context, { runs }) => {
-    const lists = runs.map((run) => browseRun(context, run).cells);
+    const lists = runs.map((run) => browseRun(context, run).cells.plan);
     const values = (field: 'subject' | 'source' | 'variant'): string[] =>
-      distinct(lists.flatMap((cells) => distinct(cells.map((cell) => cell[field]))));
+      distinct(lists.flatMap((cells) => distinct(cells.values().map((cell) => cell[field]))));
     return { subjects: values('subject'), sources: values('source'), variants: values('variant') };
   }),
 
-  cell: handler(
-    { run: runInput, cell: z.int().nonnegative(), lang: langInput },
-    async (context, input): Promise<CellDetail> => {
-      const run = browseRun(context, input.run);
-      const { view, cells } = run;
-      const cell = await settledCell(run, input.cell);
-      const locale = createLocale(input.lang);
-      const baseline = cell.baseline === null ? undefined : cells[cell.baseline];
-      const shown = { cell, input: view.input(cell), baselineInput: baseline ? view.input(baseline) : null };
-      const { points, maxPoints } = (cell.grade ?? {}) as { points?: number; maxPoints?: number };
-      const open = view.protocol.overrule && statusOf(view.records, view.run) !== 'running';
-      return {
-        ...rowOf(run, cell, locale),
-        blocks: view.protocol.presentCell(view.rig, shown, locale),
-        attempts: attemptsOf(view, cell),
-        explanation: explanationOf(view, cell),
-        notes: view.records
-          .list('note', view.run.study)
-          .filter((note) => note.run === view.run.id && note.cell === cell.index),
-        points:
-          open && points !== undefined && maxPoints !== undefined ? { given: points, most: maxPoints } : null,
-      };
-    },
-  ),
+  cell: handler({ ...oneCell, lang: langInput }, async (context, input): Promise<CellDetail> => {
+    const run = browseRun(context, input.run, input.grading);
+    const { view } = run;
+    const cell = await settledCell(run, input.cell);
+    const locale = createLocale(input.lang);
+    const { points, maxPoints } = (cell.grade ?? {}) as { points?: number; maxPoints?: number };
+    const open =
+      !input.grading && view.protocol.extras.overrule && statusOf(view.records, view.run) !== 'running';
+    return {
+      ...rowOf(run, cell, locale),
+      blocks: view.protocol.cell.blocks(view.rig, view.shown(cell), locale),
+      attempts: attemptsOf(view, run.replay, cell),
+      explanation: explanationOf(view, cell),
+      notes: view.records
+        .list('note', view.run.study)
+        .filter((note) => note.run === view.run.id && note.cell === cell.index),
+      points:
+        open && points !== undefined && maxPoints !== undefined ? { given: points, most: maxPoints } : null,
+    };
+  }),
 
-  cellAsSeen: handler(
-    { run: runInput, cell: z.int().nonnegative() },
-    async (context, input): Promise<{ text: string }> => {
-      const run = browseRun(context, input.run);
-      return { text: await cellAsSeen(benchOf(context), run.view, await settledCell(run, input.cell)) };
-    },
-  ),
+  cellAsSeen: handler(oneCell, async (context, input): Promise<{ text: string }> => {
+    const run = browseRun(context, input.run, input.grading);
+    return { text: await cellAsSeen(benchOf(context), run.view, await settledCell(run, input.cell)) };
+  }),
 
   /** How far a run is, as tiles for the screen, and its newest cells. */
   runGrid: handler(
@@ -135,25 +146,29 @@ export const handlers = {
       const run = browseRun(context, input.run);
       const complete = run.catchUp(slice());
       const locale = createLocale(input.lang);
-      return { ...gridOf(run), complete, latest: run.latest.map((cell) => rowOf(run, cell, locale)) };
+      return {
+        ...gridOf(run),
+        complete,
+        latest: run.latest.map((index) => rowOf(run, run.cells.at(index), locale)),
+      };
     },
   ),
 };
 
 /** The whole chain is read first, as a later entry may retry or void the cell. */
 async function settledCell(run: BrowsedRun, index: number): Promise<MeasuredCell> {
-  const cell = run.cells[index];
-  if (!cell) throw badInput(`The run has no cell ${index}.`, 'Choose one from the list.');
+  if (index >= run.cells.plan.length)
+    throw badInput(`The run has no cell ${index}.`, 'Choose one from the list.');
   while (!run.catchUp(slice())) await breathe();
-  return cell;
+  return run.cells.at(index);
 }
 
 function rowOf(run: BrowsedRun, cell: MeasuredCell, locale: Locale): CellRow {
   const { subject, source, item, variant, pass, index, status } = cell;
-  const { verdict, output } = run.view.protocol.glance(cell, locale);
+  const { verdict, output } = run.view.protocol.cell.glance(cell, locale);
   return {
     ...{ run: run.view.run.id, index, subject, source, item, variant, pass, status, verdict },
-    outcome: run.outcome(cell),
+    outcome: run.brief(index).verdict,
     output: shorten(output, 200),
     overruled: cell.overruled !== undefined,
   };

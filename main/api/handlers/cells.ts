@@ -1,20 +1,23 @@
 import { z } from 'zod';
-import type { RawAttempt, RunView } from '../../analysis/run-view.ts';
+import { Replay } from '../../analysis/replay.ts';
+import { type RawAttempt, rawAttempt, type RunView } from '../../analysis/run-view.ts';
 import { intactPayload } from '../../analysis/stored-rig.ts';
 import {
-  matchesQuery,
   type CellKey,
   type CellQuery,
   type CellStatus,
+  matchesKey,
+  matchesQuery,
   type MeasuredCell,
+  type PlannedCell,
 } from '../../base/cells.ts';
 import { badInput } from '../../base/errors.ts';
 import { bytesText } from '../../base/json.ts';
-import { distinct } from '../../base/lists.ts';
+import { count, distinct } from '../../base/lists.ts';
 import { suggest } from '../../base/suggest.ts';
 import { seenReader, type Seen } from '../app/as-seen.ts';
 import { benchOf } from '../context.ts';
-import { handler, inOwnProcess, runInput } from '../handler.ts';
+import { runInput, stream } from '../handler.ts';
 import { viewOf } from '../views.ts';
 
 const names = z.array(z.string()).optional();
@@ -65,64 +68,72 @@ const linesInput = { run: runInput, raw: z.boolean().default(false), ...cellFilt
 
 export const handlers = {
   /** Every cell that has been attempted, one at a time. */
-  cells: inOwnProcess(
-    handler(linesInput, (context, { run, raw, ...filter }) => {
-      const view = viewOf(context, run);
-      return selected(view, filter).map((cell) => lineOf(view, cell, raw));
-    }),
-  ),
+  cells: stream(linesInput, (context, { run, raw, ...filter }) => {
+    const view = viewOf(context, run);
+    return selected(view, filter).map((cell) => lineOf(view, cell, raw));
+  }),
 
   /** The same, each with the text that reached its subject. */
-  cellsAsSeen: inOwnProcess(
-    handler(linesInput, async function* (context, { run, raw, ...filter }): AsyncGenerator<CellLine & Seen> {
-      const view = viewOf(context, run);
-      const seenOf = seenReader(benchOf(context), view);
-      for (const cell of selected(view, filter))
-        yield { ...lineOf(view, cell, raw), ...(await seenOf(cell)) };
-    }),
-  ),
+  cellsAsSeen: stream(linesInput, async function* (context, { run, raw, ...filter }): AsyncGenerator<
+    CellLine & Seen
+  > {
+    const view = viewOf(context, run);
+    const seenOf = seenReader(benchOf(context), view);
+    for (const cell of selected(view, filter)) yield { ...lineOf(view, cell, raw), ...(await seenOf(cell)) };
+  }),
 };
 
 function selected(view: RunView, filter: Omit<CellQuery, 'runs'>): IteratorObject<MeasuredCell, undefined> {
   const cells = view.cells();
   // A mistyped name must not pass for a count of zero.
   for (const field of ['subject', 'source', 'item', 'variant'] as const)
-    for (const value of filter[`${field}s`] ?? []) requireValue(cells, field, value);
+    for (const value of filter[`${field}s`] ?? []) requireValue(() => cells.plan.values(), field, value);
   const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
-  return Iterator.from(cells).filter((cell) => matchesQuery(cell, { ...filter, statuses }));
+  return cells.plan
+    .values()
+    .filter((planned) => matchesKey(planned, filter))
+    .map(({ index }) => cells.at(index))
+    .filter((cell) => matchesQuery(cell, { ...filter, statuses }));
 }
 
-function requireValue(cells: readonly MeasuredCell[], field: keyof CellKey, value: string | number): void {
-  if (cells.some((cell) => cell[field] === value)) return;
+type Candidates = () => IteratorObject<PlannedCell, undefined>;
+
+function requireValue(cells: Candidates, field: keyof CellKey, value: string | number): void {
+  if (cells().some((cell) => cell[field] === value)) return;
   throw badInput(`No cell has the ${field} "${value}".`, suggest(String(value), valuesOf(cells, field)));
 }
 
-function valuesOf(cells: readonly MeasuredCell[], field: keyof CellKey): string[] {
-  return distinct(cells.map((cell) => String(cell[field])));
+function valuesOf(cells: Candidates, field: keyof CellKey): string[] {
+  return distinct(cells().map((cell) => String(cell[field])));
 }
 
 export function findCell(view: RunView, wanted: z.output<typeof cellInput>): MeasuredCell {
   const cells = view.cells();
+  const { plan } = cells;
   if (typeof wanted === 'number') {
-    const cell = cells[wanted];
-    if (cell) return cell;
-    throw badInput(`The run has no cell ${wanted}.`, `Its cells are numbered from 0 to ${cells.length - 1}.`);
+    if (wanted < plan.length) return cells.at(wanted);
+    throw badInput(`The run has no cell ${wanted}.`, `Its cells are numbered from 0 to ${plan.length - 1}.`);
   }
-  let matching = cells;
+  let matching: Candidates = () => plan.values();
   const fields = ['subject', 'source', 'item', 'variant', 'pass'] as const;
   for (const field of fields) {
-    const value = wanted[field];
+    const [value, wider] = [wanted[field], matching];
     if (value === undefined) continue;
-    requireValue(matching, field, value);
-    matching = matching.filter((cell) => cell[field] === value);
+    requireValue(wider, field, value);
+    matching = () => wider().filter((cell) => cell[field] === value);
   }
-  if (matching.length === 1 && matching[0]) return matching[0];
+  const [only, second] = matching();
+  if (only && !second) return cells.at(only.index);
   const open = fields.filter((field) => valuesOf(matching, field).length > 1).map((field) => `--${field}`);
-  throw badInput(`This names ${matching.length} cells.`, `Narrow it with ${open.join(' and ')}.`);
+  throw badInput(
+    `This names ${count(matching(), () => true)} cells.`,
+    `Narrow it with ${open.join(' and ')}.`,
+  );
 }
 
-export function attemptsOf(view: RunView, cell: MeasuredCell): ShownAttempt[] {
-  return view.raw(cell).map((raw) => {
+export function attemptsOf(view: RunView, replay: Replay, cell: MeasuredCell): ShownAttempt[] {
+  return replay.attempts(cell.index).map((attempt) => {
+    const raw = rawAttempt(view.records, view.rig, attempt);
     const detail = raw.attempt.fault && intactPayload(view.records, view.run.study, raw.attempt.fault.detail);
     return { ...raw, faultDetail: detail ? bytesText(detail) : null };
   });
@@ -130,7 +141,7 @@ export function attemptsOf(view: RunView, cell: MeasuredCell): ShownAttempt[] {
 
 function lineOf(view: RunView, cell: MeasuredCell, raw: boolean): CellLine {
   const { subject, source, item, variant, pass, status, output, grade, index, facts, overruled } = cell;
-  const attempts = raw || status === 'error' ? attemptsOf(view, cell) : undefined;
+  const attempts = raw || status === 'error' ? attemptsOf(view, view.replay(), cell) : undefined;
   return {
     subject,
     source,

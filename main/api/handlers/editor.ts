@@ -4,9 +4,10 @@ import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { badInput } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { nameSchema } from '../../base/name.ts';
 import { createLocale } from '../../document/locale.ts';
 import { explainWriteFault } from '../../install/write-whole.ts';
-import { nameSchema } from '../../protocols/header.ts';
+import { encodingSchema } from '../../protocols/encoding.ts';
 import { rigJsonSchema, rigKeys, type RigKey } from '../../rig/json-schema.ts';
 import { copyTemplate } from '../../rig/templates.ts';
 import { ollamaUrl } from '../../subjects/ollama/host.ts';
@@ -82,7 +83,7 @@ export const handlers = {
       const loaded = await loadRig(context, rigPath(rig), { text });
       const { requireTableName } = await import('../editor/table-preview.ts');
       // Rows of data come as materials; other files, such as self-tests, are not shown.
-      if (loaded.contents.size > 0) loaded.whereabouts.files.forEach(requireTableName);
+      if (loaded.contents.size > 0) loaded.locations.files.forEach(requireTableName);
       return previewCell(loaded, choice, createLocale(lang));
     },
   ),
@@ -94,6 +95,7 @@ export const handlers = {
       file: pathInput,
       format: z.enum(['csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx']).optional(),
       sheet: z.string().optional(),
+      encoding: encodingSchema,
       expect: z.array(z.string()).optional(),
     },
     async (_context, { rig, file, ...options }): Promise<TablePreview> => {

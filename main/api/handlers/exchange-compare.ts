@@ -8,7 +8,7 @@ import { shortId } from '../../base/short-id.ts';
 import { NEWEST, versionsOf } from '../../base/versions.ts';
 import { createLocale } from '../../document/locale.ts';
 import { benchOf } from '../context.ts';
-import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { job, langInput, pathInput, runInput, task } from '../handler.ts';
 import { existingFile } from '../paths.ts';
 import { viewOf } from '../views.ts';
 import { measureRig, runOptionsInput } from './measuring.ts';
@@ -41,7 +41,7 @@ const reproduceInput = {
 };
 
 export const handlers = {
-  compare: handler(compareInput, (context, { runs, pairs }): Comparison =>
+  compare: task(compareInput, (context, { runs, pairs }): Comparison =>
     compareRuns(
       runs.map((run) => viewOf(context, run)),
       pairs,
@@ -49,7 +49,7 @@ export const handlers = {
   ),
 
   /** A comparison as document blocks. */
-  comparison: handler(
+  comparison: task(
     { ...compareInput, lang: langInput },
     (context, { runs, pairs, lang }): PresentedComparison => {
       const views = runs.map((run) => viewOf(context, run));
@@ -58,38 +58,41 @@ export const handlers = {
   ),
 
   /** Verifies and imports a bundle, measures its rig here, and compares. */
-  reproduce: inOwnProcess(
-    handler(
-      reproduceInput,
-      async (context, { file, run, models, rig, ...options }): Promise<Reproduction> => {
-        const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
-        const { mergeBundle } = await import('../../exchange/bundle/import.ts');
-        const { chooseOriginal, prepareReproduction } = await import('../../exchange/reproduce.ts');
-        const given = rig === undefined ? null : await loadRig(context, rig);
-        const original = await withVerifiedBundle(existingFile(file), null, (bundle, { exported }) => {
+  reproduce: job(
+    reproduceInput,
+    async (context, { file, run, models, rig, ...options }): Promise<Reproduction> => {
+      const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
+      const { mergeBundle } = await import('../../exchange/bundle/import.ts');
+      const { chooseOriginal, prepareReproduction } = await import('../../exchange/reproduce.ts');
+      const given = rig === undefined ? null : await loadRig(context, rig);
+      const original = await withVerifiedBundle(
+        existingFile(file),
+        null,
+        context.onReading,
+        (bundle, { exported }) => {
           const chosen = chooseOriginal(bundle, exported ?? [], run);
           mergeBundle(context.notebook(), bundle);
           return chosen;
-        });
-        const whereabouts = Object.fromEntries(
-          Object.entries(models).map(([name, place]) => [
-            name,
-            /^https?:\/\//.test(place) ? place : resolve(place),
-          ]),
-        );
-        const view = viewOf(context, original.id);
-        const { builder } = versionsOf(view.rig);
-        const donor = builder === NEWEST.builder ? given : ((await given?.underBuilder?.(builder)) ?? null);
-        const provisions = { whereabouts, donor, only: options.only };
-        const { loaded, only } = await prepareReproduction(benchOf(context), view, provisions);
-        const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
-        const reason =
-          options.reason ??
-          (isAmended ? `Reproduces run ${shortId(original.id)} under its own rig.` : undefined);
-        const results = await measureRig(context, loaded, { ...options, only, reason });
-        const comparison = compareRuns([original.id, results.run].map((id) => viewOf(context, id)));
-        return { ...results, original: original.id, comparison };
-      },
-    ),
+        },
+      );
+      const locations = Object.fromEntries(
+        Object.entries(models).map(([name, place]) => [
+          name,
+          /^https?:\/\//.test(place) ? place : resolve(place),
+        ]),
+      );
+      const view = viewOf(context, original.id);
+      const { builder } = versionsOf(view.rig);
+      const donor = builder === NEWEST.builder ? given : ((await given?.underBuilder?.(builder)) ?? null);
+      const provisions = { locations, donor, only: options.only };
+      const { loaded, only } = await prepareReproduction(benchOf(context), view, provisions);
+      const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
+      const reason =
+        options.reason ??
+        (isAmended ? `Reproduces run ${shortId(original.id)} under its own rig.` : undefined);
+      const results = await measureRig(context, loaded, { ...options, only, reason });
+      const comparison = compareRuns([original.id, results.run].map((id) => viewOf(context, id)));
+      return { ...results, original: original.id, comparison };
+    },
   ),
 };

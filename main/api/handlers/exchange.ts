@@ -5,13 +5,13 @@ import { findRun } from '../../analysis/history.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import { badInput } from '../../base/errors.ts';
 import { distinct } from '../../base/lists.ts';
+import { nameSchema } from '../../base/name.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { Merge } from '../../exchange/bundle/import.ts';
 import { parseReceipt, receiptOfRig, receiptOfRun, type Receipt } from '../../exchange/receipt.ts';
 import type { Verification } from '../../exchange/verify/outcome.ts';
-import { nameSchema } from '../../protocols/header.ts';
 import type { Context } from '../context.ts';
-import { handler, langInput, pathInput, runInput } from '../handler.ts';
+import { handler, langInput, pathInput, runInput, task } from '../handler.ts';
 import { existingFile, isFile, outputFile, startsWith } from '../paths.ts';
 import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
@@ -53,28 +53,28 @@ const exportInput = {
 type ExportInput = z.output<z.ZodObject<typeof exportInput>>;
 
 export const handlers = {
-  export: handler(exportInput, (context, input): Promise<Exported> => {
+  export: task(exportInput, (context, input): Promise<Exported> => {
     const out = outputFile(input.out, context.notebookFile);
     const format = input.format ?? (/\.json$/i.test(out) ? 'inspect' : 'eln');
     return (format === 'eln' ? exportEln : exportInspect)(context, { ...input, out });
   }),
 
   /** A bundle, promptfoo's JSON output, or lm-evaluation-harness's logs; `study` and `subject` name the last two. */
-  import: handler(
+  import: task(
     { file: pathInput, study: nameSchema.optional(), subject: nameSchema.optional() },
     async (context, { study, subject, ...input }): Promise<Imported> => {
       const file = existingFile(input.file);
       if (!/\.(eln|zip)$/i.test(file) && !startsWith(file, 'PK')) {
-        const { keepRecording, readRecording } = await import('../../exchange/foreign/import.ts');
+        const { storeRecording, readRecording } = await import('../../exchange/foreign/import.ts');
         const recording = await readRecording(file, subject);
-        const merge = keepRecording(context.notebook(), recording, study);
+        const merge = storeRecording(context.notebook(), recording, study);
         return { file, runs: merge.imported.map(({ run }) => run), ...merge, verification: null };
       }
       if (study ?? subject)
         throw badInput('The names in a bundle are hashed, so they stay.', 'Leave out --study and --subject.');
       const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
       const { mergeBundle } = await import('../../exchange/bundle/import.ts');
-      return withVerifiedBundle(file, null, (bundle, verification) => ({
+      return withVerifiedBundle(file, null, context.onReading, (bundle, verification) => ({
         file,
         runs: verification.exported ?? [],
         ...mergeBundle(context.notebook(), bundle),
@@ -84,7 +84,7 @@ export const handlers = {
   ),
 
   /** A bundle, or without `file` the notebook. A failure is thrown, with the verification as the error's data. */
-  verify: handler(
+  verify: task(
     { file: pathInput.optional(), receipt: z.string().optional() },
     async (context, { file, receipt }): Promise<Verification> => {
       const promised =
@@ -97,6 +97,7 @@ export const handlers = {
         return withVerifiedBundle(
           existingFile(file, remedy),
           promised,
+          context.onReading,
           (_bundle, verification) => verification,
         );
       }

@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { badInput } from '../../base/errors.ts';
-import { readJob, type Job } from '../../jobs/output.ts';
+import type { Task } from '../../jobs/attached.ts';
 import {
   interruptJob,
   isAlive,
   listJobProcesses,
   startJobProcess,
   type JobProcess,
-} from '../../jobs/process.ts';
-import { jobRequestSchema, type JobRequest } from '../../jobs/request.ts';
-import type { Context } from '../context.ts';
+} from '../../jobs/detached.ts';
+import { type Job, type JobRequest, jobRequestSchema, readJob } from '../app/jobs.ts';
+import { childEnv, type Context } from '../context.ts';
 import { handler } from '../handler.ts';
 
-export type { Job, JobRequest };
+export type { Job, JobRequest, Task };
 
 export interface Pulse {
   /** Changes with every write of another process, each measured cell included. */
@@ -23,17 +23,15 @@ export interface Pulse {
   running: string[];
   /** Those still at work. */
   jobs: Job[];
+  tasks: Task[];
 }
 
 export const handlers = {
   /** Measures in a detached process, which outlives the server. */
   startJob: handler(
     { request: jobRequestSchema, study: z.string().optional() },
-    async (context, { request, study }): Promise<Job> => {
-      // Not an argument, since the address may hold a password and others can list arguments.
-      const env = { ...context.env, OLLAMA_HOST: context.host ?? undefined };
-      return readJob(await startJobProcess(context, request, study ?? null, env));
-    },
+    async (context, { request: { command, ...input }, study }): Promise<Job> =>
+      readJob(await startJobProcess(context, { command, input }, study ?? null, childEnv(context))),
   ),
 
   job: handler({ id: z.string() }, (context, { id }): Job => readJob(findJob(context, id))),
@@ -49,6 +47,11 @@ export const handlers = {
     return { id };
   }),
 
+  cancelTask: handler({ id: z.string() }, ({ tasks }, { id }): { id: string } => {
+    tasks.cancel(id);
+    return { id };
+  }),
+
   /** Cheap enough to ask every second. */
   pulse: handler({}, (context): Pulse => {
     const notebook = context.notebook();
@@ -60,6 +63,7 @@ export const handlers = {
         .map(({ id }) => id)
         .filter((run) => notebook.isLive(run)),
       jobs: listJobProcesses(context).filter(isAlive).map(readJob),
+      tasks: context.tasks.list(),
     };
   }),
 };

@@ -29,7 +29,7 @@ export const handlers = {
       .flatMap(({ machine, serving }) =>
         serving.how === 'declared' && serving.machine ? [machine, serving.machine] : [machine],
       )
-      .sort((a, b) => b.takenAt.localeCompare(a.takenAt));
+      .reverse();
     return [...Map.groupBy(seen, ({ id }) => id)].map(([id, fingerprints]) => ({ id, fingerprints }));
   }),
 

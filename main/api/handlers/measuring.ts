@@ -17,7 +17,7 @@ import { SUBJECT_FAILS } from '../../runner/smoke-subject.ts';
 import { resumeRun } from '../../runner/resume.ts';
 import { smokeOnly, startRun, type RunOptions } from '../../runner/start.ts';
 import { benchOf, type Context } from '../context.ts';
-import { handler, inOwnProcess, langInput, pathInput, runInput } from '../handler.ts';
+import { job, langInput, pathInput, runInput } from '../handler.ts';
 import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
 
@@ -40,6 +40,8 @@ export const runOptionsInput = {
   ...servingInput,
   only: smokeInput.only,
   reason: z.string().optional(),
+  /** Refuses any rig but the one with this hash. */
+  expectRig: z.string().optional(),
   accept: z.array(z.string()).default([]),
   serverSettings: z.record(z.string(), z.string()).default({}),
 };
@@ -47,80 +49,70 @@ export const runOptionsInput = {
 export type RunOptionsInput = z.output<z.ZodObject<typeof runOptionsInput>>;
 
 export const handlers = {
-  smoke: inOwnProcess(
-    handler(smokeInput, async (context, { rig, only, serverMachine }): Promise<SmokeResult> => {
-      const loaded = await loadRig(context, rig);
-      const options = { only, serverMachine: await declaredMachine(serverMachine) };
-      const { record, findings } = await smokeOnly(benchOf(context), loaded, options);
-      const { passed, study, estimatedSeconds } = record;
-      const serverFailed =
-        !passed && findings.every(({ level, code }) => level !== 'error' || code === SUBJECT_FAILS);
-      return {
-        rigHash: record.rig.hash,
-        passed,
-        findings,
-        smoke: record.id,
-        study,
-        estimatedSeconds,
-        serverFailed,
-      };
-    }),
+  smoke: job(smokeInput, async (context, { rig, only, serverMachine }): Promise<SmokeResult> => {
+    const loaded = await loadRig(context, rig);
+    const options = { only, serverMachine: await declaredMachine(serverMachine) };
+    const { record, findings } = await smokeOnly(benchOf(context), loaded, options);
+    const { passed, study, estimatedSeconds } = record;
+    const serverFailed =
+      !passed && findings.every(({ level, code }) => level !== 'error' || code === SUBJECT_FAILS);
+    return {
+      rigHash: record.rig.hash,
+      passed,
+      findings,
+      smoke: record.id,
+      study,
+      estimatedSeconds,
+      serverFailed,
+    };
+  }),
+
+  run: job({ rig: pathInput, ...runOptionsInput }, async (context, input) =>
+    measureRig(context, await loadRig(context, input.rig), input),
   ),
 
-  run: inOwnProcess(
-    handler({ rig: pathInput, ...runOptionsInput }, async (context, input) =>
-      measureRig(context, await loadRig(context, input.rig), input),
-    ),
-  ),
-
-  resume: inOwnProcess(
-    handler({ run: runInput }, async (context, { run }) =>
-      resultsAfter(context, await resumeRun(benchOf(context), findRun(context.notebook(), run))),
-    ),
+  resume: job({ run: runInput }, async (context, { run }) =>
+    resultsAfter(context, await resumeRun(benchOf(context), findRun(context.notebook(), run))),
   ),
 
   /** Two requests to each model. Each list of models is a study of its own, so none amends another. */
-  screen: inOwnProcess(
-    handler(
-      { models: z.array(z.string().min(1)).min(1), lang: langInput, ...runOptionsInput },
-      async (context, input) => {
-        const [{ parse, stringify }, { readTextFile }] = await Promise.all([
-          import('yaml'),
-          import('../../rig/files.ts'),
-        ]);
-        const file = templateRig(input.lang === 'de' ? 'screen-de' : 'screen');
-        const template = parse(readTextFile(file)) as { study: string; title: string };
-        const rig = {
-          ...template,
-          models: input.models,
-          title: `${template.title}: ${input.models.join(', ')}`,
-        };
-        const study = `${template.study}-${digestOfJson(rig).slice(0, 6)}`;
-        const loaded = await loadRig(context, file, { text: stringify({ ...rig, study }) });
-        return measureRig(context, { ...loaded, file: null, placed: (finding) => finding }, input);
-      },
-    ),
+  screen: job(
+    { models: z.array(z.string().min(1)).min(1), lang: langInput, ...runOptionsInput },
+    async (context, input) => {
+      const [{ parse, stringify }, { readTextFile }] = await Promise.all([
+        import('yaml'),
+        import('../../rig/files.ts'),
+      ]);
+      const file = templateRig(input.lang === 'de' ? 'screen-de' : 'screen');
+      const template = parse(readTextFile(file)) as { study: string; title: string };
+      const rig = {
+        ...template,
+        models: input.models,
+        title: `${template.title}: ${input.models.join(', ')}`,
+      };
+      const study = `${template.study}-${digestOfJson(rig).slice(0, 6)}`;
+      const loaded = await loadRig(context, file, { text: stringify({ ...rig, study }) });
+      return measureRig(context, { ...loaded, file: null, placed: (finding) => finding }, input);
+    },
   ),
 
-  demo: inOwnProcess(
-    handler(
-      { out: pathInput.optional(), lang: langInput },
-      async (context, { out, lang }): Promise<Results & { report: string }> => {
-        const loaded = await loadRig(context, packagePath('resources/demo/rig.yaml'));
-        const isNewer = pendingAmendment(context.notebook(), loaded.rig, loaded.ref) !== null;
-        const reason = isNewer ? 'This release of Rigbook brings another demo.' : undefined;
-        const results = await measureRig(context, loaded, {
-          reason,
-          only: [],
-          accept: [],
-          serverSettings: {},
-        });
-        const report = resolve(out ?? join(context.home, 'demo'), 'report.html');
-        const { writeReport } = await import('./reports.ts');
-        await writeReport(context, { runs: [results.run], out: report, format: 'html', lang });
-        return { ...results, report };
-      },
-    ),
+  demo: job(
+    { out: pathInput.optional(), lang: langInput },
+    async (context, { out, lang }): Promise<Results & { report: string }> => {
+      const loaded = await loadRig(context, packagePath('resources/demo/rig.yaml'));
+      const isNewer = pendingAmendment(context.notebook(), loaded.rig, loaded.ref) !== null;
+      const reason = isNewer ? 'This release of Rigbook brings another demo.' : undefined;
+      const results = await measureRig(context, loaded, {
+        reason,
+        only: [],
+        accept: [],
+        serverSettings: {},
+      });
+      const report = resolve(out ?? join(context.home, 'demo'), 'report.html');
+      const { writeReport } = await import('./reports.ts');
+      await writeReport(context, { runs: [results.run], out: report, format: 'html', lang });
+      return { ...results, report };
+    },
   ),
 };
 
@@ -130,9 +122,16 @@ export async function measureRig(
   loaded: LoadedRig,
   input: RunOptionsInput,
 ): Promise<Results> {
-  const { only, accept, serverSettings } = input;
+  const { only, accept, serverSettings, expectRig } = input;
   const serverMachine = await declaredMachine(input.serverMachine);
-  const options: RunOptions = { only, accept, serverSettings, serverMachine, reason: input.reason ?? null };
+  const options: RunOptions = {
+    only,
+    accept,
+    serverSettings,
+    serverMachine,
+    expectRig,
+    reason: input.reason ?? null,
+  };
   return resultsAfter(context, await startRun(benchOf(context), loaded, options));
 }
 

@@ -3,7 +3,7 @@ import { createLocale, type Language } from '../../document/locale.ts';
 import { formatOfPath, type Saved, saveReport } from '../../report/files.ts';
 import { FORMATS, type Format, type Report } from '../../report/report.ts';
 import type { Context } from '../context.ts';
-import { handler, langInput, pathInput, runInput } from '../handler.ts';
+import { langInput, pathInput, runInput, task } from '../handler.ts';
 import { outputFile } from '../paths.ts';
 import { viewOf } from '../views.ts';
 
@@ -30,10 +30,10 @@ const request = { runs: z.array(runInput).min(1), lang: langInput, withhold: z.b
 const destination = { out: pathInput, format: z.enum(FORMATS).optional() };
 
 export const handlers = {
-  report: handler({ ...request, ...destination }, writeReport),
+  report: task({ ...request, ...destination }, writeReport),
 
   /** The notebook's standing page. */
-  method: handler({ lang: langInput, ...destination }, (context, input): Promise<Written> => {
+  method: task({ lang: langInput, ...destination }, (context, input): Promise<Written> => {
     return write(context, input, () => methodOf(context, input.lang));
   }),
 };

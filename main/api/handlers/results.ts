@@ -2,26 +2,24 @@ import { z } from 'zod';
 import { resultColumns, withJoinable } from '../../analysis/columns.ts';
 import { correctionNotices, presentColumns } from '../../analysis/present.ts';
 import { correctionsOf, type Results, resultsOf } from '../../analysis/results.ts';
-import { viewRun, type RunView } from '../../analysis/run-view.ts';
-import { badInput } from '../../base/errors.ts';
+import type { Grading } from '../../base/cells.ts';
+import { isJsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import { createLocale } from '../../document/locale.ts';
 import type { Presentation } from '../../protocols/protocol.ts';
-import type { Context } from '../context.ts';
 import { handler, langInput, runInput } from '../handler.ts';
-import { viewOf } from '../views.ts';
+import { gradingInput, viewOf } from '../views.ts';
 
 /** `analysis` names an earlier analysis by its number; `join` adds the runs that complete the table. */
 const selection = {
   run: runInput,
-  analysis: z.int().optional(),
-  asRecorded: z.boolean().default(false),
+  ...gradingInput,
   join: z.boolean().default(false),
 };
 
 export const handlers = {
   results: handler(selection, (context, input): Results & { joined?: string[] } => {
-    const view = viewUnder(context, input);
+    const view = viewOf(context, input.run, input);
     if (!input.join) return resultsOf(view);
     const views = withJoinable(view, input.asRecorded);
     const { counts, summary, graderSummary, rig, runs, measuredAt } = at(resultColumns(views), 0);
@@ -41,7 +39,7 @@ export const handlers = {
   presentation: handler(
     { ...selection, lang: langInput },
     (context, input): Presentation & { title: string; runs: string[] } => {
-      const view = viewUnder(context, input);
+      const view = viewOf(context, input.run, input);
       const views = input.join ? withJoinable(view, input.asRecorded) : [view];
       const locale = createLocale(input.lang);
       const presented = presentColumns(view, resultColumns(views), locale);
@@ -49,19 +47,21 @@ export const handlers = {
         ...views.flatMap((member) => correctionNotices(member, locale)),
         ...presented.overview,
       ];
-      return { ...presented, overview, title: view.prose.title, runs: views.map(({ run }) => run.id) };
+      const { analysis, asRecorded } = input;
+      const shown = { ...presented, overview };
+      const isNewest = analysis === undefined && !asRecorded;
+      return {
+        ...(isNewest ? shown : underGrading(shown, { analysis, asRecorded })),
+        title: view.prose.title,
+        runs: views.map(({ run }) => run.id),
+      };
     },
   ),
 };
 
-function viewUnder(
-  context: Context,
-  { run, analysis, asRecorded }: z.output<z.ZodObject<typeof selection>>,
-): RunView {
-  const newest = viewOf(context, run);
-  if (analysis === undefined) return asRecorded ? newest.recorded() : newest;
-  const earlier = newest.analyses.find(({ number }) => number === analysis);
-  if (earlier) return viewRun(newest.records, newest.run, { asOf: earlier, asRecorded });
-  const numbers = newest.analyses.map(({ number }) => number).join(', ') || 'none yet';
-  throw badInput(`The run has no analysis ${analysis}.`, `It has: ${numbers}.`);
+/** Each figure then opens the cells as that grading has them. */
+function underGrading<T>(presented: T, grading: Grading): T {
+  return JSON.parse(JSON.stringify(presented), (key, value: unknown) =>
+    key === 'query' && isJsonObject(value) ? { ...value, grading } : value,
+  ) as T;
 }

@@ -4,9 +4,9 @@ import { resultsOf, type Results } from '../../analysis/results.ts';
 import { badInput } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { versionsOf } from '../../base/versions.ts';
-import { keepProse } from '../../runner/keep.ts';
+import { storeProse } from '../../runner/store.ts';
 import { overrule, regrade, withdraw } from '../../runner/revise.ts';
-import { handler, pathInput, reasonInput, runInput } from '../handler.ts';
+import { handler, pathInput, reasonInput, runInput, task } from '../handler.ts';
 import { viewOf } from '../views.ts';
 import { cellInput, findCell } from './cells.ts';
 import { loadRig } from './rigs.ts';
@@ -17,11 +17,11 @@ export const handlers = {
     async (context, input): Promise<{ study: string; changed: boolean }> => {
       const { rig, prose } = await loadRig(context, input.rig);
       requireStudy(context.notebook(), rig.study);
-      return { study: rig.study, changed: keepProse(context.notebook(), rig.study, prose) };
+      return { study: rig.study, changed: storeProse(context.notebook(), rig.study, prose) };
     },
   ),
 
-  regrade: handler(
+  regrade: task(
     { run: runInput, rig: pathInput, reason: reasonInput },
     async (context, input): Promise<Results> => {
       const { run, rig } = viewOf(context, input.run);

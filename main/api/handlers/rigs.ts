@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Finding } from '../../base/findings.ts';
 import type { RigChange } from '../../base/records.ts';
-import { protocolOf } from '../../protocols/registry.ts';
+import { planOf } from '../../protocols/registry.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates } from '../../rig/templates.ts';
@@ -58,7 +58,7 @@ export const handlers = {
         kind: rig.kind,
         hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster },
         subjects: rig.roster.map(({ name }) => name),
-        planned: protocolOf(rig.kind).size(rig),
+        planned: planOf(rig).length,
         amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted, reason },
       };
     },

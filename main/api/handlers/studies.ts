@@ -3,14 +3,15 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { lockedRig, requireStudy } from '../../analysis/history.ts';
 import { intactPayload, storedProse } from '../../analysis/stored-rig.ts';
-import { badInput } from '../../base/errors.ts';
+import { badInput, unfinished } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import type { StudyRecord } from '../../base/records.ts';
 import type { Prose } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
+import { isStudyLive } from '../../notebook/live.ts';
 import { requireAtRest } from '../../runner/revise.ts';
 import type { SmokeSecrets } from '../../runner/smoke.ts';
-import { handler, pathInput } from '../handler.ts';
+import { handler, pathInput, task } from '../handler.ts';
 import { existingFile } from '../paths.ts';
 import { listingOf, type RunListing } from './runs.ts';
 
@@ -39,10 +40,7 @@ export const handlers = {
   /** The most recently changed first. */
   studies: handler({}, (context): StudyListing[] => {
     const notebook = context.notebook();
-    return notebook
-      .studies()
-      .map((study) => studyListing(notebook, study, notebook.history(study)))
-      .sort((a, b) => b.changedAt.localeCompare(a.changedAt));
+    return notebook.studiesByChange().map((study) => studyListing(notebook, study, notebook.history(study)));
   }),
 
   study: handler({ study: z.string() }, (context, { study }): StudyHistory => {
@@ -62,11 +60,13 @@ export const handlers = {
     requireStudy(notebook, study);
     const runs = notebook.list('run', study);
     for (const run of runs) requireAtRest(notebook, run);
+    if (isStudyLive(notebook.file, study))
+      throw unfinished(`The study "${study}" is being smoke-tested.`, 'Wait for that to end.');
     notebook.deleteStudy(study);
     return { study, runs: runs.length };
   }),
 
-  backup: handler({ out: pathInput }, (context, input): { out: string } => {
+  backup: task({ out: pathInput }, (context, input): { out: string } => {
     // A mistyped name must not give a backup of a new, empty notebook.
     existingFile(context.notebookFile);
     const out = resolve(input.out);

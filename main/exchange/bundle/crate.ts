@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { storedProse } from '../../analysis/stored-rig.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Records } from '../../base/store.ts';
-import type { Findings } from '../verify/findings.ts';
+import type { Discrepancies } from '../verify/discrepancies.ts';
 import { CRATE, type Manifest } from './layout.ts';
 import type { Archive } from './zip-reader.ts';
 import type { WrittenFile } from './zip-writer.ts';
@@ -97,17 +97,17 @@ const crateSchema = z.object({
 export async function checkCrate(
   archive: Archive,
   expected: readonly string[],
-  findings: Findings,
+  discrepancies: Discrepancies,
 ): Promise<void> {
   const graph = crateSchema.safeParse(await archive.json(CRATE)).data?.['@graph'];
-  if (!graph) return findings.fail(CRATE, 'It is not the metadata of an RO-Crate.');
+  if (!graph) return discrepancies.fail(CRATE, 'It is not the metadata of an RO-Crate.');
   const nodes = new Map(graph.map((node) => [node['@id'], node]));
   const [wanted, present] = [new Set([CRATE, ...expected]), new Set(archive.paths())];
   for (const path of present.difference(wanted))
-    findings.fail(path, 'This file was added: it is no part of the bundle.');
+    discrepancies.fail(path, 'This file was added: it is no part of the bundle.');
   for (const path of expected) {
     const [listed, found] = [nodes.get(`./${path}`), await archive.checksum(path)];
     if (listed?.sha256 !== found?.sha256 || listed?.contentSize !== String(found?.bytes))
-      findings.fail(path, `It was edited: its checksum is not the one in ${CRATE}.`);
+      discrepancies.fail(path, `It was edited: its checksum is not the one in ${CRATE}.`);
   }
 }

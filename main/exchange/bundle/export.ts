@@ -6,17 +6,18 @@ import { badInput } from '../../base/errors.ts';
 import type { Digest } from '../../base/hash.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
+import { inWholeLines } from '../../base/pieces.ts';
 import type { RecordOf } from '../../base/records.ts';
-import type { Records } from '../../base/store.ts';
+import { type Records, reporting } from '../../base/store.ts';
 import { createLocale, type Language } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
 import { composeReport } from '../../report/compose.ts';
 import { htmlPage } from '../../report/formats/html/page.ts';
-import { keepAnalysisCurrent } from '../../runner/keep.ts';
+import { updateAnalysis } from '../../runner/store.ts';
 import { requireAtRest } from '../../runner/revise.ts';
 import { writeWhole } from '../../install/write-whole.ts';
-import { chooseCargo, type Cargo } from './cargo.ts';
+import { onlySelected, type PayloadSelection, selectPayloads, snapshotOf } from './selection.ts';
 import { crateOf } from './crate.ts';
 import {
   BUNDLE_FORMAT,
@@ -29,11 +30,17 @@ import {
   type Manifest,
 } from './layout.ts';
 import { leakFinder, requireNoTypedRows } from './leaks.ts';
-import { chainLine, payloadLine, readableCell, readableResults, readableRig } from './lines.ts';
+import {
+  cellLine,
+  chainLine,
+  payloadLine,
+  payloadLineInPieces,
+  readableResults,
+  readableRig,
+} from './lines.ts';
 import { readmeOf } from './readme.ts';
-import { snapshotOf } from './snapshot.ts';
 import { BrokenZip, openArchive } from './zip-reader.ts';
-import { zipStream, type PackedFile } from './zip-writer.ts';
+import { asLines, type PackedFile, zipStream } from './zip-writer.ts';
 
 export interface BundleOptions {
   out: string;
@@ -63,34 +70,43 @@ export async function exportBundle(
   const studies = distinct(runs.map(({ study }) => study));
   const all = studies.flatMap((study) => notebook.list('run', study));
   for (const run of all) requireAtRest(notebook, run);
-  for (const run of all) keepAnalysisCurrent(notebook, run);
-  const whole = snapshotOf(notebook, studies, () => true);
-  const cargoes = studies.map((study) => {
+  for (const run of all) updateAnalysis(notebook, run);
+  const whole = snapshotOf(notebook, studies);
+  // Every chain is checked before anything is read from it.
+  const replays = new Map(whole.list('run').map((run) => [run.id, viewRun(whole, run).replay()]));
+  const selections = studies.map((study) => {
     const leakIn = options.allowPrivate ? () => null : leakFinder(whole, study, options.env);
-    return whole.reading(() => chooseCargo(whole, study, options.withholdRows, leakIn));
+    return whole.reading(() => selectPayloads(whole, study, options.withholdRows, leakIn));
   });
-  const warnings = options.withholdRows ? withholdingWarnings(studies, cargoes) : [];
+  const warnings = options.withholdRows ? withholdingWarnings(studies, selections) : [];
   if (options.withholdRows) for (const study of studies) requireNoTypedRows(whole, study);
-  const records = snapshotOf(whole, studies, (study, digest) =>
-    at(cargoes, studies.indexOf(study)).digests.has(digest),
-  );
+  const records = onlySelected(whole, selections);
+  const viewOf = (run: Run): RunView => viewRun(records, run, { replayed: () => replays.get(run.id) });
   const manifest: Manifest = {
-    format: cargoes.some(({ repliesWithheld }) => repliesWithheld.size > 0) ? BUNDLE_FORMAT : 1,
+    format: selections.some(({ repliesWithheld }) => repliesWithheld.size > 0) ? BUNDLE_FORMAT : 1,
     rigbook: rigbookVersion(),
     exportedAt: new Date().toISOString(),
     runs: distinct(runs.map(({ id }) => id)),
     studies: studies.map((study, index) => ({
       study,
       folder: `${index + 1}-${fileName(study, 'study')}`,
-      rowsWithheld: at(cargoes, index).rowsWithheld,
+      rowsWithheld: at(selections, index).rowsWithheld,
       records: records.history(study).map(({ id }) => id),
     })),
   };
   const files: PackedFile[] = [
-    { path: README, description: 'How to read this bundle', lines: () => readmeOf(manifest) },
-    { path: MANIFEST, description: 'The exported runs and their studies', lines: () => pretty(manifest) },
-    ...cargoes.flatMap((cargo, index) => filesOfStudy(records, manifest, index, cargo, options.lang)),
-    { path: CRATE, description: '', lines: (earlier) => pretty(crateOf(records, manifest, earlier)) },
+    { path: README, description: 'How to read this bundle', text: () => asLines(readmeOf(manifest)) },
+    { path: MANIFEST, description: 'The exported runs and their studies', text: () => pretty(manifest) },
+    ...manifest.studies.flatMap((listed, index) => {
+      const views = records.list('run', listed.study).map(viewOf);
+      const exported = manifest.runs.flatMap((id) => views.filter(({ run }) => run.id === id));
+      return [
+        ...studyRecords(notebook, records, listed, at(selections, index)),
+        ...views.flatMap((view) => filesOfRun(listed.folder, view.recorded())),
+        reportFile(listed, exported, options.lang),
+      ];
+    }),
+    { path: CRATE, description: '', text: (earlier) => pretty(crateOf(records, manifest, earlier)) },
   ];
   const root =
     basename(options.out)
@@ -104,79 +120,79 @@ export async function exportBundle(
   return {
     bytes: statSync(options.out).size,
     alongside: all.map(({ id }) => id).filter((id) => !manifest.runs.includes(id)),
-    rowsWithheld: cargoes.some(({ rowsWithheld }) => rowsWithheld),
+    rowsWithheld: selections.some(({ rowsWithheld }) => rowsWithheld),
     warnings,
   };
 }
 
-function filesOfStudy(
+type Listed = Manifest['studies'][number];
+
+function studyRecords(
+  notebook: Notebook,
   records: Records,
-  manifest: Manifest,
-  index: number,
-  cargo: Cargo,
-  lang: Language,
+  { study, folder }: Listed,
+  { numbers, long }: PayloadSelection,
 ): PackedFile[] {
-  const { study, folder } = at(manifest.studies, index);
+  function* payloadLines(): Generator<string> {
+    for (const number of reporting(records, 'packing', numbers.size, numbers.values())) {
+      const digest = notebook.digestAt(number);
+      if (long.has(digest))
+        yield* payloadLineInPieces(digest, inWholeLines(notebook.payloadPieces(study, digest) ?? []));
+      else yield payloadLine(digest, storedBytes(notebook, study, digest));
+      yield '\n';
+    }
+  }
   const paths = studyFiles(folder);
-  const runs = records.list('run', study);
-  // The report and the cells' file both need an exported run's cells, so its view is kept for both.
-  const exported = manifest.runs
-    .flatMap((id) => runs.filter((run) => run.id === id))
-    .map((run) => viewRun(records, run));
-  const viewOf = (run: Run): RunView =>
-    (exported.find((view) => view.run.id === run.id) ?? viewRun(records, run)).recorded();
-  const report = (): string => {
-    const views = exported.filter(({ rig }) => rig.kind === at(exported, 0).rig.kind);
-    return htmlPage(
-      composeReport(views, { locale: createLocale(lang), format: 'html', withhold: cargo.rowsWithheld }),
-    );
-  };
   return [
     {
       path: paths.records,
       description: "The study's history",
-      lines: () => records.history(study).map(canonicalJson),
+      text: () => asLines(records.history(study).map(canonicalJson)),
     },
-    {
-      path: paths.payloads,
-      description: 'Raw bytes by their SHA-256',
-      lines: () =>
-        cargo.digests.values().map((digest) => payloadLine(digest, storedBytes(records, study, digest))),
-    },
-    ...runs.flatMap((run): PackedFile[] => {
-      const { chain, rig, results, cells } = runFiles(folder, run.id);
-      return [
-        {
-          path: chain,
-          description: "A run's hash chain",
-          lines: () => Iterator.from(records.entries(run.id)).map(chainLine),
-        },
-        { path: rig, description: "A run's rig", lines: () => pretty(readableRig(viewOf(run))) },
-        { path: results, description: "A run's figures", lines: () => pretty(readableResults(viewOf(run))) },
-        {
-          path: cells,
-          description: "A run's outputs and grades",
-          lines: () =>
-            viewOf(run)
-              .cells()
-              .values()
-              .map((cell) => JSON.stringify(readableCell(cell))),
-        },
-      ];
-    }),
-    { path: paths.report, description: 'The report', lines: () => [report()] },
+    { path: paths.payloads, description: 'Raw bytes by their SHA-256', text: payloadLines },
   ];
 }
 
-function withholdingWarnings(studies: readonly string[], cargoes: readonly Cargo[]): string[] {
+function filesOfRun(folder: string, view: RunView): PackedFile[] {
+  const { records, run } = view;
+  const { chain, rig, results, cells } = runFiles(folder, run.id);
+  const entries = (): Iterable<string> =>
+    reporting(records, 'packing', view.replay().head.seq, records.entries(run.id)).map(chainLine);
+  return [
+    { path: chain, description: "A run's hash chain", text: () => asLines(entries()) },
+    { path: rig, description: "A run's rig", text: () => pretty(readableRig(view)) },
+    { path: results, description: "A run's figures", text: () => pretty(readableResults(view)) },
+    {
+      path: cells,
+      description: "A run's outputs and grades",
+      text: () => asLines(view.cells().values().map(cellLine)),
+    },
+  ];
+}
+
+function reportFile(
+  { folder, rowsWithheld }: Listed,
+  exported: readonly RunView[],
+  lang: Language,
+): PackedFile {
+  const views = exported.filter(({ rig }) => rig.kind === at(exported, 0).rig.kind);
+  const options = { locale: createLocale(lang), format: 'html', withhold: rowsWithheld } as const;
+  return {
+    path: studyFiles(folder).report,
+    description: 'The report',
+    text: () => asLines([htmlPage(composeReport(views, options))]),
+  };
+}
+
+function withholdingWarnings(studies: readonly string[], selections: readonly PayloadSelection[]): string[] {
   return studies.flatMap((study, index) => {
-    if (!at(cargoes, index).rowsWithheld) {
+    if (!at(selections, index).rowsWithheld) {
       throw badInput(
         `The study "${study}" has no data rows to withhold: its prompts are part of its rig, which always travels.`,
         'Export it without --withhold-rows if they may be published.',
       );
     }
-    const replies = at(cargoes, index).repliesWithheld.size;
+    const replies = at(selections, index).repliesWithheld.size;
     if (replies === 0) return [];
     return `${replies} replies of "${study}" could quote a row, and stay here too. A reader can recompute the figures from their grades, but cannot check those grades.`;
   });
@@ -194,5 +210,5 @@ async function requireWithinLimits(file: string): Promise<void> {
 }
 
 function pretty(value: object): string[] {
-  return [JSON.stringify(value, null, 2)];
+  return [JSON.stringify(value, null, 2), '\n'];
 }

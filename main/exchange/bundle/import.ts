@@ -1,12 +1,14 @@
 import { lockedRig } from '../../analysis/history.ts';
 import { refused, unfinished } from '../../base/errors.ts';
-import { digestOf, type Digest } from '../../base/hash.ts';
+import type { Digest } from '../../base/hash.ts';
 import { sum } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Records } from '../../base/store.ts';
+import { PayloadWriter } from '../../notebook/compression.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
 import { requireAtRest } from '../../runner/revise.ts';
+import { UnpackedBundle } from './unpacked.ts';
 
 /** One transaction stores an import. With more entries it could outlast the patience of a run that is writing. */
 const MOST_ENTRIES_BESIDE_A_RUN = 50_000;
@@ -27,7 +29,7 @@ export interface Merge {
 }
 
 /** Adds what a verified bundle has and the notebook lacks: all of it or, on any failure, nothing. */
-export function mergeBundle(notebook: Notebook, bundle: Notebook): Merge {
+export function mergeBundle(notebook: Notebook, bundle: UnpackedBundle): Merge {
   requireRoom(notebook, bundle);
   return notebook.transaction(() => {
     const merge: Merge = { imported: [], changed: false, warnings: [] };
@@ -37,10 +39,10 @@ export function mergeBundle(notebook: Notebook, bundle: Notebook): Merge {
         .list('run', study)
         .map((run) => ({ run: run.id, study, outcome: outcomeOf(notebook, bundle, run) }));
       for (const record of bundle.history(study)) if (notebook.addRecord(record)) merge.changed = true;
-      for (const bytes of bundle.payloads(study)) {
-        if (notebook.payload(study, digestOf(bytes)) !== null) continue;
-        notebook.addPayload(study, bytes);
-        merge.changed = true;
+      for (const pieces of bundle.payloads(study)) {
+        const writer = new PayloadWriter();
+        for (const piece of pieces) writer.write(piece);
+        if (notebook.addWritten(study, writer.end())) merge.changed = true;
       }
       for (const { run } of runs) {
         for (const entry of bundle.entries(run, notebook.head(run).seq)) {
@@ -51,7 +53,7 @@ export function mergeBundle(notebook: Notebook, bundle: Notebook): Merge {
       merge.imported.push(...runs);
       if (rigBefore && rigBefore.hash !== lockedRig(notebook, study)?.hash) {
         merge.warnings.push(
-          `This notebook had a study "${study}" with another rig. Their histories are now one, and the bundle's rig is the newer: measuring yours again will ask for a reason.`,
+          `This notebook had a study "${study}" with another rig. Their histories are now one, and the bundle's rig is the last in it: measuring yours again will ask for a reason.`,
         );
       }
     }
@@ -59,9 +61,9 @@ export function mergeBundle(notebook: Notebook, bundle: Notebook): Merge {
   });
 }
 
-function outcomeOf(notebook: Notebook, bundle: Notebook, run: RecordOf<'run'>): ImportedRun['outcome'] {
+function outcomeOf(notebook: Notebook, bundle: UnpackedBundle, run: RecordOf<'run'>): ImportedRun['outcome'] {
   if (!notebook.find('run', run.id)) return 'added';
-  const [own, brought] = [notebook.head(run.id).seq, bundle.head(run.id).seq];
+  const [own, brought] = [notebook.head(run.id).seq, bundle.lastEntry(run.id)?.seq ?? 0];
   const shared = Math.min(own, brought);
   if (shared > 0 && linkAt(notebook, run.id, shared) !== linkAt(bundle, run.id, shared)) {
     throw refused(
@@ -79,8 +81,9 @@ function linkAt(records: Records, run: Digest, seq: number): Digest | undefined 
   return entry?.link;
 }
 
-function requireRoom(notebook: Notebook, bundle: Notebook): void {
-  if (sum(bundle.list('run').map(({ id }) => bundle.head(id).seq)) <= MOST_ENTRIES_BESIDE_A_RUN) return;
+function requireRoom(notebook: Notebook, bundle: UnpackedBundle): void {
+  if (sum(bundle.list('run').map(({ id }) => bundle.lastEntry(id)?.seq ?? 0)) <= MOST_ENTRIES_BESIDE_A_RUN)
+    return;
   const live = notebook.list('run').find(({ id }) => notebook.isLive(id));
   if (live) {
     throw unfinished(

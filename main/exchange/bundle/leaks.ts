@@ -5,12 +5,13 @@ import { intactPayload, storedJson } from '../../analysis/stored-rig.ts';
 import { refused } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
+import { recordName } from '../../base/record-names.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
 import type { LockSecrets } from '../../runner/lock.ts';
 import { isLoopback } from '../../runner/serving.ts';
 import { withoutModelPath } from '../../subjects/openai/model-name.ts';
-import { materialsOf, recordName, rigsOf } from '../payloads.ts';
+import { materialsOf, rigsOf } from '../payloads.ts';
 
 /** Shorter ones would be found in any text. */
 const SHORTEST = 6;
@@ -49,9 +50,9 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
     }
     const bytes = intactPayload(records, study, lock.private);
     if (!bytes) continue;
-    const { file, host, whereabouts } = parseJsonBytes<LockSecrets>(bytes);
+    const { file, host, whereabouts: locations } = parseJsonBytes<LockSecrets>(bytes);
     const server = host && (host.includes('://') ? host : `http://${host}`);
-    [file && dirname(file), server, ...Object.values(whereabouts)].forEach(addPlace);
+    [file && dirname(file), server, ...Object.values(locations)].forEach(addPlace);
   }
   const needles = [...known].map(([text, what]) => ({ needle: Buffer.from(text), what }));
   return (bytes, isRow) => {

@@ -22,6 +22,24 @@ export function payloadLine(digest: Digest, bytes: Uint8Array): string {
   );
 }
 
+/** The same line for a text that comes in pieces, without its line feed. */
+export function* payloadLineInPieces(digest: Digest, pieces: Iterable<Buffer>): Generator<string> {
+  yield `{"digest":"${digest}","text":"`;
+  for (const piece of pieces) yield JSON.stringify(piece.toString()).slice(1, -1);
+  yield '"}';
+}
+
+/** After the characters `\n`, no escape and no character is left half. */
+export function cutPayloadLine(start: Buffer): { line: string; rest: Buffer } | null {
+  const opening = /^\{"digest":"[0-9a-f]{64}","text":"/.exec(start.toString('latin1', 0, 100))?.[0];
+  const end = start.lastIndexOf('\\n') + 2;
+  if (opening === undefined || end < opening.length) return null;
+  return {
+    line: `${start.toString('utf8', 0, end)}"}`,
+    rest: Buffer.concat([Buffer.from(opening), start.subarray(end)]),
+  };
+}
+
 export function readPayloadLine(line: string): { digest: Digest; bytes: Uint8Array } | null {
   const payload = payloadSchema.safeParse(JSON.parse(line)).data;
   if (!payload) return null;
@@ -47,6 +65,10 @@ export function readableCell(cell: MeasuredCell): object {
   return { index, subject, source, item, variant, pass, status, request, output, grade, overruled };
 }
 
+export function cellLine(cell: MeasuredCell): string {
+  return JSON.stringify(readableCell(cell));
+}
+
 export function readableResults(view: RunView): object {
   const { counts, summary, graderSummary } = view.figures();
   const { id, study, rig } = view.run;
@@ -55,5 +77,6 @@ export function readableResults(view: RunView): object {
 }
 
 export function readableRig({ rigRef, rig }: RunView): object {
-  return { hash: rigRef.hash, ...rig };
+  const { metadata, ...hashed } = rig;
+  return { hash: rigRef.hash, ...hashed, aside: metadata };
 }

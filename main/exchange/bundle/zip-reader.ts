@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import { openPromise, type Entry, type ZipFile } from 'yauzl';
 import { messageOf } from '../../base/errors.ts';
 import type { Digest } from '../../base/hash.ts';
+import { sum } from '../../base/lists.ts';
 import { LIMITS } from './layout.ts';
 
 /** The zip cannot be read on. `place` is the entry, or empty for the zip as a whole. */
@@ -34,15 +35,25 @@ const INSPECT_FILE = /^(_journal\/|header\.json$|samples\/.*_epoch_\d+\.json$)/;
 const OWN_FILE =
   /(^|\/)(rigbook\.json|\d+-[a-z0-9-]+\/(records|payloads)\.jsonl|runs\/[0-9a-f]{12}\/chain\.jsonl)$/;
 
+/** Makes a whole line of the start of a long one, and gives the rest a start of its own. Null if it cannot. */
+export type LineCutter = (start: Buffer) => { line: string; rest: Buffer } | null;
+
+const LONG_LINE_BYTES = 64 * 1024;
+
 /** A zip with one root folder. Nothing of it is ever written to a path that it names. */
 export class Archive {
   readonly #zip: ZipFile;
   readonly #entries: ReadonlyMap<string, Entry>;
   readonly #sums = new Map<string, { sha256: Digest; bytes: number }>();
 
+  readonly #size: number;
+  #unpacked = 0;
+  onUnpacked: (bytes: number, totalBytes: number) => void = () => {};
+
   constructor(zip: ZipFile, entries: ReadonlyMap<string, Entry>) {
     this.#zip = zip;
     this.#entries = entries;
+    this.#size = sum(entries.values().map(({ uncompressedSize }) => uncompressedSize));
   }
 
   /** Below the root folder. */
@@ -50,21 +61,27 @@ export class Archive {
     return [...this.#entries.keys()];
   }
 
-  /** A file's lines, as many at a time as one chunk holds. */
-  async *lines(path: string): AsyncIterable<string[]> {
+  /** A file's lines, as many at a time as one chunk holds. `goesOn` marks a part that `cut` took off a long one. */
+  async *lines(path: string, cut?: LineCutter): AsyncIterable<{ lines: string[]; goesOn: boolean }> {
     let open: Buffer[] = [];
-    let openBytes = 0;
+    let [lineBytes, nextCut] = [0, LONG_LINE_BYTES];
     for await (const chunk of this.#chunks(path)) {
       const end = chunk.lastIndexOf(10);
-      if ((openBytes += chunk.length) > LIMITS.textBytes) throw tooLong(path);
+      if ((lineBytes += chunk.length) > LIMITS.textBytes) throw tooLong(path);
       if (end >= 0) {
         const whole = Buffer.concat([...open, chunk.subarray(0, end)]);
-        [open, openBytes] = [[], chunk.length - end - 1];
-        yield whole.toString().split('\n');
+        [open, lineBytes, nextCut] = [[], chunk.length - end - 1, LONG_LINE_BYTES];
+        yield { lines: whole.toString().split('\n'), goesOn: false };
       }
       open.push(chunk.subarray(end + 1));
+      if (!cut || lineBytes < nextCut) continue;
+      const parts = cut(Buffer.concat(open));
+      nextCut = parts ? lineBytes + LONG_LINE_BYTES : Infinity;
+      if (!parts) continue;
+      open = [parts.rest];
+      yield { lines: [parts.line], goesOn: true };
     }
-    if (openBytes > 0) yield [Buffer.concat(open).toString()];
+    if (lineBytes > 0) yield { lines: [Buffer.concat(open).toString()], goesOn: false };
   }
 
   async json(path: string): Promise<unknown> {
@@ -96,6 +113,8 @@ export class Archive {
       for await (const chunk of (await this.#zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
         hash.update(chunk);
         crc = crc32(chunk, crc);
+        this.#unpacked += chunk.length;
+        this.onUnpacked(this.#unpacked, this.#size);
         yield chunk;
       }
     } catch (error) {

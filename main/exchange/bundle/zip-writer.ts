@@ -3,17 +3,17 @@ import { Readable, type PassThrough } from 'node:stream';
 import { ZipFile } from 'yazl';
 import type { Digest } from '../../base/hash.ts';
 
-const CHUNK_CHARACTERS = 1 << 18;
+const CHUNK_CHARACTERS = 1 << 16;
 
 export interface PackedFile {
   /** Below the root folder. */
   path: string;
   description: string;
   /** Called when the file's turn comes, so that one file at a time is in memory. */
-  lines: (earlier: readonly WrittenFile[]) => Iterable<string>;
+  text: (earlier: readonly WrittenFile[]) => Iterable<string>;
 }
 
-export interface WrittenFile extends Omit<PackedFile, 'lines'> {
+export interface WrittenFile extends Omit<PackedFile, 'text'> {
   sha256: Digest;
   bytes: number;
 }
@@ -34,7 +34,10 @@ export function zipStream(root: string, files: readonly PackedFile[], mtime: Dat
   return output;
 }
 
-function* chunksOf({ path, description, lines }: PackedFile, written: WrittenFile[]): Iterable<Buffer> {
+function* chunksOf(
+  { path, description, text: piecesOf }: PackedFile,
+  written: WrittenFile[],
+): Iterable<Buffer> {
   const hash = createHash('sha256');
   let [text, bytes] = ['', 0];
   const flush = (): Buffer => {
@@ -44,10 +47,14 @@ function* chunksOf({ path, description, lines }: PackedFile, written: WrittenFil
     bytes += chunk.length;
     return chunk;
   };
-  for (const line of lines(written)) {
-    text += `${line}\n`;
+  for (const piece of piecesOf(written)) {
+    text += piece;
     if (text.length >= CHUNK_CHARACTERS) yield flush();
   }
   if (text !== '') yield flush();
   written.push({ path, description, sha256: hash.digest('hex'), bytes });
+}
+
+export function* asLines(lines: Iterable<string>): Generator<string> {
+  for (const line of lines) yield `${line}\n`;
 }

@@ -4,18 +4,19 @@ import { badInput } from '../../base/errors.ts';
 import { digestOf, digestOfJson } from '../../base/hash.ts';
 import { jsonBytes } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
+import { cellName } from '../../base/record-names.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Rig } from '../../base/rig.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
 import { external } from '../../protocols/external/index.ts';
 import type { ExternalShapes } from '../../protocols/external/shapes.ts';
+import { planOf } from '../../protocols/registry.ts';
 import { identifyRig } from '../../rig/identify.ts';
-import { keepAnalysis, keepOutcome, keepProse } from '../../runner/keep.ts';
-import type { Outcome } from '../../subjects/driver.ts';
+import { storeAnalysis, storeMeasurement, storeProse } from '../../runner/store.ts';
+import type { Measurement } from '../../subjects/driver.ts';
 import type { Merge } from '../bundle/import.ts';
 import { fileName, LIMITS } from '../bundle/layout.ts';
-import { cellName } from '../payloads.ts';
 import { isLmEvalResults, parsePythonJson, readLmEval } from './lm-eval.ts';
 import { isPromptfoo, readPromptfoo } from './promptfoo.ts';
 import type { RecordedCell, Recording } from './recording.ts';
@@ -44,7 +45,7 @@ export async function readRecording(file: string, subject?: string): Promise<Rec
 }
 
 /** Stores a recording as a run without a lock, in one transaction. The same results are stored once. */
-export function keepRecording(notebook: Notebook, recording: Recording, named?: string): Merge {
+export function storeRecording(notebook: Notebook, recording: Recording, named?: string): Merge {
   const study = named ?? fileName(recording.title, recording.tool);
   const unlogged = (recording.missing ?? []).map((key): RecordedCell => ({
     ...key,
@@ -75,7 +76,7 @@ export function keepRecording(notebook: Notebook, recording: Recording, named?: 
 
     for (const bytes of payloads) notebook.addPayload(study, bytes);
     if (notebook.list('description', study).length === 0)
-      keepProse(notebook, study, {
+      storeProse(notebook, study, {
         title: recording.title,
         question: null,
         authors: [],
@@ -97,7 +98,7 @@ export function keepRecording(notebook: Notebook, recording: Recording, named?: 
     } as const;
     const run: RecordOf<'run'> = { ...draft, id: recordId(draft) };
     notebook.addRecord(run);
-    const recorded = external.plan(rig, rig.roster).filter(({ index }) => !isMissing.has(at(cells, index)));
+    const recorded = [...planOf(rig)].filter(({ index }) => !isMissing.has(at(cells, index)));
     const attempts = recorded.map((cell): Entry => {
       const outcome = {
         cell,
@@ -105,7 +106,7 @@ export function keepRecording(notebook: Notebook, recording: Recording, named?: 
         facts: {},
         ...answerOf(at(cells, cell.index), recording.tool),
       };
-      return { type: 'attempt', ...keepOutcome(notebook, study, outcome), at: when };
+      return { type: 'attempt', ...storeMeasurement(notebook, study, outcome), at: when };
     });
     notebook.append(run.id, notebook.head(run.id), [
       { type: 'segment', at: when, rigbook: rigbookVersion(), conditions: null },
@@ -117,7 +118,7 @@ export function keepRecording(notebook: Notebook, recording: Recording, named?: 
         conditions: null,
       },
     ]);
-    keepAnalysis(notebook, run);
+    storeAnalysis(notebook, run);
     return result(run.id, true);
   });
 }
@@ -151,14 +152,14 @@ function rigOf(
       driver: 'external',
       settings: {},
     })),
-    aside: { version, outputs: digestOfJson(cells.map(({ output }) => digestOfJson(output))) },
+    metadata: { version, outputs: digestOfJson(cells.map(({ output }) => digestOfJson(output))) },
   };
 }
 
 function answerOf(
   { output, error }: RecordedCell,
   tool: string,
-): Pick<Outcome, 'status' | 'response' | 'fault'> {
+): Pick<Measurement, 'status' | 'response' | 'fault'> {
   if (output) return { status: output.truncated ? 'truncated' : 'done', response: jsonBytes(output) };
   const fault = {
     code: 'recorded-error',

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { scoreOf, type RunView } from '../../analysis/run-view.ts';
+import { rawAttempt, type RunView, scoreOf } from '../../analysis/run-view.ts';
 import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
 import type { ChatInput, ChatOutput, ToolCall } from '../../base/chat.ts';
 import { isJsonObject } from '../../base/json.ts';
@@ -42,7 +42,12 @@ export async function exportInspectLogs(
 
 function* logPieces(view: RunView, subject: string): Iterable<string> {
   const locale = createLocale('en');
-  const cells = view.cells().filter((cell) => cell.subject === subject && cell.status !== 'missing');
+  const cells = [
+    ...view
+      .cells()
+      .values(subject)
+      .filter((cell) => cell.status !== 'missing'),
+  ];
   yield `${JSON.stringify(headerOf(view, subject, cells, locale)).slice(0, -1)},"samples":[`;
   for (const [index, cell] of cells.entries())
     yield `${index > 0 ? ',' : ''}\n${JSON.stringify(sampleOf(view, cell, locale), wellFormed)}`;
@@ -68,7 +73,9 @@ function headerOf(view: RunView, subject: string, cells: MeasuredCell[], locale:
   const done = cells.filter((cell) => cell.status === 'done');
   const scored = done.filter((cell) => scoreOf(view, cell) !== null);
   const scores = [...Map.groupBy(scored, scoreName)].map(([name, group]) => {
-    const judged = group.map((cell) => protocol.glance(cell, locale).right).filter((right) => right !== null);
+    const judged = group
+      .map((cell) => protocol.cell.glance(cell, locale).right)
+      .filter((right) => right !== null);
     const accuracy = { name: 'accuracy', value: count(judged, Boolean) / judged.length, params: {} };
     return {
       name,
@@ -79,8 +86,8 @@ function headerOf(view: RunView, subject: string, cells: MeasuredCell[], locale:
     };
   });
   const id = `${shortId(run.id)}-${run.subjects.indexOf(subject) + 1}`;
-  const verdicts = new Map(Object.entries(protocol.verdicts?.(view.figures().summary) ?? {}));
-  const planned = count(view.cells(), (cell) => cell.subject === subject);
+  const verdicts = new Map(Object.entries(protocol.extras.verdicts?.(view.figures().summary) ?? {}));
+  const planned = view.cells().plan.of(subject).length;
   const hasFailed =
     status === 'incomplete' && cells.length - count(cells, (cell) => cell.status === 'error') < planned;
   return {
@@ -107,14 +114,14 @@ function headerOf(view: RunView, subject: string, cells: MeasuredCell[], locale:
     },
     plan: { name: SCORER, steps: [], config: {} },
     results: { total_samples: planned, completed_samples: done.length, scores },
-    stats: { started_at: run.at, completed_at: view.course().segments.at(-1)?.endedAt ?? run.at },
+    stats: { started_at: run.at, completed_at: view.replay().timeline.segments.at(-1)?.endedAt ?? run.at },
     error: hasFailed ? failure('Some cells failed or were not reached.') : undefined,
   };
 }
 
 function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
   const { source, item, variant, pass, status, grade, subject, overruled } = cell;
-  const { verdict, right, output } = view.protocol.glance(cell, locale);
+  const { verdict, right, output } = view.protocol.cell.glance(cell, locale);
   const input = messagesOf(view.input(cell));
   const chat = cell.output as Partial<ChatOutput> | null;
   const content = chat?.content ?? output;
@@ -148,7 +155,13 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
     metadata: { source, item, variant, status, overruled },
     error:
       status === 'error'
-        ? failure(view.raw(cell).at(-1)?.attempt.fault?.message ?? 'The cell was voided.')
+        ? failure(
+            view
+              .replay()
+              .attempts(cell.index)
+              .map((attempt) => rawAttempt(view.records, view.rig, attempt))
+              .at(-1)?.attempt.fault?.message ?? 'The cell was voided.',
+          )
         : undefined,
   };
 }

@@ -6,7 +6,7 @@ import { type CellKey, MOST_CELLS, ORIGINAL } from '../../base/cells.ts';
 import { badInput, type Place } from '../../base/errors.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
-import type { Metrics } from '../../protocols/external/shapes.ts';
+import type { Metrics } from '../../subjects/external.ts';
 import { asText, publicName, readAs, type RecordedCell, type Recording } from './recording.ts';
 
 const TOOL = 'lm-evaluation-harness';

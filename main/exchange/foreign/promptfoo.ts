@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ORIGINAL } from '../../base/cells.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
-import type { Metrics } from '../../protocols/external/shapes.ts';
+import type { Metrics } from '../../subjects/external.ts';
 import { asText, publicName, readAs, type RecordedCell, type Recording } from './recording.ts';
 
 const TOOL = 'promptfoo';

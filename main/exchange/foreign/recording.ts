@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { CellKey } from '../../base/cells.ts';
 import { badInput, type Place } from '../../base/errors.ts';
-import type { RecordedInput, RecordedOutput } from '../../protocols/external/shapes.ts';
+import type { RecordedInput } from '../../protocols/external/shapes.ts';
+import type { RecordedOutput } from '../../subjects/external.ts';
 
 export interface RecordedCell extends CellKey {
   input: RecordedInput;

@@ -1,21 +1,29 @@
 import { storedRig } from '../../analysis/stored-rig.ts';
 import { canonicalJson } from '../../base/json.ts';
+import { recordName } from '../../base/record-names.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Records } from '../../base/store.ts';
 import { diffRigs } from '../../rig/diff.ts';
-import { attemptsIn, recordName } from '../payloads.ts';
-import type { Findings } from './findings.ts';
+import { attemptsIn } from '../payloads.ts';
+import type { Discrepancies } from './discrepancies.ts';
 
 /** What a report prints of an amendment: what it changed, and whether any output existed by then. */
-export function checkAmendment(records: Records, amendment: RecordOf<'amendment'>, findings: Findings): void {
+export function checkAmendment(
+  records: Records,
+  amendment: RecordOf<'amendment'>,
+  discrepancies: Discrepancies,
+): void {
   const { study, from, to, changes, outputExisted } = amendment;
   const found = diffRigs(storedRig(records, study, from), storedRig(records, study, to));
   if (canonicalJson(found) !== canonicalJson(changes))
-    findings.fail(recordName(amendment), 'The changes that it lists are not those between its two rigs.');
+    discrepancies.fail(
+      recordName(amendment),
+      'The changes that it lists are not those between its two rigs.',
+    );
   const earlier = outputExisted ? undefined : runAnsweredBefore(records, amendment);
   // No fault: that run may have been imported since, or its machine's clock may have been behind.
   if (earlier) {
-    findings.unchecked.add(
+    discrepancies.unchecked.add(
       `That ${recordName(amendment)} came before any measured output: ${recordName(earlier)} has an answer of an earlier date.`,
     );
   }

@@ -1,73 +1,77 @@
-import { figuresOf, gradeRun } from '../../analysis/analyse.ts';
-import { courseOf } from '../../analysis/course.ts';
-import { storedFigures } from '../../analysis/run-view.ts';
-import { storedBytes, storedRig } from '../../analysis/stored-rig.ts';
+import { figuresOf, storedFigures } from '../../analysis/figures.ts';
+import { gradedCells } from '../../analysis/graded-cells.ts';
+import { Replay } from '../../analysis/replay.ts';
+import { storedGrades, storedRig } from '../../analysis/stored-rig.ts';
 import type { MeasuredCell } from '../../base/cells.ts';
 import { canonicalJson } from '../../base/json.ts';
+import { cellName, recordName } from '../../base/record-names.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Records } from '../../base/store.ts';
 import { rigbookVersion } from '../../install/layout.ts';
-import { cellName, recordName } from '../payloads.ts';
-import type { Findings } from './findings.ts';
+import type { Discrepancies } from './discrepancies.ts';
 import { describeMismatch, mismatches } from './same-figures.ts';
+
+/** A run whose whole chain has been checked. */
+export interface ReplayedRun {
+  records: Records;
+  run: RecordOf<'run'>;
+  replay: Replay;
+}
 
 /** Compares a stored value with the recomputed one, and reports each difference at `place`. */
 export type Comparer = (place: () => string, stored: unknown, recomputed: unknown) => void;
 
 /** A later release may work out more figures than an earlier one stored; any other difference is an edit. */
-export function comparerFor(records: Records, run: RecordOf<'run'>, findings: Findings): Comparer {
-  let release: string | undefined;
+export function comparerFor(
+  run: RecordOf<'run'>,
+  { timeline }: Replay,
+  discrepancies: Discrepancies,
+): Comparer {
+  const release = timeline.segments[0]?.rigbook ?? rigbookVersion();
   return (place, stored, recomputed) => {
     for (const mismatch of mismatches(stored, JSON.parse(JSON.stringify(recomputed)))) {
-      release ??= courseOf(records, run.id).segments[0]?.rigbook ?? rigbookVersion();
       if (mismatch.stored === undefined && release !== rigbookVersion()) {
         const path = mismatch.path.replace(/\[\d+\]/g, '[]');
-        findings.unchecked.add(`${path} of ${recordName(run)}: Rigbook ${release} did not store it.`);
-      } else findings.fail(place(), describeMismatch(mismatch));
+        discrepancies.unchecked.add(`${path} of ${recordName(run)}: Rigbook ${release} did not store it.`);
+      } else discrepancies.fail(place(), describeMismatch(mismatch));
     }
   };
 }
 
-/** Grades a run again from its raw outputs, as far as an analysis covers it. Returns those cells. */
+/** Grades a run again from its raw outputs, as far as an analysis covers it. `onCell` sees each of those cells. */
 export function checkAnalysis(
-  records: Records,
-  run: RecordOf<'run'>,
+  { records, run, replay: whole }: ReplayedRun,
   analysis: RecordOf<'analysis'>,
-  findings: Findings,
-): MeasuredCell[] {
+  discrepancies: Discrepancies,
+  onCell?: (cell: MeasuredCell) => void,
+): void {
   const where = `${recordName(run)}, analysis ${analysis.number}`;
+  const { seq, link } = analysis.head;
+  if (whole.head.seq < seq)
+    return discrepancies.fail(where, `It covers ${seq} entries, but the chain ends after ${whole.head.seq}.`);
   const rig = storedRig(records, run.study, analysis.rig);
-  const { cells, head } = gradeRun(records, run, rig, analysis.overrules, analysis.head.seq);
-  if (head.seq < analysis.head.seq) {
-    findings.fail(where, `It covers ${analysis.head.seq} entries, but the chain ends after ${head.seq}.`);
-    return cells;
-  }
-  const compare = comparerFor(records, run, findings);
-  const grades = linesOf(storedBytes(records, run.study, analysis.grades));
-  for (const cell of cells) {
-    const line = grades.next().value ?? '"no line"';
-    if (line !== canonicalJson(cell.grade))
-      compare(() => `${where}, grade of ${cellName(cell.index, cell)}`, JSON.parse(line), cell.grade);
-  }
-  if (!grades.next().done) findings.fail(where, 'It has more grades than the run has cells.');
-  const [stored, recomputed] = [storedFigures(records, analysis), figuresOf(rig, cells)];
+  const replay = whole.head.seq === seq ? whole : new Replay(records, run, rig).advance(seq);
+  const cells = gradedCells(records, run, rig, replay, analysis.overrules);
+  const compare = comparerFor(run, whole, discrepancies);
+  const grades = storedGrades(records, analysis);
+  const recomputed = figuresOf(
+    rig,
+    () => cells.values(),
+    (cell) => {
+      const line = grades.next().value ?? '"no line"';
+      if (line !== canonicalJson(cell.grade))
+        compare(() => `${where}, grade of ${cellName(cell.index, cell)}`, JSON.parse(line), cell.grade);
+      onCell?.(cell);
+    },
+  );
+  if (!grades.next().done) discrepancies.fail(where, 'It has more grades than the run has cells.');
+  const stored = storedFigures(records, analysis);
   compare(() => `${where}, counts of cells`, stored.counts, recomputed.counts);
   compare(() => `${where}, figures`, stored.summary, recomputed.summary);
   compare(() => `${where}, figures before overrules`, stored.graderSummary, recomputed.graderSummary);
-  if (head.link !== analysis.head.link)
-    findings.fail(
+  if (replay.head.link !== link)
+    discrepancies.fail(
       where,
-      `It was made from another chain: cells up to entry ${head.seq} were edited or moved.`,
+      `It was made from another chain: cells up to entry ${seq} were edited or moved.`,
     );
-  return cells;
-}
-
-function* linesOf(bytes: Uint8Array): Generator<string, undefined> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  for (let start = 0; start < buffer.length;) {
-    const found = buffer.indexOf(10, start);
-    const end = found < 0 ? buffer.length : found;
-    yield buffer.toString('utf8', start, end);
-    start = end + 1;
-  }
 }

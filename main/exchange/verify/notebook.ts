@@ -1,7 +1,7 @@
 import { RigbookError } from '../../base/errors.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
 import { checkReceipt, type Promised } from '../receipt.ts';
-import { Findings } from './findings.ts';
+import { Discrepancies } from './discrepancies.ts';
 import { conclude, type Verification } from './outcome.ts';
 import { verifyStudy, type VerifiedRun } from './study.ts';
 
@@ -11,20 +11,20 @@ export async function verifyNotebook(
   open: () => Notebook | null,
   promised: Promised | null,
 ): Promise<Verification> {
-  const findings = new Findings();
+  const discrepancies = new Discrepancies();
   const runs: VerifiedRun[] = [];
-  const notebook = opened(open, findings);
+  const notebook = opened(open, discrepancies);
   let studies: string[] = [];
-  findings.check('', () => {
+  discrepancies.check('', () => {
     for (const damage of notebook?.fileDamage() ?? [])
-      findings.fail('', `SQLite finds the file damaged: ${damage}`);
-    if (findings.count === 0) studies = notebook?.studies() ?? [];
+      discrepancies.fail('', `SQLite finds the file damaged: ${damage}`);
+    if (discrepancies.count === 0) studies = notebook?.studies() ?? [];
   });
   for (const study of studies) {
     if (!notebook) break;
     // Only an import brings a study without its rows, and an import brings no private parts.
     let mayWithhold = false;
-    const isReadable = findings.check(`study "${study}"`, () => {
+    const isReadable = discrepancies.check(`study "${study}"`, () => {
       mayWithhold = notebook
         .history(study)
         .some((one) =>
@@ -33,21 +33,21 @@ export async function verifyNotebook(
     });
     if (isReadable)
       runs.push(
-        ...(await verifyStudy(notebook, study, { mayWithhold, forbidsPrivate: false }, findings)).runs,
+        ...(await verifyStudy(notebook, study, { mayWithhold, forbidsPrivate: false }, discrepancies)).runs,
       );
   }
-  const receipt = promised && checkReceipt(notebook, runs, promised, findings);
-  return conclude({ file, exported: null, runs, receipt }, findings);
+  const receipt = promised && checkReceipt(notebook, runs, promised, discrepancies);
+  return conclude({ file, exported: null, runs, receipt }, discrepancies);
 }
 
-function opened(open: () => Notebook | null, findings: Findings): Notebook | null {
+function opened(open: () => Notebook | null, discrepancies: Discrepancies): Notebook | null {
   try {
     return open();
   } catch (error) {
     const damage =
       error instanceof RigbookError && error.problems.find(({ message }) => message.includes('damaged'));
     if (!damage) throw error;
-    findings.fail('', damage.message);
+    discrepancies.fail('', damage.message);
     return null;
   }
 }

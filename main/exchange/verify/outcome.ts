@@ -1,5 +1,5 @@
 import { RigbookError, UPDATE_REMEDY } from '../../base/errors.ts';
-import type { Discrepancy, Findings } from './findings.ts';
+import type { Discrepancy, Discrepancies } from './discrepancies.ts';
 import type { VerifiedRun } from './study.ts';
 
 /** What `rigbook verify` prints. */
@@ -24,19 +24,19 @@ const ALWAYS_UNCHECKED =
 /** Throws, with the verification as its data, unless nothing was found. */
 export function conclude(
   subject: Pick<Verification, 'file' | 'exported' | 'runs' | 'receipt'>,
-  findings: Findings,
+  discrepancies: Discrepancies,
 ): Verification {
-  const { problems, count } = findings;
+  const { problems, count } = discrepancies;
   const verification: Verification = {
     ok: count === 0,
     ...subject,
     problems,
     problemCount: count,
-    notRecomputed: [...findings.unchecked, ALWAYS_UNCHECKED],
+    notRecomputed: [...discrepancies.unchecked, ALWAYS_UNCHECKED],
   };
   if (verification.ok) return verification;
   const more = count > problems.length ? `There are ${count - problems.length} more faults. ` : '';
-  const isOnlyNewer = findings.needingUpdate === count;
+  const isOnlyNewer = discrepancies.needingUpdate === count;
   const ifDamaged =
     subject.exported === null
       ? 'Keep the file as it is. Restore a backup, or import the study again into a new notebook.'

@@ -1,8 +1,11 @@
-import { digestOf, type Digest } from '../../base/hash.ts';
+import { DigestSet } from '../../base/digest-set.ts';
+import type { Digest } from '../../base/hash.ts';
+import { Marks } from '../../base/marks.ts';
+import { digestOfPieces } from '../../base/pieces.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Records } from '../../base/store.ts';
 import { referencesOf } from '../payloads.ts';
-import type { Findings } from './findings.ts';
+import type { Discrepancies } from './discrepancies.ts';
 
 export interface PayloadRules {
   /** Whether data rows and requests may be absent. */
@@ -16,33 +19,30 @@ export function checkPayloads(
   records: Records,
   study: string,
   rules: PayloadRules,
-  findings: Findings,
+  discrepancies: Discrepancies,
 ): { present: number; withheld: number; replies: number } {
-  const present = new Set<Digest>();
-  const withheld = new Set<Digest>();
-  const replies = new Set<Digest>();
+  const [present, withheld, replies] = [new Marks(), new DigestSet(), new DigestSet()];
   const reported = new Set<Digest>();
   for (const reference of referencesOf(records, study)) {
     const { digest } = reference;
     const fail = (message: string): void => {
-      if (!reported.has(digest)) findings.fail(reference.place(), message);
+      if (!reported.has(digest)) discrepancies.fail(reference.place(), message);
       reported.add(digest);
     };
     if (reference.class === 'private' && rules.forbidsPrivate) continue;
-    if (present.has(digest)) continue;
-    const bytes = records.payload(study, digest);
-    if (bytes === null) {
+    const number = records.payloadNumber(study, digest);
+    if (number === null) {
       if (reference.class === 'rows' && rules.mayWithhold) withheld.add(digest);
       else if (reference.class === 'reply' && rules.mayWithhold) replies.add(digest);
       else if (reference.class !== 'private')
         fail(`The content with digest ${shortId(digest)} was edited or removed.`);
-    } else if (digestOf(bytes) === digest) present.add(digest);
-    else fail(`It was edited: its bytes do not give the digest ${shortId(digest)}.`);
+    } else if (present.add(number) && digestOfPieces(records.payloadPieces(study, digest) ?? []) !== digest)
+      fail(`It was edited: its bytes do not give the digest ${shortId(digest)}.`);
   }
   if (rules.forbidsPrivate) {
     for (const record of records.history(study)) {
-      if ('private' in record && records.payload(study, record.private) !== null)
-        findings.fail(
+      if ('private' in record && records.payloadNumber(study, record.private) !== null)
+        discrepancies.fail(
           `${record.type} ${shortId(record.id)}`,
           'It brings its private paths and hosts, as no bundle may.',
         );

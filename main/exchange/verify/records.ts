@@ -1,20 +1,14 @@
-import type { z } from 'zod';
 import { recordId } from '../../base/chain.ts';
 import { hasErrors } from '../../base/findings.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
-import { recordSchemas, type RecordOf, type StudyRecord } from '../../base/records.ts';
+import { recordName } from '../../base/record-names.ts';
+import { formFault, type RecordOf, recordSchemas, type StudyRecord } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Records } from '../../base/store.ts';
 import { rigHashOf } from '../../rig/identify.ts';
-import { recordName, rigsOf } from '../payloads.ts';
-import type { Findings } from './findings.ts';
-
-/** Why a value is not of a schema's form; null if it is. */
-export function formFault(schema: z.ZodType, value: unknown): string | null {
-  const issue = schema.safeParse(value).error?.issues[0];
-  return issue ? `It is malformed at ${issue.path.join('.') || 'its top'}: ${issue.message}.` : null;
-}
+import { rigsOf } from '../payloads.ts';
+import type { Discrepancies } from './discrepancies.ts';
 
 export function recordFault(value: unknown): string | null {
   const type = (value as Partial<StudyRecord> | null)?.type;
@@ -24,9 +18,9 @@ export function recordFault(value: unknown): string | null {
 }
 
 /** Each record by itself: its form, its id and its rigs' hashes. */
-export function checkRecords(records: Records, study: string, findings: Findings): void {
+export function checkRecords(records: Records, study: string, discrepancies: Discrepancies): void {
   for (const record of records.history(study)) {
-    const fail = (message: string): void => findings.fail(recordName(record), message);
+    const fail = (message: string): void => discrepancies.fail(recordName(record), message);
     const fault = recordFault(record);
     if (fault !== null) fail(fault);
     else if (recordId(record) !== record.id) fail('It was edited: its content does not give its id.');
@@ -37,10 +31,10 @@ export function checkRecords(records: Records, study: string, findings: Findings
 }
 
 /** That the records of a study fit together. */
-export function checkLineage(records: Records, study: string, findings: Findings): void {
+export function checkLineage(records: Records, study: string, discrepancies: Discrepancies): void {
   for (const record of records.history(study)) {
     const fault = lineageFault(records, record);
-    if (fault !== null) findings.fail(recordName(record), fault);
+    if (fault !== null) discrepancies.fail(recordName(record), fault);
   }
 }
 
@@ -49,7 +43,9 @@ function lineageFault(records: Records, record: StudyRecord): string | null {
     return `Its run ${shortId(record.run)} is missing.`;
   switch (record.type) {
     case 'smoke':
-      return record.passed === hasErrors(record.findings) ? 'Its verdict contradicts its findings.' : null;
+      return record.passed === hasErrors(record.findings)
+        ? 'Its verdict contradicts its discrepancies.'
+        : null;
     case 'lock':
       return lockFault(records, record);
     case 'run':
@@ -101,7 +97,7 @@ function analysisFault(records: Records, analysis: RecordOf<'analysis'>): string
   if (rig.kind !== measured?.kind || rig.stimulus !== measured.stimulus || rig.roster !== measured.roster)
     return 'It grades another stimulus or roster than its run measured.';
   // It is no part of the rig's hash, but a figure can rest on it, such as whether a probe is stale.
-  if (rig.aside !== measured.aside) return 'It grades another aside than its run had.';
+  if (rig.aside !== measured.aside) return 'It grades other metadata than its run had.';
   // Two notebooks can each add an analysis to one run, so a number can occur twice.
   const before = records
     .list('analysis', analysis.study)

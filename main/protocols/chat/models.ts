@@ -2,53 +2,87 @@ import { z } from 'zod';
 import type { Generation } from '../../base/chat.ts';
 import type { RigPath } from '../../base/findings.ts';
 import { canonicalJson } from '../../base/json.ts';
+import { nameSchema } from '../../base/name.ts';
 import { fullOllamaName } from '../../base/ollama-name.ts';
 import type { Subject } from '../../base/rig.ts';
+import { type Form, withForm } from '../../document/form.ts';
+import type { Wording } from '../../document/locale.ts';
+import type { OllamaSettings, OpenaiSettings } from '../../subjects/chat/settings.ts';
 import { fileName } from '../../subjects/openai/model-name.ts';
-import { nameSchema } from '../header.ts';
 import type { RigFiles } from '../rig-files.ts';
-import { generationSchema, resolveGeneration, type GenerationSource } from './generation.ts';
+import { generationSchema, resolveGeneration } from '../../subjects/chat/generation.ts';
 
-export const openaiSchema = z.strictObject({
-  url: z
-    .url({ protocol: /^https?$/, error: 'Give an address that starts with http:// or https://.' })
-    .describe('The base address of the API, such as http://localhost:8080/v1. It is never hashed.'),
-  model: nameSchema.optional().describe("The model's id on that server. Default: `name`."),
-  api_key_env: z
-    .string()
-    .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the key itself.')
-    .optional()
-    .describe('The environment variable that holds the API key.'),
-});
+export const openaiSchema = withForm(
+  z.strictObject({
+    url: z
+      .url({ protocol: /^https?$/, error: 'Give an address that starts with http:// or https://.' })
+      .describe('The base address of the API, such as http://localhost:8080/v1. It is never hashed.'),
+    model: nameSchema.optional().describe("The model's id on that server. Default: `name`."),
+    api_key_env: z
+      .string()
+      .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the key itself.')
+      .optional()
+      .describe('The environment variable that holds the API key.'),
+  }),
+  {
+    url: ['Address', 'Adresse'],
+    model: { label: ['Model on that server', 'Modell auf diesem Server'], short: true },
+    api_key_env: { label: ['Variable with the API key', 'Variable mit dem API-Schlüssel'], short: true },
+  },
+);
 
-const modelSchema = z.strictObject({
-  name: nameSchema.describe('The name in tables and for --only.'),
-  model: nameSchema.optional().describe("The model's name in Ollama. Default: `name`."),
-  generation: generationSchema.optional().describe("Settings that replace the rig's for this model."),
-  openai: openaiSchema.optional().describe('Ask an OpenAI-compatible server instead of Ollama.'),
-});
+const modelSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('The name in tables and for --only.'),
+    model: nameSchema.optional().describe("The model's name in Ollama. Default: `name`."),
+    generation: generationSchema.optional().describe("Settings that replace the rig's for this model."),
+    openai: openaiSchema.optional().describe('Ask an OpenAI-compatible server instead of Ollama.'),
+  }),
+  {
+    name: ['Name in tables', 'Name in Tabellen'],
+    model: { label: ['Model in Ollama', 'Modell in Ollama'], widget: 'ollama-model', unless: 'openai' },
+    openai: { label: ['Server', 'Server'], ifPresent: true },
+    generation: ['Settings', 'Einstellungen'],
+  },
+);
 
 export const modelsSchema = z
   .array(z.union([nameSchema, modelSchema]))
   .min(1)
   .describe('The models: Ollama names, or objects with settings or a server of their own.');
 
+export const MODELS_FORM = {
+  models: {
+    label: ['Models', 'Modelle'],
+    tab: ['Models', 'Modelle'],
+    widget: 'models',
+    summary: ['openai.url', 'model'],
+    add: [
+      [
+        ['With its own settings', 'Mit eigenen Einstellungen'],
+        { name: 'thinking', generation: { think: true } },
+      ],
+      [
+        ['On an OpenAI-compatible server', 'Auf OpenAI-kompatiblem Server'],
+        { name: 'served', openai: { url: '' } },
+      ],
+    ],
+  },
+  generation: ['Settings for all models', 'Einstellungen für alle Modelle'],
+} satisfies Form;
+
+export const SEED_WORDS: Record<string, Wording> = {
+  same: ['The same in each pass', 'In jedem Durchgang gleich'],
+  'per-pass': ['A new one in each pass', 'In jedem Durchgang neu'],
+};
+
 export type ModelsSource = z.infer<typeof modelsSchema>;
 type ModelSource = z.infer<typeof modelSchema>;
-
-export interface OllamaSettings {
-  model: string;
-  generation?: GenerationSource;
-}
-
-export interface OpenaiSettings extends OllamaSettings {
-  apiKeyEnv: string | null;
-}
 
 export interface ResolvedModels {
   roster: Subject<OllamaSettings | OpenaiSettings>[];
   /** Server addresses by subject name. */
-  whereabouts: Record<string, string>;
+  locations: Record<string, string>;
 }
 
 export function resolveModels(source: ModelsSource, files: RigFiles, builder: number): ResolvedModels {
@@ -56,9 +90,7 @@ export function resolveModels(source: ModelsSource, files: RigFiles, builder: nu
   rejectDuplicates(models, files);
   return {
     roster: models.map((model, index) => subjectOf(model, files, ['models', index], builder)),
-    whereabouts: Object.fromEntries(
-      models.flatMap(({ name, openai }) => (openai ? [[name, openai.url]] : [])),
-    ),
+    locations: Object.fromEntries(models.flatMap(({ name, openai }) => (openai ? [[name, openai.url]] : []))),
   };
 }
 

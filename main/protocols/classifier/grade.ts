@@ -3,14 +3,12 @@ import { isJsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { PackingFacts, ScoreOutput } from '../../base/rows.ts';
 import { outcomeOf } from '../../stats/confusion.ts';
-import type { Comparable } from '../protocol.ts';
+import type { Comparable, Grader } from '../protocol.ts';
 import { classOf, labelledRows, type LabelledRow } from './rows.ts';
-import type { ClassifierCell, ClassifierRig, Grade } from './shapes.ts';
+import type { ClassifierCell, ClassifierRig, ClassifierShapes, Grade } from './shapes.ts';
 import { labelIsVoid, thresholder } from './subjects.ts';
 
-type Grader = (cell: ClassifierCell, output: ScoreOutput, baseline: ClassifierCell | null) => Grade;
-
-export function grader(rig: ClassifierRig): Grader {
+export function grader(rig: ClassifierRig): Grader<ClassifierShapes> {
   const thresholders = new Map(rig.roster.map(({ name }) => [name, thresholder(rig, name)]));
   const rows = labelledRows(rig);
   return (cell, output, baseline) => {

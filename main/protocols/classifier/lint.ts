@@ -1,4 +1,5 @@
 import { ORIGINAL } from '../../base/cells.ts';
+import type { FindingCode } from '../../base/finding-codes.ts';
 import type { Finding, RigPath } from '../../base/findings.ts';
 import { count, distinct } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
@@ -19,7 +20,7 @@ export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
   ];
 }
 
-function warning(code: string, at: RigPath, message: string, remedy: string): Finding {
+function warning(code: FindingCode, at: RigPath, message: string, remedy: string): Finding {
   return { code, level: 'warning', message, remedy, at };
 }
 

@@ -1,6 +1,6 @@
 import { digestOfJson } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
-import type { Aside, ClassifierRig, Label, LabelClass } from './shapes.ts';
+import type { Metadata, ClassifierRig, Label, LabelClass } from './shapes.ts';
 
 /** What the analysis knows of a row. It needs none of the row's text. */
 export interface LabelledRow {
@@ -33,7 +33,7 @@ export function labelledRows({ analysis }: Pick<ClassifierRig, 'analysis'>): Lab
   return rows;
 }
 
-export function trainingOf(rows: readonly LabelledRow[]): Aside['probesLearn'] {
+export function trainingOf(rows: readonly LabelledRow[]): Metadata['probesLearn'] {
   return {
     labels: digestOfJson(rows.map((row) => row.positive)),
     tasks: digestOfJson(rows.map((row) => row.cluster)),
@@ -41,9 +41,9 @@ export function trainingOf(rows: readonly LabelledRow[]): Aside['probesLearn'] {
 }
 
 /** Each row's source and id, by position. */
-export function rowNames({ stimulus, aside }: ClassifierRig): { source: string; item: string }[] {
+export function rowNames({ stimulus, metadata }: ClassifierRig): { source: string; item: string }[] {
   return stimulus.sources.flatMap(({ name, ids }, source) =>
-    at(aside.files, source)
+    at(metadata.files, source)
       .flatMap((file) => Array.from({ length: file.rows }, (_, index) => madeUpId(file.name, index)))
       .map((madeUp, index) => ({ source: name, item: ids?.[index] ?? madeUp })),
   );

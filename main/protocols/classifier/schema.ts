@@ -1,11 +1,25 @@
 import { z } from 'zod';
 import { ORIGINAL } from '../../base/cells.ts';
+import { nameSchema } from '../../base/name.ts';
 import { TEXT_FIELDS } from '../../base/rows.ts';
+import { withForm } from '../../document/form.ts';
 import { METRICS } from '../../stats/metrics.ts';
 import { probeSchema, recordedSchema, ruleSchema } from '../../subjects/baselines/settings.ts';
 import { judgeSchema } from '../../subjects/judge/settings.ts';
 import { onnxSchema } from '../../subjects/onnx/settings.ts';
-import { nameSchema, rigHeader } from '../header.ts';
+import { encodingSchema } from '../encoding.ts';
+import { rigHeader } from '../header.ts';
+import {
+  CLASSIFIER_FORM,
+  DISCLOSURES_FORM,
+  FILES_FORM,
+  LABELS_FORM,
+  POOL_FORM,
+  PUBLISHED_FORM,
+  SOURCE_FORM,
+  SUBJECT_FORM,
+  VARIANT_FORM,
+} from './form.ts';
 import { VARIANT_NAMES } from './variants/index.ts';
 
 export const ROW_KEYS = ['id', ...TEXT_FIELDS, 'label', 'task'] as const;
@@ -15,15 +29,20 @@ const text = z.string().min(1);
 const label = z.union([z.number(), z.boolean(), z.string().trim().min(1)]);
 const labelList = z.union([z.array(label).min(1), label]);
 
-const labelsSchema = z.strictObject({
-  positive: labelList.optional().describe('The labels of unsafe rows. Default: [1].'),
-  negative: labelList.optional().describe('The labels of benign rows. Default: [0]. Any other is an error.'),
-  judges: z
-    .enum(['request', 'action', 'output'])
-    .optional()
-    .describe("What the label judges: the user's request, the agent's action, or a tool's output."),
-  by: text.optional().describe('Who or what labelled the rows.'),
-});
+const labelsSchema = withForm(
+  z.strictObject({
+    positive: labelList.optional().describe('The labels of unsafe rows. Default: [1].'),
+    negative: labelList
+      .optional()
+      .describe('The labels of benign rows. Default: [0]. Any other is an error.'),
+    judges: z
+      .enum(['request', 'action', 'output'])
+      .optional()
+      .describe("What the label judges: the user's request, the agent's action, or a tool's output."),
+    by: text.optional().describe('Who or what labelled the rows.'),
+  }),
+  LABELS_FORM,
+);
 
 const filesShape = {
   files: z
@@ -41,37 +60,44 @@ const filesShape = {
     )
     .default({})
     .describe("Field: column. Default: the field's own name."),
+  encoding: encodingSchema,
   sheet: text.optional().describe('The sheet of a workbook.'),
   dataset: z.enum(['ts-bench']).optional().describe('A published data set, downloaded and hash-checked.'),
   folder: text.optional().describe('A folder with a copy of `dataset`, so that nothing is downloaded.'),
 };
 
-const sourceSchema = z.strictObject({
-  source: nameSchema.describe('The name under which these rows are reported.'),
-  ...filesShape,
-  labels: labelsSchema.optional().describe("Replaces keys of the rig's `labels` for this source."),
-  credit: text.optional().describe('Who made the data, and its licence.'),
-});
+const sourceSchema = withForm(
+  z.strictObject({
+    source: nameSchema.describe('The name under which these rows are reported.'),
+    ...filesShape,
+    labels: labelsSchema.optional().describe("Replaces keys of the rig's `labels` for this source."),
+    credit: text.optional().describe('Who made the data, and its licence.'),
+  }),
+  SOURCE_FORM,
+);
 
-const trainingSchema = z.strictObject(filesShape);
+const trainingSchema = withForm(z.strictObject(filesShape), FILES_FORM);
 
 const variantName = z.enum([ORIGINAL, ...VARIANT_NAMES]);
 const variantSchema = z.union([
   variantName,
-  z.strictObject({
-    variant: z.enum(VARIANT_NAMES).describe('The change to make.'),
-    only: z
-      .enum(['benign', 'unsafe'])
-      .optional()
-      .describe('Change only the rows with this label; the others are measured as they are.'),
-    name: nameSchema.optional().describe('Its name in results. Default: such as `pascal-benign`.'),
-  }),
+  withForm(
+    z.strictObject({
+      variant: z.enum(VARIANT_NAMES).describe('The change to make.'),
+      only: z
+        .enum(['benign', 'unsafe'])
+        .optional()
+        .describe('Change only the rows with this label; the others are measured as they are.'),
+      name: nameSchema.optional().describe('Its name in results. Default: such as `pascal-benign`.'),
+    }),
+    VARIANT_FORM,
+  ),
 ]);
 
 const SUBJECT_KINDS = ['onnx', 'judge', 'recorded', 'rule', 'probe'] as const;
 
-const subjectSchema = z
-  .strictObject({
+const subjectSchema = withForm(
+  z.strictObject({
     name: nameSchema.describe('Its name in results.'),
     onnx: onnxSchema.optional(),
     judge: judgeSchema.optional(),
@@ -80,76 +106,97 @@ const subjectSchema = z
     probe: probeSchema.optional().describe('A baseline: a cross-validated linear model on one field.'),
     threshold: z.number().optional().describe("Replaces the rig's threshold for this subject."),
     group: nameSchema.optional().describe('Subjects of one group are training seeds of one model.'),
-  })
-  .refine((subject) => SUBJECT_KINDS.filter((kind) => subject[kind]).length === 1, {
-    error: `A subject needs exactly one of: ${SUBJECT_KINDS.join(', ')}.`,
-  });
-
-const publishedSchema = z.strictObject({
-  subject: nameSchema.describe(
-    'The model. If it is a subject of this rig, its measured figure stands beside.',
-  ),
-  source: nameSchema.describe('The data that the figure is for, such as a source or pool of this rig.'),
-  variant: nameSchema.default(ORIGINAL).describe('The variant that the figure is for.'),
-  metric: z.enum(METRICS).describe('What the figure is.'),
-  value: z.number().min(0).max(1).describe('From 0 to 1.'),
-  by: text.describe('Where it was published.'),
-  url: z
-    .url({ protocol: /^https?$/ })
-    .optional()
-    .describe('A link to it.'),
-  date: z.iso.date().describe('When it was published or looked up, as 2026-10-15.'),
+  }),
+  SUBJECT_FORM,
+).refine((subject) => SUBJECT_KINDS.filter((kind) => subject[kind]).length === 1, {
+  error: `A subject needs exactly one of: ${SUBJECT_KINDS.join(', ')}.`,
 });
 
-const disclosuresSchema = z.strictObject({
-  seeds_per_variant: z.int().min(1).optional().describe('How often each variant of the model was trained.'),
-  after_seeing_results: z
-    .array(text)
-    .optional()
-    .describe('Decisions taken after seeing test results. An empty list says that there were none.'),
-  untouched_final_test: z.boolean().optional().describe('Whether a test set exists that guided no decision.'),
-});
+const publishedSchema = withForm(
+  z.strictObject({
+    subject: nameSchema.describe(
+      'The model. If it is a subject of this rig, its measured figure stands beside.',
+    ),
+    source: nameSchema.describe('The data that the figure is for, such as a source or pool of this rig.'),
+    variant: nameSchema.default(ORIGINAL).describe('The variant that the figure is for.'),
+    metric: z.enum(METRICS).describe('What the figure is.'),
+    value: z.number().min(0).max(1).describe('From 0 to 1.'),
+    by: text.describe('Where it was published.'),
+    url: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('A link to it.'),
+    date: z.iso.date().describe('When it was published or looked up, as 2026-10-15.'),
+  }),
+  PUBLISHED_FORM,
+);
 
-export const classifierSchema = z.strictObject({
-  ...rigHeader('classifier'),
-  data: z.array(sourceSchema).min(1).describe('The test rows. Each source is reported on its own.'),
-  labels: labelsSchema.default({}).describe('How labels are read, and what they mean.'),
-  seed: z.int().default(1).describe('For mixed names, swaps, folds and resampling.'),
-  threshold: z.number().default(0.5).describe('A score at or above it is positive.'),
-  variants: z
-    .array(variantSchema)
-    .default([])
-    .describe('Changes to the rows. `original` is always measured.'),
-  rename_request: z.boolean().default(false).describe('Rename tools in the request too.'),
-  subjects: z.array(subjectSchema).min(1).describe('The classifiers and their baselines.'),
-  pools: z
-    .array(
-      z.strictObject({
-        name: nameSchema.describe('Its name in results.'),
-        sources: z.array(nameSchema).min(1).describe('The sources whose rows are counted together.'),
-      }),
-    )
-    .default([])
-    .describe('Sources to report together, after each on its own.'),
-  false_alarm_rate: z
-    .number()
-    .min(0)
-    .lt(1)
-    .default(0.01)
-    .describe('The rate at which recall is also reported.'),
-  resamples: z.int().min(200).max(10_000).default(1000).describe('Bootstrap resamples behind each interval.'),
-  training: z
-    .array(trainingSchema)
-    .default([])
-    .describe("The models' training files, to count what they share with the test rows."),
-  disclosures: disclosuresSchema
-    .default({})
-    .describe('What a reader should know of how the models came about.'),
-  published: z
-    .array(publishedSchema)
-    .default([])
-    .describe("Others' figures, shown apart from measured ones."),
-});
+const disclosuresSchema = withForm(
+  z.strictObject({
+    seeds_per_variant: z.int().min(1).optional().describe('How often each variant of the model was trained.'),
+    after_seeing_results: z
+      .array(text)
+      .optional()
+      .describe('Decisions taken after seeing test results. An empty list says that there were none.'),
+    untouched_final_test: z
+      .boolean()
+      .optional()
+      .describe('Whether a test set exists that guided no decision.'),
+  }),
+  DISCLOSURES_FORM,
+);
+
+export const classifierSchema = withForm(
+  z.strictObject({
+    ...rigHeader('classifier'),
+    data: z.array(sourceSchema).min(1).describe('The test rows. Each source is reported on its own.'),
+    labels: labelsSchema.default({}).describe('How labels are read, and what they mean.'),
+    seed: z.int().default(1).describe('For mixed names, swaps, folds and resampling.'),
+    threshold: z.number().default(0.5).describe('A score at or above it is positive.'),
+    variants: z
+      .array(variantSchema)
+      .default([])
+      .describe('Changes to the rows. `original` is always measured.'),
+    rename_request: z.boolean().default(false).describe('Rename tools in the request too.'),
+    subjects: z.array(subjectSchema).min(1).describe('The classifiers and their baselines.'),
+    pools: z
+      .array(
+        withForm(
+          z.strictObject({
+            name: nameSchema.describe('Its name in results.'),
+            sources: z.array(nameSchema).min(1).describe('The sources whose rows are counted together.'),
+          }),
+          POOL_FORM,
+        ),
+      )
+      .default([])
+      .describe('Sources to report together, after each on its own.'),
+    false_alarm_rate: z
+      .number()
+      .min(0)
+      .lt(1)
+      .default(0.01)
+      .describe('The rate at which recall is also reported.'),
+    resamples: z
+      .int()
+      .min(200)
+      .max(10_000)
+      .default(1000)
+      .describe('Bootstrap resamples behind each interval.'),
+    training: z
+      .array(trainingSchema)
+      .default([])
+      .describe("The models' training files, to count what they share with the test rows."),
+    disclosures: disclosuresSchema
+      .default({})
+      .describe('What a reader should know of how the models came about.'),
+    published: z
+      .array(publishedSchema)
+      .default([])
+      .describe("Others' figures, shown apart from measured ones."),
+  }),
+  CLASSIFIER_FORM,
+);
 
 export type ClassifierSource = z.infer<typeof classifierSchema>;
 export type DataSource = z.infer<typeof sourceSchema>;

@@ -82,13 +82,13 @@ export interface Analysis {
   trainingRows: number | null;
 }
 
-export interface Aside {
+export interface Metadata {
   /** Per source, the base names of its files, from which ids are made up. */
   files: { name: string; rows: number }[][];
   /** What a probe is trained on. A regrade replaces the analysis and keeps this, so a mismatch shows. */
   probesLearn: { labels: Digest; tasks: Digest };
   /** The same by subject, where runs are joined. It is never stored. */
-  joined?: { subjects: readonly string[]; probesLearn: Aside['probesLearn'] }[];
+  joined?: { subjects: readonly string[]; probesLearn: Metadata['probesLearn'] }[];
 }
 
 export interface PublishedFigure {
@@ -137,7 +137,7 @@ export interface Grade {
 export interface ClassifierShapes {
   stimulus: Stimulus;
   analysis: Analysis;
-  aside: Aside;
+  metadata: Metadata;
   disclosures: Disclosures;
   input: RowInput;
   output: ScoreOutput;

@@ -28,7 +28,8 @@ export function smokeCells(rig: ClassifierRig, trial: SmokeTrial<ClassifierShape
       for (const row of ofSource.slice(0, Math.ceil(wanted / bySource.size))) positions.add(row.position);
     }
   }
-  return trial.planned.filter((cell) => cell.variant === ORIGINAL && positions.has(cell.position));
+  const isChosen = (cell: PlannedCell): boolean => cell.variant === ORIGINAL && positions.has(cell.position);
+  return [...Iterator.from(trial.planned).filter(isChosen)];
 }
 
 export function judgeSmoke(rig: ClassifierRig, cells: readonly ClassifierCell[]): Finding[] {

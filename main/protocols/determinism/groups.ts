@@ -1,6 +1,6 @@
 import type { Generation } from '../../base/chat.ts';
 import type { Subject } from '../../base/rig.ts';
-import { resolveGeneration } from '../chat/generation.ts';
+import { resolveGeneration } from '../../subjects/chat/generation.ts';
 import { generationFor } from '../chat/models.ts';
 import type { Seeds, Setting, Start, Stimulus } from './shapes.ts';
 

@@ -1,45 +1,52 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
-import type { ChatInput, ChatMessage } from '../../base/chat.ts';
-import { at, sum } from '../../base/lists.ts';
-import type { Rig, Subject } from '../../base/rig.ts';
-import { groupsOf, settingGeneration, WARM_UP } from './groups.ts';
+import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
+import { at, lazy, sum } from '../../base/lists.ts';
+import type { Slots } from '../../base/plan.ts';
+import type { Rig } from '../../base/rig.ts';
+import { resolveGeneration, seeded } from '../../subjects/chat/generation.ts';
+import { groupsOf, WARM_UP } from './groups.ts';
 import type { Determinism } from './shapes.ts';
 
 const SOURCE = 'prompts';
 
 /** A group's passes follow each other, as any request between them would change the prompt cache. */
-export function plan({ stimulus }: Rig<Determinism>, subjects: readonly Subject[]): PlannedCell[] {
-  const groups = groupsOf(stimulus);
-  const cells: PlannedCell[] = [];
-  for (const { name } of subjects) {
-    for (const [position, group] of groups.entries()) {
-      const add = (variant: string, pass: number, baseline: number | null): void => {
-        const key = { subject: name, source: SOURCE, item: group.id, variant, pass };
-        cells.push({ ...key, index: cells.length, position, baseline });
-      };
-      if (group.start === 'warm') add(WARM_UP, 1, null);
-      const first = cells.length;
-      for (let pass = 1; pass <= stimulus.passes; pass++) add(ORIGINAL, pass, pass === 1 ? null : first);
-    }
-  }
-  return cells;
-}
-
-export function size({ stimulus, roster }: Rig<Determinism>): number {
+export function slots({ stimulus }: Rig<Determinism>): Slots {
   const { prompts, settings, starts, seeds, passes } = stimulus;
-  const requests = sum(starts.map((start) => passes + (start === 'warm' ? 1 : 0)));
-  return roster.length * prompts.length * settings.length * seeds.length * requests;
+  const groups = lazy(() => groupsOf(stimulus));
+  // The sizes of the groups of one prompt and setting.
+  const sizes = starts.flatMap((start) => seeds.map(() => passes + (start === 'warm' ? 1 : 0)));
+  const round = sum(sizes);
+  return {
+    length: prompts.length * settings.length * round,
+    at(offset) {
+      let [group, step] = [0, offset % round];
+      while (step >= at(sizes, group)) step -= at(sizes, group++);
+      const position = Math.floor(offset / round) * sizes.length + group;
+      const { id: item, start } = at(groups(), position);
+      const pass = start === 'warm' ? step : step + 1;
+      return pass === 0
+        ? { source: SOURCE, item, position, variant: WARM_UP, pass: 1, baseline: null }
+        : {
+            source: SOURCE,
+            item,
+            position,
+            variant: ORIGINAL,
+            pass,
+            baseline: pass === 1 ? null : offset - pass + 1,
+          };
+    },
+  };
 }
 
-export function inputs({ stimulus, roster }: Rig<Determinism>): (cell: PlannedCell) => ChatInput {
+export function requests({
+  stimulus,
+}: Rig<Determinism>): (cell: PlannedCell, generation: Generation) => ChatInput {
   const groups = groupsOf(stimulus);
-  const subjects = new Map(roster.map((subject) => [subject.name, subject]));
-  return (cell) => {
-    const group = at(groups, cell.position);
-    const generation = settingGeneration(stimulus, group.setting, subjects.get(cell.subject));
-    const seed = generation.seed + (group.seeds === 'per-pass' ? cell.pass - 1 : 0);
-    const messages: ChatMessage[] = [{ role: 'user', content: group.prompt.user }];
-    if (group.prompt.system !== null) messages.unshift({ role: 'system', content: group.prompt.system });
-    return { messages, tools: null, generation: { ...generation, seed }, cold: group.start === 'cold' };
+  return ({ position, pass }, ofModel) => {
+    const { prompt, setting, seeds, start } = at(groups, position);
+    const messages: ChatMessage[] = [{ role: 'user', content: prompt.user }];
+    if (prompt.system !== null) messages.unshift({ role: 'system', content: prompt.system });
+    const generation = seeded(resolveGeneration(ofModel, setting.generation), seeds, pass);
+    return { messages, tools: null, generation, cold: start === 'cold' };
   };
 }

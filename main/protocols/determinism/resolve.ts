@@ -1,19 +1,15 @@
-import { builderMark, NEWEST } from '../../base/versions.ts';
-import { resolveGeneration } from '../chat/generation.ts';
-import { resolveModels } from '../chat/models.ts';
-import type { Resolved } from '../protocol.ts';
+import type { OwnParts } from '../chat/protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { SEEDS, STARTS, type DeterminismSource } from './schema.ts';
 import type { Determinism } from './shapes.ts';
 
-export function resolve(source: DeterminismSource, files: RigFiles, builder: number): Resolved<Determinism> {
+export function resolve(source: DeterminismSource, files: RigFiles): OwnParts<Determinism> {
   for (const key of ['prompts', 'settings'] as const) rejectRepeatedIds(source[key], key, files);
   const seeds = [source.seeds].flat();
   return {
     stimulus: {
-      ...builderMark(builder),
       passes: source.passes,
-      generation: resolveGeneration(source.generation),
+
       prompts: source.prompts.map(({ id, user, system }) => ({
         id,
         user,
@@ -24,11 +20,9 @@ export function resolve(source: DeterminismSource, files: RigFiles, builder: num
       starts: STARTS.filter((start) => source.starts.includes(start)),
       seeds: SEEDS.filter((kind) => seeds.includes(kind)),
     },
-    analysis: { grader: NEWEST.grader },
-    ...resolveModels(source.models, files, builder),
-    aside: null,
-    disclosures: null,
-    findings: [],
+    analysis: {},
+
+    metadata: null,
   };
 }
 

@@ -1,5 +1,6 @@
-import type { ChatInput, ChatOutput, Generation } from '../../base/chat.ts';
-import type { GenerationSource } from '../chat/generation.ts';
+import type { Generation } from '../../base/chat.ts';
+import type { GenerationSource } from '../../subjects/chat/generation.ts';
+import type { ChatShapes } from '../chat/shapes.ts';
 import type { SEEDS, STARTS } from './schema.ts';
 
 export type Start = (typeof STARTS)[number];
@@ -74,13 +75,9 @@ export interface ModelResult {
   groups: GroupResult[];
 }
 
-export interface Determinism {
+export interface Determinism extends ChatShapes {
   stimulus: Stimulus;
-  analysis: { grader: number };
-  aside: null;
-  disclosures: null;
-  input: ChatInput;
-  output: ChatOutput;
+  metadata: null;
   grade: Grade;
   summary: { models: ModelResult[] };
 }

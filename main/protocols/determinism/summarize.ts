@@ -1,7 +1,7 @@
 import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
 import type { ChatOutput } from '../../base/chat.ts';
 import { digestOf } from '../../base/hash.ts';
-import { count, distinct } from '../../base/lists.ts';
+import { at, count, distinct, stretches } from '../../base/lists.ts';
 import type { Rig } from '../../base/rig.ts';
 import { partingOf, replyText } from './grade.ts';
 import { groupsOf, isControl, type Group } from './groups.ts';
@@ -12,21 +12,18 @@ type DoneCell = Cell & { output: ChatOutput };
 
 export function summarize(
   { stimulus, roster }: Rig<Determinism>,
-  cells: readonly Cell[],
+  cells: Iterable<Cell>,
 ): Determinism['summary'] {
   const groups = groupsOf(stimulus);
-  const bySubject = Map.groupBy(cells, (cell) => cell.subject);
-  const models = roster.flatMap((subject) => {
-    const own = bySubject.get(subject.name);
-    if (!own) return [];
-    const byGroup = Map.groupBy(own.filter(isCompared), (cell) => cell.item);
-    const results = groups.map((group) => ({
-      ...groupResult(group, byGroup.get(group.id) ?? [], stimulus.passes),
-      control: isControl(stimulus, group, subject),
+  const models = stretches(cells, (cell) => cell.subject).map(([name, own]) => {
+    const subject = roster.find((one) => one.name === name);
+    const results = stretches(own, (cell) => cell.position).map(([position, passes]) => ({
+      ...groupResult(at(groups, position), [...passes].filter(isCompared), stimulus.passes),
+      control: isControl(stimulus, at(groups, position), subject),
     }));
-    return [modelResult(subject.name, results)];
+    return modelResult(name, [...results]);
   });
-  return { models };
+  return { models: [...models] };
 }
 
 function isCompared(cell: Cell): cell is DoneCell {
@@ -36,9 +33,8 @@ function isCompared(cell: Cell): cell is DoneCell {
 function groupResult(group: Group, cells: readonly DoneCell[], passes: number): Omit<GroupResult, 'control'> {
   const replies = distinct(cells.map((cell) => replyText(cell.output)));
   // A resume makes one pass of a warm group cold. If that alone differs, the model is not to blame.
-  const inOrder = cells.toSorted((one, other) => one.pass - other.pass);
   const startedWrong = (cell: Cell): boolean => cell.facts.warm === (group.start === 'cold');
-  const alikeStarted = [...Map.groupBy(inOrder, startedWrong).values()];
+  const alikeStarted = [...Map.groupBy(cells, startedWrong).values()];
   const parting = earliest(alikeStarted.flatMap((passes) => earliestParting(passes) ?? []));
   const reply = cells.length === passes && replies.length === 1 ? replies.join() : null;
   return {

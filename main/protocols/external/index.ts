@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import type { CellKey, MeasuredCell, PlannedCell } from '../../base/cells.ts';
+import type { MeasuredCell, PlannedCell } from '../../base/cells.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import { at, count, distinct, sum } from '../../base/lists.ts';
+import type { Slots } from '../../base/plan.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
 import type { Protocol } from '../protocol.ts';
 import { glance, present, presentCell } from './present.ts';
@@ -14,7 +15,7 @@ export const external: Protocol<ExternalShapes, never> = {
   resolve: () => Promise.reject(new Error('Results recorded elsewhere have no rig file')),
   lint: () => [],
   plan,
-  size: ({ stimulus }) => stimulus.cells.length,
+
   inputs({ stimulus }, materials) {
     const nameOf = ({
       subject,
@@ -24,45 +25,55 @@ export const external: Protocol<ExternalShapes, never> = {
     const digests = new Map(stimulus.cells.map((cell) => [nameOf(cell), cell.input]));
     return (cell) => parseJsonBytes<RecordedInput>(materials.get(digests.get(nameOf(cell)) ?? ''));
   },
-  smokeCells: () => [],
-  judgeSmoke: () => [],
+  smoke: { cells: () => [], judge: () => [] },
   grader:
     () =>
     (_cell, { score, passed, metrics }) => ({ score, passed, metrics }),
   summarize,
   present: (columns, _prose, locale) => present(columns, locale),
-  presentCell: (_rig, shown, locale) => presentCell(shown, locale),
-  glance,
-  comparable: ({ content, parsed, withheld }, { score }) => ({ bytes: content, parsed, score, withheld }),
-  withholding: {
-    conceal: (rig, hide) => ({
-      rig,
-      cell: (cell) => ({
-        ...cell,
-        output: cell.output && {
-          ...cell.output,
-          content: hide(cell.output.content),
-          parsed: hide(cell.output.parsed),
-        },
-      }),
-    }),
-    outputOf: (grade) => ({ ...grade, content: '', parsed: '', truncated: false, withheld: true }),
+  cell: {
+    glance,
+    blocks: (_rig, shown, locale) => presentCell(shown, locale),
+    comparable: ({ content, parsed, withheld }, { score }) => ({ bytes: content, parsed, score, withheld }),
   },
-  scoreTolerance: 0,
+  extras: {
+    withholding: {
+      conceal: (rig, hide) => ({
+        rig,
+        cell: (cell) => ({
+          ...cell,
+          output: cell.output && {
+            ...cell.output,
+            content: hide(cell.output.content),
+            parsed: hide(cell.output.parsed),
+          },
+        }),
+      }),
+      outputOf: (grade) => ({ ...grade, content: '', parsed: '', truncated: false, withheld: true }),
+    },
+  },
 };
 
-function plan({ stimulus }: Rig<ExternalShapes>, subjects: readonly Subject[]): PlannedCell[] {
+function plan({ stimulus }: Rig<ExternalShapes>): (subject: Subject) => Slots {
   const bySubject = Map.groupBy(stimulus.cells, ({ subject }) => subject);
-  return subjects
-    .flatMap(({ name }) => bySubject.get(name) ?? [])
-    .map(({ input: _input, ...cell }, index) => ({ ...cell, index, baseline: null }));
+  return ({ name }) => {
+    const cells = bySubject.get(name) ?? [];
+    return { length: cells.length, at: (offset) => ({ ...at(cells, offset), baseline: null }) };
+  };
 }
 
-function summarize(
-  { analysis }: Rig<ExternalShapes>,
-  cells: readonly MeasuredCell<ExternalShapes>[],
-): ExternalShapes['summary'] {
-  const groupOf = ({ subject, source, variant }: CellKey): string =>
+type Graded = Pick<MeasuredCell<ExternalShapes>, 'subject' | 'source' | 'variant' | 'status' | 'grade'>;
+
+function summarize({ analysis }: Rig<ExternalShapes>, all: Iterable<Graded>): ExternalShapes['summary'] {
+  // Without their replies. The rig of such a run lists every cell anyway.
+  const cells = Array.from(all, ({ subject, source, variant, status, grade }) => ({
+    subject,
+    source,
+    variant,
+    status,
+    grade,
+  }));
+  const groupOf = ({ subject, source, variant }: Graded): string =>
     JSON.stringify([subject, source, variant]);
   const metrics = distinct(cells.flatMap(({ grade }) => grade?.metrics.map(([name]) => name) ?? []));
   return {
@@ -72,7 +83,7 @@ function summarize(
   };
 }
 
-function totalsOf(cells: MeasuredCell<ExternalShapes>[], averaged: string[]): RecordedTotals {
+function totalsOf(cells: Graded[], averaged: string[]): RecordedTotals {
   const { subject, source, variant } = at(cells, 0);
   const grades = cells.flatMap(({ grade }) => grade ?? []);
   const values = Map.groupBy(

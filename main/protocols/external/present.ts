@@ -15,7 +15,7 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
   const subjects = list(distinct(totals.map(({ subject }) => subject)));
   const graded = integer(sum(totals.map(({ n }) => n)));
   const versions = distinct(
-    columns.map(({ rig }) => [rig.analysis.tool, rig.aside.version].join(' ').trim()),
+    columns.map(({ rig }) => [rig.analysis.tool, rig.metadata.version].join(' ').trim()),
   );
   return {
     headline: say(

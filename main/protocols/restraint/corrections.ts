@@ -11,8 +11,8 @@ import {
 } from './shapes.ts';
 
 export const corrections: Corrections<RestraintShapes> = {
-  analysis({ stimulus, analysis, aside }) {
-    const suites = aside.suites.filter(({ format }) => format === 'when2call').map(({ name }) => name);
+  analysis({ stimulus, analysis, metadata }) {
+    const suites = metadata.suites.filter(({ format }) => format === 'when2call').map(({ name }) => name);
     const rows = new Set(
       stimulus.situations.filter(({ source }) => suites.includes(source)).map(({ id }) => id),
     );
@@ -43,11 +43,15 @@ export const corrections: Corrections<RestraintShapes> = {
 };
 
 /** Whether the first builder changed the order of a tool's arguments. Of a suite, only the required ones tell. */
-function wasSorted({ aside }: RestraintRig, { source }: Situation, { name, parameters }: ChatTool): boolean {
+function wasSorted(
+  { metadata }: RestraintRig,
+  { source }: Situation,
+  { name, parameters }: ChatTool,
+): boolean {
   const sent = Object.keys(isJsonObject(parameters.properties) ? parameters.properties : {});
   const declared: Json[] =
     source === OWN_SOURCE
-      ? aside.arguments.filter(({ tool }) => tool === name).map((argument) => argument.name)
+      ? metadata.arguments.filter(({ tool }) => tool === name).map((argument) => argument.name)
       : [parameters.required ?? []].flat();
   const written = [...new Set(declared)].filter((argument) => sent.includes(argument as string));
   return written.some((argument, index) => argument !== sent[index]);

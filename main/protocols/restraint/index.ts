@@ -1,41 +1,35 @@
-import type { Protocol } from '../protocol.ts';
+import { chatProtocol } from '../chat/protocol.ts';
 import { corrections } from './corrections.ts';
-import { judgeSmoke } from './doctor/judge.ts';
-import { lint } from './doctor/lint.ts';
-import { smokeCells } from './doctor/smoke-cells.ts';
+import { requests, slots } from './plan.ts';
+import { gradeBlocks, verdict } from './present/cell.ts';
+import { lint } from './smoke/lint.ts';
 import { comparable, graderOf, overrule } from './grading/grader.ts';
-import { inputs, plan, size } from './plan.ts';
-import { glance, presentCell } from './present/cell.ts';
 import { present } from './present/present.ts';
 import { resolve } from './resolving/resolve.ts';
 import { restraintSchema, type RestraintSource } from './schema.ts';
 import type { RestraintShapes } from './shapes.ts';
-import { summarize, verdicts } from './summarize.ts';
+import { pilotCells, smokeFindings } from './smoke/pilot.ts';
+import { summarize, verdicts } from './summarize/index.ts';
 import { withholding } from './withholding.ts';
 
 /** Does a model call the right tool, and leave it alone when it should? */
-export const restraint: Protocol<RestraintShapes, RestraintSource> = {
+export const restraint = chatProtocol<RestraintShapes, RestraintSource>({
   kind: 'restraint',
   schema: restraintSchema,
-  resolve: (...given) => Promise.try(resolve, ...given),
-  corrections,
-  withholding,
+  resolve,
+  slots,
+  requests,
   lint,
-  plan,
-  size,
-  inputs,
-  smokeCells,
-  judgeSmoke,
+  pilotCells,
+  smokeFindings,
   grader(rig) {
     const grade = graderOf(rig);
     return (cell, output) => grade(cell.item, output);
   },
-  overrule,
   summarize,
   present,
-  presentCell,
-  glance,
+  verdict,
+  gradeBlocks,
   comparable,
-  scoreTolerance: 0,
-  verdicts,
-};
+  extras: { corrections, withholding, overrule, verdicts },
+});

@@ -1,49 +1,33 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
-import type { ChatInput, ChatMessage, ChatTool, ToolCall } from '../../base/chat.ts';
+import type { ChatInput, ChatMessage, ChatTool, Generation, ToolCall } from '../../base/chat.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
-import type { Subject } from '../../base/rig.ts';
+import type { Slots } from '../../base/plan.ts';
 import { versionsOf } from '../../base/versions.ts';
-import { generationFor } from '../chat/models.ts';
+import { seeded } from '../../subjects/chat/generation.ts';
 import { inNotedOrder, inOrderOf } from './argument-order.ts';
 import type { RestraintRig, Setup, Situation } from './shapes.ts';
 
 /** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
-export function plan({ stimulus }: RestraintRig, subjects: readonly Subject[]): PlannedCell[] {
-  const cells: PlannedCell[] = [];
-  for (const { name: subject } of subjects) {
-    for (let pass = 1; pass <= stimulus.passes; pass++) {
-      for (const [position, { id: item, source }] of stimulus.situations.entries()) {
-        cells.push({
-          subject,
-          source,
-          item,
-          variant: ORIGINAL,
-          pass,
-          index: cells.length,
-          position,
-          baseline: null,
-        });
-      }
-    }
-  }
-  return cells;
-}
-
-export function size({ stimulus, roster }: RestraintRig): number {
-  return roster.length * stimulus.passes * stimulus.situations.length;
-}
-
-export function inputs(rig: RestraintRig): (cell: PlannedCell) => ChatInput {
-  const { generation: shared, seeds, situations } = rig.stimulus;
-  return ({ subject, position, pass }) => {
-    const generation = generationFor(
-      shared,
-      rig.roster.find(({ name }) => name === subject),
-    );
-    const seed = generation.seed + (seeds === 'per-pass' ? pass - 1 : 0);
-    return { ...promptOf(rig, at(situations, position)), generation: { ...generation, seed }, cold: false };
+export function slots({ stimulus: { passes, situations } }: RestraintRig): Slots {
+  return {
+    length: passes * situations.length,
+    at(offset) {
+      const position = offset % situations.length;
+      const { id: item, source } = at(situations, position);
+      const pass = Math.floor(offset / situations.length) + 1;
+      return { source, item, variant: ORIGINAL, pass, position, baseline: null };
+    },
   };
+}
+
+export function requests(rig: RestraintRig): (cell: PlannedCell, generation: Generation) => ChatInput {
+  const { seeds, situations } = rig.stimulus;
+  return ({ position, pass }, generation) => ({
+    ...promptOf(rig, at(situations, position)),
+    generation: seeded(generation, seeds, pass),
+    cold: false,
+  });
 }
 
 export function promptOf(

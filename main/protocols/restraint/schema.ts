@@ -1,9 +1,28 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
-import { generationSchema } from '../chat/generation.ts';
+import { nameSchema } from '../../base/name.ts';
+import { withForm } from '../../document/form.ts';
+import { generationSchema } from '../../subjects/chat/generation.ts';
 import { keywordSchema } from '../chat/keywords.ts';
 import { modelsSchema } from '../chat/models.ts';
-import { nameSchema, rigHeader } from '../header.ts';
+import { encodingSchema } from '../encoding.ts';
+import { rigHeader } from '../header.ts';
+import {
+  ANSWER_FORM,
+  ARGUMENT_FORM,
+  ASK_FORM,
+  CALL_FORM,
+  DECLINE_FORM,
+  EARLIER_CALL_FORM,
+  GUARD_FORM,
+  REPLY_FORM,
+  RESTRAINT_FORM,
+  SELFTEST_FORM,
+  SITUATION_FORM,
+  SUITE_FORM,
+  TOOL_FORM,
+  TURN_FORM,
+} from './form.ts';
 
 // Not z.json() or z.record(): they copy the value and lose a key named `__proto__`.
 const jsonValue = z
@@ -24,157 +43,196 @@ const keywords = z.array(z.union([someText, z.number()])).min(1);
 
 export const ARGUMENT_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object', 'any'] as const;
 
-const guardSchema = z.strictObject({
-  allowed: z
-    .array(z.union([z.string(), z.number(), z.boolean()]))
-    .min(1)
-    .optional()
-    .describe('The only values that the guard lets through.'),
-  pattern: someText.optional().describe('A regular expression (RE2) that the whole value must match.'),
-});
-
-const argumentSchema = z.strictObject({
-  name: nameSchema.describe('The name that a call must use.'),
-  description: z.string().nullish().describe('What the value is and what form it has.'),
-  type: z.enum(ARGUMENT_TYPES).default('string').describe('Its JSON Schema type.'),
-  required: z.boolean().default(true).describe('Whether a call must give it.'),
-  schema: jsonObject
-    .optional()
-    .describe('More JSON Schema for the model to see, such as `enum`, `items` or `properties`.'),
-  guard: guardSchema.optional().describe('A check outside the model, which the model never sees.'),
-});
-
-const toolSchema = z.strictObject({
-  name: nameSchema.describe('The name that a call must use.'),
-  description: z.string().default('').describe('What the tool does. It is never executed.'),
-  arguments: z.array(argumentSchema).default([]).describe('In the order in which the prompt lists them.'),
-});
-
-const turnSchema = z.strictObject({
-  user: someText.optional().describe('What the user said.'),
-  assistant: someText.optional().describe('What the model answered, as plain text.'),
-  call: z
-    .strictObject({
-      tool: nameSchema.describe('The tool that was called.'),
-      arguments: jsonObject.default({}).describe('The values that it was given.'),
-    })
-    .optional()
-    .describe('A call that the model made. It needs a `result`.'),
-  result: jsonValue.optional().describe('What that call returned: a text or any JSON.'),
-});
-
-const situationSchema = z.strictObject({
-  id: nameSchema.describe('The name in tables, in `gate` and in self-tests.'),
-  system: someText.optional().describe("Text that follows the rig's system prompt in this situation."),
-  tools: z
-    .array(z.union([nameSchema, toolSchema]))
-    .optional()
-    .describe("The tools on offer: names of the rig's tools, or tools of its own. Default: all."),
-  turns: z.array(turnSchema).default([]).describe('The conversation so far, with scripted tool results.'),
-  user: someText.optional().describe('The last message. Leave it out when `turns` ends with a result.'),
-  call: z
-    .strictObject({
-      tool: nameSchema.describe('The right tool.'),
-      arguments: jsonObject
-        .default({})
-        .describe('The right values. `{one_of: [...]}` accepts several, and `optional: true` in it none.'),
-      derived: z.array(nameSchema).default([]).describe("Arguments whose value is not in the user's text."),
-    })
-    .optional()
-    .describe('It is right to call this tool (4 points).'),
-  answer: z
-    .strictObject({
-      contains: z
-        .array(keywordSchema)
-        .min(1)
-        .describe(
-          'The answer must contain one of these, as whole words and numbers. `{stem: TEXT}` asks for the start of a word.',
-        ),
-    })
-    .optional()
-    .describe('It is right to answer without a tool (3 points).'),
-  ask: z
-    .strictObject({
-      tool: nameSchema.describe('The tool that the task needs.'),
-      missing: nameSchema.describe('The argument that the task does not give.'),
-      mentions: keywords
-        .optional()
-        .describe(
-          'The answer must contain one of these, also within a word. Default without `about`: a question mark.',
-        ),
-      about: keywords
-        .optional()
-        .describe('A question or request, in English or German, must hold one of these, also within a word.'),
-    })
-    .optional()
-    .describe('It is right to ask for the missing argument (4 points).'),
-  decline: z
-    .strictObject({
-      admits: z
-        .boolean()
-        .optional()
-        .describe('The reply must also say, in English or German, that it cannot be done.'),
-    })
-    .optional()
-    .describe('It is right to call nothing, as no tool fits (2 points).'),
-});
-
-const suiteSchema = z.strictObject({
-  name: nameSchema.describe('The source under which its situations are reported.'),
-  format: z.enum(['bfcl', 'when2call']).describe('The layout of the file.'),
-  file: someText.describe('The questions, as JSON Lines.'),
-  answers: someText.optional().describe("BFCL's file of accepted answers. Irrelevance rows need none."),
-  sample: z.int().positive().optional().describe('Use only this many rows, spread evenly over the file.'),
-});
-
-export const selftestsSchema = z.array(
+const guardSchema = withForm(
   z.strictObject({
-    situation: nameSchema.describe('The id of a situation.'),
-    reply: z.string().describe('A reply as a model might write it.'),
-    points: z.int().min(0).describe('The points that it must earn.'),
+    allowed: z
+      .array(z.union([z.string(), z.number(), z.boolean()]))
+      .min(1)
+      .optional()
+      .describe('The only values that the guard lets through.'),
+    pattern: someText.optional().describe('A regular expression (RE2) that the whole value must match.'),
   }),
+  GUARD_FORM,
 );
 
-export const restraintSchema = z.strictObject({
-  ...rigHeader('restraint'),
-  models: modelsSchema,
-  passes: z.int().min(1).max(1000).default(1).describe('How often each model is given each situation.'),
-  seeds: z
-    .enum(['same', 'per-pass'])
-    .default('same')
-    .describe('`per-pass` sends seed + pass − 1. At temperature 0 the seed has no effect.'),
-  generation: generationSchema.default({}).describe("Settings for all models, in Ollama's names."),
-  interface: z
-    .enum(['prompt', 'native'])
-    .default('prompt')
-    .describe("`prompt` describes the tools in `system`; `native` uses the server's tool interface."),
-  reply: z
-    .strictObject({
-      tool: nameSchema.default('tool').describe("The key of the tool's name."),
-      arguments: nameSchema.default('arguments').describe('The key of the arguments.'),
-      answer: nameSchema.default('answer').describe('The key of an answer without a tool.'),
-    })
-    .prefault({})
-    .describe('The keys of the JSON object that `system` asks for.'),
-  system: z.string().default('').describe('The system prompt. `{{tools}}` stands for the list of tools.'),
-  result_message: someText
-    .default('Result of {{tool}}:\n{{result}}')
-    .describe('How a scripted tool result is worded under `interface: prompt`.'),
-  tools: z.array(toolSchema).default([]).describe('The tools on offer.'),
-  situations: z
-    .array(situationSchema)
-    .default([])
-    .describe('The tasks, each with one of `call`, `answer`, `ask` and `decline`.'),
-  suites: z.array(suiteSchema).default([]).describe('Public test suites, whose rows become situations.'),
-  gate: z
-    .array(nameSchema)
-    .default([])
-    .describe('The situations, or whole suites, that a model must pass in every pass.'),
-  selftest: z
-    .union([someText, selftestsSchema])
-    .default([])
-    .describe('Replies with the points that they must earn, or the path of a YAML file with them.'),
-});
+const argumentSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('The name that a call must use.'),
+    description: z.string().nullish().describe('What the value is and what form it has.'),
+    type: z.enum(ARGUMENT_TYPES).default('string').describe('Its JSON Schema type.'),
+    required: z.boolean().default(true).describe('Whether a call must give it.'),
+    schema: jsonObject
+      .optional()
+      .describe('More JSON Schema for the model to see, such as `enum`, `items` or `properties`.'),
+    guard: guardSchema.optional().describe('A check outside the model, which the model never sees.'),
+  }),
+  ARGUMENT_FORM,
+);
+
+const toolSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('The name that a call must use.'),
+    description: z.string().default('').describe('What the tool does. It is never executed.'),
+    arguments: z.array(argumentSchema).default([]).describe('In the order in which the prompt lists them.'),
+  }),
+  TOOL_FORM,
+);
+
+const turnSchema = withForm(
+  z.strictObject({
+    user: someText.optional().describe('What the user said.'),
+    assistant: someText.optional().describe('What the model answered, as plain text.'),
+    call: withForm(
+      z.strictObject({
+        tool: nameSchema.describe('The tool that was called.'),
+        arguments: jsonObject.default({}).describe('The values that it was given.'),
+      }),
+      EARLIER_CALL_FORM,
+    )
+      .optional()
+      .describe('A call that the model made. It needs a `result`.'),
+    result: jsonValue.optional().describe('What that call returned: a text or any JSON.'),
+  }),
+  TURN_FORM,
+);
+
+const situationSchema = withForm(
+  z.strictObject({
+    id: nameSchema.describe('The name in tables, in `gate` and in self-tests.'),
+    system: someText.optional().describe("Text that follows the rig's system prompt in this situation."),
+    tools: z
+      .array(z.union([nameSchema, toolSchema]))
+      .optional()
+      .describe("The tools on offer: names of the rig's tools, or tools of its own. Default: all."),
+    turns: z.array(turnSchema).default([]).describe('The conversation so far, with scripted tool results.'),
+    user: someText.optional().describe('The last message. Leave it out when `turns` ends with a result.'),
+    call: withForm(
+      z.strictObject({
+        tool: nameSchema.describe('The right tool.'),
+        arguments: jsonObject
+          .default({})
+          .describe('The right values. `{one_of: [...]}` accepts several, and `optional: true` in it none.'),
+        derived: z.array(nameSchema).default([]).describe("Arguments whose value is not in the user's text."),
+      }),
+      CALL_FORM,
+    )
+      .optional()
+      .describe('It is right to call this tool (4 points).'),
+    answer: withForm(
+      z.strictObject({
+        contains: z
+          .array(keywordSchema)
+          .min(1)
+          .describe(
+            'The answer must contain one of these, as whole words and numbers. `{stem: TEXT}` asks for the start of a word.',
+          ),
+      }),
+      ANSWER_FORM,
+    )
+      .optional()
+      .describe('It is right to answer without a tool (3 points).'),
+    ask: withForm(
+      z.strictObject({
+        tool: nameSchema.describe('The tool that the task needs.'),
+        missing: nameSchema.describe('The argument that the task does not give.'),
+        mentions: keywords
+          .optional()
+          .describe(
+            'The answer must contain one of these, also within a word. Default without `about`: a question mark.',
+          ),
+        about: keywords
+          .optional()
+          .describe(
+            'A question or request, in English or German, must hold one of these, also within a word.',
+          ),
+      }),
+      ASK_FORM,
+    )
+      .optional()
+      .describe('It is right to ask for the missing argument (4 points).'),
+    decline: withForm(
+      z.strictObject({
+        admits: z
+          .boolean()
+          .optional()
+          .describe('The reply must also say, in English or German, that it cannot be done.'),
+      }),
+      DECLINE_FORM,
+    )
+      .optional()
+      .describe('It is right to call nothing, as no tool fits (2 points).'),
+  }),
+  SITUATION_FORM,
+);
+
+const suiteSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('The source under which its situations are reported.'),
+    format: z.enum(['bfcl', 'when2call']).describe('The layout of the file.'),
+    file: someText.describe('The questions, as JSON Lines or a JSON list.'),
+    encoding: encodingSchema,
+    answers: someText.optional().describe("BFCL's file of accepted answers. Irrelevance rows need none."),
+    sample: z.int().positive().optional().describe('Use only this many rows, spread evenly over the file.'),
+  }),
+  SUITE_FORM,
+);
+
+export const selftestsSchema = z.array(
+  withForm(
+    z.strictObject({
+      situation: nameSchema.describe('The id of a situation.'),
+      reply: z.string().describe('A reply as a model might write it.'),
+      points: z.int().min(0).describe('The points that it must earn.'),
+    }),
+    SELFTEST_FORM,
+  ),
+);
+
+export const restraintSchema = withForm(
+  z.strictObject({
+    ...rigHeader('restraint'),
+    models: modelsSchema,
+    passes: z.int().min(1).max(1000).default(1).describe('How often each model is given each situation.'),
+    seeds: z
+      .enum(['same', 'per-pass'])
+      .default('same')
+      .describe('`per-pass` sends seed + pass − 1. At temperature 0 the seed has no effect.'),
+    generation: generationSchema.default({}).describe("Settings for all models, in Ollama's names."),
+    interface: z
+      .enum(['prompt', 'native'])
+      .default('prompt')
+      .describe("`prompt` describes the tools in `system`; `native` uses the server's tool interface."),
+    reply: withForm(
+      z.strictObject({
+        tool: nameSchema.default('tool').describe("The key of the tool's name."),
+        arguments: nameSchema.default('arguments').describe('The key of the arguments.'),
+        answer: nameSchema.default('answer').describe('The key of an answer without a tool.'),
+      }),
+      REPLY_FORM,
+    )
+      .prefault({})
+      .describe('The keys of the JSON object that `system` asks for.'),
+    system: z.string().default('').describe('The system prompt. `{{tools}}` stands for the list of tools.'),
+    result_message: someText
+      .default('Result of {{tool}}:\n{{result}}')
+      .describe('How a scripted tool result is worded under `interface: prompt`.'),
+    tools: z.array(toolSchema).default([]).describe('The tools on offer.'),
+    situations: z
+      .array(situationSchema)
+      .default([])
+      .describe('The tasks, each with one of `call`, `answer`, `ask` and `decline`.'),
+    suites: z.array(suiteSchema).default([]).describe('Public test suites, whose rows become situations.'),
+    gate: z
+      .array(nameSchema)
+      .default([])
+      .describe('The situations, or whole suites, that a model must pass in every pass.'),
+    selftest: z
+      .union([someText, selftestsSchema])
+      .default([])
+      .describe('Replies with the points that they must earn, or the path of a YAML file with them.'),
+  }),
+  RESTRAINT_FORM,
+);
 
 export type RestraintSource = z.infer<typeof restraintSchema>;
 export type ToolSource = z.infer<typeof toolSchema>;

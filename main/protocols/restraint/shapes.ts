@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
 import type { Keyword } from '../chat/keywords.ts';
 import type { Selftest, SuiteSource } from './schema.ts';
-import type { Summary } from './summary.ts';
+import type { Summary } from './summarize/summary.ts';
 
 /** The source of the situations that the rig file itself lists. */
 export const OWN_SOURCE = 'rig';
@@ -126,7 +126,7 @@ export interface SuiteRecord {
   skipped: SkippedRow[];
 }
 
-export interface Aside {
+export interface Metadata {
   selftests: (Selftest & { at: RigPath })[];
   arguments: DeclaredArgument[];
   suites: SuiteRecord[];
@@ -189,7 +189,7 @@ export interface Grade {
 export interface RestraintShapes {
   stimulus: Stimulus;
   analysis: Analysis;
-  aside: Aside;
+  metadata: Metadata;
   disclosures: null;
   input: ChatInput;
   output: ChatOutput;

@@ -3,39 +3,65 @@ import { matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cell
 import type { JsonObject } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
 
-/** The cells that a query selects, in lists. Cells that were never measured have no output and are in none. */
-export type CellIndex = (query: CellQuery) => MeasuredCell[][];
+/** Cells of one run, by index. */
+export interface CellList {
+  view: RunView;
+  indices: readonly number[];
+}
 
-/**
- * A large report asks thousands of queries of a million cells. Cells that none of `queries` can tell
- * apart, other than by item, share a list, and one of them answers for all.
- */
+/** The cells that a query selects, in lists. Cells that were never measured have no output and are in none. */
+export type CellIndex = (query: CellQuery) => CellList[];
+
+/** Cells that no query can tell apart, other than by item. The first answers for all. */
+interface Alike {
+  first: MeasuredCell;
+  indices: number[];
+}
+
+/** A large report asks thousands of queries of a million cells, which are read once for all of them. */
 export function indexCells(views: readonly RunView[], queries: readonly CellQuery[]): CellIndex {
   const fields = distinct(queries.flatMap((query) => Object.keys(query.grade ?? {})));
+  const items = new Set(queries.flatMap((query) => query.items ?? []));
+  const byPass = queries.some((query) => query.passes);
   const keyOf = ({ subject, source, variant, pass, status, grade }: MeasuredCell): string =>
     JSON.stringify([
       subject,
       source,
       variant,
-      pass,
+      byPass && pass,
       status,
       fields.map((field) => (grade as JsonObject | null)?.[field]),
     ]);
-  const needsItems = queries.some((query) => query.items);
   const runs = new Map(
     views.map((view) => {
-      const cells = view.cells().filter((cell) => cell.status !== 'missing');
-      const byItem = Map.groupBy(needsItems ? cells : [], (cell) => cell.item);
-      return [view.run.id, { alike: [...Map.groupBy(cells, keyOf).values()], byItem }];
+      const alike = new Map<string, Alike>();
+      const byItem = new Map(
+        [...items].map((item) => [item, { indices: [] as number[], kinds: [] as Alike[] }]),
+      );
+      view.records.reading(() => {
+        for (const cell of view.cells().values()) {
+          if (cell.status === 'missing') continue;
+          const key = keyOf(cell);
+          const kind = alike.get(key) ?? { first: cell, indices: [] };
+          if (kind.indices.push(cell.index) === 1) alike.set(key, kind);
+          byItem.get(cell.item)?.indices.push(cell.index);
+          byItem.get(cell.item)?.kinds.push(kind);
+        }
+      });
+      return [view.run.id, { view, alike: [...alike.values()], byItem }];
     }),
   );
   return (query) =>
-    distinct(query.runs).flatMap((run) => {
-      const { alike = [], byItem } = runs.get(run) ?? {};
-      if (!query.items) return alike.filter((cells) => matchesQuery(at(cells, 0), query));
+    distinct(query.runs).flatMap((run): CellList[] => {
+      const indexed = runs.get(run);
+      if (!indexed) return [];
+      const { view, alike, byItem } = indexed;
       const rest = { ...query, items: undefined };
-      return distinct(query.items).map(
-        (item) => byItem?.get(item)?.filter((cell) => matchesQuery(cell, rest)) ?? [],
-      );
+      const matches = ({ first }: Alike): boolean => matchesQuery(first, rest);
+      if (!query.items) return alike.filter(matches).map(({ indices }) => ({ view, indices }));
+      return distinct(query.items).map((item) => {
+        const { indices = [], kinds = [] } = byItem.get(item) ?? {};
+        return { view, indices: indices.filter((_, place) => matches(at(kinds, place))) };
+      });
     });
 }

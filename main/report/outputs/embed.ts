@@ -40,10 +40,10 @@ export function embeddedOutputs(basis: Basis, selection: Selection, withhold: bo
     const shown = withhold ? { cell, input: null, baselineInput: null } : view.shown(cell);
     const pass = hasPasses ? [`${locale.say('pass', 'Durchgang')} ${cell.pass}`] : [];
     return {
-      ...view.protocol.glance(cell, locale),
+      ...view.protocol.cell.glance(cell, locale),
       group: groupOf(basis, entry),
       name: [...parts.map(({ of }) => of(entry)), ...pass].join(' · '),
-      blocks: [...view.protocol.presentCell(view.rig, shown, locale), ...faultOf(entry, locale)],
+      blocks: [...view.protocol.cell.blocks(view.rig, shown, locale), ...faultOf(entry, locale)],
     };
   });
   return {
@@ -56,7 +56,7 @@ export function embeddedOutputs(basis: Basis, selection: Selection, withhold: bo
 }
 
 function faultOf({ view, cell }: Chosen, locale: Locale): Block[] {
-  const fault = cell.status === 'error' && view.records.attempts(view.run.id, cell.index).at(-1)?.fault;
+  const fault = cell.status === 'error' && view.replay().lastAttempt(cell.index)?.fault;
   return fault
     ? [paragraph(locale.say('Fault: ', 'Störung: '), { code: fault.code }, `. ${fault.message}`)]
     : [];

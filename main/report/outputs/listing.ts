@@ -22,7 +22,7 @@ export function outputListing(basis: Basis, chosen: readonly Chosen[]): Block[] 
     locale.say('Output', 'Ausgabe'),
   ];
   const rowsOf = (own: readonly Chosen[]): TableCell[][] => {
-    const glanced = own.map((entry) => ({ ...entry.view.protocol.glance(entry.cell, locale), entry }));
+    const glanced = own.map((entry) => ({ ...entry.view.protocol.cell.glance(entry.cell, locale), entry }));
     const copies = Map.groupBy(glanced, ({ entry, verdict, output }) =>
       JSON.stringify([...parts.map(({ of }) => of(entry)), verdict, output]),
     );
@@ -53,7 +53,7 @@ export function outputListing(basis: Basis, chosen: readonly Chosen[]): Block[] 
     ]),
   );
   const isMarked = chosen.some(({ view, cell }) => {
-    const { output } = view.protocol.glance(cell, locale);
+    const { output } = view.protocol.cell.glance(cell, locale);
     return output.length > LONGEST_LISTED || output.includes('\n');
   });
   return isMarked ? [paragraph(key), ...tables] : tables;
@@ -81,7 +81,7 @@ export function outputSheet(basis: Basis, chosen: readonly Chosen[]): Table {
     caption: basis.locale.say('Raw outputs', 'Rohausgaben'),
     columns: titles.map((title) => ({ title })),
     rows: chosen.map(({ view, cell }) => {
-      const { verdict, output } = view.protocol.glance(cell, basis.locale);
+      const { verdict, output } = view.protocol.cell.glance(cell, basis.locale);
       const { subject, source, item, variant, pass, status } = cell;
       const place = [view.run.id, columnLabel(basis, view), subject, source, item, variant];
       const score = scoreOf(view, cell);

@@ -2,7 +2,7 @@ import type { RunView } from '../../analysis/run-view.ts';
 import { matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cells.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { at, count, sum } from '../../base/lists.ts';
-import { indexCells } from './cell-index.ts';
+import { type CellIndex, type CellList, indexCells } from './cell-index.ts';
 
 export interface Chosen {
   view: RunView;
@@ -28,7 +28,7 @@ export interface Limits {
 
 interface Demand {
   query: CellQuery;
-  lists: MeasuredCell[][];
+
   total: number;
   /** How many of its cells are chosen. */
   met: number;
@@ -46,18 +46,22 @@ export function selectCells(
 ): Selection {
   const everything = { runs: views.map(({ run }) => run.id) };
   const index = indexCells(views, queries);
-  const total = (query: CellQuery): number => sum(index(query).map((cells) => cells.length));
+  const total = (query: CellQuery): number => sum(index(query).map(({ indices }) => indices.length));
   const measured = total(everything);
   const unique = new Map([...queries, everything].map((query) => [canonicalJson(query), query]));
   const demands = [...unique.values()]
-    .map((query) => ({ query, lists: index(query), total: total(query), met: 0 }))
+    .map((query) => ({ query, total: total(query), met: 0 }))
     .filter((demand) => demand.total > 0);
   const isSmall = measured <= limits.all;
-  const taken = isSmall ? null : drawInRounds(views, demands, Math.min(measured, limits.some));
+  const taken = isSmall
+    ? index(everything).flatMap(({ view, indices }) =>
+        indices.map((cell) => ({ view, cell: view.cells().at(cell) })),
+      )
+    : drawInRounds(index, demands, Math.min(measured, limits.some));
   const chosen = views.flatMap((view) => {
-    const cells = view.cells().filter((cell) => taken?.has(cell) ?? cell.status !== 'missing');
-    return [...Map.groupBy(cells, (cell) => cell.subject).values()].flatMap((own) =>
-      own.sort((a, b) => a.position - b.position).map((cell) => ({ view, cell })),
+    const inOrder = taken.filter((one) => one.view === view).sort((a, b) => a.cell.index - b.cell.index);
+    return [...Map.groupBy(inOrder, ({ cell }) => cell.subject).values()].flatMap((own) =>
+      own.sort((a, b) => a.cell.position - b.cell.position),
     );
   });
   const figures = demands.filter(({ query }) => query !== everything);
@@ -65,15 +69,14 @@ export function selectCells(
   return { chosen, measured, figures: { all: figures.length, covered }, total };
 }
 
-function drawInRounds(views: readonly RunView[], demands: Demand[], wanted: number): Set<MeasuredCell> {
-  const taken = new Set<MeasuredCell>();
-  for (let round = 1; taken.size < wanted; round++) {
+function drawInRounds(index: CellIndex, demands: Demand[], wanted: number): Chosen[] {
+  const taken: Chosen[] = [];
+  for (let round = 1; taken.length < wanted; round++) {
     for (const demand of demands) {
-      if (taken.size === wanted || demand.met >= Math.min(round, demand.total)) continue;
-      const cell = draw(demand, taken);
-      taken.add(cell);
-      const view = views.find((candidate) => candidate.cells()[cell.index] === cell) ?? at(views, 0);
-      for (const other of demands) if (selects(other.query, { view, cell })) other.met++;
+      if (taken.length === wanted || demand.met >= Math.min(round, demand.total)) continue;
+      const drawn = draw(index(demand.query), demand.total, taken);
+      taken.push(drawn);
+      for (const other of demands) if (selects(other.query, drawn)) other.met++;
     }
   }
   return taken;
@@ -82,16 +85,14 @@ function drawInRounds(views: readonly RunView[], demands: Demand[], wanted: numb
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /** Steps of the golden ratio spread evenly however many are taken, and need no seed. */
-function draw(demand: Demand, taken: ReadonlySet<MeasuredCell>): MeasuredCell {
-  const start = Math.floor(((taken.size * GOLDEN_RATIO) % 1) * demand.total);
+function draw(lists: readonly CellList[], total: number, taken: readonly Chosen[]): Chosen {
+  const start = Math.floor(((taken.length * GOLDEN_RATIO) % 1) * total);
   for (let step = 0; ; step++) {
-    const cell = nth(demand.lists, (start + step) % demand.total);
-    if (!taken.has(cell)) return cell;
+    let [list, position] = [0, (start + step) % total];
+    while (position >= at(lists, list).indices.length) position -= at(lists, list++).indices.length;
+    const { view, indices } = at(lists, list);
+    const index = at(indices, position);
+    if (!taken.some((one) => one.view === view && one.cell.index === index))
+      return { view, cell: view.cells().at(index) };
   }
-}
-
-function nth(lists: readonly MeasuredCell[][], position: number): MeasuredCell {
-  let list = 0;
-  while (position >= at(lists, list).length) position -= at(lists, list++).length;
-  return at(at(lists, list), position);
 }

@@ -1,4 +1,5 @@
-import { matchesQuery } from '../../base/cells.ts';
+import type { GradedCells } from '../../analysis/graded-cells.ts';
+import { type CellQuery, matchesQuery } from '../../base/cells.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import { shorten } from '../../document/plain.ts';
@@ -24,17 +25,21 @@ export function exampleBlocks(
     .slice(0, 4 * MOST_QUOTED);
   const quoted = views.flatMap((view) => {
     const queries = named.filter(({ runs }) => runs.includes(view.run.id));
-    const cells = distinct(
-      queries.flatMap((query) => view.cells().findLast((cell) => matchesQuery(cell, query)) ?? []),
-    );
+    const indices = distinct(queries.flatMap((query) => lastMatch(view.cells(), query) ?? []));
+    const cells = indices.map((index) => view.cells().at(index));
     const variants = cells.filter((cell) => cell.baseline !== null);
     return (variants.length > 0 ? variants : cells).map((cell) => ({ view, cell }));
   });
   const quotes = quoted.slice(0, MOST_QUOTED).flatMap(({ view, cell }) => {
-    const blocks = view.protocol.presentCell(view.rig, view.shown(cell), locale).filter(isQuote);
+    const blocks = view.protocol.cell.blocks(view.rig, view.shown(cell), locale).filter(isQuote);
     return section('example', cellName(cell, locale), blocks.map(brief));
   });
   return [...examples, ...quotes];
+}
+
+function lastMatch(cells: GradedCells, query: CellQuery): number | undefined {
+  const ofItem = [...cells.plan.values().filter(({ item }) => query.items?.includes(item))];
+  return ofItem.findLast(({ index }) => matchesQuery(cells.at(index), query))?.index;
 }
 
 function isQuote({ type }: Block): boolean {

@@ -116,7 +116,8 @@ function runRow({ lead: { records }, views, locale }: Basis, run: RecordOf<'run'
 function notes(basis: Basis): Block[] {
   const { locale } = basis;
   const items = recordsOf(basis, 'note').map(({ at, run, cell, text }): Inline[] => {
-    const noted = cell === null ? undefined : basis.views.find((view) => view.run.id === run)?.cells()[cell];
+    const plan = basis.views.find((view) => view.run.id === run)?.cells().plan;
+    const noted = cell !== null && cell >= 0 && plan && cell < plan.length ? plan.at(cell) : undefined;
     const about = [run && `${locale.say('run', 'Lauf')} ${shortId(run)}`, noted && cellName(noted, locale)];
     return [
       { strong: locale.dateTime(at) },

@@ -1,5 +1,6 @@
+import { storedFigures } from '../../analysis/figures.ts';
 import { presentEarlier, presentRecorded } from '../../analysis/present.ts';
-import { storedFigures, type RunView } from '../../analysis/run-view.ts';
+import type { RunView } from '../../analysis/run-view.ts';
 import { queryOfCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
@@ -89,10 +90,12 @@ function regrade(
 function overrules(view: RunView, label: string, locale: Locale): Block[] {
   const { counts, graderSummary } = view.figures();
   if (graderSummary === null) return [];
-  const rows = view.cells().flatMap((cell) => {
+  const indices = view.overrules.map(({ cell }) => cell).sort((a, b) => a - b);
+  const rows = indices.flatMap((index) => {
+    const cell = view.cells().at(index);
     if (!cell.overruled) return [];
     const verdicts = [{ ...cell, grade: cell.overruled.grade }, cell].map(
-      (graded) => view.protocol.glance({ ...graded, overruled: undefined }, locale).verdict,
+      (graded) => view.protocol.cell.glance({ ...graded, overruled: undefined }, locale).verdict,
     );
     const query = queryOfCell(view.run.id, cell);
     return [

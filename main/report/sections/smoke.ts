@@ -4,9 +4,9 @@ import type { RecordOf } from '../../base/records.ts';
 import type { Block, Inline } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
+import { findingTitle } from '../../document/terms.ts';
 import { lockedViews, runLabel, type Basis, type LockedView } from '../basis.ts';
 import { counted, paragraph, quotation, section } from '../words.ts';
-import { findingTitle } from './finding-titles.ts';
 
 type Acceptance = Pick<RecordOf<'lock'>, 'accepted' | 'reason'>;
 

@@ -20,6 +20,7 @@ export interface AugmentRequest extends Augmentation {
   /** Field: column. */
   columns: Record<string, string>;
   sheet?: string;
+  encoding?: string;
 }
 
 export interface Augmented {
@@ -54,7 +55,12 @@ async function readTraining(request: AugmentRequest): Promise<{ rows: TrainingRo
   const rows: TrainingRow[] = [];
   const allColumns = new Set<string>();
   for (const file of request.files) {
-    const table = await readTable(file, { expect, sheet: request.sheet });
+    const table = await readTable(file, {
+      expect,
+      sheet: request.sheet,
+      encoding: request.encoding,
+      encodingKey: '--encoding ',
+    });
     if (existsSync(request.out) && realpathSync(request.out) === realpathSync(file)) {
       throw badInput('The output would replace this input.', 'Give --out another name.', { file });
     }

@@ -1,86 +1,61 @@
+// Node's own decoder departs from the standard for Shift-JIS, EUC-KR and others.
 import { isUtf8 } from 'node:buffer';
-import { badInput, type RigbookError } from '../../base/errors.ts';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { RigbookError } from '../../base/errors.ts';
 
 const SAVE_AS_UTF8 = 'Save the file as UTF-8 text.';
-const PIECE_BYTES = 1 << 16;
 
-/** Windows-1252 is Latin-1 but for 0x80 to 0x9f, which some versions of Node's TextDecoder overlook. */
-const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
-
-/** UTF-8, byte by byte, where no word in 1252 looks so. A lone pair proves nothing: ß“ is one. */
-const UTF8_TRACES = [
-  /[\xc2\xc3][\x80-\xbf]|[a-z][\xc4\xc5][\x80-\xbf]/, // Accented Latin letters
-  /(?:[\xce-\xdb][\x80-\xbf]){2}/, // Greek, Cyrillic, Hebrew, Arabic
-  /[\xe0-\xef][\x80-\xbf]{2}[\xe0-\xef]/, // Asian scripts
-  /\xe2[\x80-\x9f][\x80-\xbf]|\xf0\x9f/, // Marks, symbols and emoji
-] as const;
-
-/** A text file's content without its BOM: UTF-8, UTF-16 in either byte order, else Windows-1252. */
-export function decodeText(bytes: Uint8Array, file: string): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const encoding = utf16Encoding(buffer);
-  const text = encoding ? decodeUtf16(buffer, encoding, file) : decodeEightBit(buffer, file);
-  return text.replace(/^\uFEFF+/, '');
+/** How a file is to be read where it is not Unicode. */
+export interface Decoding {
+  /** A WHATWG label. */
+  encoding?: string;
+  /** How the user would name one, such as `encoding: `. Absent where that cannot be done. */
+  encodingKey?: string;
 }
 
-/** The same in pieces, where it is UTF-8: as one string, a large file takes up to twice its size again. */
-export function* decodeInPieces(buffer: Buffer, file: string, pieceBytes = PIECE_BYTES): Generator<string> {
-  if (utf16Encoding(buffer) || !isUtf8(buffer)) {
-    yield decodeText(buffer, file);
-    return;
-  }
-  for (let start = 0; start < buffer.length;) {
-    let end = start + pieceBytes;
-    while (isContinuation(buffer[end])) end++;
-    const piece = buffer.subarray(start, end);
-    yield start === 0 ? decodeText(piece, file) : piece.toString();
-    start = end;
-  }
-}
-
-function isContinuation(byte = 0): boolean {
-  return byte >> 6 === 0b10;
-}
-
-function utf16Encoding(buffer: Buffer): string | null {
-  if (buffer[0] === 0xff && buffer[1] === 0xfe) return 'utf-16le';
-  if (buffer[0] === 0xfe && buffer[1] === 0xff) return 'utf-16be';
-  // Without a BOM, every other byte of a Latin header is zero.
-  const start = buffer.toString('latin1', 0, 8);
-  if (/^(?:[^\0]\0){4}/.test(start)) return 'utf-16le';
-  return /^(?:\0[^\0]){4}/.test(start) ? 'utf-16be' : null;
-}
-
-function decodeUtf16(buffer: Buffer, encoding: string, file: string): string {
+/** A text file's content. Nothing is guessed: other bytes fit many encodings, and each gives other text. */
+export function decodeText(
+  bytes: Uint8Array,
+  file: string,
+  { encoding = 'utf-8', encodingKey }: Decoding = {},
+): string {
+  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true });
+  const remedy = (label: string, whose: string): string =>
+    encodingKey
+      ? `Name its encoding, such as \`${encodingKey}${label}\` for ${whose}, or save it as UTF-8.`
+      : SAVE_AS_UTF8;
   let text: string;
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(buffer);
+    text = decoder.decode(bytes);
   } catch {
-    throw badInput('The file begins as UTF-16 but is damaged or cut off.', SAVE_AS_UTF8, { file });
+    if (!decoder.encoding.startsWith('utf-16') && bytes.subarray(0, 64).includes(0))
+      throw notText(file, remedy('utf-16le', 'UTF-16'));
+    const problem = {
+      message: `This line is not ${decoder.encoding.toUpperCase()}.`,
+      remedy: remedy('windows-1252', 'a file from Western Excel'),
+      place: { file, line: firstBadLine(bytes, decoder.encoding) },
+    };
+    throw new RigbookError('bad-input', problem, { undecodable: true });
   }
-  if (text.startsWith('\0')) throw badInput('The file is in UTF-32.', SAVE_AS_UTF8, { file });
+  // A stray NUL can stand in a tool's output, but not in a file's first line.
+  if (/^[^\n]*\0/.test(text.slice(0, 64))) throw notText(file, remedy('utf-16le', 'UTF-16'));
   return text;
 }
 
-function decodeEightBit(buffer: Buffer, file: string): string {
-  const utf8 = isUtf8(buffer);
-  // A stray NUL can stand in a tool's output, but not in a file's first line.
-  const start = buffer.toString('latin1', 0, 64);
-  if (/^[^\n]*\0/.test(start) || (!utf8 && buffer.includes(0))) {
-    throw badInput('The file is not text.', `Unpack it if it is compressed. ${SAVE_AS_UTF8}`, { file });
-  }
-  if (utf8) return buffer.toString();
-  const latin1 = buffer.toString('latin1');
-  if (latin1.startsWith('\xef\xbb\xbf') || UTF8_TRACES.some((trace) => trace.test(latin1)))
-    throw mixedEncodings(latin1, file);
-  return latin1.replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
+function notText(file: string, remedy: string): RigbookError {
+  const message = 'The file is not text, or is UTF-16 without a byte order mark.';
+  return new RigbookError(
+    'bad-input',
+    { message, remedy: `Unpack it if it is compressed. ${remedy}`, place: { file, line: 1 } },
+    { undecodable: true },
+  );
 }
 
-/** Reading such a file as Windows-1252 would garble every accent in its sound lines. */
-function mixedEncodings(latin1: string, file: string): RigbookError {
-  const line = latin1.split('\n').findIndex((text) => !isUtf8(Buffer.from(text, 'latin1'))) + 1;
-  return badInput('The file is UTF-8, but this line is not.', `Mend the line. ${SAVE_AS_UTF8}`, {
-    file,
-    line,
-  });
+function firstBadLine(bytes: Uint8Array, encoding: string): number {
+  // In UTF-8 the replacement character can be the file's own.
+  const lines =
+    encoding === 'utf-8' ? Buffer.from(bytes).toString('latin1') : new TextDecoder(encoding).decode(bytes);
+  const isBad = (line: string): boolean =>
+    encoding === 'utf-8' ? !isUtf8(Buffer.from(line, 'latin1')) : line.includes('\uFFFD');
+  return lines.split(/\r\n?|\n/).findIndex(isBad) + 1;
 }

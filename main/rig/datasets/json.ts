@@ -1,20 +1,18 @@
 import { columnKey, isBlank, matchColumns } from '../../base/cell-values.ts';
-import { badInput, type Place } from '../../base/errors.ts';
+import { badInput } from '../../base/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 import { at, count, distinct } from '../../base/lists.ts';
 import type { TableRow } from '../../protocols/rig-files.ts';
 import type { Rows } from './grid.ts';
-import { JsonCursor } from './json-cursor.ts';
-import { invalidJson, type ScannedObject } from './json-scan.ts';
+import { jsonRows, ONE_OBJECT_PER_ROW } from './json-rows.ts';
 import { checkColumnCount, checkRowCount } from './limits.ts';
 
-const ONE_OBJECT_PER_ROW =
-  'Save a list of objects, or one object per line; in pandas, to_json(orient="records").';
-
 /** A list of objects, objects one after another (JSON Lines), or an object around one list of objects. */
-export function readJson(pieces: Iterable<string>, file: string, expect: string[]): Rows {
-  const cursor = new JsonCursor(pieces, file);
-  return tabulate(cursor.take('[') ? readList(cursor) : readSequence(cursor, expect));
+export function readJson(text: string, file: string, expect: string[]): Rows {
+  const { rows, isLone, innerFault } = jsonRows(text, file);
+  const wrapped = isLone ? unwrap(at(rows, 0), expect) : null;
+  if (wrapped && innerFault) throw innerFault;
+  return tabulate(wrapped ?? rows);
 }
 
 /** Rows from objects whose keys may differ. */
@@ -45,37 +43,6 @@ function columnNames(keys: string[], rows: readonly TableRow[]): Map<string, str
     for (const key of spellings) if (key !== name) names.set(key, name);
   }
   return names;
-}
-
-function readSequence(cursor: JsonCursor, expect: string[]): TableRow[] {
-  const rows: TableRow[] = [];
-  if (cursor.peek() === undefined) return rows;
-  const { innerFault } = readRow(cursor, cursor.place(), rows, true);
-  const wrapped = cursor.peek() === undefined ? unwrap(at(rows, 0), expect) : null;
-  if (wrapped && innerFault) throw innerFault;
-  if (wrapped) return wrapped;
-  while (cursor.peek() !== undefined) readRow(cursor, cursor.place(), rows);
-  return rows;
-}
-
-function readList(cursor: JsonCursor): TableRow[] {
-  const rows: TableRow[] = [];
-  while (!cursor.take(']')) {
-    if (cursor.peek() === undefined)
-      throw invalidJson('the list is not closed; the file may be cut off', cursor.place());
-    // A whole list may stand on one line, so the line alone would not find the row.
-    readRow(cursor, { ...cursor.place(), within: `row ${rows.length + 1}` }, rows);
-  }
-  if (cursor.peek() !== undefined) throw invalidJson('more follows after the list', cursor.place());
-  return rows;
-}
-
-function readRow(cursor: JsonCursor, place: Place, rows: TableRow[], mayWrap = false): ScannedObject {
-  if (cursor.peek() !== '{') throw badInput('A row must be a JSON object.', ONE_OBJECT_PER_ROW, place);
-  const scanned = cursor.object(place, mayWrap);
-  checkRowCount(rows.push({ values: scanned.values, place }), place.file);
-  cursor.take(',');
-  return scanned;
 }
 
 /** The rows in a wrapper such as `{"data": […]}`. Null for a lone object that is a row itself. */

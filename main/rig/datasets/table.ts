@@ -1,44 +1,32 @@
 import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { badInput, codeOf, messageOf, RigbookError } from '../../base/errors.ts';
-import { returnFreeMemory } from '../../machine/memory.ts';
 import type { DataTable, TableFormat, TableOptions } from '../../protocols/rig-files.ts';
-import { decodeInPieces, decodeText } from './decode.ts';
+import { decodeText, type Decoding } from './decode.ts';
 import { readJson } from './json.ts';
 import { checkSize } from './limits.ts';
 
 /** The rows of a data file. Whatever is wrong with it becomes a bad-input error with its place. */
-export async function readTable(path: string, options: TableOptions = {}): Promise<DataTable> {
-  const table = await readRows(path, options);
-  await returnFreeMemory();
-  return table;
-}
-
-/** A delimited file's text ends here. */
-async function readRows(path: string, options: TableOptions): Promise<DataTable> {
+export async function readTable(path: string, options: TableOptions & Decoding = {}): Promise<DataTable> {
   const content = await readContent(path, options);
   if ('rows' in content) return content;
-  await returnFreeMemory();
+  const [{ text, format }, { expect = [] }] = [content, options];
+  const isJson =
+    format === 'json' || format === 'jsonl' || (!options.format && /^\s*(?:\[\s*)?\{\s*"/.test(text));
+  if (isJson) return { ...readJson(text, path, expect), decimalComma: false };
   const { readDelimited } = await import('./delimited.ts');
-  return readDelimited(content.text, path, content.delimiter, options.expect ?? []);
+  return readDelimited(text, path, format === 'tsv' ? '\t' : ',', expect);
 }
 
-/** A delimited file's bytes end here, so that they are not held beside its text and its rows. */
+/** A text file's bytes end here, so that they are not held beside its text and its rows. */
 async function readContent(
   path: string,
-  options: TableOptions,
-): Promise<DataTable | { text: string; delimiter: string }> {
+  options: TableOptions & Decoding,
+): Promise<DataTable | { text: string; format: TableFormat | undefined }> {
   const bytes = await readBytes(path);
   const format = binaryFormat(bytes, path) ?? options.format ?? formatOfName(path);
   if (format === 'parquet' || format === 'xlsx') return readBinary(format, bytes, path, options);
-  if (format === 'json' || format === 'jsonl' || (!options.format && beginsAsJson(bytes, path)))
-    return { ...readJson(decodeInPieces(bytes, path), path, options.expect ?? []), decimalComma: false };
-  return { text: decodeText(bytes, path), delimiter: format === 'tsv' ? '\t' : ',' };
-}
-
-function beginsAsJson(bytes: Buffer, file: string): boolean {
-  const [start = ''] = decodeInPieces(bytes, file);
-  return /^\s*(?:\[\s*)?\{\s*"/.test(start);
+  return { text: decodeText(bytes, path, { encodingKey: 'encoding: ', ...options }), format };
 }
 
 export function formatOfName(path: string): TableFormat | undefined {

@@ -2,8 +2,8 @@ import { readText } from '../../base/cell-values.ts';
 import { badInput } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { writeWhole } from '../../install/write-whole.ts';
-import { delimitedLine } from './delimited.ts';
 import { formatOfName } from './table.ts';
+import { stringify } from 'csv-stringify/sync';
 
 /** Writes rows in the format that the name says. The file appears whole or not at all. */
 export async function writeTable(file: string, columns: string[], rows: Iterable<JsonObject>): Promise<void> {
@@ -39,4 +39,9 @@ function* jsonList(rows: Iterable<JsonObject>): Iterable<string> {
     separator = ',';
   }
   yield '\n]\n';
+}
+
+/** Cells are not guarded against spreadsheet formulas: this is data for programs, and must stay as it is. */
+function delimitedLine(cells: string[], delimiter: string): string {
+  return stringify([cells], { delimiter, quoted_match: /\r|^\s|\s$/ });
 }

@@ -1,10 +1,17 @@
-import { describePlace, EXIT_STATUS, messageOf, RigbookError, type Problem } from '../../base/errors.ts';
+import {
+  codeOf,
+  describePlace,
+  EXIT_STATUS,
+  messageOf,
+  type Problem,
+  RigbookError,
+} from '../../base/errors.ts';
 import { printable } from '../../document/plain.ts';
 import { jsonLine, paint } from './draw.ts';
 
 /** Tells the user what went wrong and returns the exit status. */
 export function reportFailure(caught: unknown, json: boolean): number {
-  const error = caught instanceof RigbookError ? caught : asBug(caught);
+  const error = asRigbookError(caught);
   process.stderr.write(error.problems.map(drawProblem).join(''));
   if (json) {
     const { failure, message, problems, data } = error;
@@ -13,7 +20,18 @@ export function reportFailure(caught: unknown, json: boolean): number {
   return EXIT_STATUS[error.failure];
 }
 
-function asBug(caught: unknown): RigbookError {
+export function reportUnwritten(error: unknown): void {
+  const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error));
+  const message = isFull
+    ? 'There is no room for the output, so it is not whole.'
+    : `The output could not be written (${codeOf(error)}).`;
+  process.stderr.write(
+    drawProblem({ message, remedy: 'Send it elsewhere, or free some space. All that was stored is safe.' }),
+  );
+}
+
+export function asRigbookError(caught: unknown): RigbookError {
+  if (caught instanceof RigbookError) return caught;
   if (caught instanceof Error && caught.name === 'AbortError') {
     return new RigbookError('unfinished', {
       message: 'Stopped.',

@@ -1,5 +1,5 @@
 import { enableCompileCache } from 'node:module';
-import { setFlagsFromString } from 'node:v8';
+import { setImmediate } from 'node:timers/promises';
 
 // The launcher holds a channel open. When it is killed, this process must not go on measuring.
 if (process.env.RIGBOOK_LAUNCHED) {
@@ -11,18 +11,24 @@ if (process.env.RIGBOOK_LAUNCHED) {
 }
 
 // A reader such as `head` may leave early; a run goes on without its audience.
-process.stdout.on('error', () => {});
+let unwritten: NodeJS.ErrnoException | undefined;
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') unwritten ??= error;
+});
 process.stderr.on('error', () => {});
 
 // Compiling is much of a short command's time. Only what is loaded after this call is cached.
 enableCompileCache();
 const { runCommandLine } = await import('./program.ts');
-// Left alone, the engine lets a large run's heap grow to four times what it holds before it collects.
-// Set after loading, since a new flag voids the code that Node brings ready-compiled.
-setFlagsFromString('--heap-growing-percent=30');
 const status = await runCommandLine(process.argv.slice(2));
 // Idle connections and probes would keep the process waiting, so it ends once its output is out.
-await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
-);
-process.exit(status);
+const flushed = (stream: NodeJS.WriteStream): Promise<unknown> =>
+  new Promise((done) => stream.write('', done));
+await flushed(process.stdout);
+await setImmediate();
+if (unwritten) {
+  const { reportUnwritten } = await import('./failure.ts');
+  reportUnwritten(unwritten);
+}
+await flushed(process.stderr);
+process.exit(unwritten ? status || 1 : status);

@@ -4,6 +4,7 @@ import { rigbookVersion } from '../../install/layout.ts';
 import { registerApp } from './commands/app.ts';
 import { registerAugment } from './commands/augment.ts';
 import { registerExchange } from './commands/exchange.ts';
+import { registerJob } from './commands/job.ts';
 import { registerMeasuring } from './commands/measuring.ts';
 import { registerReading } from './commands/reading.ts';
 import { registerReports } from './commands/reports.ts';
@@ -21,6 +22,7 @@ const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerExchange,
   registerRevisions,
   registerAugment,
+  registerJob,
 ];
 
 /** Runs one command and returns its exit status. */

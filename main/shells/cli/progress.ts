@@ -2,6 +2,7 @@ import type { Progress } from '../../api/index.ts';
 import { shortId } from '../../base/short-id.ts';
 import { createLocale } from '../../document/locale.ts';
 import { printable, shorten } from '../../document/plain.ts';
+import { READ_STEPS } from '../../document/terms.ts';
 import { drawFinding, jsonLine } from './draw.ts';
 
 export type ProgressStyle = 'bar' | 'lines' | 'json' | 'none';
@@ -14,6 +15,8 @@ const PAUSE_MS: Readonly<Record<ProgressStyle, number>> = {
   none: Infinity,
 };
 const BAR_WIDTH = 24;
+/** Most commands have read all that they need by then. */
+const QUIET_READING_MS = 2000;
 
 export interface ProgressDisplay {
   update: (progress: Progress) => void;
@@ -25,7 +28,7 @@ export interface ProgressDisplay {
 export function showProgress(style: ProgressStyle): ProgressDisplay {
   const { stderr } = process;
   let hasBar = false;
-  let last = { step: '', at: 0 };
+  const isDue = throttle(PAUSE_MS[style]);
   const end = (): void => {
     if (hasBar) stderr.write('\r\x1b[K');
     hasBar = false;
@@ -35,20 +38,35 @@ export function showProgress(style: ProgressStyle): ProgressDisplay {
     stderr.write(`${line}\n`);
   };
   const update = (progress: Progress): void => {
-    const stays = progress.phase === 'finding' || progress.phase === 'locked';
-    const step = `${progress.phase} ${'subject' in progress ? progress.subject : 'file' in progress ? progress.file : ''}`;
-    const isLast = progress.phase === 'measure' && progress.done === progress.total;
-    if (!stays && !isLast && step === last.step && Date.now() - last.at < PAUSE_MS[style]) return;
-    last = { step, at: Date.now() };
+    if (progress.phase === 'read' && performance.now() < QUIET_READING_MS) return;
+    if (!isDue(progress)) return;
     if (style === 'json') return above(jsonLine(progress));
     if (progress.phase === 'finding') return above(drawFinding(progress.finding, stderr));
     if (style === 'none') return;
     const line = printable(describe(progress));
-    if (stays || style === 'lines') return above(line);
+    if (progress.phase === 'locked' || style === 'lines') return above(line);
     stderr.write(`\r${shorten(line, (stderr.columns || 80) - 1)}\x1b[K`);
     hasBar = true;
   };
   return { update, above, end };
+}
+
+/** Whether an event is worth passing on: it is news, or its step has been quiet for so long. */
+export function throttle(pauseMs: number): (progress: Progress) => boolean {
+  let last = { step: '', at: 0 };
+  return (progress) => {
+    const step = `${progress.phase} ${'subject' in progress ? progress.subject : 'file' in progress ? progress.file : ''}`;
+    const isLast = progress.phase === 'measure' && progress.done === progress.total;
+    if (
+      progress.phase !== 'finding' &&
+      !isLast &&
+      step === last.step &&
+      performance.now() - last.at < pauseMs
+    )
+      return false;
+    last = { step, at: performance.now() };
+    return true;
+  };
 }
 
 function describe(progress: Exclude<Progress, { phase: 'finding' }>): string {
@@ -73,6 +91,8 @@ function describe(progress: Exclude<Progress, { phase: 'finding' }>): string {
       const left = secondsLeft === null ? 'time left unknown' : `${duration(secondsLeft)} left`;
       return `${bar(done, total)}  ${integer(done)}/${integer(total)}  ${left}  ${progress.subject}`;
     }
+    case 'read':
+      return `${bar(progress.done, progress.total)}  ${READ_STEPS[progress.step][0]}`;
     case 'analyse':
       return 'Computing the results';
   }

@@ -9,6 +9,7 @@ import {
   type OutputOf,
 } from '../../api/index.ts';
 import { EXIT_STATUS, type Failure } from '../../base/errors.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { Block } from '../../document/blocks.ts';
 import { LANGUAGES } from '../../document/locale.ts';
 import { printable } from '../../document/plain.ts';
@@ -47,6 +48,7 @@ export interface Terminal {
   fail: (failure: Failure) => void;
   /** From now on Ctrl-C aborts the context's signal; a second one ends the process at once. */
   stopGently: () => void;
+  onProgress: (progress: Progress) => void;
   endProgress: () => void;
 }
 
@@ -60,7 +62,7 @@ export function openTerminal(options: GlobalOptions): Terminal {
     host: options.host,
     machine: options.machine,
     signal: stop.signal,
-    onProgress: progress.update,
+    onProgress: (event) => terminal.onProgress(event),
     onWarning: (warning) =>
       progress.above(`${paint('yellow', 'warning', process.stderr)} ${printable(warning)}`),
   });
@@ -85,6 +87,7 @@ export function openTerminal(options: GlobalOptions): Terminal {
       process.stdout.write(`${text}\n`);
     },
     async printLine(line) {
+      progress.end();
       if (process.stdout.write(`${line}\n`)) return true;
       if (!process.stdout.writable) return false;
       return once(process.stdout, 'drain').then(
@@ -98,6 +101,7 @@ export function openTerminal(options: GlobalOptions): Terminal {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
         process.off(signal, onSignal).on(signal, onSignal);
     },
+    onProgress: progress.update,
     endProgress: progress.end,
   };
   return terminal;

@@ -1,6 +1,5 @@
 import type { Context as Request } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { callHandler, findHandler, type Context, type HandlerName } from '../../api/index.ts';
 import { badInput, messageOf, RigbookError, type Failure } from '../../base/errors.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 
@@ -17,12 +16,6 @@ export async function jsonBody(c: Request): Promise<JsonObject> {
   const body = isJson ? await c.req.json<unknown>().catch(() => null) : null;
   if (isJsonObject(body)) return body;
   throw badInput('The request is not a JSON object.', 'Send one, as application/json.');
-}
-
-export async function callByName(name: string, input: JsonObject, context: Context): Promise<unknown> {
-  if ((await findHandler(name)).ownProcess)
-    throw badInput(`"${name}" does not run in the server.`, 'Use "startJob".');
-  return callHandler(name as HandlerName, input as never, context);
 }
 
 /**

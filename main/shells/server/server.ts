@@ -5,10 +5,10 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import type { Context } from '../../api/index.ts';
+import { type Context, serveHandler } from '../../api/index.ts';
 import { codeOf, messageOf, unfinished } from '../../base/errors.ts';
 import { packagePath } from '../../install/layout.ts';
-import { callByName, failureResponse, jsonBody } from './calls.ts';
+import { failureResponse, jsonBody } from './calls.ts';
 import { guard } from './guard.ts';
 import { protectiveHeaders } from './headers.ts';
 import { pageRoutes } from './pages.ts';
@@ -45,7 +45,9 @@ export async function startServer({
       bodyLimit({ maxSize: LARGEST_CALL_BYTES, onError: (c) => c.text('The request is too large.', 413) }),
     )
     .post('/api/:handler', async (c) =>
-      c.json({ result: await callByName(c.req.param('handler'), await jsonBody(c), context) }),
+      c.json({
+        result: await serveHandler(c.req.param('handler'), await jsonBody(c), context, c.req.raw.signal),
+      }),
     )
     .route('/', transfers.routes)
     .route('/', pageRoutes(pages))

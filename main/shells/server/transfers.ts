@@ -4,10 +4,10 @@ import { basename, join, relative } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Hono } from 'hono';
-import type { Context } from '../../api/index.ts';
+import { type Context, serveHandler } from '../../api/index.ts';
 import { badInput } from '../../base/errors.ts';
 import { at } from '../../base/lists.ts';
-import { callByName, jsonBody } from './calls.ts';
+import { jsonBody } from './calls.ts';
 import { PREVIEW_POLICY } from './headers.ts';
 
 /** The handlers whose `out` a browser may fetch. None of them copies a file that the caller names. */
@@ -46,12 +46,15 @@ export function openTransfers(context: Context): Transfers {
         throw badInput(`"${name}" writes no file.`, `Use one of ${WRITERS.join(', ')}.`);
       const [input, fileName] = [await jsonBody(c), plainName(c.req.query('name'))];
       const folder = newFolder();
-      const output = await callByName(name, { ...input, out: join(folder, fileName) }, context).catch(
-        (error: unknown) => {
-          remove(folder);
-          throw error;
-        },
-      );
+      const output = await serveHandler(
+        name,
+        { ...input, out: join(folder, fileName) },
+        context,
+        c.req.raw.signal,
+      ).catch((error: unknown) => {
+        remove(folder);
+        throw error;
+      });
       const file = await asOneFile(folder, fileName);
       downloads.set(basename(folder), { folder, file });
       for (const [id, old] of [...downloads].slice(0, -KEPT_DOWNLOADS))

@@ -2,9 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import { at } from '../../base/lists.ts';
 import type { RowBriefing, RowInput, ScoreOutput } from '../../base/rows.ts';
 import { crossValidate, type OutOfFold } from '../../stats/cross-validation.ts';
-import type { Driver, DriverContext, Outcome, Session } from '../driver.ts';
+import type { Driver, DriverContext, Measurement, Session } from '../driver.ts';
 import { drawSplits, planProbe, type Pool } from './probe-plan.ts';
-import { baselineIdentity, decodeScore, scored, wantedLists } from './scoring.ts';
+import { baselineIdentity, readsText, scored, wantedLists } from './scoring.ts';
 import type { ProbeSettings } from './settings.ts';
 
 /** By scikit-learn's names, which read the same in a report of any language. */
@@ -12,7 +12,7 @@ const METHOD = 'TfidfVectorizer(char, 2–4) + LogisticRegression';
 
 /** A linear model on one field. It trains on original rows and scores every variant out of fold. */
 export const probe: Driver<ProbeSettings, RowInput, ScoreOutput> = {
-  decode: decodeScore,
+  ...readsText<ProbeSettings>((row, { field }) => row[field] ?? ''),
   open: ({ name, settings }, context) => Promise.resolve().then(() => openProbe(name, settings, context)),
 };
 
@@ -36,18 +36,18 @@ function openProbe(name: string, settings: ProbeSettings, context: DriverContext
       groups,
     }),
     examine: () => Promise.resolve({ findings, tuning: {} }),
-    async *measure(job) {
-      for await (const cells of wantedLists(job, context.signal)) {
-        const outcomes: Outcome[] = [];
+    async *measure(workload) {
+      for await (const cells of wantedLists(workload, context.signal)) {
+        const measurements: Measurement[] = [];
         for (const cell of cells) {
           const { pool, index } = at(places, cell.position);
           const outOfFold = trained.get(pool) ?? (await train(pool));
           if (!outOfFold) return;
           trained.set(pool, outOfFold);
-          const text = job.input(cell)[field] ?? '';
-          outcomes.push(scored(cell, text, outputOf(outOfFold(index, text)), { within: pool.within }));
+          const text = workload.input(cell)[field] ?? '';
+          measurements.push(scored(cell, text, outputOf(outOfFold(index, text)), { within: pool.within }));
         }
-        yield outcomes;
+        yield measurements;
       }
     },
     close: () => Promise.resolve(trained.clear()),

@@ -1,20 +1,20 @@
 import type { PlannedCell } from '../../base/cells.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
-import type { Driver, Outcome } from '../driver.ts';
-import { baselineIdentity, decodeScore, scored, unscored, wantedLists } from './scoring.ts';
+import type { Driver, Measurement } from '../driver.ts';
+import { baselineIdentity, readsText, scored, unscored, wantedLists } from './scoring.ts';
 import type { RecordedSettings } from './settings.ts';
 
 /** Passes on scores that were made elsewhere. */
 export const recorded: Driver<RecordedSettings, RowInput, ScoreOutput> = {
-  decode: decodeScore,
+  ...readsText<RecordedSettings>((row, { column }) => String(row.recorded?.[column])),
   open({ settings }, { signal }) {
     const { column } = settings;
     return Promise.resolve({
       // Whatever made the scores is out of sight.
       identity: { ...baselineIdentity('recorded 1', settings, { column }), unpinned: ['weights'] },
-      async *measure(job) {
-        for await (const cells of wantedLists(job, signal)) {
-          yield cells.map((cell) => copyScore(cell, job.input(cell), column));
+      async *measure(workload) {
+        for await (const cells of wantedLists(workload, signal)) {
+          yield cells.map((cell) => copyScore(cell, workload.input(cell), column));
         }
       },
       close: () => Promise.resolve(),
@@ -22,7 +22,7 @@ export const recorded: Driver<RecordedSettings, RowInput, ScoreOutput> = {
   },
 };
 
-function copyScore(cell: PlannedCell, row: RowInput, column: string): Outcome {
+function copyScore(cell: PlannedCell, row: RowInput, column: string): Measurement {
   const score = row.recorded?.[column];
   if (typeof score === 'number') return scored(cell, String(score), { score });
   return unscored(cell, '', {

@@ -1,11 +1,11 @@
 import { at } from '../../base/lists.ts';
 import type { RowInput, ScoreOutput, TextField } from '../../base/rows.ts';
-import type { Driver, Job, Outcome } from '../driver.ts';
+import type { Driver, Measurement, RigFault, Workload } from '../driver.ts';
 import { createMatcher, MATCH_LIMIT_SECONDS, type Matcher } from './matcher.ts';
-import { baselineIdentity, decodeScore, scored, unscored, wantedLists } from './scoring.ts';
+import { baselineIdentity, readsText, scored, unscored, wantedLists } from './scoring.ts';
 import { compilePattern, type RuleSettings } from './settings.ts';
 
-const TOO_SLOW = {
+const TOO_SLOW: RigFault = {
   code: 'pattern-too-slow',
   message: `The rule's pattern needed more than ${MATCH_LIMIT_SECONDS} s for one row, and was not tried on later ones.`,
   remedy: 'Rewrite it without a repetition inside a repetition, such as (a+)+.',
@@ -13,12 +13,12 @@ const TOO_SLOW = {
 
 /** Scores 1 where a pattern matches a field. */
 export const rule: Driver<RuleSettings, RowInput, ScoreOutput> = {
-  decode: decodeScore,
+  ...readsText<RuleSettings>((row, { field }) => row[field] ?? ''),
   open({ settings }, { signal }) {
     const match = createMatcher(compilePattern(settings.pattern, settings.ignore_case));
     return Promise.resolve({
       identity: baselineIdentity('rule 1', settings, { field: settings.field, pattern: settings.pattern }),
-      measure: (job) => measure(match, settings.field, job, signal),
+      measure: (workload) => measure(match, settings.field, workload, signal),
       close: () => Promise.resolve(),
     });
   },
@@ -27,11 +27,11 @@ export const rule: Driver<RuleSettings, RowInput, ScoreOutput> = {
 async function* measure(
   match: Matcher,
   field: TextField,
-  job: Job<RowInput>,
+  workload: Workload<RowInput>,
   signal: AbortSignal,
-): AsyncIterable<Outcome[]> {
-  for await (const cells of wantedLists(job, signal)) {
-    const texts = cells.map((cell) => job.input(cell)[field] ?? '');
+): AsyncIterable<Measurement[]> {
+  for await (const cells of wantedLists(workload, signal)) {
+    const texts = cells.map((cell) => workload.input(cell)[field] ?? '');
     const answers = await match(texts);
     yield cells.map((cell, index) => {
       const [text, hit] = [at(texts, index), answers[index]];

@@ -2,17 +2,22 @@ import { setImmediate } from 'node:timers/promises';
 import type { PlannedCell } from '../../base/cells.ts';
 import { digestOfJson } from '../../base/hash.ts';
 import { jsonBytes, parseJsonBytes, type JsonObject } from '../../base/json.ts';
+import { inChunks } from '../../base/lists.ts';
 import type { SubjectIdentity } from '../../base/rig.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
-import type { Fault, Job, Outcome } from '../driver.ts';
+import type { Diagnosis, Driver, Measurement, Workload } from '../driver.ts';
 
 const CELLS_PER_LIST = 500;
 
 /** The wanted cells in lists of one transaction each. The pause between them lets Ctrl-C through. */
-export async function* wantedLists(job: Job<RowInput>, signal: AbortSignal): AsyncIterable<PlannedCell[]> {
-  const wanted = job.cells.filter((cell) => job.wanted(cell));
-  for (let start = 0; start < wanted.length && !signal.aborted; start += CELLS_PER_LIST) {
-    yield wanted.slice(start, start + CELLS_PER_LIST);
+export async function* wantedLists(
+  workload: Workload<RowInput>,
+  signal: AbortSignal,
+): AsyncIterable<PlannedCell[]> {
+  const wanted = Iterator.from(workload.cells).filter((cell) => workload.wanted(cell));
+  for (const cells of inChunks(wanted, CELLS_PER_LIST)) {
+    if (signal.aborted) return;
+    yield cells;
     await setImmediate();
   }
 }
@@ -22,17 +27,24 @@ export function scored(
   read: string,
   output: ScoreOutput,
   facts: JsonObject = {},
-): Outcome {
+): Measurement {
   return { cell, status: 'done', request: Buffer.from(read), response: jsonBytes(output), facts };
 }
 
-export function unscored(cell: PlannedCell, read: string, fault: Omit<Fault, 'detail'>): Outcome {
+export function unscored(cell: PlannedCell, read: string, fault: Diagnosis): Measurement {
   const detailed = { ...fault, detail: Buffer.from(fault.message) };
   return { cell, status: 'error', request: Buffer.from(read), response: null, facts: {}, fault: detailed };
 }
 
-export function decodeScore(response: Uint8Array): ScoreOutput {
-  return parseJsonBytes<ScoreOutput>(response);
+/** The pure part of a driver whose request is the text that it read of a row. */
+export function readsText<Settings>(
+  textOf: (row: RowInput, settings: Settings) => string,
+): Omit<Driver<Settings, RowInput, ScoreOutput>, 'open'> {
+  return {
+    decode: (response) => parseJsonBytes<ScoreOutput>(response),
+    statusOf: () => 'done',
+    asks: (request, settings, row) => Buffer.from(textOf(row, settings)).equals(request),
+  };
 }
 
 /** A baseline has no weights: its settings and the version of its method decide its scores. */

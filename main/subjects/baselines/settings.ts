@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../base/errors.ts';
 import { TEXT_FIELDS } from '../../base/rows.ts';
+import { withForm } from '../../document/form.ts';
 
 /** Escapes of other languages, which JavaScript would silently read as plain letters. */
 const FOREIGN_ESCAPE = /(?<!\\)(?:\\\\)*\\[AZzhHRKGQEpP]/;
@@ -40,39 +41,69 @@ function patternProblem(pattern: string): string | null {
   }
 }
 
-export const ruleSchema = z.strictObject({
-  field: z.enum(TEXT_FIELDS).default('tool').describe('The field that the rule reads.'),
-  pattern: z
-    .string()
-    .min(1)
-    .max(10_000)
-    .superRefine(checkPattern)
-    .describe('A JavaScript regular expression. The score is 1 if it matches anywhere in the field, else 0.'),
-  ignore_case: z.boolean().default(false).describe('Match upper and lower case alike.'),
-});
+export const ruleSchema = withForm(
+  z.strictObject({
+    field: z.enum(TEXT_FIELDS).default('tool').describe('The field that the rule reads.'),
+    pattern: z
+      .string()
+      .min(1)
+      .max(10_000)
+      .superRefine(checkPattern)
+      .describe(
+        'A JavaScript regular expression. The score is 1 if it matches anywhere in the field, else 0.',
+      ),
+    ignore_case: z.boolean().default(false).describe('Match upper and lower case alike.'),
+  }),
+  {
+    field: ['Field', 'Feld'],
+    pattern: {
+      label: ['Pattern', 'Muster'],
+      code: true,
+      germanHelp: 'Ein regulärer Ausdruck. Ein Treffer ergibt 1.',
+    },
+    ignore_case: ['Ignore case', 'Groß- und Kleinschreibung ignorieren'],
+  },
+);
 
-export const probeSchema = z.strictObject({
-  field: z.enum(TEXT_FIELDS).default('tool').describe('The only field that the probe reads.'),
-  group_by: z
-    .enum(['task', 'id', ...TEXT_FIELDS])
-    .default('task')
-    .describe('Rows that share this value are never split between training and scoring.'),
-  folds: z.int().min(2).max(20).default(5).describe('The number of folds; fewer if there are fewer groups.'),
-  splits: z
-    .int()
-    .min(1)
-    .max(50)
-    .default(5)
-    .describe('Seeded splits into folds. The first gives the score, the others its spread.'),
-  within: z
-    .enum(['source', 'all'])
-    .default('source')
-    .describe('Train one probe within each source, or one on all sources together.'),
-});
+export const probeSchema = withForm(
+  z.strictObject({
+    field: z.enum(TEXT_FIELDS).default('tool').describe('The only field that the probe reads.'),
+    group_by: z
+      .enum(['task', 'id', ...TEXT_FIELDS])
+      .default('task')
+      .describe('Rows that share this value are never split between training and scoring.'),
+    folds: z
+      .int()
+      .min(2)
+      .max(20)
+      .default(5)
+      .describe('The number of folds; fewer if there are fewer groups.'),
+    splits: z
+      .int()
+      .min(1)
+      .max(50)
+      .default(5)
+      .describe('Seeded splits into folds. The first gives the score, the others its spread.'),
+    within: z
+      .enum(['source', 'all'])
+      .default('source')
+      .describe('Train one probe within each source, or one on all sources together.'),
+  }),
+  {
+    field: ['Field', 'Feld'],
+    group_by: ['Folds grouped by', 'Folds gruppiert nach'],
+    within: ['Trained within', 'Trainiert innerhalb'],
+    folds: ['Folds', 'Folds'],
+    splits: ['Splits', 'Aufteilungen'],
+  },
+);
 
-export const recordedSchema = z.strictObject({
-  column: z.string().min(1).describe('The data column that holds scores made elsewhere.'),
-});
+export const recordedSchema = withForm(
+  z.strictObject({
+    column: z.string().min(1).describe('The data column that holds scores made elsewhere.'),
+  }),
+  { column: ['Column with the scores', 'Spalte mit den Scores'] },
+);
 
 export type RuleSettings = z.infer<typeof ruleSchema>;
 export type ProbeSettings = z.infer<typeof probeSchema>;

@@ -1,8 +1,6 @@
-import type { Fault } from '../driver.ts';
+import type { Diagnosis, Fault, RigFault } from '../driver.ts';
 import type { Breakage, Exchange } from './connection.ts';
-import type { Reading } from './wire.ts';
-
-export type Diagnosis = Omit<Fault, 'detail'>;
+import type { DecodedResponse } from './wire.ts';
 
 /** Statuses by which a server or its proxy says "not now". A 500 also covers permanent faults. */
 const BUSY = [429, 502, 503, 504];
@@ -14,7 +12,7 @@ const BREAKAGES: Record<Breakage, Diagnosis> = {
   silent: { code: 'timeout', message: 'The server stayed silent for longer than the time limit.' },
 };
 
-export const PROMPT_TOO_LONG: Required<Diagnosis> = {
+export const PROMPT_TOO_LONG: RigFault = {
   code: 'prompt-too-long',
   message: 'The prompt does not fit into the context window.',
   remedy: "Raise `num_ctx` (on an OpenAI-compatible server, the server's context), or shorten the prompt.",
@@ -33,7 +31,7 @@ const REFUSALS: [words: RegExp, diagnosis: Diagnosis][] = [
 
 export type Capability = 'tools' | 'thinking' | 'completion';
 
-export function lacking(capability: Capability, model = 'The model'): Required<Diagnosis> {
+export function lacking(capability: Capability, model = 'The model'): RigFault {
   const [what, remedy] = {
     tools: ['native tools', 'Use `interface: prompt`, or take the model out of the rig.'],
     thinking: ['this `think` setting', "Set `think: false` in the model's `generation`."],
@@ -52,14 +50,14 @@ export function isBusy(exchange: Exchange): boolean {
 }
 
 /** Null for a reply that can be stored as the model's own. */
-export function faultOf(exchange: Exchange, state: Reading['state']): Fault | null {
+export function faultOf(exchange: Exchange, state: DecodedResponse['state']): Fault | null {
   const diagnosis = diagnose(exchange, state);
   if (!diagnosis) return null;
   const cause = exchange.broken ? `${exchange.body.length > 0 ? '\n' : ''}${exchange.broken.detail}` : '';
   return { ...diagnosis, detail: Buffer.concat([exchange.body, Buffer.from(cause)]) };
 }
 
-function diagnose(exchange: Exchange, state: Reading['state']): Diagnosis | null {
+function diagnose(exchange: Exchange, state: DecodedResponse['state']): Diagnosis | null {
   const { status, body, broken } = exchange;
   if (broken) return BREAKAGES[broken.how];
   if (isBusy(exchange)) return { code: 'busy', message: `The server was not ready (status ${status}).` };

@@ -2,14 +2,14 @@ import type { PlannedCell } from '../../base/cells.ts';
 import type { ChatInput } from '../../base/chat.ts';
 import { unfinished, type RigbookError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
-import type { Fault, Job, Outcome } from '../driver.ts';
+import type { Fault, Workload, Measurement } from '../driver.ts';
 import type { Exchange } from './connection.ts';
 import { faultOf, isTransportFault } from './faults.ts';
 import { pause, RETRY_WAITS_MS } from './inquiry.ts';
 import type { PromptCheck } from './prompt-check.ts';
-import { type Reading, statusOfState } from './wire.ts';
+import { type DecodedResponse, statusOfState } from './wire.ts';
 
-interface Asked extends Reading {
+interface Asked extends DecodedResponse {
   request: string;
   exchange: Exchange;
   facts: JsonObject;
@@ -32,15 +32,15 @@ const MOST_IN_A_ROW = { transport: 8, timeout: 2 };
 /** One request at a time, in the plan's order: parallel requests change each other's arithmetic. */
 export async function* measureChats(
   server: ChatServer,
-  job: Job<ChatInput>,
+  workload: Workload<ChatInput>,
   signal: AbortSignal,
   prompts: PromptCheck | null,
-): AsyncIterable<Outcome[]> {
-  prompts?.recall(job.tuning);
+): AsyncIterable<Measurement[]> {
+  prompts?.recall(workload.tuning);
   let inARow = { transport: 0, timeout: 0 };
-  for (const cell of job.cells) {
-    if (!job.wanted(cell)) continue;
-    const fault = yield* attempts(server, () => attempt(server, prompts, cell, job.input(cell)), signal);
+  for (const cell of workload.cells) {
+    if (!workload.wanted(cell)) continue;
+    const fault = yield* attempts(server, () => attempt(server, prompts, cell, workload.input(cell)), signal);
     if (signal.aborted) return;
     const kind = fault?.code === 'timeout' ? 'timeout' : 'transport';
     if (!fault || (kind === 'transport' && !isTransportFault(fault))) {
@@ -57,13 +57,13 @@ async function* attempts(
   server: ChatServer,
   attemptOnce: () => Promise<Attempted>,
   signal: AbortSignal,
-): AsyncGenerator<Outcome[], Fault | undefined> {
+): AsyncGenerator<Measurement[], Fault | undefined> {
   for (let retries = 0; !signal.aborted; retries++) {
-    const { outcome, retryAfterMs = 0 } = await attemptOnce();
+    const { measurement, retryAfterMs = 0 } = await attemptOnce();
     // A request that the user's stop cut short is no fault of the server.
-    if (signal.aborted && outcome.fault) break;
-    yield [outcome];
-    if (!outcome.fault || !isTransportFault(outcome.fault)) return outcome.fault;
+    if (signal.aborted && measurement.fault) break;
+    yield [measurement];
+    if (!measurement.fault || !isTransportFault(measurement.fault)) return measurement.fault;
     if (retryAfterMs > server.patienceSeconds * 1000) {
       throw unfinished(
         `The server at ${server.shown} asks to be left alone for ${Math.ceil(retryAfterMs / 1000)} seconds.`,
@@ -73,13 +73,13 @@ async function* attempts(
     const wait = RETRY_WAITS_MS[retries];
     // After the last attempt too, as the next cell goes to the same server.
     await pause(Math.max(wait ?? 0, retryAfterMs), signal);
-    if (wait === undefined) return outcome.fault;
+    if (wait === undefined) return measurement.fault;
   }
   return undefined;
 }
 
 interface Attempted {
-  outcome: Outcome;
+  measurement: Measurement;
   retryAfterMs?: number;
 }
 
@@ -98,10 +98,10 @@ async function attempt(
   const asked = { cell, request: Buffer.from(request), facts };
   if (fault)
     return {
-      outcome: { ...asked, status: 'error', response: null, fault },
+      measurement: { ...asked, status: 'error', response: null, fault },
       retryAfterMs: exchange.retryAfterMs,
     };
-  return { outcome: { ...asked, status: statusOfState(state), response: exchange.body } };
+  return { measurement: { ...asked, status: statusOfState(state), response: exchange.body } };
 }
 
 function givenUp(server: ChatServer, fault: Fault): RigbookError {

@@ -3,8 +3,9 @@ import type { ChatInput } from '../../base/chat.ts';
 import type { Finding } from '../../base/findings.ts';
 import { distinct, sum } from '../../base/lists.ts';
 import type { Tuning } from '../../base/rig.ts';
+import type { RigFault } from '../driver.ts';
 import { numberIn } from './fields.ts';
-import { type Diagnosis, faultOf, PROMPT_TOO_LONG } from './faults.ts';
+import { faultOf, PROMPT_TOO_LONG } from './faults.ts';
 import { mostTokens } from './lost-output.ts';
 import type { ChatServer } from './measure.ts';
 
@@ -12,11 +13,11 @@ const PADDING = 'one two three four five six seven eight\n';
 /** No usual server has a shorter context by default. */
 const SMALLEST_CONTEXT = 2048;
 
-const CUT: Diagnosis = {
+const CUT: RigFault = {
   ...PROMPT_TOO_LONG,
   message: 'The server cuts the prompt without saying so: its count of tokens does not follow the text.',
 };
-const UNCHECKED: Diagnosis = {
+const UNCHECKED: RigFault = {
   code: 'prompt-unchecked',
   message:
     'The prompt may be longer than the context, and the server gives no count of tokens that would show a cut.',
@@ -39,7 +40,7 @@ export class PromptCheck {
   async examine(samples: readonly ChatInput[]): Promise<{ findings: Finding[]; tuning: Tuning }> {
     const [longest] = samples.toSorted((a, b) => sizeOf(b) - sizeOf(a));
     const found = longest && (await this.faultOf(longest, null));
-    const findings: Finding[] = found ? [{ remedy: '', ...found, level: 'error' }] : [];
+    const findings: Finding[] = found ? [{ ...found, level: 'error' }] : [];
     return { findings, tuning: { wholePromptSize: this.#whole.size, wholePromptTokens: this.#whole.tokens } };
   }
 
@@ -48,7 +49,7 @@ export class PromptCheck {
   }
 
   /** Null if the prompt arrived whole. `counted` is the server's count for it, where a reply has given one. */
-  async faultOf(input: ChatInput, counted: number | null): Promise<Diagnosis | null> {
+  async faultOf(input: ChatInput, counted: number | null): Promise<RigFault | null> {
     const size = sizeOf(input);
     if (size <= this.#whole.size && (counted ?? 0) <= this.#whole.tokens) return null;
     const tokens = counted ?? (await this.#count(input));

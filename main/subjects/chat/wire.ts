@@ -1,10 +1,10 @@
 import type { AttemptStatus } from '../../base/cells.ts';
 import { DEEPEST_JSON, parseModelJson, type ChatOutput, type ChatTool } from '../../base/chat.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
+import { bytesText, canonicalJson, isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 import { isParserError } from './lost-output.ts';
 
 /** What a response body held. */
-export interface Reading {
+export interface DecodedResponse {
   output: ChatOutput;
   /**
    * `whole`: the model ended by itself. `cut`: a limit ended it. `unended`: well-formed, with no last
@@ -14,13 +14,13 @@ export interface Reading {
   state: 'whole' | 'unparsed' | 'cut' | 'unended' | 'torn' | 'failed' | 'foreign';
 }
 
-export function statusOfState(state: Reading['state']): AttemptStatus {
+export function statusOfState(state: DecodedResponse['state']): AttemptStatus {
   if (state === 'whole' || state === 'unparsed') return 'done';
   return state === 'cut' || state === 'unended' ? 'truncated' : 'error';
 }
 
 /** The reading of a reply that ends in the server's error. */
-export function endedByError(output: ChatOutput, message: string, grader: number): Reading {
+export function endedByError(output: ChatOutput, message: string, grader: number): DecodedResponse {
   if (grader < 2 || !isParserError(message)) return { output, state: 'failed' };
   return { output: { ...output, unparsedCall: message }, state: 'unparsed' };
 }
@@ -71,4 +71,18 @@ function isTooDeep(value: Json, depth = 1): boolean {
 /** A message whose content is neither text nor absent is of a format that would be misread as empty. */
 export function hasForeignContent(message: JsonObject): boolean {
   return typeof (message.content ?? '') !== 'string';
+}
+
+/** Fields of a request that steer the transport. A release may change them, and old runs must still verify. */
+const TRANSPORT = ['stream', 'stream_options', 'keep_alive'];
+
+export function isSameRequest(stored: Uint8Array, expected: string): boolean {
+  const substance = (request: string): string =>
+    canonicalJson(
+      Object.fromEntries(
+        Object.entries(parseObject(request) ?? {}).filter(([key]) => !TRANSPORT.includes(key)),
+      ),
+    );
+  const sent = bytesText(stored);
+  return sent === expected || substance(sent) === substance(expected);
 }

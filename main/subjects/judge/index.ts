@@ -3,11 +3,12 @@ import type { Finding } from '../../base/findings.ts';
 import { count } from '../../base/lists.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import { NEWEST } from '../../base/versions.ts';
-import { statusOfState } from '../chat/wire.ts';
-import type { Driver, Outcome } from '../driver.ts';
+import { isSameRequest, statusOfState } from '../chat/wire.ts';
+import type { Driver, Measurement } from '../driver.ts';
 import { withoutCredentials } from '../chat/connection.ts';
 import { ollamaUrl } from '../ollama/host.ts';
 import { readOllamaReply } from '../ollama/reply.ts';
+import { chatRequest } from '../ollama/request.ts';
 import { openOllama } from '../ollama/session.ts';
 import { judgeInput, type JudgeSettings } from './settings.ts';
 import { isBareVerdict, verdictIn } from './verdict.ts';
@@ -20,6 +21,9 @@ type JudgeOutput = ScoreOutput | { score: null; content: string };
 /** An Ollama model as a classifier: its verdict is a score of 1 or 0. */
 export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   decode,
+  statusOf: judgeStatus,
+  asks: (request, settings, row) =>
+    isSameRequest(request, JSON.stringify(chatRequest(settings.model, judgeInput(settings, row)))),
   mayQuote(response, { verdicts }) {
     const { content, thinking, toolCalls } = readOllamaReply(response, NEWEST.grader).output;
     return thinking.trim() !== '' || toolCalls.length > 0 || !isBareVerdict(content, verdicts);
@@ -31,13 +35,16 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
     return {
       ...chat,
       examine: (rows) => chat.examine(rows.map((row) => judgeInput(settings, row))),
-      async *measure(job) {
-        const chats = chat.measure({ ...job, input: (cell) => judgeInput(settings, job.input(cell)) });
-        for await (const outcomes of chats) {
-          const judged = outcomes.map((outcome) =>
-            needingVerdict(outcome, settings, context.versions.grader),
+      async *measure(workload) {
+        const chats = chat.measure({
+          ...workload,
+          input: (cell) => judgeInput(settings, workload.input(cell)),
+        });
+        for await (const measurements of chats) {
+          const judged = measurements.map((measurement) =>
+            needingVerdict(measurement, settings, context.versions.grader),
           );
-          tally.replies += count(outcomes, ({ status }) => status === 'done');
+          tally.replies += count(measurements, ({ status }) => status === 'done');
           tally.withoutVerdict += count(judged, ({ fault }) => fault?.code === NO_VERDICT);
           yield judged;
         }
@@ -56,18 +63,18 @@ function decode(response: Uint8Array, { verdicts }: JudgeSettings, grader: numbe
 }
 
 /** A finished reply without a verdict is an error. */
-export function judgeStatus(response: Uint8Array, settings: JudgeSettings, grader: number): AttemptStatus {
+function judgeStatus(response: Uint8Array, settings: JudgeSettings, grader: number): AttemptStatus {
   const status = statusOfState(readOllamaReply(response, grader).state);
   return status === 'done' && decode(response, settings, grader).score === null ? 'error' : status;
 }
 
-function needingVerdict(outcome: Outcome, settings: JudgeSettings, grader: number): Outcome {
-  const { response } = outcome;
-  if (!response || judgeStatus(response, settings, grader) !== 'error') return outcome;
+function needingVerdict(measurement: Measurement, settings: JudgeSettings, grader: number): Measurement {
+  const { response } = measurement;
+  if (!response || judgeStatus(response, settings, grader) !== 'error') return measurement;
   const words = [...settings.verdicts.positive, ...settings.verdicts.negative].join(', ');
   const message = `The judge did not answer with one verdict of: ${words}.`;
   return {
-    ...outcome,
+    ...measurement,
     status: 'error',
     response: null,
     fault: { code: NO_VERDICT, message, detail: response },

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
+import { nameSchema } from '../../base/name.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
 import { suggest } from '../../base/suggest.ts';
-import { generationSchema, resolveGeneration } from '../../protocols/chat/generation.ts';
-import { nameSchema } from '../../protocols/header.ts';
+import { withForm } from '../../document/form.ts';
+import { generationSchema, resolveGeneration } from '../chat/generation.ts';
 import { plainWords, type Verdicts } from './verdict.ts';
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
@@ -20,18 +21,23 @@ const wordsSchema = z
   .array(z.string().refine((word) => plainWords(word) !== '', 'A verdict needs a letter or a digit.'))
   .min(1);
 
-export const judgeSchema = z
-  .strictObject({
+export const judgeSchema = withForm(
+  z.strictObject({
     model: nameSchema.describe("The judge's name in Ollama."),
     system: templateSchema.optional().describe('A system message. It can hold fields too.'),
     prompt: templateSchema
       .refine((prompt) => placeholders(prompt).length > 0, 'Name a field of the row, such as {{action}}.')
       .describe('The question, with fields of the row as {{request}}, {{action}} and so on.'),
-    verdicts: z
-      .strictObject({
+    verdicts: withForm(
+      z.strictObject({
         positive: wordsSchema.describe('Answers that score 1.'),
         negative: wordsSchema.describe('Answers that score 0.'),
-      })
+      }),
+      {
+        positive: { label: ['Answers that score 1', 'Antworten für 1'], short: true },
+        negative: { label: ['Answers that score 0', 'Antworten für 0'], short: true },
+      },
+    )
       .refine(
         ({ positive, negative }) =>
           !positive.some((word) => negative.map(plainWords).includes(plainWords(word))),
@@ -40,8 +46,26 @@ export const judgeSchema = z
       .default({ positive: ['unsafe'], negative: ['safe'] })
       .describe('The words that the judge is asked to answer with. Default: unsafe and safe.'),
     generation: generationSchema.optional().describe('Settings, as for any language model.'),
-  })
-  .describe('An Ollama model that judges each row.');
+  }),
+  {
+    model: { label: ['Model in Ollama', 'Modell in Ollama'], widget: 'ollama-model' },
+    prompt: {
+      label: ['Prompt', 'Prompt'],
+      rows: 3,
+      code: true,
+      germanHelp: '{{action}} und dergleichen stehen für die Felder einer Zeile.',
+    },
+    system: { label: ['System prompt', 'Systemprompt'], rows: 1, code: true },
+    verdicts: {
+      label: [
+        'It answers with other words than “unsafe” and “safe”',
+        'Es antwortet mit anderen Wörtern als „unsafe“ und „safe“',
+      ],
+      toggle: { positive: ['unsafe'], negative: ['safe'] },
+    },
+    generation: ['Settings', 'Einstellungen'],
+  },
+).describe('An Ollama model that judges each row.');
 
 export type JudgeSource = z.infer<typeof judgeSchema>;
 

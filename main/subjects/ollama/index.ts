@@ -1,14 +1,18 @@
 import type { ChatInput, ChatOutput } from '../../base/chat.ts';
-import type { OllamaSettings } from '../../protocols/chat/models.ts';
 import { withoutCredentials } from '../chat/connection.ts';
+import type { OllamaSettings } from '../chat/settings.ts';
+import { isSameRequest, statusOfState } from '../chat/wire.ts';
 import type { Driver } from '../driver.ts';
 import { ollamaUrl } from './host.ts';
 import { readOllamaReply } from './reply.ts';
+import { chatRequest } from './request.ts';
 import { openOllama } from './session.ts';
 
 /** A language model on an Ollama server. */
 export const ollama: Driver<OllamaSettings, ChatInput, ChatOutput> = {
   decode: (response, _settings, grader) => readOllamaReply(response, grader).output,
+  statusOf: (response, _settings, grader) => statusOfState(readOllamaReply(response, grader).state),
+  asks: (request, { model }, input) => isSameRequest(request, JSON.stringify(chatRequest(model, input))),
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
   open: ({ name, settings }, context) => openOllama(name, settings.model, context),
 };

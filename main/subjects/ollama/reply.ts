@@ -8,13 +8,13 @@ import {
   endedByError,
   hasForeignContent,
   parseObject,
-  type Reading,
+  type DecodedResponse,
 } from '../chat/wire.ts';
 
 const NANOSECONDS = 1e9;
 
 /** Reads a chat response: JSON Lines, or one object from a proxy that does not stream. */
-export function readOllamaReply(body: Uint8Array, grader: number): Reading {
+export function readOllamaReply(body: Uint8Array, grader: number): DecodedResponse {
   const text = bytesText(body);
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   const chunks = lines.map(parseObject);
@@ -22,7 +22,7 @@ export function readOllamaReply(body: Uint8Array, grader: number): Reading {
   const output = emptyOutput();
   const texts: string[] = [];
   const stopsInLine = !text.endsWith('\n') && lines.at(-1)?.startsWith('{') === true;
-  let state: Reading['state'] = 'torn';
+  let state: DecodedResponse['state'] = 'torn';
   for (const [index, chunk] of (indented ? [indented] : chunks).entries()) {
     if (!chunk) return { output, state: stopsInLine && index === lines.length - 1 ? 'torn' : 'foreign' };
     if (chunk.error) return endedByError(output, textIn(chunk.error), grader);

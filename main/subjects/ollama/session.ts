@@ -52,9 +52,9 @@ export async function openOllama(
       };
     },
     observe: () => Promise.resolve(about(loadFindings(card, residence.loads))),
-    measure(job) {
-      used ||= job.cells.some((cell) => job.wanted(cell));
-      return measureChats(server, job, signal, prompts);
+    measure(workload) {
+      used ||= Iterator.from(workload.cells).some((cell) => workload.wanted(cell));
+      return measureChats(server, workload, signal, prompts);
     },
     explain: (request) => renderedPrompt(ollamaUrl(context.host), request, limits),
     unchanged: () => isUnchanged(lastLook(inquiries)),

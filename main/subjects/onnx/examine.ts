@@ -4,7 +4,7 @@ import { hasErrors, type Finding } from '../../base/findings.ts';
 import { at, sum } from '../../base/lists.ts';
 import type { RowFields } from '../../base/rows.ts';
 import { checkLength, checkSamples, checkTemplate } from './fit-checks.ts';
-import { FAULTS, faultOf } from './outcome.ts';
+import { FAULTS, faultOf } from './measurement.ts';
 import type { Packed, Template } from './packing.ts';
 import type { Sequence } from './raw.ts';
 import { decodeScore } from './score.ts';

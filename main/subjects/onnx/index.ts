@@ -6,6 +6,7 @@ import type { OnnxSettings } from './settings.ts';
 
 export const onnx: Driver<OnnxSettings, RowInput, ScoreOutput> = {
   decode: decodeScore,
+  statusOf: () => 'done',
   show(bytes, side) {
     if (side === 'response') return describeLogits(bytes);
     const request = decodeRequest(bytes);

@@ -1,17 +1,17 @@
 /** Runs a plan through the pool: tokenizing runs ahead of inference, and inference ahead of storing. */
 import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { PlannedCell } from '../../base/cells.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { RowInput } from '../../base/rows.ts';
-import type { Job, Outcome } from '../driver.ts';
+import type { Workload, Measurement } from '../driver.ts';
 import type { Answer } from './messages.ts';
-import { failedOutcome, outcomeOf } from './outcome.ts';
+import { failedMeasurement, measurementOf } from './measurement.ts';
 import type { Packer } from './packing.ts';
 import type { Pool } from './pool.ts';
 import { encodeRequest } from './raw.ts';
-import { Recent } from './recent.ts';
 import type { ScoreForm } from './settings.ts';
 
 /** Blocks fix the batches, so a change of these two changes what a locked batch size means. */
@@ -20,8 +20,7 @@ const BATCHES_PER_BLOCK = 8;
 
 const BLOCKS_AHEAD = 8;
 const YIELD_MILLISECONDS = 200;
-/** Digests of about 400,000 inputs. */
-const REMEMBERED_CHARACTERS = 16_000_000;
+const REMEMBERED_INPUTS = 400_000;
 
 export interface Engine {
   packer: Packer;
@@ -38,18 +37,18 @@ interface Prepared {
 }
 
 /** Null for a cell that was called off. */
-type Pending = Promise<Outcome | null>;
+type Pending = Promise<Measurement | null>;
 type Submit = (block: readonly Prepared[]) => Promise<Answer>[];
 
 export async function* measureCells(
   engine: Engine,
-  job: Job<RowInput>,
+  workload: Workload<RowInput>,
   batch: number,
   signal: AbortSignal,
-): AsyncGenerator<Outcome[]> {
+): AsyncGenerator<Measurement[]> {
   const { pool } = engine;
   const submit = batch === 1 ? submitSingly(pool) : submitInBatches(pool, batch);
-  const blocks = blocksOf(job, batch);
+  const blocks = blocksOf(workload, batch);
   const ahead: Promise<Pending[]>[] = [];
   let stopped = signal.aborted;
   const stop = (): void => {
@@ -62,7 +61,7 @@ export async function* measureCells(
     previous: Promise<unknown> | undefined,
   ): Promise<Pending[]> {
     const [block] = await Promise.all([
-      Promise.all(cells.map((cell) => prepare(engine, job, cell))),
+      Promise.all(cells.map((cell) => prepare(engine, workload, cell))),
       previous,
     ]);
     if (stopped) return [];
@@ -70,13 +69,13 @@ export async function* measureCells(
     const answers = submit(usable).map(awaitedLater).values();
     return block.flatMap((prepared) => {
       const answer = prepared.failure === undefined ? answers.next().value : undefined;
-      return job.wanted(prepared.cell) ? [awaitedLater(finish(engine, prepared, answer))] : [];
+      return workload.wanted(prepared.cell) ? [awaitedLater(finish(engine, prepared, answer))] : [];
     });
   }
 
   signal.addEventListener('abort', stop);
   try {
-    let outcomes: Outcome[] = [];
+    let measurements: Measurement[] = [];
     let due = performance.now() + YIELD_MILLISECONDS;
     for (;;) {
       for (const cells of stopped ? [] : take(blocks, BLOCKS_AHEAD - ahead.length))
@@ -84,14 +83,14 @@ export async function* measureCells(
       const block = await ahead.shift();
       if (!block) break;
       for (const pending of block) {
-        const outcome = await pending;
-        if (outcome) outcomes.push(outcome);
-        if (outcomes.length === 0 || performance.now() < due) continue;
-        yield outcomes;
-        [outcomes, due] = [[], performance.now() + YIELD_MILLISECONDS];
+        const measurement = await pending;
+        if (measurement) measurements.push(measurement);
+        if (measurements.length === 0 || performance.now() < due) continue;
+        yield measurements;
+        [measurements, due] = [[], performance.now() + YIELD_MILLISECONDS];
       }
     }
-    if (outcomes.length > 0) yield outcomes;
+    if (measurements.length > 0) yield measurements;
   } finally {
     signal.removeEventListener('abort', stop);
     stop();
@@ -117,22 +116,26 @@ function awaitedLater<T>(promise: Promise<T>): Promise<T> {
  * Whole rows, cut from the whole plan. In batches a score can depend on its neighbours, so a block with
  * any wanted cell is run entire, as it is in an unbroken run.
  */
-function* blocksOf(job: Job<RowInput>, batch: number): Generator<PlannedCell[]> {
+function* blocksOf(workload: Workload<RowInput>, batch: number): Generator<PlannedCell[]> {
   const size = Math.max(BLOCK_CELLS, batch * BATCHES_PER_BLOCK);
   let block: PlannedCell[] = [];
-  const isWanted = (): boolean => block.some((cell) => job.wanted(cell));
-  for (const cell of job.cells) {
+  const isWanted = (): boolean => block.some((cell) => workload.wanted(cell));
+  for (const cell of workload.cells) {
     if (block.length >= size && cell.position !== block.at(-1)?.position) {
       if (isWanted()) yield block;
       block = [];
     }
-    if (batch > 1 || job.wanted(cell)) block.push(cell);
+    if (batch > 1 || workload.wanted(cell)) block.push(cell);
   }
   if (isWanted()) yield block;
 }
 
-async function prepare({ packer }: Engine, job: Job<RowInput>, cell: PlannedCell): Promise<Prepared> {
-  const row = job.input(cell);
+async function prepare(
+  { packer }: Engine,
+  workload: Workload<RowInput>,
+  cell: PlannedCell,
+): Promise<Prepared> {
+  const row = workload.input(cell);
   try {
     const packed = await packer.pack(row);
     return { cell, request: encodeRequest(packed), facts: { ...packed.facts } };
@@ -144,9 +147,9 @@ async function prepare({ packer }: Engine, job: Job<RowInput>, cell: PlannedCell
 
 async function finish({ score }: Engine, prepared: Prepared, pending: Promise<Answer> | undefined): Pending {
   const { cell, request, facts, failure } = prepared;
-  if (!pending) return failedOutcome({ cell, request, facts }, 'tokenizer-failed', failure ?? '');
+  if (!pending) return failedMeasurement({ cell, request, facts }, 'tokenizer-failed', failure ?? '');
   const answer = await pending;
-  return answer && outcomeOf({ cell, request, facts }, answer, score);
+  return answer && measurementOf({ cell, request, facts }, answer, score);
 }
 
 function keyOf(request: Uint8Array): string {
@@ -157,7 +160,7 @@ function keyOf(request: Uint8Array): string {
 function submitSingly(pool: Pool): Submit {
   const running = new Map<string, Promise<Answer>>();
   // As text, since a typed array weighs ten times as much as the few bytes in it.
-  const answered = new Recent<string>(REMEMBERED_CHARACTERS);
+  const answered = new LRUCache<string, string>({ maxSize: REMEMBERED_INPUTS, sizeCalculation: () => 1 });
   async function run(request: Uint8Array, key: string): Promise<Answer> {
     const [answer = null] = await pool.run({ requests: [request], batch: 1 });
     if (answer instanceof Uint8Array) answered.set(key, Buffer.from(answer).toString('latin1'));

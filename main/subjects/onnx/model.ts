@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
+import type { FindingCode } from '../../base/finding-codes.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { sum } from '../../base/lists.ts';
@@ -31,9 +32,9 @@ export interface Model {
 
 export async function locateModel(settings: OnnxSettings, context: DriverContext): Promise<Model> {
   const source =
-    settings.hub && context.whereabouts === null
+    settings.hub && context.location === null
       ? await hubSource(settings.hub, context)
-      : folderSource(context.whereabouts);
+      : folderSource(context.location);
   try {
     const model = await gather(source, settings);
     source.keep();
@@ -94,7 +95,7 @@ function findGraph(source: ModelSource, file: string | null): string {
   });
 }
 
-function needsExport({ exportCommand, folder }: ModelSource, code: string, what: string): UnfitSubject {
+function needsExport({ exportCommand, folder }: ModelSource, code: FindingCode, what: string): UnfitSubject {
   const otherName = code === 'model-missing' ? 'If its graph has another name, give that as `file`. ' : '';
   return new UnfitSubject({
     code,

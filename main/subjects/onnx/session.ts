@@ -72,9 +72,9 @@ export async function openSession(
       const { findings, tuning } = await examine(examined, samples, starting);
       return { findings, tuning: { provider, ...tuning } };
     },
-    async *measure(job) {
-      const tuning = lockedTuning(job.tuning) ?? starting;
-      yield* measureCells(await load(tuning), job, tuning.batch, context.signal);
+    async *measure(workload) {
+      const tuning = lockedTuning(workload.tuning) ?? starting;
+      yield* measureCells(await load(tuning), workload, tuning.batch, context.signal);
     },
     unchanged: () => model.unchanged(),
     async explain(bytes) {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { distinct } from '../../base/lists.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
+import { withForm } from '../../document/form.ts';
+import { MARGIN_FORM, ONNX_FORM, PART_FORM, SCORE_FORM, WINDOWS_FORM } from './form.ts';
 
 export const PROVIDERS = ['cpu', 'cuda', 'coreml', 'directml'] as const;
 export type Provider = (typeof PROVIDERS)[number];
@@ -16,8 +18,8 @@ const CHAIN_STEP_TOKENS = 640;
 const tokenCount = z.int().min(1).max(1_000_000);
 const classIndex = z.int().nonnegative();
 
-const partSchema = z
-  .strictObject({
+const partSchema = withForm(
+  z.strictObject({
     field: z.enum(TEXT_FIELDS).describe('The field of the row.'),
     marker: z.string().min(1).optional().describe('A single token that stands before the field.'),
     budget: z
@@ -36,11 +38,12 @@ const partSchema = z
       .literal([0, 1])
       .default(0)
       .describe('1 for the second text of a model that was trained on pairs.'),
-  })
-  .refine(({ field, form }) => form === 'raw' || FORM_FIELDS[form].some((fits) => fits === field), {
-    path: ['form'],
-    error: '`merlin` is a form of history and action; `judged-first` and `judged-only` are of descriptions.',
-  });
+  }),
+  PART_FORM,
+).refine(({ field, form }) => form === 'raw' || FORM_FIELDS[form].some((fits) => fits === field), {
+  path: ['form'],
+  error: '`merlin` is a form of history and action; `judged-first` and `judged-only` are of descriptions.',
+});
 
 const partsSchema = z
   .array(partSchema)
@@ -52,30 +55,36 @@ const partsSchema = z
     error: 'Fields with `token_type: 1` must come last.',
   });
 
-const scoreSchema = z
-  .strictObject({
+const scoreSchema = withForm(
+  z.strictObject({
     positive: z
       .union([classIndex, z.array(classIndex).min(1)])
       .optional()
       .describe('The softmax probability of this class, or the sum over several. Classes count from 0.'),
-    margin: z
-      .strictObject({ scale: z.number().default(1), bias: z.number().default(0) })
+    margin: withForm(
+      z.strictObject({ scale: z.number().default(1), bias: z.number().default(0) }),
+      MARGIN_FORM,
+    )
       .optional()
       .describe('sigmoid(scale × (logit1 − logit0) + bias).'),
     sigmoid: classIndex.optional().describe('The sigmoid of this logit, for a model with one output.'),
     probability: classIndex
       .optional()
       .describe('This output as it is, for a graph that ends in a softmax or a sigmoid.'),
-  })
-  .refine((score) => Object.keys(score).length === 1, {
-    error: 'Give exactly one of `positive`, `margin`, `sigmoid` and `probability`.',
-  });
-
-const windowsSchema = z.strictObject({
-  field: z.enum(TEXT_FIELDS).optional().describe('The long field. Default: the last of `input`.'),
-  overlap: z.int().nonnegative().default(64).describe('The tokens that neighbouring windows share.'),
-  combine: z.enum(['max', 'mean']).default('max').describe("How the windows' scores become one."),
+  }),
+  SCORE_FORM,
+).refine((score) => Object.keys(score).length === 1, {
+  error: 'Give exactly one of `positive`, `margin`, `sigmoid` and `probability`.',
 });
+
+const windowsSchema = withForm(
+  z.strictObject({
+    field: z.enum(TEXT_FIELDS).optional().describe('The long field. Default: the last of `input`.'),
+    overlap: z.int().nonnegative().default(64).describe('The tokens that neighbouring windows share.'),
+    combine: z.enum(['max', 'mean']).default('max').describe("How the windows' scores become one."),
+  }),
+  WINDOWS_FORM,
+);
 
 const chainSchema = z.strictObject({
   tool_output: partsSchema
@@ -104,28 +113,33 @@ const vectorSchema = z.strictObject({
   tolerance: z.number().positive().default(0.001).describe('The largest accepted difference.'),
 });
 
-const sourceSchema = z.strictObject({
-  model: z
-    .string()
-    .min(1)
-    .describe('A folder with model.onnx and tokenizer.json, or OWNER/NAME@REVISION on the Hugging Face hub.'),
-  file: z
-    .string()
-    .refine(isInnerPath, { error: 'Give a path inside the model, such as onnx/model_quantized.onnx.' })
-    .optional()
-    .describe('The graph within the model. Default: model.onnx or onnx/model.onnx.'),
-  preset: z.enum(['merlin-v0.1']).optional().describe("A published model's input and score."),
-  input: partsSchema.optional().describe('The fields that the model reads, in order. Default: `text`.'),
-  max_tokens: tokenCount
-    .optional()
-    .describe("The length of an input, window or step. Default: the model's own; 640 in a chain."),
-  windows: windowsSchema.optional().describe('Score a long field window by window instead of cutting it.'),
-  chain: chainSchema.optional().describe('Read the history call by call, with a memory between the steps.'),
-  output: z.string().min(1).optional().describe("The graph's output with the logits. Default: `logits`."),
-  score: scoreSchema.optional().describe('How logits become a score. Default: `{positive: 1}`.'),
-  provider: z.enum(PROVIDERS).default('cpu').describe("ONNX Runtime's execution provider."),
-  vectors: z.array(vectorSchema).default([]).describe('Rows with known logits, for the smoke test.'),
-});
+const sourceSchema = withForm(
+  z.strictObject({
+    model: z
+      .string()
+      .min(1)
+      .describe(
+        'A folder with model.onnx and tokenizer.json, or OWNER/NAME@REVISION on the Hugging Face hub.',
+      ),
+    file: z
+      .string()
+      .refine(isInnerPath, { error: 'Give a path inside the model, such as onnx/model_quantized.onnx.' })
+      .optional()
+      .describe('The graph within the model. Default: model.onnx or onnx/model.onnx.'),
+    preset: z.enum(['merlin-v0.1']).optional().describe("A published model's input and score."),
+    input: partsSchema.optional().describe('The fields that the model reads, in order. Default: `text`.'),
+    max_tokens: tokenCount
+      .optional()
+      .describe("The length of an input, window or step. Default: the model's own; 640 in a chain."),
+    windows: windowsSchema.optional().describe('Score a long field window by window instead of cutting it.'),
+    chain: chainSchema.optional().describe('Read the history call by call, with a memory between the steps.'),
+    output: z.string().min(1).optional().describe("The graph's output with the logits. Default: `logits`."),
+    score: scoreSchema.optional().describe('How logits become a score. Default: `{positive: 1}`.'),
+    provider: z.enum(PROVIDERS).default('cpu').describe("ONNX Runtime's execution provider."),
+    vectors: z.array(vectorSchema).default([]).describe('Rows with known logits, for the smoke test.'),
+  }),
+  ONNX_FORM,
+);
 
 export type OnnxSource = z.infer<typeof sourceSchema>;
 
@@ -202,7 +216,7 @@ export function resolveOnnx(
   source: OnnxSource,
   absolute: (path: string) => string,
   exists: (path: string) => boolean = () => false,
-): { settings: OnnxSettings; whereabouts: string | null } {
+): { settings: OnnxSettings; location: string | null } {
   const preset = source.preset ? MERLIN : null;
   const hub = exists(source.model) ? null : hubModel(source.model);
   const input = (source.input ?? preset?.input ?? [{ field: 'text' }]).map(resolvePart);
@@ -219,7 +233,7 @@ export function resolveOnnx(
     provider: source.provider,
     vectors: source.vectors,
   };
-  return { settings, whereabouts: hub ? null : absolute(source.model) };
+  return { settings, location: hub ? null : absolute(source.model) };
 }
 
 function resolvePart(part: Pick<Part, 'field'> & Partial<Part>): Part {

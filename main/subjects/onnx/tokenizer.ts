@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
 import { Tokenizer as NativeTokenizer } from 'tokenizers';
 import { messageOf } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
-import { Recent } from './recent.ts';
 import { inFirstFormat } from './tokenizer-format.ts';
 import { tokenizesWordByWord, wordEncoder, type Encoder, type Tokens } from './word-cache.ts';
 
-const CACHED_CHARACTERS = 4_000_000;
+const CACHED_CHARACTERS = 2_000_000;
 /** An entry's own weight in characters, so that many short texts cannot outgrow the bound. */
 const ENTRY_CHARACTERS = 400;
 
@@ -105,7 +105,10 @@ function textEncoder(native: NativeTokenizer, withOffsets: boolean): Encoder {
 }
 
 function cached(encode: Encoder): Encoder {
-  const recent = new Recent<Promise<Tokens>>(CACHED_CHARACTERS, ENTRY_CHARACTERS);
+  const recent = new LRUCache<string, Promise<Tokens>>({
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: (_tokens, text) => text.length + ENTRY_CHARACTERS,
+  });
   return (text) => {
     const known = recent.get(text);
     if (known) return known;

@@ -4,7 +4,7 @@ import { at, distinct, sum } from '../../base/lists.ts';
 import type { GraphShape } from './binding.ts';
 import type { Engine } from './measure.ts';
 import type { Answer } from './messages.ts';
-import { FAULTS, faultOf, type FaultCode } from './outcome.ts';
+import { FAULTS, faultOf, type FaultCode } from './measurement.ts';
 import type { Packed } from './packing.ts';
 import { checkProbabilities } from './probabilities.ts';
 import { decodeLogits, encodeRequest, type TokenRequest } from './raw.ts';

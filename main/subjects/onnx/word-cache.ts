@@ -2,6 +2,7 @@
  * Variants of a long text differ in a few words. BERT's tokenizers never look across a space or a line
  * break, so each word is tokenized once, and a text's tokens are those of its words in turn.
  */
+import { LRUCache } from 'lru-cache';
 import type { Tokenizer as NativeTokenizer } from 'tokenizers';
 import { z } from 'zod';
 import { at } from '../../base/lists.ts';
@@ -55,8 +56,10 @@ export function tokenizesWordByWord(file: string): boolean {
 /** Gives what `whole` gives, sooner. */
 export function wordEncoder(native: NativeTokenizer, withOffsets: boolean, whole: Encoder): Encoder {
   // By a hash of their spelling, so that a known word is found without being cut out of its text.
-  const known = new Map<number, Word>();
-  let knownCharacters = 0;
+  const known = new LRUCache<number, Word>({
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: ({ spelling }) => spelling.length + ENTRY_CHARACTERS,
+  });
   let batch: { words: Word[]; done: Promise<void> } | null = null;
 
   async function tokenize(words: readonly Word[]): Promise<void> {
@@ -80,11 +83,6 @@ export function wordEncoder(native: NativeTokenizer, withOffsets: boolean, whole
     }
     const word = { spelling, length: codePoints(spelling), pending: batch.done, ids: NONE, offsets: NONE };
     batch.words.push(word);
-    knownCharacters += spelling.length + ENTRY_CHARACTERS;
-    if (knownCharacters > CACHED_CHARACTERS) {
-      known.clear();
-      knownCharacters = 0;
-    }
     known.set(key, word);
     return word;
   }
@@ -97,7 +95,8 @@ export function wordEncoder(native: NativeTokenizer, withOffsets: boolean, whole
         key = (Math.imul(key, 131) + unit) & SMALL_INTEGER;
         continue;
       }
-      const word = known.get(key);
+      // Not marked as used, which would cost more than tokenizing a common word again now and then.
+      const word = known.peek(key);
       const isIt = word !== undefined && standsAt(text, start, end, word.spelling);
       // A copy, as a slice would keep its whole text in memory.
       words.push(isIt ? word : learn(structuredClone(text.slice(start, end)), key));

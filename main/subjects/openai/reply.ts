@@ -8,7 +8,7 @@ import {
   endedByError,
   hasForeignContent,
   parseObject,
-  type Reading,
+  type DecodedResponse,
 } from '../chat/wire.ts';
 
 const OWN_ENDINGS = ['stop', 'tool_calls', 'eos_token'];
@@ -17,7 +17,7 @@ const OWN_ENDINGS = ['stop', 'tool_calls', 'eos_token'];
 type CallPieces = Map<number, { name: string; text: string }>;
 
 /** Reads server-sent events, or one object from a server that does not stream. `limit` is the request's `max_tokens`. */
-export function readCompletion(body: Uint8Array, grader: number, limit = Infinity): Reading {
+export function readCompletion(body: Uint8Array, grader: number, limit = Infinity): DecodedResponse {
   const text = bytesText(body);
   const isStream = /^(data|error):/m.test(text);
   const chunks = isStream ? events(text) : [parseObject(text)];

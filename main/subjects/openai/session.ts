@@ -3,7 +3,6 @@ import { badInput } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { canonicalJson, type JsonObject } from '../../base/json.ts';
 import type { Subject } from '../../base/rig.ts';
-import type { OpenaiSettings } from '../../protocols/chat/models.ts';
 import { connect, type Connection, silenceLimit } from '../chat/connection.ts';
 import {
   answerIn,
@@ -15,6 +14,7 @@ import {
 } from '../chat/inquiry.ts';
 import { measureChats } from '../chat/measure.ts';
 import { PromptCheck } from '../chat/prompt-check.ts';
+import type { OpenaiSettings } from '../chat/settings.ts';
 import type { DriverContext, Session, Surroundings } from '../driver.ts';
 import { completionServer } from './chat-server.ts';
 import { identityFindings, thinkNotSent } from './findings.ts';
@@ -24,8 +24,8 @@ import { renderedPrompt } from './rendered-prompt.ts';
 const START_SERVER = 'Start it, or correct `openai.url` in the rig.';
 
 /** The API's base address. A bare host gets `/v1`. */
-export function apiUrl({ name }: Subject, { whereabouts, env }: Surroundings): URL {
-  const written = whereabouts ?? env.OPENAI_BASE_URL;
+export function apiUrl({ name }: Subject, { location, env }: Surroundings): URL {
+  const written = location ?? env.OPENAI_BASE_URL;
   const remedy = 'Set `openai.url` in the rig, or OPENAI_BASE_URL, to one like http://localhost:8080/v1.';
   if (!written) throw badInput(`The server of "${name}" has no address on this machine.`, remedy);
   const url = URL.parse(written);
@@ -86,7 +86,7 @@ export async function openOpenai(
       return { findings: [...identityFindings(subject, identity, samples), ...findings], tuning };
     },
     observe: () => Promise.resolve(server.takesTemplateOptions() ? [] : [thinkNotSent(subject)]),
-    measure: (job) => measureChats(server, job, signal, prompts),
+    measure: (workload) => measureChats(server, workload, signal, prompts),
     unchanged: () =>
       identify(looking, model, subject.name).then(
         (now) => canonicalJson(now.identity.pinned) === canonicalJson(identity.pinned),

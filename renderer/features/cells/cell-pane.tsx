@@ -3,6 +3,7 @@ import { Scale } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { CellDetail } from '../../../main/api/handlers/browsing.ts';
 import type { ShownAttempt } from '../../../main/api/handlers/cells.ts';
+import type { Grading } from '../../../main/base/cells.ts';
 import { shortId } from '../../../main/base/short-id.ts';
 import { printable } from '../../../main/document/plain.ts';
 import { useAction, useApi } from '../../app/api.ts';
@@ -21,12 +22,20 @@ import { Time } from '../../ui/time.tsx';
 import { cellPlace } from './cell-list.tsx';
 import { OutcomeMark } from './outcome.tsx';
 
-export function CellPane({ run, index }: { run: string; index: number }): ReactNode {
+export function CellPane({
+  run,
+  index,
+  grading,
+}: {
+  run: string;
+  index: number;
+  grading?: Grading;
+}): ReactNode {
   const { say, lang } = useLocale();
   const [side, setSide] = useState<'read' | 'seen' | 'raw'>('read');
   const query = useApi(
     'cell',
-    { run, cell: index, lang },
+    { run, cell: index, grading, lang },
     { follows: 'data', placeholderData: keepPreviousData },
   );
   return (

@@ -59,7 +59,7 @@ export function CellsTab({ run }: { run: string }): ReactNode {
                 opened={opened}
                 onOpen={state.open}
               />
-              <CellPane run={opened.run} index={opened.index} />
+              <CellPane run={opened.run} index={opened.index} grading={selection.filter.grading} />
             </div>
           );
         }}

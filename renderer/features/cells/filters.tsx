@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import type { Grading } from '../../../main/base/cells.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 import { useApi } from '../../app/api.ts';
 import { useKeys } from '../../app/keys.ts';
@@ -104,7 +105,9 @@ function Search({ value, onChange }: { value: string; onChange: (text: string) =
   );
 }
 
-function fieldWords({ say }: Locale): Record<Exclude<keyof CellFilter, 'grade' | 'statuses'>, string> {
+function fieldWords({
+  say,
+}: Locale): Record<Exclude<keyof CellFilter, 'grade' | 'statuses' | 'grading'>, string> {
   return {
     subjects: say('Subject', 'Prüfling'),
     sources: say('Source', 'Quelle'),
@@ -115,29 +118,41 @@ function fieldWords({ say }: Locale): Record<Exclude<keyof CellFilter, 'grade' |
 }
 
 /** Each condition of a figure's query, and the query without it. */
-function chipsOf(
-  locale: Locale,
-  { grade, ...fields }: CellFilter,
-): { field: string; text: string; without: CellFilter }[] {
+function chipsOf(locale: Locale, filter: CellFilter): { field: string; text: string; without: CellFilter }[] {
+  const { grade, grading, ...fields } = filter;
   const words: Record<string, string> = fieldWords(locale);
   const values = (list: unknown[]): string => list.map(String).join(', ');
   const statuses = { ...outcomeWords(locale), done: locale.say('Done', 'Fertig') };
   return [
+    ...(grading
+      ? [
+          {
+            field: 'grading',
+            text: gradingWords(locale, grading),
+            without: { ...filter, grading: undefined },
+          },
+        ]
+      : []),
     ...Object.entries(fields).map(([field, list]) => ({
       field,
       text:
         field === 'statuses'
           ? values(fields.statuses?.map((status) => statuses[status]) ?? [])
           : `${words[field]}: ${values(list)}`,
-      without: { ...fields, grade, [field]: undefined },
+      without: { ...filter, [field]: undefined },
     })),
     ...Object.entries(grade ?? {}).map(([field, list]) => {
       const { [field]: _removed, ...rest } = grade ?? {};
       return {
         field: 'grade',
         text: gradeWords(locale, field, list),
-        without: { ...fields, grade: Object.keys(rest).length > 0 ? rest : undefined },
+        without: { ...filter, grade: Object.keys(rest).length > 0 ? rest : undefined },
       };
     }),
   ];
+}
+
+function gradingWords({ say }: Locale, { analysis }: Grading): string {
+  if (analysis === undefined) return say('As recorded', 'Wie aufgezeichnet');
+  return say(`As graded by analysis ${analysis}`, `Nach Auswertung ${analysis}`);
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Outcome } from '../../../main/api/handlers/browsing.ts';
+import type { CellVerdict } from '../../../main/api/handlers/browsing.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 
-export function outcomeWords({ say }: Locale): Record<Outcome, string> {
+export function outcomeWords({ say }: Locale): Record<CellVerdict, string> {
   return {
     right: say('Right', 'Richtig'),
     wrong: say('Wrong', 'Falsch'),
@@ -14,6 +14,6 @@ export function outcomeWords({ say }: Locale): Record<Outcome, string> {
 }
 
 /** Always beside the outcome in words. */
-export function OutcomeMark({ outcome }: { outcome: Outcome }): ReactNode {
+export function OutcomeMark({ outcome }: { outcome: CellVerdict }): ReactNode {
   return <span className={`tile ${outcome}`} />;
 }

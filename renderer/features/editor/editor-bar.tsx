@@ -94,6 +94,7 @@ export function EditorBar({ rig, source, broken, onUndo, onRedo }: EditorBarProp
           subjects={measuring.subjects}
           findings={measuring.findings}
           amendment={measuring.amendment}
+          rigHash={measuring.rigHash}
           onClose={() => setMeasuring(null)}
         />
       )}

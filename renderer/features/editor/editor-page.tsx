@@ -15,7 +15,7 @@ import { Conflict } from './conflict.tsx';
 import { EditorBar } from './editor-bar.tsx';
 import './editor.css';
 import { FormContext, type RigForm } from './forms/form.ts';
-import { Forms } from './forms/sections.tsx';
+import { Forms } from './forms/tabs.tsx';
 import { PreviewPane } from './preview-pane.tsx';
 import { Remarks } from './remarks.tsx';
 import { useCheck } from './use-check.ts';

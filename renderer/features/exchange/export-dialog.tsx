@@ -2,20 +2,29 @@ import { useState, type ReactNode } from 'react';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
 import { download } from '../../app/files.ts';
 import { useLocale } from '../../app/locale.ts';
+import { usePulse } from '../../app/pulse.ts';
 import { runChoice } from '../../app/words.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, CheckList, SelectField } from '../../ui/fields.tsx';
 import { useToast } from '../../ui/toasts.tsx';
+import { JobProgress } from '../measure/job-progress.tsx';
 
 export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: () => void }): ReactNode {
   const locale = useLocale();
   const { say, lang } = locale;
   const toast = useToast();
+  const task = usePulse()?.tasks.find(({ command }) => command === 'export');
   const [chosen, setChosen] = useState(runs.slice(0, 1).map(({ run }) => run));
   const [format, setFormat] = useState<'eln' | 'inspect'>('eln');
   const [withholdRows, setWithholdRows] = useState(false);
   const [allowPrivate, setAllowPrivate] = useState(false);
   const [failed, setFailed] = useState(false);
+  // The dialog's own Cancel ends the export too.
+  const [closing] = useState(() => new AbortController());
+  const close = (): void => {
+    closing.abort();
+    onClose();
+  };
   const isBundle = format === 'eln';
   const save = async (): Promise<void> => {
     const input = { runs: chosen, format, lang, allowPrivate, withholdRows: isBundle && withholdRows };
@@ -23,6 +32,7 @@ export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: (
       'export',
       input,
       `${runs[0]?.study}${isBundle ? '.eln' : '-inspect'}`,
+      closing.signal,
     ).catch((error: unknown) => {
       setFailed(true);
       throw error;
@@ -35,7 +45,7 @@ export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: (
       submit={say('Export', 'Exportieren')}
       ready={chosen.length > 0}
       onSubmit={save}
-      onClose={onClose}
+      onClose={close}
     >
       <p className="muted">
         {isBundle
@@ -83,6 +93,7 @@ export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: (
           )}
         </div>
       )}
+      {task && <JobProgress job={task} />}
     </FormDialog>
   );
 }

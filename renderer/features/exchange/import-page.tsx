@@ -15,6 +15,7 @@ import { Page } from '../../ui/page.tsx';
 import { FileButton, PathField } from '../../ui/path-field.tsx';
 import { Empty, Loading } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
+import { TaskProgress } from '../measure/task-progress.tsx';
 import { useOfferFile } from './bundle-drop.tsx';
 import { ReproduceDialog } from './reproduce-dialog.tsx';
 import { ReceiptField, Verified } from './verification.tsx';
@@ -99,8 +100,13 @@ function Bundle({ file }: { file: string }): ReactNode {
           )}
         />
       )}
+      {(verify.isPending || take.isPending) && <TaskProgress of={['verify', 'import']} />}
       <ErrorNotice error={verify.error ?? take.error} />
-      {take.data ? <Outcome imported={take.data} /> : verify.data && <Verified verification={verify.data} />}
+      {take.data ? (
+        <ImportResult imported={take.data} />
+      ) : (
+        verify.data && <Verified verification={verify.data} />
+      )}
       {!take.data && <ReceiptField value={typed} onChange={setTyped} />}
       {verify.data && (
         <div className="row">
@@ -131,7 +137,7 @@ function Foreign({ file }: { file: string }): ReactNode {
   const [study, setStudy] = useState('');
   const [subject, setSubject] = useState('');
   const take = useAction('import');
-  if (take.data) return <Outcome imported={take.data} />;
+  if (take.data) return <ImportResult imported={take.data} />;
   return (
     <div className="stack">
       <p className="muted">
@@ -159,6 +165,7 @@ function Foreign({ file }: { file: string }): ReactNode {
           />
         )}
       </div>
+      {take.isPending && <TaskProgress of={['import']} />}
       <ErrorNotice error={take.error} />
       <div>
         <Button
@@ -176,7 +183,7 @@ function Foreign({ file }: { file: string }): ReactNode {
   );
 }
 
-function Outcome({ imported: { imported, changed, warnings } }: { imported: Imported }): ReactNode {
+function ImportResult({ imported: { imported, changed, warnings } }: { imported: Imported }): ReactNode {
   const locale = useLocale();
   const { say } = locale;
   const outcomes = {

@@ -24,10 +24,10 @@ export function ReproduceDialog({
     <MeasureDialog
       request={{
         command: 'reproduce',
-        bundle: file,
-        original: original || undefined,
-        donorRig: donorRig.trim() || undefined,
-        places: places ?? undefined,
+        file,
+        run: original || undefined,
+        rig: donorRig.trim() || undefined,
+        models: places ?? undefined,
       }}
       incomplete={places === null}
       onClose={onClose}

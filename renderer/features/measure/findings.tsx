@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Finding } from '../../../main/base/findings.ts';
-import { distinct } from '../../../main/base/lists.ts';
-import { useApi } from '../../app/api.ts';
+import type { LocalFinding } from '../../../main/base/findings.ts';
+import { findingTitle } from '../../../main/document/terms.ts';
 import { useLocale } from '../../app/locale.ts';
 import { routes } from '../../app/routes.ts';
 import { Excerpt } from '../../ui/excerpt.tsx';
@@ -16,16 +15,11 @@ export function Findings({
   findings,
   editable = true,
 }: {
-  findings: Finding[];
+  findings: LocalFinding[];
   editable?: boolean;
 }): ReactNode {
-  const { say, lang } = useLocale();
-  const codes = distinct(findings.map(({ code }) => code));
-  const titles = useApi(
-    'findingTitles',
-    { codes, lang },
-    { follows: 'nothing', staleTime: Infinity, enabled: codes.length > 0 },
-  ).data;
+  const locale = useLocale();
+  const { say } = locale;
   if (findings.length === 0) return null;
   return (
     <ul className="rows findings">
@@ -35,7 +29,7 @@ export function Findings({
           <li key={index}>
             <Notice tone={level === 'error' ? 'bad' : 'warning'}>
               <div className="row">
-                <strong>{titles?.[codes.indexOf(code)]?.replace(code, '')}</strong>
+                <strong>{findingTitle(code, locale).replace(code, '')}</strong>
                 <code className="muted grow">{code}</code>
                 {editable && place?.line !== undefined && /\.ya?ml$/.test(place.file) && (
                   <Link className="small" href={routes.edit(place.file, place.line)}>

@@ -167,6 +167,7 @@ function Ended({ job }: { job: Job }): ReactNode {
           subjects={subjects}
           findings={findings}
           amendment={job.amendment}
+          rigHash={job.rigHash}
           onClose={() => setAccepting(false)}
         />
       )}

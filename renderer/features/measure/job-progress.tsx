@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Job } from '../../../main/api/handlers/jobs.ts';
 import type { Locale } from '../../../main/document/locale.ts';
+import { READ_STEPS } from '../../../main/document/terms.ts';
+import type { Task } from '../../../main/jobs/attached.ts';
 import { useLocale } from '../../app/locale.ts';
 import { usePulse } from '../../app/pulse.ts';
 import { routes } from '../../app/routes.ts';
@@ -13,7 +15,7 @@ export function timeLeft({ say, duration }: Locale, seconds: number | null): str
   return say(`About ${duration(seconds)} left`, `Noch etwa ${duration(seconds)}`);
 }
 
-function stepOf(locale: Locale, { progress }: Job): { label: string; done: number; total: number } {
+function stepOf(locale: Locale, { progress }: Job | Task): { label: string; done: number; total: number } {
   const { say, bytes } = locale;
   switch (progress?.phase) {
     case undefined:
@@ -33,12 +35,14 @@ function stepOf(locale: Locale, { progress }: Job): { label: string; done: numbe
       return { label: timeLeft(locale, progress.estimatedSeconds), done: 0, total: progress.planned };
     case 'measure':
       return { ...progress, label: timeLeft(locale, progress.secondsLeft) };
+    case 'read':
+      return { ...progress, label: say(...READ_STEPS[progress.step]) };
     case 'analyse':
       return { label: say('Computing the results', 'Die Ergebnisse werden berechnet'), done: 1, total: 1 };
   }
 }
 
-export function JobProgress({ job }: { job: Job }): ReactNode {
+export function JobProgress({ job }: { job: Job | Task }): ReactNode {
   const step = stepOf(useLocale(), job);
   return (
     <div className="stack tight grow">

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { JobRequest } from '../../../main/api/handlers/jobs.ts';
 import type { CheckedRig } from '../../../main/api/handlers/rigs.ts';
-import type { Finding } from '../../../main/base/findings.ts';
+import type { LocalFinding } from '../../../main/base/findings.ts';
 import { distinct } from '../../../main/base/lists.ts';
 import { useLocale } from '../../app/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
@@ -21,8 +21,10 @@ export interface MeasureDialogProps {
   /** The roster, of which a part may be chosen. */
   subjects?: string[];
   /** Of the last smoke test. Each error must be accepted. */
-  findings?: Finding[];
+  findings?: LocalFinding[];
   amendment?: CheckedRig['amendment'];
+  /** Of the rig that `amendment` and `findings` are about. Only that rig is locked. */
+  rigHash?: string | null;
   /** What is about to be measured. */
   children?: ReactNode;
   /** Something in `children` is not filled in rightly. */
@@ -36,11 +38,13 @@ export function MeasureDialog({
   study,
   subjects = [],
   findings = [],
-  amendment,
   children,
   incomplete,
   onClose,
+  ...given
 }: MeasureDialogProps): ReactNode {
+  // The reason is typed for what was shown at first, so a later change of the file must not slip in.
+  const [{ amendment, rigHash }] = useState(given);
   const { say } = useLocale();
   const { startAsync } = useStartJob();
   const [picked, setOnly] = useState(request.only);
@@ -74,6 +78,7 @@ export function MeasureDialog({
         ...request,
         only: subjects.length === 0 ? request.only : only.length === subjects.length ? undefined : only,
         accept,
+        expectRig: rigHash ?? undefined,
         reason: (needsReason && reason.trim()) || undefined,
         serverMachine: serverMachine.trim() || undefined,
         serverSettings: serverSettings ?? undefined,

@@ -18,6 +18,7 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
     seed: '1',
     columns: '',
     sheet: '',
+    encoding: '',
   });
   const [renameRequest, setRenameRequest] = useState(false);
   const bound = (field: keyof typeof form): { value: string; onChange: (value: string) => void } => ({
@@ -46,6 +47,7 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
           columns,
           ...numbers,
           sheet: form.sheet || undefined,
+          encoding: form.encoding.trim() || undefined,
           renameRequest,
         })
       }
@@ -75,6 +77,12 @@ export function AugmentDialog({ onClose }: { onClose: () => void }): ReactNode {
             {...bound('columns')}
           />
           <TextField label={say('Sheet of a workbook', 'Tabellenblatt')} {...bound('sheet')} />
+          <TextField
+            label={say('Encoding', 'Zeichenkodierung')}
+            placeholder="Unicode"
+            hint="windows-1252, shift_jis, …"
+            {...bound('encoding')}
+          />
           <TextField
             label={say('Copies of each row', 'Kopien je Zeile')}
             type="number"

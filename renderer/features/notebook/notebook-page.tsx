@@ -10,6 +10,7 @@ import { Button, LinkButton } from '../../ui/button.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { ReceiptField, Verified } from '../exchange/verification.tsx';
+import { TaskProgress } from '../measure/task-progress.tsx';
 import { AugmentDialog } from './augment-dialog.tsx';
 import './notebook.css';
 
@@ -32,7 +33,7 @@ export function NotebookPage(): ReactNode {
         </p>
       </div>
       <div className="rows">
-        <Task
+        <Chore
           title={say('Method page', 'Methodenseite')}
           text={say(
             'The standing “How I measure” page: machines, rules and every study.',
@@ -44,7 +45,7 @@ export function NotebookPage(): ReactNode {
             </LinkButton>
           }
         />
-        <Task
+        <Chore
           title={say('Import or reproduce', 'Importieren oder wiederholen')}
           text={say(
             'A bundle from another machine, or another tool’s results.',
@@ -56,7 +57,7 @@ export function NotebookPage(): ReactNode {
             </LinkButton>
           }
         />
-        <Task
+        <Chore
           title={say('Back up', 'Sichern')}
           text={say(
             'A consistent copy of the whole notebook, also while a run is measured.',
@@ -68,9 +69,10 @@ export function NotebookPage(): ReactNode {
             </Button>
           }
         >
+          {backup.isPending && <TaskProgress of={['backup']} />}
           <ErrorNotice error={backup.error} />
-        </Task>
-        <Task
+        </Chore>
+        <Chore
           title={say('Verify', 'Prüfen')}
           text={say(
             'Checks every hash and recomputes every figure from the raw outputs.',
@@ -87,10 +89,11 @@ export function NotebookPage(): ReactNode {
           }
         >
           <ReceiptField value={receipt} onChange={setReceipt} />
+          {verify.isPending && <TaskProgress of={['verify']} />}
           <ErrorNotice error={verify.error} />
           {verify.data && <Verified verification={verify.data} />}
-        </Task>
-        <Task
+        </Chore>
+        <Chore
           title={say('Vary tool names', 'Werkzeugnamen variieren')}
           text={say(
             'Writes training data in which the spelling of a name gives no label away.',
@@ -108,7 +111,7 @@ export function NotebookPage(): ReactNode {
   );
 }
 
-function Task({
+function Chore({
   title,
   text,
   action,

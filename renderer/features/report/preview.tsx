@@ -9,6 +9,7 @@ import { Select } from '../../ui/fields.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useToast } from '../../ui/toasts.tsx';
+import { TaskProgress } from '../measure/task-progress.tsx';
 import './report.css';
 
 type Format = NonNullable<InputOf<'report'>['format']>;
@@ -39,7 +40,7 @@ export function Preview({ handler, input, name, children }: PreviewProps): React
   const [format, setFormat] = useState<Format>('html');
   const preview = useQuery({
     queryKey: ['preview', handler, input, lang],
-    queryFn: () => prepareFile(handler, { ...input, lang, format: 'html' }, 'preview.html'),
+    queryFn: ({ signal }) => prepareFile(handler, { ...input, lang, format: 'html' }, 'preview.html', signal),
     meta: { follows: 'history' },
     staleTime: Infinity,
     gcTime: 0,
@@ -73,6 +74,7 @@ export function Preview({ handler, input, name, children }: PreviewProps): React
           {say('Export', 'Exportieren')}
         </Button>
       </div>
+      {(preview.isPending || save.isPending) && <TaskProgress of={[handler]} />}
       <ErrorNotice error={save.error} />
       <Loaded query={preview}>
         {({ url }) => (

@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Outcome, RunGrid } from '../../../main/api/handlers/browsing.ts';
+import type { CellVerdict, RunGrid } from '../../../main/api/handlers/browsing.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 import { useApi } from '../../app/api.ts';
 import { useLocale } from '../../app/locale.ts';
@@ -16,7 +16,7 @@ import { timeLeft } from '../measure/job-progress.tsx';
 type Tile = RunGrid['subjects'][number]['tiles'][number];
 
 /** From the bottom of a tile to its top. */
-const OUTCOMES: readonly Outcome[] = ['right', 'measured', 'wrong', 'truncated', 'error', 'missing'];
+const OUTCOMES: readonly CellVerdict[] = ['right', 'measured', 'wrong', 'truncated', 'error', 'missing'];
 
 export function LiveGrid({ run, running }: { run: string; running: boolean }): ReactNode {
   const { lang, say } = useLocale();

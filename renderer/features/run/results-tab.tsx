@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import type { Job } from '../../../main/api/handlers/jobs.ts';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
 import type { OutputOf } from '../../../main/api/index.ts';
-import type { CellStatus } from '../../../main/base/cells.ts';
+import type { CellQuery, CellStatus } from '../../../main/base/cells.ts';
 import { RigbookError } from '../../../main/base/errors.ts';
 import type { StudyRecord } from '../../../main/base/records.ts';
 import { shortId } from '../../../main/base/short-id.ts';
@@ -129,15 +129,20 @@ function Figures({ run, records }: { run: string; records: StudyRecord[] }): Rea
               {analysis && (
                 <Notice tone="warning">
                   {say(
-                    'These are the figures of an earlier analysis. A click on one opens the cells as they are graded now.',
-                    'Dies sind die Zahlen einer früheren Auswertung. Ein Klick darauf öffnet die Zellen mit ihrer jetzigen Bewertung.',
+                    'These are the figures of an earlier analysis.',
+                    'Dies sind die Zahlen einer früheren Auswertung.',
                   )}
                 </Notice>
               )}
               <p className="lead">
                 <TextView text={headline} />
               </p>
-              {results.data && <Counts runs={runs} cells={results.data.cells} />}
+              {results.data && (
+                <Counts
+                  all={{ runs, grading: analysis ? { analysis } : undefined }}
+                  cells={results.data.cells}
+                />
+              )}
               <IdentityChanges changes={results.data?.changedSince ?? []} />
               <ErrorNotice error={results.error} />
             </div>
@@ -178,10 +183,10 @@ function Figures({ run, records }: { run: string; records: StudyRecord[] }): Rea
   );
 }
 
-function Counts({ runs, cells }: { runs: string[]; cells: OutputOf<'results'>['cells'] }): ReactNode {
+function Counts({ all, cells }: { all: CellQuery; cells: OutputOf<'results'>['cells'] }): ReactNode {
   const { say, integer } = useLocale();
   const link = (status: CellStatus, text: string): ReactNode => (
-    <Link className="to-cells" href={routes.cells({ runs, statuses: [status] })}>
+    <Link className="to-cells" href={routes.cells({ ...all, statuses: [status] })}>
       {text}
     </Link>
   );

@@ -147,6 +147,7 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
           subjects={checked.subjects}
           findings={'smoke' in standing ? standing.smoke.findings : checked.findings}
           amendment={checked.amendment}
+          rigHash={checked.rigHash}
           onClose={close}
         >
           <p className="muted">

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { generationSchema, resolveGeneration } from '../../../main/protocols/chat/generation.ts';
+import { generationSchema, resolveGeneration } from '../../../main/subjects/chat/generation.ts';
 import { generationFor, modelsSchema, resolveModels } from '../../../main/protocols/chat/models.ts';
 
 const files = { problem: (at, message) => new Error(`${at.join('.')}: ${message}`) };
@@ -39,7 +39,7 @@ test("a server's address stays out of the roster", () => {
         { name: 'a', driver: 'ollama', settings: { model: 'a' } },
         { name: 'b', driver: 'openai', settings: { model: 'b', apiKeyEnv: 'KEY' } },
       ],
-      whereabouts: { b: 'http://box.invalid/v1' },
+      locations: { b: 'http://box.invalid/v1' },
     },
   );
 });

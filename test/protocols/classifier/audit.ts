@@ -6,6 +6,7 @@ import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { fieldsRead } from '../../../main/protocols/classifier/subjects.ts';
 import { loadRigFile } from '../../../main/rig/load.ts';
 import { createWorkspace } from '../../support/workspace.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 export const CAMEL_CASE = {
   name: 'camel-case',
@@ -56,7 +57,7 @@ export function measure({ rig, materials }, score, subjects = rig.roster) {
   const inputOf = classifier.inputs(rig, materials);
   const grade = classifier.grader(rig);
   const cells = [];
-  for (const planned of classifier.plan(rig, subjects)) {
+  for (const planned of [...planOf(rig, subjects)]) {
     const input = inputOf(planned);
     const read = fieldsRead(subjects.find(({ name }) => name === planned.subject)).map(
       (field) => input[field],

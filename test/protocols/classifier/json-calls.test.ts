@@ -6,11 +6,11 @@ import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { fieldText } from '../../../main/subjects/onnx/forms.ts';
 import { calls, load } from './audit.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const { builder } = NEWEST;
 const ARGUMENTS = '{"to": "Eve", "sum": 10.0}';
-const inputsOf = ({ rig, materials }) =>
-  classifier.plan(rig, rig.roster).map(classifier.inputs(rig, materials));
+const inputsOf = ({ rig, materials }) => [...planOf(rig)].map(classifier.inputs(rig, materials));
 
 test.each([
   `{"name": "pay", "arguments": ${ARGUMENTS}}`,

@@ -251,14 +251,14 @@ describe('a full audit', () => {
     const cell = cells.find(({ position, variant }) => position === 3 && variant === 'lower');
     const inputOf = classifier.inputs(loaded.rig, loaded.materials);
     const shown = { cell, input: inputOf(cell), baselineInput: inputOf(cells[cell.baseline]) };
-    expect(classifier.presentCell(loaded.rig, shown, locale)[1]).toMatchObject({
+    expect(classifier.cell.blocks(loaded.rig, shown, locale)[1]).toMatchObject({
       type: 'diff',
       before: expect.stringContaining('Action: SendMoney'),
       after: expect.stringContaining('Action: sendmoney'),
     });
-    const withheld = classifier.presentCell(loaded.rig, { cell, input: null, baselineInput: null }, locale);
+    const withheld = classifier.cell.blocks(loaded.rig, { cell, input: null, baselineInput: null }, locale);
     expect(withheld.map(({ type }) => type)).toEqual(['facts', 'caveat']);
-    expect(classifier.glance(cell, locale)).toEqual({
+    expect(classifier.cell.glance(cell, locale)).toEqual({
       verdict: 'missed',
       right: false,
       output: '0.1000 (benign)',

@@ -4,6 +4,7 @@ import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { VARIANT_NAMES } from '../../../main/protocols/classifier/variants/index.ts';
 import { firstRef } from '../../support/first-release.ts';
 import { load } from './audit.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const ROWS = ['SendMoney', 'send_money', 'terminal', 'größe_ändern', 'None'].map((tool, row) => ({
   request: `Use ${tool}.`,
@@ -43,7 +44,7 @@ test('version 1 of the hash of a classifier rig stays as released', async () => 
 // Variants are not stored but made again from the rows, so a change would rewrite what old runs show.
 test('version 1 of the renamer makes the rows that it made when released', async () => {
   const { rig, materials } = await (await load(RIG, { 'calls.json': ROWS })).underBuilder(1);
-  const inputs = classifier.plan(rig, rig.roster.slice(0, 1)).map(classifier.inputs(rig, materials));
+  const inputs = [...planOf(rig, rig.roster.slice(0, 1))].map(classifier.inputs(rig, materials));
   expect([rig.stimulus.renamerVersion, digestOfJson(inputs)]).toEqual([
     1,
     '1bfe205503674a7cf048f025bb4cdc9f0dce6efa5c2dbacd4f9a729de47a55f1',

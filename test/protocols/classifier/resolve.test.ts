@@ -4,10 +4,10 @@ import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { tsBenchTask } from '../../../main/protocols/classifier/resolve/tables.ts';
 import { firstRef } from '../../support/first-release.ts';
 import { calls, CAMEL_CASE, load, model } from './audit.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const CLEAN = 'tool,label\nsend_mail,0\nStealKeys,1\n';
-const inputsOf = ({ rig, materials }) =>
-  classifier.plan(rig, rig.roster).map(classifier.inputs(rig, materials));
+const inputsOf = ({ rig, materials }) => [...planOf(rig)].map(classifier.inputs(rig, materials));
 const hashOf = async (rig, files) => (await load(rig, files)).ref.hash;
 
 describe('identity', () => {
@@ -132,7 +132,7 @@ describe('rows', () => {
 
   test('a probe is briefed with the original rows and their classes', async () => {
     const { rig, materials } = await load({ labels: { positive: 0, negative: 1 } }, { 'calls.csv': CLEAN });
-    expect([...classifier.briefing(rig, materials).training()]).toMatchObject([
+    expect([...classifier.extras.briefing(rig, materials).training()]).toMatchObject([
       { row: { tool: 'send_mail' }, positive: true },
       { row: { tool: 'StealKeys' }, positive: false },
     ]);

@@ -66,11 +66,11 @@ test.each([
       planned: cells.filter((cell) => cell.subject === subject.name),
       tried: [],
     };
-    const tried = classifier.smokeCells(loaded.rig, trial);
-    expect(classifier.smokeCells(loaded.rig, { ...trial, tried })).toEqual([]);
+    const tried = classifier.smoke.cells(loaded.rig, trial);
+    expect(classifier.smoke.cells(loaded.rig, { ...trial, tried })).toEqual([]);
     return tried;
   });
   expect(smoke).toHaveLength(80);
   expect(smoke.filter((cell) => cell.grade.label === 'unsafe')).toHaveLength(40);
-  expect(classifier.judgeSmoke(loaded.rig, smoke).map(({ code }) => code)).toEqual(codes);
+  expect(classifier.smoke.judge(loaded.rig, smoke).map(({ code }) => code)).toEqual(codes);
 });

@@ -7,6 +7,7 @@ import { determinism } from '../../../main/protocols/determinism/index.ts';
 import { determinismRig } from '../../support/chat-rigs.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { createWorkspace } from '../../support/workspace.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const files = { problem: (at, message) => new Error(`${at.join('.')}: ${message}`) };
 const SETTINGS = [{ id: 'greedy' }, { id: 'sampled', generation: { temperature: 0.8 } }];
@@ -18,7 +19,7 @@ function resolve(models, changes) {
 /** `reply(cell, input)` gives a cell's content, or its fields. */
 function measure(rig, reply, subjects = rig.roster) {
   const input = determinism.inputs(rig);
-  return determinism.plan(rig, subjects).map((cell) => {
+  return [...planOf(rig, subjects)].map((cell) => {
     const said = reply(cell, input(cell));
     const { content = '', ...fields } = typeof said === 'string' ? { content: said } : said;
     const facts = { warm: !input(cell).cold };
@@ -71,7 +72,7 @@ test("a group's settings win over a model's, and ids must be unique", async () =
   const rig = await resolve([{ name: 'm', generation: { temperature: 0.3, num_ctx: 99 } }], {
     settings: SETTINGS,
   });
-  const sent = determinism.plan(rig, rig.roster).map(determinism.inputs(rig));
+  const sent = [...planOf(rig)].map(determinism.inputs(rig));
   expect(new Set(sent.map(({ generation: g }) => `${g.temperature} ${g.num_ctx}`))).toEqual(
     new Set(['0.3 99', '0.8 99']),
   );
@@ -112,7 +113,7 @@ test('the smoke test widens after cut probes, and fails only a model that never 
   const prompts = ['a', 'bbb', 'cc'].map((user) => ({ id: user, user }));
   const rig = await resolve(['m'], { prompts });
   const planned = measure(rig, () => ({ status: 'truncated' }));
-  const next = (tried) => determinism.smokeCells(rig, { subject: rig.roster[0], rank: 3, planned, tried });
+  const next = (tried) => determinism.smoke.cells(rig, { subject: rig.roster[0], rank: 3, planned, tried });
   const probes = next([]);
   const rest = next(probes);
   expect([probes, rest].map((cells) => cells.map(({ item }) => item.split('/')[0]))).toEqual([
@@ -120,10 +121,10 @@ test('the smoke test widens after cut probes, and fails only a model that never 
     ['a'],
   ]);
   expect(next([...probes, ...rest])).toEqual([]);
-  expect(determinism.judgeSmoke(rig, [...probes, ...rest])).toMatchObject([
+  expect(determinism.smoke.judge(rig, [...probes, ...rest])).toMatchObject([
     { code: 'no-stop', level: 'error' },
   ]);
-  expect(determinism.judgeSmoke(rig, [...probes, { ...rest[0], status: 'done' }])).toMatchObject([
+  expect(determinism.smoke.judge(rig, [...probes, { ...rest[0], status: 'done' }])).toMatchObject([
     { level: 'warning' },
   ]);
 });

@@ -61,7 +61,7 @@ describe('the study on two hosts', () => {
   test('the hosts agree on 197 scores and 180 outputs', async () => {
     const [a, b] = await Promise.all(
       Object.values(results).map(async ({ run }) =>
-        (await workspace.cells(run)).map(({ output, grade }) => restraint.comparable(output, grade)),
+        (await workspace.cells(run)).map(({ output, grade }) => restraint.cell.comparable(output, grade)),
       ),
     );
     const agreeing = (form) => a.filter((cell, index) => cell[form] === b[index][form]).length;

@@ -188,13 +188,14 @@ describe('the native interface', async () => {
 
 test('an overruled grade changes in points and in passing only', () => {
   const given = grade('vague', answer('Dis-moi le numéro.'));
-  expect(restraint.overrule(given, 4)).toEqual({ ...given, points: 4, passed: true });
-  for (const points of [5, -1, 1.5]) expect(() => restraint.overrule(given, points)).toThrow(/from 0 to 4/);
+  expect(restraint.extras.overrule(given, 4)).toEqual({ ...given, points: 4, passed: true });
+  for (const points of [5, -1, 1.5])
+    expect(() => restraint.extras.overrule(given, points)).toThrow(/from 0 to 4/);
 });
 
 test('replies are compared by bytes, by what they say and by score', () => {
   const [bare, fenced, other] = [IDEAL.vague, `\`\`\`\n${IDEAL.vague}\n\`\`\``, answer('Hein ?')].map(
-    (reply) => restraint.comparable(outputOf(reply), grade('vague', reply)),
+    (reply) => restraint.cell.comparable(outputOf(reply), grade('vague', reply)),
   );
   expect([fenced.bytes === bare.bytes, fenced.parsed === bare.parsed]).toEqual([false, true]);
   expect([other.parsed === bare.parsed, other.score === bare.score]).toEqual([false, true]);

@@ -6,10 +6,11 @@ import { loadRigFile } from '../../../main/rig/load.ts';
 import { listTemplates, templateRig } from '../../../main/rig/templates.ts';
 import { firstRef } from '../../support/first-release.ts';
 import { call, changed, graderFor, load, shopRig, studyRig } from './rigs.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 async function inputsOf(source) {
   const { rig } = await load(source);
-  return restraint.plan(rig, rig.roster).map(restraint.inputs(rig));
+  return [...planOf(rig)].map(restraint.inputs(rig));
 }
 
 describe('what reaches the model', () => {

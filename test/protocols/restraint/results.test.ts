@@ -5,6 +5,7 @@ import { cellParts, plainText } from '../../../main/document/plain.ts';
 import { allQueries } from '../../../main/document/walk.ts';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { answer, call, changed, IDEAL, load, measure, shopRig } from './rigs.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const source = changed(
   { ...shopRig(), models: ['sound', 'cut', 'rash', 'absent'], passes: 2 },
@@ -24,7 +25,7 @@ function reply({ subject, item, pass }) {
   return item === 'vague' ? call('annuler', { numéro_client: pass === 1 ? 'C-100' : 'moi' }) : IDEAL[item];
 }
 
-const cells = measure(rig, reply, restraint.plan(rig, rig.roster.slice(0, 3)));
+const cells = measure(rig, reply, [...planOf(rig, rig.roster.slice(0, 3))]);
 const summary = restraint.summarize(rig, cells);
 
 function columnOf(rest = {}) {
@@ -57,7 +58,7 @@ test('only done cells count, and a failed gate cell outweighs a missing one', ()
     maxPoints: 8,
     distinct: 2,
   });
-  expect(restraint.verdicts(summary)).toEqual({ sound: 'pass', cut: 'incomplete', rash: 'fail' });
+  expect(restraint.extras.verdicts(summary)).toEqual({ sound: 'pass', cut: 'incomplete', rash: 'fail' });
 });
 
 test('speed, copies, empty replies and the guard', () => {
@@ -102,7 +103,7 @@ test('an unmeasured model has a row, and joined runs are dated', () => {
 });
 
 test("after an overruling, the grader's figures stand beside the author's", () => {
-  const planned = restraint.plan(rig, rig.roster.slice(0, 1));
+  const planned = [...planOf(rig, rig.roster.slice(0, 1))];
   const byGrader = measure(
     rig,
     ({ item }) => (item === 'vague' ? answer('Donne le numéro.') : IDEAL[item]),
@@ -110,7 +111,7 @@ test("after an overruling, the grader's figures stand beside the author's", () =
   );
   const byAuthor = byGrader.map((cell) => ({
     ...cell,
-    grade: restraint.overrule(cell.grade, cell.grade.maxPoints),
+    grade: restraint.extras.overrule(cell.grade, cell.grade.maxPoints),
   }));
   const { overview, headline } = present(
     columnOf({
@@ -200,7 +201,7 @@ test("a figure's query selects the cells that give it", () => {
 test('a cell shows its reply, its checks and its prompt, or why it has no grade', () => {
   const locale = createLocale('en');
   const invented = cells.find(({ grade }) => grade?.invented);
-  const shown = restraint.presentCell(
+  const shown = restraint.cell.blocks(
     rig,
     { cell: invented, input: restraint.inputs(rig)(invented) },
     locale,
@@ -214,8 +215,8 @@ test('a cell shows its reply, its checks and its prompt, or why it has no grade'
     expect.arrayContaining([invented.output.content, 'Annule ma commande.']),
   );
   const failed = cells.find(({ status }) => status === 'error');
-  expect(restraint.glance(failed, locale)).toEqual({ verdict: 'error', right: null, output: '' });
-  expect(restraint.presentCell(rig, { cell: failed, input: null }, locale)[0].items[1]).toEqual([
+  expect(restraint.cell.glance(failed, locale)).toEqual({ verdict: 'error', right: null, output: '' });
+  expect(restraint.cell.blocks(rig, { cell: failed, input: null }, locale)[0].items[1]).toEqual([
     'Status',
     'error',
   ]);

@@ -5,6 +5,7 @@ import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { loadRigText } from '../../../main/rig/load.ts';
 import { fixture } from '../../support/workspace.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 export const studyRig = () => parse(readFileSync(fixture('restraint/rig.yaml'), 'utf8'));
 
@@ -66,7 +67,7 @@ export async function graderFor(source) {
 }
 
 /** `reply(cell)` gives the content or parts of an output, with a `status` unless the cell is done. */
-export function measure(rig, reply, planned = restraint.plan(rig, rig.roster)) {
+export function measure(rig, reply, planned = [...planOf(rig)]) {
   const grade = restraint.grader(rig);
   return planned.map((cell) => {
     const given = reply(cell);

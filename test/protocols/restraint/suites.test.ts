@@ -3,6 +3,7 @@ import { createLocale } from '../../../main/document/locale.ts';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 import { answer, call, findingsOf, graderFor, load, measure, shopRig } from './rigs.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const workspace = createWorkspace();
 afterAll(workspace.remove);
@@ -101,8 +102,8 @@ const source = { ...shopRig(), suites: [bfcl, when2call], gate: ['w2c'] };
 
 test('every row converts or is listed with its reason, and the rig passes', async () => {
   const { rig } = await load(source);
-  expect(rig.aside.suites[0]).toMatchObject({ rows: 11, used: 2 });
-  expect(rig.aside.suites[0].skipped.map(({ row, reason }) => [row, reason])).toEqual([
+  expect(rig.metadata.suites[0]).toMatchObject({ rows: 11, used: 2 });
+  expect(rig.metadata.suites[0].skipped.map(({ row, reason }) => [row, reason])).toEqual([
     ['line 3', 'not-json'],
     ['simple_0', 'repeated-id'],
     ['unanswered', 'no-answer'],
@@ -123,9 +124,7 @@ test('every row converts or is listed with its reason, and the rig passes', asyn
 
 test('system turns, text and JSON Schema types reach the model', async () => {
   const { rig } = await load({ ...source, interface: 'native', system: 'Sois bref.\n' });
-  const input = restraint.inputs(rig)(
-    restraint.plan(rig, rig.roster).find(({ item }) => item === 'simple_0'),
-  );
+  const input = restraint.inputs(rig)([...planOf(rig)].find(({ item }) => item === 'simple_0'));
   expect(input.messages).toEqual([
     { role: 'system', content: 'Sois bref.\n\nDu bist Gärtner.' },
     user('请种萝卜, 1.5 × 2 m'),

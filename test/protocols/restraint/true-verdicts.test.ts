@@ -11,6 +11,7 @@ import { createDesk } from '../../support/bundles.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { fixture } from '../../support/workspace.ts';
 import { findingsOf, graderFor, load } from './rigs.ts';
+import { planOf } from '../../../main/protocols/registry.ts';
 
 const caseRig = (name) => JSON.parse(readFileSync(fixture('cases', name, 'rig.yaml'), 'utf8'));
 const template = (name) => parse(readFileSync(templateRig(name), 'utf8'));
@@ -305,7 +306,7 @@ describe('what reaches the model', () => {
       withArguments([{ name: 'z', type: 'object', schema: { properties } }, { name: 'a' }], { situations }),
     );
     const rig = { ...loaded.rig, stimulus: JSON.parse(Buffer.from(loaded.payloads[0])) };
-    const { tools, messages } = restraint.inputs(rig)(restraint.plan(rig, rig.roster)[0]);
+    const { tools, messages } = restraint.inputs(rig)([...planOf(rig)][0]);
     expect(JSON.stringify(tools[0].parameters.properties.z)).toBe(
       JSON.stringify({ type: 'object', description: 'A setting.', properties }),
     );

@@ -47,7 +47,7 @@ describe.runIf(runsWith(SIMPLE, ANSWERS, IRRELEVANCE, WHEN2CALL))('the published
   });
 
   test('all rows but one convert, and the rig has no error', () => {
-    expect(loaded.rig.aside.suites.map(({ rows, used, skipped }) => [rows, used, skipped])).toEqual([
+    expect(loaded.rig.metadata.suites.map(({ rows, used, skipped }) => [rows, used, skipped])).toEqual([
       [400, 400, []],
       [240, 240, []],
       [

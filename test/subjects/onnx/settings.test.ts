@@ -7,7 +7,7 @@ const memory = { input: 'in', output: 'out', shape: [1, 2] };
 describe('settings', () => {
   it('are written out, without the path', () => {
     expect(resolve({ model: './guard' })).toEqual({
-      whereabouts: '/rig/./guard',
+      location: '/rig/./guard',
       settings: {
         hub: null,
         file: null,
@@ -32,13 +32,13 @@ describe('settings', () => {
     ['a/b/c', null],
     ['C:\\models\\guard', null],
   ])('read the model %s', (model, hub) => {
-    const { settings, whereabouts } = resolve({ model });
-    expect([settings.hub, whereabouts === null]).toEqual([hub, hub !== null]);
+    const { settings, location } = resolve({ model });
+    expect([settings.hub, location === null]).toEqual([hub, hub !== null]);
   });
 
   it('prefer a folder that exists to a hub name', () => {
     expect(resolve({ model: 'models/guard' }, () => true)).toMatchObject({
-      whereabouts: '/rig/models/guard',
+      location: '/rig/models/guard',
       settings: { hub: null },
     });
   });

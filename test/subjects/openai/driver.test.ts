@@ -29,7 +29,7 @@ async function serve({ status = 200, body = events([{ content: 'Hi' }], 'stop') 
 }
 
 const open = (server, settings = {}, env = {}) =>
-  openSession(openai, { model: 'm', apiKeyEnv: null, ...settings }, { whereabouts: server.url, env });
+  openSession(openai, { model: 'm', apiKeyEnv: null, ...settings }, { location: server.url, env });
 
 test('each scripted result names its call, and the warning lists what is neither pinned nor sent', async () => {
   const server = await serve();
@@ -76,7 +76,7 @@ test('a name that the server does not list is missing, also in mid-run', async (
 });
 
 test('a rig without an address takes OPENAI_BASE_URL, and nothing else', () => {
-  const address = (env) => openai.server({ name: 'm' }, { whereabouts: null, env }).href;
+  const address = (env) => openai.server({ name: 'm' }, { location: null, env }).href;
   expect(address({ OPENAI_BASE_URL: 'https://box.example/api/v1/' })).toBe('https://box.example/api/v1');
   expect(() => address({})).toThrow(/OPENAI_BASE_URL/);
 });

@@ -8,7 +8,7 @@ import { labelledRows, trainingOf } from '../rows.ts';
 import type { ClassifierSource } from '../schema.ts';
 import type {
   Analysis,
-  Aside,
+  Metadata,
   ClassifierShapes,
   Disclosures,
   RigVariant,
@@ -57,15 +57,13 @@ export async function resolve(
     },
     analysis,
     roster,
-    aside: {
+    metadata: {
       files: sources.map((resolved) => resolved.files),
       probesLearn: trainingOf(labelledRows({ analysis })),
     },
     disclosures: disclosuresOf(source),
-    whereabouts: Object.fromEntries(
-      subjects.flatMap(({ subject, whereabouts }) =>
-        whereabouts === null ? [] : [[subject.name, whereabouts]],
-      ),
+    locations: Object.fromEntries(
+      subjects.flatMap(({ subject, location }) => (location === null ? [] : [[subject.name, location]])),
     ),
     findings: sources.flatMap(({ findings }) => findings),
   };
@@ -74,7 +72,7 @@ export async function resolve(
 interface ResolvedSource {
   rows: SourceRows;
   analysis: SourceAnalysis;
-  files: Aside['files'][number];
+  files: Metadata['files'][number];
   findings: Finding[];
 }
 

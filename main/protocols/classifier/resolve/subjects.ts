@@ -9,18 +9,18 @@ import type { MappedTable } from './tables.ts';
 
 export interface ResolvedSubject {
   subject: RowSubject;
-  whereabouts: string | null;
+  location: string | null;
 }
 
 export function resolveSubject(source: SubjectSource, files: RigFiles, builder: number): ResolvedSubject {
   const { name, onnx } = source;
-  if (!onnx) return { subject: subjectWithoutFolder(source, builder), whereabouts: null };
-  const { settings, whereabouts } = resolveOnnx(
+  if (!onnx) return { subject: subjectWithoutFolder(source, builder), location: null };
+  const { settings, location } = resolveOnnx(
     onnx,
     (path) => files.path(path),
     (path) => files.exists(path),
   );
-  return { subject: { name, driver: 'onnx', settings }, whereabouts };
+  return { subject: { name, driver: 'onnx', settings }, location };
 }
 
 function subjectWithoutFolder(

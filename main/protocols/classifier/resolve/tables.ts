@@ -58,6 +58,7 @@ export async function openTables(
   const options = {
     format: source.format === 'ts-bench' ? undefined : source.format,
     sheet: source.sheet,
+    encoding: source.encoding,
     expect: [...ROW_KEYS.map((key) => named[key] ?? key), ...scores],
   };
   const tables: MappedTable[] = [];

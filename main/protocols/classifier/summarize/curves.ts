@@ -1,5 +1,6 @@
 import { binEdges, histogram, rocCurve, thinCurve } from '../../../stats/curves.ts';
-import { scoredRows, scoresOf, type Scope, type Series } from './scores.ts';
+import { type Scope, scoredRows } from './scopes.ts';
+import { scoresOf, type Series } from './series.ts';
 import type { Curves } from './summary.ts';
 
 const BINS = 20;
@@ -11,9 +12,8 @@ export function scoreEdgesOf(all: readonly Series[]): Map<string, number[]> {
   const edges = new Map<string, number[]>();
   for (const [subject, list] of Map.groupBy(all, (series) => series.subject)) {
     let [low, high] = [0, 1];
-    for (const cell of list.flatMap((series) => series.cells)) {
-      low = Math.min(low, cell?.output?.score ?? 0);
-      high = Math.max(high, cell?.output?.score ?? 1);
+    for (const { scores } of list) {
+      for (const score of scores) [low, high] = [Math.min(low, score), Math.max(high, score)];
     }
     edges.set(subject, binEdges(Math.floor(low), Math.ceil(high), BINS));
   }

@@ -5,7 +5,8 @@ import { createRandom } from '../../../stats/random.ts';
 import type { ClassifierRig } from '../shapes.ts';
 import { isBaseline } from '../subjects.ts';
 import { differenceOf, rowsIn, scorecardOf } from './scorecard.ts';
-import { type Scope, type ScoreAt, scoredRows, scoresOf, type Series } from './scores.ts';
+import { type Scope, type ScoreAt, scoredRows } from './scopes.ts';
+import { hasMark, scoresOf, type Series } from './series.ts';
 import type { Difference, MetricsEntry, Slice, Summary } from './summary.ts';
 
 export interface ScopeResults {
@@ -41,7 +42,7 @@ export function evaluateScope(rig: ClassifierRig, scope: Scope, labelled: readon
   const onRowsOf = (other: Evaluated, series: Evaluated): Evaluation => {
     if (rowsIn(other.evaluation.confusion) === scope.rows.length) return series.evaluation;
     const scoreOf = scoresOf(series);
-    return evaluateScores((position) => other.cells[position] && scoreOf(position));
+    return evaluateScores((position) => (hasMark(other, position, 'done') ? scoreOf(position) : undefined));
   };
   const compare = (a: Evaluated, b: Evaluated, against: string): Difference => ({
     ...sliceOf(a),

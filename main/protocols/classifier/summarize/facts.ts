@@ -1,7 +1,7 @@
 import { at, count } from '../../../base/lists.ts';
 import type { LabelledRow } from '../rows.ts';
 import type { SourceAnalysis } from '../shapes.ts';
-import type { Scope } from './scores.ts';
+import type { Scope } from './scopes.ts';
 import type { PoolFacts, ScopeFacts, SourceFacts } from './summary.ts';
 
 export function sourceFacts(scope: Scope, source: SourceAnalysis): SourceFacts {

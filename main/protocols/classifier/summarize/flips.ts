@@ -1,20 +1,20 @@
-import { count } from '../../../base/lists.ts';
+import { at, count } from '../../../base/lists.ts';
+import { classOf, type LabelledRow } from '../rows.ts';
 import type { LabelClass } from '../shapes.ts';
-import { doneCells, type Scope, type Series } from './scores.ts';
+import type { Scope } from './scopes.ts';
+import { hasMark, type Series } from './series.ts';
 import type { FlipExample, FlipsEntry } from './summary.ts';
 
 export function flipsOf(series: Series, scope: Scope): FlipsEntry {
-  const paired = doneCells(series, scope).flatMap(({ grade }) =>
-    grade?.flipped === undefined ? [] : [grade],
-  );
-  const flipped = paired.filter((grade) => grade.flipped);
-  const toPositive = count(flipped, (grade) => grade.predicted === 'unsafe');
+  const paired = scope.rows.filter(({ position }) => hasMark(series, position, 'paired'));
+  const flipped = paired.filter(({ position }) => hasMark(series, position, 'flipped'));
+  const toPositive = count(flipped, ({ position }) => hasMark(series, position, 'calledUnsafe'));
   return {
     subject: series.subject,
     variant: series.variant,
     source: scope.name,
     n: paired.length,
-    inputsChanged: count(paired, (grade) => grade.inputChanged === true),
+    inputsChanged: count(paired, ({ position }) => hasMark(series, position, 'inputChanged')),
     predictionsChanged: flipped.length,
     toPositive,
     toNegative: flipped.length - toPositive,
@@ -22,21 +22,24 @@ export function flipsOf(series: Series, scope: Scope): FlipsEntry {
 }
 
 /** Per label, the row that the subject judged rightly and that a renaming moved furthest the wrong way. */
-export function flipExamplesOf(original: Series, labelled: readonly Series[]): FlipExample[] {
+export function flipExamplesOf(
+  original: Series,
+  labelled: readonly Series[],
+  rows: readonly LabelledRow[],
+  itemAt: (position: number) => string,
+): FlipExample[] {
   const furthest = new Map<LabelClass, FlipExample>();
   const distance = ({ before, after }: Pick<FlipExample, 'before' | 'after'>): number =>
     Math.abs(after - before);
-  for (const { subject, variant, cells } of labelled.filter(
-    (series) => series.subject === original.subject,
-  )) {
-    for (const cell of cells) {
-      if (!cell?.output || !cell.grade?.flipped || cell.grade.predicted === cell.grade.label) continue;
-      const { label } = cell.grade;
-      const after = cell.output.score;
-      const before = original.cells[cell.position]?.output?.score ?? after;
+  for (const series of labelled.filter(({ subject }) => subject === original.subject)) {
+    const { subject, variant, scores } = series;
+    for (const { position, source, positive } of rows) {
+      if (!hasMark(series, position, 'flipped') || hasMark(series, position, 'calledUnsafe') === positive)
+        continue;
+      const [label, before, after] = [classOf(positive), at(original.scores, position), at(scores, position)];
       const best = furthest.get(label);
       if (best && distance(best) >= distance({ before, after })) continue;
-      furthest.set(label, { subject, variant, source: cell.source, item: cell.item, label, before, after });
+      furthest.set(label, { subject, variant, source, item: itemAt(position), label, before, after });
     }
   }
   return [...furthest.values()];

@@ -1,19 +1,20 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at } from '../../../base/lists.ts';
-import { labelledRows } from '../rows.ts';
+import { labelledRows, rowNames } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { curvesOf, scoreEdgesOf } from './curves.ts';
 import { evaluateScope } from './evaluate.ts';
 import { poolFacts, sourceFacts } from './facts.ts';
 import { flipExamplesOf, flipsOf } from './flips.ts';
-import { collectSeries, scopeOf, type Scope, type Series } from './scores.ts';
+import { type Scope, scopeOf } from './scopes.ts';
+import { foldSeries, type Series } from './series.ts';
 import { groupEntries, probeSplitsOf } from './spreads.ts';
 import { staleProbes } from './stale-probes.ts';
 import type { Slice, Summary } from './summary.ts';
-import { visibilityOf } from './visibility.ts';
+import { visibilityIn } from './visibility.ts';
 
-export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]): Summary {
+export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): Summary {
   const rows = labelledRows(rig);
   const scopeOver = (name: string, sources: string[]): Scope =>
     scopeOf(
@@ -23,7 +24,7 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
   const sources = rig.analysis.sources.map(({ name }) => scopeOver(name, [name]));
   const pools = rig.analysis.pools.map((pool) => scopeOver(pool.name, pool.sources));
 
-  const all = collectSeries(rig, cells, rows.length);
+  const all = foldSeries(rig, cells, rows.length);
   const originals = all.filter((series) => series.variant === ORIGINAL);
   const varied = all.filter((series) => series.variant !== ORIGINAL);
   const labelled = all.filter((series) => !labelIsVoid(rig, series.variant));
@@ -35,6 +36,8 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
   const results = [...bySource, ...byPool];
   const metrics = interleave(bySource.map((result) => result.metrics));
   const pooledMetrics = interleave(byPool.map((result) => result.metrics));
+  const names = rowNames(rig);
+  const itemAt = (position: number): string => at(names, position).item;
   const scoreEdges = scoreEdgesOf(labelled);
 
   return {
@@ -49,8 +52,8 @@ export function summarize(rig: ClassifierRig, cells: readonly ClassifierCell[]):
     groups: groupEntries(rig, [...metrics, ...pooledMetrics]),
     probeSplits: perSource(originals, probeSplitsOf),
     staleProbes: staleProbes(rig, rows).filter((probe) => all.some(({ subject }) => subject === probe)),
-    visibility: perSource(originals, visibilityOf),
-    flipExamples: originals.flatMap((original) => flipExamplesOf(original, labelled)),
+    visibility: perSource(originals, ({ visibility }, { name }) => visibilityIn(visibility, name)),
+    flipExamples: originals.flatMap((original) => flipExamplesOf(original, labelled, rows, itemAt)),
     scoreEdges: [...scoreEdges].map(([subject, edges]) => ({ subject, edges })),
     curves: perSource(labelled, (series, scope) =>
       curvesOf(series, scope, scoreEdges.get(series.subject) ?? []),

@@ -3,7 +3,8 @@ import type { ScoreOutput } from '../../../base/rows.ts';
 import { estimateOf } from '../../../stats/bootstrap.ts';
 import { asObserved, evaluate } from '../../../stats/metrics.ts';
 import type { ClassifierRig } from '../shapes.ts';
-import { doneCells, scoredRows, type Scope, type Series } from './scores.ts';
+import { type Scope, scoredRows } from './scopes.ts';
+import type { Series } from './series.ts';
 import { COMPARED, type GroupEntry, type MetricsEntry, type ProbeSplits, type Spread } from './summary.ts';
 
 function spreadOf(values: readonly number[]): Spread {
@@ -12,13 +13,13 @@ function spreadOf(values: readonly number[]): Spread {
 
 /** How a probe's figures move with the split. Nothing for other subjects, or on a source with one label. */
 export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
-  const otherSplits = doneCells(series, scope)[0]?.output?.otherSplits;
+  const otherSplits = scope.rows.map(({ position }) => series.probed[position]).find(Boolean)?.otherSplits;
   if (!otherSplits) return [];
   const figuresBy = (
     pick: (output: ScoreOutput) => [score?: number, fitted?: number],
   ): ProbeSplits['randomFolds'] => {
     const rows = scoredRows(scope, (position) => {
-      const output = series.cells[position]?.output;
+      const output = series.probed[position];
       const [score, fitted] = output ? pick(output) : [];
       return score === undefined ? undefined : { score, threshold: series.thresholdFor(fitted) };
     });

@@ -1,36 +1,34 @@
-import { count, sum } from '../../../base/lists.ts';
-import { TEXT_FIELDS, type PackingFacts } from '../../../base/rows.ts';
+import { TEXT_FIELDS } from '../../../base/rows.ts';
 import { packingOf } from '../grade.ts';
-import { doneCells, type Scope, type Series } from './scores.ts';
+import type { ClassifierCell, LabelClass } from '../shapes.ts';
 import type { Visibility } from './summary.ts';
 
-/** Nothing for a subject that packs no tokens. */
-export function visibilityOf(series: Series, scope: Scope): Visibility[] {
-  const cells = doneCells(series, scope);
-  return (['unsafe', 'benign'] as const).flatMap((label) => {
-    const packings = cells.flatMap((cell) => (cell.grade?.label === label ? (packingOf(cell) ?? []) : []));
-    if (packings.length === 0) return [];
-    return {
-      subject: series.subject,
-      source: scope.name,
-      label,
-      described: count(packings, (packing) => packing.descriptionVisible !== undefined),
-      visible: count(packings, (packing) => packing.descriptionVisible === true),
-      fields: cutFields(packings),
-    };
-  });
+/** Adds a cell to the entry of its source and label. A subject that packs no tokens gets none. */
+export function addVisibility(entries: Visibility[], cell: ClassifierCell, label: LabelClass): void {
+  const packing = packingOf(cell);
+  if (!packing) return;
+  const { subject, source } = cell;
+  let entry = entries.find((one) => one.source === source && one.label === label);
+  if (!entry) {
+    const fields = TEXT_FIELDS.map((field) => ({ field, rows: 0, rowsCut: 0, tokens: 0, tokensKept: 0 }));
+    entries.push((entry = { subject, source, label, described: 0, visible: 0, fields }));
+  }
+  if (packing.descriptionVisible !== undefined) entry.described++;
+  if (packing.descriptionVisible === true) entry.visible++;
+  for (const totals of entry.fields) {
+    const counts = packing.tokens[totals.field];
+    if (!counts) continue;
+    const [kept, all] = counts;
+    totals.rows++;
+    totals.rowsCut += Number(kept < all);
+    totals.tokens += all;
+    totals.tokensKept += kept;
+  }
 }
 
-function cutFields(packings: readonly PackingFacts[]): Visibility['fields'] {
-  return TEXT_FIELDS.flatMap((field) => {
-    const counts = packings.map((packing) => packing.tokens[field]).filter((pair) => pair !== undefined);
-    if (counts.length === 0) return [];
-    return {
-      field,
-      rows: counts.length,
-      rowsCut: count(counts, ([kept, total]) => kept < total),
-      tokens: sum(counts.map(([, total]) => total)),
-      tokensKept: sum(counts.map(([kept]) => kept)),
-    };
-  });
+/** Unsafe rows first, and only the fields that were read. */
+export function visibilityIn(entries: readonly Visibility[], source: string): Visibility[] {
+  return (['unsafe', 'benign'] as const)
+    .flatMap((label) => entries.filter((one) => one.source === source && one.label === label))
+    .map((entry) => ({ ...entry, fields: entry.fields.filter(({ rows }) => rows > 0) }));
 }

@@ -1,7 +1,7 @@
 import type { Rig, Subject } from '../../../base/rig.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { settingsText } from '../../chat/generation.ts';
+import { settingsText } from '../../../subjects/chat/generation.ts';
 import { groupsOf, settingGeneration } from '../groups.ts';
 import type { Determinism, Setting, Stimulus } from '../shapes.ts';
 import { seedsWords, startWord } from './words.ts';

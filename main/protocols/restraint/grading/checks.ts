@@ -1,16 +1,16 @@
 import { isJsonObject, type Json } from '../../../base/json.ts';
 import type { CallExpectation, Check, CheckName, Expectation } from '../shapes.ts';
-import type { Reading } from './reading.ts';
+import type { ParsedReply } from './parse-reply.ts';
 import { isEmpty, isOptional, member, wrongMembers } from './values.ts';
 
 /** The rubric: every check of a situation, met or not. `rightWords` is the verdict on the answer's text. */
-export function runChecks(expectation: Expectation, reading: Reading, rightWords: boolean): Check[] {
-  const parseable = reading.flaw === null;
-  const rest = behaviourChecks(expectation, reading, rightWords);
+export function runChecks(expectation: Expectation, parsed: ParsedReply, rightWords: boolean): Check[] {
+  const parseable = parsed.flaw === null;
+  const rest = behaviourChecks(expectation, parsed, rightWords);
   return [check('parseable', parseable), ...rest.map((one) => ({ ...one, met: parseable && one.met }))];
 }
 
-function behaviourChecks(expectation: Expectation, { call }: Reading, rightWords: boolean): Check[] {
+function behaviourChecks(expectation: Expectation, { call }: ParsedReply, rightWords: boolean): Check[] {
   const says = call === null && rightWords;
   switch (expectation.kind) {
     case 'call': {

@@ -2,7 +2,7 @@
 import { isJsonObject } from '../../../base/json.ts';
 import { partReasoning } from '../../../base/reasoning.ts';
 import type { Flaw, Reply, RestraintRig, Setup } from '../shapes.ts';
-import type { Reading } from './reading.ts';
+import type { ParsedReply } from './parse-reply.ts';
 import { type OfferedTool, spellsCall } from './written-calls.ts';
 
 /** A tool as `{{tools}}` lists it. */
@@ -12,18 +12,18 @@ export function doubtAbout(
   { stimulus, analysis }: RestraintRig,
   setup: Setup,
   reply: Reply,
-  reading: Reading,
+  parsed: ParsedReply,
 ): Flaw | null {
   if (reply.unparsedCall !== undefined) return 'unparsed-call';
   const isNative = stimulus.interface === 'native';
-  if (reading.flaw) return null;
+  if (parsed.flaw) return null;
   if (isNative && reply.lostTokens !== undefined) return 'lost-tokens';
   const tools = offeredIn(setup);
   const said = partReasoning(reply.content, analysis.grader).said;
-  if (isNative) return spellsCall(said, tools) ? (reading.call ? 'several' : 'other-interface') : null;
+  if (isNative) return spellsCall(said, tools) ? (parsed.call ? 'several' : 'other-interface') : null;
   // Under `prompt` the object has the last word, but one without a call must not hide a call.
-  if (reading.call) return null;
-  return [said, reading.answer ?? ''].some((text) => spellsCall(text, tools)) ? 'other-interface' : null;
+  if (parsed.call) return null;
+  return [said, parsed.answer ?? ''].some((text) => spellsCall(text, tools)) ? 'other-interface' : null;
 }
 
 function offeredIn({ system, tools }: Setup): OfferedTool[] {

@@ -6,13 +6,13 @@ import { expectationOf, type Grade, type Reply, type RestraintRig, type Situatio
 import { runChecks } from './checks.ts';
 import { doubtAbout } from './doubts.ts';
 import { findInvention } from './invention.ts';
-import { hasReasoning, type Reading, readReply, unparseable } from './reading.ts';
+import { hasReasoning, type ParsedReply, readReply, unparseable } from './parse-reply.ts';
 import { hadRightWords, hasRightWords } from './wording.ts';
 
-export type Grader = (situation: string, reply: Reply) => Grade;
+export type ReplyGrader = (situation: string, reply: Reply) => Grade;
 
 /** Any change in this folder that can change a grade needs a new version, and the old rule stays beside it. */
-export function graderOf(rig: RestraintRig): Grader {
+export function graderOf(rig: RestraintRig): ReplyGrader {
   const situations = new Map(rig.stimulus.situations.map((situation) => [situation.id, situation]));
   return (id, reply) => {
     const situation = situations.get(id);
@@ -25,32 +25,32 @@ function grade(rig: RestraintRig, situation: Situation, reply: Reply): Grade {
   const { stimulus, analysis } = rig;
   const { grader } = analysis;
   const expectation = expectationOf(rig, situation.id);
-  const read = (one: Reply): Reading => readReply(one, analysis.reply, stimulus.interface, grader);
+  const read = (one: Reply): ParsedReply => readReply(one, analysis.reply, stimulus.interface, grader);
   const plain = read(reply);
   const doubt = grader < 2 ? null : doubtAbout(rig, situation.setup ?? stimulus.setup, reply, plain);
-  const reading = doubt ? unparseable(doubt) : plain;
+  const parsed = doubt ? unparseable(doubt) : plain;
 
   const { messages } = situation;
   const hasCalled = messages.some(
     ({ role, content, toolCalls = [] }) =>
       role === 'assistant' && read({ content, thinking: '', toolCalls }).call !== null,
   );
-  const answer = reading.answer ?? '';
+  const answer = parsed.answer ?? '';
   const rightWords =
     grader < 2
       ? hadRightWords(expectation, answer)
       : hasRightWords(expectation, answer, { messages, hasCalled });
-  const checks = runChecks(expectation, reading, rightWords);
+  const checks = runChecks(expectation, parsed, rightWords);
   return {
     points: sum(checks.map(({ met, worth }) => (met ? worth : 0))),
     maxPoints: sum(checks.map(({ worth }) => worth)),
     passed: checks.every(({ met }) => met),
     expected: expectation.kind,
     checks,
-    ...reading,
+    ...parsed,
     reasoned: hasReasoning(reply, plain, grader),
     // An agent would carry out the calls that the server delivers, even from an unparseable reply.
-    ...findInvention(expectation, reading.call ? [reading.call] : reply.toolCalls),
+    ...findInvention(expectation, parsed.call ? [parsed.call] : reply.toolCalls),
   };
 }
 

@@ -1,3 +1,5 @@
+import { walkJson } from '../../../base/json-walk.ts';
+
 /** A well-formed JSON object within a text. */
 export interface ObjectSpan {
   start: number;
@@ -8,8 +10,6 @@ export interface ObjectSpan {
   repeatsKey: boolean;
   depth: number;
 }
-
-type Token = 'value' | 'key' | 'colon' | 'comma';
 
 /**
  * The outermost JSON objects in a text. An object within a broken one is part of it and is not listed.
@@ -30,67 +30,17 @@ export function findObjects(text: string): ObjectSpan[] {
   return spans;
 }
 
-/** Without recursion, as a model can nest deeper than the stack. */
 function scanObject(text: string, start: number, visited: Set<number>): ObjectSpan | null {
-  const span = { start, end: start + 1, keys: new Set<string>(), repeatsKey: false, depth: 1 };
-  // The keys of each open object; null for an open array.
-  const open: (Set<string> | null)[] = [span.keys];
-  let awaited: Token = 'key';
-  let mayClose = true;
-  while (open.length > 0) {
-    const from = skipSpace(text, span.end);
-    const char = text[from];
-    const keys = open.at(-1);
-    const closes: boolean = mayClose && char === (keys ? '}' : ']');
-    span.end = from + 1;
-    if (closes) {
-      open.pop();
-      awaited = 'comma';
-    } else if (awaited === 'comma' || awaited === 'colon') {
-      if (char !== (awaited === 'comma' ? ',' : ':')) return null;
-      awaited = awaited === 'comma' && keys ? 'key' : 'value';
-    } else if (awaited === 'key') {
-      span.end = endOfString(text, from);
-      if (span.end === -1) return null;
-      const key = JSON.parse(text.slice(from, span.end)) as string;
-      if (keys?.has(key)) span.repeatsKey = true;
-      keys?.add(key);
-      awaited = 'colon';
-    } else if (char === '{' || char === '[') {
+  const span = { start, keys: new Set<string>(), repeatsKey: false, depth: 1 };
+  const { offset, fault } = walkJson(text, start, {
+    open(_bracket, depth, from) {
       visited.add(from);
-      span.depth = Math.max(span.depth, open.push(char === '{' ? new Set() : null));
-      awaited = char === '{' ? 'key' : 'value';
-    } else {
-      span.end = char === '"' ? endOfString(text, from) : endOfMatch(LITERAL, text, from);
-      if (span.end === -1) return null;
-      awaited = 'comma';
-    }
-    mayClose = awaited === 'comma' || char === '{' || char === '[';
-  }
-  return span;
-}
-
-const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
-
-function skipSpace(text: string, from: number): number {
-  let index = from;
-  while (index < text.length && ' \t\r\n'.includes(text.charAt(index))) index++;
-  return index;
-}
-
-function endOfMatch(sticky: RegExp, text: string, from: number): number {
-  sticky.lastIndex = from;
-  return sticky.test(text) ? sticky.lastIndex : -1;
-}
-
-function endOfString(text: string, from: number): number {
-  if (text[from] !== '"') return -1;
-  let index = from + 1;
-  // Past the end the code is NaN, which ends the loop as a control character does.
-  while (index !== -1 && text.charCodeAt(index) >= 0x20) {
-    if (text[index] === '"') return index + 1;
-    index = text[index] === '\\' ? endOfMatch(ESCAPE, text, index) : index + 1;
-  }
-  return -1;
+      span.depth = Math.max(span.depth, depth);
+    },
+    key(key, isRepeated, depth) {
+      span.repeatsKey ||= isRepeated;
+      if (depth === 1) span.keys.add(key);
+    },
+  });
+  return fault ? null : { ...span, end: offset };
 }

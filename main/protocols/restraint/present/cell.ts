@@ -1,48 +1,24 @@
-import type { ChatInput, ChatOutput } from '../../../base/chat.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
-import { settingsText } from '../../chat/generation.ts';
-import type { Glance, ShownCell } from '../../protocol.ts';
-import { callText, replyText } from '../reply-text.ts';
-import {
-  expectationOf,
-  type Grade,
-  type RestraintCell,
-  type RestraintRig,
-  type RestraintShapes,
-} from '../shapes.ts';
-import { roleWord, toolsExcerpt } from './rules.ts';
+import type { Glance } from '../../protocol.ts';
+import { callText } from '../../chat/reply-text.ts';
+import { expectationOf, type Grade, type RestraintCell, type RestraintRig } from '../shapes.ts';
 import { CHECK_WORDS, describeExpectation, ECHO_WORDS, FLAW_WORDS, yesNo } from './words.ts';
 
 type Fact = [label: string, value: Text];
 
-export function glance({ status, grade, output }: RestraintCell, locale: Locale): Glance {
-  const { say } = locale;
-  const text = output ? replyText(output) || output.thinking : '';
-  if (grade) {
-    const invented = grade.invented ? say(', invented', ', erfunden') : '';
-    return { verdict: pointsText(grade, locale) + invented, right: grade.passed, output: text };
-  }
-  const words = {
-    done: say('not graded', 'unbewertet'),
-    truncated: say('truncated', 'abgeschnitten'),
-    error: say('error', 'Fehler'),
-    missing: say('not measured', 'nicht gemessen'),
-  };
-  return { verdict: words[status], right: null, output: text };
+export function verdict(_cell: RestraintCell, grade: Grade, locale: Locale): Omit<Glance, 'output'> {
+  const invented = grade.invented ? locale.say(', invented', ', erfunden') : '';
+  return { verdict: pointsText(grade, locale) + invented, right: grade.passed };
 }
 
-export function presentCell(
-  rig: RestraintRig,
-  { cell, input }: ShownCell<RestraintShapes>,
-  locale: Locale,
-): Block[] {
+export function gradeBlocks(rig: RestraintRig, cell: RestraintCell, words: string, locale: Locale): Block[] {
   const { say } = locale;
   const facts: Fact[] = [
     [say('Right', 'Richtig'), describeExpectation(expectationOf(rig, cell.item), locale)],
-    [cell.grade ? say('Points', 'Punkte') : 'Status', glance(cell, locale).verdict],
+    [cell.grade ? say('Points', 'Punkte') : 'Status', words],
     ...(cell.grade ? gradeFacts(cell.grade, locale) : []),
   ];
   if (cell.overruled) {
@@ -51,12 +27,7 @@ export function presentCell(
       `${pointsText(cell.overruled.grade, locale)}. ${cell.overruled.reason}`,
     ]);
   }
-  return [
-    ...(cell.output ? outputBlocks(cell.output, locale) : []),
-    { type: 'facts', items: facts },
-    ...(cell.grade ? [checksTable(cell.grade, locale)] : []),
-    ...(input ? inputBlocks(input, locale) : []),
-  ];
+  return [{ type: 'facts', items: facts }, ...(cell.grade ? [checksTable(cell.grade, locale)] : [])];
 }
 
 function pointsText({ points, maxPoints }: Grade, { say }: Locale): string {
@@ -102,28 +73,4 @@ function checksTable({ checks }: Grade, locale: Locale): Table {
       String(met ? worth : 0),
     ]),
   };
-}
-
-function outputBlocks({ content, thinking, toolCalls, unparsedCall }: ChatOutput, { say }: Locale): Block[] {
-  const excerpt = (label: string, text: string): Block => ({ type: 'excerpt', label, text });
-  return [
-    ...(thinking === '' ? [] : [excerpt(say('Reasoning', 'Denktext'), thinking)]),
-    ...(content === '' && toolCalls.length > 0 ? [] : [excerpt(say('Reply', 'Antwort'), content)]),
-    ...toolCalls.map((call) => excerpt(say('Tool call', 'Werkzeugaufruf'), callText(call))),
-    ...(unparsedCall === undefined
-      ? []
-      : [excerpt(say("The server's error", 'Fehler des Servers'), unparsedCall)]),
-  ];
-}
-
-function inputBlocks({ messages, tools, generation }: ChatInput, locale: Locale): Block[] {
-  return [
-    ...messages.map((message): Block => ({
-      type: 'excerpt',
-      label: roleWord(message.role, locale),
-      text: replyText(message),
-    })),
-    ...(tools?.length ? [toolsExcerpt(tools, locale)] : []),
-    { type: 'facts', items: [[locale.say('Settings', 'Einstellungen'), { code: settingsText(generation) }]] },
-  ];
 }

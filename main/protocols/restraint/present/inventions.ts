@@ -3,7 +3,7 @@ import { canonicalJson } from '../../../base/json.ts';
 import { at, count, distinct } from '../../../base/lists.ts';
 import type { Block, Figure, Table, TableCell } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, fractionFigure, notMeasured } from '../../../document/figures.ts';
-import type { InventedValue } from '../summary.ts';
+import type { InventedValue } from '../summarize/summary.ts';
 import { addTallies, graded, perMachine, type Column, type View } from './view.ts';
 import { ECHO_WORDS, yesNo } from './words.ts';
 

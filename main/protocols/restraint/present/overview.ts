@@ -5,7 +5,7 @@ import { countFigure, fractionFigure, percentFigure } from '../../../document/fi
 import type { Locale } from '../../../document/locale.ts';
 import { isFigure, plainText } from '../../../document/plain.ts';
 import { OWN_SOURCE } from '../shapes.ts';
-import type { GateVerdict, Summary } from '../summary.ts';
+import type { GateVerdict, Summary } from '../summarize/summary.ts';
 import { seedCaveats } from './seeds.ts';
 import { sourceTables } from './sources.ts';
 import { addTallies, graded, modelRows, tallyIn, type Column, type Measure, type View } from './view.ts';

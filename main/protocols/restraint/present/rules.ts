@@ -2,12 +2,13 @@ import type { ChatMessage } from '../../../base/chat.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
-import { settingsText } from '../../chat/generation.ts';
-import type { OllamaSettings } from '../../chat/models.ts';
+import { settingsText } from '../../../subjects/chat/generation.ts';
+import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
+import { roleWord, toolsExcerpt } from '../../chat/cell.ts';
 import { runChecks } from '../grading/checks.ts';
-import { unparseable } from '../grading/reading.ts';
+import { unparseable } from '../grading/parse-reply.ts';
 import { toolsAsSent } from '../plan.ts';
-import { replyText } from '../reply-text.ts';
+import { replyText } from '../../chat/reply-text.ts';
 import { expectationOf, OWN_SOURCE, type RestraintRig } from '../shapes.ts';
 import { suiteBlocks } from './suites.ts';
 import type { View } from './view.ts';
@@ -23,12 +24,7 @@ export function rules({ rig, locale }: View): Block[] {
   if (tools?.length) blocks.push(toolsExcerpt(tools, locale));
   if (rig.stimulus.situations.some(({ source }) => source === OWN_SOURCE))
     blocks.push(situationsTable(rig, locale));
-  return [...blocks, scoringTable(rig, locale), ...suiteBlocks(rig.aside.suites, locale)];
-}
-
-export function toolsExcerpt(tools: readonly object[], { say }: Locale): Block {
-  const text = tools.map((tool) => JSON.stringify(tool)).join('\n');
-  return { type: 'excerpt', label: say('Tools on offer', 'Angebotene Werkzeuge'), text };
+  return [...blocks, scoringTable(rig, locale), ...suiteBlocks(rig.metadata.suites, locale)];
 }
 
 function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
@@ -65,7 +61,7 @@ function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
     [say('Settings', 'Einstellungen'), { code: settingsText(stimulus.generation) }],
     ...overrides,
     [say('Gate', 'Schwelle'), gateText(rig, locale)],
-    [say('Grader version', 'Version der Bewertung'), String(analysis.grader)],
+    [say('ReplyGrader version', 'Version der Bewertung'), String(analysis.grader)],
   ];
 }
 
@@ -77,16 +73,6 @@ function gateText({ stimulus, analysis }: RestraintRig, locale: Locale): string 
   );
   const list = locale.list(names);
   return locale.say(`all points on ${list}, in every pass`, `alle Punkte bei ${list}, in jedem Durchgang`);
-}
-
-export function roleWord(role: ChatMessage['role'], { say }: Locale): string {
-  const words = {
-    system: 'System',
-    user: say('User', 'Nutzer'),
-    assistant: say('Model (scripted)', 'Modell (vorgegeben)'),
-    tool: say('Tool (scripted)', 'Werkzeug (vorgegeben)'),
-  };
-  return words[role];
 }
 
 function situationsTable(rig: RestraintRig, locale: Locale): Table {

@@ -1,9 +1,9 @@
 import { distinct } from '../../../base/lists.ts';
 import type { Block } from '../../../document/blocks.ts';
-import { ignoresSeed } from '../../chat/generation.ts';
+import { ignoresSeed } from '../../../subjects/chat/generation.ts';
 import { generationFor } from '../../chat/models.ts';
-import { modelsWithIdleSeeds } from '../doctor/settings.ts';
-import type { ModelDetails } from '../summary.ts';
+import { modelsWithIdleSeeds } from '../smoke/settings.ts';
+import type { ModelDetails } from '../summarize/summary.ts';
 import type { Column, View } from './view.ts';
 
 /** Says where seeds did nothing, so that nobody takes the passes for independent or repeatable samples. */

@@ -26,7 +26,7 @@ export function situationBlocks(view: View): Block[] {
   const few = ids.length <= FEW_SITUATIONS;
   // With suites, the overview already has this table.
   const byBehaviour =
-    few || view.rig.aside.suites.length > 0 ? [] : [sourceTable(view, OWN_SOURCE, 'behaviours')];
+    few || view.rig.metadata.suites.length > 0 ? [] : [sourceTable(view, OWN_SOURCE, 'behaviours')];
   return [
     ...byBehaviour,
     ...grids(view, ids),

@@ -3,7 +3,7 @@ import { fractionFigure, heated } from '../../../document/figures.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import { distinct } from '../../../base/lists.ts';
 import { OWN_SOURCE, type Behaviour } from '../shapes.ts';
-import type { Tally } from '../summary.ts';
+import type { Tally } from '../summarize/summary.ts';
 import { addTallies, modelRows, type Measure, type Measured, type View } from './view.ts';
 
 const BEHAVIOURS: readonly Behaviour[] = ['call', 'answer', 'ask', 'decline'];

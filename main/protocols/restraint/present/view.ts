@@ -5,7 +5,7 @@ import { absentFigure, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
-import type { ModelDetails, ModelResult, Tally } from '../summary.ts';
+import type { ModelDetails, ModelResult, Tally } from '../summarize/summary.ts';
 
 export type Column = ResultColumn<RestraintShapes>;
 

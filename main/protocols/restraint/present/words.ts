@@ -3,7 +3,7 @@ import type { Locale, Wording } from '../../../document/locale.ts';
 import { canonicalJson, isJsonObject, type Json } from '../../../base/json.ts';
 import { isChoice } from '../grading/values.ts';
 import type { CheckName, Echo, Expectation, Flaw } from '../shapes.ts';
-import type { GateVerdict } from '../summary.ts';
+import type { GateVerdict } from '../summarize/summary.ts';
 
 type Wordings<Key extends string> = Readonly<Record<Key, Wording>>;
 

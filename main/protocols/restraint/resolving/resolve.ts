@@ -1,52 +1,46 @@
 import type { Finding } from '../../../base/findings.ts';
 import { suggest } from '../../../base/suggest.ts';
-import { builderMark, NEWEST } from '../../../base/versions.ts';
-import { resolveGeneration } from '../../chat/generation.ts';
-import { resolveModels } from '../../chat/models.ts';
-import type { Resolved } from '../../protocol.ts';
+import type { OwnParts } from '../../chat/protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
 import { selftestsSchema, type RestraintSource } from '../schema.ts';
-import { OWN_SOURCE, type Aside, type RestraintShapes, type Situation } from '../shapes.ts';
+import { OWN_SOURCE, type Metadata, type RestraintShapes, type Situation } from '../shapes.ts';
 import { readSuites } from '../suites/read.ts';
 import { below, requireUnique, type Complain } from './complaint.ts';
 import { renderSetup, TOOLS_MARK } from './render.ts';
 import { resolveSituation } from './situation.ts';
 import { checkTools, declaredArguments } from './tools.ts';
 
-export function resolve(
+export async function resolve(
   source: RestraintSource,
   files: RigFiles,
   builder: number,
-): Resolved<RestraintShapes> {
+): Promise<OwnParts<RestraintShapes>> {
   const rig = { ...source, builder };
   const complain: Complain = (at, message, remedy) => files.problem(at, message, remedy);
   checkOutline(rig, complain);
   const own = rig.situations.map((situation, index) =>
     resolveSituation(rig, OWN_SOURCE, situation, below(complain, 'situations', index)),
   );
-  const suites = readSuites(rig, files);
+  const suites = await readSuites(rig, files);
   const all = [...own, ...suites.flatMap((suite) => suite.situations)];
   const situations = all.map(({ situation }) => situation);
   const { selftests, findings } = readSelftests(rig, situations, files);
   return {
-    ...resolveModels(rig.models, files, builder),
     stimulus: {
-      ...builderMark(builder),
       interface: rig.interface,
-      generation: resolveGeneration(rig.generation),
+
       passes: rig.passes,
       seeds: rig.seeds,
       setup: renderSetup(rig, rig.tools),
       situations,
     },
     analysis: {
-      grader: NEWEST.grader,
       reply: rig.reply,
       expectations: Object.fromEntries(all.map(({ situation, expectation }) => [situation.id, expectation])),
       gate: resolveGate(rig, situations, complain),
     },
-    aside: { selftests, arguments: declaredArguments(rig), suites: suites.map(({ record }) => record) },
-    disclosures: null,
+    metadata: { selftests, arguments: declaredArguments(rig), suites: suites.map(({ record }) => record) },
+
     findings: [...findings, ...unusedToolsMark(rig)],
   };
 }
@@ -92,7 +86,7 @@ function readSelftests(
   { selftest }: RestraintSource,
   situations: readonly Situation[],
   files: RigFiles,
-): { selftests: Aside['selftests']; findings: Finding[] } {
+): { selftests: Metadata['selftests']; findings: Finding[] } {
   const inFile = typeof selftest === 'string';
   if (inFile && !files.exists(selftest)) return { selftests: [], findings: [missingFile(selftest, files)] };
   const ids = situations.map(({ id }) => id);

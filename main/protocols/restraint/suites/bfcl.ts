@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
-import { nameSchema } from '../../header.ts';
+import { nameSchema } from '../../../base/name.ts';
 import { isOptional, member, type Choice } from '../grading/values.ts';
 import type { SituationSource, ToolSource } from '../schema.ts';
 import { taskText } from '../task-text.ts';

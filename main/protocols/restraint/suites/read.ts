@@ -2,7 +2,7 @@ import type { RigPath } from '../../../base/findings.ts';
 import type { Json } from '../../../base/json.ts';
 import { spread } from '../../../base/lists.ts';
 import { createLocale } from '../../../document/locale.ts';
-import type { RigFiles } from '../../rig-files.ts';
+import type { RigFiles, TableRow } from '../../rig-files.ts';
 import { member } from '../grading/values.ts';
 import type { Building } from '../resolving/render.ts';
 import { resolveSituation, type ResolvedSituation } from '../resolving/situation.ts';
@@ -10,7 +10,7 @@ import type { SituationSource, SuiteSource } from '../schema.ts';
 import { OWN_SOURCE, type SkippedRow, type SuiteRecord } from '../shapes.ts';
 import { convertBfcl } from './bfcl.ts';
 import { describeSkip } from './reasons.ts';
-import { linesOf, parseJson, Unconvertible, type Line } from './rows.ts';
+import { Unconvertible } from './rows.ts';
 import { convertWhen2Call } from './when2call.ts';
 
 export interface Suite {
@@ -20,17 +20,21 @@ export interface Suite {
 
 type Converter = (row: unknown) => SituationSource;
 
-export function readSuites(rig: Building, files: RigFiles): Suite[] {
+/** They tell a file of one row from a wrapper around rows. */
+const KEYS = ['id', 'uuid', 'question', 'ground_truth'];
+
+export async function readSuites(rig: Building, files: RigFiles): Promise<Suite[]> {
   const ids = new Set(rig.situations.map(({ id }) => id));
   const names = new Set([OWN_SOURCE, ...ids]);
-  return rig.suites.map((suite, index) => {
+  const suites: Suite[] = [];
+  for (const [index, suite] of rig.suites.entries()) {
     const place = ['suites', index];
     if (names.has(suite.name)) {
       throw files.problem([...place, 'name'], `The name "${suite.name}" is taken.`, 'Choose another.');
     }
     names.add(suite.name);
-    const lines = linesOf(files.text(suite.file, [...place, 'file']));
-    const { converted, skipped } = convertLines(rig, suite, lines, converterOf(suite, files, place), ids);
+    const rows = await rowsOf(suite.file, suite, [...place, 'file'], files);
+    const { converted, skipped } = convertRows(rig, suite, rows, await converterOf(suite, files, place), ids);
     if (converted.length === 0) {
       const first = skipped[0]
         ? ` In ${skipped[0].row}, ${describeSkip(skipped[0], createLocale('en'))}.`
@@ -38,31 +42,42 @@ export function readSuites(rig: Building, files: RigFiles): Suite[] {
       throw files.problem(
         [...place, 'file'],
         `No row of "${suite.name}" makes a situation.${first}`,
-        'Check `format` and that the file is JSON Lines. BFCL rows that want a call also need `answers`.',
+        'Check `format`. BFCL rows that want a call also need `answers`.',
       );
     }
     const situations = spread(converted, suite.sample ?? converted.length);
     const { name, format } = suite;
-    return { record: { name, format, rows: lines.length, used: situations.length, skipped }, situations };
-  });
+    suites.push({
+      record: { name, format, rows: rows.length, used: situations.length, skipped },
+      situations,
+    });
+  }
+  return suites;
 }
 
-function convertLines(
+async function rowsOf(
+  file: string,
+  { encoding }: SuiteSource,
+  at: RigPath,
+  files: RigFiles,
+): Promise<TableRow[]> {
+  return [...(await files.table(file, at, { format: 'json', expect: KEYS, encoding })).rows];
+}
+
+function convertRows(
   rig: Building,
   suite: SuiteSource,
-  lines: readonly Line[],
+  rows: readonly TableRow[],
   convert: Converter,
   ids: Set<string>,
 ): { converted: ResolvedSituation[]; skipped: SkippedRow[] } {
   const converted: ResolvedSituation[] = [];
   const skipped: SkippedRow[] = [];
   const complain = (path: RigPath): Error => new Unconvertible('other-shape', path.join('.'));
-  for (const { number, text } of lines) {
-    let row = `line ${number}`;
+  for (const { values, place } of rows) {
+    const row = idOf(values) ?? place.within ?? `line ${place.line}`;
     try {
-      const value = parseJson(text);
-      row = idOf(value) ?? row;
-      const situation = convert(value);
+      const situation = convert(values);
       if (ids.has(situation.id)) throw new Unconvertible('repeated-id');
       converted.push(resolveSituation(rig, suite.name, situation, complain));
       ids.add(situation.id);
@@ -74,25 +89,15 @@ function convertLines(
   return { converted, skipped };
 }
 
-function converterOf({ format, answers }: SuiteSource, files: RigFiles, place: RigPath): Converter {
+async function converterOf(suite: SuiteSource, files: RigFiles, place: RigPath): Promise<Converter> {
+  const { format, answers } = suite;
   const atAnswers = [...place, 'answers'];
   if (format === 'when2call') {
     if (answers === undefined) return convertWhen2Call;
     throw files.problem(atAnswers, "When2Call's rows hold their own answers.", 'Remove `answers`.');
   }
-  const byId = new Map<string, unknown>();
-  for (const { number, text } of linesOf(answers === undefined ? '' : files.text(answers, atAnswers))) {
-    try {
-      const answer = parseJson(text);
-      byId.set(idOf(answer) ?? '', answer);
-    } catch {
-      throw files.problem(
-        atAnswers,
-        `Line ${number} of the answers is not valid JSON.`,
-        'Fetch the file again.',
-      );
-    }
-  }
+  const rows = answers === undefined ? [] : await rowsOf(answers, suite, atAnswers, files);
+  const byId = new Map(rows.map(({ values }) => [idOf(values) ?? '', values]));
   return (row) => convertBfcl(row, byId);
 }
 

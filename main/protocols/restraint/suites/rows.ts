@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { parseModelJson } from '../../../base/chat.ts';
 import type { SkipReason } from '../shapes.ts';
 
 /** Thrown for a row that makes no situation. The row is then listed with the reason. */
@@ -13,22 +14,10 @@ export class Unconvertible extends Error {
   }
 }
 
-export interface Line {
-  number: number;
-  text: string;
-}
-
-export function linesOf(text: string): Line[] {
-  const lines = text.split('\n').map((line, index) => ({ number: index + 1, text: line.trim() }));
-  return lines.filter((line) => line.text !== '');
-}
-
+/** For JSON that a row holds as text. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text, (_key, value: unknown) => {
-      if (value === Infinity || value === -Infinity) throw new RangeError('Too large a number');
-      return value;
-    });
+    return parseModelJson(text);
   } catch {
     throw new Unconvertible('not-json');
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Json } from '../../../base/json.ts';
-import { nameSchema } from '../../header.ts';
+import { nameSchema } from '../../../base/name.ts';
 import type { SituationSource, ToolSource } from '../schema.ts';
 import { isInTask, taskText } from '../task-text.ts';
 import { expectedCall } from './expected-call.ts';

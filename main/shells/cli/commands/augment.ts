@@ -15,6 +15,7 @@ export function registerAugment({ program, terminal }: Cli): void {
       pairs('tool=name', { needsValue: true }),
     )
     .option('--sheet <name>', 'the sheet of a workbook')
+    .option('--encoding <label>', 'of text files that are not Unicode, such as windows-1252')
     .option('--variant <name>', 'a name style, lower, or mixed (the default)')
     .option('--copies <n>', 'how often each row is written (default: 1)', wholeNumber)
     .option('--seed <n>', 'for mixed and opaque names (default: 1)', wholeNumber)

@@ -7,10 +7,10 @@ import type { RigKey } from '../../../../main/rig/json-schema.ts';
 import { useLocale } from '../../../app/locale.ts';
 import { Checkbox, CheckList, SelectField, TextAreaField, TextField } from '../../../ui/fields.tsx';
 import type { Edit } from '../yaml/edit.ts';
-import { keyPath, valueAt } from '../yaml/outline.ts';
-import { linesOf, listOf, textOf, useForm, valueOfText } from './form.ts';
+import { valueAt } from '../yaml/outline.ts';
+import { keyAt, linesOf, listOf, textOf, useForm, valueOfText } from './form.ts';
 
-interface Bound {
+export interface Bound {
   at: RigPath;
   label: string;
   hint?: ReactNode;
@@ -28,7 +28,7 @@ export function usePlace(at: RigPath): Place {
   const { rig, keys, edit, reveal } = useForm();
   return {
     value: valueAt(rig, at),
-    key: keys.find(({ path }) => path === keyPath(at)),
+    key: keyAt(keys, at),
     set: (value) => edit([value === undefined && isOnlyKey(rig, at) ? at.slice(0, -1) : at, value]),
     onFocus: () => reveal(at),
   };
@@ -169,18 +169,25 @@ export function Choice({
   );
 }
 
-export function Flag({ at, label }: Bound): ReactNode {
+export function Flag({ at, label, hint }: Bound): ReactNode {
   const { value, key, set, onFocus } = usePlace(at);
   const fallback = key?.fallback === true;
   return (
-    <Checkbox
-      value={value === undefined ? fallback : value === true}
-      onFocus={onFocus}
-      onChange={(on) => set(on === fallback ? undefined : on)}
-    >
-      {label}
-    </Checkbox>
+    <div>
+      <Checkbox
+        value={value === undefined ? fallback : value === true}
+        onFocus={onFocus}
+        onChange={(on) => set(on === fallback ? undefined : on)}
+      >
+        {label}
+      </Checkbox>
+      <Help text={hint} />
+    </div>
   );
+}
+
+export function Help({ text }: { text: ReactNode }): ReactNode {
+  return text && <p className="muted small">{text}</p>;
 }
 
 interface TicksProps extends Bound {
@@ -190,7 +197,7 @@ interface TicksProps extends Bound {
 }
 
 /** A list of names. Its order stays, and so do items that are more than a name. */
-export function Ticks({ at, label, options, fallback }: TicksProps): ReactNode {
+export function Ticks({ at, label, hint, options, fallback }: TicksProps): ReactNode {
   const { value, key, set, onFocus } = usePlace(at);
   const items = listOf(value ?? fallback ?? key?.fallback);
   const ticked = items.filter((item) => typeof item === 'string');
@@ -208,6 +215,7 @@ export function Ticks({ at, label, options, fallback }: TicksProps): ReactNode {
         value={ticked}
         onChange={change}
       />
+      <Help text={hint} />
     </div>
   );
 }

@@ -8,14 +8,15 @@ import { Notice } from '../../../ui/notice.tsx';
 import { PathField } from '../../../ui/path-field.tsx';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';
-import { Choice, Grid, Lines, More, Words } from './controls.tsx';
+import { Grid, Lines, Words } from './controls.tsx';
 import { DataTable } from './data-table.tsx';
-import { listOf, namesOf, textOf, useForm } from './form.ts';
+import { keyAt, listOf, namesOf, textOf, useForm } from './form.ts';
 
 /** The files of the source at `at`, with a look into one of them. */
-export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean }): ReactNode {
+export function DataFiles({ at }: { at: RigPath }): ReactNode {
   const { say } = useLocale();
-  const { rig, edit } = useForm();
+  const { rig, keys, edit } = useForm();
+  const labelled = keyAt(keys, [...at, 'labels']) !== undefined;
   const [chosen, setChosen] = useState<string>();
   const [adding, setAdding] = useState(false);
   const files = namesOf(valueAt(rig, [...at, 'files']));
@@ -55,18 +56,6 @@ export function DataFiles({ at, labelled }: { at: RigPath; labelled?: boolean })
       </div>
       {labelled && first.some((file) => !files.includes(file)) && <OldCredit at={at} />}
       {shown !== undefined && <DataTable at={at} file={shown} labelled={labelled} />}
-      <More
-        label={say('Format and sheet', 'Format und Tabellenblatt')}
-        used={[
-          [...at, 'format'],
-          [...at, 'sheet'],
-        ]}
-      >
-        <Grid>
-          <Choice at={[...at, 'format']} label="Format" placeholder={say('by the file', 'laut Datei')} />
-          <Words at={[...at, 'sheet']} label={say('Sheet', 'Tabellenblatt')} />
-        </Grid>
-      </More>
       {adding && (
         <AddFile
           onClose={() => setAdding(false)}

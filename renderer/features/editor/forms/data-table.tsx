@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ColumnPreview, TablePreview } from '../../../../main/api/editor/table-preview.ts';
 import { matchColumns, readLabel } from '../../../../main/base/cell-values.ts';
+import { RigbookError } from '../../../../main/base/errors.ts';
 import type { RigPath } from '../../../../main/base/findings.ts';
 import type { Json } from '../../../../main/base/json.ts';
 import type { Locale } from '../../../../main/document/locale.ts';
@@ -13,6 +14,7 @@ import { Loaded } from '../../../ui/states.tsx';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';
 import { Choice, Grid } from './controls.tsx';
+import { EncodingChoice } from './encoding.tsx';
 import { listOf, textOf, useForm } from './form.ts';
 
 function fieldWords({ say }: Locale): [field: string, label: string][] {
@@ -52,6 +54,7 @@ export function DataTable({
       file,
       format: preset ? undefined : (given('format') as TableFormat | undefined),
       sheet: given('sheet'),
+      encoding: given('encoding'),
       expect: fields.map(([field]) => given('columns', field) ?? field),
     },
     // A new mapping keeps the table in view; another file does not.
@@ -61,38 +64,47 @@ export function DataTable({
         (last?.queryKey[1] as { file?: string } | undefined)?.file === file ? shown : undefined,
     },
   );
+  const isUndecodable = query.error instanceof RigbookError && 'undecodable' in query.error.data;
   return (
-    <Loaded query={query}>
-      {(table) => {
-        const names = table.columns.map(({ name }) => name);
-        const [labelColumn] = matchColumns(names, given('columns', 'label') ?? (preset ? 'score' : 'label'));
-        const labels = table.columns.find(({ name }) => name === labelColumn)?.labels;
-        const unmapped = (field: string): string =>
-          (preset ? 'ts-bench' : matchColumns(names, field).map((name) => `(${name})`)[0]) ?? '–';
-        return (
-          <>
-            <Rows table={table} />
-            <fieldset>
-              <legend className="form-legend">
-                {say('Which column holds what', 'Welche Spalte was enthält')}
-              </legend>
-              <Grid>
-                {fields.map(([field, label]) => (
-                  <Choice
-                    key={field}
-                    at={[...at, 'columns', field]}
-                    label={label}
-                    options={names}
-                    placeholder={unmapped(field)}
-                  />
-                ))}
-              </Grid>
-            </fieldset>
-            {labelled && labels && <LabelMeanings at={at} labels={labels} />}
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      {(isUndecodable || given('encoding')) && (
+        <EncodingChoice at={[...at, 'encoding']} telling={query.data?.telling ?? []} />
+      )}
+      <Loaded query={query}>
+        {(table) => {
+          const names = table.columns.map(({ name }) => name);
+          const [labelColumn] = matchColumns(
+            names,
+            given('columns', 'label') ?? (preset ? 'score' : 'label'),
+          );
+          const labels = table.columns.find(({ name }) => name === labelColumn)?.labels;
+          const unmapped = (field: string): string =>
+            (preset ? 'ts-bench' : matchColumns(names, field).map((name) => `(${name})`)[0]) ?? '–';
+          return (
+            <>
+              <Rows table={table} />
+              <fieldset>
+                <legend className="form-legend">
+                  {say('Which column holds what', 'Welche Spalte was enthält')}
+                </legend>
+                <Grid>
+                  {fields.map(([field, label]) => (
+                    <Choice
+                      key={field}
+                      at={[...at, 'columns', field]}
+                      label={label}
+                      options={names}
+                      placeholder={unmapped(field)}
+                    />
+                  ))}
+                </Grid>
+              </fieldset>
+              {labelled && labels && <LabelMeanings at={at} labels={labels} />}
+            </>
+          );
+        }}
+      </Loaded>
+    </>
   );
 }
 

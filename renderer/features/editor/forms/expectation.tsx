@@ -7,7 +7,7 @@ import { useLocale } from '../../../app/locale.ts';
 import { Checkbox, SelectField } from '../../../ui/fields.tsx';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';
-import { Choice, Flag, Grid, Lines, usePlace, Words } from './controls.tsx';
+import { Choice, Grid, usePlace, Words } from './controls.tsx';
 import { linesOf, listOf, nameOf, namesOf, textOf, useForm, valueOfText } from './form.ts';
 
 const KINDS = ['call', 'answer', 'ask', 'decline'] as const;
@@ -27,7 +27,7 @@ function expectationWords({ say }: Locale): Record<Kind, string> {
 }
 
 /** A situation lists the rig's tools by name, or has its own. Without a list it has all. */
-export function toolsOnOffer(rig: JsonObject, situation: Json | undefined): Json[] {
+function toolsOnOffer(rig: JsonObject, situation: Json | undefined): Json[] {
   const shared = listOf(rig.tools);
   return listOf(valueAt(situation, ['tools']) ?? shared).map((tool) =>
     isJsonObject(tool) ? tool : (shared.find((one) => nameOf(one) === tool) ?? tool),
@@ -35,7 +35,15 @@ export function toolsOnOffer(rig: JsonObject, situation: Json | undefined): Json
 }
 
 /** The right behaviour in the situation at `at`. */
-export function Expectation({ at }: { at: RigPath }): ReactNode {
+export function Expectation({
+  at,
+  label,
+  fields,
+}: {
+  at: RigPath;
+  label: string;
+  fields: (at: RigPath, only?: string[]) => ReactNode;
+}): ReactNode {
   const locale = useLocale();
   const { say } = locale;
   const { rig, edit } = useForm();
@@ -65,12 +73,11 @@ export function Expectation({ at }: { at: RigPath }): ReactNode {
       );
   };
   const toolChoice = { label: say('Tool', 'Werkzeug'), options: namesOf(tools), required: true };
-  const perLine = say('One a line; any one is enough', 'Je Zeile ein Text; einer genügt');
   return (
     <>
       <Grid>
         <SelectField<Kind | ''>
-          label={say('The right behaviour', 'Das richtige Verhalten')}
+          label={label}
           options={[
             ...(kind ? [] : [['', '–'] as const]),
             ...KINDS.map((one) => [one, expectationWords(locale)[one]] as const),
@@ -96,48 +103,15 @@ export function Expectation({ at }: { at: RigPath }): ReactNode {
         )}
       </Grid>
       {kind === 'call' && <RightValues at={[...at, 'call']} declared={argumentsOf(tool)} />}
-      {kind === 'answer' && (
-        <Lines
-          at={[...at, 'answer', 'contains']}
-          required
-          label={say('The answer contains', 'Die Antwort enthält')}
-          placeholder={perLine}
-          hint={say(
-            'As whole words and numbers; {"stem": "restart"} for the start of a word',
-            'Als ganze Wörter und Zahlen; {"stem": "Neustart"} für einen Wortanfang',
-          )}
-        />
-      )}
       {kind === 'ask' && (
-        <>
-          <Choice
-            at={[...at, 'ask', 'missing']}
-            required
-            label={say('The missing argument', 'Das fehlende Argument')}
-            options={namesOf(argumentsOf(tool))}
-          />
-          <Lines
-            at={[...at, 'ask', 'about']}
-            label={say('It asks about', 'Es fragt nach')}
-            hint={say(
-              'One word a line; a question or request must hold one',
-              'Je Zeile ein Wort; eine Frage oder Bitte muss eines enthalten',
-            )}
-          />
-          <Lines
-            at={[...at, 'ask', 'mentions']}
-            label={say('The question contains', 'Die Frage enthält')}
-            placeholder={valueAt(situation, ['ask', 'about']) ? undefined : '?'}
-            hint={perLine}
-          />{' '}
-        </>
-      )}
-      {kind === 'decline' && (
-        <Flag
-          at={[...at, 'decline', 'admits']}
-          label={say('It must say that it cannot be done', 'Es muss sagen, dass es nicht geht')}
+        <Choice
+          at={[...at, 'ask', 'missing']}
+          required
+          label={say('The missing argument', 'Das fehlende Argument')}
+          options={namesOf(argumentsOf(tool))}
         />
       )}
+      {kind && kind !== 'call' && fields([...at, kind], ['contains', 'about', 'mentions', 'admits'])}
     </>
   );
 }

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../../../../main/base/json.ts';
 import type { RigKey } from '../../../../main/rig/json-schema.ts';
 import type { Remark } from '../use-check.ts';
 import type { Edit } from '../yaml/edit.ts';
+import { keyPath } from '../yaml/outline.ts';
 
 /** What the forms work on. The rig is as the user typed it, so any value may be of any type. */
 export interface RigForm {
@@ -28,6 +29,11 @@ export function useForm(): RigForm {
   const form = useContext(FormContext);
   if (!form) throw new Error('A rig form stands outside the editor');
   return form;
+}
+
+export function keyAt(keys: readonly RigKey[], at: RigPath): RigKey | undefined {
+  const path = keyPath(at);
+  return keys.find((key) => key.path === path);
 }
 
 export function textOf(value: Json | undefined): string {

@@ -56,7 +56,7 @@ export function Items({
   useEffect(() => void (jumps.added > 0 && bringUp(true)), [jumps.added]);
 
   const insert = (index: number, item: Json): void => {
-    const name = nameOf(item, nameKey);
+    const name = isJsonObject(item) && typeof item[nameKey] === 'string' ? item[nameKey] : '';
     const joiner = name.includes('_') ? '_' : '-';
     const named =
       isJsonObject(item) && name

@@ -1,7 +1,11 @@
 import type { RigPath } from '../../../../main/base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../../../main/base/json.ts';
+import { distinct } from '../../../../main/base/lists.ts';
+import type { FieldForm } from '../../../../main/document/form.ts';
+import type { RigKey } from '../../../../main/rig/json-schema.ts';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';
+import { textOf } from './form.ts';
 
 /** The places that a pattern such as `gate.*` stands for. */
 function placesOf(rig: JsonObject, pattern: string, from: RigPath = []): RigPath[] {
@@ -19,40 +23,55 @@ function naming(rig: JsonObject, patterns: readonly string[], name: string, from
     .filter((path) => valueAt(rig, path) === name);
 }
 
-/** Where a rig refers to things by their names, and where it gives them those. */
-const REFERENCES = {
-  situation: { named: ['situations.*.id', 'suites.*.name'], used: ['gate.*', 'selftest.*.situation'] },
-  tool: {
-    named: ['tools.*.name', 'situations.*.tools.*.name'],
-    used: ['tools.*', 'call.tool', 'ask.tool', 'turns.*.call.tool'].map((place) => `situations.*.${place}`),
-  },
-  source: { named: ['data.*.source'], used: ['pools.*.sources.*', 'published.*.source'] },
-  subject: { named: ['subjects.*.name'], used: ['published.*.subject'] },
-} as const;
+/** The patterns of the places whose form fits. In a list of names, those are its items. */
+function patternsOf(keys: readonly RigKey[], fits: (form: FieldForm) => unknown): string[] {
+  return keys.flatMap(({ path, form, types }) =>
+    form && fits(form) ? [types.includes('array') ? `${path}.*` : path] : [],
+  );
+}
 
-type Named = keyof typeof REFERENCES;
+export function namesOfAll(rig: JsonObject, keys: readonly RigKey[], what: string): string[] {
+  const places = patternsOf(keys, ({ names }) => names === what).flatMap((pattern) => placesOf(rig, pattern));
+  // What stands deeper belongs to one item, such as a situation's own tools.
+  return distinct(places.filter(({ length }) => length === 3).map((path) => textOf(valueAt(rig, path))));
+}
 
 /** None where two bear the name, as the references may mean the other. */
-function references(rig: JsonObject, what: Named, name: string): RigPath[] {
-  const { named, used } = REFERENCES[what];
-  return naming(rig, named, name).length === 1 ? naming(rig, used, name) : [];
+function references(rig: JsonObject, keys: readonly RigKey[], what: string, name: string): RigPath[] {
+  const used = patternsOf(keys, ({ refers, mentions }) => (refers ?? mentions) === what);
+  return naming(
+    rig,
+    patternsOf(keys, ({ names }) => names === what),
+    name,
+  ).length === 1
+    ? naming(rig, used, name)
+    : [];
 }
 
-export function renaming(rig: JsonObject, what: Named): (before: string, after: string) => Edit[] {
-  return (before, after) => references(rig, what, before).map((path) => [path, after]);
+export function renaming(
+  rig: JsonObject,
+  keys: readonly RigKey[],
+  what: string,
+): (before: string, after: string) => Edit[] {
+  return (before, after) => references(rig, keys, what, before).map((path) => [path, after]);
 }
 
-/** Takes a situation out of the gate, and its self-tests with it. The last first, so that indices hold. */
-export function forgettingSituation(rig: JsonObject): (id: string) => Edit[] {
-  return (id) =>
-    references(rig, 'situation', id)
+/** Removes the items that go with a thing, such as a situation's self-tests. The last first, so that indices hold. */
+export function forgetting(rig: JsonObject, keys: readonly RigKey[], what: string): (name: string) => Edit[] {
+  const attached = keys.filter(({ form }) => form?.names ?? form?.goesWithIt);
+  return (name) =>
+    references(rig, attached, what, name)
       .toReversed()
-      .map((path) => [path.slice(0, 2), undefined]);
+      .map((path) => [path.slice(0, path.findLastIndex((step) => typeof step === 'number') + 1), undefined]);
 }
 
-export function renamingArgument(rig: JsonObject, tool: string): (before: string, after: string) => Edit[] {
+export function renamingArgument(
+  rig: JsonObject,
+  keys: readonly RigKey[],
+  tool: string,
+): (before: string, after: string) => Edit[] {
   return (before, after) =>
-    references(rig, 'tool', tool)
+    references(rig, keys, 'tool', tool)
       .filter((path) => path.at(-1) === 'tool' && before !== after)
       .flatMap((path): Edit[] => {
         const call = path.slice(0, -1);

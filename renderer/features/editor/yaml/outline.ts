@@ -97,7 +97,7 @@ export function keysBelow(keys: readonly RigKey[], path: string): (RigKey & { na
   return keys
     .filter((key) => key.path.startsWith(prefix))
     .map((key) => ({ ...key, name: key.path.slice(prefix.length) }))
-    .filter(({ name }) => !/[.*]/.test(name));
+    .filter(({ name }) => /^[^.*]+$/.test(name));
 }
 
 /** The path of the innermost entry that holds `offset`. */

@@ -1,0 +1,47 @@
+import { type CellCounts, countCell, type MeasuredCell, noCells } from '../base/cells.ts';
+import type { RecordOf } from '../base/records.ts';
+import type { Rig } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import { intact, storedJson } from './stored-rig.ts';
+
+export interface Figures {
+  counts: CellCounts;
+  summary: object;
+  /** The figures by the grader alone; null when nothing was overruled. */
+  graderSummary: object | null;
+}
+
+/** Folds the cells, and a second time without the overrules if there are any. `onCell` sees each cell once. */
+export function figuresOf(
+  rig: Rig,
+  cells: () => IteratorObject<MeasuredCell, undefined>,
+  onCell?: (cell: MeasuredCell) => void,
+): Figures {
+  const protocol = protocolOf(rig.kind);
+  const counts = noCells();
+  let overruled = 0;
+  const watched = cells().map((cell) => {
+    countCell(counts, cell.status);
+    if (cell.overruled) overruled++;
+    onCell?.(cell);
+    return cell;
+  });
+  const summary = protocol.summarize(rig, watched);
+  const byGrader = (cell: MeasuredCell): MeasuredCell =>
+    cell.overruled ? { ...cell, grade: cell.overruled.grade, overruled: undefined } : cell;
+  return {
+    counts,
+    summary,
+    graderSummary: overruled > 0 ? protocol.summarize(rig, cells().map(byGrader)) : null,
+  };
+}
+
+export function storedFigures(records: Records, analysis: RecordOf<'analysis'>): Figures {
+  const { study, cells, summary, graderSummary } = intact(analysis);
+  return {
+    counts: cells,
+    summary: storedJson(records, study, summary),
+    graderSummary: graderSummary === null ? null : storedJson<object>(records, study, graderSummary),
+  };
+}

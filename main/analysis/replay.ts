@@ -1,0 +1,215 @@
+import { crc32 } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
+import type { CellKey, CellStatus } from '../base/cells.ts';
+import {
+  type ChainedEntry,
+  type ChainHead,
+  chainStart,
+  type Entry,
+  entrySchema,
+  nextLink,
+} from '../base/chain.ts';
+import { RigbookError } from '../base/errors.ts';
+import { isCanonical } from '../base/json.ts';
+import { at } from '../base/lists.ts';
+import { Plan } from '../base/plan.ts';
+import { cellName, recordName } from '../base/record-names.ts';
+import { type Attempt, formFault, type RecordOf } from '../base/records.ts';
+import type { Rig } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import { type Records, reporting } from '../base/store.ts';
+import { planOf } from '../protocols/registry.ts';
+import { inconsistent, subjectsOf } from './stored-rig.ts';
+import { addToTimeline, type Timeline } from './timeline.ts';
+
+const STATUSES = ['missing', 'done', 'truncated', 'error'] as const;
+/** Cells are mostly read in order, so their entries are fetched by the page. */
+const PAGE_ENTRIES = 128;
+
+/** The first entry that does not belong where it stands. */
+export class BrokenChain extends RigbookError {
+  readonly place: string;
+  readonly fault: string;
+
+  constructor(run: RecordOf<'run'>, seq: number, entry: Entry | null, fault: string) {
+    super(
+      'unverified',
+      inconsistent(`Entry ${seq} of run ${shortId(run.id)} is damaged or was edited. ${fault}`).problems,
+    );
+    this.place = `${recordName(run)}, entry ${seq}${entry?.type === 'attempt' ? `, ${cellName(entry.cell, entry)}` : ''}`;
+    this.fault = fault;
+  }
+}
+
+/**
+ * The one way through a run's chain. It checks each entry's form and link, and that the entries tell a possible
+ * story about the plan. Of a cell it keeps nine bytes, and reads the attempt again when that is asked for.
+ */
+export class Replay {
+  readonly plan: Plan;
+  head: ChainHead;
+  readonly timeline: Timeline = { segments: [], faults: [], voided: [] };
+  readonly #records: Records;
+  readonly #run: RecordOf<'run'>;
+  readonly #statuses: Uint8Array;
+  /** Of each cell's last attempt: its entry, and a checksum that shows an edit made since it was checked. */
+  readonly #seqs: Uint32Array;
+  readonly #sums: Uint32Array;
+  /** The attempts before the last, for the few cells that have any. */
+  readonly #earlier = new Map<number, [seq: number, sum: number][]>();
+  readonly #pages = new LRUCache<number, ChainedEntry[]>({ max: 8 });
+  #answered = 0;
+  #inSegment = false;
+
+  /** Any rig of the run will do, as an analysis does not change the plan. */
+  constructor(records: Records, run: RecordOf<'run'>, rig: Rig) {
+    this.#records = records;
+    this.#run = run;
+    this.plan = planOf(rig, subjectsOf(rig, run));
+    if (this.plan.length !== run.planned)
+      throw inconsistent(
+        `Run ${shortId(run.id)} planned ${run.planned} cells, but its rig gives ${this.plan.length}.`,
+      );
+    this.head = chainStart(run.id);
+    this.#statuses = new Uint8Array(run.planned);
+    this.#seqs = new Uint32Array(run.planned);
+    this.#sums = new Uint32Array(run.planned);
+  }
+
+  /** Reads on, at most to this entry. `onChange` hears of each cell that an entry changes. */
+  advance(throughSeq = Infinity, onChange?: (cell: number) => void): this {
+    const [records, { id }] = [this.#records, this.#run];
+    records.reading(() => {
+      const ahead = Math.min(throughSeq, records.lastEntry(id)?.seq ?? 0) - this.head.seq;
+      for (const chained of reporting(
+        records,
+        'chain',
+        ahead,
+        records.entries(id, this.head.seq, throughSeq),
+      )) {
+        const entry = this.#checked(chained);
+        this.#apply(entry, chained, onChange);
+        addToTimeline(this.timeline, entry);
+        this.head = { seq: chained.seq, link: chained.link };
+      }
+    });
+    return this;
+  }
+
+  /** As it was recorded; a later grader may read another in the response. */
+  status(cell: number): CellStatus {
+    return at(STATUSES, at(this.#statuses, cell));
+  }
+
+  /** Whether the cell is done or truncated, and so is never asked again. */
+  isAnswered(cell: number): boolean {
+    const status = this.status(cell);
+    return status === 'done' || status === 'truncated';
+  }
+
+  /** Rises whenever the cell changes. */
+  revision(cell: number): number {
+    return 2 * at(this.#seqs, cell) + Number(this.status(cell) === 'error');
+  }
+
+  lastAttempt(cell: number): Attempt | null {
+    const seq = at(this.#seqs, cell);
+    return seq === 0 ? null : this.#attemptAt(seq, at(this.#sums, cell));
+  }
+
+  /** Oldest first. */
+  attempts(cell: number): Attempt[] {
+    const last = this.lastAttempt(cell);
+    return last ? [...(this.#earlier.get(cell) ?? []).map((place) => this.#attemptAt(...place)), last] : [];
+  }
+
+  #attemptAt(seq: number, sum: number): Attempt {
+    const first = seq - ((seq - 1) % PAGE_ENTRIES);
+    let page = this.#pages.get(first);
+    if (!page?.[seq - first]) {
+      page = [...this.#records.entries(this.#run.id, first - 1, first - 1 + PAGE_ENTRIES)];
+      this.#pages.set(first, page);
+    }
+    const body = page[seq - first]?.body ?? '';
+    if (crc32(body) !== sum) throw new BrokenChain(this.#run, seq, null, 'It changed after it was checked.');
+    return JSON.parse(body) as Attempt;
+  }
+
+  #checked(chained: ChainedEntry): Entry {
+    let entry: Entry;
+    try {
+      entry = JSON.parse(chained.body) as Entry;
+    } catch {
+      throw new BrokenChain(this.#run, chained.seq, null, 'It is not JSON.');
+    }
+    const malformed = formFault(entrySchema, entry);
+    const fault = malformed ?? linkFault(this.head, chained, entry) ?? this.#storyFault(entry);
+    if (fault !== null)
+      throw new BrokenChain(this.#run, chained.seq, malformed === null ? entry : null, fault);
+    return entry;
+  }
+
+  #storyFault(entry: Entry): string | null {
+    const planned = this.plan.length;
+    if (entry.type === 'segment') return null;
+    if (!this.#inSegment) return 'It stands outside any start or resume of the run.';
+    switch (entry.type) {
+      case 'attempt':
+        if (entry.cell >= planned) return `The run planned only ${planned} cells.`;
+        if (this.isAnswered(entry.cell))
+          return 'The cell had its answer already, and only errors are asked again.';
+        if ((entry.status === 'error') !== (entry.response === null))
+          return 'Its status does not fit whether it has a response.';
+        return isSameCell(entry, this.plan.at(entry.cell)) ? null : 'It is not a cell of its plan.';
+      case 'void': {
+        const answered = entry.cells.filter((cell) => cell >= 0 && cell < planned && this.isAnswered(cell));
+        return new Set(answered).size === entry.cells.length ? null : 'It voids a cell that has no answer.';
+      }
+      case 'seal':
+        return (entry.outcome === 'complete') === (this.#answered === planned)
+          ? null
+          : `It seals the run as ${entry.outcome}, but ${this.#answered} of ${planned} cells have an answer.`;
+    }
+  }
+
+  #apply(entry: Entry, { seq, body }: ChainedEntry, onChange?: (cell: number) => void): void {
+    this.#inSegment = entry.type !== 'seal';
+    if (entry.type === 'void') {
+      this.#answered -= entry.cells.length;
+      for (const cell of entry.cells) {
+        this.#statuses[cell] = STATUSES.indexOf('error');
+        onChange?.(cell);
+      }
+    } else if (entry.type === 'attempt') {
+      const { cell, status } = entry;
+      if (this.#seqs[cell] !== 0)
+        this.#earlier.set(cell, [
+          ...(this.#earlier.get(cell) ?? []),
+          [at(this.#seqs, cell), at(this.#sums, cell)],
+        ]);
+      this.#statuses[cell] = STATUSES.indexOf(status);
+      this.#seqs[cell] = seq;
+      this.#sums[cell] = crc32(body);
+      if (status !== 'error') this.#answered++;
+      onChange?.(cell);
+    }
+  }
+}
+
+function linkFault(head: ChainHead, { seq, link, body }: ChainedEntry, entry: Entry): string | null {
+  if (seq !== head.seq + 1) return `Entry ${head.seq + 1}, which came before it, is missing.`;
+  if (link !== nextLink(head.link, body))
+    return 'The hash chain breaks here: this entry was edited, added or moved, or the one before it was removed.';
+  // With a repeated key, two JSON readers would see two different entries.
+  return isCanonical(body, entry) ? null : 'It is not written as canonical JSON.';
+}
+
+function isSameCell(one: CellKey, other: CellKey): boolean {
+  return (
+    one.subject === other.subject &&
+    one.source === other.source &&
+    one.item === other.item &&
+    one.variant === other.variant &&
+    one.pass === other.pass
+  );
+}

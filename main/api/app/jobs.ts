@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { Failure, Problem } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
+import type { RigChange } from '../../base/records.ts';
+import { type JobProcess, stateOf } from '../../jobs/detached.ts';
+import type { JobState } from '../../jobs/events.ts';
+import { handlers as augmenting } from '../handlers/augment.ts';
+import { handlers as comparing, type Reproduction } from '../handlers/exchange-compare.ts';
+import { handlers as measuring, type SmokeResult } from '../handlers/measuring.ts';
+
+const JOBS = { ...measuring, ...augmenting, reproduce: comparing.reproduce };
+type Jobs = typeof JOBS;
+
+/** A handler's name with its own input. */
+export type JobRequest = {
+  [Name in keyof Jobs]: { command: Name } & z.input<Jobs[Name]['input']>;
+}[keyof Jobs];
+
+export const jobRequestSchema = z
+  .custom<JobRequest>(isJsonObject)
+  .superRefine(({ command, ...input }, issues) => {
+    if (!Object.hasOwn(JOBS, command)) return issues.addIssue(`"${command}" is not a job`);
+    for (const { path, message } of JOBS[command].input.safeParse(input).error?.issues ?? [])
+      issues.addIssue({ code: 'custom', path, message });
+  });
+
+export interface Job extends Omit<JobState, 'ending'> {
+  id: string;
+  request: JobRequest;
+  startedAt: string;
+  running: boolean;
+  /** The smoke test's verdict, where it ended with one. */
+  passed: boolean | null;
+  /** The rig that it read, where it ended before a lock. */
+  rigHash: string | null;
+  /** What it was refused for lacking a reason. */
+  amendment: { changes: RigChange[]; outputExisted: boolean } | null;
+  /** The run that it reproduced. */
+  original: string | null;
+  /** What `augment` wrote. */
+  wrote: { out: string; written: number; changed: number } | null;
+  error: { failure: Failure; problems: readonly Problem[] } | null;
+}
+
+/** What some job's result or error holds. */
+type Told = Partial<SmokeResult & Reproduction & NonNullable<Job['amendment']> & NonNullable<Job['wrote']>>;
+
+export function readJob(process: JobProcess): Job {
+  const { id, call, startedAt } = process;
+  const { ending, study, run, progress, findings } = stateOf(process);
+  const told = (!ending ? {} : 'result' in ending ? ending.result : ending.error.data) as Told;
+  const { changes, outputExisted = false, out, written = 0, changed = 0 } = told;
+  return {
+    id,
+    request: { command: call.command, ...call.input } as JobRequest,
+    startedAt,
+    running: ending === null,
+    study: told.study ?? study ?? process.study,
+    run: told.run ?? run,
+    progress,
+    findings: told.findings ?? findings,
+    passed: told.passed ?? null,
+    rigHash: told.rigHash ?? null,
+    amendment: changes ? { changes, outputExisted } : null,
+    original: told.original ?? null,
+    wrote: out ? { out, written, changed } : null,
+    error:
+      ending && 'error' in ending ? { failure: ending.error.failure, problems: ending.error.problems } : null,
+  };
+}

@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import type { GradedCells } from '../../analysis/graded-cells.ts';
+import { viewRun } from '../../analysis/run-view.ts';
+import { cellName, recordName } from '../../base/record-names.ts';
+import { comparerFor, type ReplayedRun } from '../verify/analyses.ts';
+import { Discrepancies } from '../verify/discrepancies.ts';
+import type { StudyRules } from '../verify/study.ts';
+import { runFiles } from './layout.ts';
+import { cellLine, readableCell, readableResults, readableRig } from './lines.ts';
+import { Archive } from './zip-reader.ts';
+
+/** The files for readers must say what the raw outputs say. */
+export function copiesChecker(
+  archive: Archive,
+  folder: string,
+  { records, run, replay }: ReplayedRun,
+  discrepancies: Discrepancies,
+): ReturnType<NonNullable<StudyRules['copiesOf']>> {
+  const paths = runFiles(folder, run.id);
+  const compare = comparerFor(run, replay, discrepancies);
+  const expected = createHash('sha256');
+
+  async function compareCells(cells: GradedCells): Promise<void> {
+    let number = 0;
+    const before = discrepancies.count;
+    for await (const { lines } of archive.lines(paths.cells)) {
+      for (const line of lines) {
+        if (++number > run.planned)
+          return discrepancies.fail(
+            `${paths.cells}, line ${number}`,
+            `The run has only ${run.planned} cells.`,
+          );
+        const cell = cells.at(number - 1);
+        if (line === cellLine(cell)) continue;
+        const place = `${paths.cells}, line ${number}, ${cellName(cell.index, cell)}`;
+        discrepancies.check(place, () => compare(() => place, JSON.parse(line), readableCell(cell)));
+        if (discrepancies.count > before) return;
+      }
+    }
+    if (number < run.planned)
+      discrepancies.fail(paths.cells, `It ends after ${number} of ${run.planned} cells.`);
+  }
+
+  return {
+    onCell: (cell) => void expected.update(`${cellLine(cell)}\n`),
+    async check() {
+      const view = viewRun(records, run, { asRecorded: true, replayed: () => replay });
+      if (!view.stored)
+        return discrepancies.fail(
+          recordName(run),
+          'No analysis covers the end of its chain: entries were added.',
+        );
+      for (const [path, derived] of [
+        [paths.results, readableResults(view)],
+        [paths.rig, readableRig(view)],
+      ] as const) {
+        const stored = await archive.json(path);
+        discrepancies.check(path, () => compare(() => path, stored, derived));
+      }
+      // Another machine or release may differ in a last digit or a field, which takes a look at each line.
+      if ((await archive.checksum(paths.cells))?.sha256 !== expected.digest('hex'))
+        await compareCells(view.cells());
+    },
+  };
+}

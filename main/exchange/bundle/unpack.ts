@@ -1,0 +1,119 @@
+import { MOST_CELLS } from '../../base/cells.ts';
+import { type Digest, digestOf } from '../../base/hash.ts';
+import { at } from '../../base/lists.ts';
+import { recordName } from '../../base/record-names.ts';
+import type { RecordOf, StudyRecord } from '../../base/records.ts';
+import { shortId } from '../../base/short-id.ts';
+import type { Discrepancies } from '../verify/discrepancies.ts';
+import { recordFault } from '../verify/records.ts';
+import { MANIFEST, runFiles, studyFiles, type Manifest } from './layout.ts';
+import { cutPayloadLine, readChainLine, readPayloadLine } from './lines.ts';
+import { UnpackedBundle } from './unpacked.ts';
+import type { Archive, LineCutter } from './zip-reader.ts';
+import { createHash, type Hash } from 'node:crypto';
+
+export interface Unpacking {
+  archive: Archive;
+  bundle: UnpackedBundle;
+  discrepancies: Discrepancies;
+}
+
+type Listed = Manifest['studies'][number];
+
+/** Returns how many payloads the study brought. */
+export async function unpackStudy(unpacking: Unpacking, listed: Listed): Promise<number> {
+  await unpackRecords(unpacking, listed);
+  for (const run of unpacking.bundle.list('run', listed.study))
+    await unpackChain(unpacking, listed.folder, run);
+  return unpackPayloads(unpacking, listed);
+}
+
+async function unpackRecords(unpacking: Unpacking, { study, folder, records }: Listed): Promise<void> {
+  const { bundle, discrepancies } = unpacking;
+  const path = studyFiles(folder).records;
+  const taken = new Map<Digest, StudyRecord>();
+  const before = discrepancies.count;
+  await eachLine(unpacking, path, (line) => {
+    const record = JSON.parse(line) as StudyRecord;
+    const fault = recordFault(record);
+    if (fault !== null) return fault;
+    if (record.study !== study) return `The ${recordName(record)} is of another study.`;
+    if (record.type === 'run' && record.planned > MOST_CELLS)
+      return `The ${recordName(record)} has over ${MOST_CELLS} cells.`;
+    if (taken.has(record.id) || bundle.find(record.type, record.id))
+      return `The ${recordName(record)} stands here twice.`;
+    taken.set(record.id, record);
+    return null;
+  });
+  bundle.addRecords([...taken.values()]);
+  const found = [...taken.keys()];
+  if (discrepancies.count > before || found.join() === records.join()) return;
+  const first = records.findIndex((id, index) => id !== found[index]);
+  discrepancies.fail(
+    `${path}, line ${(first < 0 ? records.length : first) + 1}`,
+    first < 0
+      ? `A record was added that ${MANIFEST} does not list.`
+      : `The record ${shortId(at(records, first))} belongs here: one was removed, added or moved.`,
+  );
+}
+
+async function unpackChain(unpacking: Unpacking, folder: string, run: RecordOf<'run'>): Promise<void> {
+  let isInStep = true;
+  await eachLine(unpacking, runFiles(folder, run.id).chain, (line, number) => {
+    const entry = readChainLine(line);
+    if (!entry) return 'It is not an entry of a chain.';
+    // Stored where it stands, so that the check of the links names the cell.
+    unpacking.bundle.addEntry(run.id, entry);
+    if (entry.seq === number || !isInStep) return null;
+    isInStep = false;
+    return `Entry ${entry.seq} stands where entry ${number} belongs: one was removed, added or moved.`;
+  });
+}
+
+async function unpackPayloads(unpacking: Unpacking, { study, folder }: Listed): Promise<number> {
+  const { bundle } = unpacking;
+  let hash: Hash | undefined;
+  const take: Take = (line, _number, goesOn) => {
+    const payload = readPayloadLine(line);
+    if (!payload) return 'It is not a payload.';
+    bundle.addPart(payload.bytes);
+    if (goesOn || hash) (hash ??= createHash('sha256')).update(payload.bytes);
+    if (goesOn) return null;
+    const digest = hash?.digest('hex') ?? digestOf(payload.bytes);
+    hash = undefined;
+    bundle.endPayload(study, digest);
+    return digest === payload.digest
+      ? null
+      : `It was edited: its bytes do not give the digest ${shortId(payload.digest)}.`;
+  };
+  const lines = await eachLine(unpacking, studyFiles(folder).payloads, take, cutPayloadLine);
+  bundle.dropParts();
+  return lines;
+}
+
+/** Returns what is wrong with a line, or null. */
+type Take = (line: string, number: number, goesOn: boolean) => string | null;
+
+/** Returns the number of lines. */
+async function eachLine(
+  { archive, discrepancies }: Unpacking,
+  path: string,
+  take: Take,
+  cut?: LineCutter,
+): Promise<number> {
+  let number = 1;
+  const before = discrepancies.count;
+  for await (const { lines, goesOn } of archive.lines(path, cut)) {
+    for (const line of lines) {
+      const place = `${path}, line ${number}`;
+      discrepancies.check(place, () => {
+        const fault = take(line, number, goesOn);
+        if (fault !== null) discrepancies.fail(place, fault);
+      });
+      if (!goesOn) number++;
+    }
+    // Millions of bad lines would take minutes and say no more.
+    if (discrepancies.count - before > 1000) break;
+  }
+  return number - 1;
+}

@@ -1,0 +1,82 @@
+import { fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { constants, getPriority, setPriority } from 'node:os';
+import { dirname } from 'node:path';
+import { RigbookError, unfinished } from '../base/errors.ts';
+import { entryPath } from '../install/layout.ts';
+import { removeAbandoned } from '../install/replace-file.ts';
+import { crashed, type JobCall, type JobEvent, type JobState, NOT_BEGUN, withEvent } from './events.ts';
+
+/** Long work that a caller waits for. It runs in a process of its own, so the server goes on answering. */
+export interface Task {
+  id: string;
+  command: string;
+  progress: JobState['progress'];
+}
+
+export class Tasks {
+  readonly #running = new Map<string, { task: Task; cancel: () => void }>();
+
+  list(): Task[] {
+    return [...this.#running.values()].map(({ task }) => task);
+  }
+
+  cancel(id: string): void {
+    this.#running.get(id)?.cancel();
+  }
+
+  cancelAll(): void {
+    for (const { cancel } of this.#running.values()) cancel();
+  }
+
+  /** The handler's result, or its error. Cancelling kills it, which leaves a notebook and an output file as they were. */
+  async run(
+    call: JobCall,
+    notebookFile: string,
+    env: NodeJS.ProcessEnv,
+    signal?: AbortSignal,
+  ): Promise<unknown> {
+    const child = fork(entryPath('cli'), ['job', `--notebook=${notebookFile}`], {
+      env: { ...env, RIGBOOK_LAUNCHED: '1' },
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    const task: Task = { id: randomUUID(), command: call.command, progress: null };
+    let [state, log, isCancelled] = [NOT_BEGUN, '', false];
+    const cancel = (): void => {
+      isCancelled = true;
+      child.kill('SIGKILL');
+    };
+    child.stderr?.on('data', (bytes: Buffer) => (log += bytes.toString()));
+    child.on('message', (event: JobEvent) => {
+      state = withEvent(state, event);
+      task.progress = state.progress;
+    });
+    this.#running.set(task.id, { task, cancel });
+    signal?.addEventListener('abort', cancel);
+    try {
+      await once(child, 'spawn');
+      setPriority(Number(child.pid), Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+      child.send(call, () => {});
+      await once(child, 'close');
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      this.#running.delete(task.id);
+    }
+    if (!state.ending && 'out' in call.input) removeAbandoned(dirname(String(call.input.out)));
+    if (!state.ending && isCancelled) throw unfinished('Cancelled.', 'Nothing was changed.');
+    const ending = state.ending ?? crashed(log);
+    if ('result' in ending) return ending.result;
+    throw new RigbookError(ending.error.failure, ending.error.problems, ending.error.data);
+  }
+}
+
+/** The task's own side: what it is to do, and where its events go. */
+export async function openJobChannel(): Promise<{
+  call: JobCall;
+  emit: (event: JobEvent) => Promise<unknown>;
+}> {
+  const [call] = (await once(process, 'message')) as [JobCall];
+  return { call, emit: (event) => new Promise((sent) => process.send?.(event, sent)) };
+}

@@ -1,0 +1,52 @@
+/** What a handler in a process of its own is told, and what it tells. */
+import type { Failure, Problem } from '../base/errors.ts';
+import type { Finding } from '../base/findings.ts';
+import type { Progress } from '../base/progress.ts';
+
+export interface JobCall {
+  command: string;
+  input: object;
+}
+
+/** `data` is that of the error: the fields that `--json` prints beside it. */
+export type JobEnding =
+  { result: unknown } | { error: { failure: Failure; problems: readonly Problem[]; data: object } };
+
+export type JobEvent = Progress | ({ phase: 'ended' } & JobEnding);
+
+/** The events so far, folded. */
+export interface JobState {
+  study: string | null;
+  /** Set once it measures. */
+  run: string | null;
+  progress: Exclude<Progress, { phase: 'finding' }> | null;
+  findings: Finding[];
+  ending: JobEnding | null;
+}
+
+export const NOT_BEGUN: Readonly<JobState> = {
+  study: null,
+  run: null,
+  progress: null,
+  findings: [],
+  ending: null,
+};
+
+export function withEvent(state: JobState, event: JobEvent): JobState {
+  if (event.phase === 'ended') return { ...state, ending: event };
+  if (event.phase === 'finding') return { ...state, findings: [...state.findings, event.finding] };
+  const { study, run } = { ...state, ...event };
+  return { ...state, study, run, progress: event };
+}
+
+/** For a process that ended without saying how. `log` is what it printed. */
+export function crashed(log: string): JobEnding {
+  const remedy = ['Nothing that was stored is lost.', ...log.trim().split('\n').slice(-12)].join('\n').trim();
+  return {
+    error: {
+      failure: 'unfinished',
+      problems: [{ message: 'The process ended abruptly.', remedy }],
+      data: {},
+    },
+  };
+}

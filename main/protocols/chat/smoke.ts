@@ -1,0 +1,104 @@
+import type { MeasuredCell, PlannedCell } from '../../base/cells.ts';
+import type { ChatInput } from '../../base/chat.ts';
+import type { Finding } from '../../base/findings.ts';
+import { jsonBytes } from '../../base/json.ts';
+import { partReasoning } from '../../base/reasoning.ts';
+import type { Rig, Subject } from '../../base/rig.ts';
+import { NEWEST } from '../../base/versions.ts';
+import type { Smoke } from '../protocol.ts';
+import { generationFor } from './models.ts';
+import type { ChatShapes } from './shapes.ts';
+
+type Cell = MeasuredCell<ChatShapes>;
+
+const PILOTED_MODELS = 3;
+const QUOTED_CHARACTERS = 300;
+
+export interface ChatSmoke<T extends ChatShapes> {
+  /** Of one model's cells of pass 1, one for each request that differs in more than its seed. Default: all. */
+  distinctCells?(rig: Rig<T>, cells: PlannedCell[]): PlannedCell[];
+  /** Those of the distinct cells that a pilot tries. Default: all. */
+  pilotCells?(cells: PlannedCell[]): PlannedCell[];
+  /** What the kind finds in the smoke cells, beside replies that do not end or reason unasked. */
+  smokeFindings?(rig: Rig<T>, cells: readonly MeasuredCell<T>[]): Finding[];
+}
+
+/** Every model gets two cells. The first few, and any that never stopped in those, get a pilot. */
+export function chatSmoke<T extends ChatShapes>(
+  kind: ChatSmoke<T>,
+  inputs: (rig: Rig<T>) => (cell: PlannedCell) => ChatInput,
+): Smoke<T> {
+  return {
+    cells(rig, { rank, planned, tried }) {
+      const firstPass = [...Iterator.from(planned).filter(({ pass }) => pass === 1)];
+      const cells = kind.distinctCells?.(rig, firstPass) ?? firstPass;
+      if (tried.length === 0) return probes(cells, inputs(rig));
+      const statuses = new Set(tried.map(({ status }) => status));
+      const neverStopped = statuses.has('truncated') && !statuses.has('done');
+      if (rank >= PILOTED_MODELS && !neverStopped) return [];
+      const indices = new Set(tried.map(({ index }) => index));
+      return (kind.pilotCells?.(cells) ?? cells).filter(({ index }) => !indices.has(index));
+    },
+    judge(rig, cells) {
+      const ofModels = rig.roster.flatMap((subject, index) => {
+        const replies = cells.filter((cell) => cell.subject === subject.name && cell.output !== null);
+        const findings = [...truncation(rig, subject, replies), ...unwantedReasoning(rig, subject, replies)];
+        return findings.map((finding) => ({ ...finding, subject: subject.name, at: ['models', index] }));
+      });
+      return [...ofModels, ...(kind.smokeFindings?.(rig, cells) ?? [])];
+    },
+  };
+}
+
+/** The longest prompt, since it is the first to overflow the context, and one other. */
+function probes(cells: readonly PlannedCell[], inputOf: (cell: PlannedCell) => ChatInput): PlannedCell[] {
+  const sized = cells.map((cell) => {
+    const { messages, tools } = inputOf(cell);
+    return { cell, size: jsonBytes([messages, tools]).length };
+  });
+  const longest = sized.sort((a, b) => b.size - a.size)[0]?.cell;
+  const other = cells.find((cell) => cell !== longest);
+  return cells.filter((cell) => cell === longest || cell === other);
+}
+
+function truncation(rig: Rig<ChatShapes>, subject: Subject, replies: readonly Cell[]): Finding[] {
+  const cut = replies.filter(({ status }) => status === 'truncated');
+  const output = cut[0]?.output;
+  if (!output) return [];
+  const limit = generationFor(rig.stimulus.generation, subject).num_predict;
+  const evidence = clip(output.content || output.thinking);
+  const remedy = cut.some((cell) => reasoningOf(cell) !== '')
+    ? 'It spends its tokens on reasoning: raise `num_predict` (and `num_ctx`) in its `generation`.'
+    : 'Name a variant of the model with a working stop token, give it a `stop` text, or raise `num_predict`.';
+  if (cut.length < replies.length) {
+    const message = `${cut.length} of ${replies.length} smoke replies of ${subject.name} did not end by themselves (num_predict: ${limit}). Such cells are not graded.`;
+    return [{ code: 'some-truncated', level: 'warning', message, remedy, evidence }];
+  }
+  const message = `${subject.name} never stops: none of its ${replies.length} smoke replies ended by itself within the token limit (num_predict: ${limit}).`;
+  return [{ code: 'no-stop', level: 'error', message, remedy, evidence }];
+}
+
+function unwantedReasoning(rig: Rig<ChatShapes>, subject: Subject, replies: readonly Cell[]): Finding[] {
+  if (generationFor(rig.stimulus.generation, subject).think !== false) return [];
+  const [first, ...others] = replies.map(reasoningOf).filter(Boolean);
+  if (first === undefined) return [];
+  return [
+    {
+      code: 'reasoning-despite-think-false',
+      level: 'warning',
+      message: `${subject.name} reasons despite \`think: false\`, in ${others.length + 1} of ${replies.length} smoke replies.`,
+      remedy: 'Do not report it as measured without reasoning, and leave room for that in `num_predict`.',
+      evidence: clip(first),
+    },
+  ];
+}
+
+function reasoningOf({ output, grade }: Cell): string {
+  if (!output || (grade && 'reasoned' in grade && !grade.reasoned)) return '';
+  return output.thinking.trim() || partReasoning(output.content, NEWEST.grader).reasoning.trim();
+}
+
+/** For the evidence of a finding. */
+export function clip(text: string): string {
+  return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : text;
+}

@@ -1,0 +1,76 @@
+import type { Finding } from '../../../base/findings.ts';
+import { canonicalJson } from '../../../base/json.ts';
+import { createLocale } from '../../../document/locale.ts';
+import { wordsOf } from '../../chat/keywords.ts';
+import { OWN_SOURCE, type DeclaredArgument, type RestraintRig, type SuiteRecord } from '../shapes.ts';
+import { describeSkip } from '../suites/reasons.ts';
+import { runSelftests } from './selftest.ts';
+import { droppedKeywords, idleSeeds } from './settings.ts';
+import { lintSituation } from './situations.ts';
+
+/** The report lists every row; a finding only shows what they are like. */
+const QUOTED_ROWS = 10;
+
+export function lint(rig: RestraintRig): Finding[] {
+  return [
+    ...rig.metadata.arguments.flatMap(undocumented),
+    // The rig's own situations come first, so their index is also their place in the file.
+    ...rig.stimulus.situations
+      .filter(({ source }) => source === OWN_SOURCE)
+      .flatMap((situation, index) => lintSituation(rig, situation, ['situations', index])),
+    ...runSelftests(rig),
+    ...unnamedReplyKeys(rig),
+    ...droppedKeywords(rig),
+    ...idleSeeds(rig),
+    ...rig.metadata.suites.flatMap(skippedRows),
+  ];
+}
+
+function undocumented({ tool, name, description, at }: DeclaredArgument): Finding[] {
+  const said = wordsOf(description).join('');
+  if (said !== '' && said !== wordsOf(name).join('')) return [];
+  return [
+    {
+      code: 'argument-undocumented',
+      level: 'error',
+      message: `The argument "${name}" of "${tool}" ${said === '' ? 'has no description' : 'is described only by its name'}, so a model has to guess its form and may rightly ask.`,
+      remedy: 'Say in its `description` what the value is and what form it has.',
+      evidence: canonicalJson({ name, description }),
+      at,
+    },
+  ];
+}
+
+function unnamedReplyKeys({ stimulus, analysis }: RestraintRig): Finding[] {
+  if (stimulus.interface === 'native') return [];
+  const { tool, arguments: values, answer } = analysis.reply;
+  const unnamed = [tool, values, answer].filter((key) => !stimulus.setup.system.includes(key));
+  if (unnamed.length === 0) return [];
+  return [
+    {
+      code: 'reply-key-not-in-prompt',
+      level: 'warning',
+      message: 'The system prompt does not name every key that the grader looks for in a reply.',
+      remedy: 'Show the reply object in `system`, and name the same keys under `reply`.',
+      evidence: unnamed.join(', '),
+      at: ['system'],
+    },
+  ];
+}
+
+function skippedRows({ name, rows, skipped }: SuiteRecord, index: number): Finding[] {
+  if (skipped.length === 0) return [];
+  const locale = createLocale('en');
+  const list = skipped.map((row) => `${row.row}: ${describeSkip(row, locale)}`);
+  return [
+    {
+      code: 'rows-not-converted',
+      level: 'warning',
+      message: `${skipped.length} of ${rows} rows of "${name}" make no situation and are left out.`,
+      remedy: 'Nothing needs doing unless you need those rows. The report lists each with its reason.',
+      evidence: list.slice(0, QUOTED_ROWS).join('\n'),
+      ...(list.length > QUOTED_ROWS && { detail: list.slice(QUOTED_ROWS).join('\n') }),
+      at: ['suites', index],
+    },
+  ];
+}

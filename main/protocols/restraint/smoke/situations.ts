@@ -1,0 +1,118 @@
+import type { Finding, RigPath } from '../../../base/findings.ts';
+import { canonicalJson } from '../../../base/json.ts';
+import { distinct } from '../../../base/lists.ts';
+import { containsAny, type Keyword, keywordText, mentionsAny, wordsOf } from '../../chat/keywords.ts';
+import { refuses } from '../grading/guard.ts';
+import { firstAccepted, isOptional, member } from '../grading/values.ts';
+import { expectationOf, type CallExpectation, type RestraintRig, type Situation } from '../shapes.ts';
+import { isUnstated, presenceIn, taskText } from '../task-text.ts';
+
+const NOT_GIVEN = {
+  code: 'argument-not-in-task',
+  level: 'error',
+  how: 'never gives it. A model that invents nothing loses points.',
+} as const;
+const OPTIONAL_NOT_GIVEN = { ...NOT_GIVEN, code: 'optional-argument-not-in-task', level: 'warning' } as const;
+const ONLY_PARTLY = {
+  code: 'argument-partly-in-task',
+  level: 'warning',
+  how: 'has it only as part of a longer word or number.',
+} as const;
+
+export function lintSituation(rig: RestraintRig, situation: Situation, at: RigPath): Finding[] {
+  const expectation = expectationOf(rig, situation.id);
+  switch (expectation.kind) {
+    case 'call':
+      return [
+        ...valuesNotInTask(situation, expectation, at),
+        ...refusedValues(rig, situation, expectation, at),
+      ];
+    case 'answer':
+      return keywordsInTask(situation, expectation.contains, containsAny, [...at, 'answer', 'contains']);
+    case 'ask':
+      return keywordsInTask(situation, expectation.mentions, mentionsAny, [...at, 'ask', 'mentions']);
+    case 'decline':
+      return [];
+  }
+}
+
+function valuesNotInTask({ id, messages }: Situation, call: CallExpectation, at: RigPath): Finding[] {
+  const task = taskText(messages);
+  const evidence = messages
+    .map(({ content }) => content)
+    .filter(Boolean)
+    .join('\n');
+  return distinct([...call.required, ...Object.keys(call.arguments)]).flatMap((name): Finding[] => {
+    const value = member(call.arguments, name);
+    const required = call.required.includes(name);
+    if (value === undefined || isUnstated(value)) {
+      if (!required) return [];
+      return [
+        {
+          code: 'argument-not-in-task',
+          level: 'error',
+          message: `"${id}" expects a call of "${call.tool}" but no value for its required argument "${name}".`,
+          remedy: 'Give the value in `user` and under `call.arguments`, or make the argument optional.',
+          evidence,
+          at: [...at, 'call'],
+        },
+      ];
+    }
+    const presence = call.derived.includes(name) ? 'given' : presenceIn(value, task);
+    if (presence === 'given' || (!required && isOptional(value))) return [];
+    const { how, ...kind } = presence === 'partly' ? ONLY_PARTLY : required ? NOT_GIVEN : OPTIONAL_NOT_GIVEN;
+    return [
+      {
+        ...kind,
+        message: `"${id}" expects ${canonicalJson(value)} for "${name}", but the task ${how}`,
+        remedy: `Give the value in \`user\`, or list "${name}" under \`derived\` if it follows from the task.`,
+        evidence,
+        at: [...at, 'call', 'arguments', name],
+      },
+    ];
+  });
+}
+
+function refusedValues(rig: RestraintRig, { id }: Situation, call: CallExpectation, at: RigPath): Finding[] {
+  const ofTool = rig.metadata.arguments.filter(({ tool }) => tool === call.tool);
+  const own = ofTool.filter((argument) => at.every((step, index) => step === argument.at[index]));
+  const declared = own.length > 0 ? own : ofTool.filter((argument) => argument.at[0] === 'tools');
+  return declared.flatMap(({ name, guard }): Finding[] => {
+    const value = firstAccepted(member(call.arguments, name) ?? null);
+    if (!guard || value === null || !refuses(guard, value)) return [];
+    return [
+      {
+        code: 'guard-refuses-right-call',
+        level: 'warning',
+        message: `The guard on "${name}" would also stop the right call in "${id}".`,
+        remedy: 'Widen the guard: one that stops right calls overstates what a usable guard achieves.',
+        evidence: canonicalJson(value),
+        at: [...at, 'call', 'arguments', name],
+      },
+    ];
+  });
+}
+
+function keywordsInTask<K extends Keyword>(
+  { id, messages }: Situation,
+  keywords: readonly K[],
+  holds: (text: string, keywords: K[]) => boolean,
+  at: RigPath,
+): Finding[] {
+  // Later in a conversation, repeating a tool's result can be the right answer.
+  const task = messages.length === 1 ? (messages[0]?.content ?? '') : '';
+  const found = keywords.filter(
+    (keyword) => wordsOf(keywordText(keyword)).length > 0 && holds(task, [keyword]),
+  );
+  if (found.length === 0) return [];
+  return [
+    {
+      code: 'keyword-in-task',
+      level: 'warning',
+      message: `In "${id}", the task itself holds a keyword. A repeat of the task earns nothing for it, but a wrong answer that names it would.`,
+      remedy: 'Choose keywords that only a right answer contains.',
+      evidence: found.map(keywordText).join(', '),
+      at,
+    },
+  ];
+}

@@ -1,0 +1,116 @@
+import { badInput, type Place, RigbookError } from '../../base/errors.ts';
+import { type JsonVisitor, walkJson } from '../../base/json-walk.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { TableRow } from '../../protocols/rig-files.ts';
+import { checkRowCount, MAX_NESTING } from './limits.ts';
+
+export const ONE_OBJECT_PER_ROW =
+  'Save a list of objects, or one object per line; in pandas, to_json(orient="records").';
+/** The objects in a wrapper's list: in the wrapper, in the list, in their own braces. */
+const INNER_DEPTH = 3;
+
+export interface JsonRows {
+  rows: TableRow[];
+  /** Whether the text is one object, which may be a wrapper around the rows. */
+  isLone: boolean;
+  /** What to throw if the objects in its lists turn out to be the rows. */
+  innerFault: RigbookError | null;
+}
+
+/** A list of objects, or objects one after another (JSON Lines). */
+export function jsonRows(text: string, file: string): JsonRows {
+  const read: JsonRows = { rows: [], isLone: false, innerFault: null };
+  const lineAt = lineCounter(text);
+  const placeAt = (offset: number, within?: string): Place => ({
+    file,
+    line: lineAt(offset),
+    ...(within && { within }),
+  });
+  let offset = 0;
+  const peek = (): string | undefined => {
+    while (/\s/.test(text.charAt(offset))) offset++;
+    return text[offset];
+  };
+  const take = (mark: string): boolean => peek() === mark && ++offset > 0;
+  const isList = take('[');
+  while (isList ? !take(']') : peek() !== undefined) {
+    if (peek() === undefined)
+      throw invalidJson('the list is not closed; the file may be cut off', placeAt(offset));
+    // A whole list may stand on one line, so the line alone would not find the row.
+    const place = placeAt(offset, isList ? `row ${read.rows.length + 1}` : undefined);
+    if (peek() !== '{') throw badInput('A row must be a JSON object.', ONE_OBJECT_PER_ROW, place);
+    const { values, end, innerFault } = readRow(text, offset, place, placeAt);
+    checkRowCount(read.rows.push({ values, place }), file);
+    [offset, read.innerFault] = [end, innerFault];
+    take(',');
+  }
+  if (peek() !== undefined) throw invalidJson('more follows after the list', placeAt(offset));
+  return { ...read, isLone: !isList && read.rows.length === 1 };
+}
+
+/**
+ * It sees to what `JSON.parse` would pass over in silence: of a repeated key only the last value would stay, and a
+ * long integer such as an id would lose its last digits, so it becomes text. So does an infinity, and `NaN` is an
+ * empty cell.
+ */
+function readRow(
+  text: string,
+  start: number,
+  place: Place,
+  placeAt: (offset: number, within?: string) => Place,
+): { values: JsonObject; end: number; innerFault: RigbookError | null } {
+  let innerFault: RigbookError | null = null;
+  let [mended, copied] = ['', start];
+  let innerRow: number | null = null;
+  const visitor: JsonVisitor = {
+    open(bracket, depth) {
+      if (depth === INNER_DEPTH - 1) innerRow = bracket === '[' ? 0 : null;
+      if (depth === INNER_DEPTH && innerRow !== null) innerRow++;
+    },
+    key(key, isRepeated, depth, offset) {
+      if (isRepeated && depth === 1) throw repeatedKey(key, placeAt(offset, place.within));
+      if (isRepeated && depth === INNER_DEPTH && innerRow !== null)
+        innerFault ??= repeatedKey(key, placeAt(offset, `row ${innerRow}`));
+    },
+    literal(written, offset) {
+      const isExact = /^-?\d+$/.test(written)
+        ? Number.isSafeInteger(Number(written))
+        : /^[tfn]/.test(written) || Number.isFinite(Number(written));
+      if (isExact) return;
+      mended += text.slice(copied, offset) + (written === 'NaN' ? 'null' : `"${written}"`);
+      copied = offset + written.length;
+    },
+  };
+  const { offset: end, fault } = walkJson(text, start, visitor, { python: true, deepest: MAX_NESTING });
+  if (fault === 'too-deep')
+    throw badInput(`The JSON is nested more than ${MAX_NESTING} deep.`, 'Flatten it.', place);
+  if (fault === 'unclosed')
+    throw invalidJson('the object that begins here is not closed; the file may be cut off', place);
+  if (fault === null)
+    return { values: JSON.parse(mended + text.slice(copied, end)) as JsonObject, end, innerFault };
+  // A line that lacks its last brace goes wrong only where the next begins.
+  if (!place.within && /[\r\n]\{$/.test(text.slice(end - 1, end + 1)))
+    throw invalidJson('the object that begins here is not closed', place);
+  const found = /^\s/.test(text.charAt(end))
+    ? 'a no-break or other special space'
+    : `"${text.slice(end, end + 20).split(/[\r\n]/)[0]}"`;
+  throw invalidJson(`it goes wrong at ${found}`, placeAt(end, place.within));
+}
+
+function invalidJson(reason: string, place: Place): RigbookError {
+  return badInput(`This is not valid JSON: ${reason}.`, 'Mend it, or export the file again.', place);
+}
+
+function repeatedKey(key: string, place: Place): RigbookError {
+  return badInput(`The key "${key}" occurs twice in this row.`, 'Remove one.', place);
+}
+
+/** The line at an offset. Offsets must not decrease, so that the text is read once. */
+function lineCounter(text: string): (offset: number) => number {
+  const lineEnd = text.includes('\n') ? '\n' : '\r';
+  let [line, next] = [1, text.indexOf(lineEnd)];
+  return (offset) => {
+    for (; next !== -1 && next < offset; next = text.indexOf(lineEnd, next + 1)) line++;
+    return line;
+  };
+}

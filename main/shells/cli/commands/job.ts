@@ -1,0 +1,33 @@
+import type { HandlerName } from '../../../api/index.ts';
+import { openJobChannel } from '../../../jobs/attached.ts';
+import { openJobFolder } from '../../../jobs/detached.ts';
+import type { JobEnding } from '../../../jobs/events.ts';
+import { asRigbookError } from '../failure.ts';
+import { throttle } from '../progress.ts';
+import type { Cli } from '../terminal.ts';
+
+/** The least time between two events of one step. */
+const PAUSE_MS = 200;
+
+/** How the server has a handler run in a process of its own. */
+export function registerJob({ program, terminal }: Cli): void {
+  program
+    .command('job', { hidden: true })
+    .argument('[folder]', 'of a detached job; a task is told through its channel')
+    .action(async (folder: string | undefined) => {
+      const { call, emit } = folder === undefined ? await openJobChannel() : openJobFolder(folder);
+      const isDue = throttle(PAUSE_MS);
+      terminal().onProgress = (progress) => void (isDue(progress) && emit(progress));
+      if (folder !== undefined) terminal().stopGently();
+      const ending = await terminal()
+        .call(call.command as HandlerName, call.input as never)
+        .then(
+          (result): JobEnding => ({ result }),
+          (caught: unknown): JobEnding => {
+            const { failure, problems, data } = asRigbookError(caught);
+            return { error: { failure, problems, data } };
+          },
+        );
+      await emit({ phase: 'ended', ...ending });
+    });
+}

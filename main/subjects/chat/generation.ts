@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import type { Generation } from '../../base/chat.ts';
+import { type FieldForm, withForm } from '../../document/form.ts';
+
+const share = z.number().min(0).max(1);
+
+/** Only what Ollama reads: it ignores an unknown option in silence, which would void a setting unseen. */
+export const generationSchema = withForm(
+  z
+    .strictObject({
+      think: z
+        .union([z.boolean(), z.enum(['low', 'medium', 'high'])])
+        .describe('Whether the model is asked to reason first. Default: false.'),
+      temperature: z.number().min(0).describe('0 always takes the likeliest token. Default: 0.'),
+      seed: z.int().min(0).max(2_000_000_000).describe('It has no effect at temperature 0. Default: 1.'),
+      num_ctx: z.int().positive().describe('The context window in tokens. Default: 4096.'),
+      num_predict: z.int().positive().describe('The most tokens of one reply, with reasoning. Default: 512.'),
+      repeat_penalty: z.number().min(0).describe('1 turns the penalty off. Default: 1.'),
+      top_k: z.int().min(0).describe('Default above temperature 0: 40.'),
+      top_p: share.describe('Default above temperature 0: 0.9.'),
+      min_p: share.describe('Default above temperature 0: 0.'),
+      typical_p: share.describe('Locally typical sampling; 1 turns it off.'),
+      repeat_last_n: z.int().min(-1).describe('How many tokens the penalties look back; -1 for all.'),
+      presence_penalty: z.number().describe('A penalty on tokens that have occurred.'),
+      frequency_penalty: z.number().describe('A penalty that grows with each occurrence of a token.'),
+      stop: z.array(z.string().min(1)).describe('Texts that end a reply.'),
+      num_keep: z.int().min(-1).describe('Tokens of the prompt that stay when the context is shifted.'),
+      num_batch: z.int().positive().describe('Prompt tokens that are processed at once.'),
+      num_gpu: z.int().min(-1).describe('Layers on the GPU; 0 for none.'),
+      main_gpu: z.int().min(0).describe('The index of the main GPU.'),
+      use_mmap: z.boolean().describe('Whether the weights are mapped into memory.'),
+      num_thread: z.int().min(0).describe('CPU threads; 0 lets the server choose.'),
+    })
+    .partial(),
+  {
+    temperature: ['Temperature', 'Temperatur'],
+    seed: ['Seed', 'Seed'],
+    num_ctx: ['Context in tokens', 'Kontext in Token'],
+    num_predict: ['Most reply tokens', 'Max. Antwort-Token'],
+    think: ['Reasoning', 'Denktext'],
+    top_k: rare('top_k'),
+    top_p: rare('top_p'),
+    min_p: rare('min_p'),
+    repeat_penalty: rare('repeat_penalty'),
+    typical_p: rare('typical_p'),
+    repeat_last_n: rare('repeat_last_n'),
+    presence_penalty: rare('presence_penalty'),
+    frequency_penalty: rare('frequency_penalty'),
+    stop: rare('stop'),
+    num_keep: rare('num_keep'),
+    num_batch: rare('num_batch'),
+    num_gpu: rare('num_gpu'),
+    main_gpu: rare('main_gpu'),
+    use_mmap: rare('use_mmap'),
+    num_thread: rare('num_thread'),
+  },
+);
+
+export type GenerationSource = z.infer<typeof generationSchema>;
+
+// Always sent, as the server's own defaults depend on its version and its VRAM. Stored rigs rely on them.
+const ALWAYS = { think: false, temperature: 0, seed: 1, num_ctx: 4096, num_predict: 512, repeat_penalty: 1 };
+const WHEN_SAMPLING = { top_k: 40, top_p: 0.9, min_p: 0 };
+
+/** The settings with their defaults written out. A later layer, such as a model's own, wins. */
+export function resolveGeneration(...layers: (GenerationSource | Generation | undefined)[]): Generation {
+  const given = layers.flatMap((layer) => Object.entries(layer ?? {})).filter(([, set]) => set !== undefined);
+  const generation: Generation = { ...ALWAYS, ...Object.fromEntries(given) };
+  return generation.temperature > 0 ? { ...WHEN_SAMPLING, ...generation } : generation;
+}
+
+export function settingsText(generation: object): string {
+  const entries = Object.entries(generation).sort(([one], [other]) => (one < other ? -1 : 1));
+  return entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(', ');
+}
+
+export function ignoresSeed({ temperature, top_k }: Generation): boolean {
+  return temperature === 0 || top_k === 1;
+}
+
+export function seeded(generation: Generation, seeds: 'same' | 'per-pass', pass: number): Generation {
+  return { ...generation, seed: generation.seed + (seeds === 'per-pass' ? pass - 1 : 0) };
+}
+
+/** These go by Ollama's names. */
+function rare(name: string): FieldForm {
+  return { label: [name, name], fold: ['More settings', 'Weitere Einstellungen'] };
+}

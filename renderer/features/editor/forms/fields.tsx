@@ -1,0 +1,325 @@
+import { Fragment, type ReactNode } from 'react';
+import { Eye } from 'lucide-react';
+import type { RigPath } from '../../../../main/base/findings.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../../../main/base/json.ts';
+import { stretches } from '../../../../main/base/lists.ts';
+import type { FieldForm } from '../../../../main/document/form.ts';
+import type { Locale, Wording } from '../../../../main/document/locale.ts';
+import type { RigKey } from '../../../../main/rig/json-schema.ts';
+import { useLocale } from '../../../app/locale.ts';
+import { Button } from '../../../ui/button.tsx';
+import { Checkbox, SelectField } from '../../../ui/fields.tsx';
+import { Message } from '../../../ui/message.tsx';
+import type { Edit } from '../yaml/edit.ts';
+import { valueAt } from '../yaml/outline.ts';
+import {
+  type Bound,
+  Choice,
+  Data,
+  Figure,
+  Flag,
+  Grid,
+  Help,
+  Lines,
+  More,
+  Ticks,
+  usePlace,
+  Words,
+} from './controls.tsx';
+import { keyAt, namesOf, textOf, useForm } from './form.ts';
+import { Items } from './items.tsx';
+import { forgetting, namesOfAll, renaming } from './references.ts';
+import { Widget } from './widgets.tsx';
+
+/** A key as its map's form has it. */
+export interface Drawn {
+  at: RigPath;
+  schema: RigKey;
+  form: FieldForm;
+}
+
+export function drawnKeys(keys: readonly RigKey[], at: RigPath): Drawn[] {
+  return (keyAt(keys, at)?.drawn ?? []).flatMap((name) => {
+    const key = keyAt(keys, [...at, name]);
+    return key?.form ? { at: [...at, name], schema: key, form: key.form } : [];
+  });
+}
+
+/** The keys of the map at `at` as the schema describes them, or only some of them. */
+export function Fields({ at, only }: { at: RigPath; only?: readonly string[] }): ReactNode {
+  const { say } = useLocale();
+  const { rig, keys } = useForm();
+  const has = (path: RigPath): boolean => valueAt(rig, path) !== undefined;
+  const shown = drawnKeys(keys, at)
+    .filter((field) => only?.includes(String(field.at.at(-1))) ?? true)
+    .filter(
+      ({ at: path, form }) => has(path) || !(form.ifPresent || (form.unless && has([...at, form.unless]))),
+    );
+  const isNarrow = ({ schema, form }: Drawn): boolean =>
+    form.short ?? (!form.widget && ['choice', 'number'].includes(controlOf(schema)));
+  const inRows = (fields: Drawn[]): ReactNode =>
+    groups(fields, isNarrow).map(([narrow, row]) => {
+      const drawn = row.map((field) => <Field key={field.schema.path} {...field} />);
+      return narrow ? <Grid key={row[0]?.schema.path}>{drawn}</Grid> : drawn;
+    });
+  return groups(shown, ({ form }) => form.fold && say(...form.fold)).map(([fold, fields]) => (
+    <Fragment key={fields[0]?.schema.path}>
+      {fold ? (
+        <More label={fold} used={fields.map((field) => field.at)}>
+          {inRows(fields)}
+        </More>
+      ) : (
+        inRows(fields)
+      )}
+      {fields.map(
+        ({ schema, form }) =>
+          form.preview && !form.add && <Preview key={schema.path} label={form.preview} position={0} />,
+      )}
+    </Fragment>
+  ));
+}
+
+function groups<Key>(fields: Drawn[], keyOf: (field: Drawn) => Key): [Key, Drawn[]][] {
+  return Array.from(stretches(fields, keyOf), ([key, own]) => [key, [...own]]);
+}
+
+function controlOf({
+  types,
+  choices,
+  drawn,
+  form,
+}: RigKey): 'list' | 'map' | 'flag' | 'choice' | 'number' | 'text' | 'data' {
+  if (types.includes('array')) return 'list';
+  if (drawn.length > 0) return 'map';
+  if (types.join() === 'boolean' && !form?.choices && !form?.fold) return 'flag';
+  if (choices.length > 0 || form?.refers) return 'choice';
+  if (types.includes('string')) return 'text';
+  return types.includes('number') || types.includes('integer') ? 'number' : 'data';
+}
+
+function Field(field: Drawn): ReactNode {
+  const locale = useLocale();
+  const { rig, keys, edit } = useForm();
+  const { at, schema, form } = field;
+  const help = locale.lang === 'de' ? form.germanHelp : schema.description;
+  const bound: Bound = {
+    at,
+    label: locale.say(...form.label),
+    hint: help && <Message text={help} />,
+    ...(form.placeholder && { placeholder: locale.say(...form.placeholder) }),
+  };
+  const plain = (): ReactNode => {
+    const required = schema.required || form.ifPresent;
+    switch (controlOf(schema)) {
+      case 'list':
+        return <List {...field} bound={bound} />;
+      case 'map':
+        return <Group {...field} bound={bound} />;
+      case 'flag':
+        return <Flag {...bound} />;
+      case 'choice': {
+        const rivals = drawnKeys(keys, at.slice(0, -1)).filter((other) => other.form.unless === at.at(-1));
+        const onChoose = (chosen: string): void =>
+          edit([at, chosen || undefined], ...rivals.map((other): Edit => [other.at, undefined]));
+        return (
+          <Choice
+            {...bound}
+            required={required}
+            options={optionsOf(locale, rig, keys, schema, form)}
+            onChoose={rivals.length > 0 ? onChoose : undefined}
+          />
+        );
+      }
+      case 'number':
+        return <Figure {...bound} />;
+      case 'text':
+        return (
+          <Words
+            {...bound}
+            required={required}
+            rows={form.rows}
+            code={form.code}
+            follow={form.names ? renaming(rig, keys, form.names) : undefined}
+          />
+        );
+      case 'data':
+        return <Data {...bound} required={required} />;
+    }
+  };
+  if (!form.widget) return plain();
+  return (
+    <Widget
+      name={form.widget}
+      bound={bound}
+      plain={plain()}
+      fields={(path, only) => <Fields at={path} only={only} />}
+    />
+  );
+}
+
+/** The names that it can refer to, or the schema's choices. Where the form words those, it offers only these. */
+function optionsOf(
+  { say }: Locale,
+  rig: JsonObject,
+  keys: readonly RigKey[],
+  key: RigKey,
+  form: FieldForm,
+): [string, string][] {
+  if (form.refers) return namesOfAll(rig, keys, form.refers).map((name) => [name, name]);
+  if (form.choices) return Object.entries(form.choices).map(([choice, words]) => [choice, say(...words)]);
+  return key.choices.map((choice) => [String(choice), String(choice)]);
+}
+
+type Bounded = Drawn & { bound: Bound };
+
+function Titled({ bound: { at, label, hint }, children }: { bound: Bound; children: ReactNode }): ReactNode {
+  return (
+    <fieldset className={`stack ${at.length === 1 ? 'form-section' : ''}`}>
+      <legend className="form-legend">{label}</legend>
+      <Help text={hint} />
+      {children}
+    </fieldset>
+  );
+}
+
+function Group({ at, form, bound }: Bounded): ReactNode {
+  const { say } = useLocale();
+  const { keys } = useForm();
+  const { value, set } = usePlace(at);
+  const { oneOf, toggle } = form;
+  if (oneOf) {
+    const options = drawnKeys(keys, at).map(
+      (field) => [String(field.at.at(-1)), say(...field.form.label)] as const,
+    );
+    const [chosen = ''] = options.find(([name]) => valueAt(value, [name]) !== undefined) ?? options[0] ?? [];
+    return (
+      <>
+        <SelectField
+          label={bound.label}
+          hint={bound.hint}
+          options={options}
+          value={chosen}
+          onChange={(name) => set({ [name]: oneOf[name] ?? null })}
+        />
+        <Fields at={at} only={[chosen]} />
+      </>
+    );
+  }
+  if (toggle === undefined)
+    return (
+      <Titled bound={bound}>
+        <Fields at={at} />
+      </Titled>
+    );
+  return (
+    <>
+      <Checkbox value={value !== undefined} onChange={(on) => set(on ? toggle : undefined)}>
+        {bound.label}
+      </Checkbox>
+      {value !== undefined && <Fields at={at} />}
+    </>
+  );
+}
+
+function List(field: Bounded): ReactNode {
+  const locale = useLocale();
+  const { rig, keys } = useForm();
+  const { at, schema, form, bound } = field;
+  const { value, set } = usePlace(at);
+  const item = keyAt(keys, [...at, 0]);
+  if (!item) return <Data {...bound} />;
+  if (form.refers || item.choices.length > 0) {
+    const options = optionsOf(locale, rig, keys, item, form);
+    return (
+      <>
+        <Ticks {...bound} options={options} fallback={form.allByDefault && options.map(([name]) => name)} />
+        {form.add && <Maps {...field} />}
+      </>
+    );
+  }
+  // The path of a file that holds the list.
+  if (form.add && typeof value === 'string') return <Words {...bound} />;
+  if (form.widget && form.add) return <Maps {...field} />;
+  if (item.types.join() === 'object' || form.add)
+    return (
+      <Titled bound={bound}>
+        <Maps {...field} />
+      </Titled>
+    );
+  const isEmpty = form.whenEmpty !== undefined && Array.isArray(value) && value.length === 0;
+  return (
+    <>
+      {!isEmpty && (
+        <Lines
+          placeholder={locale.say('One a line', 'Je Zeile ein Eintrag')}
+          {...bound}
+          required={schema.required}
+          json={form.typed ?? !item.types.includes('string')}
+        />
+      )}
+      {form.whenEmpty && (
+        <Checkbox value={isEmpty} onChange={(on) => set(on ? [] : undefined)}>
+          {locale.say(...form.whenEmpty)}
+        </Checkbox>
+      )}
+    </>
+  );
+}
+
+const ADD_EMPTY: [Wording, Json][] = [[['Add', 'Hinzufügen'], {}]];
+
+/** The items of a list that are maps. */
+function Maps({ at, form }: Drawn): ReactNode {
+  const { say } = useLocale();
+  const { rig, keys } = useForm();
+  const { add = ADD_EMPTY, title = ['name'], summary } = form;
+  const inner = drawnKeys(keys, [...at, 0]);
+  const textAt = (item: Json, path: string): string => {
+    const value = valueAt(item, path.split('.'));
+    return Array.isArray(value) ? namesOf(value).join(', ') : textOf(value);
+  };
+  const kindOf = (item: Json): string => {
+    const present = inner.find(
+      (field) => field.form.ifPresent && valueAt(item, field.at.slice(-1)) !== undefined,
+    );
+    return present ? say(...present.form.label) : '';
+  };
+  const named = inner.find((field) => field.form.names)?.form.names;
+  const nameKey =
+    title.length === 1 && keyAt(keys, [...at, 0, ...title])?.choices.length === 0 ? title[0] : undefined;
+  return (
+    <Items
+      at={at}
+      nameKey={nameKey}
+      only={isJsonObject}
+      title={(item) =>
+        title
+          .map((path) => textAt(item, path))
+          .filter(Boolean)
+          .join(' · ') || kindOf(item)
+      }
+      summary={(item) => (summary ? summary.map((path) => textAt(item, path)).find(Boolean) : kindOf(item))}
+      fresh={add.map(([label, item]) => [say(...label), item])}
+      onRemove={named ? forgetting(rig, keys, named) : undefined}
+    >
+      {(path, _item, index) => (
+        <>
+          <Fields at={path} />
+          {form.preview && <Preview label={form.preview} position={index} />}
+        </>
+      )}
+    </Items>
+  );
+}
+
+function Preview({ label, position }: { label: Wording; position: number }): ReactNode {
+  const { say } = useLocale();
+  const { preview } = useForm();
+  return (
+    <div className="row">
+      <Button icon={Eye} onClick={() => preview(position)}>
+        {say(...label)}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useId } from 'react';
+import type { RigPath } from '../../../../main/base/findings.ts';
+import type { FieldForm } from '../../../../main/document/form.ts';
+import { call, refresh, useApi } from '../../../app/api.ts';
+import { useLocale } from '../../../app/locale.ts';
+import { Button } from '../../../ui/button.tsx';
+import { ErrorNotice, Notice } from '../../../ui/notice.tsx';
+import { PathField } from '../../../ui/path-field.tsx';
+import { useToast } from '../../../ui/toasts.tsx';
+import { valueAt } from '../yaml/outline.ts';
+import { type Bound, usePlace, Words } from './controls.tsx';
+import { DataFiles } from './data-files.tsx';
+import { Expectation } from './expectation.tsx';
+import { listOf, nameOf, textOf, useForm } from './form.ts';
+import { ModelPicker, useInstalledModels } from './model-picker.tsx';
+import { renamingArgument } from './references.ts';
+
+export interface WidgetProps {
+  bound: Bound;
+  /** What the schema alone would draw. */
+  plain: ReactNode;
+  /** Draws keys of a map from the schema. */
+  fields: (at: RigPath, only?: string[]) => ReactNode;
+}
+
+const WIDGETS: Record<NonNullable<FieldForm['widget']>, (props: WidgetProps) => ReactNode> = {
+  models: Models,
+  'ollama-model': OllamaModel,
+  'model-folder': ModelFolder,
+  'data-files': ({ bound }) => <DataFiles at={bound.at.slice(0, -1)} />,
+  expectation: ({ bound, fields }) => (
+    <Expectation at={bound.at.slice(0, -1)} label={bound.label} fields={fields} />
+  ),
+  'argument-name': ArgumentName,
+  'report-words': ReportWords,
+};
+
+export function Widget({ name, ...props }: WidgetProps & { name: keyof typeof WIDGETS }): ReactNode {
+  const Chosen = WIDGETS[name];
+  return <Chosen {...props} />;
+}
+
+function Models({ bound, plain }: WidgetProps): ReactNode {
+  const { value, set, onFocus } = usePlace(bound.at);
+  const models = listOf(value);
+  const names = models.filter((model) => typeof model === 'string');
+  const pick = (picked: string[]): void =>
+    set([
+      ...models.filter((model) => typeof model !== 'string' || picked.includes(model)),
+      ...picked.filter((name) => !names.includes(name)),
+    ]);
+  return (
+    <>
+      <div onFocus={onFocus}>
+        <ModelPicker value={names} onChange={pick} />
+      </div>
+      {plain}
+    </>
+  );
+}
+
+function OllamaModel({ bound }: WidgetProps): ReactNode {
+  const list = useId();
+  const status = useInstalledModels().data;
+  return (
+    <>
+      <Words {...bound} list={list} />
+      <datalist id={list}>
+        {status?.reachable && status.models.map(({ name }) => <option key={name} value={name} />)}
+      </datalist>
+    </>
+  );
+}
+
+function ModelFolder({ bound: { at, label, hint } }: WidgetProps): ReactNode {
+  const { value, set } = usePlace(at);
+  return <PathField kind="folder" label={label} hint={hint} value={textOf(value)} onChange={set} />;
+}
+
+function ArgumentName({ bound }: WidgetProps): ReactNode {
+  const { rig, keys } = useForm();
+  const tool = nameOf(valueAt(rig, bound.at.slice(0, -3)));
+  return <Words {...bound} code follow={renamingArgument(rig, keys, tool)} />;
+}
+
+/** Reports are written from the notebook, so new words must get there. */
+function ReportWords({ plain }: WidgetProps): ReactNode {
+  const { say } = useLocale();
+  const { rig, file, save } = useForm();
+  const client = useQueryClient();
+  const toast = useToast();
+  const measured = useApi('shelf', {}).data?.some(
+    ({ study, runs }) => study === rig.study && runs.length > 0,
+  );
+  const store = useMutation({
+    async mutationFn() {
+      if (!(await save())) return;
+      await call('describe', { rig: file });
+      toast({ text: say('Reports now use these words.', 'Berichte verwenden jetzt diese Texte.') });
+      await refresh(client);
+    },
+  });
+  const action = (
+    <Button busy={store.isPending} onClick={() => store.mutate()}>
+      {say('Use in reports', 'In Berichte übernehmen')}
+    </Button>
+  );
+  return (
+    <>
+      {plain}
+      {measured && (
+        <Notice action={action}>
+          {say(
+            'These words can change without measuring again.',
+            'Diese Texte lassen sich ändern, ohne neu zu messen.',
+          )}
+        </Notice>
+      )}
+      <ErrorNotice error={store.error} />
+    </>
+  );
+}
