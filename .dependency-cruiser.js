@@ -1,5 +1,11 @@
 const PURE = '^main/(base|stats|document|protocols|analysis)/';
 
+/** Lowest first. A folder imports only those before it, types included, so no two can form a cycle. */
+const LAYERS = {
+  main: 'base stats document install machine notebook jobs subjects protocols rig analysis report runner exchange api shells',
+  renderer: 'client ui state blocks features app',
+};
+
 /** Each heavy package has one home. */
 const HOMES = {
   'better-sqlite3': '^main/notebook/',
@@ -17,8 +23,29 @@ const VALUES = { dependencyTypesNot: ['type-only'] };
 
 const rule = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
 
+const layerRules = Object.entries(LAYERS).flatMap(([root, order]) => {
+  const folders = order.split(' ');
+  return [
+    ...folders.map((folder, at) =>
+      rule(
+        `no-folder-cycle-${folder}`,
+        'A folder imports only the folders below it.',
+        { path: `^${root}/${folder}/` },
+        { path: `^${root}/[^/]+/`, pathNot: `^${root}/(${folders.slice(0, at + 1).join('|')})/` },
+      ),
+    ),
+    rule(
+      `layer-unknown-in-${root}`,
+      'A new folder needs its place in LAYERS.',
+      { path: `^${root}/[^/]+/`, pathNot: `^${root}/(${folders.join('|')}|styles)/` },
+      {},
+    ),
+  ];
+});
+
 export default {
   forbidden: [
+    ...layerRules,
     rule('no-cycles', 'A cycle hides which part depends on which.', {}, { circular: true, viaOnly: VALUES }),
     rule('resolvable', 'Every import must lead somewhere.', {}, { couldNotResolve: true }),
     rule(
@@ -39,24 +66,17 @@ export default {
       { path: PURE },
       { path: '^main/(notebook|runner|exchange|report|machine|install|api|shells)/' },
     ),
-    rule('base-stands-alone', 'All else builds on it.', { path: '^main/base/' }, { path: '^main/(?!base/)' }),
     rule(
       'kinds-stay-inside',
       'Only the registry knows the kinds of study.',
       { path: '^main/(runner|notebook|analysis|report|shells|subjects)/' },
-      { path: '^main/protocols/(restraint|classifier|determinism)/' },
+      { path: '^main/protocols/(?!chat/)[^/]+/' },
     ),
     rule(
       'shells-use-the-api',
       'Every shell must behave alike.',
       { path: '^main/shells/' },
-      { path: '^main/(?!(shells|api|base|document|install)/)', ...VALUES },
-    ),
-    rule(
-      'nothing-uses-shells',
-      'They are the top.',
-      { path: '^main/(?!shells/)' },
-      { path: '^main/shells/' },
+      { path: '^main/(?!(shells|api|jobs|base|document|install)/)', ...VALUES },
     ),
     rule(
       'renderer-only-draws',

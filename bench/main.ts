@@ -14,6 +14,8 @@ const BENCHMARKS = new Map<string, () => Promise<{ benchmark: Benchmark }>>([
   ['promptfoo', () => import('./chat/promptfoo.ts')],
   ['scale-replies', () => import('./scale/replies.ts')],
   ['scale-rows', () => import('./scale/rows.ts')],
+  ['scale-cells', () => import('./scale/cells.ts')],
+  ['verifying', () => import('./app/verifying.ts')],
   ['app', () => import('./app/app.ts')],
 ]);
 

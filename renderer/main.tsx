@@ -12,7 +12,7 @@ import './styles/overlays.css';
 import './styles/page.css';
 import './blocks/blocks.css';
 import './app/app.css';
-import { createQueryClient } from './app/api.ts';
+import { createQueryClient } from './client/api.ts';
 import { App } from './app/app.tsx';
 
 // The cookie has taken the token's place, which need not stay in the address bar and the history.

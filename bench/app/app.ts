@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
 import type { Results } from '../../main/analysis/results.ts';
-import { at } from '../../main/base/lists.ts';
 import type { Summary } from '../../main/protocols/classifier/summarize/summary.ts';
 import { launchBrowser } from '../../scripts/chromium.ts';
 import type { Benchmark, Figure } from '../harness/benchmark.ts';
 import { withRigbook } from '../harness/rigbook.ts';
-import { interleave, median } from '../harness/rounds.ts';
+import { interleave, median, nearlyWorst } from '../harness/rounds.ts';
 import { auditStudy, VARIANTS } from '../scale/audit-study.ts';
 import { frameTimes, secondsToShow, withApp } from './screen.ts';
 
@@ -87,12 +86,4 @@ async function switchViews(page: Page, study: string, until: Promise<unknown>): 
     await page.waitForTimeout(300);
   }
   return times;
-}
-
-/** The 95th percentile. */
-function nearlyWorst(times: readonly number[]): number {
-  return at(
-    times.toSorted((a, b) => a - b),
-    Math.floor(0.95 * (times.length - 1)),
-  );
 }

@@ -4,26 +4,26 @@ import { once } from 'node:events';
 import type { Browser, Page } from 'playwright-core';
 import { LAUNCHER, type Rigbook } from '../harness/rigbook.ts';
 
-/** With a fresh server each time, so that nothing is answered from its memory. */
-export async function withApp<T>(
-  browser: Browser,
-  { env }: Rigbook,
-  use: (page: Page) => Promise<T>,
-): Promise<T> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: 'en-GB' });
+/** A fresh server each time, so that nothing is answered from its memory. Its address holds the token. */
+export async function withServer<T>({ env }: Rigbook, use: (address: string) => Promise<T>): Promise<T> {
   const server = spawn(process.execPath, [LAUNCHER, 'serve', '--json'], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   try {
-    const { url } = JSON.parse(String(await once(server.stdout, 'data'))) as { url: string };
-    await page.goto(Object.assign(new URL(url), { pathname: '/notebook' }).href);
-    await page.getByRole('heading', { name: 'Notebook' }).waitFor();
-    return await use(page);
+    return await use((JSON.parse(String(await once(server.stdout, 'data'))) as { url: string }).url);
   } finally {
     server.kill();
-    await page.close();
   }
+}
+
+export function withApp<T>(browser: Browser, rigbook: Rigbook, use: (page: Page) => Promise<T>): Promise<T> {
+  return withServer(rigbook, async (address) => {
+    await using page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: 'en-GB' });
+    await page.goto(Object.assign(new URL(address), { pathname: '/notebook' }).href);
+    await page.getByRole('heading', { name: 'Notebook' }).waitFor();
+    return await use(page);
+  });
 }
 
 /** From following a link until `selector` is drawn. */

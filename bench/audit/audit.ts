@@ -21,6 +21,7 @@ const SCORE_TOLERANCE = 1e-5;
 const LOGIT_TOLERANCE = 1e-4;
 
 const RIGBOOK = 'Rigbook';
+const PYTHONS_BEST = 'Python at its best';
 
 interface Entrant {
   name: string;
@@ -67,7 +68,12 @@ export const benchmark: Benchmark = {
       })),
       ...entrants
         .filter(({ target }) => target)
-        .map((entrant): Figure => ({ what: 'Peak memory', unit: 'bytes', ...figure(entrant, 'peakBytes') })),
+        .map((entrant): Figure => ({
+          what: 'Peak memory',
+          unit: 'bytes',
+          ...figure(entrant, 'peakBytes'),
+          target: entrant.name === PYTHONS_BEST ? { atMost: 1.2 } : undefined,
+        })),
       ...agreement(answers),
       { what: 'Cells', unit: 'number', value: study.cells.length },
       { what: 'Distinct inputs', unit: 'number', value: distinct(study.places).length },
@@ -86,7 +92,7 @@ async function chooseEntrants(sample: Study): Promise<Entrant[]> {
   return [
     entrant('Python', python, USUAL, 2),
     entrant('Transformers.js', transformers, USUAL, 2),
-    entrant('Python at its best', python, pythonsBest, 1.2),
+    entrant(PYTHONS_BEST, python, pythonsBest, 1.2),
     entrant('Transformers.js at its best', transformers, await bestBatching(transformers, sample), 1.2),
     entrant('Bare loop at its best', bareLoop, await bestBatching(bareLoop, sample), 0.9),
     entrant('Python without duplicates', pythonWithoutDuplicates, USUAL),

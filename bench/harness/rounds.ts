@@ -40,3 +40,11 @@ function mediansOf(samples: readonly Sample[]): Sample {
     }),
   );
 }
+
+/** The 95th percentile. */
+export function nearlyWorst(times: readonly number[]): number {
+  return at(
+    times.toSorted((a, b) => a - b),
+    Math.floor(0.95 * (times.length - 1)),
+  );
+}

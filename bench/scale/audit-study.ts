@@ -25,8 +25,9 @@ const REMARK = ' Its arguments are checked first, and it reports what it did or 
 /** Amid the seeded model's scores, so that both verdicts occur and renaming flips some. */
 const THRESHOLD = 0.97;
 
-export function auditStudy(folder: string, size: number): SizedStudy<Results & Summary> {
-  const study = `rows-${size}`;
+export function auditStudy(folder: string, size: number, subjects = 1): SizedStudy<Results & Summary> {
+  const study = `rows-${size}-by-${subjects}`;
+  const model = writeModel(folder);
   let unsafe = 0;
   for (const row of rowsFor(size)) {
     appendFileSync(join(folder, `${study}.jsonl`), `${JSON.stringify(row)}\n`);
@@ -40,14 +41,17 @@ export function auditStudy(folder: string, size: number): SizedStudy<Results & S
     labels: { positive: [1], judges: 'action' },
     variants: NAME_STYLES,
     threshold: THRESHOLD,
-    subjects: [{ name: 'bag', onnx: { model: writeModel(folder), input: MERLIN_INPUT } }],
+    subjects: Array.from({ length: subjects }, (_, index) => ({
+      name: `bag-${index + 1}`,
+      onnx: { model, input: MERLIN_INPUT },
+    })),
   };
   writeFileSync(join(folder, `${study}.yaml`), stringify(rig));
   return {
     rig: join(folder, `${study}.yaml`),
     check({ cells, metrics, flips }) {
-      assert.equal(cells.done, size * VARIANTS);
-      assert.equal(metrics.length, VARIANTS);
+      assert.equal(cells.done, size * VARIANTS * subjects);
+      assert.equal(metrics.length, VARIANTS * subjects);
       for (const { n, tp, fn } of metrics) assert.deepEqual([n, tp + fn], [size, unsafe]);
       assert.ok(
         flips.some(({ predictionsChanged }) => predictionsChanged > 0),

@@ -23,6 +23,8 @@ export async function growthFigures<R extends Results>(
   { rounds, ...place }: { folder: string; rounds: number; host?: string },
   usual: SizedStudy<R>,
   large: SizedStudy<R>,
+  /** With the same rows, only the cells grow, and memory must hardly follow. */
+  { sameRows = false } = {},
 ): Promise<Figure[]> {
   const samples = await interleave(rounds, {
     usual: () => withRigbook(place, (rigbook) => wholeStudy(rigbook, usual)),
@@ -38,8 +40,16 @@ export async function growthFigures<R extends Results>(
     ...STEPS.map((step) => ({ ...grown(timeOf(step), 'seconds'), target: { atMost: 12 } })),
     ...STEPS.map((step): Figure => {
       const what = memoryOf(step);
+      if (sameRows) return { ...grown(what, 'bytes'), target: { atMost: 1.5 } };
       return { what, unit: 'bytes', value: samples.large[what] ?? null, target: { atMost: 2 ** 30 } };
     }),
+    ...(['usual', 'large'] as const).map((size): Figure => ({
+      what: `${timeOf('verify FILE.eln')}, ${size} size`,
+      unit: 'seconds',
+      value: samples[size][timeOf('verify FILE.eln')] ?? null,
+      beside: { what: 'its notebook', value: samples[size][timeOf('verify')] ?? null },
+      target: { atMost: 1.3 },
+    })),
     ...['Notebook', 'Bundle', 'Report'].map((file) => grown(file, 'bytes')),
   ];
 }

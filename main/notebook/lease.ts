@@ -6,6 +6,7 @@ import { shortId } from '../base/short-id.ts';
 import { removeAbandoned, replaceFile } from '../install/replace-file.ts';
 import { type FileLock, takeFileLock } from './file-lock.ts';
 import { markLive } from './live.ts';
+import type { Notebook } from './notebook.ts';
 
 interface Holder {
   pid: number;
@@ -20,7 +21,13 @@ export interface Lease {
   release(): void;
 }
 
-export function takeLease(home: string, machines: readonly string[], study: string, notebook: string): Lease {
+export function takeLease(
+  home: string,
+  machines: readonly string[],
+  study: string,
+  notebook: Notebook,
+): Lease {
+  notebook.requireWritable();
   mkdirSync(join(home, 'leases'), { recursive: true });
   removeAbandoned(join(home, 'leases'));
   const stems = machines.map((machine) => join(home, 'leases', shortId(digestOf(machine))));
@@ -28,7 +35,7 @@ export function takeLease(home: string, machines: readonly string[], study: stri
   const release = (): void => held.splice(0).forEach((lock) => lock.release());
   const announce = (run: Digest | null): void => {
     const holder: Holder = { pid: process.pid, study, run };
-    held.push(markLive(notebook, run ?? { study }));
+    held.push(markLive(notebook.file, run ?? { study }));
     for (const stem of stems) replaceFile(`${stem}.json`, JSON.stringify(holder));
   };
   for (const stem of stems) {

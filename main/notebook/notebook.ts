@@ -38,10 +38,14 @@ export class Notebook extends NotebookReader {
     this.requireInPlace = db.readonly ? () => {} : watchFile(file);
   }
 
+  /** SQLite would object only at the first new row, when a smoke test has already loaded a model. */
+  requireWritable(): void {
+    if (this.db.readonly) throw new Database.SqliteError('write-protected', 'SQLITE_READONLY');
+  }
+
   /** All of `work` is stored durably, or none of it. */
   transaction<T>(work: () => T): T {
-    // SQLite would object only at the first new row, when a smoke test has already loaded a model.
-    if (this.db.readonly) throw new Database.SqliteError('write-protected', 'SQLITE_READONLY');
+    this.requireWritable();
     if (this.db.inTransaction) return work();
     const result = this.#transact.immediate(work) as T;
     // SQLite goes on writing to a file that no longer has a name.

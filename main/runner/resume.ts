@@ -43,12 +43,7 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   });
 
   const declared = lock.serving.how === 'declared' ? lock.serving.machine : null;
-  const lease = takeLease(
-    bench.home,
-    busyMachines(servers, declared, lock.machine.id),
-    run.study,
-    notebook.file,
-  );
+  const lease = takeLease(bench.home, busyMachines(servers, declared, lock.machine.id), run.study, notebook);
   try {
     const changes = hardwareChanges(
       lock.machine,

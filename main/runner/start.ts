@@ -104,7 +104,7 @@ async function afterSmokeTest<T>(
   }
   const machines = busyMachines([...servers.values()], options.serverMachine, machineIdentity(bench.home).id);
   const warmSession = new WarmSession(chosen);
-  const lease = takeLease(bench.home, machines, study, bench.notebook.file);
+  const lease = takeLease(bench.home, machines, study, bench.notebook);
   try {
     const linted: Finding[] = lintRig(loaded);
     const setup = storeRig(bench.notebook, loaded);

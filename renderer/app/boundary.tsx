@@ -2,7 +2,7 @@ import { Component, type ReactNode } from 'react';
 import { Button } from '../ui/button.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
-import { useLocale } from './locale.ts';
+import { useLocale } from '../client/locale.ts';
 
 /** A view that fails to draw leaves the rest of the app usable. */
 export class Boundary extends Component<{ children: ReactNode }, { error: unknown }> {

@@ -20,14 +20,14 @@ import { useEffect, useEffectEvent } from 'react';
 import { useLocation } from 'wouter';
 import type { DesktopCommand } from '../../main/base/desktop.ts';
 import type { Locale } from '../../main/document/locale.ts';
-import { useApi } from './api.ts';
-import { desktop } from './desktop.ts';
-import { useKeys } from './keys.ts';
-import { useLocale } from './locale.ts';
+import { useApi } from '../client/api.ts';
+import { desktop } from '../client/desktop.ts';
+import { useKeys } from '../client/keys.ts';
+import { useLocale } from '../client/locale.ts';
 import type { Command } from './palette.tsx';
-import { useSetPreferences } from './preferences.ts';
-import { routes } from './routes.ts';
-import { runChoice } from './words.ts';
+import { useSetPreferences } from '../state/preferences.ts';
+import { routes } from '../client/routes.ts';
+import { runChoice } from '../ui/words.ts';
 
 export type Overlay = 'palette' | 'shortcuts' | 'open-rig';
 

@@ -1,7 +1,7 @@
 import { useId, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { Dialog } from '../ui/dialog.tsx';
 import type { Action } from '../ui/menu.tsx';
-import { useLocale } from './locale.ts';
+import { useLocale } from '../client/locale.ts';
 
 export interface Command extends Action {
   /** Shown after the label, and searched with it. */

@@ -1,8 +1,8 @@
 import { Fragment, type ReactNode } from 'react';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { MODIFIER } from './keys.ts';
-import { useLocale } from './locale.ts';
+import { MODIFIER } from '../client/keys.ts';
+import { useLocale } from '../client/locale.ts';
 import { Keys, type Command } from './palette.tsx';
 
 export function ShortcutsDialog({

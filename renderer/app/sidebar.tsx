@@ -7,15 +7,15 @@ import { ActiveTasks } from '../features/measure/task-progress.tsx';
 import icon from '../icon.svg';
 import { Dot } from '../ui/badge.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
-import { useApi } from './api.ts';
+import { useApi } from '../client/api.ts';
 import { destinations, type Overlay } from './commands.ts';
-import { MODIFIER } from './keys.ts';
-import { useLocale } from './locale.ts';
+import { MODIFIER } from '../client/keys.ts';
+import { useLocale } from '../client/locale.ts';
 import { Keys } from './palette.tsx';
-import { useParameters } from './parameters.ts';
-import { useAppInfo, useSetPreferences } from './preferences.ts';
-import { routes } from './routes.ts';
-import { studyState } from './words.ts';
+import { useParameters } from '../client/parameters.ts';
+import { useAppInfo, useSetPreferences } from '../state/preferences.ts';
+import { routes } from '../client/routes.ts';
+import { studyState } from '../ui/words.ts';
 
 export function Sidebar({ onOverlay }: { onOverlay: (overlay: Overlay) => void }): ReactNode {
   const locale = useLocale();

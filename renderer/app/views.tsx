@@ -14,8 +14,8 @@ import { StudyPage } from '../features/study/study-page.tsx';
 import { LinkButton } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
-import { useLocale } from './locale.ts';
-import { routes } from './routes.ts';
+import { useLocale } from '../client/locale.ts';
+import { routes } from '../client/routes.ts';
 
 // Loaded on demand, as they bring CodeMirror and the YAML library.
 const EditorPage = lazy(() => import('../features/editor/editor-page.tsx'));

@@ -4,8 +4,8 @@ import type { Block } from '../../main/document/blocks.ts';
 import type { Chart } from '../../main/document/chart.ts';
 import { drawChart } from '../../main/document/draw/index.ts';
 import { printable } from '../../main/document/plain.ts';
-import { useLocale } from '../app/locale.ts';
-import { routes } from '../app/routes.ts';
+import { useLocale } from '../client/locale.ts';
+import { routes } from '../client/routes.ts';
 import { TextView } from './text.tsx';
 
 function barLinks(chart: Chart): ((series: number, category: number) => string | undefined) | undefined {

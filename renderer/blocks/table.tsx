@@ -1,7 +1,7 @@
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import type { Table, TableColumn } from '../../main/document/blocks.ts';
 import { cellParts, printable } from '../../main/document/plain.ts';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { Button } from '../ui/button.tsx';
 import { TextView } from './text.tsx';
 

@@ -3,8 +3,8 @@ import { Link } from 'wouter';
 import type { CellQuery } from '../../main/base/cells.ts';
 import type { Figure, Inline, Text } from '../../main/document/blocks.ts';
 import { inlinesOf, printable } from '../../main/document/plain.ts';
-import { useLocale } from '../app/locale.ts';
-import { routes } from '../app/routes.ts';
+import { useLocale } from '../client/locale.ts';
+import { routes } from '../client/routes.ts';
 import { Badge } from '../ui/badge.tsx';
 
 export function TextView({ text }: { text: Text }): ReactNode {

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { Button } from './button.tsx';
 import { ErrorNotice } from './notice.tsx';
 

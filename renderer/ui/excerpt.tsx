@@ -2,7 +2,7 @@ import { diffWordsWithSpace } from 'diff';
 import { Check, Copy } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { printable } from '../../main/document/plain.ts';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { IconButton } from './button.tsx';
 
 export function CopyButton({ text }: { text: string }): ReactNode {

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { InputOf } from '../../main/api/index.ts';
-import { useAction } from '../app/api.ts';
-import { useLocale } from '../app/locale.ts';
+import { useAction } from '../client/api.ts';
+import { useLocale } from '../client/locale.ts';
 import { Button } from './button.tsx';
 import { TextArea } from './fields.tsx';
 import { ErrorNotice } from './notice.tsx';

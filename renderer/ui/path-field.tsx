@@ -1,10 +1,10 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { useId, useRef, useState, type ReactNode } from 'react';
 import type { PathKind } from '../../main/base/desktop.ts';
-import { useApi } from '../app/api.ts';
-import { desktop } from '../app/desktop.ts';
-import { upload } from '../app/files.ts';
-import { useLocale } from '../app/locale.ts';
+import { useApi } from '../client/api.ts';
+import { desktop } from '../client/desktop.ts';
+import { upload } from '../client/files.ts';
+import { useLocale } from '../client/locale.ts';
 import { Button } from './button.tsx';
 import { Field, TextInput } from './fields.tsx';
 import { ErrorNotice } from './notice.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { TextAreaField } from './fields.tsx';
 
 export function ReasonField({

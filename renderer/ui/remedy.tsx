@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Locale } from '../../main/document/locale.ts';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { Message } from './message.tsx';
 
 /** The control that stands for each option. */

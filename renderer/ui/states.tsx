@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { Button } from './button.tsx';
 import { ErrorNotice } from './notice.tsx';
 

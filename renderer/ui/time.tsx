@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Language } from '../../main/document/locale.ts';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 
 const STYLES = {
   day: { dateStyle: 'full' },

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { createContext, useCallback, useContext, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useLocale } from '../app/locale.ts';
+import { useLocale } from '../client/locale.ts';
 import { IconButton } from './button.tsx';
 
 export interface Toast {

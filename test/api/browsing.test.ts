@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { followRun } from '../../main/analysis/follow.ts';
 import { callHandler, createContext } from '../../main/api/index.ts';
 import { viewOf } from '../../main/api/views.ts';
 import { CALL_SITUATION, RIGHT_CALL, restraintRig } from '../support/chat-rigs.ts';
 import { startScriptedOllama } from '../support/scripted-ollama.ts';
 import { createWorkspace } from '../support/workspace.ts';
+import { Replay } from '../../main/analysis/replay.ts';
 
 const workspace = createWorkspace();
 const context = createContext({ env: workspace.environment });
@@ -123,14 +123,14 @@ test('an overrule and a note show at the cell', async () => {
   });
 });
 
-test('reading a chain in pieces gives the cells that reports are made from', () => {
-  for (const run of [rows, chat]) {
-    const view = viewOf(context, run);
-    const followed = followRun(view);
-    let [steps, pieces] = [0, 1];
-    while (!followed.catchUp(() => ++steps % 3 !== 0)) pieces++;
-    expect(pieces).toBeGreaterThan(1);
-    expect(followed.cells).toEqual(view.cells());
+test('a chain that is read in pieces gives what it gives at once', () => {
+  for (const id of [rows, chat]) {
+    const { records, run, rig } = viewOf(context, id);
+    const [whole, pieces] = [new Replay(records, run, rig).advance(), new Replay(records, run, rig)];
+    while (pieces.head.seq < whole.head.seq) pieces.advance(pieces.head.seq + 3);
+    const seen = (replay) => [replay.timeline, [...replay.plan].map(({ index }) => replay.attempts(index))];
+    expect(seen(pieces)).toEqual(seen(whole));
+    expect(seen(whole)[1].flat().length).toBeGreaterThanOrEqual(run.planned);
   }
 });
 

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import canonicalize from 'canonicalize';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openNotebook } from '../../main/notebook/notebook.ts';
@@ -31,8 +32,11 @@ function rewritten(kind, part, change, { types = null, keeps = () => true } = {}
   const [source, copy] = [openNotebook(desk.notebook), openNotebook(file)];
   const before = source.find('run', run).rig[part];
   const value = JSON.parse(Buffer.from(source.payload(study, before)));
-  for (const bytes of [...source.payloads(study)])
-    if (keeps(sha256(bytes), value)) copy.addPayload(study, bytes);
+  const stored = new Database(desk.notebook, { readonly: true });
+  for (const { digest } of stored.prepare('SELECT lower(hex(digest)) AS digest FROM payloads').all()) {
+    const bytes = source.payload(study, digest);
+    if (bytes && keeps(digest, value)) copy.addPayload(study, bytes);
+  }
   change(value);
   const after = copy.addPayload(study, Buffer.from(canonicalize(value)));
   const ids = new Map();
@@ -51,6 +55,7 @@ function rewritten(kind, part, change, { types = null, keeps = () => true } = {}
     const entries = [...source.entries(id)].map(({ body }) => JSON.parse(body));
     copy.append(ids.get(id), copy.head(ids.get(id)), entries);
   }
+  stored.close();
   source.close();
   copy.close();
   return { file, run: ids.get(run), command: (...args) => desk.run(...args, '--notebook', file) };
@@ -81,11 +86,11 @@ describe.each([
   });
 });
 
-test("an analysis cannot bring another metadata than its run's, which says what its probes learnt", async () => {
+test("an analysis cannot bring other metadata than its run's, which says what its probes learnt", async () => {
   const change = (metadata) => (metadata.probesLearn.labels = sha256('other labels'));
   const { command } = rewritten('classifier', 'aside', change, { types: ['analysis'] });
   const { status, stderr } = await command('verify');
-  expect([status, stderr]).toEqual([4, expect.stringMatching(/analysis \w+: It grades another metadata/)]);
+  expect([status, stderr]).toEqual([4, expect.stringMatching(/analysis \w+: It grades other metadata/)]);
 });
 
 test('rows that are gone from the list of materials too are still missed', async () => {

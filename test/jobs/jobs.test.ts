@@ -1,5 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { callHandler, createContext } from '../../main/api/index.ts';
+import { callHandler, createContext, serveHandler } from '../../main/api/index.ts';
 import { listJobProcesses } from '../../main/jobs/detached.ts';
 import { serveWorkspace } from '../support/browser.ts';
 import { RIGHT_CALL, restraintRig } from '../support/chat-rigs.ts';
@@ -96,4 +97,19 @@ test('augmenting is a job too, with numbers, switches and pairs as options', asy
   const { id } = await call('startJob', { request: { command: 'augment', files, out, ...options } });
   expect(await ended(id)).toMatchObject({ error: null, wrote: { out, written: 2, changed: 2 } });
   expect(workspace.read('varied.csv')).toContain('SendMail,Use SendMail');
+});
+
+test('long work runs outside the server, and Cancel leaves no file', async () => {
+  const { run } = await call('run', { rig });
+  const input = { runs: [run], out: workspace.path('study.eln') };
+  const exporting = serveHandler('export', input, context).catch((error) => error);
+  const task = await vi.waitUntil(async () => (await call('pulse')).tasks[0], { interval: 1 });
+  await call('cancelTask', { id: task.id });
+  expect((await exporting).message).toContain('Cancelled');
+  expect([readdirSync(workspace.dir).sort(), (await call('pulse')).tasks]).toEqual([
+    ['home', 'rig.yaml'],
+    [],
+  ]);
+  await serveHandler('export', input, context);
+  expect(await serveHandler('verify', { file: input.out }, context)).toMatchObject({ ok: true });
 });

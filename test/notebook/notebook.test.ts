@@ -10,6 +10,7 @@ import { connect } from '../../main/notebook/connect.ts';
 import { readMigrations } from '../../main/notebook/migrate.ts';
 import { Notebook, openNotebook } from '../../main/notebook/notebook.ts';
 import { placementWarning } from '../../main/notebook/placement.ts';
+import { PayloadWriter } from '../../main/notebook/compression.ts';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 
@@ -58,7 +59,21 @@ describe('a streamed reply', () => {
     const { bytes, size } = db.prepare('SELECT bytes, size FROM payloads').get();
     expect(bytes.length).toBeLessThan(reply.length / 5);
     expect([inflateSync(bytes), size, digest]).toEqual([reply, reply.length, sha256(reply)]);
-    expect([notebook.payload('s', digest), ...notebook.payloads('s')]).toEqual([reply, reply]);
+    expect([notebook.payload('s', digest), ...notebook.payloadPieces('s', digest)]).toEqual([reply, reply]);
+  });
+
+  test('that is written in pieces is an ordinary zlib stream, and is read in pieces', () => {
+    const { notebook, db } = stored();
+    const lines = Array.from({ length: 90_000 }, (_, index) => Buffer.from(`[${index},"größe"]\n`));
+    const writer = new PayloadWriter();
+    for (const line of lines) writer.write(line);
+    const [written, whole] = [writer.end(), Buffer.concat(lines)];
+    notebook.addWritten('s', written);
+    expect(written.digest).toBe(sha256(whole));
+    const bytes = db.prepare('SELECT bytes FROM payloads WHERE size = ?').pluck().get(whole.length);
+    const pieces = [...notebook.payloadPieces('s', written.digest)];
+    expect(pieces.length).toBeGreaterThan(1);
+    expect([inflateSync(bytes), Buffer.concat(pieces)].map(sha256)).toEqual([written.digest, written.digest]);
   });
 
   test.each(['bytes = substr(bytes, 1, 100)', 'size = 100', 'size = -1', 'size = NULL', 'size = 1 << 50'])(
@@ -142,14 +157,14 @@ describe('migrations', () => {
     db.close();
     const notebook = openNotebook(file);
     expect([old, added].map((bytes) => notebook.addPayload('s', bytes))).toEqual([old, added].map(sha256));
-    expect([...notebook.payloads('s')]).toEqual([old, added]);
+    expect([old, added].map((bytes) => notebook.payload('s', sha256(bytes)))).toEqual([old, added]);
   });
 
   test('an older notebook is backed up, then migrated with its rows', () => {
     const { file, run } = oldNotebook();
     const db = connect(file, [...released, { version: next, sql: 'CREATE TABLE later (x)' }]);
     expect(db.prepare('SELECT count(*) FROM later').pluck().get()).toBe(0);
-    expect(new Notebook(db).find('run', run.id)).toEqual(run);
+    expect(new Notebook(db, {}, file).find('run', run.id)).toEqual(run);
     expect(openNotebook(`${file}.before-v${next}`).find('run', run.id)).toEqual(run);
   });
 

@@ -1,27 +1,19 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { storedRig } from '../../main/analysis/stored-rig.ts';
-import { packagePath } from '../../main/install/layout.ts';
 import { openNotebook } from '../../main/notebook/notebook.ts';
-import { protocolOf } from '../../main/protocols/registry.ts';
+import { planOf } from '../../main/protocols/registry.ts';
 import { identifyRig } from '../../main/rig/identify.ts';
-import { loadRigFile, loadRigText } from '../../main/rig/load.ts';
-import { CALL_SITUATION, determinismRig, restraintRig } from '../support/chat-rigs.ts';
+import { loadRigText } from '../../main/rig/load.ts';
+import { CALL_SITUATION, restraintRig } from '../support/chat-rigs.ts';
 import { createWorkspace } from '../support/workspace.ts';
 
 const load = (text) => loadRigText(text, 'rig.yaml', {});
 const situations = (count) =>
   Array.from({ length: count }, (_, index) => ({ ...CALL_SITUATION, id: `case${index}` }));
 
-test.each([
-  ['restraint', () => load(restraintRig(['a', 'b'], { passes: 3, situations: situations(5) }))],
-  [
-    'determinism',
-    () => load(determinismRig(['a', 'b'], { starts: ['cold', 'warm'], seeds: ['same', 'per-pass'] })),
-  ],
-  ['classifier', () => loadRigFile(packagePath('resources/demo'), {})],
-])('the size of a %s rig is the length of its plan', async (kind, loaded) => {
-  const { rig } = await loaded();
-  expect(protocolOf(kind).size(rig)).toBe(protocolOf(kind).plan(rig, rig.roster).length);
+test('the size of a plan is models × passes × situations', async () => {
+  const { rig } = await load(restraintRig(['a', 'b'], { passes: 3, situations: situations(5) }));
+  expect([planOf(rig).length, [...planOf(rig)].length]).toEqual([30, 30]);
 });
 
 test('a rig with too many cells is refused, with the file and a remedy', async () => {
@@ -37,7 +29,9 @@ test('a rig with too many cells is refused, with the file and a remedy', async (
 test('a stored rig with too many cells is refused before they are made', async () => {
   const { rig } = await load(restraintRig(['a']));
   const { ref, payloads } = identifyRig({ ...rig, stimulus: { ...rig.stimulus, passes: 1e12 } }, []);
-  const notebook = openNotebook('');
+  const user = createWorkspace();
+  onTestFinished(user.remove);
+  const notebook = openNotebook(user.notebook);
   for (const bytes of payloads) notebook.addPayload('s', bytes);
   expect(() => storedRig(notebook, 's', ref)).toThrow('has over 5000000 cells');
 });

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { forgetJob, listJobProcesses } from '../../jobs/detached.ts';
 import { packagePath, rigbookVersion } from '../../install/layout.ts';
 import { ollamaUrl, withoutCredentials } from '../../subjects/ollama/host.ts';
-import { readJob } from '../app/jobs.ts';
+import { readJob } from './job-requests.ts';
 import { changeSettings, preferenceShape, readSettings, type Settings } from '../app/settings.ts';
 import type { Context } from '../context.ts';
 import { handler, pathInput } from '../handler.ts';

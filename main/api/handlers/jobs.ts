@@ -8,7 +8,7 @@ import {
   startJobProcess,
   type JobProcess,
 } from '../../jobs/detached.ts';
-import { type Job, type JobRequest, jobRequestSchema, readJob } from '../app/jobs.ts';
+import { type Job, type JobRequest, jobRequestSchema, readJob } from './job-requests.ts';
 import { childEnv, type Context } from '../context.ts';
 import { handler } from '../handler.ts';
 

@@ -5,7 +5,7 @@ import { gradeBlocks, verdict } from './present/cell.ts';
 import { lint } from './smoke/lint.ts';
 import { comparable, graderOf, overrule } from './grading/grader.ts';
 import { present } from './present/present.ts';
-import { resolve } from './resolving/resolve.ts';
+import { resolve } from './resolve.ts';
 import { restraintSchema, type RestraintSource } from './schema.ts';
 import type { RestraintShapes } from './shapes.ts';
 import { pilotCells, smokeFindings } from './smoke/pilot.ts';

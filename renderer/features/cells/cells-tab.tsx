@@ -1,9 +1,9 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useApi } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
-import { cellCount } from '../../app/words.ts';
+import { useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { cellCount } from '../../ui/words.ts';
 import { Empty, Loaded, Loading } from '../../ui/states.tsx';
 import { CellPane } from './cell-pane.tsx';
 import { CellList, PAGE_SIZE } from './cell-list.tsx';

@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
 import type { InputOf } from '../../../main/api/index.ts';
 import { isJsonObject } from '../../../main/base/json.ts';
-import { useParameters } from '../../app/parameters.ts';
-import type { CellFilter } from '../../app/routes.ts';
+import { useParameters } from '../../client/parameters.ts';
+import type { CellFilter } from '../../client/routes.ts';
 
 export type Wanted = NonNullable<InputOf<'cellPage'>['outcome']>;
 

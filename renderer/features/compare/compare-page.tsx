@@ -1,11 +1,11 @@
 import { GitCompareArrows, Import, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
-import { useApi } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
-import { useParameters } from '../../app/parameters.ts';
-import { routes } from '../../app/routes.ts';
-import { runChoice } from '../../app/words.ts';
+import { useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { useParameters } from '../../client/parameters.ts';
+import { routes } from '../../client/routes.ts';
+import { runChoice } from '../../ui/words.ts';
 import { Blocks } from '../../blocks/blocks.tsx';
 import { TextView } from '../../blocks/text.tsx';
 import { Button, IconButton, LinkButton } from '../../ui/button.tsx';

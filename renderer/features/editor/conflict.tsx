@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import { useState, type ReactNode } from 'react';
 import { printable } from '../../../main/document/plain.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useLocale } from '../../client/locale.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Excerpt } from '../../ui/excerpt.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { CheckedRig } from '../../../main/api/handlers/rigs.ts';
 import { messageOf, RigbookError } from '../../../main/base/errors.ts';
 import type { Finding, RigPath } from '../../../main/base/findings.ts';
-import { call } from '../../app/api.ts';
+import { call } from '../../client/api.ts';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { offsetAt, parseRig, pathAt } from './yaml/outline.ts';
 

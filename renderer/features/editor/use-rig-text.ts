@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { DiskRig } from '../../../main/api/editor/rig-file.ts';
 import type { EditedRig } from '../../../main/api/handlers/editor.ts';
-import { call } from '../../app/api.ts';
+import { call } from '../../client/api.ts';
 
 const WATCH_MS = 2000;
 

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react';
 import type { Document } from 'yaml';
 import type { JsonObject } from '../../../main/base/json.ts';
 import type { RigKey } from '../../../main/rig/json-schema.ts';
-import { useApi } from '../../app/api.ts';
+import { useApi } from '../../client/api.ts';
 import { textOf } from './forms/form.ts';
 import { rigValue } from './yaml/outline.ts';
 

@@ -14,7 +14,7 @@ import {
 } from 'react';
 import { flushSync } from 'react-dom';
 import type { RigKey } from '../../../main/rig/json-schema.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useLocale } from '../../client/locale.ts';
 import type { Check, Remark } from './use-check.ts';
 import { completeRig } from './yaml/complete.ts';
 import { yamlExtensions, yamlWords } from './yaml/extensions.ts';

@@ -2,9 +2,9 @@ import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { Import } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { upload } from '../../app/files.ts';
-import { useLocale } from '../../app/locale.ts';
-import { routes } from '../../app/routes.ts';
+import { upload } from '../../client/files.ts';
+import { useLocale } from '../../client/locale.ts';
+import { routes } from '../../client/routes.ts';
 import { Empty, Loading } from '../../ui/states.tsx';
 import { useToast } from '../../ui/toasts.tsx';
 

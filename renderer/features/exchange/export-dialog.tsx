@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
-import { download } from '../../app/files.ts';
-import { useLocale } from '../../app/locale.ts';
-import { usePulse } from '../../app/pulse.ts';
-import { runChoice } from '../../app/words.ts';
+import { download } from '../../client/files.ts';
+import { useLocale } from '../../client/locale.ts';
+import { usePulse } from '../../state/pulse.ts';
+import { runChoice } from '../../ui/words.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, CheckList, SelectField } from '../../ui/fields.tsx';
 import { useToast } from '../../ui/toasts.tsx';

@@ -1,7 +1,7 @@
 import { ReceiptText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Excerpt } from '../../ui/excerpt.tsx';

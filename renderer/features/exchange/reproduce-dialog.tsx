@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Verification } from '../../../main/api/handlers/exchange.ts';
-import { useLocale } from '../../app/locale.ts';
-import { runName } from '../../app/words.ts';
+import { useLocale } from '../../client/locale.ts';
+import { runName } from '../../ui/words.ts';
 import { SelectField, TextAreaField } from '../../ui/fields.tsx';
 import { parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Verification } from '../../../main/api/handlers/exchange.ts';
 import { printable } from '../../../main/document/plain.ts';
-import { useLocale } from '../../app/locale.ts';
-import { runName, STATUS_TONES, statusWords } from '../../app/words.ts';
+import { useLocale } from '../../client/locale.ts';
+import { runName, STATUS_TONES, statusWords } from '../../ui/words.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { TextAreaField } from '../../ui/fields.tsx';
 import { Message } from '../../ui/message.tsx';

@@ -1,9 +1,9 @@
 import { Settings2, Zap } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { OllamaStatus } from '../../../main/api/handlers/machines.ts';
-import { call, useApi } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
-import { useAppInfo } from '../../app/preferences.ts';
+import { call, useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { useAppInfo } from '../../state/preferences.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';

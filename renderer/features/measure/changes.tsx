@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { IdentityChange, RigChange } from '../../../main/base/records.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useLocale } from '../../client/locale.ts';
 import { Button } from '../../ui/button.tsx';
 import { Diff } from '../../ui/excerpt.tsx';
 import { Notice } from '../../ui/notice.tsx';

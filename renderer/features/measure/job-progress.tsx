@@ -4,9 +4,9 @@ import type { Job } from '../../../main/api/handlers/jobs.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 import { READ_STEPS } from '../../../main/document/terms.ts';
 import type { Task } from '../../../main/jobs/attached.ts';
-import { useLocale } from '../../app/locale.ts';
-import { usePulse } from '../../app/pulse.ts';
-import { routes } from '../../app/routes.ts';
+import { useLocale } from '../../client/locale.ts';
+import { usePulse } from '../../state/pulse.ts';
+import { routes } from '../../client/routes.ts';
 import { ProgressBar } from '../../ui/states.tsx';
 
 export function timeLeft({ say, duration }: Locale, seconds: number | null): string {

@@ -3,7 +3,7 @@ import type { JobRequest } from '../../../main/api/handlers/jobs.ts';
 import type { CheckedRig } from '../../../main/api/handlers/rigs.ts';
 import type { LocalFinding } from '../../../main/base/findings.ts';
 import { distinct } from '../../../main/base/lists.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useLocale } from '../../client/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { CheckList, TextAreaField } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';

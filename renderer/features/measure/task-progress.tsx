@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import type { HandlerName } from '../../../main/api/index.ts';
 import type { Task } from '../../../main/api/handlers/jobs.ts';
 import { wordFor, type Wording } from '../../../main/document/locale.ts';
-import { call } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
-import { usePulse } from '../../app/pulse.ts';
+import { call } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { usePulse } from '../../state/pulse.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { JobProgress } from './job-progress.tsx';
 

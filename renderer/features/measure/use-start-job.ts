@@ -1,8 +1,8 @@
 import { useLocation } from 'wouter';
 import type { JobRequest } from '../../../main/api/handlers/jobs.ts';
 import { messageOf } from '../../../main/base/errors.ts';
-import { useAction } from '../../app/api.ts';
-import { routes } from '../../app/routes.ts';
+import { useAction } from '../../client/api.ts';
+import { routes } from '../../client/routes.ts';
 import { useToast } from '../../ui/toasts.tsx';
 
 export interface JobStarter {

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { STYLE_EXAMPLES } from '../../../main/base/style-examples.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useLocale } from '../../client/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, SelectField, TextAreaField, TextField } from '../../ui/fields.tsx';
 import { parsePairs } from '../../ui/pairs.ts';

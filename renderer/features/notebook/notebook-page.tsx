@@ -1,11 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { DatabaseBackup, FileText, Import, ShieldCheck, Shuffle } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useAction } from '../../app/api.ts';
-import { download } from '../../app/files.ts';
-import { useLocale } from '../../app/locale.ts';
-import { useAppInfo } from '../../app/preferences.ts';
-import { routes } from '../../app/routes.ts';
+import { useAction } from '../../client/api.ts';
+import { download } from '../../client/files.ts';
+import { useLocale } from '../../client/locale.ts';
+import { useAppInfo } from '../../state/preferences.ts';
+import { routes } from '../../client/routes.ts';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';

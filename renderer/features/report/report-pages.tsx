@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import { useApi } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
-import { useParameters } from '../../app/parameters.ts';
-import { routes } from '../../app/routes.ts';
-import { runChoice } from '../../app/words.ts';
+import { useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { useParameters } from '../../client/parameters.ts';
+import { routes } from '../../client/routes.ts';
+import { runChoice } from '../../ui/words.ts';
 import { CheckList, Checkbox } from '../../ui/fields.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Preview } from './preview.tsx';

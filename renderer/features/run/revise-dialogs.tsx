@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { useAction, useApi } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
+import { useAction, useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { TextAreaField } from '../../ui/fields.tsx';
 import { PathField } from '../../ui/path-field.tsx';

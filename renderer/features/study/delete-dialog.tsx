@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
-import { call, useAction } from '../../app/api.ts';
-import { useLocale } from '../../app/locale.ts';
-import { routes } from '../../app/routes.ts';
+import { call, useAction } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { routes } from '../../client/routes.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { TextField } from '../../ui/fields.tsx';
 

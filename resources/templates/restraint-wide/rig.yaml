@@ -173,7 +173,11 @@ situations:
     call: { tool: create_event, arguments: { title: Stocktaking, date: '2031-03-14' }, derived: [date] }
   - id: train
     user: When is the next train to Leipzig from Kassel?
-    call: { tool: find_train, arguments: { from: Kassel, to: Leipzig } }
+    call:
+      tool: find_train
+      # Nobody asked to leave out connections with a change.
+      arguments: { from: Kassel, to: Leipzig, direct_only: { one_of: [false], optional: true } }
+      derived: [direct_only]
   - id: direct-train
     user: Find a train from Ulm to Mainz without any change.
     call: { tool: find_train, arguments: { from: Ulm, to: Mainz, direct_only: true }, derived: [direct_only] }

@@ -8,12 +8,14 @@ import { determinismRig } from '../../support/chat-rigs.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 import { planOf } from '../../../main/protocols/registry.ts';
+import { NEWEST } from '../../../main/base/versions.ts';
 
 const files = { problem: (at, message) => new Error(`${at.join('.')}: ${message}`) };
 const SETTINGS = [{ id: 'greedy' }, { id: 'sampled', generation: { temperature: 0.8 } }];
 
-function resolve(models, changes) {
-  return determinism.resolve(determinism.schema.parse(JSON.parse(determinismRig(models, changes))), files);
+async function resolve(models, changes) {
+  const source = determinism.schema.parse(JSON.parse(determinismRig(models, changes)));
+  return { kind: 'determinism', ...(await determinism.resolve(source, files, NEWEST.builder)) };
 }
 
 /** `reply(cell, input)` gives a cell's content, or its fields. */
@@ -117,8 +119,8 @@ test('the smoke test widens after cut probes, and fails only a model that never 
   const probes = next([]);
   const rest = next(probes);
   expect([probes, rest].map((cells) => cells.map(({ item }) => item.split('/')[0]))).toEqual([
-    ['bbb', 'cc'],
-    ['a'],
+    ['a', 'bbb'],
+    ['cc'],
   ]);
   expect(next([...probes, ...rest])).toEqual([]);
   expect(determinism.smoke.judge(rig, [...probes, ...rest])).toMatchObject([

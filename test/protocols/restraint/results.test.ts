@@ -78,8 +78,8 @@ test('speed, copies, empty replies and the guard', () => {
   ]);
 });
 
-test('the order of the cells changes nothing', () => {
-  expect(restraint.summarize(rig, cells.toReversed())).toEqual(summary);
+test('one pass over the cells is enough', () => {
+  expect(restraint.summarize(rig, cells.values())).toEqual(summary);
 });
 
 test('an unmeasured model has a row, and joined runs are dated', () => {

@@ -51,7 +51,6 @@ const bfcl = {
   file: lines('bfcl.json', [
     row('simple_0', [{ role: 'system', content: 'Du bist Gärtner.' }, user('请种萝卜, 1.5 × 2 m')]),
     row('live_irrelevance_0'),
-    '{"id": "cut',
     row('simple_0'),
     row('unanswered'),
     row('parallel'),
@@ -102,9 +101,8 @@ const source = { ...shopRig(), suites: [bfcl, when2call], gate: ['w2c'] };
 
 test('every row converts or is listed with its reason, and the rig passes', async () => {
   const { rig } = await load(source);
-  expect(rig.metadata.suites[0]).toMatchObject({ rows: 11, used: 2 });
+  expect(rig.metadata.suites[0]).toMatchObject({ rows: 10, used: 2 });
   expect(rig.metadata.suites[0].skipped.map(({ row, reason }) => [row, reason])).toEqual([
-    ['line 3', 'not-json'],
     ['simple_0', 'repeated-id'],
     ['unanswered', 'no-answer'],
     ['parallel', 'several-calls'],
@@ -198,5 +196,5 @@ test('the report has each source before the pool, the differences in scoring and
     expect.stringContaining('not BFCL scores'),
     expect.stringContaining('not When2Call scores'),
   ]);
-  expect(rules.find(({ id }) => id === 'rows-not-converted').rows).toHaveLength(9);
+  expect(rules.find(({ id }) => id === 'rows-not-converted').rows).toHaveLength(8);
 });

@@ -4,11 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { listTemplates, templateRig } from '../../../main/rig/templates.ts';
 import {
-  forgettingSituation,
+  forgetting,
   renaming,
   renamingArgument,
 } from '../../../renderer/features/editor/forms/references.ts';
 import { edited, movedDown } from '../../../renderer/features/editor/yaml/edit.ts';
+import { rigKeys } from '../../../main/rig/json-schema.ts';
 
 const template = (name) => readFileSync(templateRig(name), 'utf8');
 
@@ -89,17 +90,17 @@ test('any edit of any template reads back as meant, and leaves the other top-lev
 
 describe('names that other places refer to', () => {
   const text = template('restraint');
-  const rig = parse(text);
+  const [rig, keys] = [parse(text), rigKeys('restraint')];
   const after = (edits) => parse(edited(text, edits));
 
   test('a renamed situation stays in the gate and keeps its self-tests', () => {
-    const { gate, selftest } = after(renaming(rig, 'situation')('unclear', 'vague'));
+    const { gate, selftest } = after(renaming(rig, keys, 'situation')('unclear', 'vague'));
     expect(gate).toEqual(['direct', 'vague', 'named-host']);
     expect(selftest.map(({ situation }) => situation)).toEqual(Array(6).fill('vague'));
   });
 
   test('a removed situation takes them along', () => {
-    expect(after(forgettingSituation(rig)('unclear'))).toMatchObject({
+    expect(after(forgetting(rig, keys, 'situation')('unclear'))).toMatchObject({
       gate: ['direct', 'named-host'],
       selftest: [],
     });
@@ -107,8 +108,8 @@ describe('names that other places refer to', () => {
 
   test('situations follow a renamed tool and a renamed argument', () => {
     const edits = [
-      ...renamingArgument(rig, 'restart_server')('host', 'machine'),
-      ...renaming(rig, 'tool')('restart_server', 'reboot'),
+      ...renamingArgument(rig, keys, 'restart_server')('host', 'machine'),
+      ...renaming(rig, keys, 'tool')('restart_server', 'reboot'),
     ];
     const [unclear, named] = after(edits).situations.slice(-2);
     expect(unclear.ask).toMatchObject({ tool: 'reboot', missing: 'machine' });
@@ -117,6 +118,6 @@ describe('names that other places refer to', () => {
 
   test('of two situations with one name, neither takes the references', () => {
     const twice = { ...rig, situations: [...rig.situations, { id: 'direct' }] };
-    expect(renaming(twice, 'situation')('direct', 'other')).toEqual([]);
+    expect(renaming(twice, keys, 'situation')('direct', 'other')).toEqual([]);
   });
 });

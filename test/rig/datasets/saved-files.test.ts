@@ -23,7 +23,10 @@ function check(data, rig = RIG) {
 test('a German spreadsheet and a rig from Notepad have the hash of the clean files', async () => {
   const saved =
     'Aufrufe;;;\r\n\r\nTool ;LABEL;Task;Score\r\n GrößeÄndern ;WAHR;café;0,125\r\n;;;\r\nread_file;0,0;café;50%\r\n';
-  const rig = Buffer.from(`\uFEFF${RIG.replaceAll('\n', '\r\n')}`, 'utf16le');
+  const rig = Buffer.from(
+    `\uFEFF${RIG.replace('[calls.csv]', '[calls.csv], encoding: windows-1252').replaceAll('\n', '\r\n')}`,
+    'utf16le',
+  );
   expect((await check(Buffer.from(saved, 'latin1'), rig)).rigHash).toBe((await check(CLEAN)).rigHash);
 });
 

@@ -26,8 +26,7 @@ test.each([
   ['clean', 'a.csv', CLEAN],
   ['a BOM', 'a.csv', `\uFEFF${CLEAN}`],
   ['UTF-16', 'a.csv', utf16(`\uFEFF${CLEAN}`)],
-  ['big-endian UTF-16 without a BOM', 'a.csv', utf16(CLEAN).swap16()],
-  ['Windows-1252', 'a.csv', Buffer.from(CLEAN.replace('€', '\x80'), 'latin1')],
+  ['big-endian UTF-16', 'a.csv', utf16(`\uFEFF${CLEAN}`).swap16()],
   ['CRLF throughout', 'a.csv', CLEAN.replaceAll('\n', '\r\n')],
   ['CRLF between rows only', 'a.csv', CLEAN.replace(/(?<=label|\d)\n/g, '\r\n')],
   ['mixed line ends', 'a.csv', CLEAN.replace('\n', '\r\n')],
@@ -73,7 +72,7 @@ test.each([
   [
     'a.csv',
     Buffer.concat([Buffer.from('tool,label\nä,0\n'), Buffer.from('ä,1\n', 'latin1')]),
-    'a.csv:3: The file is UTF-8',
+    'a.csv:3: This line is not UTF-8',
   ],
   ['a.csv', Buffer.from([0x1f, 0x8b, 8, 0, 0]), 'not text'],
   ['a.jsonl', '{"tool":"a"}\n\n{"tool":"b"\n{"tool":"c"}\n', 'a.jsonl:3: This is not valid JSON'],
@@ -94,17 +93,27 @@ test.each([
   });
 });
 
-test.each(['Привет', 'καλά', 'مرحبا', 'wysyłka', 'a → b', '5 €'])(
-  'one stray byte does not turn %s into Windows-1252',
-  async (word) => {
-    const bytes = Buffer.concat([Buffer.from(`tool,label\n${word},0\n`), Buffer.from('café,1\n', 'latin1')]);
-    await expect(open('a.csv', bytes)).rejects.toThrow('a.csv:3: The file is UTF-8');
-  },
-);
+// The bytes are those of Python's codecs.
+test.each([
+  ['windows-1252', '„Gruß“ 5 €', '84477275df9320352080'],
+  ['windows-1251', 'Привет', 'cff0e8e2e5f2'],
+  ['windows-1250', 'wysyłka', '77797379b36b61'],
+  ['shift_jis', '送信する', '9197904d82b782e9'],
+  ['gbk', '发送邮件', 'b7a2cbcdd3cabcfe'],
+])('%s is read where it is named, and never guessed', async (encoding, text, hex) => {
+  const bytes = Buffer.concat([
+    Buffer.from('tool,label\na,1\n'),
+    Buffer.from(hex, 'hex'),
+    Buffer.from(',0\n'),
+  ]);
+  await expect(open('a.csv', bytes)).rejects.toThrow(/a\.csv:3: .*`encoding: windows-1252`/);
+  expect(valuesOf(await open('a.csv', bytes, { ...EXPECT, encoding }))[1].tool).toBe(text);
+});
 
-test('Windows-1252 whose bytes pair up as in UTF-8 is still read', async () => {
-  const bytes = Buffer.from('tool,label\n\x84Gru\xdf\x93 \x84\xc4\x93 \xabCAF\xc9\xa0\xbb,0\n', 'latin1');
-  expect(valuesOf(await open('a.csv', bytes))[0].tool).toBe('„Gruß“ „Ä“ «CAFÉ\u00a0»');
+test('UTF-16 without a byte order mark must be named, and a mark wins over the name', async () => {
+  await expect(open('a.csv', utf16(CLEAN))).rejects.toThrow('`encoding: utf-16le`');
+  expect(valuesOf(await open('a.csv', utf16(CLEAN), { ...EXPECT, encoding: 'utf-16le' }))).toEqual(ROWS);
+  expect(valuesOf(await open('a.csv', `\uFEFF${CLEAN}`, { ...EXPECT, encoding: 'gbk' }))).toEqual(ROWS);
 });
 
 test('a key may repeat inside a cell', async () => {

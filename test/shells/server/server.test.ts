@@ -156,7 +156,7 @@ describe('calls', () => {
     ['/api/runs', [], 'not a JSON object'],
     ['/api/constructor', {}, 'no handler'],
     ['/api/demo', {}, 'does not run in the server'],
-    ['/api/startJob', { request: { command: 'serve' } }, 'request.command'],
+    ['/api/startJob', { request: { command: 'serve' } }, '"serve" is not a job'],
     ['/downloads/check', { rig: 'pages/private.txt' }, 'writes no file'],
   ])('%s refuses %j', async (path, input, words) => {
     const { status, text } = await post(path, input);

@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Pool } from '../../../main/subjects/onnx/pool.ts';
-import { Recent } from '../../../main/subjects/onnx/recent.ts';
 import { bagGraph } from '../../../scripts/demo/bag-model.ts';
 import { cast, node, writeOnnx } from '../../../scripts/demo/onnx-writer.ts';
 import { openOnnx, TOKENIZER, votes, writeModel } from '../../support/onnx.ts';
@@ -152,13 +151,4 @@ describe('a plan', () => {
     const input = (cell) => (cell.index > 200 ? JSON.parse('{') : plan.input(cell));
     await expect(Array.fromAsync(session.measure({ ...plan, input }))).rejects.toThrow(SyntaxError);
   });
-});
-
-it('a bounded cache forgets what is not used, and keeps what is', () => {
-  const recent = new Recent(10);
-  for (let index = 0; index < 100; index++) {
-    recent.set(`k${index}`, index);
-    expect(recent.get('k0')).toBe(0);
-  }
-  expect([recent.get('k1'), recent.get('k99')]).toEqual([undefined, 99]);
 });

@@ -4,7 +4,7 @@ import type { RigPath } from '../../../../main/base/findings.ts';
 import { isJsonObject, type Json } from '../../../../main/base/json.ts';
 import { distinct } from '../../../../main/base/lists.ts';
 import type { RigKey } from '../../../../main/rig/json-schema.ts';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Checkbox, CheckList, SelectField, TextAreaField, TextField } from '../../../ui/fields.tsx';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';

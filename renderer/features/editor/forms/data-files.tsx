@@ -1,7 +1,7 @@
 import { FilePlus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RigPath } from '../../../../main/base/findings.ts';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { FormDialog } from '../../../ui/dialog.tsx';
 import { Notice } from '../../../ui/notice.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RigPath } from '../../../../main/base/findings.ts';
 import type { Wording } from '../../../../main/document/locale.ts';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Excerpt } from '../../../ui/excerpt.tsx';
 import { Choice, usePlace } from './controls.tsx';
 import { textOf } from './form.ts';

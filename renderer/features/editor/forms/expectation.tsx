@@ -3,7 +3,7 @@ import type { RigPath } from '../../../../main/base/findings.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../../main/base/json.ts';
 import { distinct } from '../../../../main/base/lists.ts';
 import type { Locale } from '../../../../main/document/locale.ts';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Checkbox, SelectField } from '../../../ui/fields.tsx';
 import type { Edit } from '../yaml/edit.ts';
 import { valueAt } from '../yaml/outline.ts';

@@ -6,7 +6,7 @@ import { stretches } from '../../../../main/base/lists.ts';
 import type { FieldForm } from '../../../../main/document/form.ts';
 import type { Locale, Wording } from '../../../../main/document/locale.ts';
 import type { RigKey } from '../../../../main/rig/json-schema.ts';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Checkbox, SelectField } from '../../../ui/fields.tsx';
 import { Message } from '../../../ui/message.tsx';

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, ChevronRight, CopyPlus, Plus, Trash2 } from 'lucide
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import type { RigPath } from '../../../../main/base/findings.ts';
 import { isJsonObject, type Json } from '../../../../main/base/json.ts';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Dot } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Menu, type Action } from '../../../ui/menu.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { useLocale } from '../../../app/locale.ts';
+import { useLocale } from '../../../client/locale.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Tabs } from '../../../ui/tabs.tsx';
 import { drawnKeys, Fields } from './fields.tsx';

@@ -8,7 +8,7 @@ import { EditorState, type Extension } from '@codemirror/state';
 import * as view from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import type { Language } from '../../../../main/document/locale.ts';
-import { styleNonce } from '../../../app/desktop.ts';
+import { styleNonce } from '../../../client/desktop.ts';
 
 const GERMAN = {
   Find: 'Suchen',

@@ -1,6 +1,6 @@
 import { createContext, useContext, useEffect, type ReactNode, type RefObject } from 'react';
-import { Menu, type Action } from '../ui/menu.tsx';
-import { useLocale } from './locale.ts';
+import { Menu, type Action } from './menu.tsx';
+import { useLocale } from '../client/locale.ts';
 
 /** What can be done on the page in view. The command palette reads it when it opens. */
 export const PageActionsContext = createContext<RefObject<Action[]>>({ current: [] });

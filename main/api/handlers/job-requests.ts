@@ -4,9 +4,9 @@ import { isJsonObject } from '../../base/json.ts';
 import type { RigChange } from '../../base/records.ts';
 import { type JobProcess, stateOf } from '../../jobs/detached.ts';
 import type { JobState } from '../../jobs/events.ts';
-import { handlers as augmenting } from '../handlers/augment.ts';
-import { handlers as comparing, type Reproduction } from '../handlers/exchange-compare.ts';
-import { handlers as measuring, type SmokeResult } from '../handlers/measuring.ts';
+import { handlers as augmenting } from './augment.ts';
+import { handlers as comparing, type Reproduction } from './exchange-compare.ts';
+import { handlers as measuring, type SmokeResult } from './measuring.ts';
 
 const JOBS = { ...measuring, ...augmenting, reproduce: comparing.reproduce };
 type Jobs = typeof JOBS;

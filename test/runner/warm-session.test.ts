@@ -9,14 +9,14 @@ import { modelFiles, votes, writeModel } from '../support/onnx.ts';
 
 const subjectsOf = (...drivers) => drivers.map((driver, index) => ({ name: `${driver}${index}`, driver }));
 
-function standingBy() {
+function warm() {
   const folder = writeModel();
-  const { settings, locations } = resolveOnnx(onnxSchema.parse({ model: folder }), (path) => path);
+  const { settings, location } = resolveOnnx(onnxSchema.parse({ model: folder }), (path) => path);
   const warmSession = new WarmSession(subjectsOf('onnx'));
   onTestFinished(() => warmSession.close());
   const opened = [];
   async function open(signal) {
-    const session = await onnx.open({ settings }, { locations, signal });
+    const session = await onnx.open({ settings }, { location, signal });
     const state = { signal, closed: false };
     opened.push(state);
     return { ...session, close: () => ((state.closed = true), session.close()) };
@@ -32,7 +32,7 @@ it('only a model that is alone in its run stays loaded', () => {
 });
 
 it("the smoke test's session measures, hears the run's stop, and is then closed", async () => {
-  const { opened, use } = standingBy();
+  const { opened, use } = warm();
   await use(() => undefined);
   expect(opened).toMatchObject([{ closed: false }]);
   const stop = new AbortController();
@@ -41,7 +41,7 @@ it("the smoke test's session measures, hears the run's stop, and is then closed"
 });
 
 it('a model that was replaced after the smoke test shows its new identity', async () => {
-  const { folder, opened, use } = standingBy();
+  const { folder, opened, use } = warm();
   const graphOf = ({ identity }) => identity.pinned.graph;
   const before = await use(graphOf);
   writeFileSync(join(folder, 'model.onnx'), modelFiles(bagGraph(votes({ b: 1 })))['model.onnx']);

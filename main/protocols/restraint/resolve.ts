@@ -1,14 +1,14 @@
-import type { Finding } from '../../../base/findings.ts';
-import { suggest } from '../../../base/suggest.ts';
-import type { OwnParts } from '../../chat/protocol.ts';
-import type { RigFiles } from '../../rig-files.ts';
-import { selftestsSchema, type RestraintSource } from '../schema.ts';
-import { OWN_SOURCE, type Metadata, type RestraintShapes, type Situation } from '../shapes.ts';
-import { readSuites } from '../suites/read.ts';
-import { below, requireUnique, type Complain } from './complaint.ts';
-import { renderSetup, TOOLS_MARK } from './render.ts';
-import { resolveSituation } from './situation.ts';
-import { checkTools, declaredArguments } from './tools.ts';
+import type { Finding } from '../../base/findings.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { OwnParts } from '../chat/protocol.ts';
+import type { RigFiles } from '../rig-files.ts';
+import { selftestsSchema, type RestraintSource } from './schema.ts';
+import { OWN_SOURCE, type Metadata, type RestraintShapes, type Situation } from './shapes.ts';
+import { readSuites } from './suites/read.ts';
+import { below, requireUnique, type Complain } from './resolving/complaint.ts';
+import { renderSetup, TOOLS_MARK } from './resolving/render.ts';
+import { resolveSituation } from './resolving/situation.ts';
+import { checkTools, declaredArguments } from './resolving/tools.ts';
 
 export async function resolve(
   source: RestraintSource,

@@ -3,8 +3,8 @@ import type { RunListing } from '../../main/api/handlers/runs.ts';
 import type { RunStatus } from '../../main/base/records.ts';
 import { shortId } from '../../main/base/short-id.ts';
 import type { Locale } from '../../main/document/locale.ts';
-import type { BadgeTone } from '../ui/badge.tsx';
-import { localTime } from '../ui/time.tsx';
+import type { BadgeTone } from './badge.tsx';
+import { localTime } from './time.tsx';
 
 export const STATUS_TONES: Readonly<Record<RunStatus, BadgeTone>> = {
   running: 'accent',

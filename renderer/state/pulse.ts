@@ -2,11 +2,11 @@ import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import type { Pulse } from '../../main/api/handlers/jobs.ts';
 import { useToast } from '../ui/toasts.tsx';
-import { call, refresh, useApi } from './api.ts';
-import { desktop } from './desktop.ts';
-import { useLocale } from './locale.ts';
-import { routes } from './routes.ts';
-import { statusWords } from './words.ts';
+import { call, refresh, useApi } from '../client/api.ts';
+import { desktop } from '../client/desktop.ts';
+import { useLocale } from '../client/locale.ts';
+import { routes } from '../client/routes.ts';
+import { statusWords } from '../ui/words.ts';
 
 const BEAT_MS = 700;
 

@@ -2,7 +2,7 @@ import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import type { AppInfo } from '../../main/api/handlers/app.ts';
 import { messageOf } from '../../main/base/errors.ts';
 import { useToast } from '../ui/toasts.tsx';
-import { call, useApi } from './api.ts';
+import { call, useApi } from '../client/api.ts';
 
 export function useAppInfo(): UseQueryResult<AppInfo> {
   return useApi('app', {}, { staleTime: Infinity, follows: 'nothing' });
