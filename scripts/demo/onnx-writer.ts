@@ -1,4 +1,5 @@
 /** Writes small ONNX graphs. The field numbers are those of onnx.proto. */
+import { bytesField, numberField } from '../../main/subjects/onnx/protobuf.ts';
 
 const DATA_TYPES = { float32: 1, int32: 6, int64: 7, bool: 9, float16: 10 } as const;
 const IR_VERSION = 8;
@@ -58,28 +59,28 @@ export function weightBytes({ values }: Weight): Buffer {
 
 export function writeOnnx({ inputs, outputs, weights, nodes }: GraphSketch): Buffer {
   const graph = [
-    ...nodes.map((item) => nested(1, nodeFields(item))),
-    text(2, 'graph'),
-    ...weights.map((weight) => nested(5, weightFields(weight))),
-    ...inputs.map((port) => nested(11, portFields(port))),
-    ...outputs.map((port) => nested(12, portFields(port))),
+    ...nodes.map((item) => bytesField(1, nodeFields(item))),
+    bytesField(2, 'graph'),
+    ...weights.map((weight) => bytesField(5, weightFields(weight))),
+    ...inputs.map((port) => bytesField(11, portFields(port))),
+    ...outputs.map((port) => bytesField(12, portFields(port))),
   ];
   return Buffer.concat([
-    integer(1, IR_VERSION),
-    text(2, 'rigbook'),
-    nested(7, graph),
-    nested(8, [integer(2, OPSET)]),
+    numberField(1, IR_VERSION),
+    bytesField(2, 'rigbook'),
+    bytesField(7, graph),
+    bytesField(8, [numberField(2, OPSET)]),
   ]);
 }
 
 function nodeFields({ op, inputs, output, attributes = {} }: GraphNode): Buffer[] {
-  const integerType = integer(20, 2);
+  const integerType = numberField(20, 2);
   return [
-    ...inputs.map((input) => text(1, input)),
-    text(2, output),
-    text(4, op),
+    ...inputs.map((input) => bytesField(1, input)),
+    bytesField(2, output),
+    bytesField(4, op),
     ...Object.entries(attributes).map(([name, value]) =>
-      nested(5, [text(1, name), integer(3, value), integerType]),
+      bytesField(5, [bytesField(1, name), numberField(3, value), integerType]),
     ),
   ];
 }
@@ -89,32 +90,22 @@ function weightFields(weight: Weight): Buffer[] {
   const type = values instanceof Float32Array ? DATA_TYPES.float32 : DATA_TYPES.int64;
   const content =
     location === undefined
-      ? [nested(9, [weightBytes(weight)])]
-      : [nested(13, [text(1, 'location'), text(2, location)]), integer(14, 1)];
-  return [...shape.map((size) => integer(1, size)), integer(2, type), text(8, name), ...content];
+      ? [bytesField(9, [weightBytes(weight)])]
+      : [bytesField(13, [bytesField(1, 'location'), bytesField(2, location)]), numberField(14, 1)];
+  return [
+    ...shape.map((size) => numberField(1, size)),
+    numberField(2, type),
+    bytesField(8, name),
+    ...content,
+  ];
 }
 
 function portFields({ name, type, shape }: Port): Buffer[] {
-  const sizes = shape.map((size) => nested(1, [typeof size === 'number' ? integer(1, size) : text(2, size)]));
-  return [text(1, name), nested(2, [nested(1, [integer(1, DATA_TYPES[type]), nested(2, sizes)])])];
-}
-
-function varint(value: number): Buffer {
-  const bytes: number[] = [];
-  let rest = BigInt.asUintN(64, BigInt(value));
-  for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
-  return Buffer.from([...bytes, Number(rest)]);
-}
-
-function integer(field: number, value: number): Buffer {
-  return Buffer.concat([varint(field * 8), varint(value)]);
-}
-
-function nested(field: number, parts: readonly Buffer[]): Buffer {
-  const content = Buffer.concat(parts);
-  return Buffer.concat([varint(field * 8 + 2), varint(content.length), content]);
-}
-
-function text(field: number, value: string): Buffer {
-  return nested(field, [Buffer.from(value)]);
+  const sizes = shape.map((size) =>
+    bytesField(1, [typeof size === 'number' ? numberField(1, size) : bytesField(2, size)]),
+  );
+  return [
+    bytesField(1, name),
+    bytesField(2, [bytesField(1, [numberField(1, DATA_TYPES[type]), bytesField(2, sizes)])]),
+  ];
 }

@@ -1,11 +1,14 @@
 /** One loaded graph. It lives in a worker thread, as ONNX Runtime blocks the thread that runs it. */
+import { realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { messageOf } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { at } from '../../base/lists.ts';
 import { bindGraph, type Binding, type GraphShape, type Role } from './binding.ts';
-import type { Sequence } from './raw.ts';
-import { elements, type Memory, type Provider } from './settings.ts';
+import { withMappedTables } from './mapped-tables.ts';
+import { elements, type Sequence } from './raw.ts';
+import type { Memory, Provider } from './settings.ts';
 
 export interface GraphOptions {
   path: string;
@@ -59,7 +62,12 @@ async function createSession({ path, provider, threads }: GraphOptions): Promise
     // With one provider named, ONNX Runtime fails rather than falls back. DirectML forbids memory patterns.
     const executionProviders = [provider === 'directml' ? 'dml' : provider];
     const enableMemPattern = provider !== 'directml';
-    return await InferenceSession.create(path, { ...common, executionProviders, enableMemPattern });
+    const options = { ...common, executionProviders, enableMemPattern };
+    const file = realpathSync(path);
+    const mapped = provider === 'cpu' ? withMappedTables(file) : null;
+    if (!mapped) return await InferenceSession.create(path, options);
+    const extra = { session: { model_external_initializers_file_folder_path: dirname(file) } };
+    return await InferenceSession.create(mapped, { ...options, extra });
   } catch (error) {
     const detail = messageOf(error);
     if (provider === 'cpu') {

@@ -104,3 +104,7 @@ export function describeLogits(bytes: Uint8Array): string {
     .map((logits) => `logits [${write(logits)}]`)
     .join('\n');
 }
+
+export function elements(shape: readonly number[]): number {
+  return shape.reduce((product, size) => product * size, 1);
+}

@@ -31,6 +31,14 @@ export async function openSession(
   };
   let pool: Pool | null = null;
 
+  async function requireUnchanged(): Promise<void> {
+    if (await model.unchanged()) return;
+    throw unfinished(
+      "The model's files changed while it was in use.",
+      'Restore them and resume, or start a new run once they are written.',
+    );
+  }
+
   /** Workers outlive a call, so those of the smoke test go on to measure. */
   async function load({ workers, threads }: OnnxTuning): Promise<Examined> {
     if (pool?.options.threads !== threads || pool.workers > workers) {
@@ -38,11 +46,7 @@ export async function openSession(
       pool = new Pool({ ...graph, threads });
     }
     const shape = await pool.grow(workers);
-    if (!(await model.unchanged()))
-      throw unfinished(
-        "The model's files changed while it was loaded.",
-        'Start again once they are written.',
-      );
+    await requireUnchanged();
     const length = Math.min(
       settings.max_tokens ?? shape.length ?? statedLength(model) ?? Infinity,
       shape.length ?? Infinity,
@@ -74,7 +78,11 @@ export async function openSession(
     },
     async *measure(workload) {
       const tuning = lockedTuning(workload.tuning) ?? starting;
-      yield* measureCells(await load(tuning), workload, tuning.batch, context.signal);
+      for await (const measured of measureCells(await load(tuning), workload, tuning.batch, context.signal)) {
+        // Mapped weights follow their file, so no score is passed on that other weights may have given.
+        await requireUnchanged();
+        yield measured;
+      }
     },
     unchanged: () => model.unchanged(),
     async explain(bytes) {

@@ -3,6 +3,7 @@ import { distinct } from '../../base/lists.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
 import { withForm } from '../../document/form.ts';
 import { MARGIN_FORM, ONNX_FORM, PART_FORM, SCORE_FORM, WINDOWS_FORM } from './form.ts';
+import { elements } from './raw.ts';
 
 export const PROVIDERS = ['cpu', 'cuda', 'coreml', 'directml'] as const;
 export type Provider = (typeof PROVIDERS)[number];
@@ -262,10 +263,6 @@ function hubModel(model: string): HubModel | null {
 /** Whether a path stays inside the folder that it starts from. */
 export function isInnerPath(path: string): boolean {
   return !/[\\:\0]/.test(path) && path.split('/').every((part) => part !== '' && part !== '..');
-}
-
-export function elements(shape: readonly number[]): number {
-  return shape.reduce((product, size) => product * size, 1);
 }
 
 /** The fields of a row that the subject reads. */

@@ -1,10 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { withMappedTables } from '../../../main/subjects/onnx/mapped-tables.ts';
 import { Pool } from '../../../main/subjects/onnx/pool.ts';
 import { bagGraph } from '../../../scripts/demo/bag-model.ts';
 import { cast, node, writeOnnx } from '../../../scripts/demo/onnx-writer.ts';
-import { openOnnx, TOKENIZER, votes, writeModel } from '../../support/onnx.ts';
+import { openOnnx, temporaryFolder, TOKENIZER, votes, writeModel } from '../../support/onnx.ts';
 
 const sigmoid = (value) => 1 / (1 + Math.exp(-value));
 const texts = (count) =>
@@ -89,6 +90,21 @@ describe('graphs', () => {
     const { tuning } = await subject.session.examine(rows);
     expect((await subject.measure(rows, { tuning })).map(({ logits }) => logits[1])).toEqual([
       0.25, 0.75, 3.5,
+    ]);
+  });
+
+  it('give the same logits when their large table is mapped, also through a link', async () => {
+    const table = new Float32Array(1_100_000);
+    table.set(votes({ attack: 2, a: 0.25 }));
+    const model = writeModel(bagGraph(table));
+    const blob = join(temporaryFolder(), 'blob');
+    renameSync(join(model, 'model.onnx'), blob);
+    symlinkSync(blob, join(model, 'model.onnx'));
+    expect(withMappedTables(blob).length).toBeLessThan(1000);
+    const measured = await (await openOnnx({ model })).measure([{ text: 'a attack a' }, { text: 'a' }]);
+    expect(measured.map(({ logits }) => logits)).toEqual([
+      [0, 2.5],
+      [0, 0.25],
     ]);
   });
 
