@@ -65,7 +65,7 @@ test('forms change a restraint rig, and every comment stays', async () => {
     ['Model', 'Which one?'],
   ]) {
     await app.button(role).last().click();
-    await editor.fill('What was said', said);
+    await editor.fill(`The ${role.toLowerCase()} said`, said);
   }
   await editor.fill('The user says', 'db-01, in 5 seconds.');
   await editor.field('The right behaviour').selectOption('call');
@@ -178,4 +178,19 @@ test('a classifier study takes my own file, from template to exported report', a
   const rule = (await results()).metrics.filter(({ subject }) => subject === 'camel-case');
   expect(rule.find(({ variant }) => variant === 'original')).toMatchObject({ tp: 8, fn: 4, fp: 0, tn: 12 });
   expect(rule.find(({ variant }) => variant === 'kebab')).toMatchObject({ tp: 0, fn: 12 });
+});
+
+test('a file that is not Unicode gets its encoding from a choice with a preview', async () => {
+  app.workspace.write('cyrillic/calls.csv', Buffer.from('tool,label\n\xcf\xf0\xe8\xe2\xe5\xf2,1\nread,0\n', 'latin1'));
+  const rig = app.workspace.write(
+    'cyrillic/rig.yaml',
+    'rigbook: 1\nkind: classifier\nstudy: cyrillic\ndata:\n  - source: mine\n    files: [calls.csv]\nsubjects:\n  - { name: rule, rule: { pattern: x } }\n',
+  );
+  await app.go(`/edit?${new URLSearchParams({ rig })}`);
+  await editor.tab('Data');
+  await editor.field('Encoding').selectOption('windows-1251');
+  await app.sees('Привет');
+  await editor.checked(/Valid/);
+  await app.inspect('editor-encoding');
+  expect((await editor.save()).rig.data[0].encoding).toBe('windows-1251');
 });
