@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { type MeasuredCell, type PlannedCell, unmeasured } from '../base/cells.ts';
 import { lazy } from '../base/lists.ts';
 import type { Attempt, RecordOf } from '../base/records.ts';
@@ -9,8 +8,8 @@ import { driverOf } from '../subjects/registry.ts';
 import { intactPayload, storedBytes, storedJson } from './stored-rig.ts';
 import { outputsFromGrades } from './withheld-replies.ts';
 
-/** Baselines give the same few responses again and again. */
-const REMEMBERED_OUTPUTS = 256;
+/** Baselines give the same few responses again and again, so each subject's first ones are kept. */
+const REMEMBERED_OUTPUTS = 32;
 
 /** A function that gives a cell what an attempt's raw bytes hold, ungraded. Smoke cells have no `run`. */
 export function attemptDecoder(
@@ -24,7 +23,7 @@ export function attemptDecoder(
   const isLaterGrader = run !== undefined && lockedGrader(records, run) !== grader;
   const fromGrade = run && outputsFromGrades(records, run, rig);
   const subjects = new Map(rig.roster.map((subject) => [subject.name, subject]));
-  const outputs = new LRUCache<string, { output: unknown }>({ max: REMEMBERED_OUTPUTS });
+  const outputs = new Map(rig.roster.map(({ name }) => [name, new Map<string, unknown>()]));
   return (planned, { status, request, response, facts }) => {
     const cell = Object.assign(unmeasured(planned), { status, request, facts });
     const subject = subjects.get(cell.subject);
@@ -41,10 +40,9 @@ export function attemptDecoder(
         intactPayload(records, study, request),
       );
     if (cell.status === 'error') return cell;
-    const key = response + subject.name;
-    let known = outputs.get(key);
-    if (!known) outputs.set(key, (known = { output: driver.decode(bytes(), subject.settings, grader) }));
-    cell.output = known.output;
+    const known = outputs.get(subject.name);
+    cell.output = known?.get(response) ?? driver.decode(bytes(), subject.settings, grader);
+    if (known && known.size < REMEMBERED_OUTPUTS) known.set(response, cell.output);
     return cell;
   };
 }

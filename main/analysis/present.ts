@@ -16,7 +16,8 @@ export function presentColumns(
 ): Presentation {
   const presented = protocol.present(columns, prose, locale);
   const gap = coverage(columns, locale);
-  return gap.length === 0 ? presented : { ...presented, headline: [...gap, ...[presented.headline].flat()] };
+  if (gap.length > 0) presented.headline = [...gap, ...[presented.headline].flat()];
+  return presented;
 }
 
 function coverage(columns: readonly ResultColumn[], locale: Locale): Inline[] {

@@ -1,5 +1,4 @@
 import { crc32 } from 'node:zlib';
-import { LRUCache } from 'lru-cache';
 import type { CellKey, CellStatus } from '../base/cells.ts';
 import {
   type ChainedEntry,
@@ -24,7 +23,7 @@ import { addToTimeline, type Timeline } from './timeline.ts';
 
 const STATUSES = ['missing', 'done', 'truncated', 'error'] as const;
 /** Cells are mostly read in order, so their entries are fetched by the page. */
-const PAGE_ENTRIES = 128;
+const PAGE_ENTRIES = 32;
 
 /** The first entry that does not belong where it stands. */
 export class BrokenChain extends RigbookError {
@@ -57,7 +56,8 @@ export class Replay {
   readonly #sums: Uint32Array;
   /** The attempts before the last, for the few cells that have any. */
   readonly #earlier = new Map<number, [seq: number, sum: number][]>();
-  readonly #pages = new LRUCache<number, ChainedEntry[]>({ max: 8 });
+  /** The page that was read last, and the one before it, which may hold a cell's baseline. */
+  #pages: ChainedEntry[][] = [];
   #answered = 0;
   #inSegment = false;
 
@@ -125,10 +125,10 @@ export class Replay {
 
   #attemptAt(seq: number, sum: number): Attempt {
     const first = seq - ((seq - 1) % PAGE_ENTRIES);
-    let page = this.#pages.get(first);
+    let page = this.#pages.find((entries) => entries[0]?.seq === first);
     if (!page?.[seq - first]) {
       page = [...this.#records.entries(this.#run.id, first - 1, first - 1 + PAGE_ENTRIES)];
-      this.#pages.set(first, page);
+      this.#pages = [page, ...this.#pages.slice(0, 1)];
     }
     const body = page[seq - first]?.body ?? '';
     if (crc32(body) !== sum) throw new BrokenChain(this.#run, seq, null, 'It changed after it was checked.');

@@ -20,5 +20,12 @@ export function* inWholeLines(pieces: Iterable<Uint8Array>): Generator<Buffer, u
 }
 
 export function* linesIn(pieces: Iterable<Uint8Array>): Generator<string, undefined> {
-  for (const lines of inWholeLines(pieces)) yield* lines.toString().replace(/\n$/, '').split('\n');
+  for (const lines of inWholeLines(pieces)) {
+    for (let start = 0; start < lines.length;) {
+      const feed = lines.indexOf(10, start);
+      const end = feed < 0 ? lines.length : feed;
+      yield lines.toString('utf8', start, end);
+      start = end + 1;
+    }
+  }
 }

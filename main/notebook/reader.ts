@@ -10,7 +10,7 @@ export const STUDY = '(SELECT id FROM studies WHERE name = ?)';
 export const RUN = '(SELECT number FROM records WHERE id = ?)';
 const ENTRY = `SELECT seq, lower(hex(link)) AS link, body FROM entries WHERE run = ${RUN}`;
 const PAYLOAD = `SELECT bytes, size FROM payloads WHERE study = ${STUDY}`;
-const PAGE = 500;
+const PAGE = 64;
 
 export type ReaderOptions = Partial<Pick<Records, 'isLive' | 'onProgress'>>;
 

@@ -57,10 +57,9 @@ export function estimateOf(draws: Draws): number | null {
 
 /** The 95% percentile interval; null where too few resamples define the figure. */
 export function intervalOf(draws: Draws): Interval | null {
-  const defined = draws
-    .subarray(1)
-    .filter((value) => !Number.isNaN(value))
-    .sort();
+  // A typed array sorts NaN last.
+  const sorted = draws.subarray(1).toSorted();
+  const defined = sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1);
   if (defined.length === 0 || defined.length < (1 - MOST_UNDEFINED) * (draws.length - 1)) return null;
   return [quantile(defined, 0.025), quantile(defined, 0.975)];
 }

@@ -37,9 +37,13 @@ export function thinCurve(points: readonly RocPoint[], tolerance: number): RocPo
   return points.filter((_, index) => kept.has(index));
 }
 
-function distanceToLine([x, y]: RocPoint, [x1, y1]: RocPoint, [x2, y2]: RocPoint): number {
-  const [width, height] = [x2 - x1, y2 - y1];
-  return Math.abs(width * (y1 - y) - height * (x1 - x)) / Math.sqrt(width * width + height * height);
+function distanceToLine(point: RocPoint, from: RocPoint, to: RocPoint): number {
+  const width = to[0] - from[0];
+  const height = to[1] - from[1];
+  return (
+    Math.abs(width * (from[1] - point[1]) - height * (from[0] - point[0])) /
+    Math.sqrt(width * width + height * height)
+  );
 }
 
 export function binEdges(low: number, high: number, bins: number): number[] {

@@ -35,17 +35,8 @@ export function evaluate(
   resampling: Resampling,
 ): Evaluation {
   const ranking = rank(rows);
-  const isFlagged = ({
-    score,
-    threshold = point.threshold,
-  }: {
-    score: number;
-    threshold?: number;
-  }): boolean => score >= threshold;
-  const side = (wanted: boolean): typeof ranking =>
-    rows.some(({ threshold }) => threshold !== undefined && threshold !== point.threshold)
-      ? rank(rows.filter((row) => isFlagged(row) === wanted))
-      : ranking.filter((tie) => isFlagged(tie) === wanted);
+  const side = (isFlagged: boolean): ScoredRow[] =>
+    rows.filter(({ score, threshold = point.threshold }) => score >= threshold === isFlagged);
   const [flagged, passed] = [labelTotals(side(true), resampling), labelTotals(side(false), resampling)];
   const confusions = Array.from(flagged.positives, (tp, draw) => ({
     tp,

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { GradedCells } from '../../analysis/graded-cells.ts';
 import { viewRun } from '../../analysis/run-view.ts';
+import { digestOf } from '../../base/hash.ts';
 import { cellName, recordName } from '../../base/record-names.ts';
 import { comparerFor, type ReplayedRun } from '../verify/analyses.ts';
 import { Discrepancies } from '../verify/discrepancies.ts';
 import type { StudyRules } from '../verify/study.ts';
 import { runFiles } from './layout.ts';
-import { cellLine, readableCell, readableResults, readableRig } from './lines.ts';
-import { Archive } from './zip-reader.ts';
+import { cellLine, pretty, readableCell, readableResults, readableRig } from './lines.ts';
+import type { Archive } from './zip-reader.ts';
 
 /** The files for readers must say what the raw outputs say. */
 export function copiesChecker(
@@ -54,6 +55,7 @@ export function copiesChecker(
         [paths.results, readableResults(view)],
         [paths.rig, readableRig(view)],
       ] as const) {
+        if ((await archive.checksum(path))?.sha256 === digestOf(pretty(derived).join(''))) continue;
         const stored = await archive.json(path);
         discrepancies.check(path, () => compare(() => path, stored, derived));
       }

@@ -35,6 +35,7 @@ import {
   chainLine,
   payloadLine,
   payloadLineInPieces,
+  pretty,
   readableResults,
   readableRig,
 } from './lines.ts';
@@ -207,8 +208,4 @@ async function requireWithinLimits(file: string): Promise<void> {
       ? badInput(error.message, 'Export fewer studies, or add --withhold-rows.')
       : error;
   }
-}
-
-function pretty(value: object): string[] {
-  return [JSON.stringify(value, null, 2), '\n'];
 }

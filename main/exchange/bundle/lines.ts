@@ -80,3 +80,7 @@ export function readableRig({ rigRef, rig }: RunView): object {
   const { metadata, ...hashed } = rig;
   return { hash: rigRef.hash, ...hashed, aside: metadata };
 }
+
+export function pretty(value: object): string[] {
+  return [JSON.stringify(value, null, 2), '\n'];
+}

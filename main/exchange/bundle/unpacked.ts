@@ -6,7 +6,7 @@ import type { RecordOf, RecordType, StudyRecord } from '../../base/records.ts';
 import { type Records, recordsIn } from '../../base/store.ts';
 import { Spool } from './spool.ts';
 
-const PAGE_ENTRIES = 500;
+const PAGE_ENTRIES = 64;
 const PIECE_BYTES = 256 * 1024;
 
 /** A bundle's content as a store, to which the checks of a notebook then apply. Only its records are in memory. */

@@ -3,6 +3,7 @@ import { gradedCells } from '../../analysis/graded-cells.ts';
 import { Replay } from '../../analysis/replay.ts';
 import { storedGrades, storedRig } from '../../analysis/stored-rig.ts';
 import type { MeasuredCell } from '../../base/cells.ts';
+import { digestOfJson } from '../../base/hash.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { cellName, recordName } from '../../base/record-names.ts';
 import type { RecordOf } from '../../base/records.ts';
@@ -65,10 +66,16 @@ export function checkAnalysis(
     },
   );
   if (!grades.next().done) discrepancies.fail(where, 'It has more grades than the run has cells.');
-  const stored = storedFigures(records, analysis);
-  compare(() => `${where}, counts of cells`, stored.counts, recomputed.counts);
-  compare(() => `${where}, figures`, stored.summary, recomputed.summary);
-  compare(() => `${where}, figures before overrules`, stored.graderSummary, recomputed.graderSummary);
+  compare(() => `${where}, counts of cells`, analysis.cells, recomputed.counts);
+  for (const [key, what] of [
+    ['summary', 'figures'],
+    ['graderSummary', 'figures before overrules'],
+  ] as const) {
+    const figures = recomputed[key];
+    // Only figures that differ somewhere are compared field by field.
+    if ((figures && digestOfJson(figures)) !== analysis[key])
+      compare(() => `${where}, ${what}`, storedFigures(records, analysis)[key], figures);
+  }
   if (replay.head.link !== link)
     discrepancies.fail(
       where,

@@ -1,4 +1,4 @@
-import { at, distinct } from '../../../base/lists.ts';
+import { at, distinct, lazy } from '../../../base/lists.ts';
 import type { Prose } from '../../../base/rig.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
@@ -28,26 +28,30 @@ export function present(
   const disclosures = (prose.disclosures as Disclosures | null) ?? NO_DISCLOSURES;
   const byMachine = (id: string, blocksOf: (view: View) => Block[], lead = ''): Block[] =>
     several ? views.flatMap((view) => section(view, id, lead + view.label, blocksOf(view))) : blocksOf(first);
+  const details = lazy((): Block[] => [
+    ...byMachine(
+      'details',
+      (view) => [
+        ...variantsSection(view),
+        ...shortcutsSection(view),
+        ...visibilitySection(view),
+        ...poolsSection(view),
+        ...comparisonsSection(view),
+        ...publishedSection(view, disclosures.published),
+      ],
+      'Details: ',
+    ),
+    ...views.flatMap((view) => appendicesOf(view, several)),
+  ]);
   return {
     headline: several ? headlines(views) : headlineOf(first),
     question: questionOf(first),
     rules: [...rulesOf(views), ...disclosuresSection(first, disclosures)],
     overview: [...(several ? machinesTable(first, views) : []), ...byMachine('overview', overviewOf)],
-    details: [
-      ...byMachine(
-        'details',
-        (view) => [
-          ...variantsSection(view),
-          ...shortcutsSection(view),
-          ...visibilitySection(view),
-          ...poolsSection(view),
-          ...comparisonsSection(view),
-          ...publishedSection(view, disclosures.published),
-        ],
-        'Details: ',
-      ),
-      ...views.flatMap((view) => appendicesOf(view, several)),
-    ],
+    // Made when asked for: they are most of the work, and `verify` needs only the headline.
+    get details() {
+      return details();
+    },
     examples: byMachine('examples', flipExamples),
     limitations: distinct(views.flatMap((view) => limitationsOf(view, disclosures))),
   };
