@@ -39,7 +39,10 @@ const PACKED_PIECE_BYTES = 2048;
 /** A damaged stream ends early: it then fails its digest. */
 export function* uncompressedPieces(stored: StoredPayload): Generator<Uint8Array> {
   const { bytes, size } = stored;
-  if (size === null || size <= PIECE_BYTES) return yield uncompressed(stored);
+  if (size === null || size <= PIECE_BYTES) {
+    yield uncompressed(stored);
+    return;
+  }
   const pieces: Uint8Array[] = [];
   const stream = new Unzlib((piece) => pieces.push(piece));
   for (let start = 0; start < bytes.length; start += PACKED_PIECE_BYTES) {

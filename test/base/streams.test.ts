@@ -5,8 +5,8 @@ import { walkJson } from '../../main/base/json-walk.ts';
 import { digestOfPieces, linesIn } from '../../main/base/pieces.ts';
 import { sha256 } from '../support/bundles.ts';
 
-test('a set of digests numbers them as a Map does', () => {
-  fc.assert(
+test('a set of digests numbers them as a Map does', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(400), { maxLength: 600, size: 'max' }), (values) => {
       const [set, map] = [new DigestSet(), new Map()];
       for (const digest of values.map((value) => sha256(String(value)))) {
@@ -19,9 +19,9 @@ test('a set of digests numbers them as a Map does', () => {
   );
 });
 
-test('lines and digests do not depend on where the bytes are cut', () => {
+test('lines and digests do not depend on where the bytes are cut', async () => {
   const lines = fc.array(fc.string({ unit: fc.constantFrom('a', 'ß', '😀', '\r') }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(lines, fc.integer({ min: 1, max: 9 }), (wanted, size) => {
       const bytes = Buffer.from(`${wanted.join('\n')}\n`);
       const pieces = [];
@@ -32,7 +32,7 @@ test('lines and digests do not depend on where the bytes are cut', () => {
   );
 });
 
-test('the walk accepts a text just when JSON.parse does', () => {
+test('the walk accepts a text just when JSON.parse does', async () => {
   const noise = fc.constantFrom(
     '',
     '',
@@ -51,7 +51,7 @@ test('the walk accepts a text just when JSON.parse does', () => {
     '\u00a0',
     '\u2028',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.json(), fc.nat(), fc.nat(1), noise, (json, place, dropped, added) => {
       const at = place % json.length;
       const text = `[${json.slice(0, at)}${added}${json.slice(at + dropped)}]`;

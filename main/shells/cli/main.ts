@@ -11,9 +11,9 @@ if (process.env.RIGBOOK_LAUNCHED) {
 }
 
 // A reader such as `head` may leave early; a run goes on without its audience.
-let unwritten: NodeJS.ErrnoException | undefined;
+const output: { fault?: NodeJS.ErrnoException } = {};
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') unwritten ??= error;
+  if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') output.fault ??= error;
 });
 process.stderr.on('error', () => {});
 
@@ -26,9 +26,9 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> =>
   new Promise((done) => stream.write('', done));
 await flushed(process.stdout);
 await setImmediate();
-if (unwritten) {
+if (output.fault) {
   const { reportUnwritten } = await import('./failure.ts');
-  reportUnwritten(unwritten);
+  reportUnwritten(output.fault);
 }
 await flushed(process.stderr);
-process.exit(unwritten ? status || 1 : status);
+process.exit(output.fault ? status || 1 : status);

@@ -28,6 +28,6 @@ export function registerJob({ program, terminal }: Cli): void {
             return { error: { failure, problems, data } };
           },
         );
-      await emit({ phase: 'ended', ...ending });
+      await Promise.resolve(emit({ phase: 'ended', ...ending }));
     });
 }
