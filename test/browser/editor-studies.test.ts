@@ -181,7 +181,10 @@ test('a classifier study takes my own file, from template to exported report', a
 });
 
 test('a file that is not Unicode gets its encoding from a choice with a preview', async () => {
-  app.workspace.write('cyrillic/calls.csv', Buffer.from('tool,label\n\xcf\xf0\xe8\xe2\xe5\xf2,1\nread,0\n', 'latin1'));
+  app.workspace.write(
+    'cyrillic/calls.csv',
+    Buffer.from('tool,label\n\xcf\xf0\xe8\xe2\xe5\xf2,1\nread,0\n', 'latin1'),
+  );
   const rig = app.workspace.write(
     'cyrillic/rig.yaml',
     'rigbook: 1\nkind: classifier\nstudy: cyrillic\ndata:\n  - source: mine\n    files: [calls.csv]\nsubjects:\n  - { name: rule, rule: { pattern: x } }\n',

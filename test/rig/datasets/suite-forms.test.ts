@@ -34,5 +34,7 @@ test('a broken line and a no-break space are named', async () => {
   await expect(check(SUITE.replace('\n', '\n{"id": "cut\n'))).rejects.toThrow(
     'simple.jsonl:2: This is not valid JSON',
   );
-  await expect(check(SUITE, RIG.replace('rigbook: 1', 'rigbook:\u00a01'))).rejects.toThrow(/rig\.yaml:2.*no-break/);
+  await expect(check(SUITE, RIG.replace('rigbook: 1', 'rigbook:\u00a01'))).rejects.toThrow(
+    /rig\.yaml:2.*no-break/,
+  );
 });

@@ -97,15 +97,22 @@ function controlOf({
   return types.includes('number') || types.includes('integer') ? 'number' : 'data';
 }
 
+/** The schema's help is written for a bare key, and can say hardly more than the label. */
+function restates(help: string, label: string): boolean {
+  const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
+  return wordsOf(help).difference(wordsOf(label)).size <= 1;
+}
+
 function Field(field: Drawn): ReactNode {
   const locale = useLocale();
   const { rig, keys, edit } = useForm();
   const { at, schema, form } = field;
   const help = locale.lang === 'de' ? form.germanHelp : schema.description;
+  const label = locale.say(...form.label);
   const bound: Bound = {
     at,
-    label: locale.say(...form.label),
-    hint: help && <Message text={help} />,
+    label,
+    hint: help && !restates(help, label) && <Message text={help} />,
     ...(form.placeholder && { placeholder: locale.say(...form.placeholder) }),
   };
   const plain = (): ReactNode => {
