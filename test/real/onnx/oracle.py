@@ -54,13 +54,13 @@ def merlin_packing(name, rows, path):
     marked.add_special_tokens([marker for _, marker, _ in merlin.PARTS])
     marked.save(path, pretty=False)
     tokenizer = load(path)
-    start, *between, separator = tokenizer.encode("", "").ids
+    start, *between, separator = tokenizer.encode_batch([("", "")])[0].ids
     return [merlin.pack(tokenizer, row, start, between, separator) for row in rows]
 
 
 def pairs(name, texts):
     path = tokenizer_file(name)
-    return {"path": path, "ids": [load(path).encode(first, second).ids for first, second in texts]}
+    return {"path": path, "ids": [pair.ids for pair in load(path).encode_batch([tuple(two) for two in texts])]}
 
 
 def logits(folder, texts, length, overlap):
