@@ -17,6 +17,8 @@ const model = await AutoModelForSequenceClassification.from_pretrained(folder, {
   dtype: 'fp32',
 });
 const [start, separator] = tokenizer.encode('');
+const pair = tokenizer.encode('a', { text_pair: 'a' });
+const between = pair.slice(1, -1).filter((id) => id === separator);
 
 function cut(ids, { budget, keep }) {
   if (ids.length <= budget || keep === 'head') return ids.slice(0, budget);
@@ -28,7 +30,7 @@ const inputs = texts.map((fields) => [
   start,
   ...fields.flatMap((text, index) => [
     ...cut(tokenizer.encode(text, { add_special_tokens: false }), parts[index]),
-    separator,
+    ...(index === fields.length - 1 ? [separator] : between),
   ]),
 ]);
 const logits = [];

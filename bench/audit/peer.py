@@ -14,7 +14,7 @@ data = json.loads(file.read_text(encoding="utf-8"))
 tokenizer = Tokenizer.from_file(str(model / "tokenizer.json")).compile()
 session = onnxruntime.InferenceSession(str(model / "model.onnx"))
 names = [tensor.name for tensor in session.get_inputs()]
-start, separator = tokenizer.encode("", padding=None).ids
+start, *between, separator = tokenizer.encode(("", ""), padding=None).ids
 
 
 def cut(ids, budget, keep):
@@ -28,7 +28,7 @@ inputs = [[start] for _ in data["texts"]]
 for part, column in zip(data["parts"], zip(*data["texts"])):
     encodings = tokenizer.encode_batch(list(column), add_special_tokens=False, padding=None, truncation=None)
     for ids, encoding in zip(inputs, encodings):
-        ids += cut(encoding.ids, part["budget"], part["keep"]) + [separator]
+        ids += cut(encoding.ids, part["budget"], part["keep"]) + ([separator] if part is data["parts"][-1] else between)
 
 queue = list(range(len(inputs)))
 if order == "length":
