@@ -4,7 +4,7 @@
  */
 import { readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { bytesField, type Field, fieldsOf, numberField, readProtobuf, textOf } from './protobuf.ts';
+import { bytesField, type Field, lookupsBy, numberField, readProtobuf } from './protobuf.ts';
 
 const LEAST_TABLE_BYTES = 4_000_000;
 
@@ -17,10 +17,7 @@ const EXTERNAL = 1;
 /** The same graph, with its large lookup tables declared as external data where they lie in its file. Null if it has none. */
 export function withMappedTables(path: string): Uint8Array | null {
   return readProtobuf(path, (byteAt, whole, file) => {
-    const within = (message: Field, number: number): Field[] =>
-      [...fieldsOf(byteAt, message)].filter((field) => field.number === number);
-    const texts = (message: Field, number: number): string[] =>
-      within(message, number).map((field) => textOf(byteAt, field));
+    const { within, texts } = lookupsBy(byteAt);
     const [graph] = within(whole, GRAPH);
     if (!graph) return null;
     const tensors = within(graph, INITIALIZER);

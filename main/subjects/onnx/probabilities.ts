@@ -1,7 +1,7 @@
 /** Tells a graph that outputs probabilities, which a second softmax or sigmoid would squeeze toward 0.5. */
 import type { Finding } from '../../base/findings.ts';
 import { sum } from '../../base/lists.ts';
-import { type Field, fieldsOf, readProtobuf, textOf } from './protobuf.ts';
+import { lookupsBy, readProtobuf } from './protobuf.ts';
 import type { OnnxSettings } from './settings.ts';
 
 /** From onnx.proto. */
@@ -43,10 +43,7 @@ export function checkProbabilities(
 /** The operator that last changes the values of an output. */
 function lastOperator(graphPath: string, output: string | null): string {
   return readProtobuf(graphPath, (byteAt, whole) => {
-    const within = (message: Field, number: number): Field[] =>
-      [...fieldsOf(byteAt, message)].filter((field) => field.number === number);
-    const texts = (message: Field, number: number): string[] =>
-      within(message, number).map((field) => textOf(byteAt, field));
+    const { within, texts } = lookupsBy(byteAt);
     const graphs = within(whole, FIELDS.graph);
     const outputs = graphs
       .flatMap((graph) => within(graph, FIELDS.output))

@@ -53,6 +53,19 @@ export function textOf(byteAt: ByteAt, { start, end }: Field): string {
   return Buffer.from(Array.from({ length }, (_, index) => byteAt(start + index))).toString();
 }
 
+/** Finds a message's fields of one number, as they are or as texts. */
+export function lookupsBy(byteAt: ByteAt): {
+  within: (message: Field, number: number) => Field[];
+  texts: (message: Field, number: number) => string[];
+} {
+  const within = (message: Field, number: number): Field[] =>
+    [...fieldsOf(byteAt, message)].filter((field) => field.number === number);
+  return {
+    within,
+    texts: (message, number) => within(message, number).map((field) => textOf(byteAt, field)),
+  };
+}
+
 function windowedReader(file: number): ByteAt {
   const window = Buffer.alloc(WINDOW_BYTES);
   let start = -Infinity;
