@@ -1,5 +1,5 @@
 import { FINDING_TITLES } from '../base/finding-codes.ts';
-import type { RigChange } from '../base/records.ts';
+import type { RigChange, RunStatus } from '../base/records.ts';
 import type { ReadProgress } from '../base/store.ts';
 import { type Locale, wordFor, type Wording } from './locale.ts';
 
@@ -8,6 +8,14 @@ export const RIG_PARTS: Readonly<Record<RigChange['part'], Wording>> = {
   stimulus: ['What is asked', 'Aufgabenstellung'],
   analysis: ['How it is scored', 'Bewertung'],
   roster: ['Models', 'Modelle'],
+};
+
+export const RUN_STATUSES: Readonly<Record<RunStatus, Wording>> = {
+  running: ['running', 'läuft'],
+  complete: ['complete', 'vollständig'],
+  incomplete: ['incomplete', 'unvollständig'],
+  interrupted: ['interrupted', 'unterbrochen'],
+  withdrawn: ['withdrawn', 'zurückgezogen'],
 };
 
 /** The keys of a subject's `pinned`, `unpinned`, `details` and `tuning`, the weightiest first. */

@@ -61,8 +61,8 @@ export const handlers = {
 
   /** A bundle, promptfoo's JSON output, or lm-evaluation-harness's logs; `study` and `subject` name the last two. */
   import: task(
-    { file: pathInput, study: nameSchema.optional(), subject: nameSchema.optional() },
-    async (context, { study, subject, ...input }): Promise<Imported> => {
+    { file: pathInput, study: nameSchema.optional(), subject: nameSchema.optional(), lang: langInput },
+    async (context, { study, subject, lang, ...input }): Promise<Imported> => {
       const file = existingFile(input.file);
       if (!/\.(eln|zip)$/i.test(file) && !startsWith(file, 'PK')) {
         const { storeRecording, readRecording } = await import('../../exchange/foreign/import.ts');
@@ -74,19 +74,25 @@ export const handlers = {
         throw badInput('The names in a bundle are hashed, so they stay.', 'Leave out --study and --subject.');
       const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
       const { mergeBundle } = await import('../../exchange/bundle/import.ts');
-      return withVerifiedBundle(file, null, context.onReading, (bundle, verification) => ({
+      return withVerifiedBundle(
         file,
-        runs: verification.exported ?? [],
-        ...mergeBundle(context.notebook(), bundle),
-        verification,
-      }));
+        null,
+        context.onReading,
+        (bundle, verification) => ({
+          file,
+          runs: verification.exported ?? [],
+          ...mergeBundle(context.notebook(), bundle),
+          verification,
+        }),
+        lang,
+      );
     },
   ),
 
   /** A bundle, or without `file` the notebook. A failure is thrown, with the verification as the error's data. */
   verify: task(
-    { file: pathInput.optional(), receipt: z.string().optional() },
-    async (context, { file, receipt }): Promise<Verification> => {
+    { file: pathInput.optional(), receipt: z.string().optional(), lang: langInput },
+    async (context, { file, receipt, lang }): Promise<Verification> => {
       const promised =
         receipt === undefined
           ? null
@@ -99,6 +105,7 @@ export const handlers = {
           promised,
           context.onReading,
           (_bundle, verification) => verification,
+          lang,
         );
       }
       const { notebookFile, home } = context;
@@ -106,7 +113,7 @@ export const handlers = {
       const isUnused = notebookFile === join(home, 'notebook.sqlite') && !existsSync(notebookFile);
       if (!isUnused) existingFile(notebookFile);
       const { verifyNotebook } = await import('../../exchange/verify/notebook.ts');
-      return verifyNotebook(notebookFile, () => (isUnused ? null : context.notebook()), promised);
+      return verifyNotebook(notebookFile, () => (isUnused ? null : context.notebook()), promised, lang);
     },
   ),
 

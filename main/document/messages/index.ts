@@ -1,3 +1,4 @@
+import { describePlace, type Place } from '../../base/errors.ts';
 import type { Locale } from '../locale.ts';
 import app from './app.json' with { type: 'json' };
 import data from './data.json' with { type: 'json' };
@@ -40,6 +41,10 @@ export function translated(text: string, locale: Locale): string {
   return sentencesAndGaps(text)
     .map((piece, i) => (i % 2 === 0 ? inGerman(piece, DEEPEST) : piece))
     .join('');
+}
+
+export function translatedPlace(place: Place, locale: Locale): string {
+  return describePlace({ ...place, within: place.within && translated(place.within, locale) });
 }
 
 function inGerman(text: string, depth: number): string {

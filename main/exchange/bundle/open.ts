@@ -4,6 +4,7 @@ import { distinct } from '../../base/lists.ts';
 import { formFault } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Records } from '../../base/store.ts';
+import type { Language } from '../../document/locale.ts';
 import { checkReceipt, type Promised } from '../receipt.ts';
 import { Discrepancies } from '../verify/discrepancies.ts';
 import { conclude, type Verification } from '../verify/outcome.ts';
@@ -29,6 +30,7 @@ export async function withVerifiedBundle<T>(
   promised: Promised | null,
   onProgress: Records['onProgress'],
   use: (bundle: UnpackedBundle, verification: Verification) => T,
+  lang: Language = 'en',
 ): Promise<T> {
   const discrepancies = new Discrepancies();
   const bundle = new UnpackedBundle(onProgress);
@@ -41,7 +43,7 @@ export async function withVerifiedBundle<T>(
       archive.onUnpacked = (done, total) => onProgress({ step: 'unpacking', done, total });
       const manifest = await readManifest(archive, file);
       exported = manifest.runs;
-      await verifyContent({ archive, bundle, discrepancies }, manifest, runs);
+      await verifyContent({ archive, bundle, discrepancies }, manifest, runs, lang);
     } catch (error) {
       if (error instanceof ForeignZip) {
         const remedy =
@@ -76,7 +78,12 @@ async function readManifest(archive: Archive, file: string): Promise<Manifest> {
   return manifest;
 }
 
-async function verifyContent(unpacking: Unpacking, manifest: Manifest, runs: VerifiedRun[]): Promise<void> {
+async function verifyContent(
+  unpacking: Unpacking,
+  manifest: Manifest,
+  runs: VerifiedRun[],
+  lang: Language,
+): Promise<void> {
   const { archive, bundle, discrepancies } = unpacking;
   const expected = [README, MANIFEST];
   for (const listed of manifest.studies) {
@@ -87,7 +94,7 @@ async function verifyContent(unpacking: Unpacking, manifest: Manifest, runs: Ver
     const verified = await verifyStudy(
       bundle,
       study,
-      { mayWithhold: rowsWithheld, forbidsPrivate: true, copiesOf },
+      { mayWithhold: rowsWithheld, forbidsPrivate: true, copiesOf, lang },
       discrepancies,
     );
     runs.push(...verified.runs);

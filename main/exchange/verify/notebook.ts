@@ -1,4 +1,5 @@
 import { RigbookError } from '../../base/errors.ts';
+import type { Language } from '../../document/locale.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
 import { checkReceipt, type Promised } from '../receipt.ts';
 import { Discrepancies } from './discrepancies.ts';
@@ -10,6 +11,7 @@ export async function verifyNotebook(
   file: string,
   open: () => Notebook | null,
   promised: Promised | null,
+  lang: Language,
 ): Promise<Verification> {
   const discrepancies = new Discrepancies();
   const runs: VerifiedRun[] = [];
@@ -33,7 +35,8 @@ export async function verifyNotebook(
     });
     if (isReadable)
       runs.push(
-        ...(await verifyStudy(notebook, study, { mayWithhold, forbidsPrivate: false }, discrepancies)).runs,
+        ...(await verifyStudy(notebook, study, { mayWithhold, forbidsPrivate: false, lang }, discrepancies))
+          .runs,
       );
   }
   const receipt = promised && checkReceipt(notebook, runs, promised, discrepancies);

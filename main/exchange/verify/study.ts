@@ -9,7 +9,7 @@ import type { CellCounts, MeasuredCell } from '../../base/cells.ts';
 import { recordName } from '../../base/record-names.ts';
 import type { RunStatus } from '../../base/records.ts';
 import type { Records } from '../../base/store.ts';
-import { createLocale } from '../../document/locale.ts';
+import { createLocale, type Language } from '../../document/locale.ts';
 import { plainText } from '../../document/plain.ts';
 import { checkAmendment } from './amendments.ts';
 import { checkAnalysis, type ReplayedRun } from './analyses.ts';
@@ -34,6 +34,8 @@ export interface VerifiedRun extends Pick<Results, 'corrected' | 'measureAgain'>
 }
 
 export interface StudyRules extends PayloadRules {
+  /** Of the headlines. */
+  lang: Language;
   /** For a bundle's readable copies of a run. */
   copiesOf?: (run: ReplayedRun) => {
     /** It sees each cell of the newest analysis. */
@@ -99,14 +101,18 @@ export async function verifyStudy(
     const isSound = discrepancies.check(recordName(run), () => records.reading(check));
     if (
       isSound &&
-      discrepancies.check(recordName(run), () => runs.push(describeRun(replayed, discrepancies)))
+      discrepancies.check(recordName(run), () => runs.push(describeRun(replayed, rules.lang, discrepancies)))
     )
       await copies?.check();
   }
   return { runs, payloads: counted.present };
 }
 
-function describeRun({ records, run, replay }: ReplayedRun, discrepancies: Discrepancies): VerifiedRun {
+function describeRun(
+  { records, run, replay }: ReplayedRun,
+  lang: Language,
+  discrepancies: Discrepancies,
+): VerifiedRun {
   const view = viewRun(records, run, { replayed: () => replay });
   if (!view.stored)
     discrepancies.unchecked.add(
@@ -117,7 +123,7 @@ function describeRun({ records, run, replay }: ReplayedRun, discrepancies: Discr
       `The grades of ${recordName(run)}: ${run.recordedBy} gave them. It was recorded elsewhere, not locked; only its totals were recomputed.`,
     );
   }
-  const { headline } = presentColumns(view, resultColumns([view]), createLocale('en'));
+  const { headline } = presentColumns(view, resultColumns([view]), createLocale(lang));
   return {
     run: run.id,
     study: run.study,

@@ -1,7 +1,8 @@
 import { styleText } from 'node:util';
-import { describePlace } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { translated, translatedPlace } from '../../document/messages/index.ts';
 import { cellParts, inlinesOf, plainText, printable, shorten } from '../../document/plain.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
@@ -27,14 +28,27 @@ export function drawBlocks(blocks: readonly Block[]): string {
   return blocks.map(drawBlock).filter(Boolean).join('\n\n');
 }
 
-export function drawFinding(finding: Finding, stream: NodeJS.WriteStream = process.stdout): string {
+export function drawLevel(level: Finding['level'], { say }: Locale, stream: NodeJS.WriteStream): string {
+  return level === 'error'
+    ? paint('red', say('error', 'Fehler'), stream)
+    : paint('yellow', say('warning', 'Warnung'), stream);
+}
+
+export function drawFinding(
+  finding: Finding,
+  locale: Locale,
+  stream: NodeJS.WriteStream = process.stdout,
+): string {
   const { level, code, message, remedy, evidence, detail, place } = finding;
-  const title = paint(level === 'error' ? 'red' : 'yellow', `${level} ${printable(code)}`, stream);
-  const quotes = [evidence, detail].flatMap((text) =>
+  const title = `${drawLevel(level, locale, stream)} ${paint('bold', printable(code), stream)}`;
+  const quotes = [evidence, detail && translated(detail, locale)].flatMap((text) =>
     text ? [indent(shorten(text.trim(), 600), '> ')] : [],
   );
-  const body = indent(printable([message, ...quotes, remedy].join('\n')), '  ');
-  return `${title}${place ? `  ${printable(describePlace(place))}` : ''}\n${body}`;
+  const body = indent(
+    printable([translated(message, locale), ...quotes, translated(remedy, locale)].join('\n')),
+    '  ',
+  );
+  return `${title}${place ? `  ${printable(translatedPlace(place, locale))}` : ''}\n${body}`;
 }
 
 function drawBlock(block: Block): string {

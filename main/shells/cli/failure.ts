@@ -1,18 +1,13 @@
-import {
-  codeOf,
-  describePlace,
-  EXIT_STATUS,
-  messageOf,
-  type Problem,
-  RigbookError,
-} from '../../base/errors.ts';
+import { codeOf, EXIT_STATUS, messageOf, type Problem, RigbookError } from '../../base/errors.ts';
+import { createLocale, type Locale } from '../../document/locale.ts';
+import { translated, translatedPlace } from '../../document/messages/index.ts';
 import { printable } from '../../document/plain.ts';
-import { jsonLine, paint } from './draw.ts';
+import { drawLevel, jsonLine } from './draw.ts';
 
 /** Tells the user what went wrong and returns the exit status. */
-export function reportFailure(caught: unknown, json: boolean): number {
+export function reportFailure(caught: unknown, json: boolean, locale: Locale): number {
   const error = asRigbookError(caught);
-  process.stderr.write(error.problems.map(drawProblem).join(''));
+  process.stderr.write(error.problems.map((problem) => drawProblem(problem, locale)).join(''));
   if (json) {
     const { failure, message, problems, data } = error;
     process.stdout.write(`${jsonLine({ ...data, error: { failure, message, problems } })}\n`);
@@ -26,7 +21,10 @@ export function reportUnwritten(error: unknown): void {
     ? 'There is no room for the output, so it is not whole.'
     : `The output could not be written (${codeOf(error)}).`;
   process.stderr.write(
-    drawProblem({ message, remedy: 'Send it elsewhere, or free some space. All that was stored is safe.' }),
+    drawProblem(
+      { message, remedy: 'Send it elsewhere, or free some space. All that was stored is safe.' },
+      createLocale('en'),
+    ),
   );
 }
 
@@ -44,7 +42,9 @@ export function asRigbookError(caught: unknown): RigbookError {
   });
 }
 
-function drawProblem({ message, remedy, place }: Problem): string {
-  const where = place ? `${describePlace(place)}: ` : '';
-  return `${paint('red', 'error', process.stderr)} ${printable(`${where}${message}\n      ${remedy}`.trimEnd())}\n`;
+function drawProblem({ message, remedy, place }: Problem, locale: Locale): string {
+  const where = place ? `${translatedPlace(place, locale)}: ` : '';
+  const indent = locale.say('      ', '       ');
+  const text = `${where}${translated(message, locale)}\n${indent}${translated(remedy, locale)}`;
+  return `${drawLevel('error', locale, process.stderr)} ${printable(text.trimEnd())}\n`;
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { badInput, EXIT_STATUS } from '../../base/errors.ts';
+import { createLocale, LANGUAGES } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { registerApp } from './commands/app.ts';
 import { registerAugment } from './commands/augment.ts';
@@ -33,6 +34,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .option('--notebook <file>', 'the notebook (default: notebook.sqlite in RIGBOOK_HOME)')
     .option('--host <url>', 'the Ollama server (default: OLLAMA_HOST, else the local one)')
     .option('--machine <name>', "this machine's name in reports; it is remembered")
+    .addOption(new Option('--lang <language>', 'the language of results and messages').choices(LANGUAGES))
     .option('--json', 'print one JSON value; progress and warnings go to stderr')
     .addOption(
       new Option('--progress <style>', 'how progress is shown').choices(['bar', 'lines', 'json', 'none']),
@@ -49,7 +51,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
     return terminal?.status ?? 0;
   } catch (error) {
     terminal?.endProgress();
-    if (!(error instanceof CommanderError)) return reportFailure(error, args.includes('--json'));
+    const locale = createLocale(program.opts<GlobalOptions>().lang ?? 'en');
+    if (!(error instanceof CommanderError)) return reportFailure(error, args.includes('--json'), locale);
     if (error.exitCode !== 0 && args.includes('--json')) {
       const problems = [{ message: error.message, remedy: 'See `rigbook --help`.' }];
       process.stdout.write(

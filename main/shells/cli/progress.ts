@@ -1,6 +1,6 @@
 import type { Progress } from '../../api/index.ts';
 import { shortId } from '../../base/short-id.ts';
-import { createLocale } from '../../document/locale.ts';
+import type { Locale } from '../../document/locale.ts';
 import { printable, shorten } from '../../document/plain.ts';
 import { READ_STEPS } from '../../document/terms.ts';
 import { drawFinding, jsonLine } from './draw.ts';
@@ -25,7 +25,7 @@ export interface ProgressDisplay {
   end: () => void;
 }
 
-export function showProgress(style: ProgressStyle): ProgressDisplay {
+export function showProgress(style: ProgressStyle, locale: Locale): ProgressDisplay {
   const { stderr } = process;
   let hasBar = false;
   const isDue = throttle(PAUSE_MS[style]);
@@ -41,9 +41,9 @@ export function showProgress(style: ProgressStyle): ProgressDisplay {
     if (progress.phase === 'read' && performance.now() < QUIET_READING_MS) return;
     if (!isDue(progress)) return;
     if (style === 'json') return above(jsonLine(progress));
-    if (progress.phase === 'finding') return above(drawFinding(progress.finding, stderr));
+    if (progress.phase === 'finding') return above(drawFinding(progress.finding, locale, stderr));
     if (style === 'none') return;
-    const line = printable(describe(progress));
+    const line = printable(describe(progress, locale));
     if (progress.phase === 'locked' || style === 'lines') return above(line);
     stderr.write(`\r${shorten(line, (stderr.columns || 80) - 1)}\x1b[K`);
     hasBar = true;
@@ -69,32 +69,41 @@ export function throttle(pauseMs: number): (progress: Progress) => boolean {
   };
 }
 
-function describe(progress: Exclude<Progress, { phase: 'finding' }>): string {
-  const { bytes, duration, integer } = createLocale('en');
+function describe(progress: Exclude<Progress, { phase: 'finding' }>, locale: Locale): string {
+  const { say, bytes, duration, integer } = locale;
   switch (progress.phase) {
     case 'download': {
       const { totalBytes } = progress;
       const size = totalBytes
-        ? `${bar(progress.bytes, totalBytes)} of ${bytes(totalBytes)}`
+        ? `${bar(progress.bytes, totalBytes)} ${say('of', 'von')} ${bytes(totalBytes)}`
         : bytes(progress.bytes);
-      return `Downloading ${size}  ${progress.file}`;
+      return `${say('Downloading', 'Herunterladen')} ${size}  ${progress.file}`;
     }
     case 'smoke':
-      return `Smoke test ${progress.done + 1}/${progress.total}  ${progress.subject}`;
+      return `${say('Smoke test', 'Rauchtest')} ${progress.done + 1}/${progress.total}  ${progress.subject}`;
     case 'locked': {
       const estimate =
-        progress.estimatedSeconds === null ? '' : `, about ${duration(progress.estimatedSeconds)}`;
-      return `Locked. Run ${shortId(progress.run)}: ${integer(progress.planned)} cells${estimate}.`;
+        progress.estimatedSeconds === null
+          ? ''
+          : `, ${say('about', 'etwa')} ${duration(progress.estimatedSeconds)}`;
+      const [run, cells] = [shortId(progress.run), integer(progress.planned)];
+      return say(
+        `Locked. Run ${run}: ${cells} cells${estimate}.`,
+        `Festgeschrieben. Lauf ${run}: ${cells} Zellen${estimate}.`,
+      );
     }
     case 'measure': {
       const { done, total, secondsLeft } = progress;
-      const left = secondsLeft === null ? 'time left unknown' : `${duration(secondsLeft)} left`;
+      const left =
+        secondsLeft === null
+          ? say('time left unknown', 'Restzeit unbekannt')
+          : say(`${duration(secondsLeft)} left`, `noch ${duration(secondsLeft)}`);
       return `${bar(done, total)}  ${integer(done)}/${integer(total)}  ${left}  ${progress.subject}`;
     }
     case 'read':
-      return `${bar(progress.done, progress.total)}  ${READ_STEPS[progress.step][0]}`;
+      return `${bar(progress.done, progress.total)}  ${say(...READ_STEPS[progress.step])}`;
     case 'analyse':
-      return 'Computing the results';
+      return say('Computing the results', 'Ergebnisse berechnen');
   }
 }
 

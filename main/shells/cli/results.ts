@@ -2,13 +2,13 @@ import type { OutputOf } from '../../api/index.ts';
 import { RigbookError } from '../../base/errors.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block } from '../../document/blocks.ts';
-import { createLocale, type Language } from '../../document/locale.ts';
+import { wordFor } from '../../document/locale.ts';
+import { RUN_STATUSES, TERMS } from '../../document/terms.ts';
 import type { Terminal } from './terminal.ts';
 
 type Results = OutputOf<'results'>;
 
 export interface ResultOptions {
-  lang?: Language;
   analysis?: number;
   asRecorded?: boolean;
   join?: boolean;
@@ -24,19 +24,28 @@ export function printResults(
   options: ResultOptions = {},
 ): Promise<void> {
   return terminal.print(results, async () => {
-    const { lang, analysis, asRecorded, join, all, after = [] } = options;
+    const { locale } = terminal;
+    const { lang, say, integer } = locale;
+    const { analysis, asRecorded, join, all, after = [] } = options;
     const shown = await terminal.call('presentation', { run: results.run, lang, analysis, asRecorded, join });
-    const { integer } = createLocale('en');
     const { planned, done, truncated, errors } = results.cells;
+    const status = say(...RUN_STATUSES[results.status]);
+    const none = say('none', 'keine Angabe');
     const facts: [string, string][] = [
-      ['Run', `${shown.runs.map(shortId).join(', ')} (${results.status}) on ${results.machine}`],
       [
-        'Cells',
-        `${integer(done)} of ${integer(planned)} done, ${integer(truncated)} truncated, ${integer(errors)} errors`,
+        say('Run', 'Lauf'),
+        `${shown.runs.map(shortId).join(', ')} (${status}) ${say('on', 'auf')} ${results.machine}`,
+      ],
+      [
+        say('Cells', 'Zellen'),
+        say(
+          `${integer(done)} of ${integer(planned)} done, ${integer(truncated)} truncated, ${integer(errors)} errors`,
+          `${integer(done)} von ${integer(planned)} fertig, ${integer(truncated)} abgeschnitten, ${integer(errors)} Fehler`,
+        ),
       ],
       ...results.changedSince.map(({ subject, what, before, after: now }): [string, string] => [
-        'Changed',
-        `${subject === null ? '' : `${subject}: `}${what} ${before ?? 'none'} → ${now ?? 'none'}`,
+        say('Changed', 'Geändert'),
+        `${subject === null ? '' : `${subject}: `}${wordFor(TERMS, what, locale)} ${before ?? none} → ${now ?? none}`,
       ]),
     ];
     const blocks: Block[] = [

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import {
   callHandler,
   createContext,
@@ -11,9 +11,10 @@ import {
 import { EXIT_STATUS, type Failure } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Block } from '../../document/blocks.ts';
-import { LANGUAGES } from '../../document/locale.ts';
+import { createLocale, type Language, type Locale } from '../../document/locale.ts';
+import { translated } from '../../document/messages/index.ts';
 import { printable } from '../../document/plain.ts';
-import { drawBlocks, jsonLine, paint } from './draw.ts';
+import { drawBlocks, drawLevel, jsonLine } from './draw.ts';
 import { showProgress, type ProgressStyle } from './progress.ts';
 
 /** The terminal and the launcher both pass on a Ctrl-C, so one press can arrive twice. */
@@ -23,6 +24,7 @@ export interface GlobalOptions {
   notebook?: string;
   host?: string;
   machine?: string;
+  lang?: Language;
   json?: boolean;
   progress?: ProgressStyle;
 }
@@ -36,13 +38,15 @@ export interface Cli {
 export interface Terminal {
   context: Context;
   options: GlobalOptions;
+  /** Of all that people read. JSON is English. */
+  locale: Locale;
   status: number;
   call: <Name extends HandlerName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
   /** The value under `--json`, else what `forPeople` gives. */
   print: (value: unknown, forPeople: () => Block[] | string | Promise<Block[] | string>) => Promise<void>;
   /** A line of a long output; false once nobody reads it. */
   printLine: (line: string) => Promise<boolean>;
-  /** A remark on stderr. */
+  /** A remark on stderr. A message is translated. */
   tell: (text: string) => void;
   /** Sets the exit status of a command that has printed its result. */
   fail: (failure: Failure) => void;
@@ -54,8 +58,9 @@ export interface Terminal {
 
 export function openTerminal(options: GlobalOptions): Terminal {
   const stop = new AbortController();
-  const progress = showProgress(options.progress ?? (process.stderr.isTTY ? 'bar' : 'lines'));
-  const tell = (text: string): void => progress.above(printable(text));
+  const locale = createLocale(options.lang ?? 'en');
+  const progress = showProgress(options.progress ?? (process.stderr.isTTY ? 'bar' : 'lines'), locale);
+  const tell = (text: string): void => progress.above(printable(translated(text, locale)));
   const context = createContext({
     env: process.env,
     notebook: options.notebook,
@@ -64,7 +69,9 @@ export function openTerminal(options: GlobalOptions): Terminal {
     signal: stop.signal,
     onProgress: (event) => terminal.onProgress(event),
     onWarning: (warning) =>
-      progress.above(`${paint('yellow', 'warning', process.stderr)} ${printable(warning)}`),
+      progress.above(
+        `${drawLevel('warning', locale, process.stderr)} ${printable(translated(warning, locale))}`,
+      ),
   });
 
   let stoppedAt = 0;
@@ -77,6 +84,7 @@ export function openTerminal(options: GlobalOptions): Terminal {
   const terminal: Terminal = {
     context,
     options,
+    locale,
     status: 0,
     call: (name, input) => callHandler(name, input, context),
     async print(value, forPeople) {
@@ -105,10 +113,6 @@ export function openTerminal(options: GlobalOptions): Terminal {
     endProgress: progress.end,
   };
   return terminal;
-}
-
-export function languageOption(): Option {
-  return new Option('--lang <language>', 'the language of the results').choices(LANGUAGES);
 }
 
 export function wholeNumber(text: string): number {

@@ -105,6 +105,8 @@ async function showDemo(terminal: Terminal): Promise<void> {
   const run = studies.find(({ demo }) => demo)?.runs.find(({ status }) => status === 'complete')?.run;
   if (!run) return;
   const report = resolve(terminal.context.home, 'demo', 'report.html');
-  const after = existsSync(report) ? [{ type: 'paragraph' as const, text: `Report: ${report}` }] : [];
+  const after = existsSync(report)
+    ? [{ type: 'paragraph' as const, text: `${terminal.locale.say('Report', 'Bericht')}: ${report}` }]
+    : [];
   await printResults(terminal, await terminal.call('results', { run }), { after });
 }

@@ -21,9 +21,14 @@ export function registerAugment({ program, terminal }: Cli): void {
     .option('--seed <n>', 'for mixed and opaque names (default: 1)', wholeNumber)
     .option('--rename-request', 'rename tools in the request too')
     .action(async (files: string[], { column, ...options }: Options) => {
-      const { call, print, tell } = terminal();
+      const { call, print, tell, locale } = terminal();
       const made = await call('augment', { files, columns: column, ...options });
       if (made.changed === 0) tell('No name changed. Check --column and --variant.');
-      await print(made, () => `Wrote ${made.written} rows to ${made.out}; names changed in ${made.changed}.`);
+      await print(made, () =>
+        locale.say(
+          `Wrote ${made.written} rows to ${made.out}; names changed in ${made.changed}.`,
+          `${made.written} Zeilen nach ${made.out} geschrieben; Namen geändert in ${made.changed}.`,
+        ),
+      );
     });
 }

@@ -2,18 +2,19 @@ import { Option } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
-import { createLocale, type Language } from '../../../document/locale.ts';
+import type { Language, Locale } from '../../../document/locale.ts';
+import { translated } from '../../../document/messages/index.ts';
+import { RUN_STATUSES } from '../../../document/terms.ts';
 import { measuring, printResults } from '../results.ts';
-import { collect, languageOption, pairs, type Cli, type Terminal } from '../terminal.ts';
+import { collect, pairs, type Cli, type Terminal } from '../terminal.ts';
 import { runInputOf, withRunFlags, type RunFlags } from './measuring.ts';
 
-type ExportFlags = Omit<InputOf<'export'>, 'runs' | 'subjects'> & { subject?: string[] };
+type ExportFlags = Omit<InputOf<'export'>, 'runs' | 'subjects' | 'lang'> & { subject?: string[] };
 
 interface ReproduceFlags extends RunFlags {
   run?: string;
   rig?: string;
   model?: Record<string, string>;
-  lang?: Language;
 }
 
 export function registerExchange(cli: Cli): void {
@@ -32,17 +33,23 @@ function registerMoving({ program, terminal }: Cli): void {
     .option('--withhold-rows', "leave out the data sets' rows, which may be licensed")
     .option('--allow-private', 'export although a reply or note holds a path, address or key of yours')
     .option('--subject <name>', 'write the Inspect log of this subject only (repeatable)', collect)
-    .addOption(languageOption())
     .action(async (runs: string[], { subject, ...flags }: ExportFlags) => {
-      const exported = await terminal().call('export', { runs, subjects: subject, ...flags });
+      const { lang, say } = terminal().locale;
+      const exported = await terminal().call('export', { runs, subjects: subject, lang, ...flags });
       exported.warnings.forEach(terminal().tell);
       const others = exported.alongside.map(shortId).join(', ');
+      const without = exported.rowsWithheld ? say(', without the data rows', ', ohne die Datenzeilen') : '';
       await terminal().print(exported, () =>
         [
-          ...exported.files.map(
-            (file) => `Wrote ${file}${exported.rowsWithheld ? ', without the data rows' : ''}.`,
-          ),
-          ...(others ? [`As the history of the study it also holds: ${others}.`] : []),
+          ...exported.files.map((file) => `${say('Wrote', 'Geschrieben:')} ${file}${without}.`),
+          ...(others
+            ? [
+                say(
+                  `As the history of the study it also holds: ${others}.`,
+                  `Als Verlauf der Studie enthält es außerdem: ${others}.`,
+                ),
+              ]
+            : []),
         ].join('\n'),
       );
     });
@@ -54,16 +61,25 @@ function registerMoving({ program, terminal }: Cli): void {
     .option('--study <name>', "the study for another tool's results")
     .option('--subject <name>', "the model of lm-eval's samples")
     .action(async (file: string, flags: { study?: string; subject?: string }) => {
-      const result = await terminal().call('import', { file, ...flags });
+      const { say } = terminal().locale;
+      const result = await terminal().call('import', { file, lang: headlineLanguage(terminal()), ...flags });
       result.warnings.forEach(terminal().tell);
-      const verbs = { added: 'Added', extended: 'Extended', known: 'Already had' };
-      const mark = result.verification ? '' : ' (recorded elsewhere, not locked)';
+      const verbs = say(
+        { added: 'Added', extended: 'Extended', known: 'Already had' },
+        { added: 'Hinzugefügt', extended: 'Ergänzt', known: 'Schon vorhanden' },
+      );
+      const mark = result.verification
+        ? ''
+        : say(' (recorded elsewhere, not locked)', ' (anderswo aufgezeichnet, nicht festgeschrieben)');
       await terminal().print(result, () =>
         [
-          ...result.imported.map(
-            ({ run, study, outcome }) => `${verbs[outcome]} run ${shortId(run)} of ${study}${mark}.`,
+          ...result.imported.map(({ run, study, outcome }) =>
+            say(
+              `${verbs[outcome]} run ${shortId(run)} of ${study}${mark}.`,
+              `${verbs[outcome]}: Lauf ${shortId(run)} von ${study}${mark}.`,
+            ),
           ),
-          ...(result.changed ? [] : ['Nothing changed.']),
+          ...(result.changed ? [] : [say('Nothing changed.', 'Nichts hat sich geändert.')]),
         ].join('\n'),
       );
     });
@@ -76,8 +92,12 @@ function registerChecking({ program, terminal }: Cli): void {
     .argument('[file]', 'a bundle; without it, the notebook')
     .option('--receipt <file-or-text>', 'also check against this receipt')
     .action(async (file: string | undefined, { receipt }: { receipt?: string }) => {
-      const verification = await terminal().call('verify', { file, receipt });
-      await terminal().print(verification, () => verificationBlocks(verification));
+      const verification = await terminal().call('verify', {
+        file,
+        receipt,
+        lang: headlineLanguage(terminal()),
+      });
+      await terminal().print(verification, () => verificationBlocks(verification, terminal().locale));
     });
 
   program
@@ -96,13 +116,10 @@ function registerComparing({ program, terminal }: Cli): void {
     .description('what differs between runs: rig, weights, runtime, hardware, and cell by cell')
     .argument('<runs...>', 'two or more')
     .option('--pair <first=second>', 'compare these subjects, one name per run (repeatable)', collect)
-    .addOption(languageOption())
-    .action(async (runs: string[], { pair = [], lang }: { pair?: string[]; lang?: Language }) => {
+    .action(async (runs: string[], { pair = [] }: { pair?: string[] }) => {
       const { call, print, options } = terminal();
       const input = { runs, pairs: pair.map((names) => names.split('=')) };
-      await print(options.json && (await call('compare', input)), () =>
-        comparisonBlocks(terminal(), { ...input, lang }),
-      );
+      await print(options.json && (await call('compare', input)), () => comparisonBlocks(terminal(), input));
     });
 
   withRunFlags(program.command('reproduce'))
@@ -115,49 +132,66 @@ function registerComparing({ program, terminal }: Cli): void {
       pairs('guard=./models/guard'),
     )
     .option('--rig <file>', 'a rig file of yours that reads the withheld data')
-    .addOption(languageOption())
-    .action(async (file: string, { run, rig, model, lang, ...flags }: ReproduceFlags) => {
+    .action(async (file: string, { run, rig, model, ...flags }: ReproduceFlags) => {
       const input = { file, run, rig, models: model, ...runInputOf(flags) };
       const results = await measuring(terminal(), () => terminal().call('reproduce', input));
       const runs = [results.original, results.run];
-      const after = terminal().options.json ? [] : await comparisonBlocks(terminal(), { runs, lang });
-      await printResults(terminal(), results, { lang, after });
+      const after = terminal().options.json ? [] : await comparisonBlocks(terminal(), { runs });
+      await printResults(terminal(), results, { after });
     });
 }
 
-async function comparisonBlocks({ call }: Terminal, input: InputOf<'comparison'>): Promise<Block[]> {
-  const { headline, blocks } = await call('comparison', input);
+/** A verification's headlines are part of its JSON. */
+function headlineLanguage({ options, locale }: Terminal): Language {
+  return options.json ? 'en' : locale.lang;
+}
+
+async function comparisonBlocks({ call, locale }: Terminal, input: InputOf<'comparison'>): Promise<Block[]> {
+  const { headline, blocks } = await call('comparison', { ...input, lang: locale.lang });
   return [{ type: 'paragraph', text: headline }, ...blocks];
 }
 
-function verificationBlocks({
-  file,
-  runs,
-  exported,
-  receipt,
-  notRecomputed,
-}: OutputOf<'verify'>): Block[] | string {
-  if (runs.length === 0) return `${file} holds no run yet, and nothing in it is damaged.`;
-  const { integer } = createLocale('en');
+function verificationBlocks(
+  { file, runs, exported, receipt, notRecomputed }: OutputOf<'verify'>,
+  locale: Locale,
+): Block[] | string {
+  const { say, integer } = locale;
+  if (runs.length === 0)
+    return say(
+      `${file} holds no run yet, and nothing in it is damaged.`,
+      `${file} enthält noch keinen Lauf, und nichts darin ist beschädigt.`,
+    );
   const lines = runs.map(({ run, study, status, cells, headline }) => {
-    const role = exported && !exported.includes(run) ? ', history' : '';
-    return `Run ${shortId(run)} of ${study} (${status}${role}), ${integer(cells.done)} graded cells: ${headline}`;
+    const role = exported && !exported.includes(run) ? say(', history', ', Verlauf') : '';
+    const standing = say(...RUN_STATUSES[status]) + role;
+    return say(
+      `Run ${shortId(run)} of ${study} (${standing}), ${integer(cells.done)} graded cells: ${headline}`,
+      `Lauf ${shortId(run)} von ${study} (${standing}), ${integer(cells.done)} bewertete Zellen: ${headline}`,
+    );
   });
   const covered = receipt?.runs.map(shortId).join(', ');
   return [
     {
       type: 'paragraph',
       text: [
-        { strong: 'Verified' },
-        ` ${file}: the hashes hold, and the figures follow from the raw outputs.`,
+        { strong: say('Verified', 'Geprüft') },
+        say(
+          ` ${file}: the hashes hold, and the figures follow from the raw outputs.`,
+          ` ${file}: Die Hashes stimmen, und die Zahlen folgen aus den Rohausgaben.`,
+        ),
       ],
     },
-    { type: 'list', items: covered ? [...lines, `The receipt covers: ${covered}.`] : lines },
+    {
+      type: 'list',
+      items: covered
+        ? [...lines, `${say('The receipt covers', 'Die Quittung gilt für')}: ${covered}.`]
+        : lines,
+    },
     {
       type: 'section',
       id: 'not-recomputed',
-      title: 'Not recomputed',
-      blocks: [{ type: 'list', items: notRecomputed }],
+      title: say('Not recomputed', 'Nicht nachgerechnet'),
+      blocks: [{ type: 'list', items: notRecomputed.map((text) => translated(text, locale)) }],
     },
   ];
 }

@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
 import { count } from '../../../base/lists.ts';
 import { shortId } from '../../../base/short-id.ts';
-import { createLocale, type Language } from '../../../document/locale.ts';
 import { measuring, printResults } from '../results.ts';
-import { collect, languageOption, pairs, type Cli, type Terminal } from '../terminal.ts';
+import { collect, pairs, type Cli, type Terminal } from '../terminal.ts';
 
 export interface RunFlags {
   only?: string[];
@@ -42,13 +41,11 @@ export function runInputOf({
   };
 }
 
-export async function runDemo(
-  terminal: Terminal,
-  options: { out?: string; lang?: Language } = {},
-): Promise<void> {
-  const results = await measuring(terminal, () => terminal.call('demo', options));
-  const after = [{ type: 'paragraph' as const, text: `Report: ${results.report}` }];
-  await printResults(terminal, results, { lang: options.lang, after });
+export async function runDemo(terminal: Terminal, options: { out?: string } = {}): Promise<void> {
+  const { lang, say } = terminal.locale;
+  const results = await measuring(terminal, () => terminal.call('demo', { ...options, lang }));
+  const after = [{ type: 'paragraph' as const, text: `${say('Report', 'Bericht')}: ${results.report}` }];
+  await printResults(terminal, results, { after });
 }
 
 export function registerMeasuring({ program, terminal }: Cli): void {
@@ -56,24 +53,32 @@ export function registerMeasuring({ program, terminal }: Cli): void {
     .command('demo')
     .description('measure the bundled study, offline, and write its report')
     .option('--out <dir>', 'where report.html goes (default: demo in RIGBOOK_HOME)')
-    .addOption(languageOption())
-    .action((options: { out?: string; lang?: Language }) => runDemo(terminal(), options));
+    .action((options: { out?: string }) => runDemo(terminal(), options));
 
   withSmokeFlags(program.command('smoke'))
     .description('try the rig on its subjects and report what is wrong with the rig')
     .argument('<rig>')
     .action(async (rig: string, { only, serverMachine }: RunFlags) => {
-      const { call, print, fail, stopGently } = terminal();
+      const { call, print, fail, stopGently, locale } = terminal();
+      const { say, duration } = locale;
       stopGently();
       const smoke = await call('smoke', { rig, only, serverMachine });
       if (!smoke.passed) fail(smoke.serverFailed ? 'unfinished' : 'refused');
       await print(smoke, () => {
         const errors = count(smoke.findings, ({ level }) => level === 'error');
-        const found = `errors: ${errors}, warnings: ${smoke.findings.length - errors}`;
+        const [hash, warnings] = [shortId(smoke.rigHash), smoke.findings.length - errors];
         const seconds = smoke.estimatedSeconds;
         const estimate =
-          seconds === null ? '' : ` A run will take about ${createLocale('en').duration(seconds)}.`;
-        return `Rig ${shortId(smoke.rigHash)} ${smoke.passed ? 'passed' : 'failed'} the smoke test (${found}).${estimate}`;
+          seconds === null
+            ? ''
+            : say(
+                ` A run will take about ${duration(seconds)}.`,
+                ` Ein Lauf dauert etwa ${duration(seconds)}.`,
+              );
+        return say(
+          `Rig ${hash} ${smoke.passed ? 'passed' : 'failed'} the smoke test (errors: ${errors}, warnings: ${warnings}).${estimate}`,
+          `Prüfstand ${hash} hat den Rauchtest ${smoke.passed ? 'bestanden' : 'nicht bestanden'} (Fehler: ${errors}, Warnungen: ${warnings}).${estimate}`,
+        );
       });
     });
 
@@ -91,12 +96,12 @@ export function registerMeasuring({ program, terminal }: Cli): void {
   withRunFlags(program.command('screen'))
     .description('two requests to each model: does it answer without a tool, and ask for what is missing?')
     .argument('<models...>')
-    .addOption(languageOption())
-    .action(async (models: string[], { lang, ...flags }: RunFlags & { lang?: Language }) => {
+    .action(async (models: string[], flags: RunFlags) => {
+      const { lang } = terminal().locale;
       const results = await measuring(terminal(), () =>
         terminal().call('screen', { models, lang, ...runInputOf(flags) }),
       );
-      await printResults(terminal(), results, { lang });
+      await printResults(terminal(), results);
     });
 
   program
@@ -113,7 +118,10 @@ export function registerMeasuring({ program, terminal }: Cli): void {
     .argument('<run>')
     .action(async (run: string) => {
       const stopped = await terminal().call('stop', { run });
-      await terminal().print(stopped, () => `Asked run ${shortId(stopped.run)} to stop.`);
+      const id = shortId(stopped.run);
+      await terminal().print(stopped, () =>
+        terminal().locale.say(`Asked run ${id} to stop.`, `Lauf ${id} wird angehalten.`),
+      );
     });
 }
 

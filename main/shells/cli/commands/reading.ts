@@ -2,10 +2,12 @@ import { Option } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { RUN_STATUSES } from '../../../document/terms.ts';
 import { jsonLine } from '../draw.ts';
 import { historyBlocks, minute } from '../history.ts';
 import { printResults, type ResultOptions } from '../results.ts';
-import { collect, languageOption, wholeNumber, type Cli, type Terminal } from '../terminal.ts';
+import { collect, wholeNumber, type Cli, type Terminal } from '../terminal.ts';
 
 interface CellFlags {
   subject?: string[];
@@ -23,18 +25,29 @@ export function registerReading({ program, terminal }: Cli): void {
     .description('list the runs, newest first')
     .option('--study <name>', 'only those of this study')
     .action(async ({ study }: { study?: string }) => {
+      const { locale } = terminal();
       const runs = await terminal().call('runs', { study });
       const rows = runs.map((run) => [
         shortId(run.run),
         run.study,
-        run.status,
+        locale.say(...RUN_STATUSES[run.status]),
         minute(run.startedAt),
         run.machine,
       ]);
       await terminal().print(runs, () =>
         study !== undefined && runs.length === 0
-          ? `This notebook has no run of "${study}".`
-          : listing(['Run', 'Study', 'Status', 'Started (UTC)', 'Machine'], rows),
+          ? locale.say(
+              `This notebook has no run of "${study}".`,
+              `Dieses Laborbuch hat keinen Lauf von „${study}“.`,
+            )
+          : listing(
+              locale.say(
+                ['Run', 'Study', 'Status', 'Started (UTC)', 'Machine'],
+                ['Lauf', 'Studie', 'Status', 'Beginn (UTC)', 'Rechner'],
+              ),
+              rows,
+              locale,
+            ),
       );
     });
 
@@ -42,6 +55,7 @@ export function registerReading({ program, terminal }: Cli): void {
     .command('studies')
     .description('list the studies')
     .action(async () => {
+      const { locale } = terminal();
       const studies = await terminal().call('studies', {});
       const rows = studies.map((one) => [
         one.study,
@@ -51,7 +65,14 @@ export function registerReading({ program, terminal }: Cli): void {
         one.title,
       ]);
       await terminal().print(studies, () =>
-        listing(['Study', 'Kind', 'Runs', 'Changed (UTC)', 'Title'], rows),
+        listing(
+          locale.say(
+            ['Study', 'Kind', 'Runs', 'Changed (UTC)', 'Title'],
+            ['Studie', 'Art', 'Läufe', 'Geändert (UTC)', 'Titel'],
+          ),
+          rows,
+          locale,
+        ),
       );
     });
 
@@ -74,7 +95,6 @@ export function registerReading({ program, terminal }: Cli): void {
     .addOption(
       new Option('--analysis <number>', 'an earlier analysis').argParser(wholeNumber).conflicts('join'),
     )
-    .addOption(languageOption())
     .action(async (run: string, options: ResultOptions) => {
       const { analysis, asRecorded, join } = options;
       await printResults(
@@ -116,7 +136,11 @@ async function printAsSeen(terminal: Terminal, input: InputOf<'cellsAsSeen'>): P
   }
 }
 
-function listing(titles: string[], rows: string[][]): Block[] | string {
-  if (rows.length === 0) return 'This notebook has none yet. Try `rigbook demo`.';
+function listing(titles: string[], rows: string[][], { say }: Locale): Block[] | string {
+  if (rows.length === 0)
+    return say(
+      'This notebook has none yet. Try `rigbook demo`.',
+      'Dieses Laborbuch hat noch keine. Probieren Sie `rigbook demo`.',
+    );
   return [{ type: 'table', id: 'listing', caption: '', columns: titles.map((title) => ({ title })), rows }];
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
-import { languageOption, type Cli } from '../terminal.ts';
+import { type Cli } from '../terminal.ts';
 
 type Flags = InputOf<'method'>;
 
@@ -9,7 +9,7 @@ const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] satisfies Flags['format'][
 
 export function registerReports({ program, terminal }: Cli): void {
   const print = (written: OutputOf<'report'>): Promise<void> => {
-    for (const warning of written.warnings) terminal().tell(warning);
+    written.warnings.forEach(terminal().tell);
     return terminal().print(written, () => textOf(written));
   };
 
@@ -18,13 +18,20 @@ export function registerReports({ program, terminal }: Cli): void {
     .argument('<run...>')
     .option('--withhold-rows', 'leave out the rows of data sets, which may be licensed')
     .action(async (runs: string[], { withholdRows, ...flags }: Flags & { withholdRows?: boolean }) => {
-      await print(await terminal().call('report', { runs, withhold: withholdRows, ...flags }));
+      await print(
+        await terminal().call('report', {
+          runs,
+          withhold: withholdRows,
+          ...flags,
+          lang: terminal().locale.lang,
+        }),
+      );
     });
 
   withDestination(program.command('method'))
     .description('write the standing "How I measure" page of the whole notebook')
     .action(async (flags: Flags) => {
-      await print(await terminal().call('method', flags));
+      await print(await terminal().call('method', { ...flags, lang: terminal().locale.lang }));
     });
 }
 
@@ -41,6 +48,5 @@ function textOf({ out, format, files, stray }: OutputOf<'report'>): string {
 function withDestination(command: Command): Command {
   return command
     .requiredOption('--out <path>', 'the file to write; for csv a folder, unless it ends in .csv')
-    .addOption(new Option('--format <format>', 'default: by the extension of --out').choices(FORMATS))
-    .addOption(languageOption());
+    .addOption(new Option('--format <format>', 'default: by the extension of --out').choices(FORMATS));
 }

@@ -9,6 +9,8 @@ import { wholeNumber, type Cli } from '../terminal.ts';
 type CellFlags = Partial<CellKey> & { cell?: number };
 
 export function registerRevisions({ program, terminal }: Cli): void {
+  const say = (en: string, de: string): string => terminal().locale.say(en, de);
+
   program
     .command('describe')
     .description("store a rig's title, prose and limitations without measuring")
@@ -17,8 +19,11 @@ export function registerRevisions({ program, terminal }: Cli): void {
       const described = await terminal().call('describe', { rig });
       await terminal().print(described, () =>
         described.changed
-          ? `Reports of "${described.study}" now use these words.`
-          : 'The words are unchanged.',
+          ? say(
+              `Reports of "${described.study}" now use these words.`,
+              `Berichte von „${described.study}“ verwenden jetzt diese Texte.`,
+            )
+          : say('The words are unchanged.', 'Die Texte sind unverändert.'),
       );
     });
 
@@ -53,7 +58,12 @@ export function registerRevisions({ program, terminal }: Cli): void {
     .requiredOption('--reason <text>', 'why; reports show it')
     .action(async (run: string, { reason }: { reason: string }) => {
       const withdrawal = await terminal().call('withdraw', { run, reason });
-      await terminal().print(withdrawal, () => `Run ${shortId(withdrawal.run)} is withdrawn.`);
+      await terminal().print(withdrawal, () =>
+        say(
+          `Run ${shortId(withdrawal.run)} is withdrawn.`,
+          `Lauf ${shortId(withdrawal.run)} ist zurückgezogen.`,
+        ),
+      );
     });
 
   withCellFlags(program.command('note'))
@@ -63,7 +73,7 @@ export function registerRevisions({ program, terminal }: Cli): void {
     .option('--run <run>', 'the run that it is about')
     .action(async (text: string, { study, run, ...flags }: CellFlags & { study?: string; run?: string }) => {
       const note = await terminal().call('note', { study, run, cell: cellOf(flags), text });
-      await terminal().print(note, () => `Noted in "${note.study}".`);
+      await terminal().print(note, () => say(`Noted in "${note.study}".`, `Notiert in „${note.study}“.`));
     });
 
   program
@@ -72,7 +82,7 @@ export function registerRevisions({ program, terminal }: Cli): void {
     .requiredOption('--out <file>', 'a file that does not exist yet')
     .action(async ({ out }: { out: string }) => {
       const backup = await terminal().call('backup', { out });
-      await terminal().print(backup, () => `Wrote ${backup.out}`);
+      await terminal().print(backup, () => say(`Wrote ${backup.out}`, `Geschrieben: ${backup.out}`));
     });
 
   program
@@ -87,7 +97,9 @@ export function registerRevisions({ program, terminal }: Cli): void {
           `This would delete "${study}" for good (runs: ${runs.length}).`,
           'Add --yes to do so.',
         );
-      await terminal().print(await terminal().call('deleteStudy', { study }), () => `Deleted "${study}".`);
+      await terminal().print(await terminal().call('deleteStudy', { study }), () =>
+        say(`Deleted "${study}".`, `„${study}“ ist gelöscht.`),
+      );
     });
 }
 

@@ -1,7 +1,6 @@
 import { badInput } from '../../../base/errors.ts';
 import { hasErrors } from '../../../base/findings.ts';
 import { shortId } from '../../../base/short-id.ts';
-import { createLocale } from '../../../document/locale.ts';
 import { machineFacts } from '../../../document/machine-facts.ts';
 import { drawFinding } from '../draw.ts';
 import type { Cli } from '../terminal.ts';
@@ -13,7 +12,7 @@ export function registerRigs({ program, terminal }: Cli): void {
     .argument('[template]')
     .argument('[dir]')
     .action(async (template?: string, folder?: string) => {
-      const { call, print } = terminal();
+      const { call, print, locale } = terminal();
       if (template === undefined) {
         const templates = await call('templates', {});
         return print(templates, () => [
@@ -23,7 +22,12 @@ export function registerRigs({ program, terminal }: Cli): void {
       if (folder === undefined)
         throw badInput('The folder is missing.', `Give one: \`rigbook new ${template} my-study\`.`);
       const made = await call('newRig', { template, folder });
-      return print(made, () => `Wrote ${made.rig}\nEdit it, then: rigbook run ${made.rig}`);
+      return print(made, () =>
+        locale.say(
+          `Wrote ${made.rig}\nEdit it, then: rigbook run ${made.rig}`,
+          `Geschrieben: ${made.rig}\nBearbeiten Sie die Datei, dann: rigbook run ${made.rig}`,
+        ),
+      );
     });
 
   program
@@ -31,17 +35,27 @@ export function registerRigs({ program, terminal }: Cli): void {
     .description('validate a rig without any model')
     .argument('<rig>')
     .action(async (rig: string) => {
-      const { call, print, printLine, fail, options } = terminal();
+      const { call, print, printLine, fail, options, locale } = terminal();
+      const { say, integer } = locale;
       const checked = await call('check', { rig });
       if (hasErrors(checked.findings)) fail('refused');
-      if (!options.json) for (const finding of checked.findings) await printLine(drawFinding(finding));
+      if (!options.json)
+        for (const finding of checked.findings) await printLine(drawFinding(finding, locale));
       await print(checked, () => {
-        const verdict = hasErrors(checked.findings) ? 'has errors' : 'is valid';
-        const cells = createLocale('en').integer(checked.planned);
+        const verdict = hasErrors(checked.findings)
+          ? say('has errors', 'hat Fehler')
+          : say('is valid', 'ist gültig');
+        const [rig, cells] = [shortId(checked.rigHash), integer(checked.planned)];
         const amended = checked.amendment
-          ? '\nIt differs from the locked rig of its study, so `run` needs --reason.'
+          ? say(
+              '\nIt differs from the locked rig of its study, so `run` needs --reason.',
+              '\nEr weicht vom festgeschriebenen Prüfstand seiner Studie ab, daher braucht `run` die Option --reason.',
+            )
           : '';
-        return `Rig ${shortId(checked.rigHash)} of "${checked.study}" (${cells} cells) ${verdict}.${amended}`;
+        return say(
+          `Rig ${rig} of "${checked.study}" (${cells} cells) ${verdict}.${amended}`,
+          `Prüfstand ${rig} von „${checked.study}“ (${cells} Zellen) ${verdict}.${amended}`,
+        );
       });
     });
 
@@ -57,10 +71,13 @@ export function registerRigs({ program, terminal }: Cli): void {
     .command('machine')
     .description("this machine's fingerprint")
     .action(async () => {
-      const { call, print } = terminal();
+      const { call, print, locale } = terminal();
       const machine = await call('machine', {});
       await print(machine, () => [
-        { type: 'facts', items: [['Machine', machine.name], ...machineFacts(createLocale('en'), machine)] },
+        {
+          type: 'facts',
+          items: [[locale.say('Machine', 'Rechner'), machine.name], ...machineFacts(locale, machine)],
+        },
       ]);
     });
 }
