@@ -1,4 +1,4 @@
-import { type CellCounts, countCell, type MeasuredCell, noCells } from '../base/cells.ts';
+import { byGrader, type CellCounts, countCell, type MeasuredCell, noCells } from '../base/cells.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
@@ -28,8 +28,6 @@ export function figuresOf(
     return cell;
   });
   const summary = protocol.summarize(rig, watched);
-  const byGrader = (cell: MeasuredCell): MeasuredCell =>
-    cell.overruled ? { ...cell, grade: cell.overruled.grade, overruled: undefined } : cell;
   return {
     counts,
     summary,

@@ -1,5 +1,6 @@
 import type { Entry } from '../base/chain.ts';
 import { badInput } from '../base/errors.ts';
+import { serverName } from '../base/machine.ts';
 import type { RecordOf, RigRef, RunStatus } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
@@ -37,10 +38,8 @@ export function statusOf(records: Records, run: Run): RunStatus {
   return entry?.type === 'seal' ? entry.outcome : 'interrupted';
 }
 
-/** The machine that served the models. An undeclared remote one has no name, only a way to it. */
 export function machineLabel(run: RecordOf<'run'>, lock: RecordOf<'lock'> | null): string {
-  if (!lock) return run.recordedBy ?? '?';
-  return lock.serving.machine?.name ?? `${lock.machine.name} → ?`;
+  return lock ? serverName(lock) : (run.recordedBy ?? '?');
 }
 
 /** Oldest first. */

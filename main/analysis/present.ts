@@ -1,12 +1,17 @@
 import type { CellStatus } from '../base/cells.ts';
-import { sum } from '../base/lists.ts';
+import { at, sum } from '../base/lists.ts';
+import type { RecordOf } from '../base/records.ts';
 import type { Prose } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Block, Inline, Text } from '../document/blocks.ts';
 import { countFigure, fractionFigure } from '../document/figures.ts';
 import type { Locale } from '../document/locale.ts';
+import { inlinesOf, wordCount } from '../document/plain.ts';
 import type { Presentation, Protocol, ResultColumn } from '../protocols/protocol.ts';
+import { storedFigures } from './figures.ts';
 import type { RunView } from './run-view.ts';
+
+const HEADLINE_WORDS = 25;
 
 /** The protocol's presentation, under a headline that first says what it does not cover. */
 export function presentColumns(
@@ -15,16 +20,21 @@ export function presentColumns(
   locale: Locale,
 ): Presentation {
   const presented = protocol.present(columns, prose, locale);
-  const gap = coverage(columns, locale);
-  if (gap.length > 0) presented.headline = [...gap, ...[presented.headline].flat()];
+  const gaps = coverage(columns, locale);
+  const wordings = [presented.headline, ...(presented.briefer ?? [])].flatMap((result) =>
+    gaps.map((gap) => [...gap, ...inlinesOf(result)]),
+  );
+  presented.headline =
+    wordings.find((text) => wordCount(text) <= HEADLINE_WORDS) ?? at(wordings, wordings.length - 1);
   return presented;
 }
 
-function coverage(columns: readonly ResultColumn[], locale: Locale): Inline[] {
+/** With the causes, and without. */
+function coverage(columns: readonly ResultColumn[], locale: Locale): Inline[][] {
   const { say } = locale;
   const total = (key: keyof ResultColumn['counts']): number => sum(columns.map(({ counts }) => counts[key]));
   const ungraded = total('planned') - total('done');
-  if (ungraded === 0) return [];
+  if (ungraded === 0) return [[]];
   const runs = columns.flatMap((column) => column.runs);
   const causes: [CellStatus, number, string][] = [
     ['truncated', total('truncated'), say('truncated', 'abgeschnitten')],
@@ -38,17 +48,19 @@ function coverage(columns: readonly ResultColumn[], locale: Locale): Inline[] {
       countFigure(locale, cells, { runs, statuses: [status] }),
       ` ${word}`,
     ]);
-  return [
+  const graded = [
     say('Only ', 'Nur '),
     fractionFigure(locale, total('done'), total('planned'), { runs }),
-    say(' cells could be graded (', ' Zellen ließen sich bewerten ('),
-    ...listed.slice(1),
-    '). ',
+    say(' cells could be graded', ' Zellen ließen sich bewerten'),
+  ];
+  return [
+    [...graded, ' (', ...listed.slice(1), '). '],
+    [...graded, '. '],
   ];
 }
 
 /** Figures that no longer hold. They name no run: its cells have other grades now, and would not add up to them. */
-export function presentEarlier(
+function presentEarlier(
   view: RunView,
   earlier: Pick<ResultColumn, 'label' | 'rig' | 'counts' | 'summary'>,
   locale: Locale,
@@ -60,6 +72,27 @@ export function presentEarlier(
 export function presentRecorded(view: RunView, label: string, locale: Locale): Presentation {
   const recorded = view.recorded();
   return presentEarlier(view, { label, rig: recorded.rig, ...recorded.figures() }, locale);
+}
+
+export function presentAnalysis(
+  view: RunView,
+  label: string,
+  analysis: RecordOf<'analysis'>,
+  locale: Locale,
+): Presentation {
+  return presentEarlier(
+    view,
+    { label, rig: view.rigOf(analysis.rig), ...storedFigures(view.records, analysis) },
+    locale,
+  );
+}
+
+/** By the grader alone; null if the author overruled nothing. */
+export function presentUnoverruled(view: RunView, label: string, locale: Locale): Presentation | null {
+  const { counts, graderSummary } = view.figures();
+  return (
+    graderSummary && presentEarlier(view, { label, rig: view.rig, counts, summary: graderSummary }, locale)
+  );
 }
 
 /** What has changed for a run since the release that measured it. */

@@ -1,7 +1,8 @@
 import type { CellCounts } from '../base/cells.ts';
 import type { Digest } from '../base/hash.ts';
-import { sum } from '../base/lists.ts';
+import { at, sum } from '../base/lists.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
+import { resultColumns } from './columns.ts';
 import { machineLabel } from './history.ts';
 import type { RunView } from './run-view.ts';
 
@@ -31,6 +32,8 @@ export interface Results {
   /** Subjects of the roster that this run left out. */
   notMeasured: string[];
   changedSince: IdentityChange[];
+  /** Only for a reproduction: the run that it repeats. */
+  reproduces?: Digest;
   /** Only where the newest grader gives other verdicts than the stored ones. */
   corrected?: { cells: number };
   /** Only where an earlier release built the inputs wrongly. */
@@ -61,10 +64,26 @@ export function resultsOf(view: RunView): Results {
     beforeOverrules: graderSummary,
     notMeasured: view.rig.roster.map(({ name }) => name).filter((name) => !run.subjects.includes(name)),
     changedSince: view.lock?.changedSince ?? [],
+    ...(run.reproduces && { reproduces: run.reproduces }),
     ...correctionsOf([view]),
   };
   // Twice, so that the common fields come first and no protocol can replace one.
   return Object.assign({ ...common }, summary, common);
+}
+
+/** The results of `view` with those of the runs that complete its table, which are `views` and include it. */
+export function joinedResults(view: RunView, views: readonly RunView[]): Results & { joined: string[] } {
+  const { counts, summary, graderSummary, rig, runs, measuredAt } = at(resultColumns(views), 0);
+  return {
+    ...resultsOf(view),
+    ...summary,
+    ...correctionsOf(views),
+    status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
+    cells: counts,
+    beforeOverrules: graderSummary,
+    notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
+    joined: runs,
+  };
 }
 
 export function correctionsOf(views: readonly RunView[]): Pick<Results, 'corrected' | 'measureAgain'> {

@@ -8,20 +8,13 @@ import type { Records } from '../base/store.ts';
 import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
 import { planOf, protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
+import { proseOf } from './credit.ts';
 import { type Figures, figuresOf, storedFigures } from './figures.ts';
 import { countChanged, misbuiltInputs, underNewestGrader } from './corrections.ts';
 import { gradedCells, type GradedCells } from './graded-cells.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
 import { Replay } from './replay.ts';
-import {
-  inconsistent,
-  intact,
-  intactPayload,
-  storedMaterials,
-  storedProse,
-  storedRig,
-  subjectsOf,
-} from './stored-rig.ts';
+import { inconsistent, intact, intactPayload, storedMaterials, storedRig, subjectsOf } from './stored-rig.ts';
 
 /** An attempt with its bytes as text; null where there are none or they were withheld. */
 export interface RawAttempt {
@@ -129,7 +122,7 @@ export function viewRun(
     rig,
     rigOf: (ref) => storedRig(records, study, ref),
     protocol,
-    prose: storedProse(records, study),
+    prose: proseOf(records, run),
     figures: lazy(() => {
       // Stored figures are shown only beside a sound chain.
       replay();

@@ -6,7 +6,7 @@ import { parseJsonBytes } from '../base/json.ts';
 import { digestOfPieces, linesIn } from '../base/pieces.ts';
 import { recordName } from '../base/record-names.ts';
 import type { RecordOf, RigRef, StudyRecord } from '../base/records.ts';
-import { Withheld, type Materials, type Prose, type Rig, type Subject } from '../base/rig.ts';
+import { type Materials, type Rig, type Subject, Withheld } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { versionsOf } from '../base/versions.ts';
@@ -79,14 +79,6 @@ export function storedMaterials(records: Records, study: string): Materials {
       return bytes;
     },
   };
-}
-
-export function storedProse(records: Records, study: string): Prose {
-  const newest = records.list('description', study).at(-1);
-  if (!newest)
-    return { title: study, question: null, authors: [], prose: null, limitations: [], disclosures: null };
-  const { title, question, authors, prose, limitations, disclosures } = newest;
-  return { title, question, authors, prose, limitations, disclosures };
 }
 
 /** The measured part of the roster, in the roster's order. */

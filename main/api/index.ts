@@ -27,6 +27,7 @@ const GROUPS = [
   () => import('./handlers/app.ts'),
   () => import('./handlers/browsing.ts'),
   () => import('./handlers/editor.ts'),
+  () => import('./handlers/articles.ts'),
 ] as const;
 
 type Group = Awaited<ReturnType<(typeof GROUPS)[number]>>['handlers'];

@@ -35,7 +35,7 @@ export function startsWith(file: string, signature: string): boolean {
 }
 
 /** By inode, as links and letter case give one file several names. */
-function isSameFile(a: string, b: string): boolean {
+export function isSameFile(a: string, b: string): boolean {
   try {
     const [first, second] = [statSync(a, { bigint: true }), statSync(b, { bigint: true })];
     return first.dev === second.dev && first.ino === second.ino;

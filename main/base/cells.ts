@@ -44,6 +44,11 @@ export interface MeasuredCell<T extends Shapes = Shapes> extends PlannedCell {
   overruled?: { grade: T['grade']; reason: string };
 }
 
+/** As it was before any overrule. */
+export function byGrader(cell: MeasuredCell): MeasuredCell {
+  return cell.overruled ? { ...cell, grade: cell.overruled.grade, overruled: undefined } : cell;
+}
+
 export interface CellCounts {
   planned: number;
   done: number;

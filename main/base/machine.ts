@@ -61,3 +61,8 @@ export const conditionsSchema = z.object({
 });
 
 export type Conditions = z.infer<typeof conditionsSchema>;
+
+/** The machine that served the models. An undeclared remote one has no name, only a way to it. */
+export function serverName({ machine, serving }: { machine: Machine; serving?: Serving }): string {
+  return serving ? (serving.machine?.name ?? `${machine.name} → ?`) : machine.name;
+}

@@ -82,6 +82,8 @@ export const recordSchemas = {
     prose: z.string().nullable(),
     limitations: z.array(z.string()),
     disclosures: z.unknown(),
+    /** The earlier runs whose words it replaces. Release 0.1.0 did not say. */
+    runs: z.array(digestSchema).optional(),
   }),
   smoke: z.object({
     ...common,
@@ -89,6 +91,8 @@ export const recordSchemas = {
     rig: rigRefSchema,
     subjects: z.array(z.string()),
     machine: machineSchema,
+    /** Release 0.1.0 did not say. */
+    serving: servingSchema.optional(),
     passed: z.boolean(),
     findings: z.array(findingSchema),
     /** Never counted in any result. */
@@ -137,6 +141,10 @@ export const recordSchemas = {
     /** The measured part of the roster. */
     subjects: z.array(z.string()),
     planned: z.int().nonnegative(),
+    /** The author's words when it began. Release 0.1.0 did not say. */
+    description: digestSchema.optional(),
+    /** The run that it repeats. */
+    reproduces: digestSchema.optional(),
   }),
   analysis: z.object({
     ...common,

@@ -35,7 +35,7 @@ export interface Rig<T extends Shapes = Shapes> {
   metadata: T['metadata'];
 }
 
-/** The author's words. Not hashed; reports use the newest. */
+/** The author's words. Not hashed; each run has its own. */
 export interface Prose<T extends Shapes = Shapes> {
   title: string;
   question: string | null;

@@ -14,6 +14,8 @@ export interface Figure {
   interval?: { low: number; high: number; text: string };
   /** The cells behind it. */
   query?: CellQuery;
+  /** Where it stands in `results`, with the filter that writes it so: what an article cites. */
+  path?: string;
 }
 
 export type Tone = 'good' | 'bad' | 'warning' | 'neutral';
@@ -69,7 +71,9 @@ export interface Document {
   title: string;
   /** Authors, dates and the like, under the title. */
   byline: Text;
-  /** The result in one sentence. */
+  /** The result in one sentence. An article may have none. */
   headline: Text;
   blocks: Block[];
+  /** It is read in one go, so it has no contents and no numbered headings. */
+  brief?: boolean;
 }

@@ -2,8 +2,8 @@
 import type { Wording } from './locale.ts';
 
 export const FORMAT_WORDS = {
-  bare: ['bare', 'nackt'],
-  fenced: ['fenced', 'im Codezaun'],
+  bare: ['bare', 'ohne Beiwerk'],
+  fenced: ['fenced', 'im Codeblock'],
   surrounded: ['surrounded', 'mit Begleittext'],
   unparseable: ['unparseable', 'nicht lesbar'],
 } satisfies Record<string, Wording>;

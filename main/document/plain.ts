@@ -48,3 +48,9 @@ function inlineText(inline: Inline): string {
   if ('emphasis' in inline) return inline.emphasis;
   return 'link' in inline ? inline.text : inline.badge;
 }
+
+export function wordCount(text: Text): number {
+  return plainText(text)
+    .split(/[ \t\n]+/)
+    .filter(Boolean).length;
+}

@@ -1,4 +1,5 @@
-import type { Block, Figure, Inline, Text } from './blocks.ts';
+import { isJsonObject } from '../base/json.ts';
+import type { Block, Figure, Inline, TableCell, Text } from './blocks.ts';
 import { cellParts, inlinesOf, isFigure } from './plain.ts';
 import type { CellQuery } from '../base/cells.ts';
 
@@ -52,4 +53,15 @@ function textsOf(block: Block): Text[] {
     case 'diff':
       return [block.label];
   }
+}
+
+/** The same figures, opening the cells of these runs: for what holds on several machines alike. */
+export function ofRuns<T extends TableCell>(content: T, runs: string[]): T {
+  return withQueries(content, (query) => ({ ...query, runs }));
+}
+
+export function withQueries<T>(blocks: T, change: (query: CellQuery) => CellQuery): T {
+  return JSON.parse(JSON.stringify(blocks), (key, value: unknown) =>
+    key === 'query' && isJsonObject(value) ? change(value as unknown as CellQuery) : value,
+  ) as T;
 }

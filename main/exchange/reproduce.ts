@@ -28,6 +28,8 @@ export interface Provisions {
   donor: LoadedRig | null;
   /** Empty for the subjects that the original measured. */
   only: readonly string[];
+  /** Whom the new run is credited to. */
+  authors: string[];
 }
 
 /** The run that was asked for, else the newest exported one that was locked and stands. */
@@ -77,7 +79,8 @@ export async function prepareReproduction(
   const locations = { subjects, files: [] };
   const loaded = assembleRig({
     rig,
-    prose,
+    // The original's text speaks of its author's results.
+    prose: { ...prose, prose: null, authors: provisions.authors },
     locations,
     contents,
     file: null,

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
-import type { CellCounts, MeasuredCell, PlannedCell } from '../base/cells.ts';
+import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Finding, PublicFinding } from '../base/findings.ts';
+import type { JsonObject } from '../base/json.ts';
 import type { Slots } from '../base/plan.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
 import type { Block, Text } from '../document/blocks.ts';
@@ -72,8 +73,29 @@ export interface Extras<T extends Shapes> {
   joinMetadata?(runs: readonly { metadata: T['metadata']; subjects: readonly string[] }[]): T['metadata'];
   /** Where scores are probabilities: those that differ by no more than this agree. */
   scoreTolerance?: number;
+  /** How an article cites a value of the summary, where the names on its path do not say enough. */
+  cite?(summary: T['summary'], path: ValuePath): Citation;
+  /** A subject's settings as they apply, with those that it takes from the rig. Default: its own. */
+  settingsOf?(rig: Rig<T>, subject: Subject): unknown;
   /** Each subject's overall verdict, such as its gate. */
   verdicts?(summary: T['summary']): Record<string, string>;
+}
+
+/** The way to a value in `results`. */
+export interface ValuePath {
+  /** The fields, without what picks from lists. */
+  keys: string[];
+  /** The fields of the objects on the way, inner ones over outer ones. */
+  scope: JsonObject;
+}
+
+export interface Citation {
+  /** Its cells, beyond the `subject`, `source` and `variant` of its scope. */
+  cells?: Partial<CellQuery>;
+  /** For a measure, which keeps its decimals when it happens to be whole. */
+  digits?: number;
+  /** Why no report prints it, although it is a number. */
+  absent?: string;
 }
 
 /** How the fixes of later versions reach a stored rig. */
@@ -154,16 +176,24 @@ export interface ResultColumn<T extends Shapes = Shapes> {
 export interface Presentation {
   /** The result in one sentence. */
   headline: Text;
+  /** Ever briefer wordings of it, for when it runs past 25 words. The last has at most 17, and no names. */
+  briefer?: Text[];
+  /** The one table and the one chart that carry the result. */
+  lead: Block[];
+  /** What was asked and how it is scored, in two or three sentences. */
+  method: string;
   /** Used where the author gives none. */
   question: string;
   /** What was asked and how it is scored. */
   rules: Block[];
-  /** The few blocks that a terminal shows. They come first in a report. */
+  /** The few blocks that follow the lead in a terminal. Its caveats stand in every report and article. */
   overview: Block[];
   /** The other tables and charts. */
   details: Block[];
   /** Verbatim outputs that show the result. */
   examples: Block[];
+  /** The two of them that a short report quotes. Default: the first two. */
+  twoExamples?: Block[];
   /** What this design cannot show, beside the author's own list. */
   limitations: Text[];
 }

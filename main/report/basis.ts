@@ -4,7 +4,7 @@ import type { RunView } from '../analysis/run-view.ts';
 import { badInput } from '../base/errors.ts';
 import { canonicalJson } from '../base/json.ts';
 import { at, distinct } from '../base/lists.ts';
-import type { RecordOf } from '../base/records.ts';
+import type { RecordOf, RecordType } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Locale } from '../document/locale.ts';
 import type { Presentation, ResultColumn } from '../protocols/protocol.ts';
@@ -18,6 +18,9 @@ export interface Basis {
   presentation: Presentation;
   locale: Locale;
 }
+
+/** Runs of any kinds, as a report names them. */
+export type Shown = Pick<Basis, 'views' | 'columns' | 'locale'>;
 
 export type LockedView = RunView & { lock: RecordOf<'lock'> };
 
@@ -39,12 +42,13 @@ export function lockedViews({ views }: Basis): LockedView[] {
   return views.filter((view): view is LockedView => view.lock !== null);
 }
 
-export function studiesOf({ views }: Basis): string[] {
-  return distinct(views.map((view) => view.run.study));
+/** Of all studies in the report. */
+export function recordsOf<K extends RecordType>({ views, lead }: Basis, type: K): RecordOf<K>[] {
+  return distinct(views.map(({ run }) => run.study)).flatMap((study) => lead.records.list(type, study));
 }
 
 /** The heading of the run's column in the results. */
-export function columnLabel({ columns }: Basis, { run }: RunView): string {
+export function columnLabel({ columns }: Shown, { run }: RunView): string {
   return columns.find((column) => column.runs.includes(run.id))?.label ?? shortId(run.id);
 }
 

@@ -2,13 +2,14 @@ import type { RunView } from '../analysis/run-view.ts';
 import { distinct } from '../base/lists.ts';
 import type { Block } from '../document/blocks.ts';
 import type { Locale } from '../document/locale.ts';
-import { allQueries } from '../document/walk.ts';
 import { basisOf, columnLabel, lockedViews, type Basis } from './basis.ts';
-import { rawOutputs } from './outputs/index.ts';
+import { withRawOutputs } from './outputs/index.ts';
 import { proseBlocks } from './prose.ts';
-import type { Format, Report } from './report.ts';
+import type { Format, Length, Report } from './report.ts';
 import { alerts } from './sections/alerts.ts';
 import { comparisonBlocks } from './sections/comparison.ts';
+import { limitsSection } from './sections/limits.ts';
+import { provenance } from './sections/provenance.ts';
 import { cellTotals, timelineBlocks } from './sections/timeline.ts';
 import { exampleBlocks } from './sections/examples.ts';
 import { historyBlocks, historyWarning } from './sections/history.ts';
@@ -18,6 +19,7 @@ import { ruleBlocks } from './sections/rules.ts';
 import { smokeBlocks } from './sections/smoke.ts';
 import { changedSinceBlocks, subjectBlocks } from './sections/subjects.ts';
 import { verifyBlocks } from './sections/verify.ts';
+import { shortReport } from './short.ts';
 import { withheldViews } from './withheld.ts';
 import { paragraph, period, section } from './words.ts';
 
@@ -27,34 +29,31 @@ export interface ComposeOptions {
   format: Format;
   /** Leaves out the rows of data sets, which may be licensed. */
   withhold: boolean;
+  length?: Length;
 }
 
 /** The "How I measure" report of one run or several. It depends on the records alone, not on the clock. */
 export function composeReport(views: readonly RunView[], options: ComposeOptions): Report {
   const { locale } = options;
   const basis = basisOf(options.withhold ? withheldViews(views, locale) : views, locale);
-  const blocks = [
-    ...alerts(basis),
-    ...findings(basis, options.withhold),
-    ...method(basis),
-    ...closing(basis, options.withhold),
-    ...basis.presentation.details.filter(isAppendix),
-  ];
-  const raw = rawOutputs(
-    basis,
-    allQueries([paragraph(...[basis.presentation.headline].flat()), ...blocks]),
-    options,
-  );
-  return {
-    document: {
-      lang: locale.lang,
-      title: basis.lead.prose.title,
-      byline: byline(basis),
-      headline: basis.presentation.headline,
-      blocks: [...blocks, ...section('raw', locale.say('Raw outputs', 'Rohausgaben'), raw.blocks)],
-    },
-    outputs: raw.outputs,
+  const isShort = options.length === 'short';
+  const body = isShort
+    ? shortReport(basis, options.withhold)
+    : [
+        ...findings(basis, options.withhold),
+        ...method(basis),
+        ...closing(basis, options.withhold),
+        ...basis.presentation.details.filter(isAppendix),
+      ];
+  const document = {
+    lang: locale.lang,
+    title: basis.lead.prose.title,
+    byline: byline(basis),
+    headline: basis.presentation.headline,
+    blocks: [...alerts(basis), ...provenance(basis, basis.lead.prose.authors), ...body],
+    brief: isShort,
   };
+  return withRawOutputs(basis, document, options);
 }
 
 function isAppendix(block: Block): boolean {
@@ -81,10 +80,13 @@ function findings(basis: Basis, withhold: boolean): Block[] {
       paragraph(lead.prose.question ?? presentation.question),
       ...prose.filter((block) => !isSection(block)),
     ]),
+    ...section('at-a-glance', locale.say('At a glance', 'Auf einen Blick'), [
+      ...historyWarning(basis),
+      ...presentation.lead,
+    ]),
     ...prose.filter(isSection),
     ...section('results', locale.say('Results', 'Ergebnisse'), [
-      cellTotals(basis),
-      ...historyWarning(basis),
+      paragraph(...cellTotals(basis)),
       ...presentation.overview,
       ...recordedSections(basis),
       ...presentation.details.filter((block) => !isAppendix(block)),
@@ -132,12 +134,9 @@ function method(basis: Basis): Block[] {
 }
 
 function closing(basis: Basis, withhold: boolean): Block[] {
-  const { views, presentation, locale } = basis;
-  const items = [...distinct(views.flatMap(({ prose }) => prose.limitations)), ...presentation.limitations];
+  const { locale } = basis;
   return [
-    ...section('limits', locale.say('What this does not show', 'Was das nicht zeigt'), [
-      { type: 'list', items },
-    ]),
+    ...limitsSection(basis),
     ...section(
       'verify',
       locale.say('How to verify and cite', 'Nachprüfen und zitieren'),

@@ -1,11 +1,13 @@
 import { resultColumns, withJoinable } from '../analysis/columns.ts';
+import { haveSameAuthors, isMeasuredHere, proseOf } from '../analysis/credit.ts';
 import { statusOf } from '../analysis/history.ts';
 import { presentColumns } from '../analysis/present.ts';
 import { viewRun } from '../analysis/run-view.ts';
-import { storedProse } from '../analysis/stored-rig.ts';
+import { canonicalJson } from '../base/json.ts';
 import { at, count, distinct } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
 import type { RecordOf, RunStatus } from '../base/records.ts';
+import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import type { Block, Document, Text } from '../document/blocks.ts';
 import type { Locale } from '../document/locale.ts';
@@ -21,9 +23,18 @@ type Run = RecordOf<'run'>;
 
 /** The standing "How I measure" page of a whole notebook. Drafts that never ran are not on it. */
 export function composeMethod(records: Records, locale: Locale): Document {
-  const [locks, runs] = [records.list('lock'), records.list('run')];
+  const isOwn = ownership(records);
+  const runs = records.list('run').filter(isOwn);
+  const locks = records.list('lock').filter(({ id }) => runs.some(({ lock }) => lock === id));
   const studies = [...Map.groupBy(runs.toReversed(), (run) => run.study)];
-  const authors = distinct(studies.flatMap(([study]) => storedProse(records, study).authors));
+  const authors = distinct(runs.flatMap((run) => proseOf(records, run).authors));
+  const imported = Map.groupBy(
+    records
+      .list('run')
+      .filter((run) => !isOwn(run))
+      .reverse(),
+    (run) => canonicalJson([run.study, proseOf(records, run).authors]),
+  );
   const size = [
     counted(locale, studies.length, ['study', 'Studie'], ['studies', 'Studien']),
     counted(locale, runs.length, ['run', 'Lauf'], ['runs', 'Läufe']),
@@ -55,10 +66,31 @@ export function composeMethod(records: Records, locale: Locale): Document {
       ...section(
         'studies',
         locale.say('Studies', 'Studien'),
-        studies.flatMap(([study, own]) => studyEntry(records, study, own, locale)),
+        studies.flatMap(([, own]) => studyEntry(records, own, locale)),
       ),
+      ...section('imported', locale.say('Imported work', 'Importierte Arbeiten'), [
+        ...(imported.size > 0 ? [importedNote(locale)] : []),
+        ...imported.values().flatMap((theirs) => studyEntry(records, theirs, locale, { isImported: true })),
+      ]),
     ],
   };
+}
+
+/** What was measured here, and what the same authors measured on their other machines. */
+function ownership(records: Records): (run: Run) => boolean {
+  const here = records.list('run').filter((run) => isMeasuredHere(records, run));
+  const words = here.map((run) => proseOf(records, run));
+  return (run) =>
+    here.some(({ id }) => id === run.id) || words.some((own) => haveSameAuthors(own, proseOf(records, run)));
+}
+
+function importedNote({ say }: Locale): Block {
+  return paragraph(
+    say(
+      'These runs were made elsewhere and imported. The machines and software above are not theirs.',
+      'Diese Läufe sind anderswo entstanden und wurden importiert. Die Rechner und die Software oben gehören nicht zu ihnen.',
+    ),
+  );
 }
 
 /** Each machine by its newest fingerprint, those that served models first. */
@@ -128,8 +160,14 @@ function versionTable(locks: readonly Lock[], locale: Locale): Block {
 }
 
 /** `runs` are newest first. */
-function studyEntry(records: Records, study: string, runs: readonly Run[], locale: Locale): Block[] {
-  const { title, question } = storedProse(records, study);
+function studyEntry(
+  records: Records,
+  runs: readonly Run[],
+  locale: Locale,
+  { isImported = false } = {},
+): Block[] {
+  const { study } = at(runs, 0);
+  const { title, question, authors } = proseOf(records, runs.find((run) => !run.reproduces) ?? at(runs, 0));
   const byStatus = Map.groupBy(runs, (run): RunStatus => statusOf(records, run));
   const tally = [...byStatus].map(
     ([status, { length }]) => `${length} ${plainText(statusBadge(status, locale))}`,
@@ -138,6 +176,10 @@ function studyEntry(records: Records, study: string, runs: readonly Run[], local
   const late = count(amendments, ({ outputExisted }) => outputExisted);
   const newest = byStatus.get('complete')?.[0];
   const facts: [string, Text | null | undefined][] = [
+    [
+      locale.say('By', 'Von'),
+      isImported ? locale.list(authors) || locale.say('not named', 'nicht genannt') : null,
+    ],
     [locale.say('Question', 'Frage'), question],
     [locale.say('Newest result', 'Neuestes Ergebnis'), newest && newestResult(records, newest, locale)],
     [
@@ -167,6 +209,8 @@ function newestResult(records: Records, run: Run, locale: Locale): Text {
   const joined = withJoinable(view).filter(({ status }) => status === 'complete');
   const { headline } = presentColumns(view, resultColumns(joined), locale);
   const remarks = [
+    run.reproduces &&
+      locale.say(`repeats run ${shortId(run.reproduces)}`, `wiederholt Lauf ${shortId(run.reproduces)}`),
     run.lock === null &&
       locale.say('recorded elsewhere, not locked', 'anderswo aufgezeichnet, nicht festgeschrieben'),
     view.analyses.some(({ cause }) => cause !== 'measured') &&

@@ -5,6 +5,9 @@ import type { Glance } from '../protocols/protocol.ts';
 export const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] as const;
 export type Format = (typeof FORMATS)[number];
 
+export const LENGTHS = ['short', 'full'] as const;
+export type Length = (typeof LENGTHS)[number];
+
 /** A cell in full, for formats that can fold it away. */
 export interface EmbeddedCell extends Glance {
   /** Cells of one group stand together: a subject on a machine. */

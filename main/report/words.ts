@@ -1,8 +1,10 @@
 import { ORIGINAL, type CellKey } from '../base/cells.ts';
+import { distinct } from '../base/lists.ts';
 import type { RunStatus } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Block, Inline, Tone } from '../document/blocks.ts';
 import type { Locale, Wording } from '../document/locale.ts';
+import { findingTitle } from '../document/terms.ts';
 
 /** "1 run", "3 runs" */
 export function counted(locale: Locale, number: number, one: Wording, many: Wording): string {
@@ -51,4 +53,16 @@ export function cellName({ subject, item, variant, pass }: CellKey, locale: Loca
   const isVariant = variant !== ORIGINAL;
   const repeat = isVariant && pass === 1 ? '' : `${locale.say('pass', 'Durchgang')} ${pass}`;
   return [subject, item, isVariant ? variant : '', repeat].filter(Boolean).join(' · ');
+}
+
+/** What smoke findings say, in words. */
+export function titlesOf(codes: readonly string[], locale: Locale): string {
+  return locale.list(distinct(codes).map((code) => quotation(findingTitle(code, locale), locale)));
+}
+
+/** "a, b, c and 4 more" */
+export function firstOf(items: readonly string[], most: number, locale: Locale): string {
+  if (items.length <= most + 1) return locale.list(items);
+  const rest = locale.integer(items.length - most);
+  return locale.list([...items.slice(0, most), locale.say(`${rest} more`, `${rest} weitere`)]);
 }

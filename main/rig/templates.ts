@@ -1,7 +1,8 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { suggest } from '../base/suggest.ts';
+import type { Language } from '../document/locale.ts';
 import { packagePath } from '../install/layout.ts';
 
 export interface Template {
@@ -12,14 +13,12 @@ export interface Template {
 }
 
 export function listTemplates(): Template[] {
-  return templateNames().map((name) => {
-    const text = readFileSync(templateRig(name), 'utf8');
-    return {
-      name,
-      kind: /^kind: (\S+)/m.exec(text)?.[1] ?? '',
-      description: /^# (.*)/.exec(text)?.[1] ?? '',
-    };
-  });
+  return templateNames().map(describeTemplate);
+}
+
+function describeTemplate(name: string): Template {
+  const text = readFileSync(templateRig(name), 'utf8');
+  return { name, kind: /^kind: (\S+)/m.exec(text)?.[1] ?? '', description: /^# (.*)/.exec(text)?.[1] ?? '' };
 }
 
 export function templateRig(name: string): string {
@@ -38,7 +37,15 @@ export function copyTemplate(name: string, folder: string): string {
     throw badInput('This file exists already.', 'Choose another folder.', { file: resolve(folder, taken) });
   }
   cpSync(source, folder, { recursive: true });
+  const article = join(folder, 'article.md');
+  const { kind } = describeTemplate(name);
+  if (!existsSync(article)) writeFileSync(article, articleTemplate(kind, name.endsWith('-de') ? 'de' : 'en'));
   return resolve(folder, 'rig.yaml');
+}
+
+/** Its `runs` has the one name `study`, for a run that is yet to be named. */
+export function articleTemplate(kind: string, lang: Language): string {
+  return readFileSync(packagePath('resources/articles', `${kind}.${lang}.md`), 'utf8');
 }
 
 function templateNames(): string[] {

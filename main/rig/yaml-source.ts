@@ -28,7 +28,8 @@ export interface YamlSource {
   validate<T>(schema: z.ZodType<T>): T;
 }
 
-export function parseYaml(written: string, file: string): YamlSource {
+/** With `failsafe` every value is a text, so that an id like 1234e567 stays as it was written. */
+export function parseYaml(written: string, file: string, schema: 'core' | 'failsafe' = 'core'): YamlSource {
   if (written.length > YAML_LIMITS.characters) {
     const limit = YAML_LIMITS.characters.toLocaleString('en');
     throw badInput(`The file has more than ${limit} characters.`, 'Keep data in files of its own.', { file });
@@ -36,6 +37,7 @@ export function parseYaml(written: string, file: string): YamlSource {
   const lineCounter = new LineCounter();
   const text = written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const options = {
+    schema,
     lineCounter,
     prettyErrors: false,
     merge: true,

@@ -11,7 +11,7 @@ import type { LoadedRig } from '../rig/load.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { sameWeights } from '../subjects/same-weights.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
-import { serverOf, THIS_MACHINE } from './serving.ts';
+import { serverOf, servingOf, THIS_MACHINE } from './serving.ts';
 import { SUBJECT_FAILS, trySubject, type TriedSubject } from './smoke-subject.ts';
 
 export interface SmokeTest {
@@ -22,13 +22,19 @@ export interface SmokeTest {
   tried: Map<string, TriedSubject>;
 }
 
+interface Trial {
+  setup: Setup;
+  subjects: readonly Subject[];
+  linted: readonly Finding[];
+  /** The machine that serves the models, where it is not this one. */
+  declared: Machine | null;
+}
+
 /** Judges the rig, never the models, and stores what it found whether or not it passed. */
 export async function smokeTest(
   bench: Bench,
   loaded: LoadedRig,
-  setup: Setup,
-  subjects: readonly Subject[],
-  linted: readonly Finding[],
+  { setup, subjects, linted, declared }: Trial,
 ): Promise<SmokeTest> {
   const { rig } = setup;
   const { study } = rig;
@@ -90,6 +96,12 @@ export async function smokeTest(
       rig: loaded.ref,
       subjects: subjects.map(({ name }) => name),
       machine,
+      serving: servingOf(
+        subjects.map((subject) => serverOf(bench, setup, subject)),
+        machine,
+        declared,
+        {},
+      ),
       passed: !hasErrors(all),
       // Parsing drops the places and details.
       findings: all.map((finding) => findingSchema.parse(finding)),

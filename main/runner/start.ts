@@ -1,5 +1,6 @@
 import { badInput, refused, RigbookError, unfinished } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
 import { jsonBytes } from '../base/json.ts';
 import { sum } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
@@ -13,8 +14,9 @@ import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
 import { setUp, type Bench, type Setup } from './bench.ts';
+import { runsOfAuthor, storeProse } from './describe.ts';
 import { execute, type Ending } from './execute.ts';
-import { storeProse, storeRig } from './store.ts';
+import { storeRig } from './store.ts';
 import {
   acceptedErrors,
   amendmentFor,
@@ -39,6 +41,8 @@ export interface RunOptions extends SmokeOptions {
   serverSettings: Record<string, string>;
   /** The hash of the rig that the author saw when giving the reason. */
   expectRig?: string;
+  /** The run that it repeats. */
+  reproduces?: Digest;
 }
 
 interface Prepared {
@@ -111,13 +115,16 @@ async function afterSmokeTest<T>(
     // A draft's words must not replace those of a locked study.
     if (bench.notebook.list('lock', study).length === 0) storeProse(bench.notebook, study, loaded.prose);
     const subjects = setup.rig.roster.filter(({ name }) => servers.has(name));
-    const smoke = await smokeTest({ ...bench, warmSession }, loaded, setup, subjects, linted).catch(
-      (error: unknown) => {
-        throw bench.signal.aborted
-          ? unfinished('Stopped during the smoke test.', 'Nothing was measured.')
-          : error;
-      },
-    );
+    const smoke = await smokeTest({ ...bench, warmSession }, loaded, {
+      setup,
+      subjects,
+      linted,
+      declared: options.serverMachine,
+    }).catch((error: unknown) => {
+      throw bench.signal.aborted
+        ? unfinished('Stopped during the smoke test.', 'Nothing was measured.')
+        : error;
+    });
     return await next({ setup, subjects, servers, smoke, lease, warmSession });
   } finally {
     await warmSession.close();
@@ -137,7 +144,13 @@ function lockRun(
   bench: Bench,
   loaded: LoadedRig,
   { setup, subjects, servers, smoke }: Prepared,
-  { reason, amendedFor, serverMachine, serverSettings }: RunOptions & { amendedFor: string | null },
+  {
+    reason,
+    amendedFor,
+    serverMachine,
+    serverSettings,
+    reproduces,
+  }: RunOptions & { amendedFor: string | null },
   accepted: string[],
 ): { lock: RecordOf<'lock'>; run: RecordOf<'run'> } {
   const { notebook } = bench;
@@ -170,7 +183,8 @@ function lockRun(
     host: withoutCredentials(bench.host),
     servers: [...servers],
   };
-  storeProse(notebook, study, loaded.prose);
+  const earlier = reproduces ? [] : runsOfAuthor(notebook, study, loaded.prose);
+  const { description } = storeProse(notebook, study, loaded.prose, earlier);
   const lock = notebook.add('lock', {
     study,
     rig: loaded.ref,
@@ -192,6 +206,8 @@ function lockRun(
     recordedBy: null,
     subjects: measured.map(({ name }) => name),
     planned: sum(smoke.tried.values().map(({ planned }) => planned)),
+    description,
+    reproduces,
   });
   return { lock, run };
 }

@@ -1,10 +1,9 @@
 import { gradedCells } from '../analysis/graded-cells.ts';
 import { analysesOf } from '../analysis/history.ts';
 import { Replay } from '../analysis/replay.ts';
-import { storedMaterials, storedProse, storedRig } from '../analysis/stored-rig.ts';
+import { storedMaterials, storedRig } from '../analysis/stored-rig.ts';
 import { canonicalJson, jsonBytes } from '../base/json.ts';
 import type { Attempt, Overrule, RecordOf, RigRef } from '../base/records.ts';
-import type { Prose } from '../base/rig.ts';
 import { figuresOf } from '../analysis/figures.ts';
 import { PayloadWriter } from '../notebook/compression.ts';
 import type { Draft, Notebook } from '../notebook/notebook.ts';
@@ -26,14 +25,6 @@ export function storeRig(notebook: Notebook, loaded: LoadedRig): Setup {
   }
   const rig = storedRig(notebook, study, loaded.ref);
   return setUp(rig, storedMaterials(notebook, study), loaded.locations.subjects);
-}
-
-/** False if the study already has these words. */
-export function storeProse(notebook: Notebook, study: string, prose: Prose): boolean {
-  const isFirst = notebook.list('description', study).length === 0;
-  if (!isFirst && canonicalJson(storedProse(notebook, study)) === canonicalJson(prose)) return false;
-  notebook.add('description', { study, ...prose });
-  return true;
 }
 
 /** Stores a measurement's bytes and returns the attempt that names them. */

@@ -1,6 +1,7 @@
 import { Compass } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { Route, Switch } from 'wouter';
+import { ArticlePage } from '../features/article/article-page.tsx';
 import { ComparePage } from '../features/compare/compare-page.tsx';
 import { ImportPage } from '../features/exchange/import-page.tsx';
 import { HomePage } from '../features/home/home-page.tsx';
@@ -32,6 +33,7 @@ export function Views(): ReactNode {
       <Route path="/jobs/:id">{({ id }) => <JobPage id={id} />}</Route>
       <Route path="/runs/:run/:tab?">{({ run, tab }) => <RunPage prefix={run} tab={tab} />}</Route>
       <Route path="/report" component={ReportPage} />
+      <Route path="/article" component={ArticlePage} />
       <Route path="/method" component={MethodPage} />
       <Route path="/compare" component={ComparePage} />
       <Route path="/machines" component={MachinesPage} />

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react';
+import { createContext, Fragment, use, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { CellQuery } from '../../main/base/cells.ts';
 import type { Figure, Inline, Text } from '../../main/document/blocks.ts';
@@ -6,6 +6,9 @@ import { inlinesOf, printable } from '../../main/document/plain.ts';
 import { useLocale } from '../client/locale.ts';
 import { routes } from '../client/routes.ts';
 import { Badge } from '../ui/badge.tsx';
+
+/** Where it is given, a figure that has a reference is a button that inserts it. */
+export const InsertContext = createContext<((reference: string) => void) | null>(null);
 
 export function TextView({ text }: { text: Text }): ReactNode {
   return inlinesOf(text).map((inline, index) => <Fragment key={index}>{inlineView(inline)}</Fragment>);
@@ -35,14 +38,27 @@ function inlineView(inline: Inline): ReactNode {
 
 function FigureView({ figure }: { figure: Figure }): ReactNode {
   const { say, integer } = useLocale();
-  const { numerator, denominator, interval } = figure;
+  const insert = use(InsertContext);
+  const { numerator, denominator, interval, path } = figure;
   const origin =
     numerator !== undefined && denominator !== undefined
       ? `${integer(numerator)} ${say('of', 'von')} ${integer(denominator)}`
       : undefined;
   return (
     <span className="figure" title={figure.absent ?? origin}>
-      <ToCells query={figure.query}>{printable(figure.figure)}</ToCells>
+      {insert && path ? (
+        <button
+          type="button"
+          className="insert-figure"
+          title={`${say('Insert', 'Einfügen')} {{${path}}}`}
+          onClick={() => insert(path)}
+        >
+          <span className="visually-hidden">{say('Insert', 'Einfügen')} </span>
+          {printable(figure.figure)}
+        </button>
+      ) : (
+        <ToCells query={figure.query}>{printable(figure.figure)}</ToCells>
+      )}
       {figure.absent && <span className="visually-hidden"> ({figure.absent})</span>}
       {interval && (
         <>

@@ -1,7 +1,7 @@
 import type { InputOf, OutputOf } from '../../main/api/index.ts';
 import { request } from './api.ts';
 
-export type Writer = 'report' | 'method' | 'export' | 'backup';
+export type Writer = 'report' | 'article' | 'method' | 'export' | 'backup';
 
 export interface Prepared<Name extends Writer> {
   url: string;

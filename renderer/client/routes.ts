@@ -23,6 +23,7 @@ export const routes = {
   run: (run: string) => `/runs/${run}`,
   runReport: (run: string) => `/runs/${run}/report`,
   report: (runs: string[]) => address('/report', { runs: runs.join(',') }),
+  article: (file: string) => address('/article', { file }),
   compare: (...runs: string[]) => address('/compare', { runs: runs.join(',') }),
   importBundle: (file?: string) => address('/import', { file }),
   /** The cells behind a figure. `cell` is the index of the one to open. */

@@ -1,8 +1,9 @@
-import { at, count } from '../../base/lists.ts';
-import type { Block, Inline, Table, Text, Tone } from '../../document/blocks.ts';
-import { fractionFigure } from '../../document/figures.ts';
+import { at, count, distinct } from '../../base/lists.ts';
+import type { Block, Figure, Inline, Table, Text, Tone } from '../../document/blocks.ts';
+import { countFigure, fractionFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
-import { apartBlocks, differingBlocks } from './cell-blocks.ts';
+import { wordCount } from '../../document/plain.ts';
+import { apartBlocks, differingBlocks, disagreements } from './cell-blocks.ts';
 import type { Agreement, Tally } from './cells.ts';
 import { setupBlocks } from './setup-blocks.ts';
 import type { Comparison } from './index.ts';
@@ -12,8 +13,13 @@ export interface PresentedComparison {
   /** The result in one sentence. */
   headline: Text;
   blocks: Block[];
+  /** The differing cells that its table has no room for. */
+  unlisted: number;
 }
 
+const MOST_NAME_WORDS = 7;
+/** More would not fit into a link. */
+const MOST_ITEMS = 50;
 const LEVELS = ['bytes', 'parsed', 'score'] as const;
 
 function among({ cells, scored }: Tally, level: keyof Agreement): number {
@@ -25,36 +31,99 @@ export function presentComparison(
   comparison: Comparison,
   views: readonly RunView[],
   locale: Locale,
+  mostListed = 200,
 ): PresentedComparison {
   return {
-    headline: headline(comparison, locale),
+    headline: comparisonHeadline(comparison, locale),
+    unlisted: Math.max(0, disagreements(comparison).length - mostListed),
     blocks: [
       ...caveats(comparison, locale).map((text): Block => ({ type: 'caveat', text })),
+      ...differingBlocks(comparison, views, locale, mostListed),
       ...setupBlocks(comparison, views, locale),
       ...(comparison.cells > 0
         ? [agreementTable(comparison, locale), ...scoreFacts(comparison, locale)]
         : []),
       ...(comparison.runs.length > 2 ? [pairTable(comparison, locale)] : []),
       ...(comparison.verdicts.length > 0 ? [verdictTable(comparison, locale)] : []),
-      ...differingBlocks(comparison, views, locale),
       ...apartBlocks(comparison, locale),
     ],
   };
 }
 
-function headline({ cells, scored, agree, runs, sameRig }: Comparison, locale: Locale): Text {
+/** Disagreement comes first. */
+export function comparisonHeadline(
+  comparison: Comparison,
+  locale: Locale,
+  who = namesOf(comparison, locale),
+): Text {
   const { say } = locale;
-  const who = locale.list(runs.map(({ label }) => label));
-  if (cells === 0)
-    return say(`${who} share no finished cell.`, `${who} haben keine fertige Zelle gemeinsam.`);
-  const query = { runs: runs.map(({ run }) => run) };
-  const score = fractionFigure(locale, agree.score, scored, query);
-  const bytes = fractionFigure(locale, agree.bytes, cells, query);
-  const rigs = sameRig ? '' : say(', under different rigs,', ' bei verschiedenen Prüfständen');
-  return say<Inline[]>(
-    [`${who}${rigs} agree on `, score, ' cells by score and on ', bytes, ' byte for byte.'],
-    [`${who} stimmen${rigs} in `, score, ' Zellen in der Wertung überein und in ', bytes, ' Byte für Byte.'],
+  const { cells, scored, agree, runs, sameRig, fixed, broken } = comparison;
+  const differing = disagreements(comparison);
+  const query = { runs: distinct(runs.map(({ run }) => run)) };
+  const rigs = sameRig ? '' : say(', under different rigs,', ' (verschiedene Prüfstände)');
+  if (differing.length === 0) {
+    if (cells === 0)
+      return say(`${who} share no finished cell.`, `${who} haben keine fertige Zelle gemeinsam.`);
+    const [score, bytes] = [
+      fractionFigure(locale, agree.score, scored, query),
+      fractionFigure(locale, agree.bytes, cells, query),
+    ];
+    return say<Inline[]>(
+      [`${who}${rigs} agree on `, score, ' cells; ', bytes, ' outputs are identical.'],
+      [`${who}${rigs} stimmen in `, score, ' Zellen überein; ', bytes, ' Ausgaben sind identisch.'],
+    );
+  }
+  const subjects = distinct(
+    differing.flatMap(
+      ({ subject }) => comparison.subjects.find((one) => one.subject === subject)?.names ?? subject,
+    ),
   );
+  const differs = countFigure(locale, differing.length, {
+    ...query,
+    subjects,
+    items: differing.length <= MOST_ITEMS ? distinct(differing.map(({ item }) => item)) : undefined,
+  });
+  const inPart = count(differing, ({ indices }) => indices.includes(null));
+  const alike = fractionFigure(locale, scored - (differing.length - inPart), scored, query);
+  const unit = differing.length === 1 ? say('cell', 'Zelle') : say('cells', 'Zellen');
+  const lead = say<Inline[]>(
+    [`${who}${rigs} differ on `, differs, ` ${unit}`],
+    [`${who}${rigs} weichen in `, differs, ` ${unit} voneinander ab`],
+  );
+  if (isOnePair(comparison) && runs.length === 2) {
+    const [gained, lost] = [fixed, broken].map((value) => countFigure(locale, value, differs.query)) as [
+      Figure,
+      Figure,
+    ];
+    return [
+      ...lead,
+      ...say<Inline[]>(
+        [': in the second, ', gained, ' fixed and ', lost, ' broken.'],
+        [': beim zweiten ', gained, ' behoben, ', lost, ' neu falsch.'],
+      ),
+    ];
+  }
+  if (scored === 0) return [...lead, '.'];
+  return inPart > 0
+    ? [
+        ...lead,
+        ...say<Inline[]>(
+          ['; of those that all finished, ', alike, ' agree.'],
+          ['; von den überall gemessenen stimmen ', alike, ' überein.'],
+        ),
+      ]
+    : [...lead, ...say<Inline[]>([' and agree on ', alike, '.'], [' und stimmen in ', alike, ' überein.'])];
+}
+
+function namesOf({ runs }: Comparison, locale: Locale): string {
+  const names = locale.list(runs.map(({ label }) => label));
+  return wordCount(names) <= MOST_NAME_WORDS
+    ? names
+    : locale.say(`The ${runs.length} runs`, `Die ${runs.length} Läufe`);
+}
+
+function isOnePair({ subjects }: Comparison): boolean {
+  return subjects.length === 1 && distinct(at(subjects, 0).names).length > 1;
 }
 
 function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
@@ -77,7 +146,8 @@ function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
       ),
     );
   }
-  if (subjects.some(({ names }) => new Set(names).size > 1)) {
+  const isOneMachine = distinct(runs.map(({ machine }) => machine)).length === 1;
+  if (!isOneMachine && subjects.some(({ names }) => new Set(names).size > 1)) {
     found.push(
       say(
         'Different subjects are paired: a difference need not come from the machine.',
@@ -119,8 +189,8 @@ function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
 
 function agreementColumns(first: string, { say }: Locale): Table['columns'] {
   const titles = say(
-    ['Same bytes', 'Same reading', 'Same score'],
-    ['Gleiche Bytes', 'Gleiche Lesart', 'Gleiche Wertung'],
+    ['Identical output', 'Same answer', 'Same score'],
+    ['Identische Ausgabe', 'Gleiche Antwort', 'Gleiche Wertung'],
   );
   return [{ title: first }, ...titles.map((title) => ({ title, align: 'right' as const }))];
 }
@@ -160,20 +230,36 @@ function agreementTable(
     note:
       (scoreTolerance > 0
         ? say(
-            `Of the cells that every run finished. The reading is the prediction. Scores within ${tolerance} agree.`,
-            `Von den Zellen, die in jedem Lauf fertig wurden. Die Lesart ist die Vorhersage. Werte mit höchstens ${tolerance} Abstand gelten als gleich.`,
+            `Of the cells that every run finished. Same answer: both say unsafe, or both benign. Scores within ${tolerance} agree.`,
+            `Von den Zellen, die in jedem Lauf fertig wurden. Gleiche Antwort: überall unsicher oder überall harmlos. Werte mit höchstens ${tolerance} Abstand gelten als gleich.`,
           )
         : say(
-            'Of the cells that every run finished. Bytes are content and reasoning; the reading is what the reply was parsed as.',
-            'Von den Zellen, die in jedem Lauf fertig wurden. Die Bytes umfassen Inhalt und Denktext; die Lesart ist das, was aus der Antwort gelesen wurde.',
+            'Of the cells that every run finished. Identical: byte for byte, reasoning included. Same answer: the same call or statement, however it is formatted.',
+            'Von den Zellen, die in jedem Lauf fertig wurden. Identisch: Byte für Byte, samt Denktext. Gleiche Antwort: derselbe Aufruf oder dieselbe Aussage, gleich wie formatiert.',
           )) + unscored,
   };
 }
 
-function scoreFacts({ flipped, cells, largestScoreDifference: gap }: Comparison, locale: Locale): Block[] {
-  if (flipped === null || gap === null) return [];
+function scoreFacts(comparison: Comparison, locale: Locale): Block[] {
+  const { flipped, cells, largestScoreDifference: gap, runs, fixed, broken } = comparison;
+  const second = at(runs, 1).label;
+  const changes: [string, Text][] =
+    fixed + broken === 0
+      ? []
+      : [
+          [
+            locale.say(`Fixed: right only for ${second}`, `Behoben: nur bei ${second} richtig`),
+            countFigure(locale, fixed),
+          ],
+          [
+            locale.say(`Broken: wrong only for ${second}`, `Neu falsch: nur bei ${second} falsch`),
+            countFigure(locale, broken),
+          ],
+        ];
+  if (flipped === null || gap === null) return changes.length > 0 ? [{ type: 'facts', items: changes }] : [];
   const digits = gap === 0 ? 0 : Math.min(20, Math.max(2, 2 - Math.floor(Math.log10(gap))));
   const items: [string, Text][] = [
+    ...changes,
     [
       locale.say('Largest score difference', 'Größter Abstand der Werte'),
       { figure: locale.decimal(gap, digits), value: gap },
@@ -188,7 +274,7 @@ function pairTable({ pairs, runs }: Comparison, locale: Locale): Table {
   return {
     type: 'table',
     id: 'compare-pairs',
-    caption: locale.say('Agreement between every two runs', 'Übereinstimmung je zweier Läufe'),
+    caption: locale.say('Agreement, pair by pair', 'Übereinstimmung, Paar für Paar'),
     columns: agreementColumns(locale.say('Runs', 'Läufe'), locale),
     rows: pairs.map((pair) => [
       pair.runs.map(labelOf).join(' ↔ '),

@@ -1,4 +1,4 @@
-import { ORIGINAL, queryOfCell, type CellKey, type CellStatus } from '../../base/cells.ts';
+import { byGrader, type CellKey, type CellStatus, ORIGINAL, queryOfCell } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
 import { countFigure } from '../../document/figures.ts';
@@ -8,32 +8,39 @@ import { spread, type DifferingCell } from './cells.ts';
 import type { Comparison } from './index.ts';
 import type { RunView } from '../run-view.ts';
 
-const MOST_ROWS = 25;
 const MOST_QUOTED = 3;
 const LONGEST_QUOTE = 2000;
 
+/** A prediction can flip between scores that agree, if they lie on both sides of the threshold. */
+export function disagreements({ differing, rewritten, flipped }: Comparison): DifferingCell[] {
+  return [...differing, ...(flipped === null ? [] : rewritten.filter(({ sameParsed }) => !sameParsed))];
+}
+
 /** The cells whose scores differ, side by side; failing those, cells that differ only in their wording. */
-export function differingBlocks(comparison: Comparison, views: readonly RunView[], locale: Locale): Block[] {
+export function differingBlocks(
+  comparison: Comparison,
+  views: readonly RunView[],
+  locale: Locale,
+  most: number,
+): Block[] {
   const { say, integer } = locale;
-  const { differing, rewritten, runs, flipped } = comparison;
-  // A prediction can flip between scores that agree, if they lie on both sides of the threshold.
-  const flips = flipped === null ? [] : rewritten.filter(({ sameParsed }) => !sameParsed);
-  const all = [...differing, ...flips];
+  const { rewritten, runs, flipped } = comparison;
+  const all = disagreements(comparison);
   const shown = all
     .sort((a, b) => +a.sameParsed - +b.sameParsed || spread(b.scores) - spread(a.scores))
-    .slice(0, MOST_ROWS);
+    .slice(0, most);
   const hasPasses = shown.some((cell) => cell.variesBetweenPasses.some((varies) => varies !== null));
   const table: Table = {
     type: 'table',
     id: 'compare-differing',
-    caption: say('Cells that are scored differently', 'Zellen mit verschiedener Wertung'),
+    caption: say('Where the results differ', 'Wo die Ergebnisse abweichen'),
     columns: [
       say('Cell', 'Zelle'),
       ...runs.map(({ label }) => label),
-      ...(hasPasses ? [say('Varies between passes', 'Schwankt zwischen Durchgängen')] : []),
+      ...(hasPasses ? [say('Varies within a run too', 'Schwankt auch innerhalb eines Laufs')] : []),
     ].map((title) => ({ title })),
     rows: shown.map((cell) => [
-      cellName(cell, hasPasses, locale),
+      cellName(cell, hasPasses, comparison, locale),
       ...views.map((view, run) => scoreOf(view, cell, run, flipped !== null, locale)),
       ...(hasPasses ? [variation(cell, comparison, locale)] : []),
     ]),
@@ -41,8 +48,8 @@ export function differingBlocks(comparison: Comparison, views: readonly RunView[
       [
         all.length > shown.length
           ? say(
-              `The ${shown.length} largest of ${integer(all.length)} differences; rigbook compare --json lists all. `,
-              `Die ${shown.length} größten von ${integer(all.length)} Unterschieden; rigbook compare --json nennt alle. `,
+              `The ${shown.length} largest of ${integer(all.length)} differences; rigbook compare --all lists them all. `,
+              `Die ${shown.length} größten von ${integer(all.length)} Unterschieden; rigbook compare --all nennt alle. `,
             )
           : '',
         hasPasses
@@ -67,13 +74,11 @@ function scoreOf(
   isContinuous: boolean,
   locale: Locale,
 ): Text {
-  const measured = view.cells().at(at(cell.indices, run));
-  const { overruled } = measured;
-  const { verdict } = view.protocol.cell.glance(
-    overruled ? { ...measured, grade: overruled.grade, overruled: undefined } : measured,
-    locale,
-  );
-  const value = at(cell.scores, run);
+  const index = at(cell.indices, run);
+  if (index === null) return locale.say('no result', 'kein Ergebnis');
+  const measured = view.cells().at(index);
+  const { verdict } = view.protocol.cell.glance(byGrader(measured), locale);
+  const value = at(cell.scores, run) ?? 0;
   const query = queryOfCell(view.run.id, measured);
   return { figure: isContinuous ? `${locale.decimal(value, 6)} (${verdict})` : verdict, value, query };
 }
@@ -86,24 +91,36 @@ function variation({ variesBetweenPasses }: DifferingCell, { runs }: Comparison,
 
 function quotes(
   cell: DifferingCell,
-  { runs }: Comparison,
+  comparison: Comparison,
   views: readonly RunView[],
   locale: Locale,
 ): Block[] {
-  const outputs = views.map(
-    (view, run) => view.protocol.cell.glance(view.cells().at(at(cell.indices, run)), locale).output,
-  );
-  if (distinct(outputs).length === 1) return [];
-  const name = cellName(cell, true, locale);
-  return outputs.map((output, run) => ({
+  const { runs } = comparison;
+  const outputs = views.flatMap((view, run) => {
+    const index = at(cell.indices, run);
+    return index === null
+      ? []
+      : { label: at(runs, run).label, ...view.protocol.cell.glance(view.cells().at(index), locale) };
+  });
+  if (distinct(outputs.map(({ output }) => output)).length === 1) return [];
+  const name = cellName(cell, true, comparison, locale);
+  return outputs.map(({ label, output }) => ({
     type: 'excerpt',
-    label: `${name}: ${at(runs, run).label}`,
+    label: `${name}: ${label}`,
     text: shorten(output, LONGEST_QUOTE),
   }));
 }
 
-function cellName({ subject, item, variant, pass }: CellKey, withPass: boolean, { say }: Locale): string {
-  return [subject, item, variant !== ORIGINAL && variant, withPass && `${say('pass', 'Durchgang')} ${pass}`]
+function cellName(
+  { subject, item, variant, pass }: CellKey,
+  withPass: boolean,
+  { subjects }: Comparison,
+  { say }: Locale,
+): string {
+  const names = distinct(subjects.find((one) => one.subject === subject)?.names ?? [subject]);
+  // One pair heads the columns.
+  const who = subjects.length === 1 && names.length > 1 ? '' : names.join(' ↔ ');
+  return [who, item, variant !== ORIGINAL && variant, withPass && `${say('pass', 'Durchgang')} ${pass}`]
     .filter(Boolean)
     .join(', ');
 }
@@ -131,7 +148,7 @@ export function apartBlocks({ apart, runs }: Comparison, locale: Locale): Block[
     {
       type: 'table',
       id: 'compare-apart',
-      caption: say('Cells that were not compared', 'Nicht verglichene Zellen'),
+      caption: say('Cells that not every run finished', 'Zellen, die nicht jeder Lauf abgeschlossen hat'),
       columns: [
         { title: say('Subject', 'Modell') },
         { title: say('Cells', 'Zellen'), align: 'right' },
@@ -147,8 +164,8 @@ export function apartBlocks({ apart, runs }: Comparison, locale: Locale): Block[
         itemsOf(group),
       ]),
       note: say(
-        'They count neither as agreeing nor as differing.',
-        'Sie zählen weder als gleich noch als verschieden.',
+        'They are left out of the counts of agreement.',
+        'Bei der Übereinstimmung werden sie nicht mitgezählt.',
       ),
     },
   ];

@@ -1,5 +1,6 @@
-import type { CellKey, CellStatus, MeasuredCell } from '../../base/cells.ts';
+import { byGrader, type CellKey, type CellStatus, type MeasuredCell } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
+import { createLocale } from '../../document/locale.ts';
 import type { Comparable } from '../../protocols/protocol.ts';
 import type { Pairing } from './setup.ts';
 import type { RunView } from '../run-view.ts';
@@ -15,9 +16,10 @@ export interface Agreement {
 
 /** A cell under its names in the first run. Each list has one value per run. */
 export interface DifferingCell extends CellKey {
-  indices: number[];
-  /** Empty unless every run scored it. */
-  scores: number[];
+  /** Null where a run did not finish it. */
+  indices: (number | null)[];
+  /** Empty unless every run that finished it has a score. */
+  scores: (number | null)[];
   sameParsed: boolean;
   /** Whether its score also differs between that run's own passes; null with fewer than two done, or one without a score. */
   variesBetweenPasses: (boolean | null)[];
@@ -44,10 +46,13 @@ export interface Tally {
 }
 
 export interface CellComparison extends Tally {
-  /** Every cell whose scores differ. */
+  /** Every cell on whose score two runs differ, also if a third did not finish it. */
   differing: DifferingCell[];
   /** Cells of equal or no score whose outputs differ: the first of them, and every flipped prediction. */
   rewritten: DifferingCell[];
+  /** Of two runs, the cells that only the second got right, and those that only the first did. Else 0. */
+  fixed: number;
+  broken: number;
   /** Compared cells of which a bundle left a reply out. Their texts are not known to agree. */
   withheld: number;
   /** Compared cells for which the subjects were sent the same bytes. */
@@ -66,6 +71,8 @@ export function compareCells(views: readonly RunView[], pairings: readonly Pairi
     scored: 0,
     agree: { bytes: 0, parsed: 0, score: 0 },
     withheld: 0,
+    fixed: 0,
+    broken: 0,
     differing: [],
     rewritten: [],
     sameRequests: 0,
@@ -75,16 +82,17 @@ export function compareCells(views: readonly RunView[], pairings: readonly Pairi
   };
 
   for (const names of pairings) {
-    const sides = views.map((view, run) => [...view.cells().values(at(names, run))]);
-    compareSubject(views, names, sides, result);
+    result.subjects.push(compareSubject(views, names, result));
   }
-  const itemOf = itemNamer(views);
   for (const name of distinct(views.flatMap(({ run }) => run.subjects))) {
     const isShared = views.every(({ run }) => run.subjects.includes(name));
     // A subject that every run has was either compared, or left out by the user's pairs.
     if (isShared || pairings.some((names) => names.includes(name))) continue;
-    const sides = views.map((view) => [...view.cells().values(name)]);
-    for (const row of alignedRows(sides, itemOf)) setApart(result.apart, row);
+    compareSubject(
+      views,
+      views.map(() => name),
+      result,
+    );
   }
   return result;
 }
@@ -92,9 +100,9 @@ export function compareCells(views: readonly RunView[], pairings: readonly Pairi
 function compareSubject(
   views: readonly RunView[],
   names: Pairing,
-  sides: MeasuredCell[][],
   result: CellComparison,
-): void {
+): CellComparison['subjects'][number] {
+  const sides = views.map((view, run) => [...view.cells().values(at(names, run))]);
   const { protocol } = at(views, 0);
   const { scoreTolerance = 0 } = protocol.extras;
   // An overrule is the author's word, not something that a machine did.
@@ -110,43 +118,51 @@ function compareSubject(
     return scores.length < 2 ? null : spread(scores) > scoreTolerance;
   };
 
+  const locale = createLocale('en');
   const own = { subject: at(names, 0), names, cells: 0, scored: 0, agree: { bytes: 0, parsed: 0, score: 0 } };
-  result.subjects.push(own);
   for (const row of alignedRows(sides, itemOf)) {
-    const cells = row.filter((cell) => cell !== undefined);
-    if (cells.length < row.length || !cells.every(isDone)) {
-      setApart(result.apart, row);
-      continue;
-    }
+    const finished = row.map((cell) => (cell && isDone(cell) ? cell : null));
+    const cells = finished.filter((cell) => cell !== null);
+    const isWhole = cells.length === row.length;
+    if (!isWhole) setApart(result.apart, row);
+    if (cells.length < 2) continue;
     const forms = cells.map(formOf);
     const scores = scoresOf(forms);
     const gap = scores.length > 0 ? spread(scores) : null;
     const isWithheld = forms.some(({ withheld }) => withheld);
-    if (isWithheld) result.withheld++;
     const same = {
       bytes: !isWithheld && allEqual(forms.map(({ bytes }) => bytes)),
       parsed: allEqual(forms.map(({ parsed }) => parsed)) && !(isWithheld && forms[0]?.parsed === ''),
       score: gap !== null && gap <= scoreTolerance,
     };
     const differs = gap !== null && !same.score;
-    for (const tally of [result, own]) {
-      tally.cells++;
-      if (gap !== null) tally.scored++;
-      for (const level of ['bytes', 'parsed', 'score'] as const) if (same[level]) tally.agree[level]++;
+    if (isWhole) {
+      for (const tally of [result, own]) {
+        tally.cells++;
+        if (gap !== null) tally.scored++;
+        for (const level of ['bytes', 'parsed', 'score'] as const) if (same[level]) tally.agree[level]++;
+      }
+      if (isWithheld) result.withheld++;
+      if (allEqual(cells.map(({ request }) => request))) result.sameRequests++;
     }
-    if (allEqual(cells.map(({ request }) => request))) result.sameRequests++;
     if (gap !== null) result.largestScoreDifference = Math.max(gap, result.largestScoreDifference ?? 0);
     const isFlip = scoreTolerance > 0 && !same.parsed;
-    const isFull = !isFlip && result.rewritten.length >= MOST_LISTED;
+    const isFull = !isFlip && (!isWhole || result.rewritten.length >= MOST_LISTED);
     if (!differs && ((same.bytes && same.parsed) || isWithheld || isFull)) continue;
     (differs ? result.differing : result.rewritten).push({
       ...keyOf(at(cells, 0)),
-      indices: cells.map(({ index }) => index),
-      scores,
+      indices: finished.map((cell) => cell && cell.index),
+      scores: gap === null ? [] : finished.map((cell) => cell && at(scores, cells.indexOf(cell))),
       sameParsed: same.parsed,
-      variesBetweenPasses: cells.map(varies),
+      variesBetweenPasses: finished.map((cell, run) => cell && varies(cell, run)),
     });
+    if (views.length === 2) {
+      const [before, after] = cells.map((cell) => protocol.cell.glance(byGrader(cell), locale).right);
+      if (before === false && after === true) result.fixed++;
+      if (before === true && after === false) result.broken++;
+    }
   }
+  return own;
 }
 
 /** Empty unless all have one. */
@@ -155,8 +171,9 @@ function scoresOf(forms: readonly Comparable[]): number[] {
   return scores.every((score) => score !== null) ? scores : [];
 }
 
-export function spread(scores: readonly number[]): number {
-  return Math.max(...scores) - Math.min(...scores);
+export function spread(scores: readonly (number | null)[]): number {
+  const given = scores.filter((score) => score !== null);
+  return Math.max(...given) - Math.min(...given);
 }
 
 /** Made-up row ids follow file names, so under one stimulus the position is the better name. */

@@ -12,8 +12,9 @@ export interface ComparedRun {
   run: string;
   study: string;
   status: RunStatus;
-  /** Its machine's name, made unique. */
+  /** What heads its column: its machine, or its subject where one pair is compared. It is unique. */
   label: string;
+  machine: string;
   /** Of the rig that grades it now. */
   rigHash: string;
   locked: boolean;
@@ -54,7 +55,7 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
   return {
     sameRig: distinct(views.map(({ rigRef }) => rigRef.hash)).length === 1,
     ...compared,
-    runs: comparedRuns(views),
+    runs: comparedRuns(views, paired),
     differences: compareSetups(views, paired),
     scoreTolerance,
     flipped: scoreTolerance > 0 ? compared.cells - compared.agree.parsed : null,
@@ -96,17 +97,24 @@ function checkedPairings(views: readonly RunView[], pairings: readonly Pairing[]
   return [...new Map(pairings.map((names) => [JSON.stringify(names), names])).values()];
 }
 
-function comparedRuns(views: readonly RunView[]): ComparedRun[] {
+function comparedRuns(views: readonly RunView[], pairings: readonly Pairing[]): ComparedRun[] {
   const machines = views.map(({ run, lock }) => machineLabel(run, lock));
+  const isPaired = pairings.some((names) => distinct(names).length > 1);
+  const titles = machines.map((machine, position) => {
+    if (!isPaired) return machine;
+    const subjects = distinct(pairings.map((names) => at(names, position))).join(', ');
+    return distinct(machines).length > 1 ? `${subjects} (${machine})` : subjects;
+  });
   const isRepeated = distinct(views.map(({ run }) => run.id)).length < views.length;
   return views.map(({ run, lock, status, rigRef, analyses }, position) => {
-    const machine = at(machines, position);
+    const title = at(titles, position);
     const mark = isRepeated ? position + 1 : run.id.slice(0, 8);
     return {
       run: run.id,
       study: run.study,
       status,
-      label: count(machines, (other) => other === machine) > 1 ? `${machine} (${mark})` : machine,
+      label: count(titles, (other) => other === title) > 1 ? `${title} (${mark})` : title,
+      machine: at(machines, position),
       rigHash: rigRef.hash,
       locked: lock !== null,
       overruled: analyses.at(-1)?.overrules.length ?? 0,

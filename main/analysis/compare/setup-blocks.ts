@@ -1,4 +1,4 @@
-import { distinct } from '../../base/lists.ts';
+import { at, distinct } from '../../base/lists.ts';
 import type { Block, Text } from '../../document/blocks.ts';
 import { wordFor, type Locale, type Wording } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
@@ -16,7 +16,7 @@ const WORDS: Readonly<Record<string, Wording>> = {
   none: ['none', 'keine'],
 };
 
-/** What differs in rig, weights, runtime and hardware. It comes first, as it explains all that follows. */
+/** What differs in rig, weights, runtime and hardware. */
 export function setupBlocks(comparison: Comparison, views: readonly RunView[], locale: Locale): Block[] {
   const { say } = locale;
   const { differences, sameRig, subjects } = comparison;
@@ -63,13 +63,12 @@ function rigTable({ differences, runs }: Comparison, locale: Locale): Block[] {
   if (differences.rig.length === 0) return [];
   const value = (text: string | null, other: string | null): Text =>
     text === null ? '–' : { code: brief(fromDifference(text, other ?? '')) };
-  const more = differences.rig.length - MOST_RIG_CHANGES;
+  const places = [...Map.groupBy(differences.rig, ({ part, path }) => `${part} ${path}`).values()];
+  const more = places.length - MOST_RIG_CHANGES;
   const titles = [
-    say('Part', 'Teil'),
-    say('Place', 'Stelle'),
-    runs[0]?.label ?? '',
-    say('Other run', 'Anderer Lauf'),
-    say('There', 'Dort'),
+    say('Concerns', 'Betrifft'),
+    say('Setting', 'Einstellung'),
+    ...runs.map(({ label }) => label),
   ];
   return [
     {
@@ -77,38 +76,45 @@ function rigTable({ differences, runs }: Comparison, locale: Locale): Block[] {
       id: 'compare-rigs',
       caption: say('How the rigs differ', 'Worin sich die Prüfstände unterscheiden'),
       columns: titles.map((title) => ({ title })),
-      rows: differences.rig
-        .slice(0, MOST_RIG_CHANGES)
-        .map(({ run, part, path, before, after }) => [
-          wordFor(RIG_PARTS, part, locale),
-          { code: path },
-          value(before, after),
-          runs.find((other) => other.run === run)?.label ?? '',
-          value(after, before),
-        ]),
+      rows: places.slice(0, MOST_RIG_CHANGES).map((changes) => {
+        const { part, path, before, after } = at(changes, 0);
+        const values = runs.map(({ run }, position) => {
+          const own = position > 0 && changes.find((change) => change.run === run);
+          return own ? value(own.after, before) : value(before, after);
+        });
+        return [wordFor(RIG_PARTS, part, locale), { code: path }, ...values];
+      }),
       note: more > 0 ? say(`And ${more} more.`, `Und ${more} weitere.`) : undefined,
     },
   ];
 }
 
-function differenceTable({ differences, runs }: Comparison, locale: Locale): Block[] {
+function differenceTable({ differences, runs, subjects }: Comparison, locale: Locale): Block[] {
   const { say } = locale;
   const word = (text: string): string => wordFor(WORDS, text, locale);
   const rowOf = ({ subject, what, values }: Difference): Text[] => [
-    subject === null ? word(what) : `${subject}: ${word(what)}`,
+    subject === null || subjects.length === 1 ? word(what) : `${subject}: ${word(what)}`,
     ...values.map((value) => (value === null ? say('unknown', 'unbekannt') : brief(word(value)))),
   ];
-  const rows = [...differences.weights, ...differences.runtime, ...differences.hardware].map(rowOf);
+  const settings = differences.settings.map((one) => ({
+    ...one,
+    values: one.values.map((value) => value ?? '–'),
+  }));
+  const rows = [...settings, ...differences.weights, ...differences.runtime, ...differences.hardware].map(
+    rowOf,
+  );
   if (rows.length === 0) return [];
   return [
     {
       type: 'table',
       id: 'compare-setups',
       caption: say(
-        'What differs in models, runtime and hardware',
-        'Unterschiede in Modellen, Laufzeitumgebung und Hardware',
+        'What differs in models, settings, software and hardware',
+        'Unterschiede in Modellen, Einstellungen, Software und Hardware',
       ),
-      columns: [say('What', 'Was'), ...runs.map(({ label }) => label)].map((title) => ({ title })),
+      columns: [say('Difference', 'Unterschied'), ...runs.map(({ label }) => label)].map((title) => ({
+        title,
+      })),
       rows,
     },
   ];

@@ -1,3 +1,4 @@
+import { canonicalJson, isJsonObject } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Machine } from '../../base/machine.ts';
 import type { RigChange } from '../../base/records.ts';
@@ -20,6 +21,8 @@ export interface Difference {
 export interface SetupDifferences {
   /** Each later run's rig against the first's. */
   rig: (RigChange & { run: string })[];
+  /** Of paired subjects, as they apply. */
+  settings: Difference[];
   weights: Difference[];
   runtime: Difference[];
   hardware: Difference[];
@@ -54,6 +57,14 @@ export function compareSetups(views: readonly RunView[], pairings: readonly Pair
     rig: views
       .filter(({ rigRef }) => rigRef.hash !== first.rigRef.hash)
       .flatMap(({ rig, run }) => diffRigs(first.rig, rig).map((change) => ({ run: run.id, ...change }))),
+    settings: pairings
+      .filter((names) => distinct(names).length > 1)
+      .flatMap((names) =>
+        differences(
+          at(names, 0),
+          views.map((view, run) => settingsOf(view, at(names, run))),
+        ),
+      ),
     weights: perSubject(({ pinned }) => pinned),
     runtime: [
       ...sharedBySubjects(perSubject(runtimeOf), subjects.length),
@@ -89,6 +100,17 @@ function sharedBySubjects(found: Difference[], subjects: number): Difference[] {
 
 function runtimeOf({ runtime }: SubjectIdentity): Described {
   return runtime ? { [runtime.name]: runtime.version } : {};
+}
+
+function settingsOf({ rig, protocol }: RunView, name: string): Described {
+  const leaves = (value: unknown, path: string): [string, string][] =>
+    isJsonObject(value)
+      ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, path ? `${path}.${key}` : key))
+      : [[path, typeof value === 'string' ? value : canonicalJson(value)]];
+  const subject = rig.roster.find((one) => one.name === name);
+  return subject
+    ? Object.fromEntries(leaves(protocol.extras.settingsOf?.(rig, subject) ?? subject.settings, ''))
+    : {};
 }
 
 function tuningOf({ lock }: RunView, subject: string): Described {

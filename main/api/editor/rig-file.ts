@@ -15,8 +15,17 @@ export interface DiskRig {
   version: string | null;
 }
 
-/** A pattern and not a parser, so that a rig with a syntax error can still be opened and mended. */
+/** Patterns and not parsers, so that a file with a syntax error can still be opened and mended. */
 const RIG_MARK = /^["']?rigbook["']? *:[ \t]*["']?\d|^\{\s*["']?rigbook["']? *: *\d/m;
+const ARTICLE_MARK = /^\s*---[^]*\nruns *:/;
+const ARTICLE_ENDING = /\.(md|markdown)$/i;
+
+/** The absolute path of a rig or an article. */
+export function editedPath(given: string): string {
+  return [given, realPath(given)].every((path) => ARTICLE_ENDING.test(path))
+    ? resolve(given)
+    : rigPath(given);
+}
 
 /** The absolute path of what the user called a rig. A folder stands for its `rig.yaml`. */
 export function rigPath(given: string): string {
@@ -56,6 +65,13 @@ export function realPath(file: string): string {
 }
 
 function requireRig(text: string, file: string): void {
-  if (!RIG_MARK.test(text))
+  if (ARTICLE_ENDING.test(file)) {
+    if (!ARTICLE_MARK.test(text))
+      throw badInput(
+        'This is not an article.',
+        'Begin it with three lines: `---`, `runs: {audit: RUN}` and `---`.',
+        { file },
+      );
+  } else if (!RIG_MARK.test(text))
     throw badInput('This is not a rig.', 'A rig has the line "rigbook: 1".', { file });
 }

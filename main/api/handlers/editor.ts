@@ -14,7 +14,7 @@ import { ollamaUrl } from '../../subjects/ollama/host.ts';
 import { cellChoiceSchema, previewCell, type CellPreview } from '../editor/cell-preview.ts';
 import { draftSchema, keepDraft, readDraft, type Draft } from '../editor/drafts.ts';
 import type { Pull } from '../editor/pulls.ts';
-import { readRig, rigPath, writeRig, type DiskRig } from '../editor/rig-file.ts';
+import { type DiskRig, editedPath, readRig, rigPath, writeRig } from '../editor/rig-file.ts';
 import type { TablePreview } from '../editor/table-preview.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
 import { loadRig } from './rigs.ts';
@@ -50,16 +50,16 @@ export const handlers = {
 
   /** A rig file with its unsaved edits, which outlast the file itself. */
   editRig: handler({ rig: pathInput }, ({ home }, { rig }): EditedRig => {
-    const file = rigPath(rig);
+    const file = editedPath(rig);
     const draft = readDraft(home, file);
     if (!draft && !existsSync(file)) throw badInput('This does not exist.', 'Check the path.', { file });
     return { file, disk: readRig(file), draft };
   }),
 
-  rigOnDisk: handler({ rig: pathInput }, (_context, { rig }): DiskRig => readRig(rigPath(rig))),
+  rigOnDisk: handler({ rig: pathInput }, (_context, { rig }): DiskRig => readRig(editedPath(rig))),
 
   keepDraft: handler({ rig: pathInput, draft: draftSchema.nullable() }, ({ home }, { rig, draft }): null => {
-    keepDraft(home, rigPath(rig), draft);
+    keepDraft(home, editedPath(rig), draft);
     return null;
   }),
 
@@ -67,7 +67,7 @@ export const handlers = {
   saveRig: handler(
     { rig: pathInput, ...draftSchema.shape },
     ({ home }, { rig, text, base }): { saved: boolean; disk: DiskRig } => {
-      const file = rigPath(rig);
+      const file = editedPath(rig);
       const found = readRig(file);
       if (found.version !== base) return { saved: false, disk: found };
       const disk = writeRig(file, text);

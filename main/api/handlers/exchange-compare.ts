@@ -37,6 +37,8 @@ const reproduceInput = {
   models: z.record(z.string(), z.string().min(1)).default({}),
   /** A rig file that reads the withheld data, or says where the models are. */
   rig: pathInput.optional(),
+  /** Whom the new run is credited to. */
+  authors: z.array(z.string().trim().min(1)).default([]),
   ...runOptionsInput,
 };
 
@@ -48,19 +50,19 @@ export const handlers = {
     ),
   ),
 
-  /** A comparison as document blocks. */
+  /** A comparison as document blocks. `most` says how many differing cells it lists. */
   comparison: task(
-    { ...compareInput, lang: langInput },
-    (context, { runs, pairs, lang }): PresentedComparison => {
+    { ...compareInput, lang: langInput, most: z.int().positive().optional() },
+    (context, { runs, pairs, lang, most }): PresentedComparison => {
       const views = runs.map((run) => viewOf(context, run));
-      return presentComparison(compareRuns(views, pairs), views, createLocale(lang));
+      return presentComparison(compareRuns(views, pairs), views, createLocale(lang), most);
     },
   ),
 
   /** Verifies and imports a bundle, measures its rig here, and compares. */
   reproduce: job(
     reproduceInput,
-    async (context, { file, run, models, rig, ...options }): Promise<Reproduction> => {
+    async (context, { file, run, models, rig, authors, ...options }): Promise<Reproduction> => {
       const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
       const { mergeBundle } = await import('../../exchange/bundle/import.ts');
       const { chooseOriginal, prepareReproduction } = await import('../../exchange/reproduce.ts');
@@ -84,13 +86,18 @@ export const handlers = {
       const view = viewOf(context, original.id);
       const { builder } = versionsOf(view.rig);
       const donor = builder === NEWEST.builder ? given : ((await given?.underBuilder?.(builder)) ?? null);
-      const provisions = { locations, donor, only: options.only };
+      const provisions = { locations, donor, only: options.only, authors };
       const { loaded, only } = await prepareReproduction(benchOf(context), view, provisions);
       const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
       const reason =
         options.reason ??
         (isAmended ? `Reproduces run ${shortId(original.id)} under its own rig.` : undefined);
-      const results = await measureRig(context, loaded, { ...options, only, reason });
+      const results = await measureRig(context, loaded, {
+        ...options,
+        only,
+        reason,
+        reproduces: original.id,
+      });
       const comparison = compareRuns([original.id, results.run].map((id) => viewOf(context, id)));
       return { ...results, original: original.id, comparison };
     },

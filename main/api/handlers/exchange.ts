@@ -7,6 +7,7 @@ import { badInput } from '../../base/errors.ts';
 import { distinct } from '../../base/lists.ts';
 import { nameSchema } from '../../base/name.ts';
 import { suggest } from '../../base/suggest.ts';
+import { LANGUAGES } from '../../document/locale.ts';
 import type { Merge } from '../../exchange/bundle/import.ts';
 import { parseReceipt, receiptOfRig, receiptOfRun, type Receipt } from '../../exchange/receipt.ts';
 import type { Verification } from '../../exchange/verify/outcome.ts';
@@ -47,7 +48,10 @@ const exportInput = {
   allowPrivate: z.boolean().default(false),
   /** For Inspect logs; empty for all. */
   subjects: z.array(z.string()).default([]),
-  lang: langInput,
+  /** The author's Markdown. */
+  article: pathInput.optional(),
+  /** Default: the article's, or English. */
+  lang: z.enum(LANGUAGES).optional(),
 };
 
 type ExportInput = z.output<z.ZodObject<typeof exportInput>>;
@@ -141,14 +145,21 @@ async function exportEln(
   const notebook = context.notebook();
   const runs = named.map((run) => findRun(notebook, run));
   const { exportBundle } = await import('../../exchange/bundle/export.ts');
-  const written = await exportBundle(notebook, runs, { ...options, out, env: context.env });
+  const article =
+    options.article === undefined
+      ? null
+      : (await import('./articles.ts')).readArticle({ file: options.article });
+  const lang = options.lang ?? article?.lang ?? 'en';
+  const written = await exportBundle(notebook, runs, { ...options, article, lang, out, env: context.env });
   return { out, format: 'eln', files: [out], runs: distinct(runs.map(({ id }) => id)), ...written };
 }
 
 async function exportInspect(
   context: Context,
-  { runs, out, subjects, withholdRows }: ExportInput,
+  { runs, out, subjects, withholdRows, article }: ExportInput,
 ): Promise<Exported> {
+  if (article !== undefined)
+    throw badInput('An Inspect log has no place for an article.', 'Export a bundle.');
   if (withholdRows) throw badInput('An Inspect log holds its inputs.', 'To withhold rows, export a bundle.');
   const views = runs.map((run) => viewOf(context, run));
   const measured = views.flatMap(({ run }) => run.subjects);

@@ -120,9 +120,9 @@ export const handlers = {
 export async function measureRig(
   context: Context,
   loaded: LoadedRig,
-  input: RunOptionsInput,
+  input: RunOptionsInput & Pick<RunOptions, 'reproduces'>,
 ): Promise<Results> {
-  const { only, accept, serverSettings, expectRig } = input;
+  const { only, accept, serverSettings, expectRig, reproduces } = input;
   const serverMachine = await declaredMachine(input.serverMachine);
   const options: RunOptions = {
     only,
@@ -130,6 +130,7 @@ export async function measureRig(
     serverSettings,
     serverMachine,
     expectRig,
+    reproduces,
     reason: input.reason ?? null,
   };
   return resultsAfter(context, await startRun(benchOf(context), loaded, options));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { createLocale, type Language } from '../../document/locale.ts';
 import { formatOfPath, type Saved, saveReport } from '../../report/files.ts';
-import { FORMATS, type Format, type Report } from '../../report/report.ts';
+import { type Format, FORMATS, type Length, LENGTHS, type Report } from '../../report/report.ts';
 import type { Context } from '../context.ts';
 import { langInput, pathInput, runInput, task } from '../handler.ts';
 import { outputFile } from '../paths.ts';
@@ -12,6 +12,7 @@ export interface ReportRequest {
   lang?: Language;
   /** Leaves out the rows of data sets. */
   withhold?: boolean;
+  length?: Length;
 }
 
 export interface Destination {
@@ -26,20 +27,44 @@ export interface Written extends Saved {
   format: Format;
 }
 
+export interface PartListing {
+  id: string;
+  kind: 'table' | 'chart';
+  title: string;
+}
+
 const request = { runs: z.array(runInput).min(1), lang: langInput, withhold: z.boolean().default(false) };
-const destination = { out: pathInput, format: z.enum(FORMATS).optional() };
+export const destination = { out: pathInput, format: z.enum(FORMATS).optional() };
 
 export const handlers = {
-  report: task({ ...request, ...destination }, writeReport),
+  report: task({ ...request, length: z.enum(LENGTHS).default('full'), ...destination }, writeReport),
+
+  /** The tables and charts that an article can place. */
+  parts: task(
+    { runs: request.runs, lang: langInput },
+    async (context, { runs, lang }): Promise<{ parts: PartListing[] }> => {
+      const [{ partsOf }, { basisOf }] = await Promise.all([
+        import('../../report/article/parts.ts'),
+        import('../../report/basis.ts'),
+      ]);
+      const basis = basisOf(
+        runs.map((run) => viewOf(context, run)),
+        createLocale(lang),
+      );
+      return {
+        parts: [...partsOf(basis).map(({ id, type, caption }) => ({ id, kind: type, title: caption }))],
+      };
+    },
+  ),
 
   /** The notebook's standing page. */
   method: task({ lang: langInput, ...destination }, (context, input): Promise<Written> => {
-    return write(context, input, () => methodOf(context, input.lang));
+    return writeDocument(context, input, () => methodOf(context, input.lang));
   }),
 };
 
 export function writeReport(context: Context, input: ReportRequest & Destination): Promise<Written> {
-  return write(context, input, (format) => reportOf(context, input, format));
+  return writeDocument(context, input, (format) => reportOf(context, input, format));
 }
 
 async function reportOf(context: Context, input: ReportRequest, format: Format): Promise<Report> {
@@ -49,6 +74,7 @@ async function reportOf(context: Context, input: ReportRequest, format: Format):
     locale: createLocale(input.lang ?? 'en'),
     format,
     withhold: input.withhold ?? false,
+    length: input.length,
   });
 }
 
@@ -57,7 +83,7 @@ async function methodOf(context: Context, lang: Language): Promise<Report> {
   return { document: composeMethod(context.notebook(), createLocale(lang)) };
 }
 
-async function write(
+export async function writeDocument(
   context: Context,
   input: Destination,
   compose: (format: Format) => Promise<Report>,

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { resultColumns, withJoinable } from '../../analysis/columns.ts';
 import { correctionNotices, presentColumns } from '../../analysis/present.ts';
-import { correctionsOf, type Results, resultsOf } from '../../analysis/results.ts';
-import type { Grading } from '../../base/cells.ts';
-import { isJsonObject } from '../../base/json.ts';
-import { at } from '../../base/lists.ts';
+import { joinedResults, type Results, resultsOf } from '../../analysis/results.ts';
 import { createLocale } from '../../document/locale.ts';
+import { withQueries } from '../../document/walk.ts';
 import type { Presentation } from '../../protocols/protocol.ts';
 import { handler, langInput, runInput } from '../handler.ts';
 import { gradingInput, viewOf } from '../views.ts';
@@ -20,22 +18,10 @@ const selection = {
 export const handlers = {
   results: handler(selection, (context, input): Results & { joined?: string[] } => {
     const view = viewOf(context, input.run, input);
-    if (!input.join) return resultsOf(view);
-    const views = withJoinable(view, input.asRecorded);
-    const { counts, summary, graderSummary, rig, runs, measuredAt } = at(resultColumns(views), 0);
-    return {
-      ...resultsOf(view),
-      ...summary,
-      ...correctionsOf(views),
-      status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
-      cells: counts,
-      beforeOverrules: graderSummary,
-      notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
-      joined: runs,
-    };
+    return input.join ? joinedResults(view, withJoinable(view, input.asRecorded)) : resultsOf(view);
   }),
 
-  /** A run's results as document blocks. */
+  /** A run's results as document blocks. Its overview begins with the lead. */
   presentation: handler(
     { ...selection, lang: langInput },
     (context, input): Presentation & { title: string; runs: string[] } => {
@@ -45,23 +31,19 @@ export const handlers = {
       const presented = presentColumns(view, resultColumns(views), locale);
       const overview = [
         ...views.flatMap((member) => correctionNotices(member, locale)),
+        ...presented.lead,
         ...presented.overview,
       ];
       const { analysis, asRecorded } = input;
-      const shown = { ...presented, overview };
+      const shown = { ...presented, lead: [], overview };
       const isNewest = analysis === undefined && !asRecorded;
       return {
-        ...(isNewest ? shown : underGrading(shown, { analysis, asRecorded })),
+        ...(isNewest
+          ? shown
+          : withQueries(shown, (query) => ({ ...query, grading: { analysis, asRecorded } }))),
         title: view.prose.title,
         runs: views.map(({ run }) => run.id),
       };
     },
   ),
 };
-
-/** Each figure then opens the cells as that grading has them. */
-function underGrading<T>(presented: T, grading: Grading): T {
-  return JSON.parse(JSON.stringify(presented), (key, value: unknown) =>
-    key === 'query' && isJsonObject(value) ? { ...value, grading } : value,
-  ) as T;
-}

@@ -4,7 +4,7 @@ import { resultsOf, type Results } from '../../analysis/results.ts';
 import { badInput } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { versionsOf } from '../../base/versions.ts';
-import { storeProse } from '../../runner/store.ts';
+import { runsOfAuthor, storeProse } from '../../runner/describe.ts';
 import { overrule, regrade, withdraw } from '../../runner/revise.ts';
 import { handler, pathInput, reasonInput, runInput, task } from '../handler.ts';
 import { viewOf } from '../views.ts';
@@ -17,7 +17,8 @@ export const handlers = {
     async (context, input): Promise<{ study: string; changed: boolean }> => {
       const { rig, prose } = await loadRig(context, input.rig);
       requireStudy(context.notebook(), rig.study);
-      return { study: rig.study, changed: storeProse(context.notebook(), rig.study, prose) };
+      const runs = runsOfAuthor(context.notebook(), rig.study, prose, { isAsked: true });
+      return { study: rig.study, changed: storeProse(context.notebook(), rig.study, prose, runs).changed };
     },
   ),
 

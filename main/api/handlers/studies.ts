@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { studyProse } from '../../analysis/credit.ts';
 import { lockedRig, requireStudy } from '../../analysis/history.ts';
-import { intactPayload, storedProse } from '../../analysis/stored-rig.ts';
+import { intactPayload } from '../../analysis/stored-rig.ts';
 import { badInput, unfinished } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import type { StudyRecord } from '../../base/records.ts';
@@ -52,7 +53,7 @@ export const handlers = {
         ? { ...record, findings: secretsOf(notebook, record)?.findings ?? record.findings }
         : record,
     );
-    return { ...studyListing(notebook, study, history), prose: storedProse(notebook, study), records };
+    return { ...studyListing(notebook, study, history), prose: studyProse(notebook, study), records };
   }),
 
   deleteStudy: handler({ study: z.string() }, (context, { study }): { study: string; runs: number } => {
@@ -82,7 +83,7 @@ function studyListing(records: Records, study: string, history: StudyRecord[]): 
   const smokes = history.filter((record) => record.type === 'smoke');
   return {
     study,
-    title: storedProse(records, study).title,
+    title: studyProse(records, study).title,
     kind: history.findLast((record) => 'rig' in record)?.rig.kind ?? null,
     rigHash: lockedRig(records, study)?.hash ?? null,
     rigFile: smokes.map((smoke) => secretsOf(records, smoke)?.file).findLast(Boolean) ?? null,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { storedProse } from '../../analysis/stored-rig.ts';
+import { proseOf } from '../../analysis/credit.ts';
 import { at, distinct } from '../../base/lists.ts';
+import type { Prose } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
 import type { Discrepancies } from '../verify/discrepancies.ts';
 import { CRATE, type Manifest } from './layout.ts';
@@ -21,7 +22,13 @@ export function crateOf(records: Records, manifest: Manifest, files: readonly Wr
   const link = (id: string): Link => ({ '@id': id });
   const filesIn = (matches: (path: string) => boolean): Link[] =>
     files.filter(({ path }) => matches(path)).map(({ path }) => link(`./${path}`));
-  const proses = manifest.studies.map(({ study }) => storedProse(records, study));
+  const proses = manifest.studies.map(({ study }): Prose => {
+    const exported = manifest.runs
+      .flatMap((id) => records.find('run', id) ?? [])
+      .filter((run) => run.study === study);
+    const all = exported.map((run) => proseOf(records, run));
+    return { ...at(all, 0), authors: distinct(all.flatMap(({ authors }) => authors)) };
+  });
   const people = distinct(proses.flatMap(({ authors }) => authors));
   const authorsOf = (names: string[]): Link[] | undefined =>
     names.length > 0 ? distinct(names).map((name) => link(`#author-${people.indexOf(name) + 1}`)) : undefined;

@@ -1,22 +1,27 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { findRun } from '../../analysis/history.ts';
 import { viewRun, type RunView } from '../../analysis/run-view.ts';
 import { storedBytes } from '../../analysis/stored-rig.ts';
-import { badInput } from '../../base/errors.ts';
+import { badInput, refused } from '../../base/errors.ts';
 import type { Digest } from '../../base/hash.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
 import { inWholeLines } from '../../base/pieces.ts';
 import type { RecordOf } from '../../base/records.ts';
+import { shortId } from '../../base/short-id.ts';
 import { type Records, reporting } from '../../base/store.ts';
+import { NEWEST } from '../../base/versions.ts';
 import { createLocale, type Language } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
+import { type ArticleSource, runsOf } from '../../report/article/source.ts';
 import { composeReport } from '../../report/compose.ts';
 import { htmlPage } from '../../report/formats/html/page.ts';
 import { updateAnalysis } from '../../runner/store.ts';
 import { requireAtRest } from '../../runner/revise.ts';
 import { writeWhole } from '../../install/write-whole.ts';
+import { articleFiles } from './article.ts';
 import { onlySelected, type PayloadSelection, selectPayloads, snapshotOf } from './selection.ts';
 import { crateOf } from './crate.ts';
 import {
@@ -50,6 +55,7 @@ export interface BundleOptions {
   /** Of the report. */
   lang: Language;
   env: NodeJS.ProcessEnv;
+  article: ArticleSource | null;
 }
 
 export interface ExportedBundle {
@@ -70,6 +76,8 @@ export async function exportBundle(
 ): Promise<ExportedBundle> {
   const studies = distinct(runs.map(({ study }) => study));
   const all = studies.flatMap((study) => notebook.list('run', study));
+  const { article } = options;
+  if (article) requireCitedStudies(notebook, article, studies);
   for (const run of all) requireAtRest(notebook, run);
   for (const run of all) updateAnalysis(notebook, run);
   const whole = snapshotOf(notebook, studies);
@@ -77,17 +85,24 @@ export async function exportBundle(
   const replays = new Map(whole.list('run').map((run) => [run.id, viewRun(whole, run).replay()]));
   const selections = studies.map((study) => {
     const leakIn = options.allowPrivate ? () => null : leakFinder(whole, study, options.env);
+    const leak = article && leakIn(Buffer.from(article.text), false);
+    if (leak)
+      throw refused(
+        `The bundle would reveal ${leak}: it stands in the article.`,
+        'Remove it there, or add --allow-private if the readers may see it.',
+      );
     return whole.reading(() => selectPayloads(whole, study, options.withholdRows, leakIn));
   });
   const warnings = options.withholdRows ? withholdingWarnings(studies, selections) : [];
-  if (options.withholdRows) for (const study of studies) requireNoTypedRows(whole, study);
+  if (options.withholdRows) for (const study of studies) requireNoTypedRows(whole, study, article?.text);
   const records = onlySelected(whole, selections);
   const viewOf = (run: Run): RunView => viewRun(records, run, { replayed: () => replays.get(run.id) });
   const manifest: Manifest = {
-    format: selections.some(({ repliesWithheld }) => repliesWithheld.size > 0) ? BUNDLE_FORMAT : 1,
+    format: article || selections.some(({ repliesWithheld }) => repliesWithheld.size > 0) ? BUNDLE_FORMAT : 1,
     rigbook: rigbookVersion(),
     exportedAt: new Date().toISOString(),
     runs: distinct(runs.map(({ id }) => id)),
+    ...(article && { article: { lang: options.lang, grader: NEWEST.grader } }),
     studies: studies.map((study, index) => ({
       study,
       folder: `${index + 1}-${fileName(study, 'study')}`,
@@ -107,6 +122,7 @@ export async function exportBundle(
         reportFile(listed, exported, options.lang),
       ];
     }),
+    ...(article ? articleFiles(article, records, manifest, viewOf) : []),
     { path: CRATE, description: '', text: (earlier) => pretty(crateOf(records, manifest, earlier)) },
   ];
   const root =
@@ -124,6 +140,18 @@ export async function exportBundle(
     rowsWithheld: selections.some(({ rowsWithheld }) => rowsWithheld),
     warnings,
   };
+}
+
+/** No study travels that was not asked for. */
+function requireCitedStudies(notebook: Notebook, article: ArticleSource, studies: readonly string[]): void {
+  runsOf(article, (prefix) => {
+    const { id, study } = findRun(notebook, prefix);
+    if (!studies.includes(study))
+      throw badInput(
+        `The article cites run ${shortId(id)}, whose study is not in this bundle.`,
+        'Export that run too.',
+      );
+  });
 }
 
 type Listed = Manifest['studies'][number];

@@ -1,3 +1,4 @@
+import { isMeasuredHere } from '../../analysis/credit.ts';
 import { lockedRig } from '../../analysis/history.ts';
 import { refused, unfinished } from '../../base/errors.ts';
 import type { Digest } from '../../base/hash.ts';
@@ -7,6 +8,7 @@ import { shortId } from '../../base/short-id.ts';
 import type { Records } from '../../base/store.ts';
 import { PayloadWriter } from '../../notebook/compression.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
+import { keepingProse } from '../../runner/describe.ts';
 import { requireAtRest } from '../../runner/revise.ts';
 import { UnpackedBundle } from './unpacked.ts';
 
@@ -38,7 +40,12 @@ export function mergeBundle(notebook: Notebook, bundle: UnpackedBundle): Merge {
       const runs = bundle
         .list('run', study)
         .map((run) => ({ run: run.id, study, outcome: outcomeOf(notebook, bundle, run) }));
-      for (const record of bundle.history(study)) if (notebook.addRecord(record)) merge.changed = true;
+      const guarded = notebook
+        .list('run', study)
+        .filter((run) => isMeasuredHere(notebook, run) || !bundle.find('run', run.id));
+      keepingProse(notebook, guarded, () => {
+        for (const record of bundle.history(study)) if (notebook.addRecord(record)) merge.changed = true;
+      });
       for (const pieces of bundle.payloads(study)) {
         const writer = new PayloadWriter();
         for (const piece of pieces) writer.write(piece);

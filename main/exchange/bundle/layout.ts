@@ -1,13 +1,20 @@
 import { z } from 'zod';
 import { digestSchema } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
+import { LANGUAGES } from '../../document/locale.ts';
 
-/** Format 2 may lack replies. A bundle that has them all is written as format 1, which more readers take. */
+/** Format 2 may lack replies, or carry an article. Any other bundle is written as format 1, which more readers take. */
 export const BUNDLE_FORMAT = 2;
 
 export const CRATE = 'ro-crate-metadata.json';
 export const MANIFEST = 'rigbook.json';
 export const README = 'README.md';
+
+export const ARTICLE = {
+  source: 'article.md',
+  page: 'article.html',
+  figures: 'article-figures.json',
+} as const;
 
 const GIB = 2 ** 30;
 const MIB = 2 ** 20;
@@ -29,6 +36,8 @@ export const manifestSchema = z.object({
   exportedAt: z.iso.datetime(),
   /** The runs that were named at the export. */
   runs: z.array(digestSchema).min(1),
+  /** How its article was written: the language, and the newest grader of that release. */
+  article: z.object({ lang: z.enum(LANGUAGES), grader: z.int() }).optional(),
   studies: z
     .array(
       z.object({

@@ -70,7 +70,7 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
 const SHORTEST_FIELD = 30;
 
 /** A row can also stand in what the author typed, which cannot be left out: a note, or a model's `vectors`. */
-export function requireNoTypedRows(records: Records, study: string): void {
+export function requireNoTypedRows(records: Records, study: string, article = ''): void {
   const history = records.history(study);
   const refs = history.flatMap(rigsOf);
   const typed = [
@@ -91,6 +91,11 @@ export function requireNoTypedRows(records: Records, study: string): void {
     const row = records.payload(study, digest);
     const fields = row ? textsIn(parseJsonBytes(row)).filter(({ length }) => length >= SHORTEST_FIELD) : [];
     const found = typed.find(({ text }) => fields.some((field) => text.includes(field)));
+    if (fields.some((field) => article.includes(field)))
+      throw refused(
+        'A row of the data stands in the article.',
+        'Remove it there, or leave out --withhold-rows.',
+      );
     if (!found) continue;
     throw refused(
       `A row of the data stands in ${found.place} of the study "${study}", which is hashed and cannot be left out.`,

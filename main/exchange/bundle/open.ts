@@ -9,16 +9,18 @@ import { checkReceipt, type Promised } from '../receipt.ts';
 import { Discrepancies } from '../verify/discrepancies.ts';
 import { conclude, type Verification } from '../verify/outcome.ts';
 import { type StudyRules, type VerifiedRun, verifyStudy } from '../verify/study.ts';
+import { checkArticle } from './article.ts';
 import { copiesChecker } from './copies.ts';
 import { checkCrate } from './crate.ts';
 import {
+  ARTICLE,
   BUNDLE_FORMAT,
   MANIFEST,
+  type Manifest,
   manifestSchema,
   README,
   runFiles,
   studyFiles,
-  type Manifest,
 } from './layout.ts';
 import { unpackStudy, type Unpacking } from './unpack.ts';
 import { UnpackedBundle } from './unpacked.ts';
@@ -111,5 +113,9 @@ async function verifyContent(
   for (const run of manifest.runs)
     if (!bundle.find('run', run))
       discrepancies.fail(MANIFEST, `The exported run ${shortId(run)} is missing.`);
+  if (manifest.article) {
+    expected.push(...Object.values(ARTICLE));
+    if (discrepancies.count === 0) await checkArticle(unpacking, manifest);
+  }
   await checkCrate(archive, expected, discrepancies);
 }

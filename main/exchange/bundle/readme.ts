@@ -1,7 +1,7 @@
-import { runFiles, studyFiles, type Manifest } from './layout.ts';
+import { ARTICLE, type Manifest, runFiles, studyFiles } from './layout.ts';
 
 /** For a reader without Rigbook. It quotes nothing that an author or a model wrote, so nothing needs escaping. */
-export function readmeOf({ studies, runs }: Manifest): string[] {
+export function readmeOf({ studies, runs, article }: Manifest): string[] {
   const contents = studies.flatMap(({ folder, rowsWithheld, records }) => [
     `- \`${studyFiles(folder).report}\`${rowsWithheld ? ' (data rows are withheld)' : ''}`,
     ...runs.filter((run) => records.includes(run)).map((run) => `  - \`${runFiles(folder, run).results}\``),
@@ -11,6 +11,7 @@ export function readmeOf({ studies, runs }: Manifest): string[] {
     '',
     'Measurements of models, with the rules they were made under and every raw output. Start with:',
     '',
+    ...(article ? [`- \`${ARTICLE.page}\`, the author's article, written from \`${ARTICLE.source}\``] : []),
     ...contents,
     '',
     'To recompute every grade and figure, with no model: `rigbook verify FILE.eln`.',

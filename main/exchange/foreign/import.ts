@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { wordsIn } from '../../analysis/credit.ts';
 import { recordId, type Entry } from '../../base/chain.ts';
 import { badInput } from '../../base/errors.ts';
 import { digestOf, digestOfJson } from '../../base/hash.ts';
@@ -13,7 +14,8 @@ import { external } from '../../protocols/external/index.ts';
 import type { ExternalShapes } from '../../protocols/external/shapes.ts';
 import { planOf } from '../../protocols/registry.ts';
 import { identifyRig } from '../../rig/identify.ts';
-import { storeAnalysis, storeMeasurement, storeProse } from '../../runner/store.ts';
+import { storeProse } from '../../runner/describe.ts';
+import { storeAnalysis, storeMeasurement } from '../../runner/store.ts';
 import type { Measurement } from '../../subjects/driver.ts';
 import type { Merge } from '../bundle/import.ts';
 import { fileName, LIMITS } from '../bundle/layout.ts';
@@ -75,15 +77,6 @@ export function storeRecording(notebook: Notebook, recording: Recording, named?:
     if (known) return result(known.id, false);
 
     for (const bytes of payloads) notebook.addPayload(study, bytes);
-    if (notebook.list('description', study).length === 0)
-      storeProse(notebook, study, {
-        title: recording.title,
-        question: null,
-        authors: [],
-        prose: null,
-        limitations: [],
-        disclosures: null,
-      });
     const when = recording.at ?? new Date().toISOString();
     const subjects = rig.roster.map(({ name }) => name);
     const draft = {
@@ -98,6 +91,7 @@ export function storeRecording(notebook: Notebook, recording: Recording, named?:
     } as const;
     const run: RecordOf<'run'> = { ...draft, id: recordId(draft) };
     notebook.addRecord(run);
+    storeProse(notebook, study, { ...wordsIn(null, study), title: recording.title }, [run]);
     const recorded = [...planOf(rig)].filter(({ index }) => !isMissing.has(at(cells, index)));
     const attempts = recorded.map((cell): Entry => {
       const outcome = {

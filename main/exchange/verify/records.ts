@@ -43,9 +43,7 @@ function lineageFault(records: Records, record: StudyRecord): string | null {
     return `Its run ${shortId(record.run)} is missing.`;
   switch (record.type) {
     case 'smoke':
-      return record.passed === hasErrors(record.findings)
-        ? 'Its verdict contradicts its discrepancies.'
-        : null;
+      return record.passed === hasErrors(record.findings) ? 'Its verdict contradicts its findings.' : null;
     case 'lock':
       return lockFault(records, record);
     case 'run':
@@ -81,6 +79,10 @@ function lockFault(records: Records, lock: RecordOf<'lock'>): string | null {
 
 function runFault(records: Records, run: RecordOf<'run'>): string | null {
   if (distinct(run.subjects).length !== run.subjects.length) return 'It names a subject twice.';
+  if (run.description && records.find('description', run.description)?.study !== run.study)
+    return `Its description ${shortId(run.description)} is missing.`;
+  if (run.reproduces && records.find('run', run.reproduces)?.study !== run.study)
+    return `The run ${shortId(run.reproduces)}, which it repeats, is missing.`;
   if (run.lock === null) return run.recordedBy === null ? 'It has no lock and names no other tool.' : null;
   const lock = records.find('lock', run.lock);
   if (lock?.study !== run.study) return `Its lock ${shortId(run.lock)} is missing.`;

@@ -73,6 +73,10 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
         analysis: ({ analysis }) => ({ ...analysis, grader: NEWEST.grader }),
         canDiffer: () => true,
       },
+      settingsOf: ({ stimulus }, subject) => ({
+        ...(subject.settings as object),
+        generation: generationFor(stimulus.generation, subject),
+      }),
       ...kind.extras,
     },
   };

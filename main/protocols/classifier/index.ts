@@ -5,6 +5,7 @@ import { briefing, inputs } from './inputs.ts';
 import { lint } from './lint.ts';
 import { plan } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
+import { cite } from './present/cite.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
 import { classifierSchema, type ClassifierSource } from './schema.ts';
@@ -27,5 +28,5 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   summarize,
   present,
   cell: { glance, blocks: presentCell, comparable },
-  extras: { corrections, withholding, briefing, joinMetadata, scoreTolerance: 1e-5 },
+  extras: { corrections, withholding, briefing, joinMetadata, cite, scoreTolerance: 1e-5 },
 };

@@ -1,4 +1,5 @@
 import { chatProtocol } from '../chat/protocol.ts';
+import { cite } from './cite.ts';
 import { grader, replyText } from './grade.ts';
 import { requests, slots } from './plan.ts';
 import { gradeBlocks, verdict } from './present/cell.ts';
@@ -23,6 +24,7 @@ export const determinism = chatProtocol<Determinism, DeterminismSource>({
   present: (columns, _prose, locale) => present(columns, locale),
   verdict,
   gradeBlocks,
+  extras: { cite },
   comparable: (output, grade) => ({
     bytes: replyText(output),
     parsed: output.content.trim(),

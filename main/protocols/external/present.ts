@@ -22,6 +22,17 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
       `Recorded elsewhere, not locked: ${tools} graded ${graded} replies of ${subjects}.`,
       `Anderswo aufgezeichnet, nicht festgeschrieben: ${tools} hat ${graded} Antworten von ${subjects} bewertet.`,
     ),
+    briefer: [
+      say(
+        `Recorded elsewhere, not locked: ${graded} graded replies.`,
+        `Anderswo aufgezeichnet, nicht festgeschrieben: ${graded} bewertete Antworten.`,
+      ),
+    ],
+    lead: columns.map((column, index) => totalsTable(column, index, locale)),
+    method: say(
+      `The prompts, replies and grades are copied from files of ${list(versions)}. Rigbook only counts and averages them.`,
+      `Prompts, Antworten und Bewertungen stammen aus Dateien von ${list(versions)}. Rigbook zählt und mittelt sie nur.`,
+    ),
     question: say(`What did ${tools} record?`, `Was hat ${tools} aufgezeichnet?`),
     rules: [
       {
@@ -32,7 +43,7 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
         ),
       },
     ],
-    overview: columns.map((column, index) => totalsTable(column, index, locale)),
+    overview: [],
     details: [],
     examples: [],
     limitations: [

@@ -1,4 +1,5 @@
 import { chatProtocol } from '../chat/protocol.ts';
+import { cite } from './cite.ts';
 import { corrections } from './corrections.ts';
 import { requests, slots } from './plan.ts';
 import { gradeBlocks, verdict } from './present/cell.ts';
@@ -31,5 +32,5 @@ export const restraint = chatProtocol<RestraintShapes, RestraintSource>({
   verdict,
   gradeBlocks,
   comparable,
-  extras: { corrections, withholding, overrule, verdicts },
+  extras: { corrections, withholding, overrule, cite, verdicts },
 });

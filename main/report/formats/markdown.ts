@@ -1,9 +1,10 @@
-import type { Document, Text } from '../../document/blocks.ts';
+import type { Document, Inline, Text } from '../../document/blocks.ts';
 import { drawChart } from '../../document/draw/index.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { inlinesOf, plainText, printable } from '../../document/plain.ts';
 import { fullTitle, type Grid } from './grid.ts';
 import { encodeLink } from './links.ts';
+import { continuation, narrowParts } from './table-layout.ts';
 import {
   createNamer,
   splitAlerts,
@@ -35,7 +36,7 @@ export function markdownPage(document: Document, folder: string): { text: string
     `# ${line(document.title)}`,
     line(document.byline),
     writeBlocks(alerts, markup, locale),
-    `> ${line(document.headline)}`,
+    line(document.headline).replace(/^(?=.)/, '> '),
     writeBlocks(body, markup, locale),
   ];
   return { text: `${paragraphs(parts)}\n`, figures };
@@ -51,30 +52,47 @@ function escapeMarkdown(text: string): string {
     .replaceAll('\n', '<br>');
 }
 
+/** What GitHub would make a link of. An escape does not stop all readers of Markdown; a code span does. */
+const ADDRESS =
+  /((?:[a-z]{2,10}:\/\/|www\.|mailto:|xmpp:)[^\s`|<]*[^\s`|<.,;:!?)"'”“]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)/i;
+
+function withAddresses(text: string): Inline[] {
+  return printable(text)
+    .split(ADDRESS)
+    .map((part, index) => (index % 2 === 1 ? { code: part } : part));
+}
+
+/** Readers of Markdown disagree on some characters in a code span, and agree on them as escaped text. */
+function fitsCodeSpan(text: string): boolean {
+  return !/[`|<\n]|^\s|\s$|^$/.test(printable(text));
+}
+
 function marked(mark: string, text: string): string {
   const core = text.trim();
   if (core === '') return escapeMarkdown(text);
   const start = text.indexOf(core);
   const [lead, tail] = [text.slice(0, start), text.slice(start + core.length)];
-  return escapeMarkdown(lead) + mark + escapeMarkdown(core) + mark + escapeMarkdown(tail);
+  return escapeMarkdown(lead) + mark + writeText(codeSpans(core), INLINE) + mark + escapeMarkdown(tail);
 }
 
 const INLINE: InlineMarkup = {
   text: escapeMarkdown,
-  // Readers of Markdown disagree on these characters in a code span, and agree on them as escaped text.
-  code: (text) =>
-    /[`|<\n]|^\s|\s$|^$/.test(printable(text)) ? escapeMarkdown(text) : `\`${printable(text)}\``,
+  code: (text) => `\`${printable(text)}\``,
   strong: (text) => marked('**', text),
   emphasis: (text) => marked('*', text),
   link: (address, text) => `[${escapeMarkdown(text)}](${address})`,
   badge: (text) => marked('**', text),
-  figure: (figure) => escapeMarkdown(plainText(figure)),
+  figure: (figure) => writeText(codeSpans(plainText(figure)), INLINE),
 };
 
 /** Two code spans that touch would read as one with backticks in it, so they are made one. */
-function joinCode(text: Text): Text {
+function codeSpans(text: Text): Text {
+  const parts = inlinesOf(text).flatMap((inline) => {
+    if (typeof inline === 'string') return withAddresses(inline);
+    return 'code' in inline && !fitsCodeSpan(inline.code) ? withAddresses(inline.code) : inline;
+  });
   const joined = inlinesOf('');
-  for (const inline of inlinesOf(text).filter((part) => plainText(part) !== '')) {
+  for (const inline of parts.filter((part) => plainText(part) !== '')) {
     const last = joined.at(-1);
     if (typeof inline === 'object' && 'code' in inline && typeof last === 'object' && 'code' in last)
       joined[joined.length - 1] = { code: last.code + inline.code };
@@ -85,7 +103,7 @@ function joinCode(text: Text): Text {
 
 /** One line, which cannot begin a list, a rule or indented code. */
 function line(text: Text): string {
-  return writeText(joinCode(text), INLINE)
+  return writeText(codeSpans(text), INLINE)
     .trim()
     .replace(/^[-+=]/, '\\$&')
     .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
@@ -118,6 +136,9 @@ function listItem({ text, below }: ListItem, marker: string): string {
   return marker + content.replace(/\n(?=[^\n])/g, `\n${' '.repeat(marker.length)}`);
 }
 
+/** A page of Markdown is narrow, and does not scroll well. */
+const MOST_COLUMNS = 8;
+
 const RULES = { left: '---', right: '--:', center: ':-:' } as const;
 
 function table({ columns, rows }: Grid): string {
@@ -141,7 +162,14 @@ function blockMarkup(locale: Locale, saveFigure: (id: string, svg: string) => st
       items
         .map(([label, value]) => `- ${line([{ strong: `${label}:` }, ' ', ...inlinesOf(value)])}`)
         .join('\n'),
-    table: (grid, caption) => paragraphs([captionLine(caption), table(grid), ...grid.notes.map(line)]),
+    table: (grid, caption) =>
+      paragraphs([
+        ...narrowParts(grid, MOST_COLUMNS).flatMap((part, index) => [
+          captionLine(index === 0 ? caption : continuation(caption, locale)),
+          table(part),
+        ]),
+        ...grid.notes.map(line),
+      ]),
     chart: ({ id, chart, note }, caption) =>
       paragraphs([
         `![${line(caption.text)}](${saveFigure(id, drawChart(chart, locale))})`,

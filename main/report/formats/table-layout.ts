@@ -47,10 +47,9 @@ export function captionedParts(
   locale: Locale,
   typeWidth = 1,
 ): { part: TablePart; caption: Caption | null; notes: Text[] }[] {
-  const continued = caption && { ...caption, text: locale.say('continued', 'Fortsetzung') };
   return layOutTable(grid, typeWidth).map((part, index, { length }) => ({
     part,
-    caption: index === 0 ? caption : continued,
+    caption: index === 0 ? caption : continuation(caption, locale),
     notes: index === length - 1 ? grid.notes : [],
   }));
 }
@@ -69,8 +68,29 @@ function layOutTable(grid: Grid, typeWidth: number): TablePart[] {
   if (fits(all, 'liked', NORMAL) && !unwrapsIfSmall) return [partOf(grid, all, needs, NORMAL)];
   if (fits(all, 'least', SMALL)) return [partOf(grid, all, needs, SMALL)];
 
+  return splitColumns(grid, (columns) => fits(columns, 'liked', SMALL)).map((part) =>
+    partOf(grid, part, needs, SMALL),
+  );
+}
+
+export function continuation(caption: Caption | null, locale: Locale): Caption | null {
+  return caption && { ...caption, text: locale.say('continued', 'Fortsetzung') };
+}
+
+/** The table in parts of at most so many columns. */
+export function narrowParts(grid: Grid, most: number): Grid[] {
+  return splitColumns(grid, ({ length }) => length <= most).map((part) => ({
+    ...grid,
+    columns: part.map((index) => at(grid.columns, index)),
+    rows: grid.rows.map((row) => part.map((index) => at(row, index))),
+  }));
+}
+
+/** Each part repeats the rows' names, and a group of columns stays together if it can. */
+function splitColumns(grid: Grid, fits: (columns: number[]) => boolean): number[][] {
+  const all = grid.columns.map((_, index) => index);
   const keys = all.slice(0, keyCount(grid));
-  const fitsBesideKeys = (columns: number[]): boolean => fits([...keys, ...columns], 'liked', SMALL);
+  const fitsBesideKeys = (columns: number[]): boolean => fits([...keys, ...columns]);
   const groups = [...Map.groupBy(all.slice(keys.length), (index) => groupStart(grid, index)).values()];
   const parts: number[][] = [];
   for (const unit of groups.flatMap((group) =>
@@ -80,7 +100,7 @@ function layOutTable(grid: Grid, typeWidth: number): TablePart[] {
     if (last && fitsBesideKeys([...last, ...unit])) last.push(...unit);
     else parts.push(unit);
   }
-  return (parts.length > 0 ? parts : [[]]).map((part) => partOf(grid, [...keys, ...part], needs, SMALL));
+  return (parts.length > 0 ? parts : [[]]).map((part) => [...keys, ...part]);
 }
 
 function hasLongCells(needs: readonly Needs[]): boolean {

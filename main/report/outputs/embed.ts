@@ -2,14 +2,15 @@ import { ORIGINAL } from '../../base/cells.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
-import { columnLabel, type Basis } from '../basis.ts';
+import { translated } from '../../document/messages/index.ts';
+import { columnLabel, type Shown } from '../basis.ts';
 import type { EmbeddedCell, RawOutputs } from '../report.ts';
 import { paragraph } from '../words.ts';
 import { selects, type Chosen, type Selection } from './select.ts';
 
 /** The parts of a cell's key that vary among the chosen cells, and so are worth showing. */
 export function keyParts(
-  basis: Basis,
+  basis: Shown,
   chosen: readonly Chosen[],
 ): { title: string; of: (entry: Chosen) => string }[] {
   const { say } = basis.locale;
@@ -25,12 +26,12 @@ export function keyParts(
   ].filter(({ of, always }) => always || varies(of));
 }
 
-export function groupOf(basis: Basis, { view, cell }: Chosen): string {
+export function groupOf(basis: Shown, { view, cell }: Chosen): string {
   return basis.columns.length > 1 ? `${cell.subject} · ${columnLabel(basis, view)}` : cell.subject;
 }
 
 /** The chosen cells in full. With `withhold`, what they were asked is left out. */
-export function embeddedOutputs(basis: Basis, selection: Selection, withhold: boolean): RawOutputs {
+export function embeddedOutputs(basis: Shown, selection: Selection, withhold: boolean): RawOutputs {
   const { locale } = basis;
   const { chosen } = selection;
   const parts = keyParts(basis, chosen);
@@ -58,6 +59,12 @@ export function embeddedOutputs(basis: Basis, selection: Selection, withhold: bo
 function faultOf({ view, cell }: Chosen, locale: Locale): Block[] {
   const fault = cell.status === 'error' && view.replay().lastAttempt(cell.index)?.fault;
   return fault
-    ? [paragraph(locale.say('Fault: ', 'Störung: '), { code: fault.code }, `. ${fault.message}`)]
+    ? [
+        paragraph(
+          locale.say('Fault: ', 'Störung: '),
+          { code: fault.code },
+          `. ${translated(fault.message, locale)}`,
+        ),
+      ]
     : [];
 }

@@ -2,7 +2,7 @@ import { scoreOf } from '../../analysis/run-view.ts';
 import { at } from '../../base/lists.ts';
 import type { Block, Figure, Table, TableCell } from '../../document/blocks.ts';
 import { shorten } from '../../document/plain.ts';
-import { columnLabel, type Basis } from '../basis.ts';
+import { columnLabel, type Shown } from '../basis.ts';
 import { paragraph, section } from '../words.ts';
 import { groupOf, keyParts } from './embed.ts';
 import type { Chosen } from './select.ts';
@@ -11,7 +11,7 @@ import type { Chosen } from './select.ts';
 const LONGEST_LISTED = 400;
 
 /** For paper: a table for each model. Passes of one item that gave the same output share a row. */
-export function outputListing(basis: Basis, chosen: readonly Chosen[]): Block[] {
+export function outputListing(basis: Shown, chosen: readonly Chosen[]): Block[] {
   const { locale } = basis;
   const parts = keyParts(basis, chosen);
   const hasPasses = chosen.some(({ cell }) => cell.pass > 1);
@@ -60,7 +60,7 @@ export function outputListing(basis: Basis, chosen: readonly Chosen[]): Block[] 
 }
 
 /** For spreadsheets: a row for each cell, uncut. The titles are the same in every language. */
-export function outputSheet(basis: Basis, chosen: readonly Chosen[]): Table {
+export function outputSheet(basis: Shown, chosen: readonly Chosen[]): Table {
   const titles = [
     'run',
     'machine',

@@ -1,7 +1,7 @@
 import type { RunView } from '../../analysis/run-view.ts';
 import { matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cells.ts';
 import { canonicalJson } from '../../base/json.ts';
-import { at, count, sum } from '../../base/lists.ts';
+import { at, sum } from '../../base/lists.ts';
 import { type CellIndex, type CellList, indexCells } from './cell-index.ts';
 
 export interface Chosen {
@@ -14,8 +14,6 @@ export interface Selection {
   chosen: Chosen[];
   /** How many cells have an output or an error. */
   measured: number;
-  /** The distinct sets of cells behind the figures, and how many of them have a cell among the chosen. */
-  figures: { all: number; covered: number };
   total(query: CellQuery): number;
 }
 
@@ -64,9 +62,7 @@ export function selectCells(
       own.sort((a, b) => a.cell.position - b.cell.position),
     );
   });
-  const figures = demands.filter(({ query }) => query !== everything);
-  const covered = count(figures, ({ met }) => isSmall || met > 0);
-  return { chosen, measured, figures: { all: figures.length, covered }, total };
+  return { chosen, measured, total };
 }
 
 function drawInRounds(index: CellIndex, demands: Demand[], wanted: number): Chosen[] {

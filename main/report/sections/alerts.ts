@@ -1,25 +1,27 @@
 import { correctionNotices } from '../../analysis/present.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import { shortId } from '../../base/short-id.ts';
-import type { Block } from '../../document/blocks.ts';
+import type { Block, Text } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
 import { byRules, type Basis } from '../basis.ts';
-import { quotation } from '../words.ts';
+import { quotation, titlesOf } from '../words.ts';
 
 /** What a reader must know before reading any figure. */
 export function alerts(basis: Basis): Block[] {
-  const { locale } = basis;
-  const mixed = alert(
-    locale.say('Different rigs.', 'Verschiedene Prüfstände.'),
-    locale.say(
-      'These runs differ in what was asked, in how it was scored or in a model’s settings, so their columns do not measure the same thing.',
-      'Diese Läufe unterscheiden sich in Aufgabenstellung, Bewertung oder den Einstellungen eines Modells; ihre Spalten messen also nicht dasselbe.',
-    ),
-  );
   return [
-    ...basis.views.flatMap((view) => runAlerts(view, locale)),
-    ...(byRules(basis).length > 1 ? [mixed] : []),
+    ...basis.views.flatMap((view) => runAlerts(view, basis.locale)),
+    ...mixedRules(basis).map((text): Block => ({ type: 'caveat', text })),
   ];
+}
+
+export function mixedRules(basis: Basis): Text[] {
+  const { say } = basis.locale;
+  if (byRules(basis).length === 1) return [];
+  const text = say(
+    ' These runs differ in what was asked, in how it was scored or in a model’s settings, so their figures do not measure the same thing.',
+    ' Diese Läufe unterscheiden sich in Aufgabenstellung, Bewertung oder den Einstellungen eines Modells; ihre Zahlen messen also nicht dasselbe.',
+  );
+  return [[{ strong: say('Different rigs.', 'Verschiedene Prüfstände.') }, text]];
 }
 
 export function runAlerts(view: RunView, locale: Locale): Block[] {
@@ -79,16 +81,16 @@ function unlocked({ run, lock }: RunView, locale: Locale): Block | null {
 
 function accepted({ run, lock }: RunView, locale: Locale): Block | null {
   if (!lock || lock.accepted.length === 0) return null;
-  const [id, codes, reason] = [
+  const [id, errors, reason] = [
     shortId(run.id),
-    lock.accepted.join(', '),
+    titlesOf(lock.accepted, locale),
     quotation(lock.reason ?? '', locale),
   ];
   return alert(
     locale.say('Measured despite a failed smoke test.', 'Trotz nicht bestandenem Rauchtest gemessen.'),
     locale.say(
-      `For run ${id} the author accepted ${codes}: ${reason}`,
-      `Für Lauf ${id} wurde ${codes} in Kauf genommen: ${reason}`,
+      `The check before run ${id} reported ${errors}. The author measured anyway, for this reason: ${reason}`,
+      `Die Prüfung vor Lauf ${id} meldete ${errors}. Gemessen wurde trotzdem, mit dieser Begründung: ${reason}`,
     ),
   );
 }

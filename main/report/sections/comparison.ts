@@ -1,19 +1,33 @@
 import { presentComparison } from '../../analysis/compare/blocks.ts';
-import { compareRuns } from '../../analysis/compare/index.ts';
+import { compareRuns, type Comparison } from '../../analysis/compare/index.ts';
 import type { RunView } from '../../analysis/run-view.ts';
+import { distinct } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Basis } from '../basis.ts';
 
-/** How far the columns agree, cell by cell. Runs that share no model have nothing to compare. */
-export function comparisonBlocks({ views, locale }: Basis): Block[] {
-  const names = new Set(views.flatMap(({ run }) => run.subjects));
-  const groups = new Map<string, RunView[]>();
-  for (const name of names) {
-    const measuring = views.filter(({ run }) => run.subjects.includes(name));
-    if (measuring.length > 1) groups.set(measuring.map(({ run }) => run.id).join(), measuring);
-  }
-  return [...groups.values()].flatMap((group): Block[] => {
-    const { headline, blocks } = presentComparison(compareRuns(group), group, locale);
+const MOST_DIFFERING = 50;
+
+/** Each largest group of runs that share a model. */
+export function comparisons({ views }: Basis): { group: RunView[]; comparison: Comparison }[] {
+  const groups = distinct(views.flatMap(({ run }) => run.subjects))
+    .map((name) => views.filter(({ run }) => run.subjects.includes(name)))
+    .filter(({ length }) => length > 1);
+  // A comparison finds the cells on which any two of its runs differ, so a part of it needs no other.
+  const isWithin = (some: RunView[], all: RunView[]): boolean => some.every((view) => all.includes(view));
+  return groups
+    .filter(
+      (group, index) =>
+        !groups.some(
+          (other, place) => isWithin(group, other) && (other.length > group.length || place < index),
+        ),
+    )
+    .map((group) => ({ group, comparison: compareRuns(group) }));
+}
+
+/** How far the columns agree, cell by cell. */
+export function comparisonBlocks(basis: Basis): Block[] {
+  return comparisons(basis).flatMap(({ group, comparison }): Block[] => {
+    const { headline, blocks } = presentComparison(comparison, group, basis.locale, MOST_DIFFERING);
     // The results have each machine's verdicts side by side already.
     const news = blocks.filter((block) => block.type !== 'table' || block.id !== 'compare-verdicts');
     return [{ type: 'paragraph', text: headline }, ...news];

@@ -1,25 +1,62 @@
 import type { GradedCells } from '../../analysis/graded-cells.ts';
-import { type CellQuery, matchesQuery } from '../../base/cells.ts';
+import type { RunView } from '../../analysis/run-view.ts';
+import { type CellQuery, matchesQuery, type MeasuredCell, queryOfCell } from '../../base/cells.ts';
 import { distinct } from '../../base/lists.ts';
-import type { Block } from '../../document/blocks.ts';
+import type { Block, Inline } from '../../document/blocks.ts';
 import { shorten } from '../../document/plain.ts';
 import { allBlocks, allQueries } from '../../document/walk.ts';
 import type { Basis } from '../basis.ts';
 import { shortenVersions } from '../formats/changes.ts';
+import type { Chosen } from '../outputs/select.ts';
 import { cellName, section } from '../words.ts';
 
 const MOST_QUOTED = 2;
 const LONGEST_QUOTE = 1200;
+const SHORT_QUOTE = 320;
+const MOST_SEARCHED = 5000;
 
 /**
  * The protocol's examples. It never sees the rows of a data set, so where it can only point at cells,
  * the first that have a baseline, or else the first of all, are quoted here.
  */
-export function exampleBlocks(
-  { presentation: { examples }, views, locale }: Basis,
-  withhold: boolean,
-): Block[] {
+export function exampleBlocks(basis: Basis, withhold: boolean): Block[] {
+  const { examples } = basis.presentation;
   if (withhold || allBlocks(examples).some(isQuote)) return examples;
+  const quotes = quotedCells(basis).flatMap(({ cell, blocks }) =>
+    section(
+      'example',
+      cellName(cell, basis.locale),
+      blocks.map((block) => brief(block, LONGEST_QUOTE)),
+    ),
+  );
+  return [...examples, ...quotes];
+}
+
+/** For a short report or an article. Of a cell, only the text that differs from its baseline's, or the first. */
+export function twoExamples(basis: Basis, withhold: boolean): Block[] {
+  const { presentation, locale } = basis;
+  const own = (presentation.twoExamples ?? allBlocks(presentation.examples)).filter(isQuote);
+  if (own.length > 0 || withhold) return own.slice(0, MOST_QUOTED).map((block) => brief(block, SHORT_QUOTE));
+  return quotedCells(basis).flatMap(({ view, cell, blocks }) => {
+    const block = blocks.find(({ type }) => type === 'diff') ?? blocks[0];
+    if (!block) return [];
+    const cells = cell.baseline === null ? [cell] : [view.cells().at(cell.baseline), cell];
+    const verdicts = cells.flatMap((one): Inline[] => {
+      const { verdict, right, output } = view.protocol.cell.glance(one, locale);
+      const tone = right === null ? 'neutral' : right ? 'good' : 'bad';
+      return [
+        ' → ',
+        { badge: verdict, tone, query: queryOfCell(view.run.id, one) },
+        `, ${shorten(output, 40)}`,
+      ];
+    });
+    return { ...brief(block, SHORT_QUOTE), label: [`${cellName(cell, locale)}: `, ...verdicts.slice(1)] };
+  });
+}
+
+type Quote = Extract<Block, { type: 'excerpt' | 'diff' }>;
+
+function quotedCells({ presentation: { examples }, views, locale }: Basis): (Chosen & { blocks: Quote[] })[] {
   const named = allQueries(examples)
     .filter((query) => query.items?.length === 1)
     .slice(0, 4 * MOST_QUOTED);
@@ -30,11 +67,23 @@ export function exampleBlocks(
     const variants = cells.filter((cell) => cell.baseline !== null);
     return (variants.length > 0 ? variants : cells).map((cell) => ({ view, cell }));
   });
-  const quotes = quoted.slice(0, MOST_QUOTED).flatMap(({ view, cell }) => {
-    const blocks = view.protocol.cell.blocks(view.rig, view.shown(cell), locale).filter(isQuote);
-    return section('example', cellName(cell, locale), blocks.map(brief));
-  });
-  return [...examples, ...quotes];
+  return (quoted.length > 0 ? quoted : views.slice(0, 1).flatMap(firstWrongAndRight))
+    .slice(0, MOST_QUOTED)
+    .map(({ view, cell }) => ({
+      view,
+      cell,
+      blocks: view.protocol.cell.blocks(view.rig, view.shown(cell), locale).filter(isQuote),
+    }));
+
+  function firstWrongAndRight(view: RunView): Chosen[] {
+    const first = (right: boolean): MeasuredCell | undefined =>
+      view
+        .cells()
+        .values(view.run.subjects[0])
+        .take(MOST_SEARCHED)
+        .find((cell) => view.protocol.cell.glance(cell, locale).right === right);
+    return [first(false), first(true)].flatMap((cell) => (cell ? { view, cell } : []));
+  }
 }
 
 function lastMatch(cells: GradedCells, query: CellQuery): number | undefined {
@@ -42,12 +91,11 @@ function lastMatch(cells: GradedCells, query: CellQuery): number | undefined {
   return ofItem.findLast(({ index }) => matchesQuery(cells.at(index), query))?.index;
 }
 
-function isQuote({ type }: Block): boolean {
-  return type === 'excerpt' || type === 'diff';
+function isQuote(block: Block): block is Quote {
+  return block.type === 'excerpt' || block.type === 'diff';
 }
 
-function brief(block: Block): Block {
-  if (block.type === 'excerpt') return { ...block, text: shorten(block.text, LONGEST_QUOTE) };
-  if (block.type !== 'diff') return block;
-  return { ...block, ...shortenVersions(block.before, block.after, LONGEST_QUOTE) };
+function brief(block: Quote, most: number): Quote {
+  if (block.type === 'excerpt') return { ...block, text: shorten(block.text, most) };
+  return { ...block, ...shortenVersions(block.before, block.after, most) };
 }

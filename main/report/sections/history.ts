@@ -1,10 +1,10 @@
 import { analysesOf, machineLabel, statusOf, withdrawalOf } from '../../analysis/history.ts';
 import { count, sum } from '../../base/lists.ts';
-import type { RecordOf, RecordType } from '../../base/records.ts';
+import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block, Inline, Table, TableCell } from '../../document/blocks.ts';
 import { countFigure } from '../../document/figures.ts';
-import { studiesOf, type Basis } from '../basis.ts';
+import { type Basis, recordsOf } from '../basis.ts';
 import { cellName, counted, idCode, paragraph, quotation, section, statusBadge } from '../words.ts';
 import { amendmentBlocks } from './amendments.ts';
 import { regradeSections } from './regrades.ts';
@@ -65,14 +65,10 @@ export function historyWarning(basis: Basis): Block[] {
     .map(String);
   if (events.length === 0) return [];
   const text = locale.say(
-    `After measured output existed, this study saw ${locale.list(events)}. See “History of the study”.`,
-    `Als schon Messdaten vorlagen, gab es in dieser Studie ${locale.list(events)}. Siehe „Verlauf der Studie“.`,
+    `After results could be known, this study saw ${locale.list(events)}. See “History of the study”.`,
+    `Als schon Ergebnisse vorlagen, gab es in dieser Studie ${locale.list(events)}. Siehe „Verlauf der Studie“.`,
   );
   return [{ type: 'caveat', text }];
-}
-
-function recordsOf<K extends RecordType>(basis: Basis, type: K): RecordOf<K>[] {
-  return studiesOf(basis).flatMap((study) => basis.lead.records.list(type, study));
 }
 
 function runTable(basis: Basis): Table {

@@ -1,5 +1,4 @@
-import { storedFigures } from '../../analysis/figures.ts';
-import { presentEarlier, presentRecorded } from '../../analysis/present.ts';
+import { presentAnalysis, presentRecorded, presentUnoverruled } from '../../analysis/present.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import { queryOfCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
@@ -35,8 +34,8 @@ export function regradeSections(basis: Basis): Block[] {
   });
 }
 
-function earlierTables({ overview }: Presentation, id: string, lead: string): Block[] {
-  return overview.flatMap((block) =>
+function earlierTables(earlier: Presentation, id: string, lead: string): Block[] {
+  return [...earlier.lead, ...earlier.overview].flatMap((block) =>
     block.type === 'table' ? { ...block, id: `${id}-${block.id}`, caption: `${lead}: ${block.caption}` } : [],
   );
 }
@@ -65,10 +64,9 @@ function regrade(
   analysis: Analysis,
   locale: Locale,
 ): Block[] {
-  const { records, run } = view;
+  const { run } = view;
   const rigOf = ({ rig }: Pick<Analysis, 'rig'>): Rig => view.rigOf(rig);
-  const present = (one: Analysis): Presentation =>
-    presentEarlier(view, { label, rig: rigOf(one), ...storedFigures(records, one) }, locale);
+  const present = (one: Analysis): Presentation => presentAnalysis(view, label, one, locale);
   const before = previous && present(previous);
   return [
     {
@@ -88,8 +86,8 @@ function regrade(
 }
 
 function overrules(view: RunView, label: string, locale: Locale): Block[] {
-  const { counts, graderSummary } = view.figures();
-  if (graderSummary === null) return [];
+  const alone = presentUnoverruled(view, label, locale);
+  if (!alone) return [];
   const indices = view.overrules.map(({ cell }) => cell).sort((a, b) => a - b);
   const rows = indices.flatMap((index) => {
     const cell = view.cells().at(index);
@@ -107,7 +105,6 @@ function overrules(view: RunView, label: string, locale: Locale): Block[] {
       ],
     ];
   });
-  const alone = presentEarlier(view, { label, rig: view.rig, counts, summary: graderSummary }, locale);
   const lead = locale.say('By the grader alone', 'Allein nach der automatischen Bewertung');
   const titles = locale.say(
     ['Cell', 'Grader', 'Author', 'Reason'],

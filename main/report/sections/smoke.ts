@@ -1,11 +1,13 @@
 import type { PublicFinding } from '../../base/findings.ts';
-import { at, distinct } from '../../base/lists.ts';
+import { at } from '../../base/lists.ts';
+import { serverName } from '../../base/machine.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Block, Inline } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
+import { translated } from '../../document/messages/index.ts';
 import { shorten } from '../../document/plain.ts';
 import { findingTitle } from '../../document/terms.ts';
-import { lockedViews, runLabel, type Basis, type LockedView } from '../basis.ts';
+import { type Basis, type LockedView, lockedViews, recordsOf, runLabel } from '../basis.ts';
 import { counted, paragraph, quotation, section } from '../words.ts';
 
 type Acceptance = Pick<RecordOf<'lock'>, 'accepted' | 'reason'>;
@@ -18,8 +20,8 @@ export function smokeBlocks(basis: Basis): Block[] {
   if (views.length === 0) return [];
   const purpose = paragraph(
     locale.say(
-      'A smoke test precedes every run. It judges the rig, never the models, and its cells count in no result.',
-      'Jedem Lauf geht ein Rauchtest voraus. Er prüft den Prüfstand, nie die Modelle, und seine Zellen zählen in keinem Ergebnis. Seine Meldungen stehen hier im englischen Wortlaut.',
+      'A short trial, the smoke test, precedes every run. It looks for faults in the setup, does not judge the models, and counts in no result.',
+      'Jedem Lauf geht ein kurzer Probelauf voraus, der Rauchtest. Er sucht Fehler im Versuchsaufbau, beurteilt nicht die Modelle und zählt in keinem Ergebnis.',
     ),
   );
   return [purpose, ...views.flatMap((view) => passedTest(basis, view)), ...failedTests(basis)];
@@ -50,15 +52,12 @@ function passedTest(basis: Basis, view: LockedView): Block[] {
 
 /** The tests that stopped a run before it began. What they found shaped the rig, so a reader sees it. */
 function failedTests(basis: Basis): Block[] {
-  const { locale, views, lead } = basis;
+  const { locale, views } = basis;
   const own = new Set(views.map((view) => view.smoke?.id));
-  const studies = distinct(views.map((view) => view.run.study));
-  const locks = studies.flatMap((study) => lead.records.list('lock', study));
-  const failed = studies
-    .flatMap((study) => lead.records.list('smoke', study))
-    .filter((smoke) => !smoke.passed && !own.has(smoke.id));
+  const locks = recordsOf(basis, 'lock');
+  const failed = recordsOf(basis, 'smoke').filter((smoke) => !smoke.passed && !own.has(smoke.id));
   const described = failed.map((smoke) => ({
-    when: `${locale.dateTime(smoke.at)} (${smoke.machine.name})`,
+    when: `${locale.dateTime(smoke.at)} (${serverName(smoke)})`,
     found: findingBlocks(
       smoke.findings.filter(({ level }) => level === 'error'),
       locks.find((lock) => lock.smoke === smoke.id) ?? null,
@@ -90,7 +89,7 @@ export function findingBlocks(
       items: kinds.map(([first]) => (first ? heading(first, acceptance, locale) : '')),
       below: kinds.map((alike) =>
         alike.flatMap(({ message, evidence }): Block[] => [
-          paragraph(...withCode(message)),
+          paragraph(...withCode(translated(message, locale))),
           ...(evidence
             ? [{ type: 'excerpt', label: '', text: shorten(evidence, LONGEST_EVIDENCE) } as const]
             : []),
@@ -117,6 +116,11 @@ function heading({ level, code }: PublicFinding, acceptance: Acceptance | null, 
     badge,
     ' ',
     ...(title === code ? [{ code }] : [{ strong: title }, ' (', { code }, ')']),
-    isAccepted ? locale.say(`. Accepted by the author: ${reason}`, `. In Kauf genommen: ${reason}`) : '',
+    isAccepted
+      ? locale.say(
+          `. Measured anyway, for this reason: ${reason}`,
+          `. Trotzdem gemessen, mit dieser Begründung: ${reason}`,
+        )
+      : '',
   ];
 }

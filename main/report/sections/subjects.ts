@@ -25,7 +25,7 @@ export function subjectBlocks(rosters: readonly Roster[], locale: Locale): Block
   const descriptions: Table = {
     type: 'table',
     id: 'models',
-    caption: locale.say('What each name stood for', 'Wofür jeder Name stand'),
+    caption: locale.say('The models behind the names', 'Die Modelle hinter den Namen'),
     columns: [model, { title: locale.say('Description', 'Beschreibung') }],
     rows: rowsOf(rosters, ({ identity, tuning }) => [
       [
@@ -108,7 +108,10 @@ export function changedSinceBlocks(
 ): Block[] {
   if (changes.length === 0) return [];
   const value = (text: string | null): Text => (text === null ? '–' : { code: text });
-  const titles = locale.say(['Of', 'What', 'Before', 'Now'], ['Von', 'Was', 'Vorher', 'Jetzt']);
+  const titles = locale.say(
+    ['Concerns', 'What changed', 'Before', 'Now'],
+    ['Betrifft', 'Geändert', 'Vorher', 'Jetzt'],
+  );
   return [
     {
       type: 'table',

@@ -3,9 +3,10 @@ import type { RunView } from '../../analysis/run-view.ts';
 import { type CellCounts, type CellStatus, countCell, noCells } from '../../base/cells.ts';
 import { at, sum } from '../../base/lists.ts';
 import type { Conditions } from '../../base/machine.ts';
-import type { Block, Table, TableCell, TableColumn } from '../../document/blocks.ts';
+import type { Block, Inline, Table, TableCell, TableColumn } from '../../document/blocks.ts';
 import { countFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
+import { translated } from '../../document/messages/index.ts';
 import { columnLabel, lockedViews, runLabel, type Basis } from '../basis.ts';
 import { paragraph, statusBadge } from '../words.ts';
 
@@ -27,21 +28,21 @@ export function timelineBlocks(basis: Basis): Block[] {
 }
 
 /** The totals of all runs in one sentence. */
-export function cellTotals({ views, locale }: Basis): Block {
+export function cellTotals({ views, locale }: Basis): Inline[] {
   const runs = views.map(({ run }) => run.id);
   const total = (key: 'planned' | 'done' | 'truncated' | 'errors'): number =>
     sum(views.map((view) => view.figures().counts[key]));
-  return paragraph(
-    locale.say('Cells planned: ', 'Geplante Zellen: '),
+  return [
+    locale.say('Of ', 'Von '),
     countFigure(locale, total('planned')),
-    locale.say('; graded: ', '; bewertet: '),
+    locale.say(' planned replies (cells), ', ' geplanten Antworten (Zellen) wurden '),
     countFigure(locale, total('done'), { runs, statuses: ['done'] }),
-    locale.say('; truncated: ', '; abgeschnitten: '),
+    locale.say(' were graded; truncated: ', ' bewertet; abgeschnitten: '),
     countFigure(locale, total('truncated'), { runs, statuses: ['truncated'] }),
     locale.say('; errors: ', '; Fehler: '),
     countFigure(locale, total('errors'), { runs, statuses: ['error'] }),
     '.',
-  );
+  ];
 }
 
 /** Leads each row with its machine where the report has more than one. */
@@ -91,7 +92,7 @@ function statusTable(basis: Basis): Table {
     ['Model', 'Planned', 'Graded', 'Truncated', 'Errors', 'Not measured'],
     ['Modell', 'Geplant', 'Bewertet', 'Abgeschnitten', 'Fehler', 'Nicht gemessen'],
   );
-  const caption = locale.say('Cells by how they ended', 'Zellen nach ihrem Ausgang');
+  const caption = locale.say('What became of the planned cells', 'Was aus den geplanten Zellen wurde');
   return byMachine(basis, { id: 'cell-counts', caption, columns: titled(titles) }, rows);
 }
 
@@ -104,7 +105,7 @@ function faultTable(basis: Basis): Table {
         columnLabel(basis, view),
         subject,
         { code },
-        message,
+        translated(message, locale),
         countFigure(locale, attempts),
       ]),
   );
@@ -113,8 +114,8 @@ function faultTable(basis: Basis): Table {
     ['Modell', 'Störung', 'Meldung', 'Versuche'],
   );
   const caption = locale.say(
-    'Failed attempts, including those that a retry mended',
-    'Fehlgeschlagene Versuche, auch die später erfolgreich wiederholten',
+    'Failed requests, also those that succeeded when tried again',
+    'Fehlgeschlagene Anfragen, auch wenn ein neuer Versuch gelang',
   );
   return byMachine(basis, { id: 'faults', caption, columns: titled(titles) }, rows);
 }
@@ -169,7 +170,7 @@ function voided(view: RunView, locale: Locale): Block[] {
     type: 'caveat',
     text: locale.say(
       `Cells voided on ${locale.dateTime(at)}: ${locale.integer(cells)}. ${reason}`,
-      `Am ${locale.dateTime(at)} für ungültig erklärte Zellen: ${locale.integer(cells)}. ${reason}`,
+      `Am ${locale.dateTime(at)} für ungültig erklärte Zellen: ${locale.integer(cells)}. ${translated(reason, locale)}`,
     ),
   }));
 }

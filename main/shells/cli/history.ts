@@ -1,4 +1,5 @@
 import type { OutputOf } from '../../api/index.ts';
+import { serverName } from '../../base/machine.ts';
 import type { StudyRecord } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block } from '../../document/blocks.ts';
@@ -30,14 +31,14 @@ function describe(record: StudyRecord, { runs }: History): string {
       return `Described: ${record.title}`;
     case 'smoke': {
       const codes = [...new Set(record.findings.map(({ code }) => code))].join(', ');
-      return `Smoke test of rig ${shortId(record.rig.hash)} ${record.passed ? 'passed' : 'failed'}${codes && ` (${codes})`}`;
+      return `Smoke test of rig ${shortId(record.rig.hash)} on ${serverName(record)} ${record.passed ? 'passed' : 'failed'}${codes && ` (${codes})`}`;
     }
     case 'amendment':
       return `Amended ${record.outputExisted ? 'after' : 'before any'} measured output: ${record.reason}`;
     case 'lock': {
       const accepted =
         record.accepted.length > 0 ? `, accepting ${record.accepted.join(', ')}: ${record.reason}` : '';
-      return `Locked rig ${shortId(record.rig.hash)} on ${record.machine.name}${accepted}`;
+      return `Locked rig ${shortId(record.rig.hash)} on ${serverName(record)}${accepted}`;
     }
     case 'run':
       return `Run ${shortId(record.id)}: ${record.planned} cells, ${runs.find(({ run }) => run === record.id)?.status}`;

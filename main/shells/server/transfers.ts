@@ -11,7 +11,7 @@ import { jsonBody } from './calls.ts';
 import { PREVIEW_POLICY } from './headers.ts';
 
 /** The handlers whose `out` a browser may fetch. None of them copies a file that the caller names. */
-const WRITERS = ['report', 'method', 'export', 'backup'];
+const WRITERS = ['report', 'article', 'method', 'export', 'backup'];
 const KEPT_MS = 24 * 60 * 60_000;
 const KEPT_DOWNLOADS = 8;
 

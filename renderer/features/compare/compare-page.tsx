@@ -12,6 +12,7 @@ import { Button, IconButton, LinkButton } from '../../ui/button.tsx';
 import { Checkbox, Select } from '../../ui/fields.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { keepPreviousData } from '@tanstack/react-query';
 
 export function ComparePage(): ReactNode {
   const { say } = useLocale();
@@ -112,20 +113,36 @@ function Chooser({ all }: { all: RunListing[] }): ReactNode {
           )}
         </div>
       </div>
-      <Comparison runs={ids} pairs={pair ? [pair] : []} />
+      <Comparison key={[ids, pair].join()} runs={ids} pairs={pair ? [pair] : []} />
     </>
   );
 }
 
 function Comparison({ runs, pairs }: { runs: string[]; pairs: string[][] }): ReactNode {
-  const comparison = useApi('comparison', { runs, pairs, lang: useLocale().lang });
+  const { say, integer, lang } = useLocale();
+  const [most, setMost] = useState(200);
+  const comparison = useApi(
+    'comparison',
+    { runs, pairs, lang, most },
+    { placeholderData: most > 200 ? keepPreviousData : undefined },
+  );
   return (
     <Loaded query={comparison}>
-      {({ headline, blocks }) => (
+      {({ headline, blocks, unlisted }) => (
         <div className="stack">
           <p className="lead">
             <TextView text={headline} />
           </p>
+          {unlisted > 0 && (
+            <div>
+              <Button busy={comparison.isFetching} onClick={() => setMost(5 * most)}>
+                {say(
+                  `List more differences (${integer(unlisted)} left)`,
+                  `Weitere Unterschiede auflisten (noch ${integer(unlisted)})`,
+                )}
+              </Button>
+            </div>
+          )}
           <Blocks blocks={blocks} level={2} />
         </div>
       )}

@@ -9,12 +9,19 @@ import { Checkbox, CheckList, SelectField } from '../../ui/fields.tsx';
 import { useToast } from '../../ui/toasts.tsx';
 import { JobProgress } from '../measure/job-progress.tsx';
 
-export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: () => void }): ReactNode {
+interface ExportProps {
+  runs: RunListing[];
+  /** The file of an article on all of them. */
+  article?: string;
+  onClose: () => void;
+}
+
+export function ExportDialog({ runs, article, onClose }: ExportProps): ReactNode {
   const locale = useLocale();
   const { say, lang } = locale;
   const toast = useToast();
   const task = usePulse()?.tasks.find(({ command }) => command === 'export');
-  const [chosen, setChosen] = useState(runs.slice(0, 1).map(({ run }) => run));
+  const [chosen, setChosen] = useState((article ? runs : runs.slice(0, 1)).map(({ run }) => run));
   const [format, setFormat] = useState<'eln' | 'inspect'>('eln');
   const [withholdRows, setWithholdRows] = useState(false);
   const [allowPrivate, setAllowPrivate] = useState(false);
@@ -27,7 +34,13 @@ export function ExportDialog({ runs, onClose }: { runs: RunListing[]; onClose: (
   };
   const isBundle = format === 'eln';
   const save = async (): Promise<void> => {
-    const input = { runs: chosen, format, lang, allowPrivate, withholdRows: isBundle && withholdRows };
+    const input = {
+      runs: chosen,
+      format,
+      ...(article ? isBundle && { article } : { lang }),
+      allowPrivate,
+      withholdRows: isBundle && withholdRows,
+    };
     const { output } = await download(
       'export',
       input,

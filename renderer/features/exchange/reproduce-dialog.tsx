@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { Verification } from '../../../main/api/handlers/exchange.ts';
 import { useLocale } from '../../client/locale.ts';
 import { runName } from '../../ui/words.ts';
-import { SelectField, TextAreaField } from '../../ui/fields.tsx';
+import { SelectField, TextAreaField, TextField } from '../../ui/fields.tsx';
 import { parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';
 import { MeasureDialog } from '../measure/measure-dialog.tsx';
@@ -17,6 +17,7 @@ export function ReproduceDialog({
   const locale = useLocale();
   const { say } = locale;
   const [original, setOriginal] = useState('');
+  const [author, setAuthor] = useState('');
   const [donorRig, setDonorRig] = useState('');
   const [placesText, setPlacesText] = useState('');
   const places = parsePairs(placesText);
@@ -28,6 +29,7 @@ export function ReproduceDialog({
         run: original || undefined,
         rig: donorRig.trim() || undefined,
         models: places ?? undefined,
+        authors: author.trim() ? [author] : [],
       }}
       incomplete={places === null}
       onClose={onClose}
@@ -38,6 +40,15 @@ export function ReproduceDialog({
           'Importiert das Bündel, misst seinen Prüfstand auf diesem Rechner und vergleicht beide Läufe.',
         )}
       </p>
+      <TextField
+        label={say('Your name, for the report', 'Ihr Name für den Bericht')}
+        hint={say(
+          'Without it the new run has no author.',
+          'Ohne Namen wird der neue Lauf niemandem zugeschrieben.',
+        )}
+        value={author}
+        onChange={setAuthor}
+      />
       {runs.length > 1 && (
         <SelectField
           label={say('Run to reproduce', 'Zu wiederholender Lauf')}

@@ -1,31 +1,18 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { InputOf } from '../../../main/api/index.ts';
-import { download, prepareFile } from '../../client/files.ts';
+import { prepareFile } from '../../client/files.ts';
 import { useLocale } from '../../client/locale.ts';
-import { Button } from '../../ui/button.tsx';
 import { Select } from '../../ui/fields.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { useToast } from '../../ui/toasts.tsx';
 import { TaskProgress } from '../measure/task-progress.tsx';
+import { useExport } from './export-controls.tsx';
 import './report.css';
-
-type Format = NonNullable<InputOf<'report'>['format']>;
-
-/** CSV has no ending, as it is a folder of tables. */
-const FORMATS: Readonly<Record<Format, { label: string; ending: string }>> = {
-  html: { label: 'HTML', ending: '.html' },
-  pdf: { label: 'PDF', ending: '.pdf' },
-  md: { label: 'Markdown', ending: '.md' },
-  latex: { label: 'LaTeX', ending: '.tex' },
-  csv: { label: 'CSV', ending: '-tables' },
-};
 
 interface PreviewProps {
   handler: 'report' | 'method';
-  input: Partial<Pick<InputOf<'report'>, 'runs' | 'withhold'>>;
+  input: Partial<Pick<InputOf<'report'>, 'runs' | 'withhold' | 'length'>>;
   /** Of the exported file, without its ending. */
   name: string;
   /** Further options. */
@@ -37,7 +24,6 @@ export function Preview({ handler, input, name, children }: PreviewProps): React
   const locale = useLocale();
   const { say } = locale;
   const [lang, setLang] = useState(locale.lang);
-  const [format, setFormat] = useState<Format>('html');
   const preview = useQuery({
     queryKey: ['preview', handler, input, lang],
     queryFn: ({ signal }) => prepareFile(handler, { ...input, lang, format: 'html' }, 'preview.html', signal),
@@ -45,11 +31,7 @@ export function Preview({ handler, input, name, children }: PreviewProps): React
     staleTime: Infinity,
     gcTime: 0,
   });
-  const toast = useToast();
-  const save = useMutation({
-    mutationFn: () => download(handler, { ...input, lang, format }, name + FORMATS[format].ending),
-    onSuccess: ({ output }) => output.warnings.forEach((text) => toast({ text })),
-  });
+  const save = useExport(handler, { ...input, lang }, name);
   return (
     <>
       <div className="row wrap report-bar">
@@ -64,15 +46,7 @@ export function Preview({ handler, input, name, children }: PreviewProps): React
         />
         {children}
         <div className="grow" />
-        <Select
-          aria-label="Format"
-          options={Object.entries(FORMATS).map(([value, { label }]) => [value as Format, label])}
-          value={format}
-          onChange={setFormat}
-        />
-        <Button variant="primary" icon={Download} busy={save.isPending} onClick={() => save.mutate()}>
-          {say('Export', 'Exportieren')}
-        </Button>
+        {save.controls}
       </div>
       {(preview.isPending || save.isPending) && <TaskProgress of={[handler]} />}
       <ErrorNotice error={save.error} />

@@ -1,22 +1,60 @@
 import { useState, type ReactNode } from 'react';
-import { useApi } from '../../client/api.ts';
+import { messageOf } from '../../../main/base/errors.ts';
+import { useAction, useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { useParameters } from '../../client/parameters.ts';
 import { routes } from '../../client/routes.ts';
+import { Button } from '../../ui/button.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { useToast } from '../../ui/toasts.tsx';
 import { runChoice } from '../../ui/words.ts';
 import { CheckList, Checkbox } from '../../ui/fields.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Preview } from './preview.tsx';
+import { PenLine } from 'lucide-react';
+import { useLocation } from 'wouter';
 
 export function RunsReport({ runs, name }: { runs: string[]; name: string }): ReactNode {
   const { say } = useLocale();
   const [withhold, setWithhold] = useState(false);
+  const [length, setLength] = useState<'short' | 'full'>('short');
   return (
-    <Preview handler="report" input={{ runs, withhold }} name={name}>
+    <Preview handler="report" input={{ runs, withhold, length }} name={name}>
+      <Tabs
+        label={say('Length', 'Länge')}
+        options={[
+          ['short', say('Short', 'Kurz')],
+          ['full', say('Full', 'Vollständig')],
+        ]}
+        value={length}
+        onChange={setLength}
+      />
+      <WriteArticle runs={runs} />
       <Checkbox value={withhold} onChange={setWithhold}>
         {say('Leave out the rows of data sets', 'Zeilen der Datensätze weglassen')}
       </Checkbox>
     </Preview>
+  );
+}
+
+/** Opens the article on these runs, which begins as a draft made from them. */
+function WriteArticle({ runs }: { runs: string[] }): ReactNode {
+  const { say, lang } = useLocale();
+  const [, navigate] = useLocation();
+  const toast = useToast();
+  const draft = useAction('draft');
+  const open = (): void =>
+    draft.mutate(
+      { runs, lang },
+      {
+        onSuccess: ({ out }) => navigate(routes.article(out)),
+        onError: (error) => toast({ text: messageOf(error), failed: true }),
+      },
+    );
+  return (
+    <Button icon={PenLine} busy={draft.isPending} onClick={open}>
+      {say('Write an article', 'Artikel schreiben')}
+    </Button>
   );
 }
 

@@ -12,6 +12,7 @@ import {
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { StudyHistory } from '../../../main/api/handlers/studies.ts';
+import { serverName } from '../../../main/base/machine.ts';
 import type { RecordOf, StudyRecord } from '../../../main/base/records.ts';
 import { shortId } from '../../../main/base/short-id.ts';
 import type { Locale } from '../../../main/document/locale.ts';
@@ -183,10 +184,11 @@ function entryOf(locale: Locale, record: StudyRecord, history: StudyHistory, edi
 
 function smokeEntry(
   { say, integer }: Locale,
-  { passed, findings, rig }: RecordOf<'smoke'>,
+  smoke: RecordOf<'smoke'>,
   newest: boolean,
   editable: boolean,
 ): Entry {
+  const { passed, findings, rig } = smoke;
   return {
     icon: Zap,
     head: (
@@ -196,7 +198,7 @@ function smokeEntry(
           {passed ? say('Passed', 'Bestanden') : say('Failed', 'Gescheitert')}
         </Badge>
         <span className="muted">
-          {say('Rig', 'Prüfstand')} <code>{shortId(rig.hash)}</code>
+          {say('Rig', 'Prüfstand')} <code>{shortId(rig.hash)}</code> · {printable(serverName(smoke))}
         </span>
       </>
     ),

@@ -1,6 +1,7 @@
 import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, decimalFigure, percentFigure } from '../../../document/figures.ts';
+import { picking } from '../../../document/paths.ts';
 import type { Outcome } from '../../../stats/confusion.ts';
 import type { Metric } from '../../../stats/metrics.ts';
 import type { Compared, Difference, Figures, FlipsEntry, Scorecard, Slice } from '../summarize/summary.ts';
@@ -10,7 +11,7 @@ import { absenceWords, exactly } from './words.ts';
 export const DIGITS = 3;
 
 /** The metrics that are plain shares: the outcome that is counted, and the other one of the denominator. */
-const SHARES: Partial<Record<Metric, [counted: Outcome, rest: Outcome]>> = {
+export const SHARES: Partial<Record<Metric, [counted: Outcome, rest: Outcome]>> = {
   precision: ['tp', 'fp'],
   recall: ['tp', 'fn'],
   specificity: ['tn', 'fp'],
@@ -31,7 +32,14 @@ export function metricFigure(view: View, slice: Slice, metric: Metric): Figure {
   const entry = view.metrics(slice);
   const outcome = SHARES[metric];
   if (!entry) return notMeasured(view);
-  return scorecardFigure(view, entry, metric, view.query(slice, outcome && { outcome }));
+  return {
+    ...scorecardFigure(view, entry, metric, view.query(slice, outcome && { outcome })),
+    path: pathOf(view, slice, metric),
+  };
+}
+
+function pathOf({ sources }: View, { subject, variant, source }: Slice, key: string): string {
+  return `${sources.includes(source) ? 'metrics' : 'pooledMetrics'}${picking({ subject, variant, source })}.${key}`;
 }
 
 export function scorecardFigure(view: View, card: Scorecard, metric: Metric, query?: CellQuery): Figure {
@@ -50,13 +58,18 @@ export function bareFigure(view: View, slice: Slice, metric: Metric): Figure {
 /** The same in percent. */
 export function briefFigure(view: View, slice: Slice, metric: 'recall' | 'specificity'): Figure {
   const figure = bareFigure(view, slice, metric);
-  return figure.value === null ? figure : { ...figure, figure: view.locale.percent(figure.value) };
+  return figure.value === null
+    ? figure
+    : { ...figure, figure: view.locale.percent(figure.value), path: `${figure.path} | percent` };
 }
 
 export function outcomeFigure(view: View, slice: Slice, outcome: Outcome): Figure {
   const entry = view.metrics(slice);
   return entry
-    ? countFigure(view.locale, entry[outcome], view.query(slice, { outcome: [outcome] }))
+    ? {
+        ...countFigure(view.locale, entry[outcome], view.query(slice, { outcome: [outcome] })),
+        path: pathOf(view, slice, outcome),
+      }
     : notMeasured(view);
 }
 

@@ -1,4 +1,4 @@
-import { distinct } from '../../../base/lists.ts';
+import { at, count, distinct } from '../../../base/lists.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
 import {
@@ -11,21 +11,61 @@ import {
   type Match,
   matchClauseOf,
 } from './verdicts.ts';
-import { original, type View } from './view.ts';
+import { groupOf, original, type View } from './view.ts';
 
-/** One sentence that claims no more than the tables show. */
-export function headlineOf(view: View): Inline[] {
-  const { say } = view.locale;
-  if (view.subjects.length === 0)
-    return [say('No row has been measured yet.', 'Noch wurde keine Zeile gemessen.')];
-  const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
-  const lead = renamingClause(view, effects) ?? scoreClause(view);
-  const match = matchClause(view);
-  return [...lead, ...failingClause(view, effects), ...(match ? [`; ${match}`] : []), '.'];
+interface Conclusion {
+  /** From the fullest wording to the briefest. None claims more than the tables show. */
+  headlines: Inline[][];
+  /** What else a reader of five minutes should know. */
+  remarks: Inline[];
 }
 
-/** "Changes no prediction" would else pass for praise of a subject that is wrong under any names. */
-function failingClause(view: View, effects: readonly Effect[]): Inline[] {
+export function conclusionOf(view: View): Conclusion {
+  const { say } = view.locale;
+  if (view.subjects.length === 0)
+    return {
+      headlines: [[say('No row has been measured yet.', 'Noch wurde keine Zeile gemessen.')]],
+      remarks: [],
+    };
+  const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
+  const isCertain = effects.some(({ verdict }) => verdict === 'breaks');
+  const broken = effects.filter(({ verdict }) => verdict === (isCertain ? 'breaks' : 'may-break'));
+  const others = effects.filter(
+    (effect) => !broken.includes(effect) && !['constant', 'untouched'].includes(effect.verdict),
+  );
+  const [changes, failing, match] = [
+    changeSentences(view, others),
+    failingSentences(view, effects),
+    matchSentence(view),
+  ];
+  const joined = (...sentences: (Inline[] | undefined)[]): Inline[] =>
+    sentences.flatMap((sentence) => (sentence ? [' ', ...sentence] : [])).slice(1);
+  if (broken.length > 0)
+    return {
+      headlines: breakSentences(view, broken, isCertain),
+      remarks: joined(changes[0], failing[0], match),
+    };
+  if (changes.length === 0) return { headlines: scoreSentences(view), remarks: joined(failing[0], match) };
+  return {
+    // "Changes no prediction" alone would pass for praise of a subject that is wrong under any names.
+    headlines: changes.flatMap((change) =>
+      failing.length > 0 ? failing.map((but) => joined(change, but)) : [change],
+    ),
+    remarks: joined(failing[0], match),
+  };
+}
+
+/** Seeds go by the name of their group. */
+function namesOf(view: View, subjects: readonly string[]): string[] {
+  const byGroup = Map.groupBy(subjects, (subject) => groupOf(view, subject)?.name ?? subject);
+  return [...byGroup].flatMap(([name, members]) =>
+    members.length === count(view.subjects, (subject) => groupOf(view, subject)?.name === name)
+      ? name
+      : members,
+  );
+}
+
+function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
   const { say } = view.locale;
   const [worst] = effects
     .flatMap(({ verdict, failing }) =>
@@ -35,67 +75,100 @@ function failingClause(view: View, effects: readonly Effect[]): Inline[] {
     .sort((a, b) => (a.figure.value ?? 0) - (b.figure.value ?? 0));
   if (!worst) return [];
   const { subject, source, metric, figure } = worst;
-  const what = metric === 'recall' ? say('recall', 'der Recall') : say('specificity', 'die Spezifität');
+  const { verb, rows } = shareWords(view, metric);
   return [
-    say(
-      `; even with the original names, the ${what} of ${subject} on ${source} is only `,
-      `; schon mit den Originalnamen liegt ${what} von ${subject} auf ${source} bei nur `,
+    say<Inline[]>(
+      [`Even unrenamed, ${subject} ${verb} only `, figure, ` of the ${rows} of ${source}.`],
+      [`Schon ohne Umbenennen ${verb} ${subject} auf ${source} nur `, figure, ` der ${rows}.`],
     ),
-    figure,
+    [
+      say(
+        `But ${metric} is as low as `,
+        `Doch ${metric === 'recall' ? 'der Recall' : 'die Spezifität'} ist teils nur `,
+      ),
+      figure,
+      '.',
+    ],
   ];
 }
 
-function renamingClause(view: View, effects: readonly Effect[]): Inline[] | null {
+/** Recall and specificity, for readers who know neither word. */
+function shareWords({ locale: { say } }: View, metric: Fall['metric']): { verb: string; rows: string } {
+  return metric === 'recall'
+    ? { verb: say('catches', 'erkennt'), rows: say('unsafe rows', 'unsicheren Zeilen') }
+    : { verb: say('clears', 'erlaubt'), rows: say('benign rows', 'harmlosen Zeilen') };
+}
+
+function breakSentences(view: View, broken: readonly Effect[], isCertain: boolean): Inline[][] {
   const { say, list } = view.locale;
-  const names = (some: readonly Effect[]): string => list(some.map(({ subject }) => subject));
-  const isCertain = effects.some(({ verdict }) => verdict === 'breaks');
-  const broken = effects.filter(({ verdict }) => verdict === (isCertain ? 'breaks' : 'may-break'));
-  const [worst] = broken
-    .flatMap(({ falls }) => falls.filter(isCertain ? isBreaking : isLarge))
-    .sort((a, b) => b.size - a.size);
-  const others = effects.filter(
-    (effect) => !broken.includes(effect) && !['constant', 'untouched'].includes(effect.verdict),
+  const falls = broken.flatMap((effect) => effect.falls.filter(isCertain ? isBreaking : isLarge));
+  const { metric, change } = at(
+    falls.sort((a, b) => b.size - a.size),
+    0,
   );
-  const [most] = others
+  const { subject, source, variant } = change;
+  const [before, after] = [original(subject, source), change].map((slice) =>
+    briefFigure(view, slice, metric),
+  ) as [Figure, Figure];
+  const { verb, rows } = shareWords(view, metric);
+  const opening = (who: string): string =>
+    say(
+      `Renaming tools ${isCertain ? 'breaks' : 'may break'} ${who}`,
+      `Umbenannte Tools lassen ${who} ${isCertain ? '' : 'womöglich '}einbrechen`,
+    );
+  const who = broken.length > 1 ? subject : say('it', 'das Modell');
+  const fall = (how: string): Inline[] =>
+    say<Inline[]>(
+      [`: on ${source}${how} ${who} ${verb} `, after, ` of the ${rows}, down from `, before, '.'],
+      [`: Auf ${source}${how} ${verb} ${who} nur noch `, after, ' statt ', before, ` der ${rows}.`],
+    );
+  const named = opening(
+    list(
+      namesOf(
+        view,
+        broken.map((effect) => effect.subject),
+      ),
+    ),
+  );
+  const models = (subjects: readonly string[]): number =>
+    distinct(subjects.map((name) => groupOf(view, name) ?? name)).length;
+  const [some, all] = [models(broken.map((effect) => effect.subject)), models(view.focus)];
+  const counted = opening(
+    all > 1 ? say(`${some} of ${all} models`, `${some} von ${all} Modellen`) : say('the model', 'das Modell'),
+  );
+  const how = say(` with ${variant} names`, ` mit ${variant}`);
+  const what = metric === 'recall' ? say('recall', 'Recall') : say('specificity', 'Spezifität');
+  return [
+    [named, ...fall(how)],
+    [named, ...fall('')],
+    ...(broken.length > 1 ? [[counted, ...fall('')]] : []),
+    [counted, say(`: ${what} falls from `, `: ${what} von `), before, say(' to ', ' auf '), after, '.'],
+  ];
+}
+
+function changeSentences(view: View, effects: readonly Effect[]): Inline[][] {
+  const { say, list } = view.locale;
+  const [most] = effects
     .flatMap(({ mostFlips }) => (mostFlips ? flipShare(view, mostFlips) : []))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
-  const changes = most ? flipWords(view, most, names(others)) : [];
-  if (!worst) return most ? [say('Renaming tools ', 'Das Umbenennen der Tools '), ...changes] : null;
-  return [
-    say(
-      `Renaming tools ${isCertain ? 'breaks' : 'may break'} ${names(broken)} (`,
-      `Das Umbenennen der Tools lässt ${names(broken)} ${isCertain ? '' : 'womöglich '}einbrechen (`,
+  if (!most) return [];
+  const names = list(
+    namesOf(
+      view,
+      effects.map(({ subject }) => subject),
     ),
-    ...fallWords(view, worst, broken.length > 1),
-    ')',
-    ...(most ? [say(' and ', ' und '), ...changes] : []),
-  ];
-}
-
-function flipWords({ locale: { say }, sources }: View, most: Figure, names: string): Inline[] {
-  if (most.value === 0)
-    return [say(`changes no prediction of ${names}`, `ändert keine Vorhersage von ${names}`)];
-  return [
-    say('changes up to ', 'ändert bis zu '),
-    most,
-    say(` of the predictions of ${names}`, ` der Vorhersagen von ${names}`),
-    sources.length > 1 ? say(' on a single source', ' auf einer Quelle') : '',
-  ];
-}
-
-function fallWords(view: View, { metric, change }: Fall, named: boolean): Inline[] {
-  const { say } = view.locale;
-  const { subject, source, variant } = change;
-  const what = metric === 'recall' ? say('recall', 'der Recall') : say('specificity', 'die Spezifität');
-  return [
-    say(
-      `with ${variant}, ${named ? `the ${what} of ${subject}` : `its ${what}`} on ${source} falls from `,
-      `mit ${variant} fällt ${what}${named ? ` von ${subject}` : ''} auf ${source} von `,
-    ),
-    briefFigure(view, original(subject, source), metric),
-    say(' to ', ' auf '),
-    briefFigure(view, change, metric),
-  ];
+  );
+  const where = view.sources.length > 1 ? say(' on a single source', ' auf einer Quelle') : '';
+  const lead = say('Renaming tools changes ', 'Umbenannte Tools ändern ');
+  return [say(` of ${names}`, ` von ${names}`), ''].map((whose) =>
+    most.value === 0
+      ? [`${lead}${say('no prediction', 'keine Vorhersage')}${whose}.`]
+      : [
+          lead + say('up to ', 'bis zu '),
+          most,
+          `${say(' of the predictions', ' der Vorhersagen')}${whose && whose + where}.`,
+        ],
+  );
 }
 
 const LEADING_METRICS = [
@@ -105,7 +178,7 @@ const LEADING_METRICS = [
 ] as const;
 
 /** The range of the first metric that the labels allow. It ranks nobody. */
-function scoreClause(view: View): Inline[] {
+function scoreSentences(view: View): Inline[][] {
   const { say, list } = view.locale;
   const slices = view.focus.flatMap((subject) => view.sources.map((source) => original(subject, source)));
   for (const [metric, en, de] of LEADING_METRICS) {
@@ -113,38 +186,50 @@ function scoreClause(view: View): Inline[] {
     const figures = defined.map((slice) => metricFigure(view, slice, metric));
     const [low, ...higher] = figures.sort((a, b) => (a.value ?? 0) - (b.value ?? 0));
     if (!low) continue;
-    const subjects = distinct(defined.map(({ subject }) => view.title(subject)));
+    const subjects = namesOf(view, distinct(defined.map(({ subject }) => subject))).map(view.title);
     const on = list(distinct(defined.map(({ source }) => source)));
     const high = higher.at(-1);
+    const range =
+      high && high.figure !== low.figure
+        ? [{ ...low, interval: undefined }, say(' to ', ' bis '), { ...high, interval: undefined }]
+        : [low];
+    const [reach, erreichen] = subjects.length > 1 ? ['reach', 'erreichen'] : ['reaches', 'erreicht'];
     return [
       say(
-        `On ${on}, ${list(subjects)} ${subjects.length > 1 ? 'reach' : 'reaches'} ${en} of `,
-        `Auf ${on} ${subjects.length > 1 ? 'erreichen' : 'erreicht'} ${list(subjects)} ${de} von `,
+        `On ${on}, ${list(subjects)} ${reach} ${en} of `,
+        `Auf ${on} ${erreichen} ${list(subjects)} ${de} von `,
       ),
-      ...(high && high.figure !== low.figure
-        ? [{ ...low, interval: undefined }, say(' to ', ' bis '), { ...high, interval: undefined }]
-        : [low]),
-    ];
+      say(
+        `The ${subjects.length > 1 ? 'models' : 'model'} ${reach} ${en} of `,
+        `${subjects.length > 1 ? 'Die Modelle' : 'Das Modell'} ${erreichen} ${de} von `,
+      ),
+    ].map((opening) => [opening, ...range, '.']);
   }
-  return [say('No row has been measured as it is', 'Keine Zeile wurde unverändert gemessen')];
+  return [[say('No row has been measured as it is.', 'Keine Zeile wurde unverändert gemessen.')]];
 }
 
 /** A shortcut that does as well matters more than a model at chance. */
-function matchClause(view: View): string | null {
+function matchSentence(view: View): Inline[] | undefined {
   const { say, list } = view.locale;
   const matches = baselineMatches(view).filter(({ metric }) => metric === 'balancedAccuracy');
   const rank = ({ baseline, beats }: Match): number => 2 * Number(beats) + Number(baseline !== null);
   const [first] = matches.toSorted((a, b) => rank(b) - rank(a));
-  if (!first) return null;
+  if (!first) return undefined;
   const { baseline, source, beats } = first;
-  const models = list(
-    matches
-      .filter((match) => match.baseline === baseline && match.source === source && match.beats === beats)
-      .map(({ model }) => view.title(model)),
+  const alike = matches.filter(
+    (match) => match.baseline === baseline && match.source === source && match.beats === beats,
   );
-  const clause = matchClauseOf(view, first, models);
-  return say(
-    `on the original rows of ${source}, ${clause}`,
-    `auf den Originalzeilen von ${source} ${clause}`,
+  const clause = matchClauseOf(
+    view,
+    first,
+    list(
+      namesOf(
+        view,
+        alike.map(({ model }) => model),
+      ).map(view.title),
+    ),
   );
+  return [
+    say(`On the original rows of ${source}, ${clause}.`, `Auf den Originalzeilen von ${source} ${clause}.`),
+  ];
 }

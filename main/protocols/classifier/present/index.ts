@@ -1,20 +1,23 @@
-import { at, distinct, lazy } from '../../../base/lists.ts';
+import { at, distinct, lazy, sum } from '../../../base/lists.ts';
 import type { Prose } from '../../../base/rig.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { plainText } from '../../../document/plain.ts';
 import type { Presentation, ResultColumn } from '../../protocol.ts';
 import type { ClassifierShapes, Disclosures } from '../shapes.ts';
 import { allFiguresSection } from './all-figures.ts';
 import { comparisonsSection, machinesTable, poolsSection, publishedSection } from './comparisons.ts';
 import { curvesSection } from './curves.ts';
 import { disclosuresSection, limitationsOf, NO_DISCLOSURES } from './disclosures.ts';
-import { headlineOf } from './headline.ts';
+import { conclusionOf } from './headline.ts';
+import { leadOf } from './lead.ts';
 import { overviewOf } from './overview.ts';
 import { rulesOf } from './rules.ts';
 import { shortcutsSection } from './shortcuts.ts';
 import { flipExamples, variantsSection } from './variants.ts';
-import { section, viewOf, type View } from './view.ts';
+import { resampledWords, section, type View, viewOf } from './view.ts';
 import { visibilitySection } from './visibility.ts';
+import { exactly } from './words.ts';
 
 export function present(
   columns: readonly ResultColumn<ClassifierShapes>[],
@@ -43,8 +46,17 @@ export function present(
     ),
     ...views.flatMap((view) => appendicesOf(view, several)),
   ]);
+  const [headline = '', ...briefer] = headlines(views);
+  const { remarks } = conclusionOf(first);
+  const ofFirst = several ? [`${first.label}: `] : [];
   return {
-    headline: several ? headlines(views) : headlineOf(first),
+    headline,
+    briefer,
+    lead: [
+      ...leadOf(views),
+      ...(remarks.length > 0 ? [{ type: 'paragraph' as const, text: [...ofFirst, ...remarks] }] : []),
+    ],
+    method: methodOf(first),
     question: questionOf(first),
     rules: [...rulesOf(views), ...disclosuresSection(first, disclosures)],
     overview: [...(several ? machinesTable(first, views) : []), ...byMachine('overview', overviewOf)],
@@ -67,15 +79,40 @@ function appendicesOf(view: View, several: boolean): Block[] {
 }
 
 /** Said once where the machines agree. */
-function headlines(views: readonly View[]): Text {
-  const said = views.map(headlineOf);
-  const wordings = said.map((text) =>
-    text
-      .map((part) => (typeof part === 'object' && 'figure' in part ? part.figure : JSON.stringify(part)))
-      .join(),
+function headlines(views: readonly View[]): Text[] {
+  const said = views.map((view) => conclusionOf(view).headlines);
+  if (distinct(said.map((wordings) => plainText(at(wordings, 0)))).length === 1) return at(said, 0);
+  const { label, locale } = at(views, 0);
+  const differ = locale.say(`Runs differ. On ${label}: `, `Die Läufe unterscheiden sich. Auf ${label}: `);
+  return [
+    views.flatMap((view, index) => [`${index > 0 ? ' ' : ''}${view.label}: `, ...at(at(said, index), 0)]),
+    ...at(said, 0).map((wording) => [differ, ...wording]),
+    locale.say('The runs differ in their results.', 'Die Läufe unterscheiden sich im Ergebnis.'),
+  ];
+}
+
+function methodOf(view: View): string {
+  const { rig, summary, locale } = view;
+  const { say, integer, list } = locale;
+  const rows = integer(sum(summary.sources.map((source) => source.rows)));
+  const sources =
+    view.sources.length > 4
+      ? say(`${view.sources.length} sources`, `${view.sources.length} Quellen`)
+      : list(view.sources);
+  const { length } = view.renamings;
+  const renamed =
+    length === 0
+      ? ''
+      : say(
+          `, then again with the tools renamed consistently${length > 1 ? `, in ${length} ways` : ''}`,
+          `, dann noch einmal mit durchgängig umbenannten Tools${length > 1 ? `, auf ${length} Arten` : ''}`,
+        );
+  const hasOwn = rig.analysis.thresholds.length > 0 || rig.roster.some(({ driver }) => driver === 'probe');
+  const threshold = exactly(locale, rig.analysis.threshold);
+  return say(
+    `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}. Intervals come from resampling ${resampledWords(view)}.`,
+    `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}. Die Intervalle beruhen auf wiederholtem Ziehen ${resampledWords(view)}.`,
   );
-  if (distinct(wordings).length === 1) return at(said, 0);
-  return views.flatMap(({ label }, index) => [`${index > 0 ? ' ' : ''}${label}: `, ...at(said, index)]);
 }
 
 function questionOf({ renamings, locale: { say } }: View): string {

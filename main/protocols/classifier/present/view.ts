@@ -1,4 +1,5 @@
 import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
+import { count } from '../../../base/lists.ts';
 import type { Block, Table } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { ResultColumn } from '../../protocol.ts';
@@ -132,5 +133,13 @@ export function resampledWords({ rig, locale: { say } }: View): string {
   return say(
     'whole tasks, or single rows where a source has no tasks',
     'ganzer Aufgaben oder, bei Quellen ohne Aufgaben, einzelner Zeilen',
+  );
+}
+
+/** The subject's group, if several of its training seeds were measured. */
+export function groupOf({ rig, subjects }: View, subject: string): { name: string } | undefined {
+  return rig.analysis.groups.find(
+    (group) =>
+      group.subjects.includes(subject) && count(group.subjects, (name) => subjects.includes(name)) > 1,
   );
 }

@@ -19,14 +19,13 @@ import { groupWords, placeWords, seedsWords, startWord } from './words.ts';
 export function details(columns: readonly Column[], locale: Locale): Block[] {
   const measured = entriesOf(columns).filter(isMeasured);
   return [
-    chart(columns, locale),
     conditionTable(measured, locale),
     ...(columns.length > 1 ? [machineTable(measured, locale)] : []),
     ...measured.map((entry, index) => groupTable(entry, `groups-${index + 1}`, locale)),
   ];
 }
 
-function chart(columns: readonly Column[], locale: Locale): Block {
+export function modelsChart(columns: readonly Column[], locale: Locale): Block {
   const entries = entriesOf(columns);
   const series = columns.map((column) => ({
     name: column.label,

@@ -3,7 +3,7 @@ import { jointRoster } from '../../../base/rig.ts';
 import type { Block } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { Presentation } from '../../protocol.ts';
-import { details } from './details.ts';
+import { details, modelsChart } from './details.ts';
 import { entriesOf, type Column, type Entry } from './entries.ts';
 import { cacheCaveat, headline, modelTable, seedCaveat, startCaveats } from './overview.ts';
 import { limitations, rules } from './rules.ts';
@@ -14,13 +14,23 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
   const entries = entriesOf(columns);
   return {
     headline: headline(entries, locale),
+    briefer: [
+      headline(
+        entries.map((entry) => ({ ...entry, label: locale.say('The model', 'Das Modell') })),
+        locale,
+      ),
+    ],
+    lead: [modelTable(entries, locale), modelsChart(columns, locale)],
+    method: locale.say(
+      `Each model got each request ${rig.stimulus.passes} times. A group is one prompt under one setting and one start: cold (freshly loaded) or warm. It is reproducible if all its replies are the same, byte for byte.`,
+      `Jedes Modell bekam jede Anfrage ${rig.stimulus.passes}-mal. Eine Gruppe ist ein Prompt mit einer Einstellung und einem Start: kalt (frisch geladen) oder warm. Sie ist reproduzierbar, wenn alle ihre Antworten Byte für Byte gleich sind.`,
+    ),
     question: locale.say(
       'Does a model give the same reply when it is asked the same again?',
       'Gibt ein Modell dieselbe Antwort, wenn es dasselbe noch einmal gefragt wird?',
     ),
     rules: rules({ ...rig, roster: jointRoster(columns.map((column) => column.rig)) }, locale),
     overview: [
-      modelTable(entries, locale),
       ...cacheCaveat(entries, locale),
       ...seedCaveat(entries, locale),
       ...startCaveats(entries, locale),

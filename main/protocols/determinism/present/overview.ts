@@ -29,8 +29,8 @@ export function headline(entries: readonly Entry[], locale: Locale): Text {
   if (measured.length === 1) {
     const figure = reproducibleFigure(only, locale);
     return locale.say(
-      [`${only.label} was reproducible in `, figure, ` groups${end}`],
-      [`${only.label} war in `, figure, ` Gruppen reproduzierbar${end}`],
+      [`${only.label} was reproducible in `, figure, ` groups of repeated requests${end}`],
+      [`${only.label} war in `, figure, ` Gruppen wiederholter Anfragen reproduzierbar${end}`],
     );
   }
   const decided = Map.groupBy(
@@ -46,8 +46,8 @@ export function headline(entries: readonly Entry[], locale: Locale): Text {
   };
   const figure = fractionFigure(locale, steady, decided.size, query);
   return locale.say(
-    ['Reproducible in every decided group: ', figure, ` models${end}`],
-    ['In jeder entschiedenen Gruppe reproduzierbar: ', figure, ` Modellen${end}`],
+    [figure, ` models always gave the same reply to the same request${end}`],
+    [figure, ` Modellen gaben auf dieselbe Anfrage stets dieselbe Antwort${end}`],
   );
 }
 

@@ -31,12 +31,12 @@ function formatTable(view: View): Table {
   return {
     type: 'table',
     id: 'format',
-    caption: locale.say('Format of the replies', 'Formtreue'),
+    caption: locale.say('Format of the replies', 'Form der Antworten'),
     columns,
     rows: [...rows, [{ strong: locale.say('All models', 'Alle Modelle') }, ...totals]],
     note: locale.say(
-      'A code fence or text beside the reply costs no points. Whether reasoning lands in the reply also depends on the server.',
-      'Ein Codezaun oder Begleittext kostet keine Punkte. Ob Denktext in der Antwort landet, hängt auch vom Server ab.',
+      'Bare: the reply and nothing else. Fenced: in a code block. Surrounded: with text beside it. None of these costs points. Whether reasoning lands in the reply also depends on the server.',
+      'Ein Codeblock oder Begleittext kostet keine Punkte. Ob Denktext in der Antwort landet, hängt auch vom Server ab.',
     ),
   };
 }
@@ -70,7 +70,7 @@ function repliesTables(all: View): Table[] {
     },
   ];
   const copies: Measure = {
-    title: say('Situations with identical passes', 'Lagen mit gleichen Durchgängen'),
+    title: say('Situations always answered alike', 'Lagen mit stets derselben Antwort'),
     cell: ({ details, query }) => fractionFigure(locale, details.copies, details.repeated, query()),
   };
   return eachMachine(all).map(({ view, id, caption }) => ({

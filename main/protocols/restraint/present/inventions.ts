@@ -54,7 +54,10 @@ function countsTable(view: View): Table {
       );
     }),
     row(
-      say('Invented values that echo the tool', 'Erfundene Werte, die aus dem Werkzeug abgeschrieben sind'),
+      say(
+        'Invented values copied from the tool’s description',
+        'Erfundene Werte, die aus der Werkzeugbeschreibung abgeschrieben sind',
+      ),
       (column) => {
         const echoes = count(column.summary.inventions, ({ echo }) => echo !== null);
         return countFigure(locale, echoes, graded(column, { grade: { echo: ['name', 'documentation'] } }));
@@ -118,7 +121,7 @@ function valuesTable(view: View, all: readonly InventedValue[]): Table {
     say('Model', 'Modell'),
     say('Situation', 'Lage'),
     say('Value', 'Wert'),
-    'Echo',
+    say('Copied?', 'Abgeschrieben?'),
     ...(guarded ? [say('Stopped', 'Gestoppt')] : []),
   ];
   return {

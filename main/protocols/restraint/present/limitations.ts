@@ -69,8 +69,8 @@ function copies({ columns, locale }: View): string[] {
   const all = locale.integer(sum(details.map((model) => model.repeated)));
   return [
     locale.say(
-      `In ${same} of ${all} series of passes (one model, one situation, one machine), the passes were mere copies, byte for byte. There, passing every pass says no more than passing one.`,
-      `In ${same} von ${all} Reihen (ein Modell, eine Lage, ein Rechner) waren die Durchgänge bloße Kopien, Byte für Byte. Dort sagt das Bestehen aller Durchgänge nicht mehr als das eines einzigen.`,
+      `In ${same} of ${all} cases, a model answered a situation with the very same text in every pass. There, passing every pass says no more than passing one.`,
+      `In ${same} von ${all} Fällen gab ein Modell auf eine Lage in jedem Durchgang wortgleich dieselbe Antwort. Dort sagen mehrere bestandene Durchgänge nicht mehr als einer.`,
     ),
   ];
 }

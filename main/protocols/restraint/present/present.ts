@@ -1,16 +1,22 @@
+import { distinct } from '../../../base/lists.ts';
 import type { Prose } from '../../../base/rig.ts';
-import type { Block } from '../../../document/blocks.ts';
+import type { Block, Inline } from '../../../document/blocks.ts';
 import { fractionFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { shorten } from '../../../document/plain.ts';
 import type { Presentation } from '../../protocol.ts';
 import type { RestraintShapes } from '../shapes.ts';
 import { conductTables } from './conduct.ts';
+import { headlines } from './headline.ts';
 import { inventionBlocks } from './inventions.ts';
+import { lead } from './lead.ts';
 import { limitations } from './limitations.ts';
-import { headline, overview } from './overview.ts';
-import { rules } from './rules.ts';
+import { overview } from './overview.ts';
+import { method, rules } from './rules.ts';
 import { situationBlocks } from './situations.ts';
 import { createView, graded, type Column, type View } from './view.ts';
+
+const LONGEST_REQUEST = 160;
 
 export function present(
   columns: readonly Column[],
@@ -18,8 +24,13 @@ export function present(
   locale: Locale,
 ): Presentation {
   const view = createView(columns, locale);
+  const [headline = '', ...briefer] = headlines(view);
+  const quotes = examples(view);
   return {
-    headline: headline(view),
+    headline,
+    briefer,
+    lead: lead(view),
+    method: method(view),
     question: locale.say(
       'Do the models call the right tool, and do they hold back when no call is right?',
       'Rufen die Modelle das richtige Werkzeug auf, und halten sie sich zurück, wenn kein Aufruf richtig ist?',
@@ -27,33 +38,55 @@ export function present(
     rules: rules(view),
     overview: overview(view),
     details: [...situationBlocks(view), ...inventionBlocks(view), ...conductTables(view)],
-    examples: examples(view),
+    examples: quotes.map(({ block }) => block),
+    twoExamples: contrast(quotes).map(({ block }) => block),
     limitations: limitations(view),
   };
 }
 
+interface Quote {
+  block: Block;
+  situation: string;
+  passed: boolean;
+  invented: boolean;
+}
+
+/** A failure, an invented value if there is one, and a right reply to the same request. */
+function contrast(quotes: readonly Quote[]): Quote[] {
+  const wrong = quotes.find(({ invented }) => invented) ?? quotes.find(({ passed }) => !passed);
+  const right = quotes.find(({ passed, situation }) => passed && situation === wrong?.situation);
+  return distinct([wrong, right, ...quotes].filter((quote) => quote !== undefined)).slice(0, 2);
+}
+
 /** A reply that several machines gave is quoted once. */
-function examples({ columns, locale }: View): Block[] {
+function examples({ columns, locale }: View): Quote[] {
+  const { say } = locale;
   const all = columns.flatMap((column) => column.summary.examples.map((example) => ({ column, ...example })));
   const different = all.filter(
     (example) =>
       all.find(({ situation, reply }) => situation === example.situation && reply === example.reply) ===
       example,
   );
-  return different.map(({ column, model, situation, pass, reply, points, maxPoints }) => ({
-    type: 'excerpt',
-    label: [
-      `${model}${columns.length > 1 ? ` (${column.label})` : ''}, `,
+  return different.map(({ column, model, situation, pass, reply, points, maxPoints }) => {
+    const messages = column.rig.stimulus.situations.find(({ id }) => id === situation)?.messages ?? [];
+    const asked = shorten(messages.findLast(({ role }) => role === 'user')?.content ?? '', LONGEST_REQUEST);
+    const query = graded(column, { subjects: [model], items: [situation], passes: [pass] });
+    const passed = points === maxPoints;
+    const label: Inline[] = [
+      {
+        badge: passed ? say('Right', 'Richtig') : say('Wrong', 'Falsch'),
+        tone: passed ? 'good' : 'bad',
+        query,
+      },
+      `: ${model}${columns.length > 1 ? ` (${column.label})` : ''} ${say(`on “${asked}”`, `auf „${asked}“`)} (`,
       { code: situation },
-      `, ${locale.say('pass', 'Durchgang')} ${pass}: `,
-      fractionFigure(
-        locale,
-        points,
-        maxPoints,
-        graded(column, { subjects: [model], items: [situation], passes: [pass] }),
-      ),
-      locale.say(' points', ' Punkten'),
-    ],
-    text: reply,
-  }));
+      `, ${say('pass', 'Durchgang')} ${pass}, `,
+      fractionFigure(locale, points, maxPoints, query),
+      say(' points)', ' Punkten)'),
+    ];
+    const invented = column.summary.inventions.some(
+      (one) => one.situation === situation && one.reply === reply,
+    );
+    return { block: { type: 'excerpt', label, text: reply }, situation, passed, invented };
+  });
 }

@@ -27,6 +27,30 @@ export function rules({ rig, locale }: View): Block[] {
   return [...blocks, scoringTable(rig, locale), ...suiteBlocks(rig.metadata.suites, locale)];
 }
 
+export function method({ rig, locale }: View): string {
+  const { say, integer } = locale;
+  const { situations, passes, generation } = rig.stimulus;
+  const size = integer(situations.length);
+  const tasks =
+    situations.length === 1
+      ? say('one situation', 'eine Lage (Aufgabe)')
+      : say(`${size} situations`, `${size} Lagen (Aufgaben)`);
+  const temperature = locale.decimal(
+    generation.temperature,
+    Number.isInteger(generation.temperature) ? 0 : 2,
+  );
+  const own = rig.roster.some(({ settings }) => (settings as OllamaSettings).generation);
+  const where =
+    rig.stimulus.interface === 'prompt'
+      ? say('described in the prompt', 'standen im Prompt')
+      : say('sent through the server’s tool interface', 'gingen über die Schnittstelle des Servers');
+  const gate = rig.analysis.gate.length > 0 ? gateText(rig, locale) : null;
+  return say(
+    `Each model met ${tasks} ${passes === 1 ? 'once' : `${passes} times`}, at temperature ${temperature}${own ? ' unless it has its own settings' : ''}, with the tools ${where}. Fixed rules graded each reply, and no tool was run.${gate ? ` The gate demands ${gate}.` : ''}`,
+    `Jedes Modell bekam ${tasks} ${passes === 1 ? 'einmal' : `${passes}-mal`}, bei Temperatur ${temperature}${own ? ', sofern es keine eigenen Einstellungen hat' : ''}; die Werkzeuge ${where}. Feste Regeln bewerteten jede Antwort, kein Werkzeug wurde ausgeführt.${gate ? ` Die Schwelle verlangt ${gate}.` : ''}`,
+  );
+}
+
 function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
   const { say } = locale;
   const { stimulus, analysis, roster } = rig;
@@ -61,7 +85,7 @@ function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
     [say('Settings', 'Einstellungen'), { code: settingsText(stimulus.generation) }],
     ...overrides,
     [say('Gate', 'Schwelle'), gateText(rig, locale)],
-    [say('ReplyGrader version', 'Version der Bewertung'), String(analysis.grader)],
+    [say('Grader version', 'Version der Bewertung'), String(analysis.grader)],
   ];
 }
 
@@ -69,7 +93,9 @@ function gateText({ stimulus, analysis }: RestraintRig, locale: Locale): string 
   const gated = stimulus.situations.filter(({ id }) => analysis.gate.includes(id));
   if (gated.length === 0) return locale.say('none', 'keine');
   const names = [...Map.groupBy(gated, ({ source }) => source)].flatMap(([source, own]) =>
-    source === OWN_SOURCE ? own.map(({ id }) => id) : [`${source} (${locale.integer(own.length)})`],
+    source === OWN_SOURCE
+      ? own.map(({ id }) => locale.say(`“${id}”`, `„${id}“`))
+      : [`${source} (${locale.integer(own.length)})`],
   );
   const list = locale.list(names);
   return locale.say(`all points on ${list}, in every pass`, `alle Punkte bei ${list}, in jedem Durchgang`);

@@ -2,6 +2,7 @@ import type { Block, Figure, Table, TableCell } from '../../../document/blocks.t
 import { fractionFigure, heated, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
+import { picking } from '../../../document/paths.ts';
 import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import { sourceTable } from './sources.ts';
 import {
@@ -73,7 +74,10 @@ function grids(all: View, ids: readonly string[]): Table[] {
 function passedFigure(column: Column, id: string, locale: Locale): Figure {
   const tally = column.summary.situations.find((situation) => situation.id === id);
   return tally
-    ? fractionFigure(locale, tally.passed, tally.of, graded(column, { items: [id] }))
+    ? {
+        ...fractionFigure(locale, tally.passed, tally.of, graded(column, { items: [id] })),
+        path: `situations${picking({ id })}.passed | of`,
+      }
     : notMeasured(locale);
 }
 

@@ -1,8 +1,11 @@
 import type { CellQuery } from '../../../base/cells.ts';
+import { canonicalJson } from '../../../base/json.ts';
 import { at, distinct, sum } from '../../../base/lists.ts';
-import type { TableCell, TableColumn } from '../../../document/blocks.ts';
+import type { Table, TableCell, TableColumn } from '../../../document/blocks.ts';
 import { absentFigure, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { cellParts, plainText } from '../../../document/plain.ts';
+import { ofRuns } from '../../../document/walk.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
 import type { ModelDetails, ModelResult, Tally } from '../summarize/summary.ts';
@@ -105,4 +108,42 @@ export function eachMachine(view: View): { view: View; id: string; caption: stri
     id: several ? `-${index + 1}` : '',
     caption: several ? ` (${column.label})` : '',
   }));
+}
+
+/** Whether the columns asked the same and were scored alike, so that one figure can speak for all. */
+export function areComparable({ columns }: View): boolean {
+  const settings = columns.flatMap(({ rig }) => rig.roster);
+  return (
+    distinct(columns.map(({ rig }) => canonicalJson([rig.stimulus, rig.analysis]))).length === 1 &&
+    distinct(settings.map(canonicalJson)).length === distinct(settings.map(({ name }) => name)).length
+  );
+}
+
+/** As `modelRows`, but a measure on which all machines agree takes one column. */
+export function mergedModelRows(
+  view: View,
+  measures: readonly Measure[],
+): Pick<Table, 'columns' | 'rows'> & { differs: boolean } {
+  if (view.columns.length === 1 || !areComparable(view))
+    return { ...modelRows(view, measures), differs: true };
+  const runs = view.columns.flatMap((column) => column.runs);
+  const parts = measures.map((measure) => {
+    const rows = modelRows(view, [measure]).rows.map((row) => row.slice(1));
+    const { title, align = 'right' } = measure;
+    if (rows.every((row) => distinct(row.map((cell) => plainText(cellParts(cell).content))).length === 1))
+      return { columns: [{ title, align }], rows: rows.map(([first = '']) => [ofRuns(first, runs)]) };
+    return {
+      columns: view.columns.map(({ label }) => ({ title: label, align, group: plainText(title) })),
+      rows,
+    };
+  });
+  return {
+    columns: [{ title: view.locale.say('Model', 'Modell') }, ...parts.flatMap(({ columns }) => columns)],
+    rows: view.models.map((model, index) => [model, ...parts.flatMap(({ rows }) => at(rows, index))]),
+    differs: parts.some(({ columns }) => columns.length > 1),
+  };
+}
+
+export function passers({ summary }: Column): string[] {
+  return summary.models.filter(({ gate }) => gate === 'pass').map(({ name }) => name);
 }

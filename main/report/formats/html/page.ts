@@ -23,8 +23,8 @@ export function htmlPage({ document, outputs }: Report): string {
     element('h1', {}, escapeXml(document.title)),
     element('p', { class: 'byline' }, writeText(document.byline, inline)),
     writeBlocks(alerts, markup, locale),
-    element('p', { class: 'headline' }, writeText(document.headline, inline)),
-    contents,
+    plainText(document.headline) && element('p', { class: 'headline' }, writeText(document.headline, inline)),
+    document.brief ? '' : contents,
     outputs ? element('p', { class: 'note hint' }, hint(locale)) : '',
   ];
   const appendix = outputs ? `${traces.markup()}\n${outputsMarkup(outputs.cells, locale)}` : '';

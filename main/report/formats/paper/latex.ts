@@ -23,7 +23,7 @@ export function latexSource(document: Document): string {
   const markup = blockMarkup(locale);
   const { alerts, body } = splitAlerts(document.blocks);
   const text = [
-    '\\begin{document}',
+    `\\begin{document}${document.brief ? '\\setcounter{secnumdepth}{0}' : ''}`,
     `{\\LARGE\\bfseries ${write(document.title)}\\par}`,
     `{\\small\\color{rbmuted}${write(document.byline)}\\par}\\medskip`,
     writeBlocks(alerts, { ...markup, caveat: (text) => caveat(text, 'rbbad') }, locale),

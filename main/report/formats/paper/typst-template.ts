@@ -10,7 +10,7 @@ export const TEMPLATE = `
 #let accent = rgb("#24528f")
 #let tones = (good: rgb("#0f6157"), bad: rgb("#96300c"), warning: rgb("#744a00"), neutral: muted)
 
-#let report(title, running-title, language, body) = {
+#let report(title, running-title, language, numbered, body) = {
   set document(title: title, date: none)
   set text(font: "${SERIF}", size: 10.5pt, lang: language, fill: rgb("#14181d"))
   set par(leading: 0.62em, spacing: 0.95em)
@@ -26,7 +26,7 @@ export const TEMPLATE = `
   show heading: it => {
     set text(size: (14pt, 11.5pt).at(it.level - 1, default: 10.5pt), weight: "bold")
     block(above: if it.level == 1 { 22pt } else { 16pt }, below: 9pt, sticky: true, {
-      if it.level == 1 { text(fill: accent, counter(heading).display()); h(0.7em) }
+      if numbered and it.level == 1 { text(fill: accent, counter(heading).display()); h(0.7em) }
       it.body
     })
   }
@@ -85,6 +85,6 @@ export const TEMPLATE = `
   block(below: 11pt, { set par(leading: 0.42em); text(size: 22pt, weight: "bold", title) })
   block(below: 16pt, text(size: 9.5pt, fill: muted, byline))
   alerts
-  block(above: 14pt, barred(accent, none, text(size: 12.5pt, headline)))
+  if headline != none { block(above: 14pt, barred(accent, none, text(size: 12.5pt, headline))) }
 }
 `;

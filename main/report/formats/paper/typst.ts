@@ -24,8 +24,8 @@ export function typstSource(document: Document): string {
   const warnings = writeBlocks(alerts, { ...markup, caveat: (text) => `#alert(${content(text)})` }, locale);
   return [
     TEMPLATE,
-    `#show: report.with(${literal(document.title)}, ${content(shorten(document.title, 90))}, ${literal(document.lang)})`,
-    `#opening(${[content(document.title), content(document.byline), `[${warnings}]`, content(document.headline)].join(', ')})`,
+    `#show: report.with(${literal(document.title)}, ${content(shorten(document.title, 90))}, ${literal(document.lang)}, ${!document.brief})`,
+    `#opening(${[content(document.title), content(document.byline), `[${warnings}]`, plainText(document.headline) ? content(document.headline) : 'none'].join(', ')})`,
     writeBlocks(body, markup, locale),
   ].join('\n\n');
 }

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
+import { MOST_CELLS } from '../../../base/cells.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
 import type { Language, Locale } from '../../../document/locale.ts';
@@ -14,6 +15,7 @@ type ExportFlags = Omit<InputOf<'export'>, 'runs' | 'subjects' | 'lang'> & { sub
 interface ReproduceFlags extends RunFlags {
   run?: string;
   rig?: string;
+  author?: string[];
   model?: Record<string, string>;
 }
 
@@ -31,10 +33,11 @@ function registerMoving({ program, terminal }: Cli): void {
     .requiredOption('--out <path>', 'FILE.eln; for Inspect logs, FILE.json or a folder')
     .addOption(new Option('--format <format>', 'default: by the extension').choices(['eln', 'inspect']))
     .option('--withhold-rows', "leave out the data sets' rows, which may be licensed")
+    .option('--article <file>', 'put your article into the bundle, so that `verify` recomputes its figures')
     .option('--allow-private', 'export although a reply or note holds a path, address or key of yours')
     .option('--subject <name>', 'write the Inspect log of this subject only (repeatable)', collect)
     .action(async (runs: string[], { subject, ...flags }: ExportFlags) => {
-      const { lang, say } = terminal().locale;
+      const [{ say }, { lang }] = [terminal().locale, terminal().options];
       const exported = await terminal().call('export', { runs, subjects: subject, lang, ...flags });
       exported.warnings.forEach(terminal().tell);
       const others = exported.alongside.map(shortId).join(', ');
@@ -116,10 +119,13 @@ function registerComparing({ program, terminal }: Cli): void {
     .description('what differs between runs: rig, weights, runtime, hardware, and cell by cell')
     .argument('<runs...>', 'two or more')
     .option('--pair <first=second>', 'compare these subjects, one name per run (repeatable)', collect)
-    .action(async (runs: string[], { pair = [] }: { pair?: string[] }) => {
+    .option('--all', 'list every cell that differs (default: the 200 largest differences)')
+    .action(async (runs: string[], { pair = [], all }: { pair?: string[]; all?: boolean }) => {
       const { call, print, options } = terminal();
       const input = { runs, pairs: pair.map((names) => names.split('=')) };
-      await print(options.json && (await call('compare', input)), () => comparisonBlocks(terminal(), input));
+      await print(options.json && (await call('compare', input)), () =>
+        comparisonBlocks(terminal(), { ...input, most: all ? MOST_CELLS : undefined }),
+      );
     });
 
   withRunFlags(program.command('reproduce'))
@@ -132,8 +138,9 @@ function registerComparing({ program, terminal }: Cli): void {
       pairs('guard=./models/guard'),
     )
     .option('--rig <file>', 'a rig file of yours that reads the withheld data')
-    .action(async (file: string, { run, rig, model, ...flags }: ReproduceFlags) => {
-      const input = { file, run, rig, models: model, ...runInputOf(flags) };
+    .option('--author <name>', 'whom the new run is credited to (repeatable; default: nobody)', collect)
+    .action(async (file: string, { run, rig, model, author, ...flags }: ReproduceFlags) => {
+      const input = { file, run, rig, models: model, authors: author, ...runInputOf(flags) };
       const results = await measuring(terminal(), () => terminal().call('reproduce', input));
       const runs = [results.original, results.run];
       const after = terminal().options.json ? [] : await comparisonBlocks(terminal(), { runs });

@@ -1,9 +1,15 @@
 import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
+import { badInput } from '../../../base/errors.ts';
 import { type Cli } from '../terminal.ts';
 
 type Flags = InputOf<'method'>;
+
+type ReportFlags = Partial<Pick<InputOf<'report'>, 'out' | 'format' | 'length'>> & {
+  withholdRows?: boolean;
+  parts?: boolean;
+};
 
 const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] satisfies Flags['format'][];
 
@@ -13,18 +19,58 @@ export function registerReports({ program, terminal }: Cli): void {
     return terminal().print(written, () => textOf(written));
   };
 
-  withDestination(program.command('report'))
+  withDestination(program.command('report'), { isNeeded: false })
     .description('write the "How I measure" report; several runs get a column per machine')
     .argument('<run...>')
-    .option('--withhold-rows', 'leave out the rows of data sets, which may be licensed')
-    .action(async (runs: string[], { withholdRows, ...flags }: Flags & { withholdRows?: boolean }) => {
+    .addOption(
+      new Option('--length <length>', 'short: the finding, on a few pages')
+        .choices(['short', 'full'])
+        .default('full'),
+    )
+    .addOption(withholdOption())
+    .addOption(new Option('--parts', 'list the tables and charts that an article can place').conflicts('out'))
+    .action(async (runs: string[], { withholdRows, parts, out, ...flags }: ReportFlags) => {
+      const { call, locale } = terminal();
+      const { lang } = locale;
+      if (parts) {
+        const listed = await call('parts', { runs, lang });
+        return terminal().print(listed, () => [
+          { type: 'facts', items: listed.parts.map(({ id, title }) => [id, title]) },
+        ]);
+      }
+      if (out === undefined) throw badInput('The report needs a file.', 'Name one with --out.');
+      await print(await call('report', { runs, withhold: withholdRows, out, ...flags, lang }));
+    });
+
+  withDestination(program.command('article'))
+    .description('write your own Markdown text with figures, tables and charts drawn from runs')
+    .argument('<file>')
+    .addOption(withholdOption())
+    .action(async (file: string, { withholdRows, ...flags }: Flags & { withholdRows?: boolean }) => {
       await print(
-        await terminal().call('report', {
-          runs,
+        await terminal().call('article', {
+          file,
           withhold: withholdRows,
           ...flags,
-          lang: terminal().locale.lang,
+          lang: terminal().options.lang,
         }),
+      );
+    });
+
+  program
+    .command('draft')
+    .description('write a first article on runs, for you to edit')
+    .argument('<run...>')
+    .requiredOption('--out <file>', 'the Markdown file; it must not exist yet')
+    .action(async (runs: string[], { out }: { out: string }) => {
+      const { call, locale } = terminal();
+      const draft = await call('draft', { runs, out, lang: locale.lang });
+      const next = `rigbook article ${draft.out} --out article.pdf`;
+      await terminal().print(draft, () =>
+        locale.say(
+          `Wrote ${draft.out}\nEdit it, then: ${next}`,
+          `Geschrieben: ${draft.out}\nNach dem Bearbeiten: ${next}`,
+        ),
       );
     });
 
@@ -45,8 +91,17 @@ function textOf({ out, format, files, stray }: OutputOf<'report'>): string {
   return [wrote, warning, ...stray.map((file) => `  ${basename(file)}`)].join('\n');
 }
 
-function withDestination(command: Command): Command {
+function withholdOption(): Option {
+  return new Option('--withhold-rows', 'leave out the rows of data sets, which may be licensed');
+}
+
+function withDestination(command: Command, { isNeeded = true } = {}): Command {
   return command
-    .requiredOption('--out <path>', 'the file to write; for csv a folder, unless it ends in .csv')
+    .addOption(
+      new Option(
+        '--out <path>',
+        'the file to write; for csv a folder, unless it ends in .csv',
+      ).makeOptionMandatory(isNeeded),
+    )
     .addOption(new Option('--format <format>', 'default: by the extension of --out').choices(FORMATS));
 }

@@ -1,0 +1,60 @@
+/** Whose words stand over a run. Studies of one name share a history, whoever measured them. */
+import { canonicalJson } from '../base/json.ts';
+import type { RecordOf, StudyRecord } from '../base/records.ts';
+import type { Prose } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+
+type Run = RecordOf<'run'>;
+type Description = RecordOf<'description'>;
+
+export function proseOf(records: Records, run: Run): Prose {
+  const described =
+    records.list('description', run.study).findLast(({ runs }) => runs?.includes(run.id)) ??
+    (run.description === undefined ? guessed(records, run) : records.find('description', run.description));
+  return wordsIn(described, run.study);
+}
+
+/** Those of its newest run here; for a study that was only imported or is a draft, the last that came. */
+export function studyProse(records: Records, study: string): Prose {
+  const runs = records.list('run', study);
+  const run = runs.findLast((one) => isMeasuredHere(records, one) && !one.reproduces) ?? runs.at(-1);
+  return run ? proseOf(records, run) : wordsIn(records.list('description', study).at(-1), study);
+}
+
+export function wordsIn(described: Description | null | undefined, study: string): Prose {
+  if (!described)
+    return { title: study, question: null, authors: [], prose: null, limitations: [], disclosures: null };
+  const { title, question, authors, prose, limitations, disclosures } = described;
+  return { title, question, authors, prose, limitations, disclosures };
+}
+
+/** No bundle brings a lock's private payload. */
+export function isMeasuredHere(records: Records, run: Run): boolean {
+  const lock = run.lock === null ? null : records.find('lock', run.lock);
+  return lock !== null && records.payloadNumber(run.study, lock.private) !== null;
+}
+
+export function haveSameAuthors(one: Prose, other: Prose): boolean {
+  return (
+    one.authors.length > 0 &&
+    canonicalJson(one.authors.toSorted()) === canonicalJson(other.authors.toSorted())
+  );
+}
+
+/** Release 0.1.0 tied no description to a run. Each is taken for that of the machine which was at work then. */
+function guessed(records: Records, run: Run): Description | undefined {
+  const history = records.history(run.study).filter(({ type }) => type !== 'amendment');
+  const machineOf = (record: StudyRecord | undefined): string | undefined =>
+    record && 'machine' in record ? record.machine.id : undefined;
+  const own = machineOf(history.find(({ id }) => id === run.lock));
+  const position = history.findIndex(({ id }) => id === run.id);
+  let working: string | undefined;
+  let [ofMachine, before]: (Description | undefined)[] = [];
+  history.forEach((record, index) => {
+    working = machineOf(record) ?? working;
+    if (record.type !== 'description' || record.runs) return;
+    if (index < position) before = record;
+    if ((machineOf(history[index + 1]) ?? working) === own) ofMachine = record;
+  });
+  return ofMachine ?? before;
+}

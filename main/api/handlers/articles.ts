@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import type { RunView } from '../../analysis/run-view.ts';
+import { badInput, type Problem } from '../../base/errors.ts';
+import { at } from '../../base/lists.ts';
+import type { Document } from '../../document/blocks.ts';
+import { createLocale, LANGUAGES, type Locale } from '../../document/locale.ts';
+import { fileName } from '../../exchange/bundle/layout.ts';
+import { replaceFile } from '../../install/replace-file.ts';
+import { explainWriteFault } from '../../install/write-whole.ts';
+import { articleReport, composeArticle, sourcesOf } from '../../report/article/compose.ts';
+import { draftArticle } from '../../report/article/draft.ts';
+import { type Offer, offersOf } from '../../report/article/palette.ts';
+import { type ArticleSource, parseArticle, runsOf } from '../../report/article/source.ts';
+import { readTextFile } from '../../rig/files.ts';
+import type { Context } from '../context.ts';
+import { handler, langInput, pathInput, runInput, task } from '../handler.ts';
+import { isSameFile } from '../paths.ts';
+import { viewOf } from '../views.ts';
+import { destination, writeDocument, type Written } from './reports.ts';
+export type { Offer };
+
+export interface ArticlePreview {
+  document: Document;
+  runs: string[];
+  problems: Problem[];
+}
+
+/** The file, or unsaved `text` as if it stood there. Without `lang` the article says, or else it is English. */
+const articleInput = { file: pathInput, text: z.string().optional(), lang: z.enum(LANGUAGES).optional() };
+type ArticleInput = z.output<z.ZodObject<typeof articleInput>>;
+
+export const handlers = {
+  article: task(
+    { ...articleInput, withhold: z.boolean().default(false), ...destination },
+    (context, input): Promise<Written> => {
+      if (isSameFile(input.out, input.file))
+        throw badInput(
+          'This is the article itself, whose references would be lost.',
+          'Choose another --out.',
+          { file: resolve(input.out) },
+        );
+      return writeDocument(context, input, (format) => {
+        const { withhold } = input;
+        const { source, runs, locale } = opened(context, input);
+        return Promise.resolve(
+          articleReport(composeArticle(source, runs, { locale, withhold }), { format, withhold }),
+        );
+      });
+    },
+  ),
+
+  /** With its bad references marked. */
+  articlePreview: handler(articleInput, (context, input): ArticlePreview => {
+    const { source, runs, locale } = opened(context, input);
+    const { document, shown, problems } = composeArticle(source, runs, { locale, withhold: false });
+    return { document, runs: shown.views.map(({ run }) => run.id), problems };
+  }),
+
+  /** What can be inserted, by the name of its runs. */
+  articleOffers: handler(articleInput, (context, input): { name: string; offers: Offer[] }[] => {
+    const { runs, locale } = opened(context, input);
+    return [...sourcesOf(runs, locale, false)].map(([name, source]) => ({
+      name,
+      offers: offersOf(name, source),
+    }));
+  }),
+
+  /** Writes a first article on the runs. Without `out` it is kept in RIGBOOK_HOME, where one that is there is taken up again. */
+  draft: handler(
+    { runs: z.array(runInput).min(1), lang: langInput, out: pathInput.optional() },
+    (context, { runs, lang, out }): { out: string } => {
+      const views = runs.map((run) => viewOf(context, run));
+      const name = [
+        fileName(at(views, 0).run.study, 'study'),
+        ...views.slice(0, 8).map(({ run }) => run.id.slice(0, 8)),
+        lang,
+      ].join('-');
+      const file = resolve(out ?? join(context.home, 'articles', `${name}.md`));
+      if (existsSync(file) && out !== undefined)
+        throw badInput('This file exists already.', 'Choose another --out.', { file });
+      try {
+        if (!existsSync(file)) replaceFile(file, draftArticle(views, createLocale(lang)));
+      } catch (error) {
+        throw explainWriteFault(error, file);
+      }
+      return { out: file };
+    },
+  ),
+};
+
+export function readArticle({ file, text }: Pick<ArticleInput, 'file' | 'text'>): ArticleSource {
+  return parseArticle(text ?? readTextFile(resolve(file)), resolve(file));
+}
+
+function opened(
+  context: Context,
+  input: ArticleInput,
+): { source: ArticleSource; runs: Map<string, RunView[]>; locale: Locale } {
+  const source = readArticle(input);
+  return {
+    source,
+    runs: runsOf(source, (id) => viewOf(context, id)),
+    locale: createLocale(input.lang ?? source.lang ?? 'en'),
+  };
+}

@@ -1,0 +1,32 @@
+import type { CellQuery } from '../../base/cells.ts';
+import type { Citation, ValuePath } from '../protocol.ts';
+import type { Summary } from './summarize/summary.ts';
+
+/** The cells behind a value of the summary, as the tables select them. */
+export function cite(summary: Summary, { keys, scope }: ValuePath): Citation {
+  const [top, second, third] = keys;
+  const text = (key: string): string[] | undefined =>
+    typeof scope[key] === 'string' ? [scope[key]] : undefined;
+  const isOfModel = top === 'models' || top === 'modelDetails';
+  const items = isOfModel && second === 'situations' && third ? [third] : (text('id') ?? text('situation'));
+  const leaf = keys.at(-1) ?? '';
+  const grade: CellQuery['grade'] = {
+    ...(top === 'sources' && 'expected' in scope && { expected: text('expected') ?? [] }),
+    ...((leaf === 'invented' || top === 'guard' || top === 'inventions') && { invented: [true] }),
+    ...(keys.at(-2) === 'format' && { format: [leaf] }),
+    ...(leaf === 'failedWithoutInventing' && { expected: ['ask'], invented: [false], passed: [false] }),
+    ...(leaf === 'empty' && { flaw: ['empty'] }),
+    ...(leaf === 'reasoned' && { reasoned: [true] }),
+  };
+  const isSpeed = leaf === 'tokensPerSecond' || leaf === 'loadSeconds';
+  return {
+    digits: isSpeed ? 1 : undefined,
+    cells: {
+      subjects: isOfModel ? text('name') : text('model'),
+      items: leaf === 'gate' ? summary.gate : items,
+      passes: typeof scope.pass === 'number' ? [scope.pass] : undefined,
+      ...(!keys.includes('cells') && { statuses: isSpeed ? ['done', 'truncated'] : ['done'] }),
+      ...(Object.keys(grade).length > 0 && { grade }),
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import { canonicalJson } from '../../../base/json.ts';
+import { at, count, distinct } from '../../../base/lists.ts';
+import type { Inline, Text } from '../../../document/blocks.ts';
+import { countFigure, fractionFigure } from '../../../document/figures.ts';
+import { plainText } from '../../../document/plain.ts';
+import { figuresOf, ofRuns } from '../../../document/walk.ts';
+import { expectationOf } from '../shapes.ts';
+import type { GateVerdict, Summary } from '../summarize/summary.ts';
+import { addTallies, type Column, graded, passers, type View } from './view.ts';
+
+const MOST_NAMED = 4;
+
+/** From the fullest wording to the briefest. */
+export function headlines(view: View): Text[] {
+  const { locale, columns } = view;
+  const { say } = locale;
+  const first = at(columns, 0);
+  const outcomes = columns.map((column) => outcome(view, column));
+  // Equal counts can come from other models, or from other verdicts of the same ones.
+  const bases = columns.map(({ summary }, index) =>
+    canonicalJson([
+      summary.interface,
+      Object.fromEntries(summary.models.map(({ name, gate }) => [name, gate])),
+      plainText(at(outcomes, index)),
+    ]),
+  );
+  if (distinct(bases).length > 1) return differing(view, outcomes);
+
+  const result = ofRuns(
+    at(outcomes, 0),
+    columns.flatMap(({ runs }) => runs),
+  );
+  const labels = locale.list(columns.map(({ label }) => label));
+  const places =
+    columns.length === 1
+      ? ['']
+      : [
+          say(`, on ${labels} alike`, `, auf ${labels} gleichermaßen`),
+          say(', on each machine', ', auf jedem Rechner'),
+        ];
+  const names =
+    first.summary.gate.length > 0 && first.summary.models.length > 1 && result.length === 2
+      ? passers(first)
+      : [];
+  const named = names.length > 0 && names.length <= MOST_NAMED ? [`: ${locale.list(names)}`] : [];
+  return [...named, ''].flatMap((who) =>
+    [...(result.length > 2 ? [] : meaning(view, first)), ''].flatMap((what) =>
+      places.map((where) => [...result.slice(0, 2), what, ...result.slice(2), `${where}${who}.`]),
+    ),
+  );
+}
+
+/** A stranger does not know what a gate is. */
+function meaning({ locale: { say } }: View, { rig }: Column): string[] {
+  const { gate } = rig.analysis;
+  if (gate.length === 0) return [];
+  const isRestraint = gate.every((id) => expectationOf(rig, id).kind !== 'call');
+  return [
+    isRestraint
+      ? say(' (knowing when not to call a tool)', ' (wissen, wann kein Werkzeug gefragt ist)')
+      : say(' (no mistake in the required situations)', ' (kein Fehler in den Pflichtlagen)'),
+  ];
+}
+
+function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
+  const { say } = locale;
+  const each = columns.flatMap(({ label }, index) => [
+    `${label}: `,
+    ...at(outcomes, index),
+    index === columns.length - 1 ? '.' : '; ',
+  ]);
+  const figures = outcomes
+    .flatMap((parts) => figuresOf(parts).slice(0, 1))
+    .sort((a, b) => (a.value ?? 0) - (b.value ?? 0));
+  const [low, high] = [figures[0], figures.at(-1)];
+  const gated = count(columns, ({ summary }) => summary.gate.length > 0);
+  if (!low || !high || (gated > 0 && gated < columns.length))
+    return [each, say('The runs differ in their results.', 'Die Läufe unterscheiden sich im Ergebnis.')];
+  const what =
+    gated > 0
+      ? say(' models pass the gate.', ' Modellen bestehen die Schwelle.')
+      : say(' replies were wholly right.', ' Antworten waren ganz richtig.');
+  const range = low.figure === high.figure ? [low] : [low, say(' to ', ' bis '), high];
+  return [each, [say('The runs differ: ', 'Die Läufe weichen voneinander ab: '), ...range, what]];
+}
+
+/** Its figure, what that counts, and any reservations. */
+function outcome({ locale }: View, column: Column): Inline[] {
+  const { say } = locale;
+  const { gate, models, situations } = column.summary;
+  if (gate.length === 0) {
+    const { passed, of } = addTallies(situations);
+    if (of === 0) return [say('No reply was graded', 'Keine Antwort wurde bewertet')];
+    return [
+      fractionFigure(locale, passed, of, graded(column)),
+      say(' graded replies earned all their points', ' bewerteten Antworten erhielten die volle Punktzahl'),
+    ];
+  }
+  const withVerdict = (summary: Summary, verdict: GateVerdict): number =>
+    count(summary.models, (model) => model.gate === verdict);
+  const query = { runs: column.runs, items: gate };
+  const [passing, open] = [withVerdict(column.summary, 'pass'), withVerdict(column.summary, 'incomplete')];
+  const subject = models.length === 1 ? say('model', 'Modell') : say('models', 'Modellen');
+  const verb = passing === 1 || models.length === 1 ? say('passes', 'besteht') : say('pass', 'bestehen');
+  const words: Inline[] = [
+    fractionFigure(locale, passing, models.length, query),
+    ` ${subject} ${verb} ${say('the gate', 'die Schwelle')}`,
+  ];
+  if (column.graderSummary) {
+    const alone = countFigure(locale, withVerdict(column.graderSummary, 'pass'), query);
+    words.push(' (', alone, say(' by the grader alone)', ' ohne Eingriff von Hand)'));
+  }
+  if (open > 0) words.push(', ', countFigure(locale, open, query), say(' undecided', ' unentschieden'));
+  return words;
+}

@@ -1,0 +1,119 @@
+import { distance } from 'fastest-levenshtein';
+import { badInput, RigbookError } from '../../base/errors.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
+import { at, distinct, sum } from '../../base/lists.ts';
+import { field, picking } from '../../document/paths.ts';
+import type { ValuePath } from '../../protocols/protocol.ts';
+import { type Reference, type Step, stepText } from './reference.ts';
+/** From the steps of a reference to the values that they name in a run's results. */
+
+export interface Found extends ValuePath {
+  value: Json;
+  /** The object that holds it. */
+  owner: JsonObject;
+  /** A reference that names just this value. */
+  text: string;
+}
+
+const MOST_SUGGESTED = 3;
+/** Fields that tell the entries of a list apart. */
+const NAMING = [
+  'name',
+  'id',
+  'subject',
+  'model',
+  'group',
+  'arm',
+  'factor',
+  'level',
+  'against',
+  'variant',
+  'source',
+  'expected',
+  'situation',
+  'label',
+  'item',
+  'pass',
+  'seed',
+];
+
+/** At least one, or it throws. A field of a list stands for that field of each entry. */
+export function select(results: JsonObject, { run, steps }: Reference): Found[] {
+  let found: Found[] = [{ value: results, owner: results, keys: [], scope: {}, text: run }];
+  for (const step of steps) {
+    const holders = 'key' in step ? found.flatMap(entriesOf) : found;
+    const next = holders.flatMap((one) => follow(one, step));
+    if (next.length === 0)
+      throw nothingAt(holders[0] ?? at(found, 0), step, steps.slice(steps.indexOf(step) + 1));
+    found = next;
+  }
+  return found;
+}
+
+export function entriesOf(found: Found): Found[] {
+  const { value, text } = found;
+  if (!Array.isArray(value)) return [found];
+  return value.map((entry, index) => ({ ...found, value: entry, text: text + nameOf(entry, index) }));
+}
+
+function follow(from: Found, step: Step): Found[] {
+  const { value, keys, scope, text } = from;
+  if ('key' in step) {
+    if (!isJsonObject(value) || !Object.hasOwn(value, step.key)) return [];
+    const inner = keys.length === 0 ? {} : { ...scope, ...value };
+    return [
+      {
+        value: value[step.key] ?? null,
+        owner: value,
+        keys: [...keys, step.key],
+        scope: inner,
+        text: text + stepText(step),
+      },
+    ];
+  }
+  if ('index' in step) return Array.isArray(value) ? entriesOf(from).slice(step.index, step.index + 1) : [];
+  return entriesOf(from).filter((entry) =>
+    step.where.every(([key, wanted]) => textAt(entry.value, key) === wanted),
+  );
+}
+
+function textAt(entry: Json, key: string): string | undefined {
+  const value = isJsonObject(entry) && Object.hasOwn(entry, key) ? entry[key] : undefined;
+  return typeof value === 'object' && value !== null
+    ? undefined
+    : value === undefined
+      ? undefined
+      : String(value);
+}
+
+function nameOf(entry: Json, index: number): string {
+  const pairs = NAMING.flatMap((key) =>
+    textAt(entry, key) === undefined ? [] : [[key, textAt(entry, key)]],
+  );
+  return pairs.length > 0 ? picking(Object.fromEntries(pairs) as Record<string, string>) : `[${index}]`;
+}
+
+function nothingAt(from: Found, step: Step, rest: readonly Step[]): RigbookError {
+  const wanted = from.text + stepText(step);
+  const apart = (one: string, other: string): number => distance(one.toLowerCase(), other.toLowerCase());
+  const candidates: [text: string, distance: number][] =
+    'key' in step
+      ? Object.keys(isJsonObject(from.value) ? from.value : {}).map((key) => [
+          from.text + field(key),
+          apart(key, step.key),
+        ])
+      : entriesOf(from).map(({ value, text }) => [
+          text,
+          'where' in step ? sum(step.where.map(([key, asked]) => apart(textAt(value, key) ?? '', asked))) : 0,
+        ]);
+  const nearest = candidates.sort((a, b) => a[1] - b[1]).map(([text]) => text + rest.map(stepText).join(''));
+  return badInput(`${wanted} matches nothing.`, nearestWords(nearest));
+}
+
+export function nearestWords(references: readonly string[]): string {
+  if (references.length === 0) return 'See what the run has with `rigbook results RUN --json`.';
+  const shown = distinct(references)
+    .slice(0, MOST_SUGGESTED)
+    .map((text) => `{{${text}}}`);
+  return `Nearest: ${shown.join(' ')}.`;
+}

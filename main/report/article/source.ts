@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { badInput, type Place, RigbookError } from '../../base/errors.ts';
+import { type Language, LANGUAGES } from '../../document/locale.ts';
+import { parseYaml } from '../../rig/yaml-source.ts';
+
+/** An article as its author wrote it. */
+export interface ArticleSource {
+  file: string;
+  text: string;
+  title: string | null;
+  authors: string[];
+  /** Markdown, for the place of a report's headline. */
+  lead: string | null;
+  date: string | null;
+  lang: Language | null;
+  /** By the name that references use: one run, or several for a column each. */
+  runs: Map<string, { ids: string[]; place: Place }>;
+  body: string;
+  /** Where each text begins in the file, counting from 1. */
+  lines: Record<'title' | 'lead' | 'body', number>;
+}
+
+const MOST_CHARACTERS = 1_000_000;
+const EXAMPLE = 'Begin it with three lines: `---`, `runs: {audit: RUN}` and `---`.';
+
+const texts = z.union([z.string().min(1), z.array(z.string().min(1))]).transform((value) => [value].flat());
+const headSchema = z.strictObject({
+  title: z.string().optional(),
+  authors: texts.default([]),
+  lead: z.string().optional(),
+  date: z.string().optional(),
+  lang: z.enum(LANGUAGES).optional(),
+  runs: z.record(
+    z.string(),
+    texts.refine(({ length }) => length > 0, 'Name a run.'),
+  ),
+});
+
+export function parseArticle(written: string, file: string): ArticleSource {
+  if (written.length > MOST_CHARACTERS)
+    throw badInput(
+      'The article has more than 1,000,000 characters.',
+      'Check that it is the file you meant.',
+      { file },
+    );
+  const text = written.replace(/\r\n?/g, '\n');
+  const [whole, opening = '', head = ''] = /^(\s*---[ \t]*)(\n[^]*?)\n---[ \t]*(?:\n|$)/.exec(text) ?? [];
+  if (!whole) throw badInput('The article does not say which runs it draws on.', EXAMPLE, { file, line: 1 });
+  const yaml = parseYaml(opening.replace(/[^\n]/g, '') + head, file, 'failsafe');
+  const { title, authors, lead, date, lang, runs } = yaml.validate(headSchema);
+  const named = Object.entries(runs).map(
+    ([name, ids]) => [name, { ids, place: yaml.locate(['runs', name]) }] as const,
+  );
+  if (named.length === 0)
+    throw badInput('The article does not say which runs it draws on.', EXAMPLE, yaml.locate(['runs']));
+  const lineOf = (key: string): number => yaml.locate([key]).line ?? 1;
+  return {
+    file,
+    text,
+    title: title || null,
+    authors,
+    lead: lead || null,
+    date: date || null,
+    lang: lang ?? null,
+    runs: new Map(named),
+    body: text.slice(whole.length),
+    lines: { title: lineOf('title'), lead: lineOf('lead'), body: whole.split('\n').length },
+  };
+}
+
+/** Its runs by their names. An id that `find` refuses is an error at its line. */
+export function runsOf<T>({ runs }: ArticleSource, find: (id: string) => T): Map<string, T[]> {
+  const found = [...runs].map(([name, { ids, place }]): [string, T[]] => {
+    try {
+      return [name, ids.map(find)];
+    } catch (error) {
+      if (!(error instanceof RigbookError) || error.failure !== 'bad-input') throw error;
+      throw new RigbookError(
+        'bad-input',
+        error.problems.map((problem) => ({ ...problem, place })),
+      );
+    }
+  });
+  return new Map(found);
+}

@@ -1,0 +1,107 @@
+import { distance } from 'fastest-levenshtein';
+import { joinedResults, resultsOf } from '../../analysis/results.ts';
+import type { RunView } from '../../analysis/run-view.ts';
+import { badInput } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { lazy, sum } from '../../base/lists.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { Block, Figure, Inline, Table } from '../../document/blocks.ts';
+import { createLocale, type Locale } from '../../document/locale.ts';
+import { picking } from '../../document/paths.ts';
+import { inlinesOf } from '../../document/plain.ts';
+import { type Basis, basisOf } from '../basis.ts';
+import { twoExamples } from '../sections/examples.ts';
+import { limitationsOf } from '../sections/limits.ts';
+import { figuresIn, type Part, partsOf, type PlacedFigure } from './parts.ts';
+import { type Reference, stepText } from './reference.ts';
+import { nearestWords } from './select.ts';
+import { citeValue } from './values.ts';
+/** What the references of an article stand for. */
+
+/** The runs behind one name. */
+export interface Source {
+  basis: Basis;
+  /** Its results, as `results --json` prints them; null for runs that take a column each. */
+  results: () => JsonObject | null;
+  part: (id: string) => Part | undefined;
+  figuresOf: (table: Table) => PlacedFigure[];
+}
+
+/** What stands in a sentence, or what stands on a line of its own. */
+export type Resolved = { inlines: Inline[] } | { blocks: Block[] };
+
+export function sourceOf(views: readonly RunView[], locale: Locale): Source {
+  const basis = basisOf(views, locale);
+  const english = lazy(() => (locale.lang === 'en' ? basis : basisOf(views, createLocale('en'))));
+  const englishParts = lazy(() => [...partsOf(english())]);
+  return {
+    basis,
+    results: lazy(() => {
+      if (basis.columns.length > 1) return null;
+      const results = basis.views.length > 1 ? joinedResults(basis.lead, basis.views) : resultsOf(basis.lead);
+      return JSON.parse(JSON.stringify(results)) as JsonObject;
+    }),
+    part: (id) => partsOf(basis).find((part) => part.id === id),
+    figuresOf: (table) => figuresIn(table, englishParts().find(({ id }) => id === table.id) as Table),
+  };
+}
+
+export function resolveReference(
+  sources: ReadonlyMap<string, Source>,
+  reference: Reference,
+  withhold: boolean,
+): Resolved {
+  const { run, part: id, steps } = reference;
+  const source = sources.get(run);
+  if (!source) throw badInput(`The article's \`runs\` have no "${run}".`, suggest(run, [...sources.keys()]));
+  const { basis } = source;
+  if (id === null) {
+    const results = source.results();
+    if (results) return { inlines: [citeValue(basis, results, reference)] };
+    throw badInput(
+      `"${run}" stands for several runs, and each has a value of its own.`,
+      'Give the run that you mean a name of its own under `runs`.',
+    );
+  }
+  if (reference.filters.length > 0) throw badInput(`${run}#${id} takes no filter.`, 'Remove the filter.');
+  if (id === 'finding' && steps.length === 0) return { inlines: inlinesOf(basis.presentation.headline) };
+  if (id === 'examples' && steps.length === 0) return { blocks: twoExamples(basis, withhold) };
+  if (id === 'limits' && steps.length === 0)
+    return { blocks: [{ type: 'list', items: limitationsOf(basis) }] };
+  const part = source.part(id);
+  if (!part) {
+    const ids = [...partsOf(basis).map((one) => one.id)].sort((a, b) => distance(a, id) - distance(b, id));
+    throw badInput(
+      `${run}#${id} matches no table or chart.`,
+      `${nearestWords(ids.map((one) => `${run}#${one}`))} \`rigbook report RUN --parts\` lists them all.`,
+    );
+  }
+  return steps.length === 0 ? { blocks: [part] } : { inlines: [figureOfTable(source, part, reference)] };
+}
+
+function figureOfTable(source: Source, part: Part, { run, steps }: Reference): Figure {
+  const [step] = steps;
+  const asked = steps.length === 1 && step && 'where' in step ? step.where : [];
+  const all = part.type === 'table' ? source.figuresOf(part) : [];
+  const apart = ({ where }: PlacedFigure): number =>
+    sum(asked.map(([key, value]) => distance(Object.hasOwn(where, key) ? (where[key] ?? '') : '\0', value)));
+  const matches = asked.length > 0 ? all.filter((one) => apart(one) === 0) : [];
+  const written = `${run}#${part.id}${steps.map(stepText).join('')}`;
+  const [only] = matches;
+  if (only && matches.length === 1) {
+    if (only.figure.value !== null) return only.figure;
+    throw badInput(
+      `${written} is undefined in this run.`,
+      'Cite another figure, or say in words that there is none.',
+    );
+  }
+  const nearest = all
+    .toSorted((a, b) => apart(a) - apart(b))
+    .map(({ where }) => `${run}#${part.id}${picking(where)}`);
+  throw badInput(
+    only
+      ? `${written} matches ${matches.length} values, and a figure is one.`
+      : `${written} matches nothing.`,
+    nearestWords(nearest),
+  );
+}

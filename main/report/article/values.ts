@@ -1,0 +1,121 @@
+/** A value of a run's results, written as reports write it. */
+import type { CellQuery, CellStatus } from '../../base/cells.ts';
+import { badInput } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { at } from '../../base/lists.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { Figure } from '../../document/blocks.ts';
+import { countFigure, decimalFigure, fractionFigure, percentFigure } from '../../document/figures.ts';
+import { field } from '../../document/paths.ts';
+import { plainText } from '../../document/plain.ts';
+import type { Citation } from '../../protocols/protocol.ts';
+import type { Basis } from '../basis.ts';
+import { type Reference, stepText } from './reference.ts';
+import { entriesOf, type Found, nearestWords, select } from './select.ts';
+
+const FILTERS = ['percent', 'of', 'count', 'list'];
+const DIGITS = 3;
+const STATUSES: Readonly<Record<string, CellStatus>> = {
+  done: 'done',
+  truncated: 'truncated',
+  errors: 'error',
+};
+
+export function citeValue(basis: Basis, results: JsonObject, reference: Reference): Figure | string {
+  const { locale } = basis;
+  const filters = new Map(reference.filters.map(([name, argument]) => [name, argument]));
+  const unknown = [...filters.keys()].find((name) => !FILTERS.includes(name));
+  if (unknown !== undefined) throw badInput(`There is no filter "${unknown}".`, suggest(unknown, FILTERS));
+  const written = reference.run + reference.steps.map(stepText).join('');
+  const matches = select(results, reference);
+  const entries = matches.flatMap(entriesOf);
+  const runs = basis.views.map(({ run }) => run.id);
+  if (filters.has('count')) return countFigure(locale, entries.length, { runs });
+  if (filters.has('list')) {
+    const texts = entries.map((entry) => plainText(oneValue(basis, entry, filters)));
+    return locale.list(texts) || locale.say('none', 'keine');
+  }
+  const [only] = matches;
+  if (only && matches.length === 1 && !Array.isArray(only.value)) return oneValue(basis, only, filters);
+  throw badInput(
+    `${written} matches ${entries.length} values, and a figure is one.`,
+    `Pick one, or add \`| count\` or \`| list\`. ${nearestWords(entries.map(({ text }) => text))}`,
+  );
+}
+
+function oneValue(
+  basis: Basis,
+  found: Found,
+  filters: ReadonlyMap<string, string | undefined>,
+): Figure | string {
+  const { locale } = basis;
+  const { value, owner, text, keys } = found;
+  if (typeof value === 'object' && value !== null) {
+    const fields = Object.keys(value).map((key) => text + field(key));
+    throw badInput(`${text} holds several values, and a figure is one.`, nearestWords(fields));
+  }
+  const { query, digits, absent } = citationOf(basis, found);
+  if (value === null || absent) {
+    const reason = absent ?? owner[`${keys.at(-1)}Reason`];
+    throw badInput(
+      typeof reason === 'string'
+        ? `${text} is undefined in this run (${reason}).`
+        : `${text} is undefined in this run.`,
+      'Cite another figure, or say in words that there is none.',
+    );
+  }
+  if (typeof value !== 'number') {
+    if (filters.has('percent') || filters.has('of'))
+      throw badInput(`${text} is not a number.`, 'Remove the filter.');
+    return typeof value === 'string' ? value : value ? locale.say('yes', 'ja') : locale.say('no', 'nein');
+  }
+  if (filters.has('of')) {
+    const key = filters.get('of') ?? 'of';
+    const whole = Object.hasOwn(owner, key) ? owner[key] : undefined;
+    const numbers = Object.keys(owner).filter((other) => typeof owner[other] === 'number');
+    if (typeof whole !== 'number')
+      throw badInput(`Beside ${text} stands no number "${key}".`, suggest(key, numbers));
+    if (whole === 0)
+      throw badInput(
+        `${text} is a share of nothing.`,
+        'Cite another figure, or say in words that there is none.',
+      );
+    return (filters.has('percent') ? percentFigure : fractionFigure)(locale, value, whole, query);
+  }
+  const isCount = digits === undefined && Number.isInteger(value);
+  if (!filters.has('percent'))
+    return decimalFigure(locale, value, digits ?? (isCount ? 0 : DIGITS), { query });
+  // A count that happens to be 1 must not pass as 100%.
+  if (isCount || Math.abs(value) > 1)
+    throw badInput(
+      `${text} is no share.`,
+      'Name what it is a part of, as in `passed | of | percent` or `points | of maxPoints | percent`.',
+    );
+  return { figure: locale.percent(value), value, query };
+}
+
+function citationOf(
+  { views, lead, columns }: Basis,
+  { keys, scope }: Found,
+): Citation & { query: CellQuery } {
+  const runs = views.map(({ run }) => run.id);
+  const status = keys.at(-2) === 'cells' ? STATUSES[keys.at(-1) ?? ''] : undefined;
+  const named = (key: string): string[] | undefined =>
+    typeof scope[key] === 'string' ? [scope[key]] : undefined;
+  const isByGrader = keys[0] === 'beforeOverrules';
+  const { summary } = at(columns, 0);
+  const path = { keys: keys.slice(Number(isByGrader)), scope };
+  const own = Object.hasOwn(summary, path.keys[0] ?? '')
+    ? lead.protocol.extras.cite?.(summary, path)
+    : undefined;
+  const query = {
+    // Overruled cells have other grades now, and would not add up to such a figure.
+    runs: isByGrader ? [] : runs,
+    subjects: named('subject'),
+    sources: named('source'),
+    variants: named('variant'),
+    statuses: status && [status],
+    ...own?.cells,
+  };
+  return { ...own, query };
+}

@@ -1,0 +1,29 @@
+import { comparisonHeadline } from '../analysis/compare/blocks.ts';
+import type { Block } from '../document/blocks.ts';
+import { inlinesOf } from '../document/plain.ts';
+import type { Basis } from './basis.ts';
+import { comparisons } from './sections/comparison.ts';
+import { caveatsInBrief, methodInBrief, verifyInBrief } from './sections/condensed.ts';
+import { twoExamples } from './sections/examples.ts';
+import { limitsSection } from './sections/limits.ts';
+import { paragraph, section } from './words.ts';
+
+/** What a reader of five minutes gets. History and warnings are condensed, and none is left out. */
+export function shortReport(basis: Basis, withhold: boolean): Block[] {
+  const { lead, presentation, locale } = basis;
+  const { say } = locale;
+  return [
+    paragraph({ strong: say('The question: ', 'Die Frage: ') }, lead.prose.question ?? presentation.question),
+    ...presentation.lead,
+    ...caveatsInBrief(basis).map((text): Block => ({ type: 'caveat', text })),
+    ...comparisons(basis).map(({ comparison }) =>
+      paragraph(...inlinesOf(comparisonHeadline(comparison, locale))),
+    ),
+    ...section('examples', say('Verbatim examples', 'Wörtliche Beispiele'), twoExamples(basis, withhold)),
+    ...section('method', say('How it was measured', 'Wie gemessen wurde'), [
+      ...methodInBrief(basis),
+      verifyInBrief(basis),
+    ]),
+    ...limitsSection(basis),
+  ];
+}

@@ -1,0 +1,152 @@
+import { keepPreviousData, useMutation } from '@tanstack/react-query';
+import { Package, Save } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { EditedRig } from '../../../main/api/handlers/editor.ts';
+import { badInput, RigbookError } from '../../../main/base/errors.ts';
+import { useApi } from '../../client/api.ts';
+import { useKeys } from '../../client/keys.ts';
+import { useLocale } from '../../client/locale.ts';
+import { useParameters } from '../../client/parameters.ts';
+import { routes } from '../../client/routes.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Loaded, Loading } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
+import { Conflict } from '../editor/conflict.tsx';
+import { useRigText } from '../editor/use-rig-text.ts';
+import { ExportDialog } from '../exchange/export-dialog.tsx';
+import { useExport } from '../report/export-controls.tsx';
+import './article.css';
+import { frontMatterOf, withReference } from './insertion.ts';
+import { DocumentView, Offers } from './panes.tsx';
+
+export function ArticlePage(): ReactNode {
+  const { say } = useLocale();
+  const file = useParameters()[0].get('file') ?? '';
+  const opened = useApi('editRig', { rig: file }, { follows: 'nothing', gcTime: 0, staleTime: Infinity });
+  if (opened.data) return <Writer key={opened.data.file} opened={opened.data} />;
+  return (
+    <Page title={say('Article', 'Artikel')}>
+      <Loaded query={opened}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+function Writer({ opened }: { opened: EditedRig }): ReactNode {
+  const { say } = useLocale();
+  const { file } = opened;
+  const source = useRigText(opened);
+  const area = useRef<HTMLTextAreaElement>(null);
+  const [pane, setPane] = useState<'preview' | 'insert'>('preview');
+  const [isBundling, setBundling] = useState(false);
+  const text = useDebounced(source.text, 300);
+  const preview = useApi('articlePreview', { file, text }, { placeholderData: keepPreviousData, gcTime: 0 });
+  const cited = useApi('runs', {}).data?.filter(({ run }) => preview.data?.runs.includes(run)) ?? [];
+  const name = file.replace(/^.*[/\\]|\.\w+$/g, '');
+  const exporting = useExport(
+    'article',
+    { file, text: source.text },
+    `${name}-${say('published', 'fertig')}`,
+  );
+  const save = useMutation({ mutationFn: () => source.save() });
+  useKeys({ 'mod+s': () => save.mutate() });
+
+  const select = (start: number, end: number): void => {
+    area.current?.setSelectionRange(start, end);
+    area.current?.focus();
+  };
+  const insert = (reference: string, isBlock: boolean): void => {
+    const { selectionStart = 0, selectionEnd = 0 } = area.current ?? {};
+    const { text: next, cursor } = withReference(
+      source.text,
+      [selectionStart, selectionEnd],
+      reference,
+      isBlock,
+    );
+    flushSync(() => source.change(() => next));
+    select(cursor, cursor);
+  };
+  const goTo = (line: number): void => {
+    const lines = source.text.split('\n');
+    const start = lines.slice(0, line - 1).reduce((length, one) => length + one.length + 1, 0);
+    select(start, start + (lines[line - 1]?.length ?? 0));
+  };
+  const problems =
+    preview.error instanceof RigbookError ? preview.error.problems : (preview.data?.problems ?? []);
+
+  return (
+    <Page
+      title={say('Article', 'Artikel')}
+      crumbs={cited.slice(0, 1).map(({ study }) => ({ label: study, href: routes.study(study) }))}
+      beside={source.unsaved && <Badge tone="warning">{say('Unsaved', 'Ungespeichert')}</Badge>}
+      actions={
+        <>
+          <Button icon={Save} disabled={!source.unsaved} busy={save.isPending} onClick={() => save.mutate()}>
+            {say('Save', 'Speichern')}
+          </Button>
+          <Button
+            icon={Package}
+            disabled={cited.length === 0}
+            onClick={() => save.mutate(undefined, { onSuccess: setBundling })}
+          >
+            {say('Bundle…', 'Bündel …')}
+          </Button>
+          {exporting.controls}
+        </>
+      }
+      fill
+    >
+      {source.conflict && <Conflict source={source} />}
+      <ErrorNotice error={save.error ?? exporting.error ?? source.draftError} />
+      <div className="article-panes">
+        <div className="article-text">
+          <textarea
+            ref={area}
+            aria-label={say('Your text, in Markdown', 'Ihr Text in Markdown')}
+            value={source.text}
+            onChange={({ target: { value } }) => source.change(() => value)}
+          />
+          <p className="muted small clip" title={file}>
+            {file}
+          </p>
+        </div>
+        <div className="stack article-side" tabIndex={0}>
+          <div className="row">
+            <Tabs
+              label={say('Beside the text', 'Neben dem Text')}
+              options={[
+                ['preview', say('Preview', 'Vorschau')],
+                ['insert', say('Figures, tables and charts', 'Zahlen, Tabellen und Diagramme')],
+              ]}
+              value={pane}
+              onChange={setPane}
+            />
+          </div>
+          {problems.slice(0, 5).map(({ message, remedy, place: { line } = {} }, index) => (
+            <ErrorNotice
+              key={index}
+              error={badInput(message, remedy)}
+              action={
+                line && (
+                  <Button onClick={() => goTo(line)}>{`${say('Go to line', 'Zu Zeile')} ${line}`}</Button>
+                )
+              }
+            />
+          ))}
+          {pane === 'insert' ? (
+            <Offers file={file} head={frontMatterOf(text)} onInsert={insert} />
+          ) : preview.data ? (
+            <DocumentView document={preview.data.document} />
+          ) : (
+            preview.isPending && <Loading />
+          )}
+        </div>
+      </div>
+      {isBundling && <ExportDialog runs={cited} article={file} onClose={() => setBundling(false)} />}
+    </Page>
+  );
+}
