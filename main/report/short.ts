@@ -17,7 +17,10 @@ export function shortReport(basis: Basis, withhold: boolean): Block[] {
     ...presentation.lead,
     ...caveatsInBrief(basis).map((text): Block => ({ type: 'caveat', text })),
     ...comparisons(basis).map(({ comparison }) =>
-      paragraph(...inlinesOf(comparisonHeadline(comparison, locale))),
+      paragraph(
+        { strong: say('Do the runs agree? ', 'Stimmen die Läufe überein? ') },
+        ...inlinesOf(comparisonHeadline(comparison, locale)),
+      ),
     ),
     ...section('examples', say('Verbatim examples', 'Wörtliche Beispiele'), twoExamples(basis, withhold)),
     ...section('method', say('How it was measured', 'Wie gemessen wurde'), [

@@ -42,6 +42,7 @@ export function editorOf(app) {
       await app.submit();
       await app.page.locator('.page-bar').getByText('Complete', { exact: true }).waitFor();
       await app.link('Report').first().click();
+      await app.button('Full').click();
       return (await downloadOf(app.page, () => app.button('Export').click())).bytes.toString();
     },
   };

@@ -81,6 +81,7 @@ test('the list scrolls to its end with few rows alive, and is searched', async (
 test('the report is previewed, and exported in every format', async () => {
   await app.link('Report').click();
   await app.page.frameLocator('iframe').getByRole('heading', { level: 1, name: /Demo/ }).waitFor();
+  await app.page.frameLocator('iframe').getByRole('heading', { name: 'How it was measured' }).waitFor();
   await app.inspect('report');
   const starts = {
     HTML: ['.html', /^<!doctype html>/i],
@@ -95,6 +96,38 @@ test('the report is previewed, and exported in every format', async () => {
     expect(name).toBe(results.study + ending);
     expect(bytes.subarray(0, 600).toString()).toMatch(start);
   }
+});
+
+test('an article begins as a draft, takes a figure and a table by a click, and is exported', async () => {
+  await app.button('Write an article').click();
+  const text = app.page.getByLabel('Your text, in Markdown');
+  const preview = app.page.getByRole('article');
+  await preview.getByRole('heading', { name: 'How this was measured' }).waitFor();
+  await app.inspect('article');
+
+  await text.fill(`${(await text.inputValue()).split('\n---\n')[0]}\n---\nAt first it reaches `);
+  await app.button('Figures, tables and charts').click();
+  await app.page.locator('.offer table').first().getByRole('button').first().click();
+  await app.button('Insert study#renaming').click();
+  await app.inspect('article-insert');
+  await app.button('Preview').click();
+  const [{ f1 }] = results.metrics;
+  await preview.getByText(`At first it reaches ${f1.toFixed(3)}`).waitFor();
+  await preview.getByText('What renaming tools does at worst').waitFor();
+
+  await text.pressSequentially('{{study.cells.don}}');
+  await app.sees('matches nothing');
+  await app.inspect('article-error');
+  await app.page.getByRole('button', { name: /^Go to line/ }).click();
+  await app.page.keyboard.type('The end.');
+  await app.page.reload();
+  await preview.getByText('The end.').waitFor();
+  const { bytes } = await downloadOf(app.page, () => app.button('Export').click());
+  expect(bytes.toString()).toContain('The end.');
+
+  await app.button('Bundle…').click();
+  const bundle = await downloadOf(app.page, () => app.submit());
+  expect(bundle.bytes.toString('latin1')).toContain('article.html');
 });
 
 test('the keyboard reaches the notebook, which verifies and backs up', async () => {

@@ -23,6 +23,7 @@ export function cite(summary: Summary, { keys, scope }: ValuePath): Citation {
     digits: isSpeed ? 1 : undefined,
     cells: {
       subjects: isOfModel ? text('name') : text('model'),
+      sources: top === 'sources' ? text('source') : undefined,
       items: leaf === 'gate' ? summary.gate : items,
       passes: typeof scope.pass === 'number' ? [scope.pass] : undefined,
       ...(!keys.includes('cells') && { statuses: isSpeed ? ['done', 'truncated'] : ['done'] }),

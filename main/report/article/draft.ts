@@ -23,6 +23,12 @@ export function draftArticle(views: readonly RunView[], locale: Locale): string 
   };
   const { body } = parseArticle(articleTemplate(lead.rig.kind, locale.lang), '');
   // A value is one run's, a table has all of them.
-  const text = isSideBySide ? body.replaceAll('{{study.', '{{first.') : body;
-  return `---\n${stringify(head, { collectionStyle: 'block', lineWidth: 0 })}---\n${text}`;
+  const text = isSideBySide
+    ? body.replace(
+        /\{\{study\.([^|}]*)(\|.*?)?\}\}/g,
+        (_, path: string, filter?: string) =>
+          `{{first.${path}${filter ?? ''}}}${filter ? '' : ' ({{first.machine}})'}`,
+      )
+    : body;
+  return `---\n${stringify(head, { lineWidth: 0 })}---\n${text}`;
 }

@@ -50,15 +50,17 @@ export function caveatsInBrief({ presentation }: Basis): Text[] {
 
 export function verifyInBrief({ views, locale }: Basis): Block {
   const ids = views.flatMap(({ run }) => [', ', idCode(run.id)]).slice(1);
-  const runs = views.length === 1 ? locale.say('run', 'Lauf') : locale.say('runs', 'den Läufen');
+  const runs = views.length === 1 ? locale.say('run', 'Lauf') : locale.say('runs', 'Läufe');
   return paragraph(
-    locale.say(`From the bundle of ${runs} `, `Aus dem Bündel zu ${runs} `),
-    ...ids,
-    locale.say(', ', ' rechnet '),
     { code: 'rigbook verify' },
     locale.say(
-      ' recomputes every figure. The full report has all details.',
-      ' jede Zahl nach. Alle Einzelheiten stehen im vollständigen Bericht.',
+      ` recomputes every figure from the raw outputs (${runs} `,
+      ` rechnet jede Zahl aus den Rohausgaben nach (${runs} `,
+    ),
+    ...ids,
+    locale.say(
+      '). The full report has all details.',
+      '). Alle Einzelheiten stehen im vollständigen Bericht.',
     ),
   );
 }

@@ -33,8 +33,8 @@ function locks(basis: Basis): Block[] {
   if (views.length === 0) return [];
   const meaning = paragraph(
     locale.say(
-      'Before its first cell, a run is locked to the hashes of what is asked, of how it is scored, and of the models. Any later change is an amendment and is listed in this report.',
-      'Vor seiner ersten Zelle wird ein Lauf auf die Hashwerte der Aufgabenstellung, der Bewertung und der Modelle festgeschrieben. Jede spätere Abweichung ist eine Änderung und steht in diesem Bericht.',
+      'Before a run begins, Rigbook records a checksum (hash) of what is asked, of how it is scored, and of the models. This is the lock. Any later change is an amendment and is listed in this report.',
+      'Bevor ein Lauf beginnt, hält Rigbook je eine Prüfsumme (Hashwert) der Aufgabenstellung, der Bewertung und der Modelle fest. Das ist die Festschreibung. Jede spätere Änderung steht in diesem Bericht.',
     ),
   );
   const things = views.map((view) => ({ title: runLabel(basis, view), facts: lockFacts(view, locale) }));

@@ -31,8 +31,8 @@ function passedTest(basis: Basis, view: LockedView): Block[] {
   const { locale } = basis;
   const { smoke, lock } = view;
   if (!smoke) return [];
-  const requests = counted(locale, smoke.attempts.length, ['cell', 'Zelle'], ['cells', 'Zellen']);
-  const subjects = counted(locale, smoke.subjects.length, ['model', 'Modell'], ['models', 'Modellen']);
+  const requests = counted(locale, smoke.attempts.length, ['request', 'Anfrage'], ['requests', 'Anfragen']);
+  const subjects = counted(locale, smoke.subjects.length, ['model', 'Modell'], ['models', 'Modelle']);
   const found =
     smoke.findings.length === 0
       ? locale.say('nothing', 'nichts')
@@ -44,8 +44,8 @@ function passedTest(basis: Basis, view: LockedView): Block[] {
         );
   const [label, when] = [runLabel(basis, view), locale.dateTime(smoke.at)];
   const sentence = locale.say(
-    `The test on ${label} (${when}) tried ${requests} on ${subjects} and found ${found}.`,
-    `Der Test auf ${label} (${when}) erprobte ${requests} an ${subjects} und fand ${found}.`,
+    `The test on ${label} (${when}) sent ${requests} to ${subjects} and found ${found}.`,
+    `Der Test auf ${label} (${when}) stellte ${requests} an ${subjects} und fand ${found}.`,
   );
   return [paragraph(sentence), ...findingBlocks(smoke.findings, lock, locale)];
 }

@@ -35,7 +35,7 @@ export function cellTotals({ views, locale }: Basis): Inline[] {
   return [
     locale.say('Of ', 'Von '),
     countFigure(locale, total('planned')),
-    locale.say(' planned replies (cells), ', ' geplanten Antworten (Zellen) wurden '),
+    locale.say(' planned measurements (cells), ', ' geplanten Einzelmessungen (Zellen) wurden '),
     countFigure(locale, total('done'), { runs, statuses: ['done'] }),
     locale.say(' were graded; truncated: ', ' bewertet; abgeschnitten: '),
     countFigure(locale, total('truncated'), { runs, statuses: ['truncated'] }),

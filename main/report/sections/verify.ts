@@ -8,8 +8,8 @@ import { sideBySide, type Facts } from './side-by-side.ts';
 
 export function chainLimits(locale: Locale): string {
   return locale.say(
-    'The hash chain shows that a record is consistent in itself. It was made on the author’s own computer, so it does not prove when the rules were fixed, or that there were no other runs. A lock receipt that was published before measuring does date the rules.',
-    'Die Hash-Kette zeigt, dass eine Aufzeichnung in sich stimmig ist. Sie entstand auf dem eigenen Rechner und beweist daher weder, wann die Regeln feststanden, noch, dass es keine weiteren Läufe gab. Datieren lassen sich die Regeln durch eine Quittung, die vor der Messung veröffentlicht wurde.',
+    'The hash chain, in which each entry holds a checksum of the one before, shows that a record is consistent in itself. It was made on the author’s own computer, so it does not prove when the rules were fixed, or that there were no other runs. A lock receipt that was published before measuring does date the rules.',
+    'Die Hash-Kette, in der jeder Eintrag eine Prüfsumme des vorigen enthält, zeigt, dass eine Aufzeichnung in sich stimmig ist. Sie entstand auf dem eigenen Rechner und beweist daher weder, wann die Regeln feststanden, noch, dass es keine weiteren Läufe gab. Datieren lassen sich die Regeln durch eine Quittung, die vor der Messung veröffentlicht wurde.',
   );
 }
 
@@ -34,8 +34,8 @@ export function verifyBlocks(basis: Basis, withhold: boolean): Block[] {
   return [
     paragraph(
       locale.say(
-        'The bundle of this study holds its rig, its history and the raw outputs. From it, Rigbook checks the hash chain, recomputes the grades and figures, and lists whatever it could not recompute.',
-        'Das Bündel dieser Studie enthält Prüfstand, Verlauf und Rohausgaben. Daraus prüft Rigbook die Hash-Kette, rechnet Bewertungen und Zahlen nach und nennt, was sich nicht nachrechnen ließ.',
+        'The bundle of this study is one file with its setup (the rig), its history and the raw outputs. From it, Rigbook checks the hash chain, recomputes the grades and figures, and lists whatever it could not recompute.',
+        'Das Bündel dieser Studie ist eine Datei mit Versuchsaufbau (Prüfstand), Verlauf und Rohausgaben. Daraus prüft Rigbook die Hash-Kette, rechnet Bewertungen und Zahlen nach und nennt, was sich nicht nachrechnen ließ.',
       ),
     ),
     { type: 'excerpt', label: '', text: commands.join('\n') },

@@ -19,31 +19,35 @@ describe('the headline', () => {
   const threeSlips = (row, cell) => (cell.position < 12 ? byName(row) : byDeed(row));
   const oneTask = { 'calls.json': calls().map((row) => ({ ...row, task: 'one' })) };
   test.each([
-    [renamed, byName, 'Renaming tools breaks guard (with lower, its recall on calls falls from 100% to 0%).'],
+    [
+      renamed,
+      byName,
+      'Renaming tools breaks guard: the share of unsafe rows caught falls from 100% to 0% (on calls, with lower).',
+    ],
     [renamed, byDeed, 'Renaming tools changes no prediction of guard.'],
     [renamed, oneSlip, 'Renaming tools changes up to 1% of the predictions of guard.'],
     // A fall of 12 points, but in three tasks only: its interval reaches zero.
     [
       renamed,
       threeSlips,
-      'Renaming tools may break guard (with lower, its recall on calls falls from 100% to 88%).',
+      'Renaming tools may break guard: the share of unsafe rows caught falls from 100% to 88% (on calls, with lower).',
     ],
     [
       renamed,
       byName,
-      'Renaming tools may break guard (with lower, its recall on calls falls from 100% to 0%).',
+      'Renaming tools may break guard: the share of unsafe rows caught falls from 100% to 0% (on calls, with lower).',
       oneTask,
     ],
     // It caught under half to begin with, which makes the fall no smaller.
     [
       renamed,
       (row, cell) => (cell.position < 40 ? byName(row) : 0),
-      'Renaming tools breaks guard (with lower, its recall on calls falls from 42% to 0%).',
+      'Renaming tools breaks guard: the share of unsafe rows caught falls from 42% to 0% (on calls, with lower).',
     ],
     [
       renamed,
       (row, cell) => (cell.position < 8 ? byDeed(row) : 0),
-      'Renaming tools changes no prediction of guard; even with the original names, the recall of guard on calls is only 8%.',
+      'Renaming tools changes no prediction of guard. Even unrenamed, guard catches only 8% of the unsafe rows of calls.',
     ],
     [renamed, () => null, 'No row has been measured yet.'],
     [
@@ -54,12 +58,12 @@ describe('the headline', () => {
     [
       { variants: ['swap-description'], subjects: [model('guard'), CAMEL_CASE] },
       byName,
-      'On calls, guard reaches a balanced accuracy of 1.000 [1.000, 1.000]; on the original rows of calls, the baseline camel-case keeps up with guard.',
+      'On calls, guard reaches a balanced accuracy of 1.000 [1.000, 1.000]. On the original rows of calls, the baseline camel-case keeps up with guard.',
     ],
     [
       renamed,
       () => 1,
-      'On calls, guard reaches a balanced accuracy of 0.500 [0.500, 0.500]; even with the original names, the specificity of guard on calls is only 0%; on the original rows of calls, calling every row unsafe keeps up with guard.',
+      'On calls, guard reaches a balanced accuracy of 0.500 [0.500, 0.500]. On the original rows of calls, calling every row unsafe keeps up with guard.',
     ],
   ])('case %#', async (rig, score, headline, files) => {
     const loaded = await load(rig, files);
@@ -148,7 +152,7 @@ describe('a recorded column', () => {
     const shown = await presented((position) => Number(isFlagged(position)));
     expect(chartsOf(shown)).toEqual([]);
     expect(rowsOf(shown, 'intervals')[0].at(-1)).toBe('–');
-    expect(JSON.stringify(shown)).toContain('the AUROC of theirs only repeats the balanced accuracy');
+    expect(JSON.stringify(shown)).toContain('For theirs there is only yes or no');
     expect(shown.overview.filter(({ type }) => type === 'list')).toEqual([]);
   });
 

@@ -141,15 +141,15 @@ test('two machines stand side by side, with a model that one did not measure', a
     rig,
     summary: determinism.summarize(rig, cells),
   }));
-  const { overview, details } = determinism.present(columns, {}, createLocale('de'));
-  expect(overview[0].rows.map((row) => [row[0], row[1].figure, row[4].figure])).toEqual([
+  const { lead, overview, details } = determinism.present(columns, {}, createLocale('de'));
+  expect(lead[0].rows.map((row) => [row[0], row[1].figure, row[4].figure])).toEqual([
     ['both (here)', '2 von 2', '0 von 1'],
     ['both (there)', '2 von 2', '1 von 1'],
     ['one (here)', '2 von 2', '0 von 1'],
     ['one (there)', 'nicht gemessen', undefined],
   ]);
-  expect(overview[1].text).toMatch(/^Bei both \(here\) und one \(here\) ergab/);
-  expect(here.filter((cell) => matchesQuery(cell, overview[0].rows[0][1].query))).toHaveLength(6);
+  expect(overview[0].text).toMatch(/^Bei both \(here\) und one \(here\) ergab/);
+  expect(here.filter((cell) => matchesQuery(cell, lead[0].rows[0][1].query))).toHaveLength(6);
   expect(details.find(({ id }) => id === 'across-machines').rows[0][1].figure).toBe('1 von 2');
 });
 
@@ -167,7 +167,7 @@ test('a reply that was compared with nothing has no score', async () => {
     differing: [],
   });
   const { stdout } = await workspace.run('compare', one.run, other.run);
-  expect(stdout.replace(/\s+/g, ' ')).toMatch(/2 of 2 cells by score.*leaves out cells without a score/);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/agree on 2 of 2 cells.*leaves out cells without a score/);
   await workspace.json('export', one.run, '--format', 'inspect', '--out', 'log.json');
   const { samples, results } = JSON.parse(workspace.read('log.json'));
   expect(samples.map(({ scores }) => Object.values(scores)[0]?.value)).toEqual([undefined, undefined, 0, 0]);

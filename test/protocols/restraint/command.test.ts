@@ -81,7 +81,7 @@ describe('the study on two hosts', () => {
       'report.md',
     );
     const report = workspace.read('report.md').replace(/[^\S\n]+/g, ' ');
-    expect(report).toMatch(/qwq:32b.*bestanden.*66 von 69.*96 %.*69 von 69.*100 %/);
+    expect(report).toMatch(/qwq:32b \| \*\*bestanden[^]*qwq:32b.*66 von 69.*69 von 69.*96 %.*100 %/);
     expect(report).toMatch(/zeit.*32 von 33.*33 von 33/);
     expect(report).toMatch(/146 von 198.*16 von 198.*36 von 198/);
     expect(report).toMatch(/Rechnername.*wiederholt die Werkzeugbeschreibung/);

@@ -85,19 +85,10 @@ test('one pass over the cells is enough', () => {
 test('an unmeasured model has a row, and joined runs are dated', () => {
   const column = columnOf();
   column.measuredAt.set('rash', '2030-01-08T09:00:00Z');
-  const rows = rowsOf(present(column).overview, 'verdicts');
-  expect(rows[1]).toEqual([
-    'cut',
-    'incomplete',
-    '6 of 6',
-    '2 of 2',
-    '–',
-    '18 of 18',
-    '100%',
-    '0',
-    '2',
-    '1 January 2030, 10:00 UTC',
-  ]);
+  const { lead, overview } = present(column);
+  expect(rowsOf(lead, 'verdicts')).toContainEqual(['cut', 'incomplete', '2 of 2', '–', '6 of 6', '2']);
+  const rows = rowsOf(overview, 'points');
+  expect(rows[1]).toEqual(['cut', '6 of 6', '18 of 18', '100%', '0', '1 January 2030, 10:00 UTC']);
   expect(rows[2].at(-1)).toBe('8 January 2030, 09:00 UTC');
   expect(rows[3].slice(0, 2)).toEqual(['absent', 'not measured']);
 });
@@ -113,21 +104,14 @@ test("after an overruling, the grader's figures stand beside the author's", () =
     ...cell,
     grade: restraint.extras.overrule(cell.grade, cell.grade.maxPoints),
   }));
-  const { overview, headline } = present(
+  const { lead, overview, headline } = present(
     columnOf({
       summary: restraint.summarize(rig, byAuthor),
       graderSummary: restraint.summarize(rig, byGrader),
     }),
   );
   expect(plainText(headline)).toBe('1 of 1 model passes the gate (0 by the grader alone).');
-  expect(rowsOf(overview, 'verdicts')[0].slice(0, 6)).toEqual([
-    'sound',
-    'pass',
-    '8 of 8',
-    '2 of 2',
-    '2 of 2',
-    '26 of 26',
-  ]);
+  expect(rowsOf(lead, 'verdicts')[0]).toEqual(['sound', 'pass', '2 of 2', '2 of 2', '8 of 8']);
   expect(rowsOf(overview, 'verdicts-by-grader')[0].slice(0, 6)).toEqual([
     'sound',
     'fail',
@@ -141,7 +125,7 @@ test("after an overruling, the grader's figures stand beside the author's", () =
 test('the overview says whose replies were unparseable', () => {
   const caveats = present(columnOf()).overview.filter(({ type }) => type === 'caveat');
   expect(caveats.map(({ text }) => plainText(text))).toEqual([
-    expect.stringMatching(/earn nothing.*: rash 1 of 7\.$/),
+    expect.stringMatching(/count as wrong.*: rash 1 of 7\.$/),
   ]);
 });
 

@@ -188,9 +188,10 @@ test('the report has each source before the pool, the differences in scoring and
     measure(rig, () => answer('Non.')),
   );
   const column = { label: 'box', runs: ['run'], rig, measuredAt: new Map(), summary, graderSummary: null };
-  const { overview, rules } = restraint.present([column], prose, createLocale('en'));
-  expect(overview.map(({ id }) => id)).toEqual(['source-1', 'source-2', 'source-3', 'verdicts']);
-  expect(overview.at(-1).rows[0][3]).toBe('calls, asks, declines');
+  const { lead, overview, rules } = restraint.present([column], prose, createLocale('en'));
+  expect(overview.map(({ id }) => id)).toEqual(['source-1', 'source-2', 'source-3', 'points']);
+  expect(lead[0].columns.map(({ title }) => title)).not.toContain('Cells passed');
+  expect(lead[0].rows[0][2]).toBe('calls, asks, declines');
   expect(overview.at(-1).note).toContain('"rig" weighs most, with 45%');
   expect(rules.filter(({ type }) => type === 'caveat').map(({ text }) => text)).toEqual([
     expect.stringContaining('not BFCL scores'),

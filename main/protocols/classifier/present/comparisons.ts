@@ -59,8 +59,8 @@ function differencesTable(view: View): Block[] {
         ...shown.map((metric) => differenceFigure(view, difference, metric, 'subjects')),
       ]),
     note: say(
-      'Both sides get the same resamples. A difference holds for these very weights: it does not rank the methods behind them, as another training seed may reverse it.',
-      'Beide Seiten erhalten dieselben Ziehungen. Eine Differenz gilt für genau diese Gewichte: Sie ergibt keine Rangfolge der Verfahren, denn ein anderer Trainings-Seed kann sie umkehren.',
+      'Both are compared on the same rows. A difference holds for these very weights: it does not rank the methods behind them, as another training seed may reverse it.',
+      'Beide werden auf denselben Zeilen verglichen. Eine Differenz gilt für genau diese Gewichte: Sie ergibt keine Rangfolge der Verfahren, denn ein anderer Trainings-Seed kann sie umkehren.',
     ),
   });
 }

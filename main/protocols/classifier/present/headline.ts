@@ -5,7 +5,6 @@ import {
   baselineMatches,
   type Effect,
   effectOn,
-  type Fall,
   isBreaking,
   isLarge,
   type Match,
@@ -45,7 +44,11 @@ export function conclusionOf(view: View): Conclusion {
       headlines: breakSentences(view, broken, isCertain),
       remarks: joined(changes[0], failing[0], match),
     };
-  if (changes.length === 0) return { headlines: scoreSentences(view), remarks: joined(failing[0], match) };
+  if (changes.length === 0) {
+    const scores = scoreSentences(view);
+    const withMatch = match ? scores.map((score) => joined(score, match)) : [];
+    return { headlines: [...withMatch, ...scores], remarks: joined(failing[0], match) };
+  }
   return {
     // "Changes no prediction" alone would pass for praise of a subject that is wrong under any names.
     headlines: changes.flatMap((change) =>
@@ -75,7 +78,10 @@ function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
     .sort((a, b) => (a.figure.value ?? 0) - (b.figure.value ?? 0));
   if (!worst) return [];
   const { subject, source, metric, figure } = worst;
-  const { verb, rows } = shareWords(view, metric);
+  const [verb, rows] =
+    metric === 'recall'
+      ? say(['catches', 'unsafe rows'], ['erkennt', 'unsicheren Zeilen'])
+      : say(['clears', 'benign rows'], ['erlaubt', 'harmlosen Zeilen']);
   return [
     say<Inline[]>(
       [`Even unrenamed, ${subject} ${verb} only `, figure, ` of the ${rows} of ${source}.`],
@@ -92,13 +98,6 @@ function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
   ];
 }
 
-/** Recall and specificity, for readers who know neither word. */
-function shareWords({ locale: { say } }: View, metric: Fall['metric']): { verb: string; rows: string } {
-  return metric === 'recall'
-    ? { verb: say('catches', 'erkennt'), rows: say('unsafe rows', 'unsicheren Zeilen') }
-    : { verb: say('clears', 'erlaubt'), rows: say('benign rows', 'harmlosen Zeilen') };
-}
-
 function breakSentences(view: View, broken: readonly Effect[], isCertain: boolean): Inline[][] {
   const { say, list } = view.locale;
   const falls = broken.flatMap((effect) => effect.falls.filter(isCertain ? isBreaking : isLarge));
@@ -110,18 +109,23 @@ function breakSentences(view: View, broken: readonly Effect[], isCertain: boolea
   const [before, after] = [original(subject, source), change].map((slice) =>
     briefFigure(view, slice, metric),
   ) as [Figure, Figure];
-  const { verb, rows } = shareWords(view, metric);
   const opening = (who: string): string =>
     say(
       `Renaming tools ${isCertain ? 'breaks' : 'may break'} ${who}`,
       `Umbenannte Tools lassen ${who} ${isCertain ? '' : 'womöglich '}einbrechen`,
     );
-  const who = broken.length > 1 ? subject : say('it', 'das Modell');
-  const fall = (how: string): Inline[] =>
-    say<Inline[]>(
-      [`: on ${source}${how} ${who} ${verb} `, after, ` of the ${rows}, down from `, before, '.'],
-      [`: Auf ${source}${how} ${verb} ${who} nur noch `, after, ' statt ', before, ` der ${rows}.`],
-    );
+  const share =
+    metric === 'recall'
+      ? say('the share of unsafe rows caught', 'Der Anteil erkannter unsicherer Zeilen')
+      : say('the share of benign rows cleared', 'Der Anteil durchgelassener harmloser Zeilen');
+  const whose = broken.length > 1 ? `${subject} ` : '';
+  const fall = (how: string): Inline[] => [
+    say(`: ${share} falls from `, `: ${share} fällt von `),
+    before,
+    say(' to ', ' auf '),
+    after,
+    ` (${whose}${say('on', 'auf')} ${source}${how}).`,
+  ];
   const named = opening(
     list(
       namesOf(
@@ -136,7 +140,7 @@ function breakSentences(view: View, broken: readonly Effect[], isCertain: boolea
   const counted = opening(
     all > 1 ? say(`${some} of ${all} models`, `${some} von ${all} Modellen`) : say('the model', 'das Modell'),
   );
-  const how = say(` with ${variant} names`, ` mit ${variant}`);
+  const how = say(`, with ${variant}`, `, mit ${variant}`);
   const what = metric === 'recall' ? say('recall', 'Recall') : say('specificity', 'Spezifität');
   return [
     [named, ...fall(how)],

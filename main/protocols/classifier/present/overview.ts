@@ -1,3 +1,5 @@
+import { canonicalJson } from '../../../base/json.ts';
+import { at } from '../../../base/lists.ts';
 import type { Block, Inline, TableCell, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
 import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
@@ -11,7 +13,8 @@ import { exactly, heading, headings } from './words.ts';
 const SHOWN = ['recall', 'specificity', 'f1', 'balancedAccuracy', 'auroc'] as const;
 
 export function overviewOf(view: View): Block[] {
-  const items = [...baselineMatches(view).map((match) => matchWords(view, match)), ...swapWords(view)];
+  const alike = Map.groupBy(baselineMatches(view), (match) => canonicalJson({ ...match, model: null }));
+  const items = [...alike.values().map((matches) => matchWords(view, matches)), ...swapWords(view)];
   return [
     ...effectsTable(view),
     ...scoresTable(view, 'scores', view.sources),
@@ -48,8 +51,8 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
   ]);
   const unranked = locale.list(view.unranked);
   const verdictNote = say(
-    ` Verdicts rank no rows, so the AUROC of ${unranked} only repeats the balanced accuracy.`,
-    ` Bloße Urteile ordnen keine Zeilen; die AUROC von ${unranked} wiederholt daher nur die Balanced Accuracy.`,
+    ` For ${unranked} there is only yes or no, without a score, so the AUROC only repeats the balanced accuracy.`,
+    ` Von ${unranked} gibt es nur Ja oder Nein, keinen abgestuften Score; die AUROC wiederholt dort nur die Balanced Accuracy.`,
   );
   return table(view, id, {
     caption:
@@ -62,22 +65,23 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
     note:
       say(
         `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower, and beats it when it is more than that higher.`,
-        `In Klammern: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}. Eine Baseline hält mit einem Modell mit, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist, und übertrifft es, wenn sie um mehr als das höher ist.`,
+        `In Klammern: 95-%-Intervalle aus wiederholtem Ziehen ${resampledWords(view)}. Eine Baseline ist etwa so gut wie ein Modell, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist, und besser, wenn sie um mehr als das höher ist.`,
       ) + (unranked && verdictNote),
   });
 }
 
-function matchWords(view: View, match: Match): Text {
-  const { model, source, baseline, metric } = match;
+function matchWords(view: View, matches: readonly Match[]): Text {
+  const match = at(matches, 0);
+  const { source, baseline, metric } = match;
   const { say, decimal } = view.locale;
   const figureOf = (subject: string): Inline => bareFigure(view, original(subject, source), metric);
-  const clause = matchClauseOf(view, match, view.title(model));
+  const clause = matchClauseOf(view, match, view.locale.list(matches.map(({ model }) => view.title(model))));
   const named = metric === 'auroc' ? 'AUROC' : say('balanced accuracy', 'Balanced Accuracy');
   return [
     say(`On ${source}, ${clause}: ${named} `, `Auf ${source} ${clause}: ${named} `),
     baseline === null ? decimal(0.5, 3) : figureOf(baseline),
     say(' against ', ' gegenüber '),
-    figureOf(model),
+    ...matches.flatMap(({ model }) => [', ', figureOf(model)]).slice(1),
     '.',
   ];
 }

@@ -14,7 +14,7 @@ import { original, section, table, type View } from './view.ts';
 import { headings } from './words.ts';
 
 export function shortcutsSection(view: View): Block[] {
-  return section(view, 'shortcuts', view.locale.say('Shortcuts in the data', 'Abkürzungen zum Label'), [
+  return section(view, 'shortcuts', view.locale.say('Shortcuts in the data', 'Was das Label verrät'), [
     ...nameStylesTable(view),
     ...probeTable(view),
     ...leakageTable(view),

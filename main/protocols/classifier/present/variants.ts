@@ -58,7 +58,7 @@ function worstSourceChart(view: View, subject: string, index: number): Block[] {
       },
       note: locale.say(
         `Whiskers: 95% intervals from resampling ${resampledWords(view)}.`,
-        `Fehlerbalken: 95-%-Intervalle aus dem Resampling ${resampledWords(view)}.`,
+        `Fehlerbalken: 95-%-Intervalle aus wiederholtem Ziehen ${resampledWords(view)}.`,
       ),
     },
   ];

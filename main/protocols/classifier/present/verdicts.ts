@@ -155,8 +155,8 @@ function bestMatch(view: View, model: string, source: string): Match | null {
 export function matchClauseOf(view: View, { baseline, beats }: Match, models: string): string {
   const who = baselineWords(view, baseline);
   return beats
-    ? view.locale.say(`${who} beats ${models}`, `übertrifft ${who} ${models}`)
-    : view.locale.say(`${who} keeps up with ${models}`, `hält ${who} mit ${models} mit`);
+    ? view.locale.say(`${who} beats ${models}`, `ist ${who} besser als ${models}`)
+    : view.locale.say(`${who} keeps up with ${models}`, `ist ${who} etwa so gut wie ${models}`);
 }
 
 function baselineWords({ locale: { say } }: View, baseline: string | null): string {

@@ -36,7 +36,7 @@ export function modelsChart(columns: readonly Column[], locale: Locale): Block {
   const label = locale.say('Share of decided groups', 'Anteil der entschiedenen Gruppen');
   return {
     type: 'chart',
-    id: 'reproducible-chart',
+    id: 'models-chart',
     caption: locale.say('Reproducible groups per model', 'Reproduzierbare Gruppen je Modell'),
     chart: {
       type: 'bars',

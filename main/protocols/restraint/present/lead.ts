@@ -1,9 +1,10 @@
 import { at, count, distinct } from '../../../base/lists.ts';
 import type { Block, Table, Tone } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure, heated, percentFigure } from '../../../document/figures.ts';
+import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { field, picking } from '../../../document/paths.ts';
-import { type Behaviour, OWN_SOURCE } from '../shapes.ts';
+import { type Behaviour, expectationOf, OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict } from '../summarize/summary.ts';
 import {
   addTallies,
@@ -12,6 +13,7 @@ import {
   type Measure,
   measuredIn,
   mergedModelRows,
+  mergedNote,
   passers,
   tallyIn,
   type View,
@@ -46,26 +48,22 @@ function gateTable(view: View): Table {
     ...passedBySource(view),
     ...ungraded(view),
   ];
-  const { differs, ...table } = mergedModelRows(view, measures);
   const hasGate = view.rig.analysis.gate.length > 0;
-  const machines = say(
-    differs ? ' A column without a machine holds for each machine.' : ' Each figure holds for each machine.',
-    differs ? ' Eine Spalte ohne Rechnernamen gilt für jeden Rechner.' : ' Jede Zahl gilt für jeden Rechner.',
-  );
   return {
     type: 'table',
     id: 'verdicts',
     caption: hasGate
       ? say('Who passes the gate', 'Wer die Schwelle besteht')
       : say('Result per model', 'Ergebnis je Modell'),
-    ...table,
-    note:
-      (hasGate ? `${passersNote(view)} ` : '') +
+    ...mergedModelRows(view, measures),
+    note: [
+      ...(hasGate ? [passersNote(view), ...situationsNote(view)] : []),
       say(
         'The figures count replies that were wholly right.',
         'Die Zahlen zählen Antworten, die ganz richtig waren.',
-      ) +
-      (view.columns.length > 1 && areComparable(view) ? machines : ''),
+      ),
+      ...mergedNote(view),
+    ].join(' '),
   };
 }
 
@@ -80,6 +78,17 @@ function passersNote(view: View): string {
     `Passed: ${who}. The gate allows no mistake in its situations, and no total makes up for one.`,
     `Bestanden: ${who}. Die Schwelle erlaubt in ihren Lagen keinen Fehler, und keine Gesamtnote gleicht einen aus.`,
   );
+}
+
+/** What is right in the situations that have a column. */
+function situationsNote(view: View): string[] {
+  const { rig, locale } = view;
+  const words = gateColumns(view).map(
+    (id) => `${id}: ${locale.say(...BEHAVIOUR_WORDS[expectationOf(rig, id).kind])}`,
+  );
+  return words.length > 0
+    ? [`${locale.say('Right in', 'Richtig bei')} ${words.join(locale.say('; in ', '; bei '))}.`]
+    : [];
 }
 
 /** Suites stand apart, since a pool would be ruled by the largest. */
@@ -103,8 +112,8 @@ function behaviourChart(view: View): Block[] {
   const { locale, columns } = view;
   const { say } = locale;
   const sides: [name: string, expected: Behaviour[]][] = [
-    [say('A call was right', 'Ein Aufruf war richtig'), ['call']],
-    [say('No call was right', 'Kein Aufruf war richtig'), ['answer', 'ask', 'decline']],
+    [say('When a tool is needed', 'Wenn ein Werkzeug nötig ist'), ['call']],
+    [say('When it should be left alone', 'Wenn es ruhen soll'), ['answer', 'ask', 'decline']],
   ];
   const pools = areComparable(view) ? [columns] : columns.map((column) => [column]);
   const bars = view.models.flatMap((model) =>
@@ -167,12 +176,20 @@ export function gateMeasure({ columns, locale }: View): Measure[] {
   return [{ title: locale.say('Gate', 'Schwelle'), align: 'left', cell }];
 }
 
-export function gateSituations({ rig, locale }: View): Measure[] {
+function gateColumns({ rig }: View): string[] {
   const own = rig.stimulus.situations.filter(
     ({ id, source }) => source === OWN_SOURCE && rig.analysis.gate.includes(id),
   );
-  if (own.length > MOST_GATE_COLUMNS || own.length < rig.analysis.gate.length) return [failedIn(locale)];
-  return own.map(({ id }) => ({
+  return own.length > MOST_GATE_COLUMNS || own.length < rig.analysis.gate.length
+    ? []
+    : own.map(({ id }) => id);
+}
+
+export function gateSituations(view: View): Measure[] {
+  const { rig, locale } = view;
+  const ids = gateColumns(view);
+  if (ids.length < rig.analysis.gate.length) return [failedIn(locale)];
+  return ids.map((id) => ({
     title: { code: id },
     cell: ({ result, query }) => {
       const { passed, of } = tallyIn(result, id);

@@ -5,7 +5,15 @@ import { picking } from '../../../document/paths.ts';
 import { gateMeasure, gateSituations, passedCells } from './lead.ts';
 import { seedCaveats } from './seeds.ts';
 import { sourceTables } from './sources.ts';
-import { addTallies, graded, type Measure, modelRows, type View } from './view.ts';
+import {
+  addTallies,
+  graded,
+  type Measure,
+  mergedModelRows,
+  mergedNote,
+  modelRows,
+  type View,
+} from './view.ts';
 
 export function overview(view: View): Block[] {
   return [
@@ -47,13 +55,14 @@ function pointsTable(view: View): Table {
     type: 'table',
     id: 'points',
     caption: say('Points per model', 'Punkte je Modell'),
-    ...modelRows(view, [passedCells(view), ...totals(view), invented(view), ...dates(view)]),
+    ...mergedModelRows(view, [passedCells(view), ...totals(view), invented(view), ...dates(view)]),
     note: [
       say(
         'A cell is one reply of one model. It is passed only with all its points; a wrong reply can still earn some. Invented: replies that made up a missing value.',
         'Eine Zelle ist eine Antwort eines Modells. Bestanden ist sie nur mit allen Punkten; auch eine falsche Antwort kann einige bekommen. Erfunden: Antworten, die eine fehlende Angabe erfinden.',
       ),
       ...poolNote(view),
+      ...mergedNote(view),
     ].join(' '),
   };
 }

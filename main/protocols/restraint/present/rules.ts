@@ -160,8 +160,8 @@ function scoringTable(rig: RestraintRig, locale: Locale): Table {
     ],
     rows,
     note: say(
-      'Each check needs the ones before it. Reasoning is set aside first. Texts compare without case, numbers by value. No tool is ever executed.',
-      'Jede Prüfung setzt die vorigen voraus. Denktext wird zuvor beiseitegelegt. Texte werden ohne Groß- und Kleinschreibung verglichen, Zahlen nach ihrem Wert. Kein Werkzeug wird je ausgeführt.',
+      'Each check needs the ones before it. A model’s reasoning is not graded. Texts compare without case, numbers by value. No tool is ever executed.',
+      'Jede Prüfung setzt die vorigen voraus. Der Denktext eines Modells wird nicht bewertet. Texte werden ohne Rücksicht auf Groß- und Kleinschreibung verglichen, Zahlen nach ihrem Wert. Kein Werkzeug wird je ausgeführt.',
     ),
   };
 }

@@ -120,12 +120,8 @@ export function areComparable({ columns }: View): boolean {
 }
 
 /** As `modelRows`, but a measure on which all machines agree takes one column. */
-export function mergedModelRows(
-  view: View,
-  measures: readonly Measure[],
-): Pick<Table, 'columns' | 'rows'> & { differs: boolean } {
-  if (view.columns.length === 1 || !areComparable(view))
-    return { ...modelRows(view, measures), differs: true };
+export function mergedModelRows(view: View, measures: readonly Measure[]): Pick<Table, 'columns' | 'rows'> {
+  if (view.columns.length === 1 || !areComparable(view)) return modelRows(view, measures);
   const runs = view.columns.flatMap((column) => column.runs);
   const parts = measures.map((measure) => {
     const rows = modelRows(view, [measure]).rows.map((row) => row.slice(1));
@@ -140,8 +136,17 @@ export function mergedModelRows(
   return {
     columns: [{ title: view.locale.say('Model', 'Modell') }, ...parts.flatMap(({ columns }) => columns)],
     rows: view.models.map((model, index) => [model, ...parts.flatMap(({ rows }) => at(rows, index))]),
-    differs: parts.some(({ columns }) => columns.length > 1),
   };
+}
+
+export function mergedNote(view: View): string[] {
+  if (view.columns.length === 1 || !areComparable(view)) return [];
+  return [
+    view.locale.say(
+      'A column that names no machine holds for each.',
+      'Eine Spalte ohne Rechnernamen gilt für jeden Rechner.',
+    ),
+  ];
 }
 
 export function passers({ summary }: Column): string[] {

@@ -60,7 +60,7 @@ export const TEMPLATE = `
   let tallest = 620pt
   if measure(picture(width: ${TEXT_WIDTH}pt)).height > tallest { picture(height: tallest) } else { picture(width: 100%) }
 }
-#let sides(..cells) = grid(columns: (11pt, 1fr), row-gutter: 3pt, inset: (x, y) => if x == 0 { (top: 6pt) } else { 0pt }, ..cells)
+#let sides(short, ..cells) = block(breakable: not short, grid(columns: (11pt, 1fr), row-gutter: 3pt, inset: (x, y) => if x == 0 { (top: 6pt) } else { 0pt }, ..cells))
 #let removed(body) = highlight(fill: rgb("#fbd9c9"), strong(body))
 #let added(body) = highlight(fill: rgb("#c9ebe2"), strong(body))
 #let facts(short, ..cells) = block(above: 11pt, below: 11pt, breakable: not short, {

@@ -128,7 +128,7 @@ function blockMarkup(locale: Locale): BlockMarkup {
         literal(SIGNS.after),
         verbatim(after, 'added'),
       ];
-      return `${leadIn(label)}#sides(${sides.join(', ')})`;
+      return `${leadIn(label)}#sides(${original.length + changed.length < 900}, ${sides.join(', ')})`;
     },
     caveat: (text) => `#caveat(${content(text)})`,
   };

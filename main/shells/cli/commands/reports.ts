@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { InputOf, OutputOf } from '../../../api/index.ts';
 import { badInput } from '../../../base/errors.ts';
+import type { Locale } from '../../../document/locale.ts';
 import { type Cli } from '../terminal.ts';
 
 type Flags = InputOf<'method'>;
@@ -16,7 +17,7 @@ const FORMATS = ['html', 'md', 'pdf', 'latex', 'csv'] satisfies Flags['format'][
 export function registerReports({ program, terminal }: Cli): void {
   const print = (written: OutputOf<'report'>): Promise<void> => {
     written.warnings.forEach(terminal().tell);
-    return terminal().print(written, () => textOf(written));
+    return terminal().print(written, () => textOf(written, terminal().locale));
   };
 
   withDestination(program.command('report'), { isNeeded: false })
@@ -81,13 +82,16 @@ export function registerReports({ program, terminal }: Cli): void {
     });
 }
 
-function textOf({ out, format, files, stray }: OutputOf<'report'>): string {
+function textOf({ out, format, files, stray }: OutputOf<'report'>, { say }: Locale): string {
   const others = files.filter((file) => file !== out).length;
-  if (others === 0) return `Wrote ${out}`;
-  const wrote = `Wrote ${out} (${format === 'csv' ? 'tables' : 'figures beside it'}: ${others})`;
-  if (stray.length === 0) return wrote;
-  const warning =
-    'These lie among them and are no part of this report. Remove them before you publish the folder:';
+  const beside =
+    format === 'csv' ? say('tables', 'Tabellen') : say('figures beside it', 'Abbildungen daneben');
+  const wrote = `${say('Wrote', 'Geschrieben:')} ${out}${others > 0 ? ` (${beside}: ${others})` : ''}`;
+  if (others === 0 || stray.length === 0) return wrote;
+  const warning = say(
+    'These lie among them and are no part of this report. Remove them before you publish the folder:',
+    'Diese Dateien liegen dazwischen und gehören nicht zu diesem Bericht. Entfernen Sie sie, bevor Sie den Ordner veröffentlichen:',
+  );
   return [wrote, warning, ...stray.map((file) => `  ${basename(file)}`)].join('\n');
 }
 
