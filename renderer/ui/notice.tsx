@@ -1,7 +1,9 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describePlace, messageOf, RigbookError } from '../../main/base/errors.ts';
+import { messageOf, RigbookError } from '../../main/base/errors.ts';
 import type { Tone } from '../../main/document/blocks.ts';
+import { translatedPlace } from '../../main/document/messages/index.ts';
+import { useLocale } from '../client/locale.ts';
 import { Message } from './message.tsx';
 import { Remedy } from './remedy.tsx';
 
@@ -27,6 +29,7 @@ export function Notice({ tone = 'neutral', action, role, children }: NoticeProps
 
 /** Each problem of an error with its place and remedy. Nothing without an error. */
 export function ErrorNotice({ error, action }: { error: unknown; action?: ReactNode }): ReactNode {
+  const locale = useLocale();
   if (!error) return null;
   const problems =
     error instanceof RigbookError ? error.problems : [{ message: messageOf(error), remedy: '' }];
@@ -34,7 +37,7 @@ export function ErrorNotice({ error, action }: { error: unknown; action?: ReactN
     <Notice tone="bad" role="alert" action={action}>
       {problems.map((problem, index) => (
         <div key={index}>
-          {'place' in problem && problem.place && <code>{describePlace(problem.place)}</code>}
+          {'place' in problem && problem.place && <code>{translatedPlace(problem.place, locale)}</code>}
           <p className="verbatim">
             <strong>
               <Message text={problem.message} />

@@ -29,5 +29,10 @@ export function Remedy({ text }: { text: string }): ReactNode {
     .filter(([option]) => named.includes(option))
     .map(([option, place]) => locale.say(`\`${option}\` is “${place}”`, `\`${option}\` ist „${place}“`));
   const hint = places.length > 0 ? ` ${locale.say('In the app', 'In der App')}: ${places.join('; ')}.` : '';
-  return <Message text={text + hint} />;
+  return (
+    <>
+      <Message text={text} />
+      <Message text={hint} />
+    </>
+  );
 }

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { createContext, useCallback, useContext, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import { translated } from '../../main/document/messages/index.ts';
 import { useLocale } from '../client/locale.ts';
 import { IconButton } from './button.tsx';
 
@@ -19,7 +20,8 @@ export function useToast(): (toast: Toast) => void {
 }
 
 export function Toasts({ children }: { children: ReactNode }): ReactNode {
-  const { say } = useLocale();
+  const locale = useLocale();
+  const { say } = locale;
   const [toasts, setToasts] = useState<Toast[]>([]);
   const dismiss = useCallback(
     (toast: Toast) => setToasts((all) => all.filter((other) => other !== toast)),
@@ -38,7 +40,7 @@ export function Toasts({ children }: { children: ReactNode }): ReactNode {
       <div className="stack toasts" role="status">
         {toasts.map((toast) => (
           <div key={toast.text} className="row toast">
-            <span className={`grow ${toast.failed ? 'tone-bad' : ''}`}>{toast.text}</span>
+            <span className={`grow ${toast.failed ? 'tone-bad' : ''}`}>{translated(toast.text, locale)}</span>
             {toast.link && (
               <Link href={toast.link.href} onClick={() => dismiss(toast)}>
                 {toast.link.label}

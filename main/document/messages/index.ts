@@ -1,86 +1,114 @@
+/** Errors and findings are made, stored and hashed in English. They are translated when they are shown. */
 import { describePlace, type Place } from '../../base/errors.ts';
-import type { Locale } from '../locale.ts';
-import app from './app.json' with { type: 'json' };
-import data from './data.json' with { type: 'json' };
-import exchange from './exchange.json' with { type: 'json' };
-import findings from './findings.json' with { type: 'json' };
-import models from './models.json' with { type: 'json' };
-import notebook from './notebook.json' with { type: 'json' };
-import rigs from './rigs.json' with { type: 'json' };
-import { sentencesAndGaps } from './sentences.ts';
-
-type Catalogue = Readonly<Record<string, string>>;
-
-/** English templates with their German. `npm run messages` lists what they lack. */
-export const CATALOGUES: Readonly<Record<string, Catalogue>> = {
-  app,
-  data,
-  exchange,
-  findings,
-  models,
-  notebook,
-  rigs,
-};
-
-export const PLACEHOLDER = /\{(\d)\}/g;
+import { lazy } from '../../base/lists.ts';
+import type { Locale, Wording } from '../locale.ts';
+import { type Catalogue, EXTRACTED, UNEXTRACTED } from './catalogues.ts';
+import { listItems, sentencesAndGaps } from './sentences.ts';
 
 /** No message of ours is longer, or nested more deeply. A stored text can be anything. */
 const LONGEST = 20_000;
 const DEEPEST = 4;
 
-interface Match {
-  german: string;
-  /** The English around the values. */
+const JOINTS: Readonly<Record<string, Wording>> = {
+  ',': [', ', ', '],
+  ';': ['; ', '; '],
+  and: [' and ', ' und '],
+  or: [' or ', ' oder '],
+};
+
+interface Template {
+  /** The English around the placeholders. */
   words: string[];
-  values: string[];
+  german: string;
 }
 
-/** A message, which is made and stored in English, in the reader's language. Unknown sentences stay as they are. */
+/** Those with the most words come first, so the first that fits is the most specific. */
+const templates = lazy(() => {
+  const catalogues: Catalogue[] = Object.values({ ...EXTRACTED, ...UNEXTRACTED });
+  const entries = catalogues.flatMap((catalogue) => Object.entries(catalogue));
+  // A validator's message gets its full stop only when it is shown.
+  for (const [english, german] of entries.filter(([english]) => /^[A-Z].*[\w}]$/.test(english)))
+    entries.push([`${english}.`, `${german}.`]);
+  const compiled = (chosen: [string, string][]): Template[] =>
+    chosen
+      .map(([english, german]) => ({ words: english.split(/\{\d\}/), german }))
+      .sort((a, b) => b.words.join('').length - a.words.join('').length);
+  return {
+    phrases: compiled(entries),
+    // A phrase such as "row {0}" would fit too much that is not ours.
+    sentences: compiled(entries.filter(([english]) => /^[A-Z"]|[.?]$|: \{\d\}$/.test(english))),
+    reasons: compiled(Object.entries(EXTRACTED.reasons)),
+  };
+});
+
+/** A message in the reader's language. Sentences that are not ours stay as they are. */
 export function translated(text: string, locale: Locale): string {
   if (locale.lang === 'en' || text.length > LONGEST) return text;
   return sentencesAndGaps(text)
-    .map((piece, i) => (i % 2 === 0 ? inGerman(piece, DEEPEST) : piece))
+    .map((piece, i) => (i % 2 === 0 ? sentence(piece, DEEPEST) : piece))
     .join('');
 }
 
+/** Translates a reason that Rigbook gave itself. An author's stays, even if it reads like a message. */
+export function translatedReason(text: string, locale: Locale): string {
+  if (locale.lang === 'en') return text;
+  const sentences = sentencesAndGaps(text).filter((_, i) => i % 2 === 0);
+  const isOurs = sentences.every((one) => templates().reasons.some(({ words }) => valuesBetween(words, one)));
+  return isOurs ? translated(text, locale) : text;
+}
+
 export function translatedPlace(place: Place, locale: Locale): string {
-  return describePlace({ ...place, within: place.within && translated(place.within, locale) });
+  const { within } = place;
+  if (locale.lang === 'en' || !within || within.length > LONGEST) return describePlace(place);
+  return describePlace({ ...place, within: list(within, ',', DEEPEST) });
 }
 
-function inGerman(text: string, depth: number): string {
-  const match = depth > 0 && /[a-z]/.test(text) ? bestMatch(text) : null;
-  if (!match) return text;
-  return match.german.replace(PLACEHOLDER, (_, number: string) => {
-    const value = match.values[Number(number)] ?? '';
-    const isQuoted = /["`]$/.test(match.words[Number(number)] ?? '');
-    return isQuoted ? value : inGerman(value, depth - 1);
-  });
+/** It may stand after a place or a key, as in `"passes": Too small: …`. */
+function sentence(text: string, depth: number): string {
+  const german = filled(templates().sentences, text, depth);
+  if (german !== null || depth === 0) return german ?? text;
+  const [before, ...rest] = listItems(text, ': ');
+  return rest.length === 0 ? text : `${before}: ${sentence(rest.join(': '), depth - 1)}`;
 }
 
-/** The template that leaves the least to its placeholders. */
-function bestMatch(text: string): Match | null {
-  let best: Match | null = null;
-  for (const catalogue of Object.values(CATALOGUES)) {
-    for (const english in catalogue) {
-      if (english[0] !== '{' && english[0] !== text[0]) continue;
-      const words = english.split(/\{\d\}/);
-      const values = valuesBetween(words, text);
-      if (values && (!best || values.join('').length < best.values.join('').length))
-        best = { german: catalogue[english] ?? english, words, values };
-    }
+function phrase(text: string, depth: number): string {
+  return depth === 0 ? text : (filled(templates().phrases, text, depth) ?? text);
+}
+
+function list(text: string, joint: string, depth: number): string {
+  const joints = JOINTS[joint];
+  if (!joints) return phrase(text, depth);
+  return listItems(text, joints[0])
+    .map((item) => phrase(item, depth))
+    .join(joints[1]);
+}
+
+function filled(candidates: readonly Template[], text: string, depth: number): string | null {
+  for (const { words, german } of candidates) {
+    const values = valuesBetween(words, text);
+    if (!values) continue;
+    return german.replace(/\{(\d)(?:\*([a-z,;]*))?\}/g, (_, number: string, joint: string | undefined) => {
+      const value = values[Number(number)] ?? '';
+      return joint === undefined ? value : list(value, joint, Math.max(0, depth - 1));
+    });
   }
-  return best;
+  return null;
 }
 
 /** Each word is taken where it first fits, so nothing is tried twice. */
-function valuesBetween([first = '', ...rest]: string[], text: string): string[] | null {
-  if (!text.startsWith(first)) return null;
+function valuesBetween(words: readonly string[], text: string): string[] | null {
+  const [first, last] = [words[0] ?? '', words.at(-1) ?? ''];
+  if (!text.startsWith(first) || !text.endsWith(last)) return null;
   const values: string[] = [];
   let at = first.length;
-  for (const [i, word] of rest.entries()) {
-    const found = i === rest.length - 1 ? text.length - word.length : text.indexOf(word, at);
-    if (found < at || !text.startsWith(word, found)) return null;
-    values.push(text.slice(at, found));
+  for (const [i, word] of words.slice(1).entries()) {
+    const isLast = i === words.length - 2;
+    const found = isLast ? text.length - last.length : text.indexOf(word, at);
+    if (found < at) return null;
+    const value = text.slice(at, found);
+    // Words within a quotation are not ours.
+    if (!isLast && !word.startsWith('"') && value.split('"').length % 2 === 0) return null;
+    values.push(value);
     at = found + word.length;
   }
   return at === text.length ? values : null;

@@ -32,11 +32,11 @@ const REFUSALS: [words: RegExp, diagnosis: Diagnosis][] = [
 export type Capability = 'tools' | 'thinking' | 'completion';
 
 export function lacking(capability: Capability, model = 'The model'): RigFault {
-  const [what, remedy] = {
-    tools: ['native tools', 'Use `interface: prompt`, or take the model out of the rig.'],
-    thinking: ['this `think` setting', "Set `think: false` in the model's `generation`."],
-    completion: ['chat', 'Name a chat model instead.'],
-  }[capability] as [string, string];
+  const { what, remedy } = {
+    tools: { what: 'native tools', remedy: 'Use `interface: prompt`, or take the model out of the rig.' },
+    thinking: { what: 'this `think` setting', remedy: "Set `think: false` in the model's `generation`." },
+    completion: { what: 'chat', remedy: 'Name a chat model instead.' },
+  }[capability];
   return { code: 'capability-missing', message: `${model} does not support ${what}.`, remedy };
 }
 

@@ -13,6 +13,7 @@ import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Excerpt } from '../../ui/excerpt.tsx';
 import { SelectField } from '../../ui/fields.tsx';
+import { Message } from '../../ui/message.tsx';
 import { NoteForm } from '../../ui/note-form.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
@@ -145,7 +146,7 @@ function Attempts({ attempts }: { attempts: ShownAttempt[] }): ReactNode {
       {attempt.fault && (
         <Notice tone="bad">
           <p>
-            <code>{attempt.fault.code}</code> {printable(attempt.fault.message)}
+            <code>{attempt.fault.code}</code> <Message text={attempt.fault.message} />
           </p>
         </Notice>
       )}

@@ -1,8 +1,8 @@
 import { CircleAlert, CircleCheck, LoaderCircle, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describePlace } from '../../../main/base/errors.ts';
 import { count } from '../../../main/base/lists.ts';
 import type { Locale } from '../../../main/document/locale.ts';
+import { translatedPlace } from '../../../main/document/messages/index.ts';
 import { printable } from '../../../main/document/plain.ts';
 import { useLocale } from '../../client/locale.ts';
 import { cellCount } from '../../ui/words.ts';
@@ -60,7 +60,8 @@ function summary(locale: Locale, { checked, remarks }: Check): string {
 }
 
 function RemarkView({ remark, onJump }: { remark: Remark; onJump: RemarksProps['onJump'] }): ReactNode {
-  const { say } = useLocale();
+  const locale = useLocale();
+  const { say } = locale;
   const { level, code, message, remedy, evidence, place, offset } = remark;
   return (
     <li className="remark">
@@ -73,7 +74,7 @@ function RemarkView({ remark, onJump }: { remark: Remark; onJump: RemarksProps['
           </span>{' '}
           {code && <code className="muted numeric">{code}</code>}
         </p>
-        {offset === null && place && <code className="muted">{describePlace(place)}</code>}
+        {offset === null && place && <code className="muted">{translatedPlace(place, locale)}</code>}
         {evidence && (
           <details>
             <summary>{say('Evidence', 'Beleg')}</summary>

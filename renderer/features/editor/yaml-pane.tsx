@@ -13,6 +13,8 @@ import {
   type Ref,
 } from 'react';
 import { flushSync } from 'react-dom';
+import type { Locale } from '../../../main/document/locale.ts';
+import { translated } from '../../../main/document/messages/index.ts';
 import type { RigKey } from '../../../main/rig/json-schema.ts';
 import { useLocale } from '../../client/locale.ts';
 import type { Check, Remark } from './use-check.ts';
@@ -35,7 +37,8 @@ interface YamlPaneProps {
 }
 
 export function YamlPane({ ref, text, check, keys, onChange }: YamlPaneProps): ReactNode {
-  const { lang } = useLocale();
+  const locale = useLocale();
+  const { lang } = locale;
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const [words] = useState(() => new Compartment());
@@ -78,10 +81,10 @@ export function YamlPane({ ref, text, check, keys, onChange }: YamlPaneProps): R
     editor.dispatch(
       setDiagnostics(
         editor.state,
-        check.remarks.flatMap((remark) => diagnosticOf(editor, remark)),
+        check.remarks.flatMap((remark) => diagnosticOf(editor, remark, locale)),
       ),
     );
-  }, [check, text]);
+  }, [check, text, locale]);
 
   useImperativeHandle(
     ref,
@@ -109,14 +112,18 @@ function difference(before: string, after: string): ChangeSpec {
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
-function diagnosticOf({ state }: EditorView, { offset, level, message, remedy, code }: Remark): Diagnostic[] {
+function diagnosticOf(
+  { state }: EditorView,
+  { offset, level, message, remedy, code }: Remark,
+  locale: Locale,
+): Diagnostic[] {
   if (offset === null) return [];
   return [
     {
       from: offset,
       to: state.doc.lineAt(offset).to,
       severity: level,
-      message: `${message} ${remedy}`,
+      message: translated(`${message} ${remedy}`, locale),
       source: code,
     },
   ];

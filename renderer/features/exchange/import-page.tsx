@@ -10,6 +10,7 @@ import { runName } from '../../ui/words.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
+import { Message } from '../../ui/message.tsx';
 import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { FileButton, PathField } from '../../ui/path-field.tsx';
@@ -84,11 +85,15 @@ function Choose(): ReactNode {
 }
 
 function Bundle({ file }: { file: string }): ReactNode {
-  const { say } = useLocale();
+  const { say, lang } = useLocale();
   const [typed, setTyped] = useState('');
   const [reproducing, setReproducing] = useState(false);
   const receipt = useDebounced(typed.trim(), 600) || undefined;
-  const verify = useApi('verify', { file, receipt }, { follows: 'nothing', staleTime: Infinity, gcTime: 0 });
+  const verify = useApi(
+    'verify',
+    { file, receipt, lang },
+    { follows: 'nothing', staleTime: Infinity, gcTime: 0 },
+  );
   const take = useAction('import');
   return (
     <>
@@ -200,7 +205,9 @@ function ImportResult({ imported: { imported, changed, warnings } }: { imported:
       </Notice>
       {warnings.map((warning) => (
         <Notice key={warning} tone="warning">
-          {warning}
+          <p>
+            <Message text={warning} />
+          </p>
         </Notice>
       ))}
       <ul className="rows">

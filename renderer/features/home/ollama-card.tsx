@@ -8,6 +8,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { CheckList, TextField } from '../../ui/fields.tsx';
+import { Message } from '../../ui/message.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
 
@@ -79,7 +80,9 @@ function Remedy({ status: { problem } }: { status: Extract<OllamaStatus, { reach
           ', oder wählen Sie einen anderen Server. Klassifikatoren brauchen keinen.',
         )}
       </p>
-      <p className="muted small verbatim">{problem?.message}</p>
+      <p className="muted small verbatim">
+        <Message text={problem?.message ?? ''} />
+      </p>
     </>
   );
 }

@@ -1,5 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { IdentityChange, RigChange } from '../../../main/base/records.ts';
+import { wordFor } from '../../../main/document/locale.ts';
+import { TERMS } from '../../../main/document/terms.ts';
 import { useLocale } from '../../client/locale.ts';
 import { Button } from '../../ui/button.tsx';
 import { Diff } from '../../ui/excerpt.tsx';
@@ -45,7 +47,8 @@ export function RigChanges({ changes }: { changes: RigChange[] }): ReactNode {
 }
 
 export function IdentityChanges({ changes }: { changes: IdentityChange[] }): ReactNode {
-  const { say } = useLocale();
+  const locale = useLocale();
+  const { say } = locale;
   if (changes.length === 0) return null;
   return (
     <Notice tone="warning">
@@ -58,7 +61,7 @@ export function IdentityChanges({ changes }: { changes: IdentityChange[] }): Rea
       {changes.map(({ subject, what, before, after }, index) => (
         <p key={index}>
           {subject !== null && `${subject}: `}
-          {what} <code>{before ?? '–'}</code> → <code>{after ?? '–'}</code>
+          {wordFor(TERMS, what, locale)} <code>{before ?? '–'}</code> → <code>{after ?? '–'}</code>
         </p>
       ))}
     </Notice>

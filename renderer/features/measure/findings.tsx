@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { LocalFinding } from '../../../main/base/findings.ts';
+import { translated } from '../../../main/document/messages/index.ts';
 import { findingTitle } from '../../../main/document/terms.ts';
 import { useLocale } from '../../client/locale.ts';
 import { routes } from '../../client/routes.ts';
@@ -48,7 +49,10 @@ export function Findings({
                   <summary>{say('Evidence', 'Beleg')}</summary>
                   {evidence && <Excerpt label={say('Verbatim', 'Wörtlich')} text={evidence} />}
                   {detail && (
-                    <Excerpt label={say('On this machine only', 'Nur auf diesem Rechner')} text={detail} />
+                    <Excerpt
+                      label={say('On this machine only', 'Nur auf diesem Rechner')}
+                      text={translated(detail, locale)}
+                    />
                   )}
                 </details>
               )}

@@ -15,7 +15,7 @@ import { AugmentDialog } from './augment-dialog.tsx';
 import './notebook.css';
 
 export function NotebookPage(): ReactNode {
-  const { say } = useLocale();
+  const { say, lang } = useLocale();
   const info = useAppInfo().data;
   const [receipt, setReceipt] = useState('');
   const [augmenting, setAugmenting] = useState(false);
@@ -82,7 +82,7 @@ export function NotebookPage(): ReactNode {
             <Button
               icon={ShieldCheck}
               busy={verify.isPending}
-              onClick={() => verify.mutate({ receipt: receipt.trim() || undefined })}
+              onClick={() => verify.mutate({ receipt: receipt.trim() || undefined, lang })}
             >
               {say('Verify', 'Prüfen')}
             </Button>

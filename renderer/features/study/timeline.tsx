@@ -16,6 +16,7 @@ import { serverName } from '../../../main/base/machine.ts';
 import type { RecordOf, StudyRecord } from '../../../main/base/records.ts';
 import { shortId } from '../../../main/base/short-id.ts';
 import type { Locale } from '../../../main/document/locale.ts';
+import { translatedReason } from '../../../main/document/messages/index.ts';
 import { printable } from '../../../main/document/plain.ts';
 import { useLocale } from '../../client/locale.ts';
 import { routes } from '../../client/routes.ts';
@@ -106,7 +107,7 @@ function entryOf(locale: Locale, record: StudyRecord, history: StudyHistory, edi
         ),
         body: (
           <>
-            {words(record.reason)}
+            {words(translatedReason(record.reason, locale))}
             <RigChanges changes={record.changes} />
           </>
         ),

@@ -9,6 +9,7 @@ import { useLocale } from '../../../client/locale.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { Checkbox, TextInput } from '../../../ui/fields.tsx';
+import { Message } from '../../../ui/message.tsx';
 import { ErrorNotice, Notice } from '../../../ui/notice.tsx';
 import { Loading, ProgressBar } from '../../../ui/states.tsx';
 import { fullOllamaName } from '../../../../main/base/ollama-name.ts';
@@ -82,7 +83,7 @@ export function ModelPicker({
         </div>
         {!model && pull?.problem && (
           <p className="small tone-bad choice-row" role="alert">
-            {pull.problem.message} {pull.problem.remedy}
+            <Message text={pull.problem.message} /> <Message text={pull.problem.remedy} />
           </p>
         )}
       </li>
