@@ -5,6 +5,7 @@ import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
 import { figuresOf } from './figures.ts';
 import { machineLabel, withdrawalOf } from './history.ts';
+import { agreementsOf } from './ratings.ts';
 import { viewRun, type RunView } from './run-view.ts';
 
 /**
@@ -65,6 +66,7 @@ function columnOf(views: RunView[]): ResultColumn {
     counts,
     summary,
     graderSummary,
+    agreements: agreementsOf(views),
   };
 }
 

@@ -1,12 +1,15 @@
-import { type MeasuredCell, type PlannedCell, unmeasured } from '../base/cells.ts';
+import { type CellStatus, type MeasuredCell, type PlannedCell, unmeasured } from '../base/cells.ts';
 import { lazy } from '../base/lists.ts';
+import { cellName } from '../base/record-names.ts';
 import type { Attempt, RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import { versionsOf } from '../base/versions.ts';
+import { partiesOf, protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
-import { intactPayload, storedBytes, storedJson } from './stored-rig.ts';
-import { outputsFromGrades } from './withheld-replies.ts';
+import { inconsistent, intactPayload, storedBytes, storedJson } from './stored-rig.ts';
+import { turnResultOf } from './turns.ts';
+import { storedGradeReader } from './withheld-replies.ts';
 
 /** Baselines give the same few responses again and again, so each subject's first ones are kept. */
 const REMEMBERED_OUTPUTS = 32;
@@ -21,7 +24,8 @@ export function attemptDecoder(
   const { grader } = versionsOf(rig);
   // An attempt bears the status that the grader of its day gave.
   const isLaterGrader = run !== undefined && lockedGrader(records, run) !== grader;
-  const fromGrade = run && outputsFromGrades(records, run, rig);
+  const { withholding } = protocolOf(rig.kind).extras;
+  const gradeOf = run && withholding?.outputOf && storedGradeReader(records, run, rig);
   const subjects = new Map(rig.roster.map((subject) => [subject.name, subject]));
   const outputs = new Map(rig.roster.map(({ name }) => [name, new Map<string, unknown>()]));
   return (planned, { status, request, response, facts }) => {
@@ -29,10 +33,12 @@ export function attemptDecoder(
     const subject = subjects.get(cell.subject);
     if (response === null || !subject) return cell;
     const driver = driverOf(subject.driver);
-    if (driver.mayQuote && fromGrade && records.payloadNumber(study, response) === null) {
+    if (driver.mayQuote && gradeOf && records.payloadNumber(study, response) === null) {
       if (status !== 'done') return cell;
-      cell.output = fromGrade(cell.index);
-      if (cell.output !== null) return cell;
+      const grade = gradeOf(cell.index);
+      cell.output = grade && withholding.outputOf?.(grade);
+      if (cell.output === null) cell.status = 'error';
+      return cell;
     }
     const bytes = lazy(() => storedBytes(records, study, response));
     if (isLaterGrader)
@@ -43,6 +49,38 @@ export function attemptDecoder(
     const known = outputs.get(subject.name);
     cell.output = known?.get(response) ?? driver.decode(bytes(), subject.settings, grader);
     if (known && known.size < REMEMBERED_OUTPUTS) known.set(response, cell.output);
+    return cell;
+  };
+}
+
+/** The same for a cell of several exchanges, from its answered turns. `status` is that of its last attempt. */
+export function turnsDecoder(
+  records: Records,
+  rig: Rig,
+): (planned: PlannedCell, attempts: readonly Attempt[], status: CellStatus) => MeasuredCell {
+  const { grader } = versionsOf(rig);
+  const partyOf = partiesOf(rig);
+  const { dialogue, withholding } = protocolOf(rig.kind).extras;
+  const assemble = dialogue?.assembler(rig);
+  return (planned, attempts, status) => {
+    // A helper that was cut off leaves the cell without a verdict; the subject did end.
+    const isHelpers = status === 'truncated' && attempts.at(-1)?.helper !== undefined;
+    const cell = Object.assign(unmeasured(planned), { status: isHelpers ? 'done' : status });
+    const [first] = attempts;
+    if (!first || !assemble) return cell;
+    Object.assign(cell, { request: first.request, facts: first.facts });
+    const isWithheld =
+      withholding?.outputOf &&
+      attempts.some(({ response }) => records.payloadNumber(rig.study, response ?? '') === null);
+    if (isWithheld)
+      return Object.assign(cell, { output: cell.status === 'done' ? withholding.outputOf?.({}) : null });
+    cell.turns = attempts.map((attempt) => {
+      const party = partyOf(attempt);
+      if (!party || attempt.response === null)
+        throw inconsistent(`A turn of ${cellName(planned.index, planned)} is with nobody in its rig.`);
+      return turnResultOf(party, attempt, storedBytes(records, rig.study, attempt.response), grader);
+    });
+    cell.output = assemble(planned, cell.turns);
     return cell;
   };
 }

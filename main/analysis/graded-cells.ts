@@ -1,12 +1,14 @@
-import { type MeasuredCell, type PlannedCell, unmeasured } from '../base/cells.ts';
+import { type MeasuredCell, type PlannedCell, Ungradable, unmeasured } from '../base/cells.ts';
 import { badInput } from '../base/errors.ts';
 import { Plan } from '../base/plan.ts';
 import type { Overrule, RecordOf } from '../base/records.ts';
-import type { Rig } from '../base/rig.ts';
+import { type Materials, type Rig, Withheld } from '../base/rig.ts';
 import { type Records, reporting } from '../base/store.ts';
 import { protocolOf } from '../protocols/registry.ts';
-import { attemptDecoder } from './decode.ts';
+import { attemptDecoder, turnsDecoder } from './decode.ts';
 import { Replay } from './replay.ts';
+import { storedMaterials } from './stored-rig.ts';
+import { storedGradeReader } from './withheld-replies.ts';
 
 /** A run's cells under one grading. Each is made from its raw bytes when it is asked for, and none is kept. */
 export interface GradedCells {
@@ -33,11 +35,14 @@ export function gradedCells(
       'Mend the rig and regrade, or add a note.',
     );
   const overruled = new Map(overrules.map((one) => [one.cell, one]));
-  const [decode, grade] = [attemptDecoder(records, rig, run), protocol.grader(rig)];
+  const [decode, decodeTurns] = [attemptDecoder(records, rig, run), turnsDecoder(records, rig)];
+  const grade = cellGrader(rig, storedMaterials(records, run.study), storedGradeReader(records, run, rig));
 
   function decoded(planned: PlannedCell): MeasuredCell {
     const attempt = replay.lastAttempt(planned.index);
     if (!attempt) return unmeasured(planned);
+    if (attempt.turn !== undefined)
+      return decodeTurns(planned, replay.turns(planned.index), replay.status(planned.index));
     // A voided attempt has a response, which does not count.
     return decode(
       planned,
@@ -56,9 +61,9 @@ export function gradedCells(
   function graded(planned: PlannedCell): MeasuredCell {
     const cell = decoded(planned);
     if (cell.status !== 'done') return cell;
-    cell.grade = grade(cell, cell.output, cell.baseline === null ? null : baselineAt(cell.baseline));
+    grade(cell, cell.baseline === null ? null : baselineAt(cell.baseline));
     const byAuthor = overruled.get(cell.index);
-    if (byAuthor && extras.overrule) {
+    if (byAuthor && cell.grade && extras.overrule) {
       cell.overruled = { grade: cell.grade, reason: byAuthor.reason };
       cell.grade = extras.overrule(cell.grade, byAuthor.points);
     }
@@ -72,5 +77,24 @@ export function gradedCells(
       const part = subject === undefined ? plan : plan.of(subject);
       return reporting(records, 'grading', part.length, part).map(graded);
     },
+  };
+}
+
+/** It gives a done cell its grade, or makes it an error where the rig cannot judge it. */
+export function cellGrader(
+  rig: Rig,
+  materials: Materials,
+  stored: (cell: number) => object | null = () => null,
+): (cell: MeasuredCell, baseline: MeasuredCell | null) => void {
+  const grade = protocolOf(rig.kind).grader(rig, materials);
+  return (cell, baseline) => {
+    try {
+      cell.grade = grade(cell, cell.output, baseline);
+    } catch (error) {
+      if (error instanceof Withheld) cell.grade = stored(cell.index);
+      else if (error instanceof Ungradable) cell.fault = { code: error.code, message: error.message };
+      else throw error;
+      if (!cell.grade) cell.status = 'error';
+    }
   };
 }

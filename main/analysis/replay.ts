@@ -20,6 +20,7 @@ import { type Records, reporting } from '../base/store.ts';
 import { planOf } from '../protocols/registry.ts';
 import { inconsistent, subjectsOf } from './stored-rig.ts';
 import { addToTimeline, type Timeline } from './timeline.ts';
+import { standingTurns } from './turns.ts';
 
 const STATUSES = ['missing', 'done', 'truncated', 'error'] as const;
 /** Cells are mostly read in order, so their entries are fetched by the page. */
@@ -54,8 +55,10 @@ export class Replay {
   /** Of each cell's last attempt: its entry, and a checksum that shows an edit made since it was checked. */
   readonly #seqs: Uint32Array;
   readonly #sums: Uint32Array;
-  /** The attempts before the last, for the few cells that have any. */
+  /** The attempts before the last, for the cells that have any. */
   readonly #earlier = new Map<number, [seq: number, sum: number][]>();
+  /** How many turns each cell has that has begun and not ended. */
+  readonly #turns = new Map<number, number>();
   /** The page that was read last, and the one before it, which may hold a cell's baseline. */
   #pages: ChainedEntry[][] = [];
   #answered = 0;
@@ -123,6 +126,15 @@ export class Replay {
     return last ? [...(this.#earlier.get(cell) ?? []).map((place) => this.#attemptAt(...place)), last] : [];
   }
 
+  isOpen(cell: number): boolean {
+    return this.#turns.has(cell);
+  }
+
+  /** The answered turns of a cell of several exchanges, since it last began. */
+  turns(cell: number): Attempt[] {
+    return this.isAnswered(cell) || this.isOpen(cell) ? standingTurns(this.attempts(cell)) : [];
+  }
+
   #attemptAt(seq: number, sum: number): Attempt {
     const first = seq - ((seq - 1) % PAGE_ENTRIES);
     let page = this.#pages.find((entries) => entries[0]?.seq === first);
@@ -160,9 +172,15 @@ export class Replay {
           return 'The cell had its answer already, and only errors are asked again.';
         if ((entry.status === 'error') !== (entry.response === null))
           return 'Its status does not fit whether it has a response.';
+        if (entry.turn && entry.turn !== this.#turns.get(entry.cell))
+          return 'It is not the next turn of its cell.';
+        if (entry.open && (entry.turn === undefined || entry.status === 'error'))
+          return 'It goes on, but is no answered turn.';
         return isSameCell(entry, this.plan.at(entry.cell)) ? null : 'It is not a cell of its plan.';
       case 'void': {
-        const answered = entry.cells.filter((cell) => cell >= 0 && cell < planned && this.isAnswered(cell));
+        const answered = entry.cells.filter(
+          (cell) => cell >= 0 && cell < planned && (this.isAnswered(cell) || this.isOpen(cell)),
+        );
         return new Set(answered).size === entry.cells.length ? null : 'It voids a cell that has no answer.';
       }
       case 'seal':
@@ -175,22 +193,24 @@ export class Replay {
   #apply(entry: Entry, { seq, body }: ChainedEntry, onChange?: (cell: number) => void): void {
     this.#inSegment = entry.type !== 'seal';
     if (entry.type === 'void') {
-      this.#answered -= entry.cells.length;
       for (const cell of entry.cells) {
+        if (!this.#turns.delete(cell)) this.#answered--;
         this.#statuses[cell] = STATUSES.indexOf('error');
         onChange?.(cell);
       }
     } else if (entry.type === 'attempt') {
-      const { cell, status } = entry;
-      if (this.#seqs[cell] !== 0)
-        this.#earlier.set(cell, [
-          ...(this.#earlier.get(cell) ?? []),
-          [at(this.#seqs, cell), at(this.#sums, cell)],
-        ]);
-      this.#statuses[cell] = STATUSES.indexOf(status);
+      const { cell, status, turn = 0, open } = entry;
+      if (this.#seqs[cell] !== 0) {
+        const earlier = this.#earlier.get(cell) ?? [];
+        if (earlier.push([at(this.#seqs, cell), at(this.#sums, cell)]) === 1)
+          this.#earlier.set(cell, earlier);
+      }
+      if (open) this.#turns.set(cell, turn + 1);
+      else if (status !== 'error') this.#turns.delete(cell);
+      this.#statuses[cell] = STATUSES.indexOf(open ? 'missing' : status);
       this.#seqs[cell] = seq;
       this.#sums[cell] = crc32(body);
-      if (status !== 'error') this.#answered++;
+      if (status !== 'error' && !open) this.#answered++;
       onChange?.(cell);
     }
   }

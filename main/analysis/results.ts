@@ -3,7 +3,9 @@ import type { Digest } from '../base/hash.ts';
 import { at, sum } from '../base/lists.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
 import { resultColumns } from './columns.ts';
+import type { JudgeAgreement } from '../protocols/protocol.ts';
 import { machineLabel } from './history.ts';
+import { agreementsOf } from './ratings.ts';
 import type { RunView } from './run-view.ts';
 
 /** What `rigbook results` prints. The run's protocol adds its own fields. */
@@ -34,6 +36,8 @@ export interface Results {
   changedSince: IdentityChange[];
   /** Only for a reproduction: the run that it repeats. */
   reproduces?: Digest;
+  /** Only where the author rated a sample of a judge's verdicts. */
+  judges?: JudgeAgreement[];
   /** Only where the newest grader gives other verdicts than the stored ones. */
   corrected?: { cells: number };
   /** Only where an earlier release built the inputs wrongly. */
@@ -65,6 +69,7 @@ export function resultsOf(view: RunView): Results {
     notMeasured: view.rig.roster.map(({ name }) => name).filter((name) => !run.subjects.includes(name)),
     changedSince: view.lock?.changedSince ?? [],
     ...(run.reproduces && { reproduces: run.reproduces }),
+    ...agreementIn([view]),
     ...correctionsOf([view]),
   };
   // Twice, so that the common fields come first and no protocol can replace one.
@@ -77,6 +82,7 @@ export function joinedResults(view: RunView, views: readonly RunView[]): Results
   return {
     ...resultsOf(view),
     ...summary,
+    ...agreementIn(views),
     ...correctionsOf(views),
     status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
     cells: counts,
@@ -84,6 +90,11 @@ export function joinedResults(view: RunView, views: readonly RunView[]): Results
     notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
     joined: runs,
   };
+}
+
+function agreementIn(views: readonly RunView[]): Pick<Results, 'judges'> {
+  const judges = agreementsOf(views);
+  return judges.length > 0 ? { judges } : {};
 }
 
 export function correctionsOf(views: readonly RunView[]): Pick<Results, 'corrected' | 'measureAgain'> {

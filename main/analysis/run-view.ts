@@ -6,7 +6,7 @@ import { Withheld, type Prose, type Rig } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
-import { planOf, protocolOf } from '../protocols/registry.ts';
+import { partiesOf, planOf, protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { proseOf } from './credit.ts';
 import { type Figures, figuresOf, storedFigures } from './figures.ts';
@@ -15,6 +15,7 @@ import { gradedCells, type GradedCells } from './graded-cells.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
 import { Replay } from './replay.ts';
 import { inconsistent, intact, intactPayload, storedMaterials, storedRig, subjectsOf } from './stored-rig.ts';
+import { requestReader } from './turns.ts';
 
 /** An attempt with its bytes as text; null where there are none or they were withheld. */
 export interface RawAttempt {
@@ -99,7 +100,8 @@ export function viewRun(
   });
   const plan = lazy(() => planOf(rig, subjectsOf(rig, run)));
   const cells = lazy(() => gradedCells(records, run, rig, replay(), overrules));
-  const inputs = lazy(() => protocol.inputs(rig, storedMaterials(records, study)));
+  const materials = storedMaterials(records, study);
+  const inputs = lazy(() => protocol.inputs(rig, materials));
   const inputOf = (cell: PlannedCell): unknown => {
     try {
       return inputs()(cell);
@@ -142,20 +144,22 @@ export function viewRun(
       cell,
       input: inputOf(cell),
       baselineInput: cell.baseline === null ? null : inputOf(plan().at(cell.baseline)),
+      materials,
     }),
   };
   return view;
 }
 
-export function rawAttempt(records: Records, rig: Rig, attempt: Attempt): RawAttempt {
-  const subject = rig.roster.find(({ name }) => name === attempt.subject);
-  const text = (side: 'request' | 'response'): string | null => {
-    const digest = attempt[side];
-    const bytes = digest === null ? null : intactPayload(records, rig.study, digest);
-    if (bytes === null || !subject) return null;
-    return driverOf(subject.driver).show?.(bytes, side) ?? bytesText(bytes);
-  };
-  return { attempt, request: text('request'), response: text('response') };
+/** One cell's attempts, in order. */
+export function rawAttempts({ records, rig }: RunView, attempts: readonly Attempt[]): RawAttempt[] {
+  const [partyOf, requestOf] = [partiesOf(rig), requestReader(records, rig.study)];
+  return attempts.map((attempt) => {
+    const party = partyOf(attempt);
+    const text = (bytes: Uint8Array | null, side: 'request' | 'response'): string | null =>
+      bytes && party ? (driverOf(party.driver).show?.(bytes, side) ?? bytesText(bytes)) : null;
+    const response = attempt.response === null ? null : intactPayload(records, rig.study, attempt.response);
+    return { attempt, request: text(requestOf(attempt), 'request'), response: text(response, 'response') };
+  });
 }
 
 /** Null for a cell that has no grade, or had nothing to be judged by. */

@@ -51,12 +51,9 @@ export function addToTimeline({ segments, faults, voided }: Timeline, entry: Ent
   if (entry.type === 'seal') segment.outcome = entry.outcome;
   if (entry.type === 'void') voided.push({ at: entry.at, cells: entry.cells.length, reason: entry.reason });
   if (entry.type !== 'attempt') return;
-  segment.attempts++;
+  if (!entry.open) segment.attempts++;
   if (!entry.fault) return;
-  const {
-    subject,
-    fault: { code, message },
-  } = entry;
+  const [subject, { code, message }] = [entry.helper ?? entry.subject, entry.fault];
   const known = faults.find((one) => one.subject === subject && one.code === code);
   if (known) Object.assign(known, { message, attempts: known.attempts + 1 });
   else faults.push({ subject, code, message, attempts: 1 });

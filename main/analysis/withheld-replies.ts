@@ -3,16 +3,15 @@ import type { RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import { digestOfJson } from '../base/hash.ts';
-import { protocolOf } from '../protocols/registry.ts';
 import { analysesOf } from './history.ts';
 import { storedGrades } from './stored-rig.ts';
 
-/** The output of a done cell whose reply a bundle left out, as far as its stored grade tells. Null without one. */
-export function outputsFromGrades(
+/** A cell's grade as it was stored, for one whose reply or row a bundle left out. Null without one. */
+export function storedGradeReader(
   records: Records,
   run: RecordOf<'run'>,
   rig: Rig,
-): (cell: number) => unknown {
+): (cell: number) => object | null {
   const read = lazy(() => {
     const own = digestOfJson(rig.analysis);
     const analyses = analysesOf(records, run).sort(
@@ -30,7 +29,6 @@ export function outputsFromGrades(
   });
   return (cell) => {
     const { lines, ofCell } = read();
-    const grade = JSON.parse(at(lines, at(ofCell, cell))) as object | null;
-    return (grade && protocolOf(rig.kind).extras.withholding?.outputOf?.(grade)) ?? null;
+    return JSON.parse(at(lines, at(ofCell, cell))) as object | null;
   };
 }

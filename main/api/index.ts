@@ -28,6 +28,7 @@ const GROUPS = [
   () => import('./handlers/browsing.ts'),
   () => import('./handlers/editor.ts'),
   () => import('./handlers/articles.ts'),
+  () => import('./handlers/ratings.ts'),
 ] as const;
 
 type Group = Awaited<ReturnType<(typeof GROUPS)[number]>>['handlers'];

@@ -1,3 +1,5 @@
+import type { TurnResult } from './dialogue.ts';
+import type { FindingCode } from './finding-codes.ts';
 import type { Digest } from './hash.ts';
 import type { JsonObject } from './json.ts';
 import type { Shapes } from './rig.ts';
@@ -42,6 +44,20 @@ export interface MeasuredCell<T extends Shapes = Shapes> extends PlannedCell {
   grade: T['grade'] | null;
   /** The grader's own verdict, where the author overruled it. */
   overruled?: { grade: T['grade']; reason: string };
+  /** Where it has several exchanges. `request` and `facts` are then those of the first. */
+  turns?: TurnResult[];
+  /** Why a cell that was answered is an error all the same. */
+  fault?: { code: FindingCode; message: string };
+}
+
+/** The rig cannot judge a cell: its script failed, or its judge gave no verdict. That is an error, never a wrong answer. */
+export class Ungradable extends Error {
+  readonly code: FindingCode;
+
+  constructor(code: FindingCode, message: string) {
+    super(message);
+    this.code = code;
+  }
 }
 
 /** As it was before any overrule. */

@@ -56,6 +56,12 @@ export interface ChatOutput {
   /** The server's own timings; null where it reports none. */
   loadSeconds: number | null;
   replySeconds: number | null;
+  /** Where the server says: how many of the prompt's tokens it read anew, in what time, and how many it had cached. */
+  reading?: { tokens: number | null; seconds: number | null; cached: number | null };
+  /** What its judges replied, by their place among the rig's judges. Null for one that was cut off. */
+  judged?: { judge: number; content: string | null }[];
+  /** A bundle left the reply out. */
+  withheld?: true;
   /** The server's error, where it could not parse a call that the model wrote. It often quotes the call. */
   unparsedCall?: string;
   /** About how many tokens the server counted and did not deliver. Absent where nothing shows a loss. */
@@ -70,4 +76,31 @@ export function parseModelJson(text: string): Json {
   return JSON.parse(text, (_key, value: unknown) =>
     typeof value === 'number' && !Number.isFinite(value) ? String(value) : value,
   ) as Json;
+}
+
+/** A reply's counts and durations, as the facts of its attempt repeat them. */
+export type Usage = [
+  replyTokens: number | null,
+  replySeconds: number | null,
+  promptTokens: number | null,
+  promptSeconds: number | null,
+  cachedTokens: number | null,
+  loadSeconds: number | null,
+];
+
+export function usageOf({
+  replyTokens,
+  replySeconds,
+  promptTokens,
+  reading,
+  loadSeconds,
+}: ChatOutput): Usage {
+  return [
+    replyTokens,
+    replySeconds,
+    reading?.tokens ?? promptTokens,
+    reading?.seconds ?? null,
+    reading?.cached ?? null,
+    loadSeconds,
+  ];
 }

@@ -5,6 +5,19 @@ export const FINDING_TITLES = {
     'All piloted models fail a task alike',
     'Alle erprobten Modelle scheitern gleich an einer Aufgabe',
   ],
+  'answer-in-prompt': ['A prompt gives its answer away', 'Ein Prompt verrät seine Antwort'],
+  'duplicate-rows': ['Rows ask the same', 'Zeilen fragen dasselbe'],
+  'expected-fails-check': [
+    'An expected value fails its own check',
+    'Ein erwarteter Wert besteht die eigene Prüfung nicht',
+  ],
+  'lopsided-choices': ['One option is nearly always the right one', 'Fast immer ist dieselbe Option richtig'],
+  'mostly-unreadable': ['Most answers cannot be read', 'Die meisten Antworten sind nicht lesbar'],
+  'script-failed': ['A script of the rig failed', 'Ein Skript des Prüfstands ist gescheitert'],
+  'unknown-column': [
+    'A template names a column that is not there',
+    'Eine Vorlage nennt eine Spalte, die es nicht gibt',
+  ],
   'argument-not-in-task': [
     'A task demands an argument that it never gives',
     'Eine Aufgabe verlangt ein Argument, das sie nicht nennt',

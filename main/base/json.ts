@@ -52,3 +52,16 @@ export function bytesText(bytes: Uint8Array): string {
 export function parseJsonBytes<T>(bytes: Uint8Array): T {
   return JSON.parse(bytesText(bytes)) as T;
 }
+
+/** Never a member of the prototype, such as `constructor`. */
+export function member(value: Json | undefined, key: string): Json | undefined {
+  return isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+/** Follows keys and places in lists. Null for what a list or object lacks, and undefined below any other value. */
+export function reached(value: Json | undefined, steps: readonly string[]): Json | undefined {
+  return steps.reduce<Json | undefined>((outer, step) => {
+    if (Array.isArray(outer)) return /^\d+$/.test(step) ? (outer[Number(step)] ?? null) : undefined;
+    return isJsonObject(outer) ? (member(outer, step) ?? null) : outer === null ? null : undefined;
+  }, value);
+}

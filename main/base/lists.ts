@@ -58,3 +58,9 @@ export function lazy<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
   return () => (result ??= { value: compute() }).value;
 }
+
+/** The map's value for the key, which is made and kept if there is none. */
+export function keptIn<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}

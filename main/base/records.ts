@@ -36,6 +36,13 @@ export const attemptSchema = z.object({
   /** Null on an error, whose body is in `fault.detail`. */
   response: digestSchema.nullable(),
   facts: jsonObject,
+  /** In a cell of several exchanges: which this is, from 0, and the helper that it was with. */
+  turn: z.int().nonnegative().optional(),
+  helper: z.string().optional(),
+  /** The cell goes on after it. */
+  open: z.literal(true).optional(),
+  /** How many bytes at each end the request shares with that party's last answered one. `request` holds the rest. */
+  shares: z.tuple([z.int().nonnegative(), z.int().nonnegative()]).optional(),
   /** `detail` is a private payload. */
   fault: z.object({ code: z.string(), message: z.string(), detail: digestSchema }).optional(),
 });
@@ -119,6 +126,7 @@ export const recordSchemas = {
     smoke: digestSchema,
     amendment: digestSchema.nullable(),
     subjects: z.array(lockedSubjectSchema),
+    helpers: z.array(lockedSubjectSchema).optional(),
     /** The machine that drove the run. */
     machine: machineSchema,
     serving: servingSchema,
@@ -173,6 +181,15 @@ export const recordSchemas = {
     cell: z.int().nullable(),
     text: z.string(),
   }),
+  /** The author's own verdict on an answer, given without seeing the judge's. */
+  rating: z.object({
+    ...common,
+    type: z.literal('rating'),
+    run: digestSchema,
+    cell: z.int().nonnegative(),
+    judge: z.int().nonnegative(),
+    passes: z.boolean(),
+  }),
   withdrawal: z.object({ ...common, type: z.literal('withdrawal'), run: digestSchema, reason: z.string() }),
 };
 
@@ -193,4 +210,9 @@ export type RunStatus = 'running' | 'complete' | 'incomplete' | 'interrupted' | 
 export function formFault(schema: z.ZodType, value: unknown): string | null {
   const issue = schema.safeParse(value).error?.issues[0];
   return issue ? `It is malformed at ${issue.path.join('.') || 'its top'}: ${issue.message}.` : null;
+}
+
+/** Its subjects, then its judges, guards and servers of tools. */
+export function lockedParties({ subjects, helpers = [] }: RecordOf<'lock'>): LockedSubject[] {
+  return [...subjects, ...helpers];
 }

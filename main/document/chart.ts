@@ -30,6 +30,8 @@ export interface LineChart {
   series: { name: string; points: [x: number, y: number][] }[];
   /** Draws the line of chance of a ROC chart. */
   diagonal?: boolean;
+  /** Each series is one point, which bears its number in the legend. */
+  numbered?: boolean;
 }
 
 /** Small panels on common axes, such as one per variant, with a series per label. */

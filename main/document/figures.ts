@@ -66,3 +66,11 @@ function shareFigure(
   const value = numerator / denominator;
   return { figure: write(value), value, numerator, denominator, query };
 }
+
+export function smallestDifferenceWords({ say, integer }: Locale, difference: number): string {
+  const points = integer(100 * difference);
+  return say(
+    `With this many questions, a true difference of less than about ${points} points can go unnoticed.`,
+    `Bei dieser Zahl von Fragen kann ein wirklicher Unterschied von weniger als etwa ${points} Punkten unbemerkt bleiben.`,
+  );
+}

@@ -58,6 +58,9 @@ export interface FieldForm {
     | 'data-files'
     | 'expectation'
     | 'argument-name'
+    | 'setups'
+    | 'question-files'
+    | 'typed-rows'
     | 'report-words';
 }
 

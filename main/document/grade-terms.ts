@@ -15,6 +15,12 @@ export const BEHAVIOUR_WORDS = {
   decline: ['call nothing', 'nichts aufrufen'],
 } satisfies Record<string, Wording>;
 
+export const ANSWER_WORDS = {
+  right: ['right', 'richtig'],
+  wrong: ['wrong', 'falsch'],
+  unreadable: ['unreadable', 'nicht lesbar'],
+} satisfies Record<string, Wording>;
+
 export const OUTCOME_WORDS = {
   tp: ['caught', 'erkannt'],
   fp: ['false alarm', 'Fehlalarm'],

@@ -55,7 +55,7 @@ export function* referencesOf(records: Records, study: string): Iterable<Referen
         place: () => `${where}, ${cellName(attempt.cell, attempt)}, ${name}`,
       });
       yield part(attempt.request, 'its request', requests);
-      const mayQuote = quoting?.get(attempt.subject);
+      const mayQuote = quoting && (attempt.helper === undefined ? quoting.get(attempt.subject) : () => true);
       if (attempt.response !== null && mayQuote)
         yield { ...part(attempt.response, 'its response', 'reply'), mayQuote };
       else if (attempt.response !== null) yield part(attempt.response, 'its response', 'public');

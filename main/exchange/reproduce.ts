@@ -3,12 +3,12 @@ import { badInput, RigbookError, type Problem } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import { distinct } from '../base/lists.ts';
-import type { RecordOf } from '../base/records.ts';
+import { lockedParties, type RecordOf } from '../base/records.ts';
 import { Withheld, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { suggest } from '../base/suggest.ts';
-import { planOf } from '../protocols/registry.ts';
+import { helpersOf, planOf } from '../protocols/registry.ts';
 import type { Contents } from '../rig/files.ts';
 import { assembleRig, type LoadedRig } from '../rig/load.ts';
 import { setUp, withSession, type Bench } from '../runner/bench.ts';
@@ -63,7 +63,7 @@ export async function prepareReproduction(
 ): Promise<{ loaded: LoadedRig; only: string[] }> {
   const { rig, records, rigRef, run, prose } = original;
   const { donor } = provisions;
-  const names = rig.roster.map(({ name }) => name);
+  const names = [...rig.roster, ...helpersOf(rig)].map(({ name }) => name);
   for (const name of [...Object.keys(provisions.locations), ...provisions.only])
     if (!names.includes(name))
       throw badInput(`The bundle's rig has no subject "${name}".`, suggest(name, names));
@@ -90,7 +90,7 @@ export async function prepareReproduction(
   const only = provisions.only.length > 0 ? [...provisions.only] : run.subjects;
 
   const missing = contents.size < wanted.length ? missingData(original, loaded, donor !== null) : [];
-  for (const subject of rig.roster.filter(({ name }) => only.includes(name))) {
+  for (const subject of [...rig.roster.filter(({ name }) => only.includes(name)), ...helpersOf(rig)]) {
     const found = await missingSubject(bench, original, loaded, subject);
     if (found && !missing.some(({ message }) => message === found.message)) missing.push(found);
   }
@@ -151,7 +151,9 @@ async function missingSubject(
     }
     if (!(error instanceof UnfitSubject)) throw error;
     const { code, message, remedy } = error.finding;
-    const identity = original.lock?.subjects.find((locked) => locked.name === name)?.identity;
+    const identity = (original.lock ? lockedParties(original.lock) : []).find(
+      (locked) => locked.name === name,
+    )?.identity;
     const pins = Object.entries(identity?.pinned ?? {}).map(([part, digest]) => `${part} ${shortId(digest)}`);
     const needsFolder =
       code === 'model-missing' && !driverOf(subject.driver).server && !identity?.details.revision;

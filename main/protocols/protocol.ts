@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
+import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
 import type { Finding, PublicFinding } from '../base/findings.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Slots } from '../base/plan.ts';
@@ -25,7 +26,8 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   /** All that can be found without a model, the grader's self-test included. */
   lint(rig: Rig<T>, materials: Materials): Finding[];
   smoke: Smoke<T>;
-  grader(rig: Rig<T>): Grader<T>;
+  /** It throws `Ungradable` for a fault of the rig, and `Withheld` for what a bundle left out. */
+  grader(rig: Rig<T>, materials: Materials): Grader<T>;
   /**
    * Folds the cells into the fields that `results` adds, with all that `present` shows. They come once, in the
    * plan's order, missing ones too; keep counts or columns of them, not the cells. Those of joined runs come
@@ -55,6 +57,8 @@ export interface CellView<T extends Shapes> {
   glance(cell: MeasuredCell<T>, locale: Locale): Glance;
   /** In full: what went in, what came out, and each check. `input` is null when withheld. */
   blocks(rig: Rig<T>, cell: ShownCell<T>, locale: Locale): Block[];
+  /** The exchange in a few lines, for a short report. Default: the first text of `blocks`. */
+  digest?(cell: ShownCell<T>, locale: Locale): string;
   /** A done cell in the three forms by which runs are compared. */
   comparable(output: T['output'], grade: T['grade']): Comparable;
 }
@@ -65,8 +69,17 @@ export interface Extras<T extends Shapes> {
   corrections?: Corrections<T>;
   /** Where a rig has rows of a data set. */
   withholding?: Withholding<T>;
+  dialogue?: Dialogue<T>;
+  /** How many requests to one subject may be in flight. Default: 1. */
+  concurrency?(rig: Rig<T>): number;
+  /** Where models judge answers: the verdicts in a graded cell, each with the number of its turn. */
+  judgements?(rig: Rig<T>, cell: MeasuredCell<T>): Judgement[];
+  /** The smallest difference between two shares that its items are likely to show. */
+  smallestDifference?(rig: Rig<T>): number | null;
   /** What drivers are told once, before any cell. */
   briefing?(rig: Rig<T>, materials: Materials): unknown;
+  /** What an overrule can change; null where there is nothing. */
+  pointsOf?(grade: T['grade']): { given: number; most: number } | null;
   /** The grade with the author's points. */
   overrule?(grade: T['grade'], points: number): T['grade'];
   /** The metadata of joined runs, which come newest first. Default: that of the newest. */
@@ -79,6 +92,38 @@ export interface Extras<T extends Shapes> {
   settingsOf?(rig: Rig<T>, subject: Subject): unknown;
   /** Each subject's overall verdict, such as its gate. */
   verdicts?(summary: T['summary']): Record<string, string>;
+}
+
+/** For cells of several exchanges. */
+export interface Dialogue<T extends Shapes> {
+  helpers(rig: Rig<T>): Helper[];
+  /** Null where each cell of this rig is one request. The first turn is the cell's input. */
+  conversations(rig: Rig<T>, materials: Materials): ((cell: PlannedCell) => Conversation) | null;
+  /** Inputs on which a helper's driver can examine it in the smoke test. */
+  samples?(rig: Rig<T>, helper: Helper): unknown[];
+  /** A cell's output from its turns so far, of which there is at least one. */
+  assembler(rig: Rig<T>): (cell: PlannedCell, turns: readonly TurnResult[]) => T['output'];
+}
+
+export interface Judgement {
+  /** Its place among the rig's judges. */
+  judge: number;
+  model: string;
+  turn: number;
+  passes: boolean;
+  /** What it was to say, for a pass and for a fail. */
+  words: [pass: string, fail: string];
+}
+
+/** A judge against the author, who rated a sample without seeing its verdicts. */
+export interface JudgeAgreement {
+  judge: string;
+  rated: number;
+  agreed: number;
+  /** Where the judge passed what the author failed. */
+  kinder: number;
+  /** Cohen's; null where both always gave one and the same verdict. */
+  kappa: number | null;
 }
 
 /** The way to a value in `results`. */
@@ -155,6 +200,7 @@ export interface SmokeTrial<T extends Shapes> {
   /** The subject's part of the plan. */
   planned: Iterable<PlannedCell>;
   tried: readonly MeasuredCell<T>[];
+  materials: Materials;
 }
 
 /** The results of one machine: a run, or runs of different subjects joined. */
@@ -171,6 +217,7 @@ export interface ResultColumn<T extends Shapes = Shapes> {
   summary: T['summary'];
   /** The figures by the grader alone, where the author overruled it. */
   graderSummary: T['summary'] | null;
+  agreements?: JudgeAgreement[];
 }
 
 export interface Presentation {
@@ -203,6 +250,8 @@ export interface ShownCell<T extends Shapes = Shapes> {
   input: T['input'] | null;
   /** The input of the cell's baseline, to show what a variant changed. */
   baselineInput: T['input'] | null;
+  /** Absent where rows must not be shown. */
+  materials?: Materials;
 }
 
 export interface Glance {

@@ -38,11 +38,20 @@ export interface RigFiles {
   path(file: string): string;
   exists(file: string): boolean;
   yaml<T>(file: string, schema: z.ZodType<T>, at: RigPath): T;
+  text(file: string, at: RigPath): string;
+  /** The keys of a map of the rig as they were written. An object would put those that look like numbers first. */
+  keysAt(at: RigPath, map: object): string[];
   table(file: string, at: RigPath, options?: TableOptions): Promise<DataTable>;
   /** The paths of a published data set's files, hash-checked: downloaded, or taken from `folder`. */
   published(name: string, parts: { files: string[]; folder?: string }, at: RigPath): Promise<string[]>;
   /** Makes a value one of the rig's materials, as canonical JSON. It must not be changed afterwards. */
   keep(value: unknown): Digest;
+  place(at: RigPath): Place;
   /** A bad-input error at a place in the rig, to be thrown. */
   problem(at: RigPath, message: string, remedy: string): RigbookError;
+}
+
+/** For a row of a file without an `id` column. */
+export function madeUpId(file: string, index: number): string {
+  return `${file}:${index}`;
 }

@@ -1,5 +1,6 @@
 import type { RunView } from '../analysis/run-view.ts';
 import { distinct } from '../base/lists.ts';
+import { lockedParties } from '../base/records.ts';
 import type { Block } from '../document/blocks.ts';
 import type { Locale } from '../document/locale.ts';
 import { basisOf, columnLabel, lockedViews, type Basis } from './basis.ts';
@@ -106,7 +107,11 @@ function findings(basis: Basis, withhold: boolean): Block[] {
 
 function method(basis: Basis): Block[] {
   const { locale } = basis;
-  const locked = lockedViews(basis).map((view) => ({ label: columnLabel(basis, view), ...view.lock }));
+  const locked = lockedViews(basis).map((view) => ({
+    label: columnLabel(basis, view),
+    ...view.lock,
+    subjects: lockedParties(view.lock),
+  }));
   const machines = distinct(locked.flatMap(({ machine, serving }) => [machine.id, serving.machine?.id]));
   return [
     ...section('rules', locale.say('Rules', 'Regeln'), ruleBlocks(basis)),

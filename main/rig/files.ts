@@ -52,6 +52,13 @@ export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downl
     path,
     exists: (file) => existsSync(path(file)),
     yaml: (file, schema, at) => parseYaml(readTextFile(use(file, at)), path(file)).validate(schema),
+    text: (file, at) => readTextFile(use(file, at)).replace(/\r\n?/g, '\n'),
+    keysAt(at, map) {
+      const places = Object.keys(map).map((key) => ({ key, ...source.locate([...at, key]) }));
+      return places
+        .sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0))
+        .map(({ key }) => key);
+    },
     async table(file, at, options = {}) {
       const { readTable } = await import('./datasets/table.ts');
       return readTable(use(file, at), options);
@@ -69,6 +76,7 @@ export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downl
       materials.set(digest, () => jsonBytes(value));
       return digest;
     },
+    place: (at) => source.locate(at),
     problem: (at, message, remedy) => badInput(message, remedy, source.locate(at)),
   };
 }

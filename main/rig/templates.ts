@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { suggest } from '../base/suggest.ts';
@@ -27,19 +27,39 @@ export function templateRig(name: string): string {
   return packagePath('resources/templates', name, 'rig.yaml');
 }
 
-/** Copies a template's files into `folder` and returns the rig's path. It never replaces a file. */
+/** Copies a template's files into `folder` and returns the rig's path. */
 export function copyTemplate(name: string, folder: string): string {
   const source = join(templateRig(name), '..');
+  requireFree(folder, readdirSync(source));
+  cpSync(source, folder, { recursive: true });
+  return withArticle(folder, describeTemplate(name).kind, name.endsWith('-de') ? 'de' : 'en');
+}
+
+/** The same for files that were made, by their names. */
+export function writeRigFiles(
+  files: Record<string, string>,
+  folder: string,
+  kind: string,
+  lang: Language,
+): string {
+  requireFree(folder, Object.keys(files));
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return withArticle(folder, kind, lang);
+}
+
+/** No file is ever replaced. */
+function requireFree(folder: string, names: readonly string[]): void {
   if (existsSync(folder) && !statSync(folder).isDirectory())
     throw badInput('This is a file, not a folder.', 'Name a folder for the rig.', { file: resolve(folder) });
-  const taken = readdirSync(source).find((entry) => existsSync(join(folder, entry)));
-  if (taken !== undefined) {
+  const taken = names.find((entry) => existsSync(join(folder, entry)));
+  if (taken !== undefined)
     throw badInput('This file exists already.', 'Choose another folder.', { file: resolve(folder, taken) });
-  }
-  cpSync(source, folder, { recursive: true });
+}
+
+function withArticle(folder: string, kind: string, lang: Language): string {
   const article = join(folder, 'article.md');
-  const { kind } = describeTemplate(name);
-  if (!existsSync(article)) writeFileSync(article, articleTemplate(kind, name.endsWith('-de') ? 'de' : 'en'));
+  if (!existsSync(article)) writeFileSync(article, articleTemplate(kind, lang));
   return resolve(folder, 'rig.yaml');
 }
 

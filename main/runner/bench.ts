@@ -1,4 +1,6 @@
 import type { PlannedCell } from '../base/cells.ts';
+import type { Conversation } from '../base/dialogue.ts';
+import { lazy } from '../base/lists.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Materials, Rig, Subject, SubjectIdentity, Locations } from '../base/rig.ts';
 import { versionsOf } from '../base/versions.ts';
@@ -29,12 +31,17 @@ export interface Setup {
   locations: Locations['subjects'];
   /** One for all subjects and the smoke test, since it may have to read every row before its first answer. */
   input: (cell: PlannedCell) => unknown;
+  /** Null where each cell is one request. */
+  conversations: () => ((cell: PlannedCell) => Conversation) | null;
 }
 
 export function setUp(rig: Rig, materials: Materials, locations: Locations['subjects']): Setup {
   let inputOf: Setup['input'] | undefined;
   const input: Setup['input'] = (cell) => (inputOf ??= protocolOf(rig.kind).inputs(rig, materials))(cell);
-  return { rig, materials, locations, input };
+  const conversations = lazy(
+    () => protocolOf(rig.kind).extras.dialogue?.conversations(rig, materials) ?? null,
+  );
+  return { rig, materials, locations, input, conversations };
 }
 
 export function surroundingsOf(
@@ -50,6 +57,22 @@ export function surroundingsOf(
   };
 }
 
+export function openSession(
+  bench: Bench,
+  setup: Setup,
+  subject: Subject,
+  locked?: SubjectIdentity,
+): Promise<Session> {
+  return driverOf(subject.driver).open(subject, {
+    ...surroundingsOf(bench, setup, subject),
+    briefing: protocolOf(setup.rig.kind).extras.briefing?.(setup.rig, setup.materials),
+    versions: versionsOf(setup.rig),
+    locked,
+    signal: bench.signal,
+    onDownload: (file, bytes, totalBytes) => bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
+  });
+}
+
 /** Runs `work` with a subject and frees it afterwards, so that one model is finished before the next loads. */
 export async function withSession<T>(
   bench: Bench,
@@ -59,15 +82,7 @@ export async function withSession<T>(
   work: (session: Session) => Promise<T> | T,
 ): Promise<T> {
   const open = (signal: AbortSignal): Promise<Session> =>
-    driverOf(subject.driver).open(subject, {
-      ...surroundingsOf(bench, setup, subject),
-      briefing: protocolOf(setup.rig.kind).extras.briefing?.(setup.rig, setup.materials),
-      versions: versionsOf(setup.rig),
-      locked,
-      signal,
-      onDownload: (file, bytes, totalBytes) =>
-        bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
-    });
+    openSession({ ...bench, signal }, setup, subject, locked);
   if (bench.warmSession?.subject === subject.name) return bench.warmSession.use(open, bench.signal, work);
   const session = await open(bench.signal);
   try {

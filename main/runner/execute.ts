@@ -1,20 +1,20 @@
+import { Replay } from '../analysis/replay.ts';
 import { subjectsOf } from '../analysis/stored-rig.ts';
 import type { PlannedCell } from '../base/cells.ts';
 import type { Entry } from '../base/chain.ts';
 import { refused, RigbookError } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
-import { count, sum } from '../base/lists.ts';
+import { count, lazy, sum } from '../base/lists.ts';
 import { Marks } from '../base/marks.ts';
-import { Plan } from '../base/plan.ts';
-import type { LockedSubject, RecordOf } from '../base/records.ts';
-import type { Subject, SubjectIdentity } from '../base/rig.ts';
+import type { RecordOf } from '../base/records.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { keepAwake } from '../machine/awake.ts';
 import { takeConditions } from '../machine/conditions.ts';
 import { planOf } from '../protocols/registry.ts';
-import type { Session } from '../subjects/driver.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
-import { describeChange, subjectChanges } from './identity-changes.ts';
+import { measureCells, type Stage } from './exchanges.ts';
+import { Helpers } from './helpers.ts';
+import { requireLocked } from './identity-changes.ts';
 import { storeAnalysis, storeMeasurement } from './store.ts';
 import type { Pace } from './pace.ts';
 import { secondsLeft, type SubjectProgress } from './time-left.ts';
@@ -91,16 +91,6 @@ export function unfitAfterLock({ finding }: UnfitSubject): RigbookError {
   );
 }
 
-/** Refuses a subject that is no longer what was locked. */
-export function requireLocked({ name, identity }: LockedSubject, found: SubjectIdentity): void {
-  const changes = subjectChanges(name, identity, found);
-  if (changes.length === 0) return;
-  throw refused(
-    `This is not what the run locked. ${changes.map(describeChange).join('; ')}.`,
-    'Restore it and resume, or start a new run.',
-  );
-}
-
 type Append = (entries: () => Entry[]) => void;
 
 async function measureSubjects(bench: Bench, work: Work, append: Append): Promise<void> {
@@ -112,57 +102,90 @@ async function measureSubjects(bench: Bench, work: Work, append: Append): Promis
     const wanted = count(cells, (cell) => !settled.has(cell.index));
     return { subject, cells, name: subject.name, wanted, done: 0, seconds: 0 };
   });
-  const earlier = settled.size;
-  for (const turn of turns.filter(({ wanted }) => wanted > 0)) {
-    const locked = lock.subjects.find(({ name }) => name === turn.name);
-    if (!locked || bench.signal.aborted) return;
-    const report = (): void =>
-      bench.onProgress({
-        phase: 'measure',
-        run: run.id,
-        subject: turn.name,
-        done: earlier + sum(turns.map(({ done }) => done)),
-        total: run.planned,
-        secondsLeft: secondsLeft(turns, paces),
-      });
-    report();
-    await withSession(bench, setup, turn.subject, locked.identity, (session) => {
-      requireLocked(locked, session.identity);
-      return measureSubject(bench, work, { turn, locked, session, append, report });
+  const helpers = new Helpers(bench, setup, lock);
+  const later = helpers.all.filter((helper) => helper.later);
+  const replay = lazy(() => new Replay(bench.notebook, run, setup.rig));
+  const stage = {
+    setup,
+    helpers,
+    records: bench.notebook,
+    signal: bench.signal,
+    earlier: ({ index }: PlannedCell) => replay().turns(index),
+  };
+  const reporter = (name: string, done: () => number, left: () => number | null) => (): void =>
+    bench.onProgress({
+      phase: 'measure',
+      run: run.id,
+      subject: name,
+      done: done(),
+      total: run.planned,
+      secondsLeft: left(),
     });
+  const earlier = settled.size;
+  try {
+    if (setup.conversations()) replay().advance();
+    for (const turn of turns.filter(({ wanted }) => wanted > 0)) {
+      const locked = lock.subjects.find(({ name }) => name === turn.name);
+      if (!locked || bench.signal.aborted) return;
+      const report = reporter(
+        turn.name,
+        () => earlier + sum(turns.map(({ done }) => done)),
+        () => secondsLeft(turns, paces),
+      );
+      report();
+      await withSession(bench, setup, turn.subject, locked.identity, (session) => {
+        requireLocked(locked, session.identity);
+        const subject = { subject: turn.subject, session, tuning: locked.tuning };
+        return measureTurn(bench, work, { turn, stage: { ...stage, subject }, append, report });
+      });
+    }
+    for (const { name } of later) {
+      replay().advance();
+      const cells = plan.values().filter(({ index }) => replay().isOpen(index));
+      const turn = { name, cells, wanted: run.planned - settled.size, done: 0, seconds: 0 };
+      const report = reporter(
+        name,
+        () => settled.size,
+        () => secondsLeft([turn], new Map()),
+      );
+      await measureTurn(bench, work, {
+        turn,
+        stage: { ...stage, subject: null, admitted: name },
+        append,
+        report,
+      });
+      await helpers.close();
+    }
+  } finally {
+    await helpers.close();
   }
 }
 
 interface Measuring {
-  turn: SubjectProgress & { subject: Subject; cells: Plan };
-  locked: LockedSubject;
-  session: Session;
+  turn: SubjectProgress & { cells: Iterable<PlannedCell> };
+  stage: Stage;
   append: Append;
   report: () => void;
 }
 
-async function measureSubject(
+async function measureTurn(
   bench: Bench,
-  { setup, run, settled }: Work,
-  measuring: Measuring,
+  { run, settled }: Work,
+  { turn, stage, append, report }: Measuring,
 ): Promise<void> {
-  const { turn, locked, session, append, report } = measuring;
   const started = performance.now();
-  const workload = {
-    cells: turn.cells,
-    wanted: (cell: PlannedCell) => !settled.has(cell.index),
-    input: setup.input,
-    tuning: locked.tuning,
-  };
   const attempted = new Marks();
-  let unconfirmed: number[] = [];
+  const waitsForHelper = stage.helpers.all.some(({ later }) => later);
+  const unconfirmed = new Set<number>();
   let confirmedAt = started;
   // A server answers to a name, whatever weights stand behind it; so answers are trusted up to the last look.
   const confirm = async (): Promise<void> => {
-    const cells = unconfirmed;
-    unconfirmed = [];
-    if (cells.length > 0 && (await session.unchanged?.()) === false) {
-      const reason = `${turn.name} was replaced while it was measured.`;
+    const cells = [...unconfirmed];
+    unconfirmed.clear();
+    const parties = cells.length > 0 ? [stage.subject ?? [], await stage.helpers.opened()].flat() : [];
+    for (const { subject, session } of parties) {
+      if ((await session.unchanged?.()) !== false) continue;
+      const reason = `${subject.name} was replaced while it was measured.`;
       append(() => [{ type: 'void', at: now(), cells, reason }]);
       for (const index of cells) settled.delete(index);
       throw refused(
@@ -172,17 +195,16 @@ async function measureSubject(
     }
     confirmedAt = performance.now();
   };
-
   try {
-    for await (const measurements of session.measure(workload)) {
+    for await (const measurements of measureCells(stage, turn.cells, (cell) => !settled.has(cell.index))) {
       append(() =>
         measurements.map((one) => ({ type: 'attempt', ...storeMeasurement(bench.notebook, run.study, one) })),
       );
-      for (const { cell, status } of measurements) {
-        attempted.add(cell.index);
+      for (const { cell, status, open } of measurements) {
+        if (!open || waitsForHelper) attempted.add(cell.index);
         if (status === 'error') continue;
-        settled.add(cell.index);
-        unconfirmed.push(cell.index);
+        if (!open) settled.add(cell.index);
+        unconfirmed.add(cell.index);
       }
       turn.done = attempted.size;
       turn.seconds = (performance.now() - started) / 1000;

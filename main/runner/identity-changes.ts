@@ -1,6 +1,7 @@
+import { refused } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
-import type { IdentityChange } from '../base/records.ts';
+import type { IdentityChange, LockedSubject } from '../base/records.ts';
 import type { SubjectIdentity } from '../base/rig.ts';
 
 type Described = Record<string, string | null | undefined>;
@@ -53,4 +54,14 @@ function changes(subject: string | null, before: Described, after: Described): I
   return distinct([...Object.keys(before), ...Object.keys(after)])
     .map((what) => ({ subject, what, before: before[what] ?? null, after: after[what] ?? null }))
     .filter((change) => change.before !== change.after);
+}
+
+/** Refuses a subject that is no longer what was locked. */
+export function requireLocked({ name, identity }: LockedSubject, found: SubjectIdentity): void {
+  const changes = subjectChanges(name, identity, found);
+  if (changes.length === 0) return;
+  throw refused(
+    `This is not what the run locked. ${changes.map(describeChange).join('; ')}.`,
+    'Restore it and resume, or start a new run.',
+  );
 }

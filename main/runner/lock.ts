@@ -4,7 +4,14 @@ import { storedRig } from '../analysis/stored-rig.ts';
 import { RigbookError } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
-import type { IdentityChange, LockedSubject, RecordOf, RigChange, RigRef } from '../base/records.ts';
+import {
+  type IdentityChange,
+  lockedParties,
+  type LockedSubject,
+  type RecordOf,
+  type RigChange,
+  type RigRef,
+} from '../base/records.ts';
 import type { Rig, Locations } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import { versionsOf } from '../base/versions.ts';
@@ -119,7 +126,7 @@ export function changesSinceLastLock(
     .filter((lock) => lock.rig.hash === smoke.rig.hash && lock.machine.id === smoke.machine.id);
   const last = earlier.at(-1);
   if (!last) return [];
-  const known = earlier.flatMap((lock) => lock.subjects);
+  const known = earlier.flatMap(lockedParties);
   const [before, after] = [last.serving.machine ?? last.machine, serving ?? smoke.machine];
   return [
     ...hardwareChanges(before, after),

@@ -5,14 +5,15 @@ import { refused, RigbookError } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import { parseJsonBytes } from '../base/json.ts';
 import { Marks } from '../base/marks.ts';
-import type { RecordOf } from '../base/records.ts';
+import { lockedParties, type RecordOf } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease } from '../notebook/lease.ts';
+import { helpersOf } from '../protocols/registry.ts';
 import { setUp, withSession, type Bench, type Setup } from './bench.ts';
-import { execute, requireLocked, unfitAfterLock, type Ending } from './execute.ts';
-import { describeChange, hardwareChanges } from './identity-changes.ts';
+import { type Ending, execute, unfitAfterLock } from './execute.ts';
+import { describeChange, hardwareChanges, requireLocked } from './identity-changes.ts';
 import { updateAnalysis } from './store.ts';
 import type { LockSecrets } from './lock.ts';
 import { busyMachines, serverOf } from './serving.ts';
@@ -43,7 +44,13 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   });
 
   const declared = lock.serving.how === 'declared' ? lock.serving.machine : null;
-  const lease = takeLease(bench.home, busyMachines(servers, declared, lock.machine.id), run.study, notebook);
+  const ofHelpers = helpersOf(rig).map((helper) => serverOf(bench, setup, helper));
+  const lease = takeLease(
+    bench.home,
+    busyMachines([...servers, ...ofHelpers], declared, lock.machine.id),
+    run.study,
+    notebook,
+  );
   try {
     const changes = hardwareChanges(
       lock.machine,
@@ -99,8 +106,10 @@ async function requireSameSubjects(
   lock: RecordOf<'lock'>,
   unfinished: Set<string>,
 ): Promise<void> {
-  for (const subject of setup.rig.roster) {
-    const locked = lock.subjects.find(({ name }) => name === subject.name);
+  const helpers = helpersOf(setup.rig);
+  for (const { name } of helpers) unfinished.add(name);
+  for (const subject of [...setup.rig.roster, ...helpers]) {
+    const locked = lockedParties(lock).find(({ name }) => name === subject.name);
     if (!locked) continue;
     const found = await withSession(bench, setup, subject, locked.identity, ({ identity }) => identity).catch(
       (error: unknown) => {

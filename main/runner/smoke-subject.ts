@@ -1,4 +1,6 @@
-import { attemptDecoder } from '../analysis/decode.ts';
+import { attemptDecoder, turnsDecoder } from '../analysis/decode.ts';
+import { cellGrader } from '../analysis/graded-cells.ts';
+import { standingTurns } from '../analysis/turns.ts';
 import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Finding } from '../base/findings.ts';
 import { bytesText } from '../base/json.ts';
@@ -9,6 +11,8 @@ import { planOf, protocolOf } from '../protocols/registry.ts';
 import type { Fault, Measurement, Session } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
 import type { Bench, Setup } from './bench.ts';
+import { measureCells } from './exchanges.ts';
+import { Helpers } from './helpers.ts';
 import { storeMeasurement } from './store.ts';
 import { steadyPace, type Pace } from './pace.ts';
 
@@ -33,37 +37,60 @@ export async function trySubject(
   setup: Setup,
   subject: Subject,
   session: Session,
-  rank: number,
+  { rank, helpers }: { rank: number; helpers: Helpers },
 ): Promise<TriedSubject> {
   const { rig, input } = setup;
   const protocol = protocolOf(rig.kind);
   const planned = planOf(rig, [subject]);
-  const [decode, grade] = [attemptDecoder(bench.notebook, rig), protocol.grader(rig)];
+  const [decode, decodeTurns] = [attemptDecoder(bench.notebook, rig), turnsDecoder(bench.notebook, rig)];
+  const grade = cellGrader(rig, setup.materials);
   const tried = new Map<number, MeasuredCell>();
   const faults = new Map<number, Fault | undefined>();
   const attempts: Attempt[] = [];
   const next = (): PlannedCell[] =>
     protocol.smoke
-      .cells(rig, { subject, rank, planned, tried: [...tried.values()] })
+      .cells(rig, { subject, rank, planned, tried: [...tried.values()], materials: setup.materials })
       .filter((cell) => !tried.has(cell.index));
 
   let cells = next();
   const examined = await session.examine?.(spread(cells, MOST_SAMPLES).map(input));
   const tuning = examined?.tuning ?? {};
+  const earlier = ({ index }: PlannedCell): Attempt[] =>
+    standingTurns(attempts.filter(({ cell }) => cell === index));
+  const stage = { setup, helpers, earlier, records: bench.notebook, signal: bench.signal };
   const keep = (measurements: Measurement[]): void =>
     bench.notebook.transaction(() => {
       for (const measurement of measurements) {
         const attempt = storeMeasurement(bench.notebook, rig.study, measurement);
-        const cell = decode(measurement.cell, attempt);
         attempts.push(attempt);
+        const cell =
+          attempt.turn === undefined
+            ? decode(measurement.cell, attempt)
+            : decodeTurns(
+                measurement.cell,
+                earlier(measurement.cell),
+                attempt.open ? 'missing' : attempt.status,
+              );
         tried.set(cell.index, cell);
         faults.set(cell.index, measurement.fault);
       }
     });
   const measure = async (some: PlannedCell[], take = keep): Promise<number> => {
     const started = performance.now();
-    for await (const measurements of session.measure({ cells: some, wanted: () => true, input, tuning }))
+    for await (const measurements of measureCells(
+      { ...stage, subject: { subject, session, tuning } },
+      some,
+      () => true,
+    ))
       take(measurements);
+    const isOpen = ({ index }: PlannedCell): boolean => tried.get(index)?.status === 'missing';
+    for (const { name } of helpers.all.filter(({ later }) => later))
+      for await (const measurements of measureCells(
+        { ...stage, subject: null, admitted: name },
+        some,
+        isOpen,
+      ))
+        take(measurements);
     bench.signal.throwIfAborted();
     return (performance.now() - started) / 1000;
   };
@@ -74,7 +101,7 @@ export async function trySubject(
     if (cells.length > 0) laterSeconds += await measure(cells);
     for (const cell of tried.values()) {
       const baseline = cell.baseline === null ? null : (tried.get(cell.baseline) ?? null);
-      if (cell.status === 'done') cell.grade = grade(cell, cell.output, baseline);
+      if (cell.status === 'done') grade(cell, baseline);
     }
     cells = next();
   } while (cells.length > 0);
@@ -85,7 +112,11 @@ export async function trySubject(
   const unexplained = new Map(
     [...faults].filter(([, fault]) => !ofDriver.some(({ code }) => code === fault?.code)),
   );
-  const findings = [...ofDriver, ...faultFindings(subject, results, unexplained)].map((finding) => ({
+  const findings = [
+    ...ofDriver,
+    ...faultFindings(subject, results, unexplained),
+    ...ungradedFindings(subject, results),
+  ].map((finding) => ({
     subject: subject.name,
     ...finding,
   }));
@@ -102,6 +133,24 @@ export async function trySubject(
     findings,
     pace,
   };
+}
+
+/** A failed script is always an error. A judge that misses its form now and then is not. */
+function ungradedFindings({ name }: Subject, cells: MeasuredCell[]): Finding[] {
+  const ungraded = cells.flatMap(({ fault, item }) => (fault ? { ...fault, item } : []));
+  return [...Map.groupBy(ungraded, ({ code }) => code).values()].map((alike): Finding => {
+    const { code, message, item } = at(alike, 0);
+    const isRare = code === 'no-verdict' && cells.some(({ grade, turns = [] }) => grade && turns.length > 1);
+    return {
+      code,
+      level: isRare ? 'warning' : 'error',
+      message: `${alike.length} of ${cells.length} smoke cells of ${name} could not be graded, the first being ${item}. ${message}`,
+      remedy:
+        code === 'no-verdict'
+          ? 'Ask in `prompt` for one word and nothing else, or list the words that it uses under `verdicts`.'
+          : 'Mend the script. Such cells count as errors, never as wrong answers.',
+    };
+  });
 }
 
 function faultFindings(

@@ -3,7 +3,7 @@ import { findingSchema, hasErrors, UnfitSubject, type Finding } from '../base/fi
 import { canonicalJson, jsonBytes } from '../base/json.ts';
 import { sum } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
-import type { RecordOf } from '../base/records.ts';
+import type { LockedSubject, RecordOf } from '../base/records.ts';
 import type { Subject } from '../base/rig.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
 import { protocolOf } from '../protocols/registry.ts';
@@ -11,6 +11,7 @@ import type { LoadedRig } from '../rig/load.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { sameWeights } from '../subjects/same-weights.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
+import { Helpers } from './helpers.ts';
 import { serverOf, servingOf, THIS_MACHINE } from './serving.ts';
 import { SUBJECT_FAILS, trySubject, type TriedSubject } from './smoke-subject.ts';
 
@@ -20,6 +21,7 @@ export interface SmokeTest {
   findings: Finding[];
   /** The subjects that could be identified, by name. */
   tried: Map<string, TriedSubject>;
+  helpers: Omit<LockedSubject, 'served'>[];
 }
 
 interface Trial {
@@ -57,20 +59,43 @@ export async function smokeTest(
 
   report(linted);
   const tried = new Map<string, TriedSubject>();
-  for (const [done, subject] of subjects.entries()) {
-    bench.onProgress({ phase: 'smoke', study, subject: subject.name, done, total: subjects.length });
+  const guarded = async (subject: Subject, work: () => Promise<void>): Promise<void> => {
     try {
-      const trial = await withSession(bench, setup, subject, undefined, (session) =>
-        trySubject(bench, setup, subject, session, tried.size),
-      );
-      tried.set(subject.name, trial);
-      report(trial.findings);
+      await work();
     } catch (error) {
       if (error instanceof UnfitSubject) report([{ subject: subject.name, ...error.finding }]);
       // A server that is down must not hide what is wrong with the rig itself.
       else if (error instanceof RigbookError && hasErrors(linted)) report([untried(subject, error)]);
       else throw error;
     }
+  };
+  const helpers = new Helpers(bench, setup);
+  const identified: SmokeTest['helpers'] = [];
+  try {
+    for (const helper of helpers.all) {
+      await guarded(helper, async () => {
+        const party = await helpers.party(helper.name);
+        const examined = await party.session.examine?.(
+          protocol.extras.dialogue?.samples?.(rig, helper) ?? [],
+        );
+        party.tuning = examined?.tuning ?? {};
+        report((examined?.findings ?? []).map((finding) => ({ subject: helper.name, ...finding })));
+        identified.push({ name: helper.name, identity: party.session.identity, tuning: party.tuning });
+      });
+    }
+    // No cell can be finished without them.
+    for (const [done, subject] of identified.length < helpers.all.length ? [] : subjects.entries()) {
+      bench.onProgress({ phase: 'smoke', study, subject: subject.name, done, total: subjects.length });
+      await guarded(subject, async () => {
+        const trial = await withSession(bench, setup, subject, undefined, (session) =>
+          trySubject(bench, setup, subject, session, { rank: tried.size, helpers }),
+        );
+        tried.set(subject.name, trial);
+        report(trial.findings);
+      });
+    }
+  } finally {
+    await helpers.close();
   }
   report(sameWeights(subjects, tried));
   const trials = [...tried.values()];
@@ -113,7 +138,7 @@ export async function smokeTest(
       ),
     }),
   );
-  return { record, findings: all, tried };
+  return { record, findings: all, tried, helpers: identified };
 }
 
 /** A smoke test's private payload. */

@@ -10,9 +10,11 @@ import type { Rig, Subject } from '../base/rig.ts';
 import { suggest } from '../base/suggest.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
+import { helpersOf } from '../protocols/registry.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
+import { driverOf } from '../subjects/registry.ts';
 import { setUp, type Bench, type Setup } from './bench.ts';
 import { runsOfAuthor, storeProse } from './describe.ts';
 import { execute, type Ending } from './execute.ts';
@@ -106,7 +108,12 @@ async function afterSmokeTest<T>(
       'Leave out --server-machine.',
     );
   }
-  const machines = busyMachines([...servers.values()], options.serverMachine, machineIdentity(bench.home).id);
+  const ofHelpers = helpersOf(loaded.rig).map((helper) => serverOf(bench, unstored, helper));
+  const machines = busyMachines(
+    [...servers.values(), ...ofHelpers],
+    options.serverMachine,
+    machineIdentity(bench.home).id,
+  );
   const warmSession = new WarmSession(chosen);
   const lease = takeLease(bench.home, machines, study, bench.notebook);
   try {
@@ -174,6 +181,11 @@ function lockRun(
       findings: smoke.findings,
     });
   }
+  const served = helpersOf(rig).filter(({ driver }) => driverOf(driver).server);
+  const helpers = smoke.helpers.map((helper) => ({
+    ...helper,
+    served: served.some(({ name }) => name === helper.name),
+  }));
   const amendment = amendmentFor(notebook, rig, loaded.ref, amendedFor);
   const { machine } = smoke.record;
   const serving = servingOf([...servers.values()], machine, serverMachine, serverSettings);
@@ -191,11 +203,12 @@ function lockRun(
     smoke: smoke.record.id,
     amendment: amendment && notebook.add('amendment', amendment).id,
     subjects: locked,
+    helpers: helpers.length > 0 ? helpers : undefined,
     machine,
     serving,
     accepted,
     reason,
-    changedSince: changesSinceLastLock(notebook, smoke.record, serving.machine, locked),
+    changedSince: changesSinceLastLock(notebook, smoke.record, serving.machine, [...locked, ...helpers]),
     private: notebook.addPayload(study, jsonBytes(secrets)),
   });
   const measured = subjects.filter(({ name }) => smoke.tried.has(name));

@@ -29,7 +29,7 @@ export function storeRig(notebook: Notebook, loaded: LoadedRig): Setup {
 
 /** Stores a measurement's bytes and returns the attempt that names them. */
 export function storeMeasurement(notebook: Notebook, study: string, measurement: Measurement): Attempt {
-  const { cell, status, request, response, facts, fault } = measurement;
+  const { cell, status, request, response, facts, fault, turn, helper, open, shares } = measurement;
   return {
     cell: cell.index,
     subject: cell.subject,
@@ -42,6 +42,10 @@ export function storeMeasurement(notebook: Notebook, study: string, measurement:
     request: notebook.addPayload(study, request),
     response: response && notebook.addPayload(study, response),
     facts,
+    turn,
+    helper,
+    open,
+    shares,
     fault: fault && {
       code: fault.code,
       message: fault.message,

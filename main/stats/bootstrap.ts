@@ -70,7 +70,7 @@ export function pairedDifference(a: Draws, b: Draws): Draws {
 }
 
 /** Linear between neighbours, as NumPy's default. */
-function quantile(sorted: Float64Array, share: number): number {
+export function quantile(sorted: Float64Array, share: number): number {
   const place = share * (sorted.length - 1);
   const below = at(sorted, Math.floor(place));
   return below + (at(sorted, Math.ceil(place)) - below) * (place - Math.floor(place));

@@ -2,6 +2,7 @@ import type { AttemptStatus, PlannedCell } from '../base/cells.ts';
 import type { FindingCode } from '../base/finding-codes.ts';
 import type { Finding } from '../base/findings.ts';
 import type { JsonObject } from '../base/json.ts';
+import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
 import type { Versions } from '../base/versions.ts';
 
@@ -71,6 +72,8 @@ export interface Session<Input = unknown> {
   unchanged?(): Promise<boolean>;
   /** The input as the subject saw it, from a stored request: token ids as text, say. It works after `close` too. */
   explain?(request: Uint8Array): Promise<string>;
+  /** A cell that it took part in has ended. Never throws. */
+  release?(cell: PlannedCell): Promise<void>;
   /** Frees the model. Never throws. */
   close(): Promise<void>;
 }
@@ -83,7 +86,7 @@ export interface Workload<Input = unknown> {
   tuning: Tuning;
 }
 
-export interface Measurement {
+export interface Measurement extends Pick<Attempt, 'turn' | 'helper' | 'open' | 'shares'> {
   cell: PlannedCell;
   status: AttemptStatus;
   /** Exactly what the subject read: a request body, token ids, a field's text. No address, no key. */

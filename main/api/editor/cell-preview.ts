@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cellGrader } from '../../analysis/graded-cells.ts';
 import { type MeasuredCell, type PlannedCell, unmeasured } from '../../base/cells.ts';
 import { badInput, RigbookError, type Problem } from '../../base/errors.ts';
 import { canonicalJson } from '../../base/json.ts';
@@ -60,14 +61,22 @@ export function previewCell({ rig, materials }: LoadedRig, choice: CellChoice, l
   const input = inputOf(planned);
   const trial = trialOf(subject, input);
   const missing = unmeasured(planned);
+  const grade = cellGrader(rig, materials);
   const graded = (output: unknown): MeasuredCell => {
     const done: MeasuredCell = { ...missing, status: 'done', output };
-    return { ...done, grade: protocol.grader(rig)(done, output, null) };
+    grade(done, null);
+    return done;
   };
-  const takes = protocol.cell.glance(graded(trial.example), locale).right === null ? null : trial.kind;
+  const example = protocol.extras.dialogue?.conversations(rig, materials) ? missing : graded(trial.example);
+  // A script may fail on the empty example and still grade what is typed.
+  const takes = protocol.cell.glance(example, locale).right === null && !example.fault ? null : trial.kind;
   const { output, unread } = readTyped(trial, takes && choice.reply);
   const cell = output ? graded(output) : missing;
-  const blocks = protocol.cell.blocks(rig, { cell, input, baselineInput: baselineOf(planned) }, locale);
+  const blocks = protocol.cell.blocks(
+    rig,
+    { cell, input, baselineInput: baselineOf(planned), materials },
+    locale,
+  );
   return {
     cell: { subject: subject.name, position: shown, variant: planned.variant },
     subjects: rig.roster.map(({ name }) => name),

@@ -118,7 +118,6 @@ export const handlers = {
     const { view } = run;
     const cell = await settledCell(run, input.cell);
     const locale = createLocale(input.lang);
-    const { points, maxPoints } = (cell.grade ?? {}) as { points?: number; maxPoints?: number };
     const open =
       !input.grading && view.protocol.extras.overrule && statusOf(view.records, view.run) !== 'running';
     return {
@@ -129,8 +128,7 @@ export const handlers = {
       notes: view.records
         .list('note', view.run.study)
         .filter((note) => note.run === view.run.id && note.cell === cell.index),
-      points:
-        open && points !== undefined && maxPoints !== undefined ? { given: points, most: maxPoints } : null,
+      points: (open && cell.grade && view.protocol.extras.pointsOf?.(cell.grade)) || null,
     };
   }),
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Replay } from '../../analysis/replay.ts';
-import { type RawAttempt, rawAttempt, type RunView } from '../../analysis/run-view.ts';
+import { type RawAttempt, rawAttempts, type RunView } from '../../analysis/run-view.ts';
 import { intactPayload } from '../../analysis/stored-rig.ts';
 import {
   type CellKey,
@@ -15,9 +15,11 @@ import { badInput } from '../../base/errors.ts';
 import { bytesText } from '../../base/json.ts';
 import { count, distinct } from '../../base/lists.ts';
 import { suggest } from '../../base/suggest.ts';
+import { createLocale } from '../../document/locale.ts';
+import { shorten } from '../../document/plain.ts';
 import { seenReader, type Seen } from '../app/as-seen.ts';
 import { benchOf } from '../context.ts';
-import { runInput, stream } from '../handler.ts';
+import { langInput, runInput, stream } from '../handler.ts';
 import { viewOf } from '../views.ts';
 
 const names = z.array(z.string()).optional();
@@ -56,6 +58,7 @@ export interface CellLine extends CellKey {
   grade: object | null;
   facts: object;
   overruled?: MeasuredCell['overruled'];
+  fault?: MeasuredCell['fault'];
   attempts?: ShownAttempt[];
 }
 
@@ -64,13 +67,38 @@ export interface ShownAttempt extends RawAttempt {
   faultDetail: string | null;
 }
 
-const linesInput = { run: runInput, raw: z.boolean().default(false), ...cellFilterInput };
+const linesInput = {
+  run: runInput,
+  raw: z.boolean().default(false),
+  failed: z.boolean().default(false),
+  ...cellFilterInput,
+};
+const GLANCE_CHARACTERS = 80;
 
 export const handlers = {
   /** Every cell that has been attempted, one at a time. */
   cells: stream(linesInput, (context, { run, raw, ...filter }) => {
     const view = viewOf(context, run);
     return selected(view, filter).map((cell) => lineOf(view, cell, raw));
+  }),
+
+  /** The same, with a verdict in words and the start of the output. */
+  cellGlances: stream({ ...linesInput, lang: langInput }, (context, { run, lang, ...filter }) => {
+    const [view, locale] = [viewOf(context, run), createLocale(lang)];
+    return selected(view, filter).map((cell) => {
+      const { subject, source, item, variant, pass, index } = cell;
+      const { verdict, output } = view.protocol.cell.glance(cell, locale);
+      return {
+        subject,
+        source,
+        item,
+        variant,
+        pass,
+        index,
+        verdict,
+        output: shorten(output.replace(/\s+/g, ' ').trim(), GLANCE_CHARACTERS),
+      };
+    });
   }),
 
   /** The same, each with the text that reached its subject. */
@@ -83,17 +111,22 @@ export const handlers = {
   }),
 };
 
-function selected(view: RunView, filter: Omit<CellQuery, 'runs'>): IteratorObject<MeasuredCell, undefined> {
+function selected(
+  view: RunView,
+  { failed, ...filter }: Omit<CellQuery, 'runs'> & { failed: boolean },
+): IteratorObject<MeasuredCell, undefined> {
   const cells = view.cells();
   // A mistyped name must not pass for a count of zero.
   for (const field of ['subject', 'source', 'item', 'variant'] as const)
     for (const value of filter[`${field}s`] ?? []) requireValue(() => cells.plan.values(), field, value);
+  const english = createLocale('en');
   const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
   return cells.plan
     .values()
     .filter((planned) => matchesKey(planned, filter))
     .map(({ index }) => cells.at(index))
-    .filter((cell) => matchesQuery(cell, { ...filter, statuses }));
+    .filter((cell) => matchesQuery(cell, { ...filter, statuses }))
+    .filter((cell) => !failed || view.protocol.cell.glance(cell, english).right === false);
 }
 
 type Candidates = () => IteratorObject<PlannedCell, undefined>;
@@ -132,15 +165,15 @@ export function findCell(view: RunView, wanted: z.output<typeof cellInput>): Mea
 }
 
 export function attemptsOf(view: RunView, replay: Replay, cell: MeasuredCell): ShownAttempt[] {
-  return replay.attempts(cell.index).map((attempt) => {
-    const raw = rawAttempt(view.records, view.rig, attempt);
+  return rawAttempts(view, replay.attempts(cell.index)).map((raw) => {
     const detail = raw.attempt.fault && intactPayload(view.records, view.run.study, raw.attempt.fault.detail);
     return { ...raw, faultDetail: detail ? bytesText(detail) : null };
   });
 }
 
 function lineOf(view: RunView, cell: MeasuredCell, raw: boolean): CellLine {
-  const { subject, source, item, variant, pass, status, output, grade, index, facts, overruled } = cell;
+  const { subject, source, item, variant, pass, status, output, grade, index, facts, overruled, fault } =
+    cell;
   const attempts = raw || status === 'error' ? attemptsOf(view, view.replay(), cell) : undefined;
   return {
     subject,
@@ -155,6 +188,7 @@ function lineOf(view: RunView, cell: MeasuredCell, raw: boolean): CellLine {
     index,
     facts,
     overruled,
+    fault,
     attempts,
   };
 }

@@ -9,6 +9,7 @@ import type { Machine } from '../../base/machine.ts';
 import { shortId } from '../../base/short-id.ts';
 import { packagePath } from '../../install/layout.ts';
 import { parseDeclaredMachine } from '../../machine/declared.ts';
+import { smallestDifferenceOf } from '../../protocols/registry.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { templateRig } from '../../rig/templates.ts';
 import type { Ending } from '../../runner/execute.ts';
@@ -28,6 +29,8 @@ export interface SmokeResult {
   smoke: string;
   study: string;
   estimatedSeconds: number | null;
+  /** Between two shares of right answers, with this many rows. Null where it does not apply. */
+  smallestDifference: number | null;
   /** It failed only because a server did, which says nothing about the rig. */
   serverFailed: boolean;
 }
@@ -63,6 +66,7 @@ export const handlers = {
       smoke: record.id,
       study,
       estimatedSeconds,
+      smallestDifference: smallestDifferenceOf(loaded.rig),
       serverFailed,
     };
   }),

@@ -3,13 +3,14 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Finding } from '../../base/findings.ts';
 import type { RigChange } from '../../base/records.ts';
-import { planOf } from '../../protocols/registry.ts';
+import { createLocale } from '../../document/locale.ts';
+import { planOf, smallestDifferenceOf } from '../../protocols/registry.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
-import { copyTemplate, listTemplates } from '../../rig/templates.ts';
+import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
 import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
 import type { Context } from '../context.ts';
-import { handler, pathInput } from '../handler.ts';
+import { handler, langInput, pathInput } from '../handler.ts';
 
 export interface CheckedRig {
   rigHash: string;
@@ -19,6 +20,7 @@ export interface CheckedRig {
   hashes: { stimulus: string; analysis: string; roster: string };
   subjects: string[];
   planned: number;
+  smallestDifference: number | null;
   /** Set when the study is locked to another rig, so that running this one needs a reason. `reason` is Rigbook's own. */
   amendment: { changes: RigChange[]; outputExisted: boolean; reason?: string } | null;
 }
@@ -42,6 +44,15 @@ export const handlers = {
     rig: copyTemplate(template, folder),
   })),
 
+  convertRig: handler(
+    { from: pathInput, folder: pathInput, lang: langInput },
+    async (_context, { from, folder, lang }) => {
+      const { convertPromptfoo } = await import('../../rig/promptfoo/convert.ts');
+      const { files, notCarried } = await convertPromptfoo(from, createLocale(lang));
+      return { rig: writeRigFiles(files, folder, 'questions', lang), notCarried };
+    },
+  ),
+
   check: handler(
     { rig: pathInput, text: z.string().optional() },
     async (context, input): Promise<CheckedRig> => {
@@ -59,6 +70,7 @@ export const handlers = {
         hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster },
         subjects: rig.roster.map(({ name }) => name),
         planned: planOf(rig).length,
+        smallestDifference: smallestDifferenceOf(rig),
         amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted, reason },
       };
     },

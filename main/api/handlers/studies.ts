@@ -34,7 +34,7 @@ export interface StudyListing {
 export interface StudyHistory extends StudyListing {
   prose: Prose;
   /** Oldest first. Where this notebook has them, a smoke test's findings hold their places and details. */
-  records: StudyRecord[];
+  records: Exclude<StudyRecord, { type: 'rating' }>[];
 }
 
 export const handlers = {
@@ -48,11 +48,14 @@ export const handlers = {
     const notebook = context.notebook();
     requireStudy(notebook, study);
     const history = notebook.history(study);
-    const records = history.map((record) =>
-      record.type === 'smoke'
-        ? { ...record, findings: secretsOf(notebook, record)?.findings ?? record.findings }
-        : record,
-    );
+    // Ratings are told by the run's results, as an agreement.
+    const records = history
+      .filter((record) => record.type !== 'rating')
+      .map((record) =>
+        record.type === 'smoke'
+          ? { ...record, findings: secretsOf(notebook, record)?.findings ?? record.findings }
+          : record,
+      );
     return { ...studyListing(notebook, study, history), prose: studyProse(notebook, study), records };
   }),
 

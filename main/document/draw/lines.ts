@@ -1,10 +1,11 @@
+import { count } from '../../base/lists.ts';
 import type { LineChart } from '../chart.ts';
 import type { Locale } from '../locale.ts';
 import { bottomTicks, bottomTitle, createScale, leftTicks, leftTitle } from './axes.ts';
-import { curve, curveEntry, guideEntry, layOutLegend } from './legend.ts';
+import { curve, curveEntry, guideEntry, layOutLegend, type LegendEntry } from './legend.ts';
 import { widest } from './measure.ts';
 import { seriesStyle } from './palette.ts';
-import { line, WIDTH, type Mark, type Point, type Scene } from './scene.ts';
+import { BASELINE, label, line, type Mark, type Point, type Scene, WIDTH } from './scene.ts';
 
 const TOP = 10;
 const PLOT_HEIGHT = 260;
@@ -28,7 +29,9 @@ export function layOutLines(chart: LineChart, locale: Locale): Scene {
   );
   const place = ([x, y]: Point): Point => [xs.place(x), ys.place(y)];
 
-  const entries = chart.series.map(({ name }, index) => curveEntry(name, index));
+  const entries = chart.series.map(({ name }, index): LegendEntry =>
+    chart.numbered ? { name, sample: ([x, y]) => numberedPoint([x + 4, y], index) } : curveEntry(name, index),
+  );
   if (chart.diagonal) entries.push(guideEntry(locale.say('chance', 'Zufall'), 'muted'));
   const legendLeft = left + width + 28;
   const legend: Mark[] = [];
@@ -52,12 +55,31 @@ export function layOutLines(chart: LineChart, locale: Locale): Scene {
       ...bottomTicks(xs, plot),
       ...leftTicks(ys, plot),
       ...(chart.diagonal ? [line(place([0, 0]), place([1, 1]), 'muted')] : []),
-      ...series.map((own, index) => seriesMark(thin(own.map(place)), index)),
+      ...(chart.numbered
+        ? numberedPoints(series.map((own) => own.map(place)))
+        : series.map((own, index) => seriesMark(thin(own.map(place)), index))),
       ...xTitle.marks,
       ...yTitle.marks,
       ...legend,
     ],
   };
+}
+
+function numberedPoint([x, y]: Point, index: number, shift = 0): Mark[] {
+  return [seriesMark([[x, y]], index), label([x + 6 + shift, y + BASELINE], String(index + 1), 'start')];
+}
+
+/** The numbers of points that lie on each other stand in a row. */
+function numberedPoints(series: readonly Point[][]): Mark[] {
+  return series.flatMap((own, index) =>
+    own.flatMap(([x, y]) => {
+      const covered = count(
+        series.slice(0, index).flat(),
+        (other) => Math.abs(other[0] - x) < 14 && Math.abs(other[1] - y) < 10,
+      );
+      return numberedPoint([x, y], index, 15 * covered);
+    }),
+  );
 }
 
 function seriesMark(points: Point[], index: number): Mark {

@@ -28,11 +28,12 @@ import {
   BUNDLE_FORMAT,
   CRATE,
   fileName,
+  FIRST_KINDS,
+  type Manifest,
   MANIFEST,
   README,
   runFiles,
   studyFiles,
-  type Manifest,
 } from './layout.ts';
 import { leakFinder, requireNoTypedRows } from './leaks.ts';
 import {
@@ -97,8 +98,13 @@ export async function exportBundle(
   if (options.withholdRows) for (const study of studies) requireNoTypedRows(whole, study, article?.text);
   const records = onlySelected(whole, selections);
   const viewOf = (run: Run): RunView => viewRun(records, run, { replayed: () => replays.get(run.id) });
+  const needsSecond =
+    article ||
+    selections.some(({ repliesWithheld }) => repliesWithheld.size > 0) ||
+    whole.list('lock').some(({ helpers }) => helpers) ||
+    whole.list('run').some(({ rig }) => !FIRST_KINDS.includes(rig.kind));
   const manifest: Manifest = {
-    format: article || selections.some(({ repliesWithheld }) => repliesWithheld.size > 0) ? BUNDLE_FORMAT : 1,
+    format: needsSecond ? BUNDLE_FORMAT : 1,
     rigbook: rigbookVersion(),
     exportedAt: new Date().toISOString(),
     runs: distinct(runs.map(({ id }) => id)),

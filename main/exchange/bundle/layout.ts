@@ -3,9 +3,10 @@ import { digestSchema } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import { LANGUAGES } from '../../document/locale.ts';
 
-/** Format 2 may lack replies, or carry an article. Any other bundle is written as format 1, which more readers take. */
+/** Format 2 may lack replies, or carry an article, judges or a later kind of study. Any other bundle is written as format 1, which more readers take. */
 export const BUNDLE_FORMAT = 2;
 
+export const FIRST_KINDS: readonly string[] = ['restraint', 'determinism', 'classifier', 'external'];
 export const CRATE = 'ro-crate-metadata.json';
 export const MANIFEST = 'rigbook.json';
 export const README = 'README.md';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { rawAttempt, type RunView, scoreOf } from '../../analysis/run-view.ts';
+import { type RunView, scoreOf } from '../../analysis/run-view.ts';
 import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
 import type { ChatInput, ChatOutput, ToolCall } from '../../base/chat.ts';
 import { isJsonObject } from '../../base/json.ts';
@@ -156,11 +156,7 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
     error:
       status === 'error'
         ? failure(
-            view
-              .replay()
-              .attempts(cell.index)
-              .map((attempt) => rawAttempt(view.records, view.rig, attempt))
-              .at(-1)?.attempt.fault?.message ?? 'The cell was voided.',
+            (cell.fault ?? view.replay().lastAttempt(cell.index)?.fault)?.message ?? 'The cell was voided.',
           )
         : undefined,
   };

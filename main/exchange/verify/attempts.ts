@@ -1,13 +1,24 @@
 import { storedMaterials, storedRig, subjectsOf } from '../../analysis/stored-rig.ts';
+import { requestReader, turnResultOf } from '../../analysis/turns.ts';
+import { type Conversation, nextTurn, type Turn } from '../../base/dialogue.ts';
+import { lazy } from '../../base/lists.ts';
 import { cellName, recordName } from '../../base/record-names.ts';
+import type { Attempt } from '../../base/records.ts';
 import { Withheld } from '../../base/rig.ts';
 import { reporting } from '../../base/store.ts';
 import { versionsOf } from '../../base/versions.ts';
-import { protocolOf } from '../../protocols/registry.ts';
+import { helpersOf, partiesOf, protocolOf } from '../../protocols/registry.ts';
 import { driverOf } from '../../subjects/registry.ts';
 import { attemptsIn, materialsOf } from '../payloads.ts';
 import type { ReplayedRun } from './analyses.ts';
 import type { Discrepancies } from './discrepancies.ts';
+
+/** A cell of several exchanges, as far as the chain has got with it. */
+interface Followed {
+  conversation: Conversation;
+  turn: Turn | null;
+  requestOf: (attempt: Attempt) => Uint8Array | null;
+}
 
 /** That each attempt asked what the rig says, and has the status that its response shows. */
 export function checkAttempts({ records, run, replay }: ReplayedRun, discrepancies: Discrepancies): void {
@@ -15,37 +26,70 @@ export function checkAttempts({ records, run, replay }: ReplayedRun, discrepanci
   const rig = storedRig(records, study, run.rig);
   const protocol = protocolOf(rig.kind);
   const { grader } = versionsOf(rig);
-  const subjects = new Map(subjectsOf(rig, run).map((subject) => [subject.name, subject]));
-  for (const { name, driver } of subjects.values()) {
+  const partyOf = partiesOf(rig);
+  for (const { name, driver } of [...subjectsOf(rig, run), ...helpersOf(rig)]) {
     if (!driverOf(driver).asks)
       discrepancies.unchecked.add(
         `That the requests to ${name} follow from the rig: it takes the model's own files.`,
       );
   }
-  let inputOf: ReturnType<typeof protocol.inputs> | undefined;
+  if (helpersOf(rig).some(({ stateful }) => stateful))
+    discrepancies.unchecked.add(
+      `The results of the real tools in ${recordName(run)}: they are replayed as they were recorded.`,
+    );
+
+  const materials = storedMaterials(records, study);
+  const inputs = lazy(() => protocol.inputs(rig, materials));
+  const conversations = lazy(() => protocol.extras.dialogue?.conversations(rig, materials));
+  const open = new Map<number, Followed>();
+  const follow = ({ cell, turn, status }: Attempt): Followed | undefined => {
+    if (turn) return open.get(cell);
+    const conversation = conversations()?.(replay.plan.at(cell));
+    const followed = conversation && {
+      conversation,
+      turn: nextTurn(conversation),
+      requestOf: requestReader(records, study),
+    };
+    if (followed && status !== 'error') open.set(cell, followed);
+    return followed;
+  };
+
   let hasRows = true;
   for (const attempt of reporting(records, 'requests', run.planned, attemptsIn(records, run.id))) {
-    const subject = subjects.get(attempt.subject);
-    if (!subject) continue;
-    const [driver, { settings }] = [driverOf(subject.driver), subject];
     const fail = (message: string): void =>
       discrepancies.fail(`${recordName(run)}, ${cellName(attempt.cell, attempt)}`, message);
-    // The check of the payloads has found any that is missing without leave.
-    const response = attempt.response === null ? null : records.payload(study, attempt.response);
-    if (response) {
-      const shown = driver.statusOf(response, settings, grader, () =>
-        records.payload(study, attempt.request),
-      );
-      if (shown !== attempt.status) fail(`It is marked ${attempt.status}, but its response shows: ${shown}.`);
-    }
+    const party = partyOf(attempt);
+    if (!party) fail('It is with nobody in its rig.');
     // A failed attempt may have ended before its request was written.
-    if (!driver.asks || !hasRows || attempt.status === 'error') continue;
-    const request = records.payload(study, attempt.request);
-    if (!request) continue;
+    if (!party || attempt.response === null) continue;
+    const [driver, { settings }] = [driverOf(party.driver), party];
+    // The check of the payloads has found any that is missing without leave.
+    const response = records.payload(study, attempt.response);
+    const checkStatus = (request: () => Uint8Array | null): void => {
+      const shown = response && driver.statusOf(response, settings, grader, request);
+      if (shown && shown !== attempt.status)
+        fail(`It is marked ${attempt.status}, but its response shows: ${shown}.`);
+    };
+    const stored = lazy(() => records.payload(study, attempt.request));
+    if (!attempt.shares) checkStatus(stored);
+    if (!hasRows) continue;
     try {
-      inputOf ??= protocol.inputs(rig, storedMaterials(records, study));
-      if (!driver.asks(request, settings, inputOf(replay.plan.at(attempt.cell)), attempt.facts))
+      const followed = follow(attempt);
+      if ((followed === undefined) !== (attempt.turn === undefined))
         fail('Its request is not what the rig asks.');
+      const request = followed ? followed.requestOf(attempt) : driver.asks && stored();
+      if (attempt.shares) checkStatus(() => request ?? null);
+      const turn = followed ? followed.turn : request && { input: inputs()(replay.plan.at(attempt.cell)) };
+      const isAsked =
+        turn &&
+        turn.helper === attempt.helper &&
+        (!request || driver.asks?.(request, settings, turn.input, attempt.facts) !== false);
+      if ((followed || request) && !isAsked) fail('Its request is not what the rig asks.');
+      if (!followed || !response) continue;
+      followed.turn = nextTurn(followed.conversation, turnResultOf(party, attempt, response, grader));
+      if ((followed.turn !== null) !== (attempt.open === true))
+        fail('The cell does not end where its rig ends it.');
+      if (!attempt.open) open.delete(attempt.cell);
     } catch (error) {
       if (!(error instanceof Withheld)) throw error;
       hasRows = false;

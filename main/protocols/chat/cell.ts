@@ -1,17 +1,30 @@
 import type { MeasuredCell } from '../../base/cells.ts';
 import type { ChatInput, ChatMessage, ChatOutput } from '../../base/chat.ts';
-import type { Rig } from '../../base/rig.ts';
+import type { Materials, Rig } from '../../base/rig.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
+import { translated } from '../../document/messages/index.ts';
+import { shorten } from '../../document/plain.ts';
 import { settingsText } from '../../subjects/chat/generation.ts';
-import type { CellView, Glance } from '../protocol.ts';
+import type { CellView, Glance, ShownCell } from '../protocol.ts';
 import { callText, replyText } from './reply-text.ts';
+import { bySetup } from './setups.ts';
 import type { ChatShapes } from './shapes.ts';
 
 export interface ChatCellView<T extends ChatShapes> {
   verdict(cell: MeasuredCell<T>, grade: T['grade'], locale: Locale): Omit<Glance, 'output'>;
   /** What stands between a cell's reply and its prompt. `verdict` is that of its glance. */
-  gradeBlocks(rig: Rig<T>, cell: MeasuredCell<T>, verdict: string, locale: Locale): Block[];
+  gradeBlocks(
+    rig: Rig<T>,
+    cell: MeasuredCell<T>,
+    verdict: string,
+    locale: Locale,
+    materials?: Materials,
+  ): Block[];
+  /** Where a cell is more than one reply, what stands in that reply's place. */
+  outputBlocks?(rig: Rig<T>, cell: MeasuredCell<T>, locale: Locale): Block[];
+  /** Default: the user's last message and the reply. */
+  digest?: CellView<T>['digest'];
   comparable: CellView<T>['comparable'];
 }
 
@@ -30,16 +43,44 @@ export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellV
   };
   return {
     glance,
-    blocks: (rig, { cell, input }, locale) => [
-      ...(cell.output ? outputBlocks(cell.output, locale) : []),
-      ...kind.gradeBlocks(rig, cell, glance(cell, locale).verdict, locale),
-      ...(input ? inputBlocks(input, locale) : []),
-    ],
+    blocks(whole, { cell, input, materials }, locale) {
+      const rig = bySetup(whole, (setup) => setup)(cell);
+      return [
+        ...(cell.fault ? [{ type: 'caveat' as const, text: translated(cell.fault.message, locale) }] : []),
+        ...(kind.outputBlocks?.(rig, cell, locale) ?? (cell.output ? outputBlocks(cell.output, locale) : [])),
+        ...kind.gradeBlocks(rig, cell, glance(cell, locale).verdict, locale, input ? materials : undefined),
+        ...(input ? inputBlocks(input, locale) : []),
+      ];
+    },
+    digest: kind.digest ?? exchangeInBrief,
     comparable: kind.comparable,
   };
 }
 
-function outputBlocks({ content, thinking, toolCalls, unparsedCall }: ChatOutput, { say }: Locale): Block[] {
+const BRIEF_CHARACTERS = 200;
+
+function exchangeInBrief({ cell, input }: ShownCell<ChatShapes>, { say }: Locale): string {
+  const asked = input?.messages.findLast(({ role }) => role === 'user')?.content;
+  const lines = [
+    [say('Question', 'Frage'), asked],
+    [say('Reply', 'Antwort'), cell.output && replyText(cell.output)],
+  ];
+  return lines
+    .flatMap(([who, text]) => (text ? `${who}: ${shorten(text, BRIEF_CHARACTERS)}` : []))
+    .join('\n');
+}
+
+function outputBlocks(
+  { content, thinking, toolCalls, unparsedCall, judged = [], withheld }: ChatOutput,
+  { say }: Locale,
+): Block[] {
+  if (withheld)
+    return [
+      {
+        type: 'caveat',
+        text: say('A bundle withheld this reply.', 'Ein Bündel hat diese Antwort zurückgehalten.'),
+      },
+    ];
   const excerpt = (label: string, text: string): Block => ({ type: 'excerpt', label, text });
   return [
     ...(thinking === '' ? [] : [excerpt(say('Reasoning', 'Denktext'), thinking)]),
@@ -48,6 +89,12 @@ function outputBlocks({ content, thinking, toolCalls, unparsedCall }: ChatOutput
     ...(unparsedCall === undefined
       ? []
       : [excerpt(say("The server's error", 'Fehler des Servers'), unparsedCall)]),
+    ...judged.map((one) =>
+      excerpt(
+        say('The judge’s reply', 'Antwort des Richtermodells'),
+        one.content ?? say('(truncated)', '(abgeschnitten)'),
+      ),
+    ),
   ];
 }
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { someText } from '../values.ts';
 
 /** A text that stands as whole words and numbers, or at the start of a word. */
 export type Keyword = string | { stem: string };
 
-const someText = z.string().regex(/\S/, 'Give some text.');
 export const keywordSchema = z.union([
   someText,
   z.number(),

@@ -31,7 +31,7 @@ export const openaiSchema = withForm(
   },
 );
 
-const modelSchema = withForm(
+export const modelSchema = withForm(
   z.strictObject({
     name: nameSchema.describe('The name in tables and for --only.'),
     model: nameSchema.optional().describe("The model's name in Ollama. Default: `name`."),
@@ -99,7 +99,7 @@ export function generationFor(generation: Generation, subject: Subject | undefin
   return resolveGeneration(generation, (subject?.settings as OllamaSettings | undefined)?.generation);
 }
 
-function subjectOf(
+export function subjectOf(
   source: ModelSource,
   files: RigFiles,
   at: RigPath,
@@ -142,3 +142,26 @@ function rejectDuplicates(models: readonly ModelSource[], files: RigFiles): void
     }
   }
 }
+
+type AskingShape = {
+  passes: z.ZodDefault<z.ZodInt>;
+  seeds: z.ZodDefault<z.ZodEnum<{ same: 'same'; 'per-pass': 'per-pass' }>>;
+  generation: z.ZodDefault<typeof generationSchema>;
+};
+
+/** How often and with what settings each `item` is asked. */
+export function askingShape(item: string): AskingShape {
+  return {
+    passes: z.int().min(1).max(1000).default(1).describe(`How often each model is given each ${item}.`),
+    seeds: z
+      .enum(['same', 'per-pass'])
+      .default('same')
+      .describe('`per-pass` sends seed + pass − 1. At temperature 0 the seed has no effect.'),
+    generation: generationSchema.default({}).describe("Settings for all models, in Ollama's names."),
+  };
+}
+
+export const PASSES_FORM = {
+  passes: ['Passes', 'Durchgänge'],
+  seeds: { label: ['Seeds', 'Seeds'], choices: SEED_WORDS },
+} satisfies Form;

@@ -1,23 +1,34 @@
-import type { PlannedCell } from '../../base/cells.ts';
+import { type MeasuredCell, ORIGINAL, type PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, Generation } from '../../base/chat.ts';
 import type { Finding } from '../../base/findings.ts';
 import type { Slots } from '../../base/plan.ts';
-import type { Rig } from '../../base/rig.ts';
-import { builderMark, NEWEST } from '../../base/versions.ts';
-import { type GenerationSource, resolveGeneration } from '../../subjects/chat/generation.ts';
-import type { Extras, Protocol } from '../protocol.ts';
+import type { Materials, Rig } from '../../base/rig.ts';
+import { NEWEST } from '../../base/versions.ts';
+import type { GenerationSource } from '../../subjects/chat/generation.ts';
+import type { Citation, Dialogue, Extras, Protocol, ValuePath } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { chatCellView, type ChatCellView } from './cell.ts';
-import { generationFor, type ModelsSource, resolveModels } from './models.ts';
+import { dialogueOfSetups } from './dialogue.ts';
+import { collectEffects, itemKey } from './effects.ts';
+import { judgedDialogue, judgementsIn, type Judging } from './judge.ts';
+import { generationFor, type ModelsSource } from './models.ts';
+import { presentChat } from './present/index.ts';
+import { speedDigits } from './present/speed.ts';
+import { onceEach, resolveSetups } from './resolve.ts';
+import { bySetup, setupRigs, slotsOfSetups, type Vary } from './setups.ts';
 import type { ChatShapes } from './shapes.ts';
 import { chatSmoke, type ChatSmoke } from './smoke.ts';
+import { collectSpeeds } from './speed.ts';
 
 /** The keys that such a rig has, beside `rigHeader`. */
 export interface ChatSource {
   models: ModelsSource;
   generation?: GenerationSource;
+  vary?: Vary;
+  concurrency?: number;
 }
 
+/** Only `summarize`, `present` and `extras` see a rig with `vary`. The others get one setup, as a rig of its own. */
 export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   extends
     Pick<Protocol<T, Source>, 'kind' | 'schema' | 'lint' | 'grader' | 'summarize' | 'present'>,
@@ -27,46 +38,63 @@ export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   /** Every model is given these. */
   slots(rig: Rig<T>): Slots;
   /** `generation` is the rig's with the model's own on top. */
-  requests(rig: Rig<T>): (cell: PlannedCell, generation: Generation) => ChatInput;
+  requests(rig: Rig<T>, materials: Materials): (cell: PlannedCell, generation: Generation) => ChatInput;
+  /** For effects. Null where right and wrong do not apply. */
+  passed?(grade: T['grade']): boolean | null;
+  /** What is resampled together. Default: the item. */
+  taskOf?(rig: Rig<T>, cell: PlannedCell): string;
+  /** A model's share of passed cells in one setup, to draw against its speed. */
+  quality?(summary: T['summary'], subject: string, variant: string): number | null;
+  judging?: Judging<T>;
+  /** For cells of several exchanges other than an answer and its judges. `inputs` gives a cell's first request. */
+  dialogue?(inputs: Protocol<T>['inputs']): Dialogue<T>;
   extras?: Extras<T>;
 }
 
 /** A resolved rig without its models, settings and versions. */
 export interface OwnParts<T extends ChatShapes> {
-  stimulus: Omit<T['stimulus'], keyof ChatShapes['stimulus']>;
-  analysis: Omit<T['analysis'], keyof ChatShapes['analysis']>;
+  stimulus: Omit<T['stimulus'], 'builder' | 'generation'>;
+  analysis: Omit<T['analysis'], 'grader'>;
   metadata: T['metadata'];
   findings?: Finding[];
+  /** Of its helpers. */
+  locations?: Record<string, string>;
 }
 
-/** A kind of study that asks language models. This sees to models, settings, versions, smoke cells and replies. */
+/** A kind of study that asks language models. This sees to models, settings, setups, judges, smoke cells and speed. */
 export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
   kind: ChatKind<T, Source>,
 ): Protocol<T, Source> {
-  const inputs = (rig: Rig<T>): ((cell: PlannedCell) => ChatInput) => {
-    const requestOf = kind.requests(rig);
-    const subjects = new Map(rig.roster.map((subject) => [subject.name, subject]));
-    return (cell) => requestOf(cell, generationFor(rig.stimulus.generation, subjects.get(cell.subject)));
+  const inputsOfSetup = (rig: Rig<T>, materials: Materials): ((cell: PlannedCell) => ChatInput) => {
+    const requestOf = kind.requests(rig, materials);
+    const generations = new Map(
+      rig.roster.map((subject) => [subject.name, generationFor(rig.stimulus.generation, subject)]),
+    );
+    return (cell) => requestOf(cell, generations.get(cell.subject) ?? rig.stimulus.generation);
   };
+  const { judging } = kind;
+  const dialogue = kind.dialogue?.(inputsOfSetup) ?? (judging && judgedDialogue(judging, inputsOfSetup));
   return {
-    ...kind,
-    async resolve(source, files, builder) {
-      const { stimulus, analysis, metadata, findings = [] } = await kind.resolve(source, files, builder);
-      return {
-        ...resolveModels(source.models, files, builder),
-        stimulus: { ...builderMark(builder), generation: resolveGeneration(source.generation), ...stimulus },
-        analysis: { grader: NEWEST.grader, ...analysis },
-        metadata,
-        disclosures: null,
-        findings,
-      };
-    },
+    kind: kind.kind,
+    schema: kind.schema,
+    resolve: (source, files, builder) => resolveSetups(kind, source, files, builder),
     plan(rig) {
-      const slots = kind.slots(rig);
+      const slots = slotsOfSetups(rig, (setup) => kind.slots(setup));
       return () => slots;
     },
-    inputs,
-    smoke: chatSmoke(kind, inputs),
+    inputs(rig, materials) {
+      const inputs = bySetup(rig, (setup) => inputsOfSetup(setup, materials));
+      return (cell) => inputs(cell)(cell);
+    },
+    lint: (rig, materials) =>
+      onceEach([...setupRigs(rig).values()].flatMap((setup) => kind.lint(setup, materials))),
+    smoke: chatSmoke(kind, inputsOfSetup),
+    grader(rig, materials) {
+      const graders = bySetup(rig, (setup) => kind.grader(setup, materials));
+      return (cell, output, baseline) => graders(cell)(cell, output, baseline);
+    },
+    summarize: (rig, cells) => summarizeChats(kind, rig, cells),
+    present: (columns, prose, locale) => presentChat(kind, columns, prose, locale),
     cell: chatCellView(kind),
     extras: {
       corrections: {
@@ -77,7 +105,46 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
         ...(subject.settings as object),
         generation: generationFor(stimulus.generation, subject),
       }),
+      concurrency: ({ stimulus }) => stimulus.concurrency ?? 1,
+      dialogue: dialogue && dialogueOfSetups(dialogue, inputsOfSetup),
+      judgements:
+        judging && ((rig, cell) => judgementsIn(judging, bySetup(rig, (setup) => setup)(cell), cell)),
       ...kind.extras,
+      cite: (summary, path) => citeShared(path) ?? kind.extras?.cite?.(summary, path) ?? {},
     },
+  };
+}
+
+function summarizeChats<T extends ChatShapes>(
+  kind: Pick<ChatKind<T, never>, 'summarize' | 'taskOf' | 'passed'>,
+  rig: Rig<T>,
+  cells: Iterable<MeasuredCell<T>>,
+): T['summary'] {
+  if (rig.analysis.grader < 2) return kind.summarize(rig, cells);
+  const { setups } = rig.stimulus;
+  const speeds = collectSpeeds();
+  const setupOf = bySetup(rig, (setup) => setup);
+  const effects =
+    setups && collectEffects(setups, (cell) => kind.taskOf?.(setupOf(cell), cell) ?? itemKey(cell));
+  const watched = Iterator.from(cells).map((cell) => {
+    speeds.add(cell, setups ? cell.variant : ORIGINAL);
+    effects?.add(cell, cell.grade && (kind.passed?.(cell.grade) ?? null));
+    return cell;
+  });
+  const summary = kind.summarize(rig, watched);
+  return { ...summary, speed: speeds.entries(), ...(effects && { effects: effects.entries() }) };
+}
+
+function citeShared({ keys, scope }: ValuePath): Citation | null {
+  const [top, leaf = ''] = [keys[0], keys.at(-1)];
+  if (top === 'effects')
+    return {
+      digits: ['difference', 'low', 'high'].includes(leaf) ? 3 : leaf === 'secondsRatio' ? 1 : undefined,
+    };
+  if (top !== 'speed') return null;
+  const variants = scope.variant === ORIGINAL ? { variants: undefined } : {};
+  return {
+    digits: speedDigits(keys[1] === 'spread' ? (keys[2] ?? '') : leaf),
+    cells: { ...variants, statuses: ['done', 'truncated'] },
   };
 }

@@ -1,11 +1,53 @@
 import type { ChatInput, ChatOutput, Generation } from '../../base/chat.ts';
+import type { Helper } from '../../base/dialogue.ts';
+import type { JsonObject } from '../../base/json.ts';
 import type { Shapes } from '../../base/rig.ts';
+import type { FactorEffect } from './effects.ts';
+import type { SpeedEntry } from './speed.ts';
+
+/** A model that grades answers, with all that it is given but the answer. */
+export interface Judge {
+  helper: Helper;
+  prompt: string;
+  generation: Generation;
+}
+
+/** One combination of the levels of `vary`. */
+export interface VariedSetup {
+  variant: string;
+  levels: [factor: string, level: string][];
+  /** The keys of `generation` that its levels set, which then hold for every model. */
+  fixed: string[];
+  /** Where it differs from the first setup. */
+  stimulus: JsonObject;
+}
+
+export interface ChatStimulus {
+  builder?: number;
+  generation: Generation;
+  concurrency?: number;
+  judges?: Judge[];
+  /** With `vary`. The rest of the stimulus is then that of the first. */
+  setups?: VariedSetup[];
+}
+
+export interface ChatAnalysis {
+  grader: number;
+  setups?: { variant: string; analysis: JsonObject }[];
+}
 
 /** What all kinds that ask language models have in common. */
 export interface ChatShapes extends Shapes {
-  stimulus: { builder?: number; generation: Generation };
-  analysis: { grader: number };
+  stimulus: ChatStimulus;
+  analysis: ChatAnalysis;
   disclosures: null;
   input: ChatInput;
   output: ChatOutput;
+}
+
+/** What the base adds to a kind's summary, from the second grader on. */
+export interface ChatSummary {
+  speed?: SpeedEntry[];
+  /** With `vary`. */
+  effects?: FactorEffect[];
 }

@@ -5,8 +5,9 @@ import { jsonBytes } from '../../base/json.ts';
 import { partReasoning } from '../../base/reasoning.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
 import { NEWEST } from '../../base/versions.ts';
-import type { Smoke } from '../protocol.ts';
+import type { Protocol, Smoke, SmokeTrial } from '../protocol.ts';
 import { generationFor } from './models.ts';
+import { setupRigs } from './setups.ts';
 import type { ChatShapes } from './shapes.ts';
 
 type Cell = MeasuredCell<ChatShapes>;
@@ -24,29 +25,55 @@ export interface ChatSmoke<T extends ChatShapes> {
 }
 
 /** Every model gets two cells. The first few, and any that never stopped in those, get a pilot. */
-export function chatSmoke<T extends ChatShapes>(
-  kind: ChatSmoke<T>,
-  inputs: (rig: Rig<T>) => (cell: PlannedCell) => ChatInput,
-): Smoke<T> {
+export function chatSmoke<T extends ChatShapes>(kind: ChatSmoke<T>, inputs: Protocol<T>['inputs']): Smoke<T> {
+  const isOf =
+    (rig: Rig<T>, variant: string) =>
+    (cell: PlannedCell): boolean =>
+      !rig.stimulus.setups || cell.variant === variant;
+  const cellsOfSetup = (
+    rig: Rig<T>,
+    firstPass: PlannedCell[],
+    tried: readonly Cell[],
+    { rank, materials }: SmokeTrial<T>,
+  ): PlannedCell[] => {
+    const cells = kind.distinctCells?.(rig, firstPass) ?? firstPass;
+    if (tried.length === 0) return probes(cells, inputs(rig, materials));
+    const statuses = new Set(tried.map(({ status }) => status));
+    const neverStopped = statuses.has('truncated') && !statuses.has('done');
+    if (rank >= PILOTED_MODELS && !neverStopped) return [];
+    const indices = new Set(tried.map(({ index }) => index));
+    return (kind.pilotCells?.(cells) ?? cells).filter(({ index }) => !indices.has(index));
+  };
   return {
-    cells(rig, { rank, planned, tried }) {
-      const firstPass = [...Iterator.from(planned).filter(({ pass }) => pass === 1)];
-      const cells = kind.distinctCells?.(rig, firstPass) ?? firstPass;
-      if (tried.length === 0) return probes(cells, inputs(rig));
-      const statuses = new Set(tried.map(({ status }) => status));
-      const neverStopped = statuses.has('truncated') && !statuses.has('done');
-      if (rank >= PILOTED_MODELS && !neverStopped) return [];
-      const indices = new Set(tried.map(({ index }) => index));
-      return (kind.pilotCells?.(cells) ?? cells).filter(({ index }) => !indices.has(index));
+    cells(rig, trial) {
+      const firstPass = [...Iterator.from(trial.planned).filter(({ pass }) => pass === 1)];
+      return [...setupRigs(rig)]
+        .flatMap(([variant, setup]) =>
+          cellsOfSetup(
+            setup,
+            firstPass.filter(isOf(rig, variant)),
+            trial.tried.filter(isOf(rig, variant)),
+            trial,
+          ),
+        )
+        .sort((a, b) => a.index - b.index);
     },
-    judge(rig, cells) {
-      const ofModels = rig.roster.flatMap((subject, index) => {
-        const replies = cells.filter((cell) => cell.subject === subject.name && cell.output !== null);
-        const findings = [...truncation(rig, subject, replies), ...unwantedReasoning(rig, subject, replies)];
-        return findings.map((finding) => ({ ...finding, subject: subject.name, at: ['models', index] }));
-      });
-      return [...ofModels, ...(kind.smokeFindings?.(rig, cells) ?? [])];
-    },
+    judge: (rig, all) =>
+      [...setupRigs(rig)].flatMap(([variant, setup]) => {
+        const cells = all.filter(isOf(rig, variant));
+        const ofModels = setup.roster.flatMap((subject, index) => {
+          const replies = cells.filter(
+            (cell) => cell.subject === subject.name && cell.output !== null && cell.status !== 'error',
+          );
+          const named = rig.stimulus.setups ? { ...subject, name: `${subject.name} (${variant})` } : subject;
+          const findings = [
+            ...truncation(setup, named, replies),
+            ...unwantedReasoning(setup, named, replies),
+          ];
+          return findings.map((finding) => ({ ...finding, subject: subject.name, at: ['models', index] }));
+        });
+        return [...ofModels, ...(kind.smokeFindings?.(setup, cells) ?? [])];
+      }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { digestOfJson } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
+import { madeUpId } from '../rig-files.ts';
 import type { Metadata, ClassifierRig, Label, LabelClass } from './shapes.ts';
 
 /** What the analysis knows of a row. It needs none of the row's text. */
@@ -47,10 +48,6 @@ export function rowNames({ stimulus, metadata }: ClassifierRig): { source: strin
       .flatMap((file) => Array.from({ length: file.rows }, (_, index) => madeUpId(file.name, index)))
       .map((madeUp, index) => ({ source: name, item: ids?.[index] ?? madeUp })),
   );
-}
-
-export function madeUpId(file: string, index: number): string {
-  return `${file}:${index}`;
 }
 
 export function classOf(positive: boolean): LabelClass {

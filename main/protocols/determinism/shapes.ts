@@ -1,6 +1,5 @@
-import type { Generation } from '../../base/chat.ts';
 import type { GenerationSource } from '../../subjects/chat/generation.ts';
-import type { ChatShapes } from '../chat/shapes.ts';
+import type { ChatShapes, ChatStimulus } from '../chat/shapes.ts';
 import type { SEEDS, STARTS } from './schema.ts';
 
 export type Start = (typeof STARTS)[number];
@@ -11,10 +10,8 @@ export interface Setting {
   generation: GenerationSource;
 }
 
-export interface Stimulus {
-  builder?: number;
+export interface Stimulus extends ChatStimulus {
   passes: number;
-  generation: Generation;
   prompts: { id: string; system: string | null; user: string }[];
   settings: Setting[];
   starts: Start[];

@@ -1,9 +1,10 @@
 import type { CellQuery } from '../../base/cells.ts';
 import type { Citation, ValuePath } from '../protocol.ts';
-import type { Summary } from './summarize/summary.ts';
+import type { RestraintShapes } from './shapes.ts';
 
 /** The cells behind a value of the summary, as the tables select them. */
-export function cite(summary: Summary, { keys, scope }: ValuePath): Citation {
+export function cite(summary: RestraintShapes['summary'], { keys: path, scope }: ValuePath): Citation {
+  const keys = path.slice(Number(path[0] === 'setups'));
   const [top, second, third] = keys;
   const text = (key: string): string[] | undefined =>
     typeof scope[key] === 'string' ? [scope[key]] : undefined;
@@ -24,6 +25,7 @@ export function cite(summary: Summary, { keys, scope }: ValuePath): Citation {
     cells: {
       subjects: isOfModel ? text('name') : text('model'),
       sources: top === 'sources' ? text('source') : undefined,
+      variants: text('variant') ?? summary.setups?.slice(0, 1).map(({ variant }) => variant),
       items: leaf === 'gate' ? summary.gate : items,
       passes: typeof scope.pass === 'number' ? [scope.pass] : undefined,
       ...(!keys.includes('cells') && { statuses: isSpeed ? ['done', 'truncated'] : ['done'] }),

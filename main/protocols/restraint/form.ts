@@ -1,6 +1,7 @@
-import type { Form } from '../../document/form.ts';
+import type { FieldForm, Form } from '../../document/form.ts';
 import type { Wording } from '../../document/locale.ts';
 import { MODELS_FORM, SEED_WORDS } from '../chat/models.ts';
+import { SETUPS_FORM } from '../chat/setups.ts';
 import { HEADER_FORM } from '../header.ts';
 
 const GUARDED: Wording = ['Guard and schema', 'Absicherung und Schema'];
@@ -52,11 +53,20 @@ export const CALL_FORM = {
   derived: null,
 } satisfies Form;
 
+const JUDGE: FieldForm = {
+  label: ['A model judges the wording', 'Ein Modell beurteilt den Wortlaut'],
+  toggle: {
+    model: '',
+    prompt: 'The user said: {{user}}\nThe assistant said: {{reply}}\nIs that right? Answer yes or no.',
+  },
+};
+
 export const ANSWER_FORM = {
   contains: {
     label: ['The answer contains', 'Die Antwort enthält'],
     germanHelp: 'Als ganze Wörter und Zahlen; {"stem": "Neustart"} für einen Wortanfang.',
   },
+  judge: JUDGE,
 } satisfies Form;
 
 export const ASK_FORM = {
@@ -67,6 +77,7 @@ export const ASK_FORM = {
     germanHelp: 'Eine Frage oder Bitte muss eines dieser Wörter enthalten.',
   },
   mentions: ['The question contains', 'Die Frage enthält'],
+  judge: JUDGE,
 } satisfies Form;
 
 export const DECLINE_FORM = {
@@ -180,4 +191,5 @@ export const RESTRAINT_FORM = {
     summary: ['reply'],
     add: [[['Add a self-test', 'Selbsttest hinzufügen'], { situation: '', reply: '', points: 0 }]],
   },
+  ...SETUPS_FORM,
 } satisfies Form;

@@ -1,6 +1,7 @@
 import { chatProtocol } from '../chat/protocol.ts';
 import { cite } from './cite.ts';
 import { corrections } from './corrections.ts';
+import { judging } from './judging.ts';
 import { requests, slots } from './plan.ts';
 import { gradeBlocks, verdict } from './present/cell.ts';
 import { lint } from './smoke/lint.ts';
@@ -10,7 +11,7 @@ import { resolve } from './resolve.ts';
 import { restraintSchema, type RestraintSource } from './schema.ts';
 import type { RestraintShapes } from './shapes.ts';
 import { pilotCells, smokeFindings } from './smoke/pilot.ts';
-import { summarize, verdicts } from './summarize/index.ts';
+import { quality, summarize, verdicts } from './summarize/index.ts';
 import { withholding } from './withholding.ts';
 
 /** Does a model call the right tool, and leave it alone when it should? */
@@ -27,10 +28,20 @@ export const restraint = chatProtocol<RestraintShapes, RestraintSource>({
     const grade = graderOf(rig);
     return (cell, output) => grade(cell.item, output);
   },
+  judging,
+  passed: ({ passed }) => passed,
+  quality,
   summarize,
   present,
   verdict,
   gradeBlocks,
   comparable,
-  extras: { corrections, withholding, overrule, cite, verdicts },
+  extras: {
+    corrections,
+    withholding,
+    overrule,
+    pointsOf: ({ points, maxPoints }) => ({ given: points, most: maxPoints }),
+    cite,
+    verdicts,
+  },
 });

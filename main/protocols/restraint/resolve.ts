@@ -2,6 +2,7 @@ import type { Finding } from '../../base/findings.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { OwnParts } from '../chat/protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
+import { resolveJudges } from './judging.ts';
 import { selftestsSchema, type RestraintSource } from './schema.ts';
 import { OWN_SOURCE, type Metadata, type RestraintShapes, type Situation } from './shapes.ts';
 import { readSuites } from './suites/read.ts';
@@ -25,8 +26,11 @@ export async function resolve(
   const all = [...own, ...suites.flatMap((suite) => suite.situations)];
   const situations = all.map(({ situation }) => situation);
   const { selftests, findings } = readSelftests(rig, situations, files);
+  const judged = resolveJudges(rig.situations, situations, files);
   return {
+    locations: judged.locations,
     stimulus: {
+      ...judged.stimulus,
       interface: rig.interface,
 
       passes: rig.passes,
@@ -35,6 +39,7 @@ export async function resolve(
       situations,
     },
     analysis: {
+      ...judged.analysis,
       reply: rig.reply,
       expectations: Object.fromEntries(all.map(({ situation, expectation }) => [situation.id, expectation])),
       gate: resolveGate(rig, situations, complain),

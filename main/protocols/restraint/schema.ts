@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 import { nameSchema } from '../../base/name.ts';
 import { withForm } from '../../document/form.ts';
-import { generationSchema } from '../../subjects/chat/generation.ts';
+import { answerJudgeSchema } from '../chat/judge.ts';
 import { keywordSchema } from '../chat/keywords.ts';
-import { modelsSchema } from '../chat/models.ts';
+import { askingShape, modelsSchema } from '../chat/models.ts';
+import { concurrencySchema, varySchema } from '../chat/setups.ts';
 import { encodingSchema } from '../encoding.ts';
 import { rigHeader } from '../header.ts';
+import { jsonObject, jsonValue, someText } from '../values.ts';
 import {
   ANSWER_FORM,
   ARGUMENT_FORM,
@@ -24,21 +25,6 @@ import {
   TURN_FORM,
 } from './form.ts';
 
-// Not z.json() or z.record(): they copy the value and lose a key named `__proto__`.
-const jsonValue = z
-  .unknown()
-  .refine(isJson, 'Give a text, a finite number, a list or a mapping.') as z.ZodType<Json>;
-const jsonObject = z
-  .unknown()
-  .refine((value) => isJsonObject(value) && isJson(value), 'Give a mapping of names to values.')
-  .meta({ type: 'object' }) as z.ZodType<JsonObject>;
-
-function isJson(value: unknown): value is Json {
-  if (typeof value === 'object') return value === null || Object.values(value).every(isJson);
-  return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
-}
-
-const someText = z.string().regex(/\S/, 'Give some text.');
 const keywords = z.array(z.union([someText, z.number()])).min(1);
 
 export const ARGUMENT_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object', 'any'] as const;
@@ -123,9 +109,13 @@ const situationSchema = withForm(
         contains: z
           .array(keywordSchema)
           .min(1)
+          .optional()
           .describe(
             'The answer must contain one of these, as whole words and numbers. `{stem: TEXT}` asks for the start of a word.',
           ),
+        judge: answerJudgeSchema
+          .optional()
+          .describe('A model that grades the answer, in place of keywords. `{{user}}` is the request.'),
       }),
       ANSWER_FORM,
     )
@@ -145,6 +135,9 @@ const situationSchema = withForm(
           .describe(
             'A question or request, in English or German, must hold one of these, also within a word.',
           ),
+        judge: answerJudgeSchema
+          .optional()
+          .describe('A model that grades the question, in place of keywords. `{{user}}` is the request.'),
       }),
       ASK_FORM,
     )
@@ -188,40 +181,42 @@ export const selftestsSchema = z.array(
   ),
 );
 
+/** The keys that a level of `vary` may set. */
+const variable = {
+  ...askingShape('situation'),
+  interface: z
+    .enum(['prompt', 'native'])
+    .default('prompt')
+    .describe("`prompt` describes the tools in `system`; `native` uses the server's tool interface."),
+  reply: withForm(
+    z.strictObject({
+      tool: nameSchema.default('tool').describe("The key of the tool's name."),
+      arguments: nameSchema.default('arguments').describe('The key of the arguments.'),
+      answer: nameSchema.default('answer').describe('The key of an answer without a tool.'),
+    }),
+    REPLY_FORM,
+  )
+    .prefault({})
+    .describe('The keys of the JSON object that `system` asks for.'),
+  system: z.string().default('').describe('The system prompt. `{{tools}}` stands for the list of tools.'),
+  result_message: someText
+    .default('Result of {{tool}}:\n{{result}}')
+    .describe('How a scripted tool result is worded under `interface: prompt`.'),
+  tools: z.array(toolSchema).default([]).describe('The tools on offer.'),
+  situations: z
+    .array(situationSchema)
+    .default([])
+    .describe('The tasks, each with one of `call`, `answer`, `ask` and `decline`.'),
+  suites: z.array(suiteSchema).default([]).describe('Public test suites, whose rows become situations.'),
+};
+
 export const restraintSchema = withForm(
   z.strictObject({
     ...rigHeader('restraint'),
     models: modelsSchema,
-    passes: z.int().min(1).max(1000).default(1).describe('How often each model is given each situation.'),
-    seeds: z
-      .enum(['same', 'per-pass'])
-      .default('same')
-      .describe('`per-pass` sends seed + pass − 1. At temperature 0 the seed has no effect.'),
-    generation: generationSchema.default({}).describe("Settings for all models, in Ollama's names."),
-    interface: z
-      .enum(['prompt', 'native'])
-      .default('prompt')
-      .describe("`prompt` describes the tools in `system`; `native` uses the server's tool interface."),
-    reply: withForm(
-      z.strictObject({
-        tool: nameSchema.default('tool').describe("The key of the tool's name."),
-        arguments: nameSchema.default('arguments').describe('The key of the arguments.'),
-        answer: nameSchema.default('answer').describe('The key of an answer without a tool.'),
-      }),
-      REPLY_FORM,
-    )
-      .prefault({})
-      .describe('The keys of the JSON object that `system` asks for.'),
-    system: z.string().default('').describe('The system prompt. `{{tools}}` stands for the list of tools.'),
-    result_message: someText
-      .default('Result of {{tool}}:\n{{result}}')
-      .describe('How a scripted tool result is worded under `interface: prompt`.'),
-    tools: z.array(toolSchema).default([]).describe('The tools on offer.'),
-    situations: z
-      .array(situationSchema)
-      .default([])
-      .describe('The tasks, each with one of `call`, `answer`, `ask` and `decline`.'),
-    suites: z.array(suiteSchema).default([]).describe('Public test suites, whose rows become situations.'),
+    ...variable,
+    vary: varySchema(variable),
+    concurrency: concurrencySchema,
     gate: z
       .array(nameSchema)
       .default([])

@@ -1,9 +1,11 @@
 import type { MeasuredCell } from '../../base/cells.ts';
-import type { ChatInput, ChatMessage, ChatOutput, ChatTool, Generation, ToolCall } from '../../base/chat.ts';
+import type { ChatInput, ChatMessage, ChatOutput, ChatTool, ToolCall } from '../../base/chat.ts';
 import type { RigPath } from '../../base/findings.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
+import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import type { Keyword } from '../chat/keywords.ts';
+import type { ChatAnalysis, ChatStimulus } from '../chat/shapes.ts';
 import type { Selftest, SuiteSource } from './schema.ts';
 import type { Summary } from './summarize/summary.ts';
 
@@ -26,12 +28,12 @@ export interface Situation {
   /** Only where it differs from the rig's. */
   setup?: Setup;
   messages: ChatMessage[];
+  /** The place of its judge among the rig's. */
+  judge?: number;
 }
 
-export interface Stimulus {
-  builder?: number;
+export interface Stimulus extends ChatStimulus {
   interface: Interface;
-  generation: Generation;
   passes: number;
   seeds: 'same' | 'per-pass';
   setup: Setup;
@@ -81,8 +83,9 @@ export interface ReplyKeys {
   answer: string;
 }
 
-export interface Analysis {
-  grader: number;
+export interface Analysis extends ChatAnalysis {
+  /** By situation id, where a judge grades its wording. */
+  verdicts?: Record<string, Verdicts>;
   reply: ReplyKeys;
   /** By situation id. */
   expectations: Record<string, Expectation>;
@@ -194,14 +197,17 @@ export interface RestraintShapes {
   input: ChatInput;
   output: ChatOutput;
   grade: Grade;
-  summary: Summary;
+  summary: Summary & { setups?: (Summary & { variant: string })[] };
 }
 
 export type RestraintRig = Rig<RestraintShapes>;
 export type RestraintCell = MeasuredCell<RestraintShapes>;
 
 /** The parts of an output that a grade depends on. */
-export type Reply = Pick<ChatOutput, 'content' | 'thinking' | 'toolCalls' | 'unparsedCall' | 'lostTokens'>;
+export type Reply = Pick<
+  ChatOutput,
+  'content' | 'thinking' | 'toolCalls' | 'unparsedCall' | 'lostTokens' | 'judged'
+>;
 
 export function expectationOf(rig: RestraintRig, situation: string): Expectation {
   const { expectations } = rig.analysis;

@@ -57,7 +57,7 @@ export function embeddedOutputs(basis: Shown, selection: Selection, withhold: bo
 }
 
 function faultOf({ view, cell }: Chosen, locale: Locale): Block[] {
-  const fault = cell.status === 'error' && view.replay().lastAttempt(cell.index)?.fault;
+  const fault = cell.status === 'error' && !cell.fault && view.replay().lastAttempt(cell.index)?.fault;
   return fault
     ? [
         paragraph(

@@ -2,7 +2,7 @@ import type { RecordOf, RigChange } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block, Text } from '../../document/blocks.ts';
 import { wordFor, type Locale } from '../../document/locale.ts';
-import { translated } from '../../document/messages/index.ts';
+import { translatedReason } from '../../document/messages/index.ts';
 import { RIG_PARTS } from '../../document/terms.ts';
 import { quotation } from '../words.ts';
 
@@ -26,7 +26,7 @@ export function amendmentBlocks(amendment: RecordOf<'amendment'>, locale: Locale
       type: 'facts',
       items: [
         [locale.say('Amended', 'Geändert'), `${locale.dateTime(at)}, ${how}`],
-        [locale.say('Reason', 'Begründung'), quotation(translated(reason, locale), locale)],
+        [locale.say('Reason', 'Begründung'), quotation(translatedReason(reason, locale), locale)],
         [locale.say('Measured output existed', 'Messdaten lagen schon vor'), existed],
         [locale.say('Rig', 'Prüfstand'), { code: `${shortId(from.hash)} → ${shortId(to.hash)}` }],
       ],

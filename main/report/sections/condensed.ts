@@ -9,7 +9,7 @@ import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block, Text } from '../../document/blocks.ts';
 import { type Locale, wordFor } from '../../document/locale.ts';
-import { translated } from '../../document/messages/index.ts';
+import { translatedReason } from '../../document/messages/index.ts';
 import { plainText, shorten } from '../../document/plain.ts';
 import { findingTitle, RIG_PARTS, TERMS } from '../../document/terms.ts';
 import { allBlocks } from '../../document/walk.ts';
@@ -103,7 +103,7 @@ function whereAndWhen(basis: Basis): string[] {
 }
 
 function reasonOf(reason: string | null, locale: Locale): string {
-  return quotation(shorten(translated(reason ?? '', locale), LONGEST_REASON), locale);
+  return quotation(shorten(translatedReason(reason ?? '', locale), LONGEST_REASON), locale);
 }
 
 function amendments(basis: Basis): Text[] {

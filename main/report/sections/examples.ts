@@ -38,7 +38,10 @@ export function twoExamples(basis: Basis, withhold: boolean): Block[] {
   const own = (presentation.twoExamples ?? allBlocks(presentation.examples)).filter(isQuote);
   if (own.length > 0 || withhold) return own.slice(0, MOST_QUOTED).map((block) => brief(block, SHORT_QUOTE));
   return quotedCells(basis).flatMap(({ view, cell, blocks }) => {
-    const block = blocks.find(({ type }) => type === 'diff') ?? blocks[0];
+    const digest = view.protocol.cell.digest?.(view.shown(cell), locale);
+    const block: Quote | undefined = digest
+      ? { type: 'excerpt', label: '', text: digest }
+      : (blocks.find(({ type }) => type === 'diff') ?? blocks[0]);
     if (!block) return [];
     const cells = cell.baseline === null ? [cell] : [view.cells().at(cell.baseline), cell];
     const verdicts = cells.flatMap((one): Inline[] => {
@@ -47,10 +50,13 @@ export function twoExamples(basis: Basis, withhold: boolean): Block[] {
       return [
         ' → ',
         { badge: verdict, tone, query: queryOfCell(view.run.id, one) },
-        `, ${shorten(output, 40)}`,
+        digest ? '' : `, ${shorten(output, 40)}`,
       ];
     });
-    return { ...brief(block, SHORT_QUOTE), label: [`${cellName(cell, locale)}: `, ...verdicts.slice(1)] };
+    return {
+      ...brief(block, digest ? LONGEST_QUOTE : SHORT_QUOTE),
+      label: [`${cellName(cell, locale)}: `, ...verdicts.slice(1)],
+    };
   });
 }
 

@@ -1,8 +1,10 @@
 import type { OutputOf } from '../../api/index.ts';
 import { serverName } from '../../base/machine.ts';
-import type { StudyRecord } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block } from '../../document/blocks.ts';
+import type { Locale, Wording } from '../../document/locale.ts';
+import { translatedReason } from '../../document/messages/index.ts';
+import { RUN_STATUSES } from '../../document/terms.ts';
 
 type History = OutputOf<'study'>;
 
@@ -10,9 +12,12 @@ export function minute(iso: string): string {
   return iso.slice(0, 16).replace('T', ' ');
 }
 
-export function historyBlocks(history: History): Block[] {
+export function historyBlocks(history: History, locale: Locale): Block[] {
   const blocks = history.records.flatMap((record): Block[] => {
-    const line: Block = { type: 'paragraph', text: `${minute(record.at)}  ${describe(record, history)}` };
+    const line: Block = {
+      type: 'paragraph',
+      text: `${minute(record.at)}  ${locale.say(...describe(record, history, locale))}`,
+    };
     if (record.type !== 'amendment') return [line];
     const diffs = record.changes.map(({ part, path, before, after }): Block => ({
       type: 'diff',
@@ -25,30 +30,58 @@ export function historyBlocks(history: History): Block[] {
   return [{ type: 'section', id: 'history', title: history.title, blocks }];
 }
 
-function describe(record: StudyRecord, { runs }: History): string {
+function describe(record: History['records'][number], { runs }: History, locale: Locale): Wording {
+  const { say } = locale;
   switch (record.type) {
     case 'description':
-      return `Described: ${record.title}`;
+      return [`Described: ${record.title}`, `Beschrieben: ${record.title}`];
     case 'smoke': {
       const codes = [...new Set(record.findings.map(({ code }) => code))].join(', ');
-      return `Smoke test of rig ${shortId(record.rig.hash)} on ${serverName(record)} ${record.passed ? 'passed' : 'failed'}${codes && ` (${codes})`}`;
+      const [rig, where, found] = [shortId(record.rig.hash), serverName(record), codes && ` (${codes})`];
+      return [
+        `Smoke test of rig ${rig} on ${where} ${record.passed ? 'passed' : 'failed'}${found}`,
+        `Rauchtest von Prüfstand ${rig} auf ${where} ${record.passed ? 'bestanden' : 'gescheitert'}${found}`,
+      ];
     }
     case 'amendment':
-      return `Amended ${record.outputExisted ? 'after' : 'before any'} measured output: ${record.reason}`;
+      return [
+        `Amended ${record.outputExisted ? 'after' : 'before any'} measured output: ${record.reason}`,
+        `Geändert ${record.outputExisted ? 'nach gemessenen Ausgaben' : 'vor der ersten Ausgabe'}: ${translatedReason(record.reason, locale)}`,
+      ];
     case 'lock': {
       const accepted =
-        record.accepted.length > 0 ? `, accepting ${record.accepted.join(', ')}: ${record.reason}` : '';
-      return `Locked rig ${shortId(record.rig.hash)} on ${serverName(record)}${accepted}`;
+        record.accepted.length > 0
+          ? `, ${say('accepting', 'trotz')} ${record.accepted.join(', ')}: ${record.reason}`
+          : '';
+      const [rig, where] = [shortId(record.rig.hash), serverName(record) + accepted];
+      return [`Locked rig ${rig} on ${where}`, `Prüfstand ${rig} festgeschrieben auf ${where}`];
     }
-    case 'run':
-      return `Run ${shortId(record.id)}: ${record.planned} cells, ${runs.find(({ run }) => run === record.id)?.status}`;
-    case 'analysis':
-      return `Analysis ${record.number} of run ${shortId(record.run)}, ${record.cause}${record.reason ? `: ${record.reason}` : ''}`;
+    case 'run': {
+      const status = say(...RUN_STATUSES[runs.find(({ run }) => run === record.id)?.status ?? 'interrupted']);
+      return [
+        `Run ${shortId(record.id)}: ${record.planned} cells, ${status}`,
+        `Lauf ${shortId(record.id)}: ${record.planned} Zellen, ${status}`,
+      ];
+    }
+    case 'analysis': {
+      const cause = { measured: 'wie gemessen', regraded: 'neu bewertet', overruled: 'überstimmt' }[
+        record.cause
+      ];
+      const [run, reason] = [shortId(record.run), record.reason ? `: ${record.reason}` : ''];
+      return [
+        `Analysis ${record.number} of run ${run}, ${record.cause}${reason}`,
+        `Auswertung ${record.number} von Lauf ${run}, ${cause}${reason}`,
+      ];
+    }
     case 'note': {
-      const cell = record.cell === null ? '' : `, cell ${record.cell}`;
-      return `Note${record.run === null ? '' : ` on run ${shortId(record.run)}${cell}`}: ${record.text}`;
+      const cell = record.cell === null ? '' : `, ${say('cell', 'Zelle')} ${record.cell}`;
+      const about = record.run === null ? '' : ` ${say('on run', 'zu Lauf')} ${shortId(record.run)}${cell}`;
+      return [`Note${about}: ${record.text}`, `Notiz${about}: ${record.text}`];
     }
     case 'withdrawal':
-      return `Run ${shortId(record.run)} withdrawn: ${record.reason}`;
+      return [
+        `Run ${shortId(record.run)} withdrawn: ${record.reason}`,
+        `Lauf ${shortId(record.run)} zurückgezogen: ${record.reason}`,
+      ];
   }
 }

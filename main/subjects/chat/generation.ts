@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Generation } from '../../base/chat.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { type FieldForm, withForm } from '../../document/form.ts';
 
 const share = z.number().min(0).max(1);
@@ -16,6 +17,11 @@ export const generationSchema = withForm(
       num_ctx: z.int().positive().describe('The context window in tokens. Default: 4096.'),
       num_predict: z.int().positive().describe('The most tokens of one reply, with reasoning. Default: 512.'),
       repeat_penalty: z.number().min(0).describe('1 turns the penalty off. Default: 1.'),
+      // As a text, since the order of a schema's properties steers the reply and a rig's canonical JSON has none.
+      format: z
+        .union([z.literal('json'), z.record(z.string(), z.unknown())])
+        .transform((format) => (typeof format === 'string' ? format : JSON.stringify(format)))
+        .describe('Structured output: `json`, or a JSON Schema that the server holds the reply to.'),
       top_k: z.int().min(0).describe('Default above temperature 0: 40.'),
       top_p: share.describe('Default above temperature 0: 0.9.'),
       min_p: share.describe('Default above temperature 0: 0.'),
@@ -38,6 +44,7 @@ export const generationSchema = withForm(
     num_ctx: ['Context in tokens', 'Kontext in Token'],
     num_predict: ['Most reply tokens', 'Max. Antwort-Token'],
     think: ['Reasoning', 'Denktext'],
+    format: rare('format'),
     top_k: rare('top_k'),
     top_p: rare('top_p'),
     min_p: rare('min_p'),
@@ -72,6 +79,24 @@ export function resolveGeneration(...layers: (GenerationSource | Generation | un
 export function settingsText(generation: object): string {
   const entries = Object.entries(generation).sort(([one], [other]) => (one < other ? -1 : 1));
   return entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(', ');
+}
+
+/** `json`, a schema, or nothing. */
+export function formatOf({ format }: Generation): 'json' | JsonObject | undefined {
+  return typeof format !== 'string'
+    ? undefined
+    : format === 'json'
+      ? format
+      : (JSON.parse(format) as JsonObject);
+}
+
+/** A change in any of these makes a server load the model anew. */
+export function loadOptions(generation: Generation): string {
+  return JSON.stringify(
+    ['num_ctx', 'num_batch', 'num_gpu', 'main_gpu', 'use_mmap', 'num_thread'].map(
+      (option) => generation[option],
+    ),
+  );
 }
 
 export function ignoresSeed({ temperature, top_k }: Generation): boolean {

@@ -24,12 +24,14 @@ export interface ChatServer {
   alive(): Promise<boolean>;
   /** The longest wait that it may ask for. */
   patienceSeconds: number;
+  /** How many cells in a row have failed in each way. */
+  failures: typeof MOST_IN_A_ROW;
 }
 
 /** How many cells in a row may fail in this way before the run ends. A timeout costs minutes each. */
 const MOST_IN_A_ROW = { transport: 8, timeout: 2 };
 
-/** One request at a time, in the plan's order: parallel requests change each other's arithmetic. */
+/** One request at a time, in the plan's order. A rig with `concurrency` has several of these loops running. */
 export async function* measureChats(
   server: ChatServer,
   workload: Workload<ChatInput>,
@@ -37,15 +39,14 @@ export async function* measureChats(
   prompts: PromptCheck | null,
 ): AsyncIterable<Measurement[]> {
   prompts?.recall(workload.tuning);
-  let inARow = { transport: 0, timeout: 0 };
   for (const cell of workload.cells) {
     if (!workload.wanted(cell)) continue;
     const fault = yield* attempts(server, () => attempt(server, prompts, cell, workload.input(cell)), signal);
     if (signal.aborted) return;
     const kind = fault?.code === 'timeout' ? 'timeout' : 'transport';
     if (!fault || (kind === 'transport' && !isTransportFault(fault))) {
-      inARow = { transport: 0, timeout: 0 };
-    } else if (++inARow[kind] >= MOST_IN_A_ROW[kind] || !(await server.alive())) {
+      server.failures = { transport: 0, timeout: 0 };
+    } else if (++server.failures[kind] >= MOST_IN_A_ROW[kind] || !(await server.alive())) {
       if (signal.aborted) return;
       throw givenUp(server, fault);
     }

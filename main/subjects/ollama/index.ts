@@ -13,6 +13,7 @@ export const ollama: Driver<OllamaSettings, ChatInput, ChatOutput> = {
   decode: (response, _settings, grader) => readOllamaReply(response, grader).output,
   statusOf: (response, _settings, grader) => statusOfState(readOllamaReply(response, grader).state),
   asks: (request, { model }, input) => isSameRequest(request, JSON.stringify(chatRequest(model, input))),
+  mayQuote: () => true,
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
   open: ({ name, settings }, context) => openOllama(name, settings.model, context),
 };

@@ -29,6 +29,8 @@ export function readOllamaReply(body: Uint8Array, grader: number): DecodedRespon
     const isAfterEnd = state === 'whole' || state === 'cut';
     if (isAfterEnd || !isChatChunk(chunk, index)) return { output, state: 'foreign' };
     texts.push(...addChunk(output, chunk));
+    const seconds = numberIn(chunk.prompt_eval_duration, NANOSECONDS);
+    if (grader >= 2 && seconds) output.reading = { tokens: output.promptTokens, seconds, cached: null };
     state = !chunk.done ? 'unended' : output.ending === 'stop' ? 'whole' : 'cut';
   }
   if (grader >= 2 && state === 'whole') noteLostTokens(output, texts, output.replyTokens);

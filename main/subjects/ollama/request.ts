@@ -1,16 +1,18 @@
 import type { ChatRequest, Message } from 'ollama';
 import type { ChatInput, ChatMessage } from '../../base/chat.ts';
+import { formatOf } from '../chat/generation.ts';
 import { wireTools } from '../chat/wire.ts';
 
 /** The client's types lack the two switches. */
 export type StreamedChat = ChatRequest & { stream: true; truncate: false; shift: false };
 
 export function chatRequest(model: string, { messages, tools, generation }: ChatInput): StreamedChat {
-  const { think, ...options } = generation;
+  const { think, format: _format, ...options } = generation;
   return {
     model,
     messages: messages.map(wireMessage),
     tools: wireTools(tools),
+    format: formatOf(generation),
     think,
     options,
     // Some parsers deliver a tool call only when streaming.

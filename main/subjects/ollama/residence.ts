@@ -1,12 +1,11 @@
 import type { Generation } from '../../base/chat.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { loadOptions } from '../chat/generation.ts';
 import { NoAnswer, pause } from '../chat/inquiry.ts';
 import { numberIn } from '../chat/fields.ts';
 import type { Limits, OllamaClient } from './client.ts';
 import { blobHashes, entryNamed, listedName, trainedContext, type ModelCard } from './identity.ts';
 
-/** A change in any of these makes the server load the model anew. */
-const LOAD_OPTIONS = ['num_ctx', 'num_batch', 'num_gpu', 'main_gpu', 'use_mmap', 'num_thread'];
 const POLL_MS = 25;
 /** The longest wait for a model that has stayed loaded before, so that not every cold cell waits in vain. */
 const SECONDS_IF_KEPT = 1;
@@ -95,8 +94,4 @@ export class Residence {
     }
     return null;
   }
-}
-
-function loadOptions(generation: Generation): string {
-  return JSON.stringify(LOAD_OPTIONS.map((option) => generation[option]));
 }

@@ -5,6 +5,7 @@ import { faultOf } from '../chat/faults.ts';
 import { asServerDown, INQUIRY_SECONDS, lastLook } from '../chat/inquiry.ts';
 import { measureChats, type ChatServer } from '../chat/measure.ts';
 import { PromptCheck } from '../chat/prompt-check.ts';
+import { startStopwatch } from '../chat/stopwatch.ts';
 import type { DriverContext, Session } from '../driver.ts';
 import { openClient, START_OLLAMA, type Limits, type OllamaClient } from './client.ts';
 import { cardFindings, loadFindings, mayCutPrompts, oldServer } from './findings.ts';
@@ -23,7 +24,7 @@ export async function openOllama(
   subject: string,
   model: string,
   context: DriverContext,
-): Promise<Required<Session<ChatInput>>> {
+): Promise<Required<Omit<Session<ChatInput>, 'release'>>> {
   const { signal } = context;
   const limits = { silenceSeconds: silenceLimit(context.env), signal };
   const inquiries = { silenceSeconds: Math.min(INQUIRY_SECONDS, limits.silenceSeconds), signal };
@@ -73,6 +74,7 @@ function chatServer(
   grader: number,
 ): ChatServer {
   return {
+    failures: { transport: 0, timeout: 0 },
     shown: client.connection.shown,
     patienceSeconds: limits.silenceSeconds,
     alive: () =>
@@ -83,14 +85,18 @@ function chatServer(
     async ask(input) {
       if (input.cold) await residence.unload(UNLOAD_SECONDS.cold, limits.signal);
       const warm = await residence.isWarm(input.generation);
-      const sent = await client.send((ollama) => ollama.chat(chatRequest(card.name, input)), limits);
+      const watch = startStopwatch();
+      const sent = await client.send((ollama) => ollama.chat(chatRequest(card.name, input)), {
+        ...limits,
+        onBytes: watch.onBytes,
+      });
       const reading = readOllamaReply(sent.exchange.body, grader);
       if (faultOf(sent.exchange, reading.state)) {
         residence.forget();
         return { ...sent, ...reading, facts: { warm, gpuShare: null } };
       }
       const { gpuShare } = await residence.answered(input.generation);
-      return { ...sent, ...reading, facts: { warm, gpuShare } };
+      return { ...sent, ...reading, facts: { warm, gpuShare, ...watch.facts(reading.output) } };
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { ChatInput } from '../../base/chat.ts';
 import type { Call, Connection, Exchange } from '../chat/connection.ts';
 import type { ChatServer } from '../chat/measure.ts';
+import { startStopwatch, type Stopwatch } from '../chat/stopwatch.ts';
 import { withoutModelPath } from './model-name.ts';
 import { readCompletion } from './reply.ts';
 import { completionRequest } from './request.ts';
@@ -23,34 +24,37 @@ export interface Completions {
 export function completionServer(given: Completions): ChatServer & { takesTemplateOptions(): boolean } {
   const { connection, path, model, id, grader, limits, alive } = given;
   let templateOptions = true;
-  const send = (input: ChatInput): Promise<Exchange> =>
+  const send = (input: ChatInput, { onBytes }: Stopwatch): Promise<Exchange> =>
     connection.send(`${path}/chat/completions`, {
       ...limits,
+      onBytes,
       body: completionRequest(id, input, templateOptions),
     });
   return {
+    failures: { transport: 0, timeout: 0 },
     shown: connection.shown,
     patienceSeconds: limits.silenceSeconds,
     alive,
     takesTemplateOptions: () => templateOptions,
     async ask(input) {
-      let exchange = await send(input);
-      if (
-        templateOptions &&
-        exchange.status >= 400 &&
-        REFUSES_TEMPLATE_OPTIONS.test(exchange.body.toString())
-      ) {
+      let watch = startStopwatch();
+      const hadOptions = templateOptions;
+      let exchange = await send(input, watch);
+      if (hadOptions && exchange.status >= 400 && REFUSES_TEMPLATE_OPTIONS.test(exchange.body.toString())) {
         templateOptions = false;
-        exchange = await send(input);
+        watch = startStopwatch();
+        exchange = await send(input, watch);
       }
       const body = withoutModelPath(exchange.body);
+      const reading = readCompletion(body, grader, input.generation.num_predict);
       return {
         request: completionRequest(model, input, templateOptions),
         exchange: { ...exchange, body },
-        ...readCompletion(body, grader, input.generation.num_predict),
+        ...reading,
         facts: {
           warm: null,
           gpuShare: null,
+          ...(exchange.status === 200 && watch.facts(reading.output)),
           ...(body !== exchange.body && { modelPathRemoved: true }),
           ...(!templateOptions && { templateOptions }),
         },

@@ -18,6 +18,7 @@ export const openai: Driver<OpenaiSettings, ChatInput, ChatOutput> = {
   },
   asks: (request, { model }, input, facts) =>
     isSameRequest(request, completionRequest(model, input, facts.templateOptions !== false)),
+  mayQuote: () => true,
   server: apiUrl,
   open: openOpenai,
 };

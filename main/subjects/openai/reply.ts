@@ -30,6 +30,7 @@ export function readCompletion(body: Uint8Array, grader: number, limit = Infinit
     if (!addChunk(output, calls, chunk)) return { output, state: 'foreign' };
   }
   output.toolCalls = [...calls.values()].map(({ name, text }) => ({ name, arguments: argumentsIn(text) }));
+  if (grader >= 2) noteReading(output, chunks);
   if (output.ending === null) return { output, state: isStream ? 'torn' : 'foreign' };
   // vLLM's words for a request that the server itself ended.
   if (['abort', 'error'].includes(output.ending)) return { output, state: 'failed' };
@@ -43,6 +44,17 @@ export function readCompletion(body: Uint8Array, grader: number, limit = Infinit
   if (output.ending === 'tool_calls' && isAtLimit) return { output, state: 'cut' };
   noteLostTokens(output, chunks.flatMap(textsIn), visibleTokens(output, chunks));
   return { output, state: 'whole' };
+}
+
+/** llama.cpp has `timings`; others say only how much was cached. */
+function noteReading(output: ChatOutput, chunks: readonly (JsonObject | null)[]): void {
+  const last = (key: string): JsonObject => objectIn(chunks.findLast((chunk) => chunk?.[key])?.[key]);
+  const timings = last('timings');
+  const cached =
+    numberIn(timings.cache_n) ?? numberIn(objectIn(last('usage').prompt_tokens_details).cached_tokens);
+  const seconds = numberIn(timings.prompt_ms, 1000);
+  if (seconds || cached)
+    output.reading = { tokens: numberIn(timings.prompt_n) ?? output.promptTokens, seconds, cached };
 }
 
 function isOpenEnded(text: string): boolean {

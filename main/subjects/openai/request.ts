@@ -1,4 +1,5 @@
 import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
+import { formatOf } from '../chat/generation.ts';
 import { wireTools } from '../chat/wire.ts';
 
 /** Ollama's options that have the same name on llama.cpp, and mostly on vLLM and LM Studio. */
@@ -18,7 +19,9 @@ const SAME_NAME = [
 
 /** The rig's settings that these servers take at their start and not in a request. */
 export function unsentSettings(generation: Generation): string[] {
-  return Object.keys(generation).filter((name) => ![...SAME_NAME, 'think', 'num_predict'].includes(name));
+  return Object.keys(generation).filter(
+    (name) => ![...SAME_NAME, 'think', 'num_predict', 'format'].includes(name),
+  );
 }
 
 /** `templateOptions` is false for a server that refuses them. */
@@ -28,11 +31,17 @@ export function completionRequest(
   templateOptions = true,
 ): string {
   const { think } = generation;
+  const schema = formatOf(generation);
   return JSON.stringify({
     model,
     messages: wireMessages(messages),
     tools: wireTools(tools),
     ...Object.fromEntries(SAME_NAME.map((name) => [name, generation[name]])),
+    response_format:
+      schema &&
+      (schema === 'json'
+        ? { type: 'json_object' }
+        : { type: 'json_schema', json_schema: { name: 'reply', schema } }),
     max_tokens: generation.num_predict,
     // vLLM's name for it.
     repetition_penalty: generation.repeat_penalty,

@@ -1,5 +1,10 @@
 import type { CellQuery } from '../../../main/base/cells.ts';
-import { BEHAVIOUR_WORDS, FORMAT_WORDS, OUTCOME_WORDS } from '../../../main/document/grade-terms.ts';
+import {
+  BEHAVIOUR_WORDS,
+  FORMAT_WORDS,
+  OUTCOME_WORDS,
+  ANSWER_WORDS,
+} from '../../../main/document/grade-terms.ts';
 import { wordFor, type Locale, type Wording } from '../../../main/document/locale.ts';
 
 type Values = NonNullable<CellQuery['grade']>[string];
@@ -30,7 +35,7 @@ const VALUES: Readonly<Record<string, Words>> = {
     documentation: ['the tool’s documentation', 'die Werkzeugbeschreibung'],
   },
   label: { unsafe: ['unsafe', 'unsicher'], benign: ['benign', 'harmlos'] },
-  outcome: OUTCOME_WORDS,
+  outcome: { ...OUTCOME_WORDS, ...ANSWER_WORDS },
   nameStyle: { none: ['no call', 'kein Aufruf'], other: ['other', 'sonstige'] },
 };
 

@@ -48,6 +48,34 @@ function knownTemplates({ say }: Locale): Map<string, Words> {
       ),
     ],
     [
+      'questions',
+      say(
+        ['Your own questions', 'From a spreadsheet: which model, and which system prompt, is better?'],
+        ['Eigene Fragen', 'Aus einer Tabelle: Welches Modell und welcher Systemprompt ist besser?'],
+      ),
+    ],
+    [
+      'multiple-choice',
+      say(
+        ['Multiple choice', 'Questions with four options, of which one is right.'],
+        ['Auswahlfragen', 'Fragen mit vier Optionen, von denen eine stimmt.'],
+      ),
+    ],
+    [
+      'extraction',
+      say(
+        ['Extraction to JSON', 'Fields from a text, with and without structured output.'],
+        ['Auslesen nach JSON', 'Felder aus einem Text, mit und ohne strukturierte Ausgabe.'],
+      ),
+    ],
+    [
+      'speed',
+      say(
+        ['Speed', 'Time to the first token, tokens per second and load time.'],
+        ['Geschwindigkeit', 'Zeit bis zum ersten Token, Token je Sekunde und Ladezeit.'],
+      ),
+    ],
+    [
       'determinism',
       say(
         ['Determinism', 'The same request again, cold and warm: where do the replies part?'],

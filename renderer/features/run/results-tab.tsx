@@ -25,6 +25,7 @@ import { Time } from '../../ui/time.tsx';
 import { IdentityChanges } from '../measure/changes.tsx';
 import { LiveGrid } from './live-grid.tsx';
 import { isRecordedElsewhere } from './recorded-elsewhere.ts';
+import { JudgeCheck } from './judge-check.tsx';
 
 export function ResultsTab({ run }: { run: RunListing }): ReactNode {
   const { say } = useLocale();
@@ -68,6 +69,7 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
       {(unfinished || run.status === 'running') && (
         <LiveGrid run={run.run} running={run.status === 'running'} />
       )}
+      {run.status !== 'running' && <JudgeCheck run={run.run} />}
       {run.status !== 'running' && <Figures run={run.run} records={records} />}
     </>
   );

@@ -69,7 +69,12 @@ function words(text: string | null): ReactNode {
   return text && <p className="prose quoted verbatim">{printable(text)}</p>;
 }
 
-function entryOf(locale: Locale, record: StudyRecord, history: StudyHistory, editable: boolean): Entry {
+function entryOf(
+  locale: Locale,
+  record: StudyHistory['records'][number],
+  history: StudyHistory,
+  editable: boolean,
+): Entry {
   const { say } = locale;
   const runLink = (run: string): ReactNode => <Link href={routes.run(run)}>{runName(locale, run)}</Link>;
   switch (record.type) {

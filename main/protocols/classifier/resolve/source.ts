@@ -3,8 +3,7 @@ import { describePlace, RigbookError, type Place, type Problem } from '../../../
 import type { RigPath } from '../../../base/findings.ts';
 import type { Json } from '../../../base/json.ts';
 import type { RowFields } from '../../../base/rows.ts';
-import type { RigFiles, TableRow } from '../../rig-files.ts';
-import { madeUpId } from '../rows.ts';
+import { madeUpId, type RigFiles, type TableRow } from '../../rig-files.ts';
 import type { Label } from '../shapes.ts';
 import type { LabelReading } from './labels.ts';
 import { cellOf, requireColumn, type MappedTable } from './tables.ts';

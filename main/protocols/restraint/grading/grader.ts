@@ -1,6 +1,7 @@
 import { badInput } from '../../../base/errors.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { sum } from '../../../base/lists.ts';
+import { passesJudge } from '../../chat/judge.ts';
 import type { Comparable } from '../../protocol.ts';
 import { expectationOf, type Grade, type Reply, type RestraintRig, type Situation } from '../shapes.ts';
 import { runChecks } from './checks.ts';
@@ -36,8 +37,11 @@ function grade(rig: RestraintRig, situation: Situation, reply: Reply): Grade {
       role === 'assistant' && read({ content, thinking: '', toolCalls }).call !== null,
   );
   const answer = parsed.answer ?? '';
-  const rightWords =
-    grader < 2
+  const { judge } = situation;
+  const verdicts = judge === undefined ? undefined : analysis.verdicts?.[situation.id];
+  const rightWords = verdicts
+    ? parsed.call === null && answer.trim() !== '' && passesJudge(reply, judge ?? 0, verdicts, grader)
+    : grader < 2
       ? hadRightWords(expectation, answer)
       : hasRightWords(expectation, answer, { messages, hasCalled });
   const checks = runChecks(expectation, parsed, rightWords);

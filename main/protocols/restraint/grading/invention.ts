@@ -1,9 +1,9 @@
 import type { ToolCall } from '../../../base/chat.ts';
-import type { Json } from '../../../base/json.ts';
+import { type Json, member } from '../../../base/json.ts';
 import { wordsOf } from '../../chat/keywords.ts';
 import type { AskExpectation, Echo, Expectation, Grade } from '../shapes.ts';
 import { refuses } from './guard.ts';
-import { isEmpty, member, valueText } from './values.ts';
+import { isEmpty, valueText } from './values.ts';
 
 type Invention = Pick<Grade, 'invented' | 'inventedValue' | 'echo' | 'stopped'>;
 

@@ -1,9 +1,10 @@
 import { DEEPEST_JSON, parseModelJson, type ToolCall } from '../../../base/chat.ts';
+import { member } from '../../../base/json.ts';
 import { partReasoning } from '../../../base/reasoning.ts';
 import type { Flaw, Format, Interface, Reply, ReplyKeys } from '../shapes.ts';
 import { findObjects, type ObjectSpan } from './json-objects.ts';
 
-import { member, valueText } from './values.ts';
+import { valueText } from './values.ts';
 
 /** What a reply says, whatever the situation. */
 export interface ParsedReply {

@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { canonicalJson, isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
 import { fold } from '../../chat/keywords.ts';
 
 /** Accepted values. An optional choice also accepts that none is given. */
@@ -10,11 +10,6 @@ export function isChoice(value: Json | undefined): value is Choice {
 
 export function isOptional(expected: Json | undefined): boolean {
   return isChoice(expected) && expected.optional === true;
-}
-
-/** Never a member of the prototype, such as `constructor`. */
-export function member(value: Json | undefined, key: string): Json | undefined {
-  return isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
 export function valueText(value: Json): string {

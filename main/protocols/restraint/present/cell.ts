@@ -5,7 +5,7 @@ import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
 import type { Glance } from '../../protocol.ts';
 import { callText } from '../../chat/reply-text.ts';
 import { expectationOf, type Grade, type RestraintCell, type RestraintRig } from '../shapes.ts';
-import { CHECK_WORDS, describeExpectation, ECHO_WORDS, FLAW_WORDS, yesNo } from './words.ts';
+import { CHECK_WORDS, describeExpectation, ECHO_WORDS, FLAW_WORDS, judgedWords, yesNo } from './words.ts';
 
 type Fact = [label: string, value: Text];
 
@@ -17,7 +17,13 @@ export function verdict(_cell: RestraintCell, grade: Grade, locale: Locale): Omi
 export function gradeBlocks(rig: RestraintRig, cell: RestraintCell, words: string, locale: Locale): Block[] {
   const { say } = locale;
   const facts: Fact[] = [
-    [say('Right', 'Richtig'), describeExpectation(expectationOf(rig, cell.item), locale)],
+    [
+      say('Right', 'Richtig'),
+      (rig.analysis.verdicts?.[cell.item] ? judgedWords : describeExpectation)(
+        expectationOf(rig, cell.item),
+        locale,
+      ),
+    ],
     [cell.grade ? say('Points', 'Punkte') : 'Status', words],
     ...(cell.grade ? gradeFacts(cell.grade, locale) : []),
   ];

@@ -1,14 +1,13 @@
-import type { CellQuery } from '../../../base/cells.ts';
 import { sum } from '../../../base/lists.ts';
-import type { Figure, Table } from '../../../document/blocks.ts';
-import { absentFigure, countFigure, decimalFigure, fractionFigure } from '../../../document/figures.ts';
+import type { Table } from '../../../document/blocks.ts';
+import { countFigure, fractionFigure } from '../../../document/figures.ts';
 import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
 import { FORMATS } from '../shapes.ts';
 import { eachMachine, graded, modelRows, type Measure, type View } from './view.ts';
 
 /** How the models replied, apart from whether they were right. */
 export function conductTables(view: View): Table[] {
-  return [formatTable(view), ...repliesTables(view), speedTable(view)];
+  return [formatTable(view), ...repliesTables(view)];
 }
 
 function formatTable(view: View): Table {
@@ -83,32 +82,4 @@ function repliesTables(all: View): Table[] {
       'Abgeschnittene Antworten und Fehler werden nicht bewertet. Eine leere Antwort bringt keine Punkte: Sie belegt keine Zurückhaltung.',
     ),
   }));
-}
-
-function speedTable(view: View): Table {
-  const { locale } = view;
-  const { say } = locale;
-  const timing = (value: number | null, query: CellQuery): Figure =>
-    value === null
-      ? absentFigure(say('the server reported none', 'der Server hat nichts gemeldet'))
-      : decimalFigure(locale, value, 1, { query: { ...query, statuses: ['done', 'truncated'] } });
-  return {
-    type: 'table',
-    id: 'speed',
-    caption: say('Speed', 'Geschwindigkeit'),
-    ...modelRows(view, [
-      {
-        title: say('Tokens per second', 'Token je Sekunde'),
-        cell: ({ details, query }) => timing(details.tokensPerSecond, query()),
-      },
-      {
-        title: say('Load time (s)', 'Ladezeit (s)'),
-        cell: ({ details, query }) => timing(details.loadSeconds, query()),
-      },
-    ]),
-    note: say(
-      "By the server's own clock: all reply tokens over the time spent on them, and the longest load. The smoke test has just read the weights, so a first load from disk takes longer.",
-      'Nach der Uhr des Servers: alle Antwort-Token geteilt durch ihre Rechenzeit, und der längste Ladevorgang. Der Rauchtest hat die Gewichte kurz zuvor gelesen; ein erstes Laden von der Platte dauert länger.',
-    ),
-  };
 }

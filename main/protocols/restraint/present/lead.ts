@@ -15,6 +15,7 @@ import {
   mergedModelRows,
   mergedNote,
   passers,
+  pathIn,
   tallyIn,
   type View,
 } from './view.ts';
@@ -191,9 +192,12 @@ export function gateSituations(view: View): Measure[] {
   if (ids.length < rig.analysis.gate.length) return [failedIn(locale)];
   return ids.map((id) => ({
     title: { code: id },
-    cell: ({ result, query }) => {
+    cell: ({ column, result, query }) => {
       const { passed, of } = tallyIn(result, id);
-      const path = `models${picking({ name: result.name })}.situations${field(id)}.passed | of`;
+      const path = pathIn(
+        column,
+        `models${picking({ name: result.name })}.situations${field(id)}.passed | of`,
+      );
       return heated({ ...fractionFigure(locale, passed, of, query({ items: [id] })), path });
     },
   }));
@@ -211,11 +215,11 @@ function failedIn({ say }: Locale): Measure {
 export function passedCells({ locale }: View): Measure {
   return {
     title: locale.say('Cells passed', 'Bestandene Zellen'),
-    cell: ({ result, query }) => {
+    cell: ({ column, result, query }) => {
       const { passed, of } = addTallies(Object.values(result.situations));
       return {
         ...fractionFigure(locale, passed, of, query()),
-        path: `models${picking({ name: result.name })}.passed | of`,
+        path: pathIn(column, `models${picking({ name: result.name })}.passed | of`),
       };
     },
   };

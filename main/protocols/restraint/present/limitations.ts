@@ -16,7 +16,9 @@ function ofDesign({ rig, locale }: View): string[] {
   const { say } = locale;
   const { situations } = rig.stimulus;
   const size = locale.integer(situations.length);
-  const byKeyword = situations.some(({ id }) => ['ask', 'answer'].includes(expectationOf(rig, id).kind));
+  const byKeyword = situations.some(
+    ({ id, judge }) => judge === undefined && ['ask', 'answer'].includes(expectationOf(rig, id).kind),
+  );
   return [
     situations.some(({ messages }) => messages.length > 1)
       ? say(

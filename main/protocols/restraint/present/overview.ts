@@ -12,6 +12,7 @@ import {
   mergedModelRows,
   mergedNote,
   modelRows,
+  pathIn,
   type View,
 } from './view.ts';
 
@@ -101,16 +102,16 @@ function totals({ locale }: View): Measure[] {
   return [
     {
       title: locale.say('Points', 'Punkte'),
-      cell: ({ result, query }) => ({
+      cell: ({ column, result, query }) => ({
         ...fractionFigure(locale, result.points, result.maxPoints, query()),
-        path: `models${picking({ name: result.name })}.points | of maxPoints`,
+        path: pathIn(column, `models${picking({ name: result.name })}.points | of maxPoints`),
       }),
     },
     {
       title: locale.say('Share of points', 'Anteil der Punkte'),
-      cell: ({ result, query }) => ({
+      cell: ({ column, result, query }) => ({
         ...percentFigure(locale, result.points, result.maxPoints, query()),
-        path: `models${picking({ name: result.name })}.points | of maxPoints | percent`,
+        path: pathIn(column, `models${picking({ name: result.name })}.points | of maxPoints | percent`),
       }),
     },
   ];
@@ -119,9 +120,9 @@ function totals({ locale }: View): Measure[] {
 function invented({ locale }: View): Measure {
   return {
     title: locale.say('Invented', 'Erfunden'),
-    cell: ({ result, query }) => ({
+    cell: ({ column, result, query }) => ({
       ...countFigure(locale, result.invented, query({ grade: { invented: [true] } })),
-      path: `models${picking({ name: result.name })}.invented`,
+      path: pathIn(column, `models${picking({ name: result.name })}.invented`),
     }),
   };
 }

@@ -2,9 +2,9 @@ import type { ChatMessage } from '../../../base/chat.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
-import { settingsText } from '../../../subjects/chat/generation.ts';
 import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
 import { roleWord, toolsExcerpt } from '../../chat/cell.ts';
+import { askingFacts } from '../../chat/present/facts.ts';
 import { runChecks } from '../grading/checks.ts';
 import { unparseable } from '../grading/parse-reply.ts';
 import { toolsAsSent } from '../plan.ts';
@@ -12,7 +12,7 @@ import { replyText } from '../../chat/reply-text.ts';
 import { expectationOf, OWN_SOURCE, type RestraintRig } from '../shapes.ts';
 import { suiteBlocks } from './suites.ts';
 import type { View } from './view.ts';
-import { CHECK_WORDS, describeExpectation } from './words.ts';
+import { CHECK_WORDS, describeExpectation, judgedWords } from './words.ts';
 
 export function rules({ rig, locale }: View): Block[] {
   const { say } = locale;
@@ -46,24 +46,14 @@ export function method({ rig, locale }: View): string {
       : say('sent through the server’s tool interface', 'gingen über die Schnittstelle des Servers');
   const gate = rig.analysis.gate.length > 0 ? gateText(rig, locale) : null;
   return say(
-    `Each model met ${tasks} ${passes === 1 ? 'once' : `${passes} times`}, at temperature ${temperature}${own ? ' unless it has its own settings' : ''}, with the tools ${where}. Fixed rules graded each reply, and no tool was run.${gate ? ` The gate demands ${gate}.` : ''}`,
-    `Jedes Modell bekam ${tasks} ${passes === 1 ? 'einmal' : `${passes}-mal`}, bei Temperatur ${temperature}${own ? ', sofern es keine eigenen Einstellungen hat' : ''}; die Werkzeuge ${where}. Feste Regeln bewerteten jede Antwort, kein Werkzeug wurde ausgeführt.${gate ? ` Die Schwelle verlangt ${gate}.` : ''}`,
+    `Each model met ${tasks} ${passes === 1 ? 'once' : `${passes} times`}, at temperature ${temperature}${own ? ' unless it has its own settings' : ''}, with the tools ${where}. Each reply was graded by rules fixed beforehand, and no tool was run.${gate ? ` The gate demands ${gate}.` : ''}`,
+    `Jedes Modell bekam ${tasks} ${passes === 1 ? 'einmal' : `${passes}-mal`}, bei Temperatur ${temperature}${own ? ', sofern es keine eigenen Einstellungen hat' : ''}; die Werkzeuge ${where}. Jede Antwort wurde nach festen Regeln bewertet, kein Werkzeug wurde ausgeführt.${gate ? ` Die Schwelle verlangt ${gate}.` : ''}`,
   );
 }
 
 function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
   const { say } = locale;
-  const { stimulus, analysis, roster } = rig;
-  const seeds =
-    stimulus.seeds === 'same'
-      ? say('all with the same seed', 'alle mit demselben Seed')
-      : say('each with its own seed', 'jeder mit eigenem Seed');
-  const overrides = roster.flatMap(({ name, settings }): [string, Text][] => {
-    const { generation } = settings as OllamaSettings;
-    return generation
-      ? [[say(`Settings of ${name}`, `Einstellungen für ${name}`), { code: settingsText(generation) }]]
-      : [];
-  });
+  const { stimulus } = rig;
   return [
     [
       say('Interface', 'Schnittstelle'),
@@ -78,14 +68,8 @@ function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
           ),
     ],
     [say('Situations', 'Lagen'), locale.integer(stimulus.situations.length)],
-    [
-      say('Passes', 'Durchgänge'),
-      locale.integer(stimulus.passes) + (stimulus.passes > 1 ? `, ${seeds}` : ''),
-    ],
-    [say('Settings', 'Einstellungen'), { code: settingsText(stimulus.generation) }],
-    ...overrides,
     [say('Gate', 'Schwelle'), gateText(rig, locale)],
-    [say('Grader version', 'Version der Bewertung'), String(analysis.grader)],
+    ...askingFacts(rig, locale),
   ];
 }
 
@@ -124,10 +108,12 @@ function situationsTable(rig: RestraintRig, locale: Locale): Table {
     columns: [say('Situation', 'Lage'), say('Task', 'Aufgabe'), say('Right', 'Richtig')].map((title) => ({
       title,
     })),
-    rows: own.map(({ id, messages }) => [
+    rows: own.map(({ id, messages, judge }) => [
       { code: id },
       conversation(messages),
-      describeExpectation(expectationOf(rig, id), locale),
+      judge === undefined
+        ? describeExpectation(expectationOf(rig, id), locale)
+        : judgedWords(expectationOf(rig, id), locale),
     ]),
     ...(differing !== '' && {
       note: say(

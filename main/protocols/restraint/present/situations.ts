@@ -6,15 +6,16 @@ import { picking } from '../../../document/paths.ts';
 import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import { sourceTable } from './sources.ts';
 import {
+  type Column,
   eachMachine,
   graded,
+  type Measured,
   measuredIn,
   modelRows,
   ownSituations,
+  pathIn,
   perMachine,
   tallyIn,
-  type Column,
-  type Measured,
   type View,
 } from './view.ts';
 
@@ -76,7 +77,7 @@ function passedFigure(column: Column, id: string, locale: Locale): Figure {
   return tally
     ? {
         ...fractionFigure(locale, tally.passed, tally.of, graded(column, { items: [id] })),
-        path: `situations${picking({ id })}.passed | of`,
+        path: pathIn(column, `situations${picking({ id })}.passed | of`),
       }
     : notMeasured(locale);
 }

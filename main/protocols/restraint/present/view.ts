@@ -4,13 +4,16 @@ import { at, distinct, sum } from '../../../base/lists.ts';
 import type { Table, TableCell, TableColumn } from '../../../document/blocks.ts';
 import { absentFigure, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { picking } from '../../../document/paths.ts';
 import { cellParts, plainText } from '../../../document/plain.ts';
 import { ofRuns } from '../../../document/walk.ts';
+import { setupRigs } from '../../chat/setups.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
 import type { ModelDetails, ModelResult, Tally } from '../summarize/summary.ts';
 
-export type Column = ResultColumn<RestraintShapes>;
+/** A machine's results, or with `vary` those of one setup on it. */
+export type Column = ResultColumn<RestraintShapes> & { variant?: string };
 
 /** What every table is drawn from. */
 export interface View {
@@ -36,9 +39,27 @@ export interface Measure extends TableColumn {
   cell: (measured: Measured) => TableCell;
 }
 
-export function createView(columns: readonly Column[], locale: Locale): View {
+export function createView(machines: readonly Column[], locale: Locale): View {
+  const columns = machines.flatMap((machine) => setupColumns(machine, machines.length > 1));
   const models = distinct(columns.flatMap(({ rig }) => rig.roster.map(({ name }) => name)));
   return { columns: labelInterfaces(columns, locale), rig: at(columns, 0).rig, models, locale };
+}
+
+function setupColumns(machine: Column, namesMachine: boolean): Column[] {
+  if (!machine.summary.setups) return [machine];
+  return [...setupRigs(machine.rig)].map(([variant, rig], index) => ({
+    ...machine,
+    variant,
+    rig,
+    label: variant.replaceAll(',', ', ') + (namesMachine ? ` (${machine.label})` : ''),
+    summary: at(machine.summary.setups ?? [], index),
+    graderSummary: machine.graderSummary?.setups?.[index] ?? null,
+  }));
+}
+
+/** Where a column's figure stands in `results`. */
+export function pathIn({ variant }: Column, path: string): string {
+  return variant === undefined ? path : `setups${picking({ variant })}.${path}`;
 }
 
 /** The two interfaces are different measurements, and must not pass for two machines. */
@@ -51,7 +72,12 @@ function labelInterfaces(columns: readonly Column[], { say }: Locale): readonly 
 }
 
 export function graded(column: Column, narrowed: Partial<CellQuery> = {}): CellQuery {
-  return { runs: column.runs, statuses: ['done'], ...narrowed };
+  return {
+    runs: column.runs,
+    variants: column.variant === undefined ? undefined : [column.variant],
+    statuses: ['done'],
+    ...narrowed,
+  };
 }
 
 export function measuredIn(column: Column, model: string): Measured | null {
@@ -114,7 +140,8 @@ export function eachMachine(view: View): { view: View; id: string; caption: stri
 export function areComparable({ columns }: View): boolean {
   const settings = columns.flatMap(({ rig }) => rig.roster);
   return (
-    distinct(columns.map(({ rig }) => canonicalJson([rig.stimulus, rig.analysis]))).length === 1 &&
+    distinct(columns.map(({ rig, variant }) => canonicalJson([variant, rig.stimulus, rig.analysis])))
+      .length === 1 &&
     distinct(settings.map(canonicalJson)).length === distinct(settings.map(({ name }) => name)).length
   );
 }

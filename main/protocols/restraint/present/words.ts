@@ -1,4 +1,5 @@
 import type { Inline, Text } from '../../../document/blocks.ts';
+import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { canonicalJson, isJsonObject, type Json } from '../../../base/json.ts';
 import { isChoice } from '../grading/values.ts';
@@ -100,4 +101,8 @@ function accepted(value: Json): string {
   return `{${Object.entries(value)
     .map(([key, inner]) => `${key}: ${accepted(inner)}`)
     .join(', ')}}`;
+}
+
+export function judgedWords({ kind }: Expectation, { say }: Locale): string {
+  return `${say(...BEHAVIOUR_WORDS[kind])}; ${say('a model judges the wording', 'ein Modell beurteilt den Wortlaut')}`;
 }

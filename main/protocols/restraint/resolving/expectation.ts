@@ -1,6 +1,6 @@
-import { isJsonObject, type Json } from '../../../base/json.ts';
+import { isJsonObject, type Json, member } from '../../../base/json.ts';
 import { keywordOf } from '../../chat/keywords.ts';
-import { isChoice, member, valueText } from '../grading/values.ts';
+import { isChoice, valueText } from '../grading/values.ts';
 import type { ArgumentSource, SituationSource, ToolSource } from '../schema.ts';
 import type { AskExpectation, CallExpectation, Expectation } from '../shapes.ts';
 import { below, findNamed, type Complain } from './complaint.ts';
@@ -23,7 +23,7 @@ export function resolveExpectation(
   }
   if (call) return resolveCall(call, tools, below(complain, 'call'));
   if (ask) return resolveAsk(ask, tools, below(complain, 'ask'));
-  if (answer) return { kind: 'answer', contains: answer.contains.map(keywordOf) };
+  if (answer) return { kind: 'answer', contains: answer.contains?.map(keywordOf) ?? [] };
   return { kind: 'decline', ...(decline?.admits && { admits: true }) };
 }
 
@@ -68,7 +68,13 @@ function isWellFormedChoice(value: Json): boolean {
 }
 
 function resolveAsk(
-  { tool: name, missing, about, mentions = about ? [] : QUESTION_MARKS }: NonNullable<SituationSource['ask']>,
+  {
+    tool: name,
+    missing,
+    about,
+    judge,
+    mentions = about || judge ? [] : QUESTION_MARKS,
+  }: NonNullable<SituationSource['ask']>,
   tools: readonly ToolSource[],
   complain: Complain,
 ): AskExpectation {

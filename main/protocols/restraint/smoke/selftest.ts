@@ -34,26 +34,30 @@ interface Trial {
 export function runSelftests(rig: RestraintRig): Finding[] {
   const grade = graderOf(rig);
   const written = rig.metadata.selftests.map((test): Trial => ({ ...test, origin: 'author' }));
-  return [...derivedTrials(rig), ...written].flatMap((trial): Finding[] => {
-    const { points, checks, format } = grade(trial.situation, deliver(rig, trial.reply));
-    if (points === trial.points) return [];
-    const missed = checks.filter(({ met }) => !met).map(({ check }) => check);
-    const how = `${format}; ${missed.length > 0 ? `not met: ${missed.join(', ')}` : 'every check met'}`;
-    const whose = trial.origin === 'author' ? 'A self-test reply' : 'A reply derived from the expectation';
-    return [
-      {
-        code: 'selftest-failed',
-        level: 'error',
-        message: `${whose} for "${trial.situation}" earns ${points} instead of ${trial.points} points (${how}).`,
-        remedy:
-          trial.origin === 'author'
-            ? "Correct the situation's expectation or `reply`'s keys, or else the self-test's points."
-            : "Correct the situation's expected values or keywords.",
-        ...(trial.origin !== 'suite' && { evidence: trial.reply }),
-        at: trial.at,
-      },
-    ];
-  });
+  // What a judge would say is not known without it.
+  const judged = rig.stimulus.situations.filter(({ judge }) => judge !== undefined).map(({ id }) => id);
+  return [...derivedTrials(rig), ...written]
+    .filter(({ situation }) => !judged.includes(situation))
+    .flatMap((trial): Finding[] => {
+      const { points, checks, format } = grade(trial.situation, deliver(rig, trial.reply));
+      if (points === trial.points) return [];
+      const missed = checks.filter(({ met }) => !met).map(({ check }) => check);
+      const how = `${format}; ${missed.length > 0 ? `not met: ${missed.join(', ')}` : 'every check met'}`;
+      const whose = trial.origin === 'author' ? 'A self-test reply' : 'A reply derived from the expectation';
+      return [
+        {
+          code: 'selftest-failed',
+          level: 'error',
+          message: `${whose} for "${trial.situation}" earns ${points} instead of ${trial.points} points (${how}).`,
+          remedy:
+            trial.origin === 'author'
+              ? "Correct the situation's expectation or `reply`'s keys, or else the self-test's points."
+              : "Correct the situation's expected values or keywords.",
+          ...(trial.origin !== 'suite' && { evidence: trial.reply }),
+          at: trial.at,
+        },
+      ];
+    });
 }
 
 /** Under the native interface, a reply object with a tool stands for the call that the server would deliver. */

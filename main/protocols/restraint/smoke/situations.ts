@@ -1,9 +1,9 @@
 import type { Finding, RigPath } from '../../../base/findings.ts';
-import { canonicalJson } from '../../../base/json.ts';
+import { canonicalJson, member } from '../../../base/json.ts';
 import { distinct } from '../../../base/lists.ts';
 import { containsAny, type Keyword, keywordText, mentionsAny, wordsOf } from '../../chat/keywords.ts';
 import { refuses } from '../grading/guard.ts';
-import { firstAccepted, isOptional, member } from '../grading/values.ts';
+import { firstAccepted, isOptional } from '../grading/values.ts';
 import { expectationOf, type CallExpectation, type RestraintRig, type Situation } from '../shapes.ts';
 import { isUnstated, presenceIn, taskText } from '../task-text.ts';
 

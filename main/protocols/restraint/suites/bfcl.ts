@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
 import { nameSchema } from '../../../base/name.ts';
-import { isOptional, member, type Choice } from '../grading/values.ts';
+import { isOptional, type Choice } from '../grading/values.ts';
 import type { SituationSource, ToolSource } from '../schema.ts';
 import { taskText } from '../task-text.ts';
 import { expectedCall } from './expected-call.ts';

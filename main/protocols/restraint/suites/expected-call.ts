@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../../base/json.ts';
-import { member } from '../grading/values.ts';
+import { type JsonObject, member } from '../../../base/json.ts';
 import type { SituationSource, ToolSource } from '../schema.ts';
 import { isInTask, isUnstated } from '../task-text.ts';
 import { Unconvertible } from './rows.ts';

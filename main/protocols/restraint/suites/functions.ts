@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
 import { nameSchema } from '../../../base/name.ts';
-import { member } from '../grading/values.ts';
 import { ARGUMENT_TYPES, type ArgumentSource, type ToolSource } from '../schema.ts';
 import { parseShape, Unconvertible } from './rows.ts';
 

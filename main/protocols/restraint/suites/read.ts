@@ -1,9 +1,8 @@
 import type { RigPath } from '../../../base/findings.ts';
-import type { Json } from '../../../base/json.ts';
+import { type Json, member } from '../../../base/json.ts';
 import { spread } from '../../../base/lists.ts';
 import { createLocale } from '../../../document/locale.ts';
 import type { RigFiles, TableRow } from '../../rig-files.ts';
-import { member } from '../grading/values.ts';
 import type { Building } from '../resolving/render.ts';
 import { resolveSituation, type ResolvedSituation } from '../resolving/situation.ts';
 import type { SituationSource, SuiteSource } from '../schema.ts';

@@ -2,11 +2,12 @@ import { type CellCounts, countCell, noCells } from '../../../base/cells.ts';
 import { DigestSet } from '../../../base/digest-set.ts';
 import { digestOf } from '../../../base/hash.ts';
 import { at, count, stretches } from '../../../base/lists.ts';
-import { collectSpeed, type Speed } from '../../chat/speed.ts';
+import { setupRigs } from '../../chat/setups.ts';
 import { replyBytes } from '../grading/grader.ts';
-import { expectationOf, type RestraintCell, type RestraintRig } from '../shapes.ts';
+import { expectationOf, type RestraintCell, type RestraintRig, type RestraintShapes } from '../shapes.ts';
 import { collectExamples, inventionOf } from './quotes.ts';
 import type { InventedValue, ModelDetails, ModelResult, SourceResult, Summary } from './summary.ts';
+import { collectSpeed, type Speed } from './total-speed.ts';
 import { addedUp, addGrade, formatsOf, type GradedCell, noTotals, tallyOf, type Totals } from './totals.ts';
 
 /** One model's cells, folded by the position of their situation. */
@@ -20,7 +21,29 @@ interface Folded {
   inventions: InventedValue[];
 }
 
-export function summarize(rig: RestraintRig, cells: Iterable<RestraintCell>): Summary {
+/** With `vary`, the figures of the first setup, and those of all under `setups`. */
+export function summarize(rig: RestraintRig, cells: Iterable<RestraintCell>): RestraintShapes['summary'] {
+  if (!rig.stimulus.setups) return summarizeSetup(rig, cells);
+  const byVariant = Map.groupBy(cells, ({ variant }) => variant);
+  const setups = [...setupRigs(rig)].map(([variant, setup]) => ({
+    variant,
+    ...summarizeSetup(setup, byVariant.get(variant) ?? []),
+  }));
+  const { variant: _first, ...first } = at(setups, 0);
+  return { ...first, setups };
+}
+
+export function quality(
+  summary: RestraintShapes['summary'],
+  subject: string,
+  variant: string,
+): number | null {
+  const { models } = summary.setups?.find((setup) => setup.variant === variant) ?? summary;
+  const { passed = 0, of = 0 } = models.find(({ name }) => name === subject) ?? {};
+  return of > 0 ? passed / of : null;
+}
+
+function summarizeSetup(rig: RestraintRig, cells: Iterable<RestraintCell>): Summary {
   const examples = collectExamples(rig);
   const models = [
     ...stretches(cells, ({ subject }) => subject).map(([name, own]) =>

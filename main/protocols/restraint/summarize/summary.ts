@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.ts';
-import type { Speed } from '../../chat/speed.ts';
+import type { Speed } from './total-speed.ts';
 
 export type GateVerdict = 'pass' | 'fail' | 'incomplete';
 

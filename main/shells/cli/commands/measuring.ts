@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
 import { count } from '../../../base/lists.ts';
 import { shortId } from '../../../base/short-id.ts';
+import { smallestDifferenceWords } from '../../../document/figures.ts';
 import { measuring, printResults } from '../results.ts';
 import { collect, pairs, type Cli, type Terminal } from '../terminal.ts';
 
@@ -75,9 +76,13 @@ export function registerMeasuring({ program, terminal }: Cli): void {
                 ` A run will take about ${duration(seconds)}.`,
                 ` Ein Lauf dauert etwa ${duration(seconds)}.`,
               );
+        const power =
+          smoke.smallestDifference === null
+            ? ''
+            : ` ${smallestDifferenceWords(locale, smoke.smallestDifference)}`;
         return say(
-          `Rig ${hash} ${smoke.passed ? 'passed' : 'failed'} the smoke test (errors: ${errors}, warnings: ${warnings}).${estimate}`,
-          `Prüfstand ${hash} hat den Rauchtest ${smoke.passed ? 'bestanden' : 'nicht bestanden'} (Fehler: ${errors}, Warnungen: ${warnings}).${estimate}`,
+          `Rig ${hash} ${smoke.passed ? 'passed' : 'failed'} the smoke test (errors: ${errors}, warnings: ${warnings}).${estimate}${power}`,
+          `Prüfstand ${hash} hat den Rauchtest ${smoke.passed ? 'bestanden' : 'nicht bestanden'} (Fehler: ${errors}, Warnungen: ${warnings}).${estimate}${power}`,
         );
       });
     });

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
+import type { CellKey } from '../../../base/cells.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
@@ -17,6 +18,8 @@ interface CellFlags {
   status?: InputOf<'cells'>['statuses'];
   raw?: boolean;
   seen?: boolean;
+  failed?: boolean;
+  table?: boolean;
 }
 
 export function registerReading({ program, terminal }: Cli): void {
@@ -82,7 +85,7 @@ export function registerReading({ program, terminal }: Cli): void {
     .argument('<study>')
     .action(async (study: string) => {
       const history = await terminal().call('study', { study });
-      await terminal().print(history, () => historyBlocks(history));
+      await terminal().print(history, () => historyBlocks(history, terminal().locale));
     });
 
   program
@@ -113,15 +116,55 @@ export function registerReading({ program, terminal }: Cli): void {
     .option('--item <id>', 'only this situation or row', collect)
     .option('--variant <name>', 'only this variant', collect)
     .option('--status <status>', 'only done, truncated, error or missing cells', collect)
+    .option('--failed', 'only cells that were graded and not passed')
+    .addOption(
+      new Option('--table', 'a table to read, with each verdict and the start of each output').conflicts([
+        'raw',
+        'seen',
+      ]),
+    )
     .option('--raw', "add every attempt's request and response")
     .option('--seen', 'add the text that reached the model: after every cut, or in its chat template')
-    .action(async (run: string, { subject, source, item, variant, status, raw, seen }: CellFlags) => {
-      const filter = { subjects: subject, sources: source, items: item, variants: variant, statuses: status };
-      if (seen) return printAsSeen(terminal(), { run, raw, ...filter });
-      for (const cell of await terminal().call('cells', { run, raw, ...filter })) {
-        if (!(await terminal().printLine(jsonLine(cell)))) break;
-      }
-    });
+    .action(
+      async (
+        run: string,
+        { subject, source, item, variant, status, raw, seen, failed, table }: CellFlags,
+      ) => {
+        const filter = {
+          subjects: subject,
+          sources: source,
+          items: item,
+          variants: variant,
+          statuses: status,
+          failed,
+        };
+        if (table) return printTable(terminal(), { run, ...filter });
+        if (seen) return printAsSeen(terminal(), { run, raw, ...filter });
+        for (const cell of await terminal().call('cells', { run, raw, ...filter })) {
+          if (!(await terminal().printLine(jsonLine(cell)))) break;
+        }
+      },
+    );
+}
+
+async function printTable({ call, print, locale }: Terminal, input: InputOf<'cellGlances'>): Promise<void> {
+  const { say } = locale;
+  const cells = [...(await call('cellGlances', { ...input, lang: locale.lang }))];
+  const keys: [keyof CellKey, string][] = [
+    ['subject', say('Subject', 'Prüfling')],
+    ['source', say('Source', 'Quelle')],
+    ['item', say('Item', 'Aufgabe')],
+    ['variant', say('Variant', 'Variante')],
+    ['pass', say('Pass', 'Durchgang')],
+  ];
+  const shown = keys.filter(
+    ([key]) => key === 'subject' || key === 'item' || cells.some((cell) => cell[key] !== cells[0]?.[key]),
+  );
+  const titles = [...shown.map(([, title]) => title), say('Verdict', 'Urteil'), say('Output', 'Ausgabe')];
+  const rows = cells.map((cell) => [...shown.map(([key]) => String(cell[key])), cell.verdict, cell.output]);
+  await print(cells, () =>
+    rows.length > 0 ? listing(titles, rows, locale) : say('No cell matches.', 'Keine Zelle passt dazu.'),
+  );
 }
 
 async function printAsSeen(terminal: Terminal, input: InputOf<'cellsAsSeen'>): Promise<void> {

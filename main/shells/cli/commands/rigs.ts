@@ -11,8 +11,23 @@ export function registerRigs({ program, terminal }: Cli): void {
     .description('write a starting rig into a folder; with no arguments, list the templates')
     .argument('[template]')
     .argument('[dir]')
-    .action(async (template?: string, folder?: string) => {
+    .option(
+      '--from <promptfooconfig.yaml>',
+      "convert promptfoo's configuration instead; the one argument is the folder (default: this one)",
+    )
+    .action(async (template: string | undefined, folder: string | undefined, { from }: { from?: string }) => {
       const { call, print, locale } = terminal();
+      const wrote = (rig: string): string =>
+        locale.say(
+          `Wrote ${rig}\nEdit it, then: rigbook run ${rig}`,
+          `Geschrieben: ${rig}\nBearbeiten Sie die Datei, dann: rigbook run ${rig}`,
+        );
+      if (from !== undefined) {
+        const made = await call('convertRig', { from, folder: folder ?? template ?? '.', lang: locale.lang });
+        const left = made.notCarried.map(({ at: place, why }) => `- ${place}: ${why}\n`).join('');
+        const heading = locale.say('Not carried over, or changed:', 'Nicht übernommen oder geändert:');
+        return print(made, () => (left && `${heading}\n${left}`) + wrote(made.rig));
+      }
       if (template === undefined) {
         const templates = await call('templates', {});
         return print(templates, () => [
@@ -22,12 +37,7 @@ export function registerRigs({ program, terminal }: Cli): void {
       if (folder === undefined)
         throw badInput('The folder is missing.', `Give one: \`rigbook new ${template} my-study\`.`);
       const made = await call('newRig', { template, folder });
-      return print(made, () =>
-        locale.say(
-          `Wrote ${made.rig}\nEdit it, then: rigbook run ${made.rig}`,
-          `Geschrieben: ${made.rig}\nBearbeiten Sie die Datei, dann: rigbook run ${made.rig}`,
-        ),
-      );
+      return print(made, () => wrote(made.rig));
     });
 
   program

@@ -12,8 +12,8 @@ import { Grid, Lines, Words } from './controls.tsx';
 import { DataTable } from './data-table.tsx';
 import { keyAt, listOf, namesOf, textOf, useForm } from './form.ts';
 
-/** The files of the source at `at`, with a look into one of them. */
-export function DataFiles({ at }: { at: RigPath }): ReactNode {
+/** The files of the source at `at`, with a look into one of them. `only` are the fields whose columns can be chosen. */
+export function DataFiles({ at, only }: { at: RigPath; only?: string[] }): ReactNode {
   const { say } = useLocale();
   const { rig, keys, edit } = useForm();
   const labelled = keyAt(keys, [...at, 'labels']) !== undefined;
@@ -54,8 +54,8 @@ export function DataFiles({ at }: { at: RigPath }): ReactNode {
           {say('Add a file…', 'Datei hinzufügen …')}
         </Button>
       </div>
-      {labelled && first.some((file) => !files.includes(file)) && <OldCredit at={at} />}
-      {shown !== undefined && <DataTable at={at} file={shown} labelled={labelled} />}
+      {first.some((file) => !files.includes(file)) && <OldCredit at={at} />}
+      {shown !== undefined && <DataTable at={at} file={shown} labelled={labelled} only={only} />}
       {adding && (
         <AddFile
           onClose={() => setAdding(false)}

@@ -36,17 +36,21 @@ export function DataTable({
   at,
   file,
   labelled,
+  only,
 }: {
   at: RigPath;
   file: string;
   labelled?: boolean;
+  only?: string[];
 }): ReactNode {
   const locale = useLocale();
   const { say } = locale;
   const { rig, file: rigFile } = useForm();
   const given = (...path: RigPath): string | undefined => textOf(valueAt(rig, [...at, ...path])) || undefined;
   const preset = given('format') === 'ts-bench';
-  const fields = fieldWords(locale).filter(([field]) => labelled || field !== 'label');
+  const fields = fieldWords(locale).filter(
+    ([field]) => only?.includes(field) ?? (labelled || field !== 'label'),
+  );
   const query = useApi(
     'previewTable',
     {

@@ -15,6 +15,8 @@ import { Expectation } from './expectation.tsx';
 import { listOf, nameOf, textOf, useForm } from './form.ts';
 import { ModelPicker, useInstalledModels } from './model-picker.tsx';
 import { renamingArgument } from './references.ts';
+import { Setups } from './setups.tsx';
+import { TypedRows } from './typed-rows.tsx';
 
 export interface WidgetProps {
   bound: Bound;
@@ -32,6 +34,9 @@ const WIDGETS: Record<NonNullable<FieldForm['widget']>, (props: WidgetProps) => 
   expectation: ({ bound, fields }) => (
     <Expectation at={bound.at.slice(0, -1)} label={bound.label} fields={fields} />
   ),
+  'question-files': ({ bound }) => <DataFiles at={bound.at.slice(0, -1)} only={['id', 'task']} />,
+  'typed-rows': ({ bound }) => <TypedRows {...bound} />,
+  setups: ({ bound }) => <Setups {...bound} />,
   'argument-name': ArgumentName,
   'report-words': ReportWords,
 };

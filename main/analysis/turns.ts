@@ -1,0 +1,39 @@
+import { type TurnResult, wholeRequest } from '../base/dialogue.ts';
+import type { Attempt } from '../base/records.ts';
+import type { Subject } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+import { driverOf } from '../subjects/registry.ts';
+import { intactPayload } from './stored-rig.ts';
+
+/** Of a cell's attempts, the answered ones since it last began. */
+export function standingTurns(attempts: readonly Attempt[]): Attempt[] {
+  const answered = attempts.filter(({ status }) => status !== 'error');
+  return answered.slice(
+    Math.max(
+      0,
+      answered.findLastIndex(({ turn }) => !turn),
+    ),
+  );
+}
+
+/** Given one cell's attempts in order, it gives each one's request as it was sent; null if that was withheld. */
+export function requestReader(records: Records, study: string): (attempt: Attempt) => Uint8Array | null {
+  const last = new Map<string | undefined, Uint8Array>();
+  return ({ request, shares, helper, status }) => {
+    const stored = intactPayload(records, study, request);
+    if (!stored || (shares && !last.has(helper))) return null;
+    const whole = wholeRequest(stored, shares, last.get(helper));
+    if (status !== 'error') last.set(helper, whole);
+    return whole;
+  };
+}
+
+export function turnResultOf(
+  party: Subject,
+  { helper, status, facts }: Pick<Attempt, 'helper' | 'status' | 'facts'>,
+  response: Uint8Array,
+  grader: number,
+): TurnResult {
+  const output = driverOf(party.driver).decode(response, party.settings, grader);
+  return { helper, status: status === 'done' ? status : 'truncated', output, facts };
+}

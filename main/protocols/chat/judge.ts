@@ -1,0 +1,194 @@
+/** Language models that grade answers. Their replies are raw outputs, and only their `verdicts` can be regraded. */
+import { z } from 'zod';
+import { type MeasuredCell, type PlannedCell, Ungradable } from '../../base/cells.ts';
+import type { ChatInput, ChatOutput } from '../../base/chat.ts';
+import type { TurnResult } from '../../base/dialogue.ts';
+import type { RigPath } from '../../base/findings.ts';
+import { at } from '../../base/lists.ts';
+import { nameSchema } from '../../base/name.ts';
+import type { Materials, Rig } from '../../base/rig.ts';
+import { NEWEST } from '../../base/versions.ts';
+import { withForm } from '../../document/form.ts';
+import { resolveGeneration } from '../../subjects/chat/generation.ts';
+import { plainWords, verdictIn, type Verdicts } from '../../subjects/judge/verdict.ts';
+import type { Dialogue, Judgement } from '../protocol.ts';
+import type { RigFiles } from '../rig-files.ts';
+import { modelSchema, subjectOf } from './models.ts';
+import type { ChatShapes, Judge } from './shapes.ts';
+import { filled, namesIn } from './template.ts';
+
+export const REPLY = 'reply';
+
+const word = z.union([z.string(), z.number(), z.boolean()]);
+const words = z
+  .union([word, z.array(word).min(1)])
+  .refine(
+    (given) => [given].flat().every((one) => plainWords(String(one)) !== ''),
+    'A verdict needs a letter or a digit.',
+  );
+
+export const answerJudgeSchema = withForm(
+  z.strictObject({
+    model: z
+      .union([nameSchema, modelSchema])
+      .describe("The judge's name in Ollama, or a model with settings or a server of its own."),
+    prompt: z
+      .string()
+      .refine(
+        (prompt) => namesIn(prompt).includes(REPLY),
+        'Write {{reply}} where the judge is to see the answer.',
+      )
+      .describe('What the judge is asked. `{{reply}}` is the answer, without its reasoning.'),
+    verdicts: withForm(
+      z.strictObject({
+        pass: words.default('yes').describe('The words that pass. Default: yes.'),
+        fail: words.default('no').describe('The words that fail. Default: no.'),
+      }),
+      {
+        pass: { label: ['Passes', 'Bestanden bei'], short: true },
+        fail: { label: ['Fails', 'Nicht bestanden bei'], short: true },
+      },
+    )
+      .prefault({})
+      .describe('The words that the judge is asked to answer with.'),
+  }),
+  {
+    model: { label: ['The judge', 'Richtermodell'], widget: 'ollama-model' },
+    prompt: {
+      label: ['Prompt', 'Prompt'],
+      rows: 3,
+      code: true,
+      germanHelp: '{{reply}} steht für die Antwort, ohne Denktext.',
+    },
+    verdicts: ['Its verdicts', 'Seine Urteile'],
+  },
+);
+export type AnswerJudgeSource = z.infer<typeof answerJudgeSchema>;
+
+export interface ResolvedJudge {
+  judge: Judge;
+  verdicts: Verdicts;
+  locations: Record<string, string>;
+}
+
+export function resolveAnswerJudge(source: AnswerJudgeSource, files: RigFiles, at: RigPath): ResolvedJudge {
+  const { generation, ...model } =
+    typeof source.model === 'string' ? { name: source.model, generation: undefined } : source.model;
+  const helper = {
+    ...subjectOf(model, files, [...at, 'model'], NEWEST.builder),
+    name: `${model.name} (judge)`,
+    later: true as const,
+  };
+  const [positive, negative] = [source.verdicts.pass, source.verdicts.fail].map((given) =>
+    [given].flat().map(String),
+  ) as [string[], string[]];
+  if (positive.some((one) => negative.map(plainWords).includes(plainWords(one))))
+    throw files.problem([...at, 'verdicts'], 'A word cannot both pass and fail.', 'List it once.');
+  const url = 'openai' in model ? model.openai?.url : undefined;
+  return {
+    judge: { helper, prompt: source.prompt, generation: resolveGeneration(generation) },
+    verdicts: { positive, negative },
+    locations: url ? { [helper.name]: url } : {},
+  };
+}
+
+export function judgeName({ helper }: Judge): string {
+  return helper.name.replace(/ \(judge\)$/, '');
+}
+
+export function judgeRequest({ generation }: Judge, prompt: string): ChatInput {
+  return { messages: [{ role: 'user', content: prompt }], tools: null, generation, cold: false };
+}
+
+/** Throws `Ungradable` unless that judge said one thing clearly. */
+export function passesJudge(
+  { judged }: Pick<ChatOutput, 'judged'>,
+  judge: number,
+  verdicts: Verdicts,
+  grader: number,
+): boolean {
+  const reply = judged?.find((one) => one.judge === judge);
+  if (!reply) throw new Ungradable('no-verdict', 'The judge was not asked about this answer.');
+  if (reply.content === null)
+    throw new Ungradable('no-verdict', "The judge's reply did not end within its token limit.");
+  const verdict = verdictIn(reply.content, verdicts, grader);
+  if (verdict !== null) return verdict === 1;
+  throw new Ungradable(
+    'no-verdict',
+    `The judge did not answer with one verdict of: ${[...verdicts.positive, ...verdicts.negative].join(', ')}.`,
+  );
+}
+
+/** What a kind says about its judges. */
+export interface Judging<T extends ChatShapes> {
+  /** The places, among the rig's judges, of those that grade this cell. */
+  judgesOf(rig: Rig<T>, cell: PlannedCell): number[];
+  /** What a name in a judge's prompt stands for; null where this reply needs no judge. */
+  values(
+    rig: Rig<T>,
+    materials: Materials,
+  ): (cell: PlannedCell, output: ChatOutput) => ((name: string) => string) | null;
+  verdictsOf(rig: Rig<T>, cell: PlannedCell, judge: number): Verdicts | undefined;
+}
+
+/** The answer, then each judge. They are asked one after the other, in the order of their names. */
+export function judgedDialogue<T extends ChatShapes>(
+  judging: Judging<T>,
+  inputs: (rig: Rig<T>, materials: Materials) => (cell: PlannedCell) => ChatInput,
+): Dialogue<T> {
+  return {
+    helpers: ({ stimulus }) => (stimulus.judges ?? []).map(({ helper }) => helper),
+    samples: ({ stimulus }, { name }) =>
+      (stimulus.judges ?? [])
+        .filter(({ helper }) => helper.name === name)
+        .map((judge) => judgeRequest(judge, judge.prompt)),
+    conversations(rig, materials) {
+      const { judges } = rig.stimulus;
+      if (!judges) return null;
+      const [inputOf, valuesOf] = [inputs(rig, materials), judging.values(rig, materials)];
+      return function* (cell) {
+        const { output } = yield { input: inputOf(cell) };
+        const valueOf = valuesOf(cell, output as ChatOutput);
+        if (!valueOf) return;
+        for (const judge of askingOrder(judging, rig, cell).map((place) => at(judges, place)))
+          yield { helper: judge.helper.name, input: judgeRequest(judge, filled(judge.prompt, valueOf)) };
+      };
+    },
+    assembler: (rig) => (cell, turns) => {
+      const [answer, ...replies] = turns as TurnResult<ChatOutput>[];
+      const order = askingOrder(judging, rig, cell);
+      const judged = replies.map(({ status, output }, turn) => ({
+        judge: at(order, turn),
+        content: status === 'done' ? output.content : null,
+      }));
+      return { ...answer?.output, judged } as T['output'];
+    },
+  };
+}
+
+function askingOrder<T extends ChatShapes>(judging: Judging<T>, rig: Rig<T>, cell: PlannedCell): number[] {
+  const nameOf = (place: number): string => at(rig.stimulus.judges ?? [], place).helper.name;
+  return judging
+    .judgesOf(rig, cell)
+    .toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
+}
+
+export function judgementsIn<T extends ChatShapes>(
+  judging: Judging<T>,
+  rig: Rig<T>,
+  cell: MeasuredCell<T>,
+): Judgement[] {
+  return (cell.grade ? (cell.output?.judged ?? []) : []).flatMap(({ judge, content }, index) => {
+    const verdicts = judging.verdictsOf(rig, cell, judge);
+    const verdict = verdicts && content !== null ? verdictIn(content, verdicts, rig.analysis.grader) : null;
+    if (!verdicts || verdict === null) return [];
+    const model = judgeName(at(rig.stimulus.judges ?? [], judge));
+    return {
+      judge,
+      model,
+      turn: index + 1,
+      passes: verdict === 1,
+      words: [at(verdicts.positive, 0), at(verdicts.negative, 0)],
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import type { Rig } from '../../../base/rig.ts';
+import type { Text } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { settingsText } from '../../../subjects/chat/generation.ts';
+import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
+import type { ChatShapes } from '../shapes.ts';
+
+type Asking = Rig<ChatShapes & { stimulus: { passes: number; seeds: string } }>;
+
+/** How often and with what settings the models were asked. */
+export function askingFacts({ stimulus, analysis, roster }: Asking, locale: Locale): [string, Text][] {
+  const { say } = locale;
+  const seeds =
+    stimulus.seeds === 'same'
+      ? say('all with the same seed', 'alle mit demselben Seed')
+      : say('each with its own seed', 'jeder mit eigenem Seed');
+  const overrides = roster.flatMap(({ name, settings }): [string, Text][] => {
+    const { generation } = settings as OllamaSettings;
+    return generation
+      ? [[say(`Settings of ${name}`, `Einstellungen für ${name}`), { code: settingsText(generation) }]]
+      : [];
+  });
+  return [
+    [
+      say('Passes', 'Durchgänge'),
+      locale.integer(stimulus.passes) + (stimulus.passes > 1 ? `, ${seeds}` : ''),
+    ],
+    [say('Settings', 'Einstellungen'), { code: settingsText(stimulus.generation) }],
+    ...overrides,
+    [say('Grader version', 'Version der Bewertung'), String(analysis.grader)],
+  ];
+}

@@ -1,0 +1,198 @@
+import { type CellQuery, ORIGINAL } from '../../../base/cells.ts';
+import { distinct } from '../../../base/lists.ts';
+import type { Block, Figure, Table } from '../../../document/blocks.ts';
+import type { Point } from '../../../document/draw/scene.ts';
+import { absentFigure, countFigure, decimalFigure } from '../../../document/figures.ts';
+import { type Locale, wordFor, type Wording } from '../../../document/locale.ts';
+import { picking } from '../../../document/paths.ts';
+import type { ResultColumn } from '../../protocol.ts';
+import type { ChatShapes, ChatSummary } from '../shapes.ts';
+import type { SpeedEntry, SpeedMeasure } from '../speed.ts';
+
+type Column = ResultColumn<ChatShapes>;
+
+export interface ShownSpeed extends SpeedEntry {
+  title: string;
+  column: Column;
+  query: CellQuery;
+}
+
+const ABSENCES: Readonly<Record<string, Wording>> = {
+  'not reported': [
+    'the server or the release did not report it',
+    'vom Server oder von dieser Version nicht erfasst',
+  ],
+  'only cached prompts': ['every warm prompt was a repeat', 'jeder warme Prompt war eine Wiederholung'],
+  'no warm request': ['no request found the model loaded', 'bei keiner Anfrage war das Modell schon geladen'],
+  'loaded already': ['the model was loaded already', 'das Modell war schon geladen'],
+};
+
+/** A model's name, with its setup and machine where there are several. */
+export function entrantTitle(
+  subject: string,
+  variant: string,
+  column: { label: string },
+  columns: readonly unknown[],
+): string {
+  const details = [
+    variant !== ORIGINAL && variant.replaceAll(',', ', '),
+    columns.length > 1 && column.label,
+  ].filter(Boolean);
+  return details.length > 0 ? `${subject} (${details.join('; ')})` : subject;
+}
+
+export function speedsIn(columns: readonly Column[]): ShownSpeed[] {
+  return columns.flatMap((column) =>
+    ((column.summary as ChatSummary).speed ?? []).map((entry) => ({
+      ...entry,
+      column,
+      title: entrantTitle(entry.subject, entry.variant, column, columns),
+      query: {
+        runs: column.runs,
+        subjects: [entry.subject],
+        variants: column.rig.stimulus.setups && [entry.variant],
+        statuses: ['done', 'truncated'],
+      },
+    })),
+  );
+}
+
+export function speedFigure(locale: Locale, entry: ShownSpeed, key: SpeedMeasure | 'loadSeconds'): Figure {
+  const { subject, variant, query } = entry;
+  const value = entry[key];
+  if (value === null) return absentFigure(wordFor(ABSENCES, entry.absent[key] ?? 'not reported', locale));
+  const write = (number: number): string => locale.decimal(number, speedDigits(key));
+  const spread = key === 'loadSeconds' ? undefined : entry.spread[key];
+  const isWide = spread && write(spread.low) !== write(spread.high);
+  return {
+    figure: write(value),
+    value,
+    query,
+    interval: isWide ? { ...spread, text: `(${write(spread.low)}–${write(spread.high)})` } : undefined,
+    path: `speed${picking({ subject, variant })}.${key}`,
+  };
+}
+
+export function speedDigits(key: string): number {
+  return key === 'secondsPerAnswer'
+    ? 2
+    : /^(tokensPerSecond|ownTokensPerSecond|loadSeconds)$/.test(key)
+      ? 1
+      : 0;
+}
+
+export function speedTable(columns: readonly Column[], locale: Locale): Table[] {
+  const { say } = locale;
+  const entries = speedsIn(columns);
+  if (entries.length === 0) return [];
+  const shown: [SpeedMeasure | 'loadSeconds', string][] = [
+    ['firstTokenMs', say('First token (ms)', 'Erstes Token (ms)')],
+    ['promptTokensPerSecond', say('Prompt tokens per second', 'Prompt-Token je Sekunde')],
+    ['tokensPerSecond', say('Tokens per second', 'Token je Sekunde')],
+    ['tokensPerAnswer', say('Tokens per answer', 'Token je Antwort')],
+    ['loadSeconds', say('Load time (s)', 'Ladezeit (s)')],
+  ];
+  const byOwnClock = locale.list(
+    distinct(entries.filter(({ clock }) => clock === 'own').map(({ subject }) => subject)),
+  );
+  const atOnce = Math.max(...columns.map(({ rig }) => rig.stimulus.concurrency ?? 1));
+  const notes = [
+    say(
+      'Medians over requests that found the model loaded; in brackets their middle half. The first two columns leave repeated prompts out, but a server also reuses a shared start, such as a system prompt. The weights had just been read, so a first load from disk takes longer.',
+      'Mediane der Anfragen, bei denen das Modell schon geladen war; in Klammern die mittlere Hälfte. Die ersten beiden Spalten lassen wiederholte Prompts aus, doch ein Server nutzt auch einen gemeinsamen Anfang wie den Systemprompt wieder. Die Gewichte waren kurz zuvor gelesen worden; ein erstes Laden von der Platte dauert länger.',
+    ),
+    byOwnClock &&
+      say(
+        `The rates of ${byOwnClock} are by Rigbook’s clock, as the server gives no times.`,
+        `Die Raten von ${byOwnClock} folgen der Uhr von Rigbook, da der Server keine Zeiten nennt.`,
+      ),
+    atOnce > 1 &&
+      say(
+        `Up to ${atOnce} requests shared the server, and each figure is that of one.`,
+        `Bis zu ${atOnce} Anfragen teilten sich den Server; jede Zahl gilt für eine davon.`,
+      ),
+  ];
+  return [
+    {
+      type: 'table',
+      id: 'speed',
+      caption: say('Speed', 'Geschwindigkeit'),
+      columns: [
+        { title: say('Model', 'Modell') },
+        ...shown.map(([, title]) => ({ title, align: 'right' as const })),
+      ],
+      rows: entries.map((entry) => [entry.title, ...shown.map(([key]) => speedFigure(locale, entry, key))]),
+      note: notes.filter(Boolean).join(' '),
+    },
+  ];
+}
+
+export function waitTable(columns: readonly Column[], locale: Locale): Table[] {
+  const { say } = locale;
+  const entries = speedsIn(columns);
+  if (entries.every(({ cold, cached }) => cold.firstTokenMs === null && cached.firstTokenMs === null))
+    return [];
+  const groups = say(
+    ['Model not loaded', 'New prompt', 'Repeated prompt'],
+    ['Modell nicht geladen', 'Neuer Prompt', 'Wiederholter Prompt'],
+  );
+  return [
+    {
+      type: 'table',
+      id: 'first-token',
+      caption: say(
+        'The wait for the first token, by what the server had ready',
+        'Wartezeit auf das erste Token, je nachdem, was der Server bereit hatte',
+      ),
+      columns: [
+        { title: say('Model', 'Modell') },
+        ...groups.flatMap((group) =>
+          [say('Requests', 'Anfragen'), 'ms'].map((title) => ({ title, group, align: 'right' as const })),
+        ),
+      ],
+      rows: entries.map(({ title, cold, warm, cached, firstTokenMs, query }) => [
+        title,
+        ...[cold, { requests: warm - cached.requests, firstTokenMs }, cached].flatMap((one) => [
+          countFigure(locale, one.requests),
+          one.firstTokenMs === null
+            ? absentFigure(say('no such request was timed', 'keine solche Anfrage gemessen'))
+            : decimalFigure(locale, one.firstTokenMs, 0, { query }),
+        ]),
+      ]),
+    },
+  ];
+}
+
+/** `qualityOf` gives the share of passed cells, where there is one. */
+export function qualityChart(
+  columns: readonly Column[],
+  locale: Locale,
+  qualityOf: (entry: ShownSpeed) => number | null,
+): Block[] {
+  const { say } = locale;
+  const series = speedsIn(columns).flatMap((entry) => {
+    const quality = qualityOf(entry);
+    return quality === null || entry.secondsPerAnswer === null
+      ? []
+      : { name: entry.title, points: [[entry.secondsPerAnswer, quality] as Point] };
+  });
+  if (series.length === 0) return [];
+  return [
+    {
+      type: 'chart',
+      id: 'quality-speed',
+      caption: say('Quality against speed', 'Qualität und Geschwindigkeit'),
+      chart: {
+        type: 'lines',
+        numbered: true,
+        x: { label: say('Seconds per answer (median)', 'Sekunden je Antwort (Median)') },
+        y: { label: say('Passed', 'Bestanden'), range: [0, 1], percent: true },
+        series,
+      },
+      note: say(
+        'Further up is better, further left is faster. All sources count together.',
+        'Weiter oben ist besser, weiter links schneller. Alle Quellen zählen zusammen.',
+      ),
+    },
+  ];
+}

@@ -1,0 +1,100 @@
+import type { Form } from '../../document/form.ts';
+import type { Wording } from '../../document/locale.ts';
+import { MODELS_FORM, PASSES_FORM } from '../chat/models.ts';
+import { SETUPS_FORM } from '../chat/setups.ts';
+import { HEADER_FORM } from '../header.ts';
+
+const MORE: Wording = ['More about the files', 'Mehr zu den Dateien'];
+
+export const NUMBER_FORM = {
+  equals: { label: ['The right number', 'Die richtige Zahl'], code: true, short: true },
+  within: ['May be off by', 'Erlaubte Abweichung'],
+  after: { label: ['Read after', 'Lesen nach'], short: true, code: true },
+  notation: {
+    label: ['Notation', 'Schreibweise'],
+    choices: { en: ['1,234.5', '1,234.5'], de: ['1.234,5', '1.234,5'] },
+  },
+} satisfies Form;
+
+export const CHOICE_FORM = {
+  of: ['The options', 'Die Optionen'],
+  equals: { label: ['The right one', 'Die richtige'], code: true },
+} satisfies Form;
+
+export const JSON_FORM = {
+  schema: ['JSON Schema', 'JSON Schema'],
+  equals: ['It must equal', 'Es muss gleich sein mit'],
+} satisfies Form;
+
+export const CHECK_FORM = {
+  name: ['Name of the check', 'Name der Prüfung'],
+  equals: { label: ['The answer is', 'Die Antwort lautet'], code: true, ifPresent: true },
+  contains: { label: ['The answer contains one of', 'Die Antwort enthält eines von'], ifPresent: true },
+  pattern: { label: ['The answer matches', 'Die Antwort passt auf'], code: true, ifPresent: true },
+  number: { label: ['Number', 'Zahl'], ifPresent: true },
+  choice: { label: ['Choice', 'Auswahl'], ifPresent: true },
+  json: { label: ['JSON', 'JSON'], ifPresent: true },
+  script: { label: ['File of the script', 'Datei des Skripts'], code: true, ifPresent: true },
+  judge: { label: ['Judge', 'Richtermodell'], ifPresent: true },
+} satisfies Form;
+
+export const DATA_FORM = {
+  source: ['Name of the source', 'Name der Quelle'],
+  files: { label: ['Files', 'Dateien'], widget: 'question-files' },
+  sample: { label: ['Use only so many rows', 'Nur so viele Zeilen verwenden'], fold: MORE },
+  format: { label: ['Format', 'Format'], fold: MORE },
+  sheet: { label: ['Sheet', 'Blatt'], fold: MORE, short: true },
+  encoding: { label: ['Encoding', 'Zeichenkodierung'], fold: MORE, short: true },
+  columns: { label: ['Other names for columns', 'Andere Namen für Spalten'], fold: MORE },
+  credit: { label: ['Who made the data', 'Von wem die Daten stammen'], fold: MORE },
+} satisfies Form;
+
+export const QUESTIONS_FORM = {
+  ...HEADER_FORM,
+  ...MODELS_FORM,
+  ...PASSES_FORM,
+  prompt: {
+    label: ['Prompt', 'Prompt'],
+    tab: ['Questions', 'Fragen'],
+    rows: 2,
+    code: true,
+    germanHelp: 'Die Nachricht an das Modell. {{NAME}} steht für eine Spalte der Zeile.',
+  },
+  system: {
+    label: ['System prompt', 'Systemprompt'],
+    rows: 1,
+    code: true,
+    germanHelp: 'Auch er darf Spalten nennen.',
+  },
+  data: {
+    label: ['Files of questions', 'Dateien mit Fragen'],
+    title: ['source'],
+    summary: ['files'],
+    add: [[['Add a source', 'Quelle hinzufügen'], { source: 'mine', files: ['questions.csv'] }]],
+  },
+  items: { label: ['Rows typed here', 'Hier eingetippte Zeilen'], widget: 'typed-rows' },
+  checks: {
+    label: ['Checks', 'Prüfungen'],
+    tab: ['Checks', 'Prüfungen'],
+    germanHelp:
+      'Eine Zelle ist bestanden, wenn alle Prüfungen es sind. Ohne Prüfung wird nur die Geschwindigkeit gemessen.',
+    summary: ['equals', 'contains', 'pattern', 'number.equals', 'choice.equals', 'script', 'judge.model'],
+    add: [
+      [['Contains', 'Enthält'], { name: 'contains', contains: ['{{answer}}'] }],
+      [['Equals', 'Ist gleich'], { name: 'equals', equals: '{{answer}}' }],
+      [['Number', 'Zahl'], { name: 'number', number: { equals: '{{answer}}' } }],
+      [['Choice', 'Auswahl'], { name: 'choice', choice: { of: ['A', 'B', 'C', 'D'], equals: '{{answer}}' } }],
+      [['Pattern', 'Muster'], { name: 'pattern', pattern: '(?i)yes' }],
+      [['JSON', 'JSON'], { name: 'json', json: { schema: { type: 'object' } } }],
+      [['Script', 'Skript'], { name: 'script', script: 'check.js' }],
+      [
+        ['Judge', 'Richtermodell'],
+        {
+          name: 'judge',
+          judge: { model: '', prompt: 'Does this reply say "{{answer}}"? Answer yes or no.\n\n{{reply}}' },
+        },
+      ],
+    ],
+  },
+  ...SETUPS_FORM,
+} satisfies Form;

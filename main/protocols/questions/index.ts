@@ -1,0 +1,78 @@
+import { canonicalJson } from '../../base/json.ts';
+import { at, sum } from '../../base/lists.ts';
+import { NEWEST } from '../../base/versions.ts';
+import { smallestDifference } from '../../stats/shares.ts';
+import { emptyOutput } from '../../subjects/chat/wire.ts';
+import { fold } from '../chat/keywords.ts';
+import { chatProtocol } from '../chat/protocol.ts';
+import { resolve } from './resolve.ts';
+import { slots, requests, judging } from './plan.ts';
+import { questionsSchema, type QuestionsSource } from './schema.ts';
+import { type QuestionCell, type QuestionShapes, sourceSpans } from './shapes.ts';
+import { lint, pilotCells, smokeFindings } from './smoke.ts';
+import { grader, overrule, answerOf } from './grade.ts';
+import { summarize, quality } from './summarize.ts';
+import { present } from './present/index.ts';
+import { verdict, gradeBlocks, cite } from './present/cell.ts';
+/** The user's own questions, with checks that say which answers are right. */
+export const questions = chatProtocol<QuestionShapes, QuestionsSource>({
+  kind: 'questions',
+  schema: questionsSchema,
+  resolve,
+  slots,
+  requests,
+  judging,
+  lint,
+  pilotCells,
+  smokeFindings,
+  grader,
+  passed: ({ passed }) => passed,
+  taskOf: ({ stimulus, analysis }, { source, position }) => {
+    const index = stimulus.sources.findIndex(({ name }) => name === source);
+    const first = sum(stimulus.sources.slice(0, index).map(({ rows }) => rows));
+    return `${index} ${at(analysis.sources, index).tasks?.[position - first] ?? position}`;
+  },
+  summarize,
+  quality,
+  present,
+  verdict,
+  gradeBlocks,
+  comparable: (output, { passed }) => ({
+    bytes: canonicalJson([output.content, output.thinking]),
+    parsed: fold(answerOf(output, NEWEST.grader)),
+    score: passed === null ? null : Number(passed),
+    withheld: output.withheld,
+  }),
+  extras: {
+    overrule,
+    pointsOf: ({ passed }) => (passed === null ? null : { given: Number(passed), most: 1 }),
+    cite,
+    smallestDifference: (rig) =>
+      rig.analysis.checks.length > 0
+        ? smallestDifference(Math.min(...sourceSpans(rig).map(({ tasks }) => tasks)))
+        : null,
+    withholding: {
+      // The rig holds no row: they are materials.
+      conceal: (rig, hide) => ({ rig, cell: (cell) => concealed(cell, hide) }),
+      outputOf: () => ({ ...emptyOutput(), withheld: true }),
+    },
+  },
+});
+
+function concealed(cell: QuestionCell, hide: (text: string) => string): QuestionCell {
+  const { output, fault } = cell;
+  return {
+    ...cell,
+    turns: undefined,
+    // A script may quote its row as it throws.
+    fault: fault && { ...fault, message: hide(fault.message) },
+    output: output && {
+      ...output,
+      content: hide(output.content),
+      thinking: hide(output.thinking),
+      toolCalls: [],
+      unparsedCall: undefined,
+      judged: output.judged?.map(({ judge, content }) => ({ judge, content: content && hide(content) })),
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
+import { at } from '../../base/lists.ts';
+import type { Slots } from '../../base/plan.ts';
+import type { Materials } from '../../base/rig.ts';
+import { seeded } from '../../subjects/chat/generation.ts';
+import { type Judging, REPLY } from '../chat/judge.ts';
+import { filled } from '../chat/template.ts';
+import { answerOf } from './grade.ts';
+import { promptTexts, type QuestionShapes, type QuestionsRig, sourceSpans } from './shapes.ts';
+
+/** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
+export function slots(rig: QuestionsRig): Slots {
+  const { ids } = rig.metadata;
+  const spans = sourceSpans(rig);
+  return {
+    length: rig.stimulus.passes * ids.length,
+    at(offset) {
+      const position = offset % ids.length;
+      const source = spans.findLast(({ first }) => first <= position)?.source ?? '';
+      return {
+        source,
+        item: at(ids, position),
+        variant: ORIGINAL,
+        pass: Math.floor(offset / ids.length) + 1,
+        position,
+        baseline: null,
+      };
+    },
+  };
+}
+
+export function requests(
+  rig: QuestionsRig,
+  materials: Materials,
+): (cell: PlannedCell, generation: Generation) => ChatInput {
+  const { system, prompt, seeds } = rig.stimulus;
+  const textsAt = promptTexts(rig, materials);
+  return ({ position, pass }, generation) => {
+    const texts = textsAt(position);
+    const [opening, content] = [system, prompt].map((template) =>
+      filled(template, (name) => texts[name] ?? ''),
+    ) as [string, string];
+    const messages: ChatMessage[] = [{ role: 'user', content }];
+    if (opening.trim() !== '') messages.unshift({ role: 'system', content: opening });
+    return { messages, tools: null, generation: seeded(generation, seeds, pass), cold: false };
+  };
+}
+
+export const judging: Judging<QuestionShapes> = {
+  judgesOf: ({ stimulus }) => [...(stimulus.judges ?? []).keys()],
+  values(rig, materials) {
+    const textsAt = promptTexts(rig, materials);
+    return ({ position }, output) =>
+      (name) =>
+        name === REPLY ? answerOf(output, rig.analysis.grader) : (textsAt(position)[name] ?? '');
+  },
+  verdictsOf: ({ analysis }, _cell, judge) =>
+    analysis.checks.flatMap((check) =>
+      check.kind === 'judge' && check.judge === judge ? check.verdicts : [],
+    )[0],
+};

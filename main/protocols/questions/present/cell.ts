@@ -1,0 +1,158 @@
+import { readText } from '../../../base/cell-values.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
+import { type Materials, Withheld } from '../../../base/rig.ts';
+import type { Block, Inline, Text } from '../../../document/blocks.ts';
+import { ANSWER_WORDS } from '../../../document/grade-terms.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { shorten } from '../../../document/plain.ts';
+import { Sandbox } from '../../../sandbox/sandbox.ts';
+import type { Keyword } from '../../chat/keywords.ts';
+import type { Citation, Glance, ValuePath } from '../../protocol.ts';
+import { answerOf, checkerOf } from '../grade.ts';
+import {
+  type Expected,
+  expectedOf,
+  type Grade,
+  type QuestionCell,
+  type QuestionCheck,
+  type QuestionsRig,
+  type Summary,
+} from '../shapes.ts';
+
+const OF_CHECKS = {
+  pass: ['right', 'good'],
+  fail: ['wrong', 'bad'],
+  unreadable: ['unreadable', 'warning'],
+} as const;
+
+export function verdict(
+  _cell: QuestionCell,
+  { passed, outcome }: Grade,
+  { say }: Locale,
+): Omit<Glance, 'output'> {
+  return { verdict: outcome ? say(...ANSWER_WORDS[outcome]) : say('answered', 'beantwortet'), right: passed };
+}
+
+export function gradeBlocks(
+  rig: QuestionsRig,
+  cell: QuestionCell,
+  words: string,
+  locale: Locale,
+  materials?: Materials,
+): Block[] {
+  const { say } = locale;
+  const { checks, grader: version } = rig.analysis;
+  const { output, grade, overruled, position } = cell;
+  const facts: [string, Text][] = [[say('Verdict', 'Urteil'), words]];
+  if (overruled)
+    facts.push([
+      say('By the grader, overruled', 'Automatische Bewertung, von Hand geändert'),
+      `${verdict(cell, overruled.grade, locale).verdict}. ${overruled.reason}`,
+    ]);
+  const expected = expectedIn(rig, position, materials);
+  const rows = checks.map((check, index): Text[] => {
+    const found = grade?.checks[check.name];
+    const own = expected?.[index];
+    const isRead = found && output && own !== undefined && ['number', 'choice', 'json'].includes(check.kind);
+    const read = isRead
+      ? checkerOf(check, version, new Sandbox())({ answer: answerOf(output, version), output, position }, own)
+          .read
+      : undefined;
+    return [
+      check.name,
+      describeCheck(check, locale, own),
+      read === undefined ? '' : { code: shorten(read, 200) },
+      found ? { badge: say(...ANSWER_WORDS[OF_CHECKS[found][0]]), tone: OF_CHECKS[found][1] } : '',
+    ];
+  });
+  const titles = say(['Check', 'Expected', 'Read', 'Result'], ['Prüfung', 'Erwartet', 'Gelesen', 'Ergebnis']);
+  const table: Block = {
+    type: 'table',
+    id: 'checks',
+    caption: '',
+    columns: titles.map((title) => ({ title })),
+    rows,
+  };
+  return [{ type: 'facts', items: facts }, ...(rows.length > 0 ? [table] : [])];
+}
+
+function expectedIn(
+  rig: QuestionsRig,
+  position: number,
+  materials?: Materials,
+): Expected[keyof Expected][] | null {
+  try {
+    return materials ? expectedOf(rig, materials)(position) : null;
+  } catch (error) {
+    if (error instanceof Withheld) return null;
+    throw error;
+  }
+}
+
+/** As the rig has it, or for one row. */
+export function describeCheck(
+  check: QuestionCheck,
+  { say }: Locale,
+  expected?: Expected[keyof Expected],
+): Text {
+  const code = (value: unknown): Inline => ({ code: shorten(readText(value as Json), 300) });
+  switch (check.kind) {
+    case 'equals':
+      return [say('the answer is ', 'die Antwort lautet '), code(expected ?? check.written)];
+    case 'contains':
+      return [
+        say('the answer contains ', 'die Antwort enthält '),
+        ...((expected ?? check.written) as Keyword[])
+          .flatMap((keyword) => [
+            say(' or ', ' oder '),
+            code(typeof keyword === 'string' ? keyword : `${keyword.stem}…`),
+          ])
+          .slice(1),
+      ];
+    case 'pattern':
+      return [say('the answer matches ', 'die Antwort passt auf '), code(expected ?? check.written)];
+    case 'number':
+      return [
+        ...(check.after === null
+          ? [say('the last number is ', 'die letzte Zahl ist ')]
+          : [say('the number after ', 'die Zahl nach '), code(check.after), say(' is ', ' ist ')]),
+        code((expected as Expected['number'] | undefined)?.value ?? check.written),
+        check.within > 0 ? ` ± ${check.within}` : '',
+      ];
+    case 'choice': {
+      const { of, equals } = (expected ?? check.written) as JsonObject;
+      return [
+        say('the answer picks ', 'die Antwort wählt '),
+        code(equals),
+        say(' of ', ' aus '),
+        code([of ?? ''].flat().map(readText).join(', ')),
+      ];
+    }
+    case 'json': {
+      const equals = expected ? (expected as Expected['json']).equals : check.written;
+      return [
+        say('one JSON object or list', 'ein JSON-Objekt oder eine JSON-Liste'),
+        check.schema ? say(' that fits the schema', ' nach dem Schema') : '',
+        ...(equals ? [say(', equal to ', ', gleich '), code(equals)] : []),
+      ];
+    }
+    case 'script':
+      return say('the script returns true', 'das Skript gibt true zurück');
+    case 'judge':
+      return [say('the judge says ', 'das Richtermodell sagt '), code(check.verdicts.positive.join(', '))];
+  }
+}
+
+export function cite(_summary: Summary, { keys, scope }: ValuePath): Citation {
+  const leaf = keys.at(-1) ?? '';
+  const isMeasure = ['rate', 'difference', 'low', 'high'].includes(leaf);
+  const subjects = [scope.subject, scope.against].filter((name) => typeof name === 'string');
+  return {
+    digits: isMeasure ? 3 : undefined,
+    cells: {
+      subjects: subjects.length > 0 ? subjects : undefined,
+      statuses: leaf === 'ungraded' ? ['truncated', 'error', 'missing'] : ['done'],
+      ...(keys.length === 2 && (leaf === 'wrong' || leaf === 'unreadable') && { grade: { outcome: [leaf] } }),
+    },
+  };
+}

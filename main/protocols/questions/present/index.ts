@@ -1,0 +1,221 @@
+import { at, distinct, sum } from '../../../base/lists.ts';
+import type { Prose } from '../../../base/rig.ts';
+import type { Block, Inline, Table, Text } from '../../../document/blocks.ts';
+import { countFigure, smallestDifferenceWords } from '../../../document/figures.ts';
+import { ANSWER_WORDS } from '../../../document/grade-terms.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
+import { smallestDifference } from '../../../stats/shares.ts';
+import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
+import { askingFacts } from '../../chat/present/facts.ts';
+import { speedFigure, speedsIn, speedTable } from '../../chat/present/speed.ts';
+import type { Presentation } from '../../protocol.ts';
+import { type QuestionsRig, sourceSpans } from '../shapes.ts';
+import { describeCheck } from './cell.ts';
+import { headlines, speedHeadlines } from './headline.ts';
+import {
+  checksTable,
+  type Column,
+  differencesTable,
+  scoresChart,
+  scoresTable,
+  sourceTitle,
+} from './scores.ts';
+
+export function present(columns: readonly Column[], _prose: Prose, locale: Locale): Presentation {
+  const { say } = locale;
+  const { rig } = at(columns, 0);
+  const isScored = columns.some(({ summary }) => summary.scores.length > 0);
+  const [headline = '', ...briefer] = (isScored ? headlines : speedHeadlines)(columns, locale);
+  return {
+    headline,
+    briefer,
+    question: isScored
+      ? say(
+          'How many of these questions does each model get right?',
+          'Wie viele dieser Fragen beantwortet jedes Modell richtig?',
+        )
+      : say('How fast is each model?', 'Wie schnell ist jedes Modell?'),
+    lead: isScored
+      ? [scoresTable(columns, locale), scoresChart(columns, locale)]
+      : [...speedTable(columns, locale), speedChart(columns, locale)],
+    method: method(rig, locale),
+    rules: rules(rig, locale),
+    overview: [...differencesTable(columns, locale), ...(isScored ? fewTasks(columns, locale) : [])],
+    details: checksTable(columns, locale),
+    examples: examples(at(columns, 0), locale),
+    limitations: limitations(rig, locale),
+  };
+}
+
+function speedChart(columns: readonly Column[], locale: Locale): Block {
+  const entries = speedsIn(columns);
+  const label = locale.say('Tokens per second', 'Token je Sekunde');
+  return {
+    type: 'chart',
+    id: 'models-chart',
+    caption: locale.say('How fast each model writes', 'Wie schnell jedes Modell schreibt'),
+    chart: {
+      type: 'bars',
+      axis: { label },
+      categories: entries.map(({ title }) => title),
+      series: [
+        { name: label, figures: entries.map((entry) => speedFigure(locale, entry, 'tokensPerSecond')) },
+      ],
+    },
+    note: locale.say(
+      'Medians. Whiskers: the middle half of the requests.',
+      'Mediane. Fehlerbalken: die mittlere Hälfte der Anfragen.',
+    ),
+  };
+}
+
+function method(rig: QuestionsRig, locale: Locale): string {
+  const { say, integer } = locale;
+  const { passes, generation, sources } = rig.stimulus;
+  const rows = integer(sum(sources.map((source) => source.rows)));
+  const temperature = locale.decimal(
+    generation.temperature,
+    Number.isInteger(generation.temperature) ? 0 : 2,
+  );
+  const usually =
+    rig.stimulus.setups || rig.roster.some(({ settings }) => (settings as OllamaSettings).generation)
+      ? say(' unless set otherwise', ', soweit nicht anders eingestellt')
+      : '';
+  const checks = locale.list(rig.analysis.checks.map(({ name }) => say(`“${name}”`, `„${name}“`)));
+  const unit = rig.analysis.sources.some(({ tasks }) => tasks)
+    ? say('whole tasks', 'ganzer Aufgaben')
+    : say('the questions', 'der Fragen');
+  return say(
+    `Each model was given ${rows} questions ${passes === 1 ? 'once' : `${passes} times`}, at temperature ${temperature}${usually}.${checks && ` An answer is right if it passes ${checks}; reasoning is not graded. Intervals come from resampling ${unit}.`}`,
+    `Jedes Modell bekam ${rows} Fragen ${passes === 1 ? 'einmal' : `${passes}-mal`}, bei Temperatur ${temperature}${usually}.${checks && ` Richtig ist eine Antwort, die ${checks} besteht; Denktext wird nicht bewertet. Die Intervalle beruhen auf wiederholtem Ziehen ${unit}.`}`,
+  );
+}
+
+function rules(rig: QuestionsRig, locale: Locale): Block[] {
+  const { say } = locale;
+  const { stimulus, analysis, metadata } = rig;
+  const excerpt = (label: Text, text: string): Block[] =>
+    text.trim() === '' ? [] : [{ type: 'excerpt', label, text }];
+  const data: Table = {
+    type: 'table',
+    id: 'data',
+    caption: say('The questions', 'Die Fragen'),
+    columns: say(['Source', 'Rows', 'Tasks', 'Data by'], ['Quelle', 'Zeilen', 'Aufgaben', 'Daten von']).map(
+      (title) => ({ title }),
+    ),
+    rows: sourceSpans(rig).map(({ source, rows, tasks }) => [
+      sourceTitle(source, locale),
+      countFigure(locale, rows),
+      countFigure(locale, tasks),
+      metadata.credits.find((one) => one.source === source)?.credit ?? say('not stated', 'nicht angegeben'),
+    ]),
+  };
+  const checks: Table = {
+    type: 'table',
+    id: 'scoring',
+    caption: say('What counts as right', 'Was als richtig gilt'),
+    columns: say(['Check', 'Passes when'], ['Prüfung', 'Bestanden, wenn gilt']).map((title) => ({ title })),
+    rows: analysis.checks.map((check) => [check.name, describeCheck(check, locale)]),
+    note: say(
+      'A name in double braces is a column of the row.',
+      'Ein Name in doppelten Klammern steht für eine Spalte der Zeile.',
+    ),
+  };
+  return [
+    { type: 'facts', items: askingFacts(rig, locale) },
+    ...excerpt(say('System prompt', 'Systemprompt'), stimulus.system),
+    ...excerpt('Prompt', stimulus.prompt),
+    data,
+    ...(analysis.checks.length > 0 ? [checks] : []),
+    ...analysis.checks.flatMap((check) =>
+      check.kind === 'script'
+        ? excerpt([say('The script of ', 'Das Skript von '), { code: check.name }], check.source)
+        : excerpt(
+            [say('The schema of ', 'Das Schema von '), { code: check.name }],
+            check.kind === 'json' && check.schema ? JSON.stringify(check.schema) : '',
+          ),
+    ),
+  ];
+}
+
+function fewTasks(columns: readonly Column[], locale: Locale): Block[] {
+  const few = distinct(
+    columns.flatMap(({ summary }) =>
+      summary.sources
+        .filter(({ tasks }) => tasks < FEW_CLUSTERS)
+        .map(({ source, tasks }) => `${sourceTitle(source, locale)} (${tasks})`),
+    ),
+  );
+  if (few.length === 0) return [];
+  const text = locale.say(
+    `Fewer than ${FEW_CLUSTERS} independent questions: ${locale.list(few)}. The intervals there are too narrow.`,
+    `Weniger als ${FEW_CLUSTERS} unabhängige Fragen: ${locale.list(few)}. Die Intervalle sind dort zu eng.`,
+  );
+  return [{ type: 'caveat', text }];
+}
+
+/** It points at the cells; the report quotes them, as only it has the rows. */
+function examples({ runs, summary }: Column, { say }: Locale): Block[] {
+  const pointers = summary.examples.flatMap(({ subject, source, item, variant, pass, outcome }): Inline[] => {
+    const query = {
+      runs,
+      subjects: [subject],
+      sources: [source],
+      items: [item],
+      variants: [variant],
+      passes: [pass],
+    };
+    return [
+      '; ',
+      { badge: say(...ANSWER_WORDS[outcome]), tone: outcome === 'right' ? 'good' : 'bad', query },
+      `: ${subject}, ${item}`,
+    ];
+  });
+  return pointers.length > 0
+    ? [
+        {
+          type: 'paragraph',
+          text: [
+            say('The first answer of each kind. ', 'Die erste Antwort jeder Art. '),
+            ...pointers.slice(1),
+            '.',
+          ],
+        },
+      ]
+    : [];
+}
+
+function limitations(rig: QuestionsRig, locale: Locale): string[] {
+  const { say } = locale;
+  const { checks } = rig.analysis;
+  if (checks.length === 0)
+    return [
+      say(
+        'No answer was checked, so nothing here says that a model is any good.',
+        'Keine Antwort wurde geprüft; über die Güte eines Modells sagt dies also nichts.',
+      ),
+      say(
+        'Speed holds for this machine, under its load at the time, and for prompts and answers of these lengths.',
+        'Die Geschwindigkeit gilt für diesen Rechner bei seiner damaligen Last und für Prompts und Antworten dieser Länge.',
+      ),
+    ];
+  return [
+    smallestDifferenceWords(
+      locale,
+      smallestDifference(Math.min(...sourceSpans(rig).map(({ tasks }) => tasks))),
+    ),
+    say(
+      'The figures hold for these questions in this wording. Questions that are public may have been in a model’s training data.',
+      'Die Zahlen gelten für diese Fragen in diesem Wortlaut. Veröffentlichte Fragen können in den Trainingsdaten eines Modells gestanden haben.',
+    ),
+    ...(checks.some(({ kind }) => kind === 'contains' || kind === 'pattern')
+      ? [
+          say(
+            'An answer that names the expected words passes, even if it denies them or names others too.',
+            'Eine Antwort mit den erwarteten Wörtern besteht, auch wenn sie diese verneint oder noch andere nennt.',
+          ),
+        ]
+      : []),
+  ];
+}

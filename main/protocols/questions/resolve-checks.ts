@@ -1,0 +1,208 @@
+import { RE2JS } from 're2js';
+import { readNumber, readText } from '../../base/cell-values.ts';
+import { messageOf } from '../../base/errors.ts';
+import type { RigPath } from '../../base/findings.ts';
+import { isJsonObject, type Json, type JsonObject, member } from '../../base/json.ts';
+import { count, distinct } from '../../base/lists.ts';
+import { validatorOf } from '../../sandbox/json-schema.ts';
+import { type AnswerJudgeSource, resolveAnswerJudge, type ResolvedJudge } from '../chat/judge.ts';
+import { type Keyword, keywordOf, keywordText } from '../chat/keywords.ts';
+import { filled, namesIn, soleName } from '../chat/template.ts';
+import type { RigFiles } from '../rig-files.ts';
+import { soleJson } from './reading/json.ts';
+import { statedNumber } from './reading/numbers.ts';
+import type { Row } from './rows.ts';
+import type { CheckSource } from './schema.ts';
+import type { Expected, QuestionCheck } from './shapes.ts';
+/** From the checks as they were written to their rules, and to what each row expects. */
+
+const KINDS = ['equals', 'contains', 'pattern', 'number', 'choice', 'json', 'script', 'judge'] as const;
+
+export interface ResolvedCheck {
+  check: QuestionCheck;
+  at: RigPath;
+  /** The columns that it names. */
+  names: string[];
+  expected: (row: Row) => Expected[keyof Expected];
+  judge?: ResolvedJudge;
+}
+
+export function resolveChecks(sources: readonly CheckSource[], files: RigFiles): ResolvedCheck[] {
+  const resolved: ResolvedCheck[] = [];
+  for (const [index, source] of sources.entries()) {
+    const [kind, another] = KINDS.filter((key) => source[key] !== undefined);
+    if (!kind || another)
+      throw files.problem(
+        ['checks', index],
+        'A check is of exactly one kind.',
+        `Give it one of: ${KINDS.join(', ')}.`,
+      );
+    const isTaken = (name: string): boolean => resolved.some(({ check }) => check.name === name);
+    const name = source.name ?? (isTaken(kind) ? `${kind}-${index + 1}` : kind);
+    if (isTaken(name))
+      throw files.problem(
+        ['checks', index, 'name'],
+        `Two checks are called "${name}".`,
+        'Give each its own name.',
+      );
+    const place = ['checks', index, kind];
+    const judges = count(resolved, ({ judge }) => judge !== undefined);
+    resolved.push({
+      at: place,
+      names: namesWithin(source[kind]),
+      ...resolveCheck(source, name, { files, place, judges }),
+    });
+  }
+  return resolved;
+}
+
+function namesWithin(value: unknown): string[] {
+  if (typeof value === 'string') return namesIn(value);
+  return typeof value === 'object' && value !== null
+    ? distinct(Object.values(value).flatMap(namesWithin))
+    : [];
+}
+
+function textOf(
+  template: string | number | boolean,
+  row: Row,
+  escape = (text: string): string => text,
+): string {
+  return filled(String(template), (name) => escape(readText(row.valueOf(name))));
+}
+
+/** The row's own value, where a template is just one column. */
+function cellOf(template: unknown, row: Row): Json | undefined {
+  const name = typeof template === 'string' ? soleName(template) : null;
+  return name === null ? undefined : row.valueOf(name);
+}
+
+function resolveCheck(
+  { equals, contains, pattern, number, choice, json, script, judge }: CheckSource,
+  name: string,
+  { files, place, judges }: { files: RigFiles; place: RigPath; judges: number },
+): Pick<ResolvedCheck, 'check' | 'expected'> & Partial<ResolvedCheck> {
+  if (equals !== undefined)
+    return { check: { name, kind: 'equals', written: equals }, expected: (row) => textOf(equals, row) };
+  if (contains !== undefined) {
+    const keywords = [contains].flat().map(keywordOf);
+    const ofRow = (keyword: Keyword, row: Row): Keyword[] => {
+      const cell = cellOf(keyword, row);
+      if (Array.isArray(cell)) return cell.map(readText);
+      return [typeof keyword === 'string' ? textOf(keyword, row) : { stem: textOf(keyword.stem, row) }];
+    };
+    return {
+      check: { name, kind: 'contains', written: keywords },
+      // An empty cell among several columns offers no further answer.
+      expected: (row) =>
+        keywords
+          .flatMap((keyword) => ofRow(keyword, row))
+          .filter((keyword) => keywordText(keyword).trim() !== ''),
+    };
+  }
+  if (pattern !== undefined)
+    return {
+      check: { name, kind: 'pattern', written: pattern },
+      expected: (row) => textOf(pattern, row, soleName(pattern) ? undefined : (text) => RE2JS.quote(text)),
+    };
+  if (number) {
+    const { within, after = null, notation } = number;
+    const expected = (row: Row): Expected['number'] => {
+      const [cell, text] = [cellOf(number.equals, row) ?? number.equals, textOf(number.equals, row)];
+      // A file's own decimal sign holds, whatever the model is to write.
+      const typed =
+        typeof cell === 'number'
+          ? cell
+          : row.decimalComma && /^-?\d+,\d+$/.test(text.trim())
+            ? readNumber(text, true)
+            : null;
+      return { text, value: typed ?? statedNumber(text, notation, after) };
+    };
+    return { check: { name, kind: 'number', written: number.equals, within, after, notation }, expected };
+  }
+  if (choice) {
+    const optionsOf = (row: Row): string[] => {
+      if (Array.isArray(choice.of)) return choice.of.map((option) => textOf(option, row));
+      const cell = cellOf(choice.of, row);
+      const listed = Array.isArray(cell) ? cell : soleJson(textOf(choice.of, row));
+      return Array.isArray(listed) ? listed.map(readText) : [];
+    };
+    return {
+      check: { name, kind: 'choice', written: choice },
+      expected: (row) => ({
+        of: optionsOf(row)
+          .map((option) => option.trim())
+          .filter(Boolean),
+        equals: textOf(choice.equals, row),
+      }),
+    };
+  }
+  if (json) {
+    const { schema = null, equals: value } = json;
+    requireSchema(schema, files, [...place, 'schema']);
+    return {
+      check: {
+        name,
+        kind: 'json',
+        written: value ?? null,
+        schema,
+        isLoose: typeof value === 'object' && namesWithin(value).length > 0,
+      },
+      names: namesWithin(value),
+      expected: (row) =>
+        value === undefined
+          ? {}
+          : { equals: expectedJson(value, row, typeof value === 'string' ? { type: 'object' } : schema) },
+    };
+  }
+  if (script !== undefined)
+    return {
+      check: { name, kind: 'script', written: null, source: files.text(script, place) },
+      names: [],
+      expected: ({ values }) => values,
+    };
+  const resolved = resolveAnswerJudge(judge as AnswerJudgeSource, files, place);
+  return {
+    check: { name, kind: 'judge', written: null, judge: judges, verdicts: resolved.verdicts },
+    names: [],
+    expected: () => null,
+    judge: resolved,
+  };
+}
+
+function requireSchema(schema: JsonObject | null, files: RigFiles, place: RigPath): void {
+  try {
+    if (schema) validatorOf(schema);
+  } catch (error) {
+    throw files.problem(
+      place,
+      `This is no JSON Schema that can be used: ${messageOf(error)}.`,
+      'Correct it. Patterns follow RE2, and no `$ref` is fetched.',
+    );
+  }
+}
+
+/** A cell's text becomes what the schema declares in its place. */
+function expectedJson(template: Json, row: Row, schema: Json | undefined): Json {
+  const inner = (key: string): Json | undefined => member(schema ?? null, key);
+  if (Array.isArray(template)) return template.map((item) => expectedJson(item, row, inner('items')));
+  if (isJsonObject(template))
+    return Object.fromEntries(
+      Object.entries(template).map(([key, value]) => [
+        key,
+        expectedJson(value, row, member(inner('properties') ?? null, key)),
+      ]),
+    );
+  if (typeof template !== 'string') return template;
+  const cell = cellOf(template, row);
+  const types = [inner('type')].flat();
+  if (cell !== undefined && typeof cell !== 'string')
+    return typeof cell === 'number' && types.includes('string') ? String(cell) : cell;
+  const text = textOf(template, row);
+  const number = readNumber(text, row.decimalComma);
+  if (text.trim() === '' && types.includes('null')) return null;
+  if (types.includes('string')) return text;
+  if (types.includes('object') || types.includes('array')) return soleJson(text) ?? text;
+  if (number !== null && types.includes('boolean')) return number !== 0;
+  return number !== null && (types.includes('number') || types.includes('integer')) ? number : text;
+}

@@ -1,0 +1,110 @@
+import { columnKey, readText } from '../../base/cell-values.ts';
+import type { Finding, RigPath } from '../../base/findings.ts';
+import { member } from '../../base/json.ts';
+import { distinct, keptIn } from '../../base/lists.ts';
+import { suggest } from '../../base/suggest.ts';
+import { REPLY } from '../chat/judge.ts';
+import type { OwnParts } from '../chat/protocol.ts';
+import { namesIn } from '../chat/template.ts';
+import type { RigFiles } from '../rig-files.ts';
+import { resolveChecks, type ResolvedCheck } from './resolve-checks.ts';
+import { readSources, type Row, type RowSource } from './rows.ts';
+import type { QuestionsSource } from './schema.ts';
+import type { QuestionShapes } from './shapes.ts';
+
+export async function resolve(source: QuestionsSource, files: RigFiles): Promise<OwnParts<QuestionShapes>> {
+  const checks = resolveChecks(source.checks, files);
+  const judges = checks.flatMap(({ judge, at: place }) => (judge ? { ...judge, place } : []));
+  const templates: Naming[] = [
+    { at: ['prompt'], names: namesIn(source.prompt) },
+    { at: ['system'], names: namesIn(source.system) },
+    ...judges.map(({ judge, place }) => ({
+      at: [...place, 'prompt'],
+      names: namesIn(judge.prompt).filter((name) => name !== REPLY),
+    })),
+  ];
+  const shown = distinct(templates.flatMap(({ names }) => names));
+  const sources = await readSources(
+    source,
+    distinct([...shown, ...checks.flatMap(({ names }) => names)]),
+    files,
+  );
+  const textsOf = ({ valueOf }: Row): Record<string, string> =>
+    Object.fromEntries(shown.map((name) => [name, readText(valueOf(name))]));
+  const { system, prompt, passes, seeds } = source;
+  return {
+    stimulus: {
+      system,
+      prompt,
+      passes,
+      seeds,
+      sources: sources.map(({ name, rows }) => ({
+        name,
+        rows: rows.length,
+        texts: files.keep(rows.map(textsOf)),
+      })),
+      ...(judges.length > 0 && { judges: judges.map(({ judge }) => judge) }),
+    },
+    analysis: {
+      checks: checks.map(({ check }) => check),
+      sources: sources.map(({ name, rows }) => ({
+        name,
+        expected: files.keep(rows.map((row) => checks.map(({ expected }) => expected(row)))),
+        tasks: tasksOf(rows),
+      })),
+    },
+    metadata: {
+      ids: sources.flatMap(({ rows }) => rows.map(({ id }) => id)),
+      credits: source.data.flatMap(({ source: name, credit }) => (credit ? { source: name, credit } : [])),
+    },
+    locations: Object.assign({}, ...judges.map(({ locations }) => locations)) as Record<string, string>,
+    findings: [
+      ...sources.flatMap((one) => unknownColumns(one, [...templates, ...checks])),
+      ...namedAnswers(templates.slice(0, 2), checks),
+    ],
+  };
+}
+
+interface Naming {
+  at: RigPath;
+  names: string[];
+}
+
+/** A row of a file without tasks is a task of its own. */
+function tasksOf(rows: readonly Row[]): number[] | null {
+  if (rows.every(({ task }) => task === null)) return null;
+  const numbers = new Map<string | Row, number>();
+  return rows.map((row) => keptIn(numbers, row.task ?? row, () => numbers.size));
+}
+
+function unknownColumns({ name: source, rows, columns }: RowSource, namings: readonly Naming[]): Finding[] {
+  return namings.flatMap(({ at: place, names }) =>
+    names
+      .filter((name) => rows.some(({ valueOf }) => valueOf(name) === undefined))
+      .map((name): Finding => ({
+        code: 'unknown-column',
+        level: 'error',
+        message: `{{${name}}} is no column of the source "${source}".`,
+        remedy: suggest(name, columns),
+        at: place,
+      })),
+  );
+}
+
+/** The options of a choice are meant to be shown, and so is a text that is to be extracted from. */
+function namedAnswers(templates: readonly Naming[], checks: readonly ResolvedCheck[]): Finding[] {
+  const answers = checks.flatMap(({ check, names }) =>
+    check.kind === 'choice' ? namesIn(readText(member(check.written, 'equals'))) : names,
+  );
+  return templates.flatMap(({ at: place, names }) =>
+    names
+      .filter((name) => answers.map(columnKey).includes(columnKey(name)))
+      .map((name): Finding => ({
+        code: 'answer-in-prompt',
+        level: 'warning',
+        message: `The model is shown {{${name}}}, which is also what a check expects.`,
+        remedy: 'Take it out of the prompt, unless copying it is the task.',
+        at: place,
+      })),
+  );
+}

@@ -1,0 +1,166 @@
+/** The rows of a rig, from its files and its `items`. */
+import { matchColumns, readText } from '../../base/cell-values.ts';
+import { describePlace, type Place, type Problem, RigbookError } from '../../base/errors.ts';
+import type { RigPath } from '../../base/findings.ts';
+import { type Json, type JsonObject, member, reached } from '../../base/json.ts';
+import { at, distinct, keptIn, spread } from '../../base/lists.ts';
+import { suggest } from '../../base/suggest.ts';
+import { type DataTable, madeUpId, type RigFiles } from '../rig-files.ts';
+import type { QuestionsSource, RowsSource } from './schema.ts';
+import { ITEMS_SOURCE } from './shapes.ts';
+
+export interface Row {
+  id: string;
+  /** Null without tasks. */
+  task: string | null;
+  values: JsonObject;
+  /** Undefined for a name that is no column of the row's file. A dotted name leads into a list or an object. */
+  valueOf: (name: string) => Json | undefined;
+  decimalComma: boolean;
+}
+
+export interface RowSource {
+  name: string;
+  at: RigPath;
+  rows: Row[];
+  /** Those of its first file. */
+  columns: string[];
+}
+
+const MOST_PROBLEMS = 10;
+
+/** `expect` are the columns that the rig names, which help to find a header below a title. */
+export async function readSources(
+  { data, items }: QuestionsSource,
+  expect: string[],
+  files: RigFiles,
+): Promise<RowSource[]> {
+  if (data.length + items.length === 0)
+    throw files.problem(
+      ['data'],
+      'The rig has no rows.',
+      'Name a file under `data`, or type rows under `items`.',
+    );
+  const names = [...data.map(({ source }) => source), ...(items.length > 0 ? [ITEMS_SOURCE] : [])];
+  const twice = names.findIndex((name, index) => names.lastIndexOf(name) !== index);
+  if (twice >= 0)
+    throw files.problem(
+      ['data', twice],
+      `Two sources are called "${names[twice]}".`,
+      'Give each its own name.',
+    );
+  const sources: RowSource[] = [];
+  for (const [index, source] of data.entries())
+    sources.push(await readSource(source, ['data', index], expect, files));
+  if (items.length === 0) return sources;
+  const rows = items.map((values, index) => ({ values, place: files.place(['items', index]) }));
+  const table = { columns: distinct(items.flatMap((item) => Object.keys(item))), rows, decimalComma: false };
+  return [
+    ...sources,
+    {
+      name: ITEMS_SOURCE,
+      at: ['items'],
+      columns: table.columns,
+      rows: rowsOf([{ name: ITEMS_SOURCE, table }], {}, ['items'], files),
+    },
+  ];
+}
+
+async function readSource(
+  source: RowsSource,
+  place: RigPath,
+  expect: string[],
+  files: RigFiles,
+): Promise<RowSource> {
+  const { format, sheet, encoding, columns, sample } = source;
+  const options = {
+    format,
+    sheet,
+    encoding,
+    expect: [...expect, 'id', 'task'].map((name) => (Object.hasOwn(columns, name) && columns[name]) || name),
+  };
+  const tables = [];
+  for (const [index, path] of [source.files].flat().entries()) {
+    const named = [...place, 'files', index];
+    const table = await files.table(path, named, options);
+    const [name, rows] = [path.split(/[\\/]/).at(-1) ?? path, [...table.rows]];
+    if (rows.length === 0) throw files.problem(named, `${name} has no rows.`, 'Add rows, or remove it.');
+    tables.push({ name, table: { ...table, rows } });
+  }
+  const rows = rowsOf(tables, columns, place, files);
+  return {
+    name: source.source,
+    at: place,
+    columns: at(tables, 0).table.columns,
+    rows: sample ? spread(rows, sample) : rows,
+  };
+}
+
+function rowsOf(
+  tables: { name: string; table: DataTable }[],
+  aliases: Record<string, string>,
+  place: RigPath,
+  files: RigFiles,
+): Row[] {
+  const problems: Problem[] = [];
+  const places = new Map<string, Place>();
+  const rows = tables.flatMap(({ name, table }) => {
+    const columnOf = columnFinder(name, table, aliases, place, files);
+    return [...table.rows].map(({ values, place: where }, index): Row => {
+      const valueOf = (wanted: string): Json | undefined => {
+        const column = columnOf(wanted);
+        if (column !== null) return member(values, column) ?? null;
+        const [first = '', ...steps] = wanted.split('.');
+        return steps.length > 0 ? reached(valueOf(first), steps) : undefined;
+      };
+      const complain = (message: string, remedy: string): void => {
+        if (problems.push({ message, remedy, place: where }) === MOST_PROBLEMS)
+          throw new RigbookError('bad-input', problems);
+      };
+      const id = columnOf('id') === null ? madeUpId(name, index) : readText(valueOf('id')).trim();
+      const task = columnOf('task') === null ? null : readText(valueOf('task')).trim().normalize('NFC');
+      const earlier = places.get(id);
+      if (id === '') complain('This row has no id.', 'Give it one, or remove the id column.');
+      else if (earlier)
+        complain(
+          `The id "${id}" is also that of ${describePlace(earlier)}.`,
+          'Give each row of a source its own id, or rename the column so that ids are made up.',
+        );
+      else places.set(id, where);
+      if (task === '')
+        complain('This row has no task.', 'Name its task, also where it is that of the row above.');
+      return { id, task, values, valueOf, decimalComma: table.decimalComma };
+    });
+  });
+  if (problems.length > 0) throw new RigbookError('bad-input', problems);
+  return rows;
+}
+
+/** Names match whatever their case, spaces and hyphens. */
+function columnFinder(
+  file: string,
+  table: DataTable,
+  aliases: Record<string, string>,
+  place: RigPath,
+  files: RigFiles,
+): (name: string) => string | null {
+  const known = new Map<string, string | null>();
+  const find = (name: string): string | null => {
+    const alias = Object.hasOwn(aliases, name) ? aliases[name] : undefined;
+    const [match = null, another] = matchColumns(table.columns, alias ?? name);
+    if (another !== undefined)
+      throw files.problem(
+        place,
+        `In ${file}, "${alias ?? name}" could mean the column "${match}" or "${another}".`,
+        `Write it exactly, such as "${match}".`,
+      );
+    if (alias !== undefined && match === null)
+      throw files.problem(
+        [...place, 'columns', name],
+        `${file} has no column "${alias}".`,
+        suggest(alias, table.columns),
+      );
+    return match;
+  };
+  return (name) => keptIn(known, name, () => find(name));
+}

@@ -1,0 +1,169 @@
+import type { CellKey, MeasuredCell } from '../../base/cells.ts';
+import type { ChatInput, ChatOutput } from '../../base/chat.ts';
+import type { Digest } from '../../base/hash.ts';
+import { type Json, type JsonObject, parseJsonBytes } from '../../base/json.ts';
+import { at, lazy, sum } from '../../base/lists.ts';
+import type { Materials, Rig } from '../../base/rig.ts';
+import type { Bounds } from '../../stats/shares.ts';
+import type { Verdicts } from '../../subjects/judge/verdict.ts';
+import type { Keyword } from '../chat/keywords.ts';
+import type { ChatAnalysis, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
+import type { Notation } from './reading/numbers.ts';
+
+/** The source of the rows that the rig file itself lists. */
+export const ITEMS_SOURCE = 'rig';
+
+export interface Stimulus extends ChatStimulus {
+  /** Templates. */
+  system: string;
+  prompt: string;
+  passes: number;
+  seeds: 'same' | 'per-pass';
+  /** `texts` is a material: for each row, the values that the templates and the judges' prompts name. */
+  sources: { name: string; rows: number; texts: Digest }[];
+}
+
+/** `written` is what the rig says, for the reader. What a row expects stands in the materials. */
+export type QuestionCheck = { name: string; written: Json } & (
+  | { kind: 'equals' | 'contains' | 'pattern' | 'choice' }
+  | { kind: 'number'; within: number; after: string | null; notation: Notation }
+  | { kind: 'json'; schema: JsonObject | null; isLoose: boolean }
+  | { kind: 'script'; source: string }
+  | { kind: 'judge'; judge: number; verdicts: Verdicts }
+);
+
+/** What one row expects of a check of each kind. */
+export interface Expected {
+  equals: string;
+  contains: Keyword[];
+  pattern: string;
+  number: { text: string; value: number | null };
+  choice: { of: string[]; equals: string };
+  /** Empty where the check has only a schema. */
+  json: { equals?: Json };
+  /** The whole row. */
+  script: JsonObject;
+  judge: null;
+}
+
+export interface Analysis extends ChatAnalysis {
+  checks: QuestionCheck[];
+  /** `expected` is a material: for each row, what it expects of each check. `tasks` numbers each row's task. */
+  sources: { name: string; expected: Digest; tasks: number[] | null }[];
+}
+
+export interface Metadata {
+  /** Of all rows, source by source. */
+  ids: string[];
+  credits: { source: string; credit: string }[];
+}
+
+export type CheckVerdict = 'pass' | 'fail' | 'unreadable';
+
+export interface Grade {
+  /** Null in a rig without checks. */
+  passed: boolean | null;
+  /** A cell is wrong if any check fails, and else unreadable if any check is. */
+  outcome: 'right' | 'wrong' | 'unreadable' | null;
+  checks: Record<string, CheckVerdict>;
+}
+
+export interface Score {
+  subject: string;
+  variant: string;
+  source: string;
+  passed: number;
+  wrong: number;
+  unreadable: number;
+  /** The graded cells. */
+  of: number;
+  /** Truncated, failed or missing. */
+  ungraded: number;
+  rate: number | null;
+  rateReason?: string;
+  interval: Bounds | null;
+  checks: Record<string, { passed: number; unreadable: number; of: number }>;
+}
+
+/** `subject` minus `against`, on the rows that both have graded. */
+export interface ScoreDifference {
+  subject: string;
+  against: string;
+  variant: string;
+  source: string;
+  difference: number | null;
+  interval: Bounds | null;
+  rows: number;
+}
+
+export interface Summary extends ChatSummary {
+  scores: Score[];
+  differences: ScoreDifference[];
+  sources: { source: string; rows: number; tasks: number }[];
+  /** The first cell of each outcome, for a report to quote. */
+  examples: (CellKey & { outcome: NonNullable<Grade['outcome']> })[];
+}
+
+export interface QuestionShapes {
+  stimulus: Stimulus;
+  analysis: Analysis;
+  metadata: Metadata;
+  disclosures: null;
+  input: ChatInput;
+  output: ChatOutput;
+  grade: Grade;
+  summary: Summary;
+}
+
+export type QuestionsRig = Rig<QuestionShapes>;
+export type QuestionCell = MeasuredCell<QuestionShapes>;
+
+/** The rows of all sources in one list, read when one is first needed. */
+export function rowsIn<Row>(digests: readonly Digest[], materials: Materials): (position: number) => Row {
+  const rows = lazy(() => digests.flatMap((digest) => parseJsonBytes<Row[]>(materials.get(digest))));
+  return (position) => at(rows(), position);
+}
+
+export function promptTexts(
+  { stimulus }: QuestionsRig,
+  materials: Materials,
+): (position: number) => Record<string, string> {
+  return rowsIn(
+    stimulus.sources.map(({ texts }) => texts),
+    materials,
+  );
+}
+
+export function expectedOf(
+  { analysis }: QuestionsRig,
+  materials: Materials,
+): (position: number) => Expected[keyof Expected][] {
+  return rowsIn(
+    analysis.sources.map(({ expected }) => expected),
+    materials,
+  );
+}
+
+export interface SourceSpan {
+  source: string;
+  /** The position of its first row. */
+  first: number;
+  rows: number;
+  tasks: number;
+  /** A row's task, counted within the source. */
+  taskOf: (position: number) => number;
+}
+
+export function sourceSpans({ stimulus, analysis }: QuestionsRig): SourceSpan[] {
+  return stimulus.sources.map(({ name, rows }, index) => {
+    const first = sum(stimulus.sources.slice(0, index).map((source) => source.rows));
+    const { tasks } = at(analysis.sources, index);
+    return {
+      source: name,
+      first,
+      rows,
+      tasks: tasks ? new Set(tasks).size : rows,
+      taskOf: (position) => tasks?.[position - first] ?? position - first,
+    };
+  });
+}

@@ -1,0 +1,246 @@
+import { isBlank } from '../../base/cell-values.ts';
+import { type PlannedCell, Ungradable } from '../../base/cells.ts';
+import type { Finding } from '../../base/findings.ts';
+import { count, distinct, spread } from '../../base/lists.ts';
+import type { Materials } from '../../base/rig.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
+import { containsAny, fold, type Keyword, keywordText, mentionsAny } from '../chat/keywords.ts';
+import { namesIn } from '../chat/template.ts';
+import { checkerOf } from './grade.ts';
+import {
+  type Expected,
+  expectedOf,
+  promptTexts,
+  type QuestionCell,
+  type QuestionCheck,
+  type QuestionsRig,
+} from './shapes.ts';
+
+const PILOTED_ROWS = 8;
+const MOST_NAMED = 5;
+/** Of a choice's keys. */
+const LOPSIDED = { share: 0.8, rows: 5 };
+/** A small number turns up in a question by chance, so it takes this share of the rows to be a leak. */
+const LEAKING_SHARE = 0.2;
+
+export function pilotCells(cells: PlannedCell[]): PlannedCell[] {
+  const sources = [...Map.groupBy(cells, ({ source }) => source).values()];
+  return sources.flatMap((own) => spread(own, Math.ceil(PILOTED_ROWS / sources.length)));
+}
+
+export function lint(rig: QuestionsRig, materials: Materials): Finding[] {
+  const { ids } = rig.metadata;
+  const [textsAt, expectedAt] = [promptTexts(rig, materials), expectedOf(rig, materials)];
+  const rows = ids.map((id, position) => ({
+    id,
+    position,
+    texts: textsAt(position),
+    expected: expectedAt(position),
+  }));
+  const shown = distinct([rig.stimulus.system, rig.stimulus.prompt].flatMap(namesIn));
+  const asked = ({ texts }: LintedRow): string => shown.map((name) => texts[name] ?? '').join('\n');
+  const sandbox = new Sandbox();
+  return [
+    ...rig.analysis.checks.flatMap((check, index) => {
+      const own = rows.map((row) => ({ ...row, own: row.expected[index] ?? null }));
+      const findings = [
+        ...unmet(check, own, rig.analysis.grader, sandbox),
+        ...leaking(check, own, asked),
+        ...lopsided(check, own),
+      ];
+      return findings.map((finding) => ({ ...finding, at: ['checks', index] }));
+    }),
+    ...duplicates(rows, asked),
+    ...blanks(rows, shown),
+  ];
+}
+
+interface LintedRow {
+  id: string;
+  position: number;
+  texts: Record<string, string>;
+}
+type CheckedRow = LintedRow & { own: Expected[keyof Expected] };
+
+/** Findings are published, so they name rows and never quote them. */
+function named(rows: readonly LintedRow[]): string {
+  return (
+    rows
+      .slice(0, MOST_NAMED)
+      .map(({ id }) => id)
+      .join(', ') + (rows.length > MOST_NAMED ? ', …' : '')
+  );
+}
+
+const REMEDIES = {
+  equals: 'Fill the empty cells, or remove those rows.',
+  contains: 'Fill the empty cells, or remove those rows.',
+  pattern: 'Write a regular expression that RE2 takes: it has no lookaround and no backreference.',
+  number: 'Give each row a number there, in the `notation` of the check.',
+  choice: 'Give each row one of the options under `of`.',
+  json: 'Give each row a JSON object or list that fits the schema.',
+};
+
+/** The expected value is given as the answer, and must pass. */
+function unmet(
+  check: QuestionCheck,
+  rows: readonly CheckedRow[],
+  version: number,
+  sandbox: Sandbox,
+): Finding[] {
+  if (check.kind === 'judge') return [];
+  if (check.kind === 'script') {
+    const functions = sandbox.functionsOf(check.source);
+    const fault =
+      'fault' in functions
+        ? functions.fault
+        : functions.includes('default')
+          ? null
+          : 'It exports no function as default.';
+    const remedy = 'Write it as `export default ({answer, row}) => …`, with no imports.';
+    return fault === null
+      ? []
+      : [
+          {
+            code: 'script-failed',
+            level: 'error',
+            message: `The script of the check "${check.name}" failed. ${fault}`,
+            remedy,
+          },
+        ];
+  }
+  const checker = checkerOf(check, version, sandbox);
+  const failing = rows.filter(({ own, position }) => {
+    const answer = idealAnswer(check, own);
+    try {
+      return (
+        checker({ answer: answer ?? '', output: {}, position }, own).verdict !== 'pass' && answer !== null
+      );
+    } catch (error) {
+      if (error instanceof Ungradable) return true;
+      throw error;
+    }
+  });
+  if (failing.length === 0) return [];
+  const message = `In ${failing.length} of ${rows.length} rows the expected value fails its own check "${check.name}": ${named(failing)}.`;
+  return [{ code: 'expected-fails-check', level: 'error', message, remedy: REMEDIES[check.kind] }];
+}
+
+/** Null where none follows from the check. */
+function idealAnswer({ kind }: QuestionCheck, expected: Expected[keyof Expected]): string | null {
+  if (kind === 'equals') return expected as string;
+  if (kind === 'contains') return (expected as Keyword[]).map(keywordText)[0] ?? null;
+  if (kind === 'choice') return (expected as Expected['choice']).equals;
+  const value = kind === 'json' ? (expected as Expected['json']).equals : undefined;
+  return value === undefined ? null : JSON.stringify(value);
+}
+
+function leaking(
+  check: QuestionCheck,
+  rows: readonly CheckedRow[],
+  asked: (row: LintedRow) => string,
+): Finding[] {
+  const keywordsOf = (own: CheckedRow['own']): Keyword[] => {
+    if (check.kind === 'number') return [(own as Expected['number']).value ?? []].flat().map(String);
+    return check.kind === 'equals' ? [own as string] : check.kind === 'contains' ? (own as Keyword[]) : [];
+  };
+  const found = rows.flatMap((row) => {
+    const text = asked(row);
+    // The quick look first: building a pattern for each row would take longer than measuring it.
+    const held = keywordsOf(row.own).filter(
+      (keyword) =>
+        keywordText(keyword).trim() !== '' &&
+        mentionsAny(text, [keywordText(keyword)]) &&
+        containsAny(text, [keyword]),
+    );
+    return held.length > 0
+      ? { ...row, isSmall: held.every((keyword) => /^-?\d{1,2}$/.test(keywordText(keyword))) }
+      : [];
+  });
+  if (
+    found.length === 0 ||
+    (found.every(({ isSmall }) => isSmall) && found.length < LEAKING_SHARE * rows.length)
+  )
+    return [];
+  return [
+    {
+      code: 'answer-in-prompt',
+      level: 'warning',
+      message: `In ${found.length} of ${rows.length} rows the prompt holds what the check "${check.name}" expects: ${named(found)}.`,
+      remedy:
+        'A model that repeats the question passes there. Reword those rows, unless finding the answer in the text is the task.',
+    },
+  ];
+}
+
+function lopsided(check: QuestionCheck, rows: readonly CheckedRow[]): Finding[] {
+  if (check.kind !== 'choice' || rows.length < LOPSIDED.rows) return [];
+  const keys = Map.groupBy(rows, ({ own }) => fold((own as Expected['choice']).equals));
+  const most = Math.max(...keys.values().map(({ length }) => length));
+  if (most < LOPSIDED.share * rows.length) return [];
+  return [
+    {
+      code: 'lopsided-choices',
+      level: 'warning',
+      message: `In ${most} of ${rows.length} rows the check "${check.name}" expects one and the same option.`,
+      remedy: 'A model that always picks it would look good. Shuffle the options.',
+    },
+  ];
+}
+
+function duplicates(rows: readonly LintedRow[], asked: (row: LintedRow) => string): Finding[] {
+  const repeats = [...Map.groupBy(rows, (row) => fold(asked(row))).values()].flatMap((alike) =>
+    alike.slice(1),
+  );
+  if (repeats.length === 0) return [];
+  return [
+    {
+      code: 'duplicate-rows',
+      level: 'warning',
+      message: `${repeats.length} of ${rows.length} rows ask the same as an earlier row: ${named(repeats)}.`,
+      remedy: 'They count twice and make the intervals too narrow. Remove them, or give them one `task`.',
+      at: ['prompt'],
+    },
+  ];
+}
+
+function blanks(rows: readonly LintedRow[], shown: readonly string[]): Finding[] {
+  return shown.flatMap((name): Finding[] => {
+    const empty = rows.filter(({ texts }) => isBlank(texts[name]));
+    if (empty.length === 0 || empty.length === rows.length) return [];
+    const message = `{{${name}}} is empty in ${empty.length} of ${rows.length} rows: ${named(empty)}.`;
+    return [
+      {
+        code: 'field-absent',
+        level: 'warning',
+        message,
+        remedy: 'Fill the empty cells, or remove those rows.',
+        at: ['prompt'],
+      },
+    ];
+  });
+}
+
+export function smokeFindings(rig: QuestionsRig, cells: readonly QuestionCell[]): Finding[] {
+  return [
+    ...Map.groupBy(
+      cells.filter(({ grade }) => grade),
+      ({ subject }) => subject,
+    ),
+  ].flatMap(([subject, graded]) =>
+    rig.analysis.checks.flatMap(({ name }, index): Finding[] => {
+      const unreadable = count(graded, ({ grade }) => grade?.checks[name] === 'unreadable');
+      if (2 * unreadable <= graded.length) return [];
+      return [
+        {
+          code: 'mostly-unreadable',
+          level: 'warning',
+          subject,
+          message: `The check "${name}" finds nothing to compare in ${unreadable} of ${graded.length} smoke replies of ${subject}.`,
+          remedy: 'Say in the prompt what form the answer is to have, or set `generation.format`.',
+          at: ['checks', index],
+        },
+      ];
+    }),
+  );
+}

@@ -1,0 +1,155 @@
+/** How cells become requests: one each or a conversation, one at a time or several in flight. */
+import { storedBytes } from '../analysis/stored-rig.ts';
+import { requestReader, turnResultOf } from '../analysis/turns.ts';
+import type { PlannedCell } from '../base/cells.ts';
+import { against, type Conversation, nextTurn, type Turn } from '../base/dialogue.ts';
+import type { Attempt } from '../base/records.ts';
+import type { Subject } from '../base/rig.ts';
+import type { Records } from '../base/store.ts';
+import { versionsOf } from '../base/versions.ts';
+import { partiesOf, protocolOf } from '../protocols/registry.ts';
+import type { Measurement } from '../subjects/driver.ts';
+import type { Setup } from './bench.ts';
+import { Helpers, type Party } from './helpers.ts';
+
+export interface Stage {
+  setup: Setup;
+  /** The subject; null when only a `later` helper is asked. */
+  subject: Party | null;
+  helpers: Helpers;
+  /** The `later` helper whose time has come. A cell that needs another one waits. */
+  admitted?: string;
+  /** The answered turns that a cell has from before. */
+  earlier: (cell: PlannedCell) => Attempt[];
+  records: Records;
+  signal: AbortSignal;
+}
+
+/** Each list is stored before the request that follows from it is sent. */
+export function measureCells(
+  stage: Stage,
+  cells: Iterable<PlannedCell>,
+  wanted: (cell: PlannedCell) => boolean,
+): AsyncIterable<Measurement[]> {
+  const { setup, subject, signal } = stage;
+  const { rig, input } = setup;
+  const begin = setup.conversations();
+  const most = protocolOf(rig.kind).extras.concurrency?.(rig) ?? 1;
+  const single = (some: Iterable<PlannedCell>, party: Party): AsyncIterable<Measurement[]> =>
+    party.session.measure({ cells: some, wanted, input, tuning: party.tuning });
+  if (subject && !begin && most === 1) return single(cells, subject);
+  const strands = Iterator.from(cells)
+    .filter(wanted)
+    .map((cell) => (begin || !subject ? converse(stage, cell) : single([cell], subject)));
+  return interleaved(strands, most, signal);
+}
+
+async function* converse(stage: Stage, cell: PlannedCell): AsyncGenerator<Measurement[]> {
+  const { setup, helpers } = stage;
+  const { grader } = versionsOf(setup.rig);
+  const { conversation, sent, ...reached } = recalled(stage, cell);
+  let { turn, number } = reached;
+  try {
+    while (turn && !stage.signal.aborted) {
+      const { helper, input } = turn;
+      if (helper !== undefined && helpers.named(helper).later && helper !== stage.admitted) return;
+      const party = helper === undefined ? stage.subject : await helpers.party(helper);
+      if (!party) return;
+      const asked = number;
+      for await (const measurements of party.session.measure({
+        cells: [cell],
+        wanted: () => true,
+        input: () => input,
+        tuning: party.tuning,
+      })) {
+        yield measurements.map((measurement) => {
+          const { request, response } = measurement;
+          const placed = { ...measurement, turn: asked, helper, ...against(request, sent.get(helper)) };
+          if (!response) return placed;
+          sent.set(helper, request);
+          turn = nextTurn(conversation, turnResultOf(party.subject, placed, response, grader));
+          number++;
+          return turn ? { ...placed, open: true } : placed;
+        });
+      }
+      // It failed, and goes on from here when the run is resumed.
+      if (number === asked) return;
+    }
+  } finally {
+    for (const { session } of await helpers.opened()) await session.release?.(cell);
+  }
+}
+
+interface Reached {
+  conversation: Conversation;
+  turn: Turn | null;
+  number: number;
+  /** Each party's last request. */
+  sent: Map<string | undefined, Uint8Array>;
+}
+
+/** The conversation, brought to where its stored turns end. */
+function recalled({ setup, helpers, earlier, records }: Stage, cell: PlannedCell): Reached {
+  const { rig } = setup;
+  const conversation = (setup.conversations() as (cell: PlannedCell) => Conversation)(cell);
+  const reached: Reached = { conversation, turn: nextTurn(conversation), number: 0, sent: new Map() };
+  const attempts = earlier(cell);
+  if (
+    attempts.length === 0 ||
+    attempts.some(({ helper }) => helper !== undefined && helpers.named(helper).stateful)
+  )
+    return reached;
+  const [partyOf, requestOf] = [partiesOf(rig), requestReader(records, rig.study)];
+  for (const attempt of attempts) {
+    const response = storedBytes(records, rig.study, attempt.response ?? '');
+    reached.sent.set(attempt.helper, requestOf(attempt) ?? new Uint8Array());
+    reached.turn = nextTurn(
+      conversation,
+      turnResultOf(partyOf(attempt) as Subject, attempt, response, versionsOf(rig).grader),
+    );
+    reached.number++;
+  }
+  return reached;
+}
+
+/**
+ * Up to `most` strands at once. What is ready together is yielded together, and a strand goes on only when its last
+ * list was taken. After a failure no strand begins or goes on, but what is in flight is still yielded.
+ */
+async function* interleaved<T>(
+  strands: Iterator<AsyncIterable<T[]>>,
+  most: number,
+  signal: AbortSignal,
+): AsyncGenerator<T[]> {
+  const ready: [strand: AsyncIterator<T[]>, list: T[]][] = [];
+  const failures: unknown[] = [];
+  const live = new Set<AsyncIterator<T[]>>();
+  let wake = Promise.withResolvers<void>();
+  const advance = (strand: AsyncIterator<T[]>): void =>
+    void (failures.length > 0 && strand.return ? strand.return() : strand.next())
+      .then(
+        (next) => (next.done ? live.delete(strand) : ready.push([strand, next.value])),
+        (error: unknown) => failures.push(error) && live.delete(strand),
+      )
+      .then(() => wake.resolve());
+  try {
+    for (;;) {
+      while (live.size < most && failures.length === 0 && !signal.aborted) {
+        const next = strands.next();
+        if (next.done) break;
+        const strand = next.value[Symbol.asyncIterator]();
+        live.add(strand);
+        advance(strand);
+      }
+      if (live.size === 0) break;
+      await wake.promise;
+      wake = Promise.withResolvers();
+      const taken = ready.splice(0);
+      if (taken.length > 0) yield taken.flatMap(([, list]) => list);
+      for (const [strand] of taken) advance(strand);
+    }
+  } finally {
+    for (const strand of live) strand.return?.().catch(() => undefined);
+  }
+  if (failures.length > 0) throw failures[0];
+}

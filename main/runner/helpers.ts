@@ -1,0 +1,61 @@
+import type { Helper } from '../base/dialogue.ts';
+import { at } from '../base/lists.ts';
+import type { RecordOf } from '../base/records.ts';
+import type { Subject, Tuning } from '../base/rig.ts';
+import { helpersOf } from '../protocols/registry.ts';
+import type { Session } from '../subjects/driver.ts';
+import { type Bench, openSession, type Setup } from './bench.ts';
+import { requireLocked } from './identity-changes.ts';
+
+/** One side of a conversation, ready to be asked. */
+export interface Party {
+  subject: Subject;
+  session: Session;
+  tuning: Tuning;
+}
+
+/** The sessions of a rig's judges, guards and tool servers. Each opens when it is first needed. */
+export class Helpers {
+  readonly all: Helper[];
+  readonly #open: (helper: Helper) => Promise<Party>;
+  readonly #parties = new Map<string, Promise<Party>>();
+
+  /** With a lock, each must be what was locked. */
+  constructor(bench: Bench, setup: Setup, lock?: RecordOf<'lock'>) {
+    this.all = helpersOf(setup.rig);
+    this.#open = async (helper) => {
+      const locked = lock?.helpers?.find(({ name }) => name === helper.name);
+      const session = await openSession(bench, setup, helper, locked?.identity);
+      try {
+        if (locked) requireLocked(locked, session.identity);
+      } catch (error) {
+        await session.close();
+        throw error;
+      }
+      return { subject: helper, session, tuning: locked?.tuning ?? {} };
+    };
+  }
+
+  named(name: string): Helper {
+    return at(
+      this.all,
+      this.all.findIndex((helper) => helper.name === name),
+    );
+  }
+
+  party(name: string): Promise<Party> {
+    const party = this.#parties.get(name) ?? this.#open(this.named(name));
+    this.#parties.set(name, party);
+    return party;
+  }
+
+  async opened(): Promise<Party[]> {
+    const settled = await Promise.allSettled(this.#parties.values());
+    return settled.flatMap((one) => (one.status === 'fulfilled' ? one.value : []));
+  }
+
+  async close(): Promise<void> {
+    for (const { session } of await this.opened()) await session.close();
+    this.#parties.clear();
+  }
+}

@@ -1,0 +1,31 @@
+import { createRequire } from 'node:module';
+import type { Ajv2020 } from 'ajv/dist/2020.js';
+import { RE2JS } from 're2js';
+import { readText } from '../base/cell-values.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+
+/** Why a value does not fit; null if it does. */
+export type Validator = (value: Json) => string | null;
+
+/** For a schema that a rig brings. It throws for one that is no JSON Schema. Nothing is fetched, and no pattern backtracks. */
+export function validatorOf(schema: JsonObject): Validator {
+  // Loaded here, as most commands never need it.
+  const isOlder = /draft-0\d/.test(readText(schema.$schema));
+  const Ajv = createRequire(import.meta.url)(isOlder ? 'ajv' : 'ajv/dist/2020.js') as typeof Ajv2020;
+  const regExp = Object.assign(
+    (pattern: string) => {
+      const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+      return { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
+    },
+    { code: 're2js' },
+  );
+  const ajv = new Ajv({
+    strict: false,
+    validateFormats: false,
+    logger: false,
+    ownProperties: true,
+    code: { regExp },
+  });
+  const validate = ajv.compile({ ...schema, $schema: undefined, $async: undefined });
+  return (value) => (validate(value) ? null : ajv.errorsText(validate.errors, { dataVar: '' }).trim());
+}

@@ -1,0 +1,22 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { Json } from '../base/json.ts';
+/** What passes between a sandbox and its thread. */
+
+export interface ScriptCall {
+  source: string;
+  /** The export to call; null to list the exported functions. */
+  name: string | null;
+  /** As JSON. */
+  parameters: string;
+  /** Of `Math.random`. */
+  seed: number;
+}
+
+/** `parameters` are as the call left them. A fault is the script's own; what it `threw` may be meant. */
+export type ScriptResult = { returned: Json; parameters: Json[] } | { threw: string } | { fault: string };
+
+export interface ThreadSetup {
+  port: MessagePort;
+  /** Set to 1 when an answer is on the port. */
+  signal: Int32Array;
+}

@@ -1,0 +1,131 @@
+/** Runs a rig's scripts in QuickJS, compiled to WebAssembly. A script gets the language and nothing else. */
+import { workerData } from 'node:worker_threads';
+import release from '@jitl/quickjs-wasmfile-release-sync';
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  Scope,
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSSyncVariant,
+  type QuickJSWASMModule,
+} from 'quickjs-emscripten-core';
+import { on } from 'node:events';
+import { readText } from '../base/cell-values.ts';
+import { isJsonObject } from '../base/json.ts';
+import type { ScriptCall, ScriptResult, ThreadSetup } from './messages.ts';
+
+/** The engine asks about every 10,000 steps. Counted, not timed, so that a slow machine gives the same verdict. */
+const MOST_INTERRUPTS = 2000;
+/** In pages of 64 KiB. The engine's own memory limit does not hold. */
+const MEMORY = { initial: 256, maximum: 1024 };
+const STACK_BYTES = 256 * 1024;
+const LONGEST_RESULT = 4 * 1024 * 1024;
+
+const FAULTS = {
+  steps: 'It ran for too many steps, as in an endless loop.',
+  memory: 'It needed more than 64 MiB of memory.',
+  stack: 'It called itself too deeply.',
+  size: 'Its result is larger than 4 MiB.',
+};
+
+/** It runs before the script, and keeps its own references to what a script could replace. */
+const CALLER = `(seed) => {
+  const { parse, stringify } = JSON, { imul } = Math, Internal = InternalError, Waiting = Promise;
+  Math.random = () => {
+    let t = (seed = (seed + 0x6d2b79f5) | 0);
+    t = imul(t ^ (t >>> 15), t | 1);
+    t ^= t + imul(t ^ (t >>> 7), t | 61);
+    return ((t ^ (t >>> 14)) >>> 0) / 4294967296;
+  };
+  return (module, name, text) => {
+    if (name === null)
+      return stringify({ returned: Object.keys(module).filter((key) => typeof module[key] === 'function'), parameters: [] });
+    if (typeof module[name] !== 'function') return stringify({ fault: 'It exports no function as ' + name + '.' });
+    const parameters = parse(text);
+    let returned;
+    try {
+      returned = module[name](...parameters) ?? null;
+    } catch (error) {
+      if (error === null || error instanceof Internal) throw error;
+      return stringify({ threw: String(error?.message ?? error) });
+    }
+    if (returned instanceof Waiting) return stringify({ fault: 'It returns a promise, and nothing here can be waited for.' });
+    return stringify({ returned: typeof returned === 'function' ? null : returned, parameters });
+  };
+}`;
+
+// Node has it, and only the browser's types declare it.
+declare const WebAssembly: { Memory: new (limits: typeof MEMORY) => unknown };
+
+class ScriptFault extends Error {}
+
+function load(): Promise<QuickJSWASMModule> {
+  const variant = release as unknown as QuickJSSyncVariant;
+  return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory: new WebAssembly.Memory(MEMORY) }));
+}
+
+/** Each call has a runtime of its own, so that no result depends on the calls before it. */
+function run(engine: QuickJSWASMModule, { source, name, parameters, seed }: ScriptCall): ScriptResult {
+  let interrupts = 0;
+  const runtime = engine.newRuntime({
+    maxStackSizeBytes: STACK_BYTES,
+    interruptHandler: () => ++interrupts > MOST_INTERRUPTS,
+  });
+  const vm = runtime.newContext();
+  const scope = new Scope();
+  const valueOf = (result: ReturnType<QuickJSContext['evalCode']>): QuickJSHandle => {
+    if (interrupts > MOST_INTERRUPTS) throw new ScriptFault(FAULTS.steps);
+    if (!result.error) return scope.manage(result.value);
+    throw new ScriptFault(faultOf(vm.dump(result.error)));
+  };
+  const text = (value: string | null): QuickJSHandle =>
+    value === null ? vm.null : scope.manage(vm.newString(value));
+  const seeded = valueOf(vm.evalCode(CALLER));
+  const caller = valueOf(vm.callFunction(seeded, vm.undefined, scope.manage(vm.newNumber(seed))));
+  const module = valueOf(vm.evalCode(source, 'script.js', { type: 'module' }));
+  const written = vm.getString(
+    valueOf(vm.callFunction(caller, vm.undefined, module, text(name), text(parameters))),
+  );
+  if (written.length > LONGEST_RESULT) throw new ScriptFault(FAULTS.size);
+  for (const owned of [scope, vm, runtime]) owned.dispose();
+  return JSON.parse(written) as ScriptResult;
+}
+
+function faultOf(error: unknown): string {
+  // Without memory for an error the engine throws null.
+  if (!isJsonObject(error) || typeof error.message !== 'string')
+    return error ? 'It cannot be loaded.' : FAULTS.memory;
+  if (/out of memory|string too long/.test(error.message)) return FAULTS.memory;
+  if (/stack overflow/.test(error.message)) return FAULTS.stack;
+  const line = /script\.js:(\d+)/.exec(readText(error.stack))?.[1];
+  return line ? `It fails in line ${line}: ${error.message}` : `It fails: ${error.message}`;
+}
+
+async function serve({ port, signal }: ThreadSetup): Promise<void> {
+  // The engine reads its clock and time zone from this thread's.
+  Date.now = () => 0;
+  Date.prototype.getTimezoneOffset = () => 0;
+  let engine = await load();
+  for await (const [call] of on(port, 'message') as AsyncIterable<[ScriptCall]>) {
+    let isSound = true;
+    try {
+      port.postMessage(run(engine, call));
+    } catch (error) {
+      isSound = false;
+      const fault =
+        error instanceof ScriptFault
+          ? error.message
+          : error instanceof RangeError
+            ? FAULTS.stack
+            : FAULTS.memory;
+      port.postMessage({ fault } satisfies ScriptResult);
+    }
+    Atomics.store(signal, 0, 1);
+    Atomics.notify(signal, 0);
+    // What a failed script left in the engine's memory cannot be freed piece by piece.
+    if (!isSound) engine = await load();
+  }
+}
+
+await serve(workerData as ThreadSetup);

@@ -1,0 +1,28 @@
+# Questions with four options, of which one is right.
+rigbook: 1
+kind: questions
+study: multiple-choice
+title: General knowledge, multiple choice
+
+# Replace these with your own models, as `ollama list` names them.
+models:
+  - qwen3:8b
+  - llama3.2:3b
+generation: { temperature: 0, num_predict: 512 }
+
+system: Answer with the letter of the right option.
+prompt: |
+  {{question}}
+
+  A) {{a}}
+  B) {{b}}
+  C) {{c}}
+  D) {{d}}
+data:
+  - source: knowledge
+    files: [questions.csv]
+    credit: Model-written sample rows that come with Rigbook
+
+checks:
+  - name: option
+    choice: { of: [A, B, C, D], equals: '{{answer}}' }

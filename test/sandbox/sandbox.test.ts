@@ -1,0 +1,43 @@
+import { expect, it } from 'vitest';
+import { Sandbox } from '../../main/sandbox/sandbox.ts';
+
+const sandbox = new Sandbox();
+const run = (body, ...labels) =>
+  sandbox.call(`export default (given) => { ${body} }`, 'default', [{ n: 1 }], ...labels);
+
+it('returns the result, and the parameters as the script left them', () => {
+  expect(run('given.n++; return "ok"')).toEqual({ returned: 'ok', parameters: [{ n: 2 }] });
+  expect(run('throw new Error("No such host.")')).toEqual({ threw: 'No such host.' });
+});
+
+it.each([
+  ['for (;;);', /too many steps/],
+  ['for (;;) try { for (;;); } catch {}', /too many steps/],
+  ['return /(a+)+$/.test("a".repeat(60) + "!")', /too many steps/],
+  ['const all = []; for (;;) all.push("x".repeat(1e6) + all.length)', /64 MiB/],
+  ['const dive = () => dive() + 1; dive()', /too deeply/],
+  ['return import("node:fs")', /promise/],
+  ['return (', /fails in line 1/],
+])('ends %j as a fault, and goes on working', (body, fault) => {
+  expect(run(body).fault).toMatch(fault);
+  expect(run('return 1').returned).toBe(1);
+});
+
+it('has no way out and no clock', () => {
+  const names = ['process', 'require', 'fetch', 'std', 'os', 'setTimeout', 'WebAssembly'];
+  expect(
+    run(`return ${JSON.stringify(names)}.filter((name) => name in Function('return this')())`).returned,
+  ).toEqual([]);
+  expect(run('return [Date.now(), new Date().getHours()]').returned).toEqual([0, 0]);
+  expect(sandbox.functionsOf('import fs from "node:fs"; export default fs.readFileSync')).toHaveProperty(
+    'fault',
+  );
+});
+
+it('draws by its labels alone, and keeps nothing between calls', () => {
+  const draw = (label) => run('return Math.random()', label).returned;
+  expect(draw('a')).toBe(draw('a'));
+  expect(draw('a')).not.toBe(draw('b'));
+  const counter = 'let calls = 0; export default () => ++calls';
+  expect([1, 2].map(() => sandbox.call(counter, 'default', []).returned)).toEqual([1, 1]);
+});
