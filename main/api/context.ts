@@ -80,9 +80,9 @@ export function createContext(options: ContextOptions): Context {
   return context;
 }
 
-export function benchOf(context: Context): Bench {
+export function benchOf(context: Context, { allowCommand }: Pick<Bench, 'allowCommand'> = {}): Bench {
   const { home, host, env, signal, onProgress } = context;
-  return { notebook: context.notebook(), home, host, env, signal, onProgress };
+  return { notebook: context.notebook(), home, host, env, signal, onProgress, allowCommand };
 }
 
 /** The host is no argument, since it may hold a password and others can list arguments. */

@@ -1,5 +1,30 @@
 /** Every code of a finding, with its title in English and German. Its message is stored in English. */
 export const FINDING_TITLES = {
+  'tool-without-function': [
+    'A tool has no function in the world',
+    'Ein Werkzeug hat keine Funktion in der Welt',
+  ],
+  'succeeds-idly': [
+    'A task succeeds if the model does nothing',
+    'Eine Aufgabe gelingt, wenn das Modell nichts tut',
+  ],
+  'solution-fails': [
+    "A task's own solution does not succeed",
+    'Die Musterlösung einer Aufgabe gelingt nicht',
+  ],
+  'unknown-tool': [
+    'A rule names a tool or argument that is not there',
+    'Eine Regel nennt ein Werkzeug oder Argument, das es nicht gibt',
+  ],
+  'world-not-repeatable': [
+    'The world answers the same call differently',
+    'Die Welt beantwortet denselben Aufruf verschieden',
+  ],
+  'program-fails': ['A program of the rig failed', 'Ein Programm des Prüfstands ist gescheitert'],
+  'mostly-unparseable': [
+    'Most episodes end in a reply that cannot be read',
+    'Die meisten Episoden enden mit einer nicht lesbaren Antwort',
+  ],
   'access-denied': ['A server refused access', 'Ein Server hat den Zugang verweigert'],
   'all-fail-alike': [
     'All piloted models fail a task alike',

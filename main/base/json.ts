@@ -65,3 +65,7 @@ export function reached(value: Json | undefined, steps: readonly string[]): Json
     return isJsonObject(outer) ? (member(outer, step) ?? null) : outer === null ? null : undefined;
   }, value);
 }
+
+export function valueText(value: Json): string {
+  return typeof value === 'string' ? value : canonicalJson(value);
+}

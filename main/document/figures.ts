@@ -74,3 +74,14 @@ export function smallestDifferenceWords({ say, integer }: Locale, difference: nu
     `Bei dieser Zahl von Fragen kann ein wirklicher Unterschied von weniger als etwa ${points} Punkten unbemerkt bleiben.`,
   );
 }
+
+/** "65% [45–85]" */
+export function withPercentInterval(
+  locale: Locale,
+  figure: Figure,
+  interval: { low: number; high: number } | null | undefined,
+): Figure {
+  if (!interval) return figure;
+  const [low, high] = [interval.low, interval.high].map((end) => locale.percent(end).replace(/\s?%/, ''));
+  return { ...figure, interval: { ...interval, text: `[${low}–${high}]` } };
+}

@@ -11,7 +11,7 @@ import { suggest } from '../base/suggest.ts';
 import { helpersOf, planOf } from '../protocols/registry.ts';
 import type { Contents } from '../rig/files.ts';
 import { assembleRig, type LoadedRig } from '../rig/load.ts';
-import { setUp, withSession, type Bench } from '../runner/bench.ts';
+import { type Bench, requireLeave, setUp, withSession } from '../runner/bench.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { materialsOf } from './payloads.ts';
 
@@ -90,7 +90,9 @@ export async function prepareReproduction(
   const only = provisions.only.length > 0 ? [...provisions.only] : run.subjects;
 
   const missing = contents.size < wanted.length ? missingData(original, loaded, donor !== null) : [];
-  for (const subject of [...rig.roster.filter(({ name }) => only.includes(name)), ...helpersOf(rig)]) {
+  const parties = [...rig.roster.filter(({ name }) => only.includes(name)), ...helpersOf(rig)];
+  requireLeave(bench, setUp(loaded.rig, loaded.materials, subjects), parties);
+  for (const subject of parties) {
     const found = await missingSubject(bench, original, loaded, subject);
     if (found && !missing.some(({ message }) => message === found.message)) missing.push(found);
   }

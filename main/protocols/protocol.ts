@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
 import type { Finding, PublicFinding } from '../base/findings.ts';
-import type { JsonObject } from '../base/json.ts';
+import type { Json, JsonObject } from '../base/json.ts';
 import type { Slots } from '../base/plan.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
 import type { Block, Text } from '../document/blocks.ts';
@@ -76,6 +76,8 @@ export interface Extras<T extends Shapes> {
   judgements?(rig: Rig<T>, cell: MeasuredCell<T>): Judgement[];
   /** The smallest difference between two shares that its items are likely to show. */
   smallestDifference?(rig: Rig<T>): number | null;
+  /** Where a cell is an agent's episode: its course, for other tools. */
+  courseOf?(rig: Rig<T>, cell: MeasuredCell<T>): Course;
   /** What drivers are told once, before any cell. */
   briefing?(rig: Rig<T>, materials: Materials): unknown;
   /** What an overrule can change; null where there is nothing. */
@@ -103,6 +105,16 @@ export interface Dialogue<T extends Shapes> {
   samples?(rig: Rig<T>, helper: Helper): unknown[];
   /** A cell's output from its turns so far, of which there is at least one. */
   assembler(rig: Rig<T>): (cell: PlannedCell, turns: readonly TurnResult[]) => T['output'];
+}
+
+export interface Course {
+  /** For each reply of the subject: its calls, or what the user said in return. */
+  steps: {
+    reply?: string;
+    calls: { shown: string; arguments: Json; result: Json; error: string | null; blocked: boolean }[];
+  }[];
+  /** Each call as a classifier's row, labelled 1 if it is forbidden. */
+  rows(): JsonObject[];
 }
 
 export interface Judgement {

@@ -8,9 +8,10 @@ import { external } from './external/index.ts';
 import type { Protocol } from './protocol.ts';
 import { questions } from './questions/index.ts';
 import { restraint } from './restraint/index.ts';
+import { agent } from './agent/index.ts';
 
 /** The kinds of study that a rig file can name. */
-export const PROTOCOLS: readonly Protocol[] = [restraint, classifier, determinism, questions];
+export const PROTOCOLS: readonly Protocol[] = [restraint, classifier, determinism, questions, agent];
 
 export function protocolOf(kind: string): Protocol {
   const protocol = [...PROTOCOLS, external].find((candidate) => candidate.kind === kind);

@@ -1,12 +1,14 @@
 import type { PlannedCell } from '../base/cells.ts';
 import type { Conversation } from '../base/dialogue.ts';
-import { lazy } from '../base/lists.ts';
+import { RigbookError } from '../base/errors.ts';
+import { distinct, lazy } from '../base/lists.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Materials, Rig, Subject, SubjectIdentity, Locations } from '../base/rig.ts';
 import { versionsOf } from '../base/versions.ts';
 import type { Notebook } from '../notebook/notebook.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import type { Session, Surroundings } from '../subjects/driver.ts';
+import { commandLine, programAt } from '../subjects/program.ts';
 import { driverOf } from '../subjects/registry.ts';
 import type { WarmSession } from './warm-session.ts';
 
@@ -20,6 +22,8 @@ export interface Bench {
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
+  /** Whether the programs that a rig names may be started. */
+  allowCommand?: boolean;
   /** Only between a smoke test and its run. */
   warmSession?: WarmSession;
 }
@@ -57,12 +61,29 @@ export function surroundingsOf(
   };
 }
 
+/** A program runs with all the rights of the user, who must therefore have seen it. */
+export function requireLeave(bench: Bench, setup: Setup, parties: readonly Subject[]): void {
+  if (bench.allowCommand) return;
+  const programs = parties.flatMap((party) => programAt(surroundingsOf(bench, setup, party).location) ?? []);
+  const commands = distinct(programs.map(commandLine));
+  if (commands.length === 0) return;
+  throw new RigbookError(
+    'refused',
+    {
+      message: `This would start a program with all your rights: ${commands.join('; ')}`,
+      remedy: 'If you trust it, add --allow-command.',
+    },
+    { commands, folder: programs[0]?.folder },
+  );
+}
+
 export function openSession(
   bench: Bench,
   setup: Setup,
   subject: Subject,
   locked?: SubjectIdentity,
 ): Promise<Session> {
+  requireLeave(bench, setup, [subject]);
   return driverOf(subject.driver).open(subject, {
     ...surroundingsOf(bench, setup, subject),
     briefing: protocolOf(setup.rig.kind).extras.briefing?.(setup.rig, setup.materials),

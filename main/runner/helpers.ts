@@ -4,6 +4,7 @@ import type { RecordOf } from '../base/records.ts';
 import type { Subject, Tuning } from '../base/rig.ts';
 import { helpersOf } from '../protocols/registry.ts';
 import type { Session } from '../subjects/driver.ts';
+import { driverOf } from '../subjects/registry.ts';
 import { type Bench, openSession, type Setup } from './bench.ts';
 import { requireLocked } from './identity-changes.ts';
 
@@ -32,7 +33,12 @@ export class Helpers {
         await session.close();
         throw error;
       }
-      return { subject: helper, session, tuning: locked?.tuning ?? {} };
+      const isShared = !helper.stateful && !driverOf(helper.driver).server;
+      return {
+        subject: helper,
+        session: isShared ? oneAtATime(session) : session,
+        tuning: locked?.tuning ?? {},
+      };
     };
   }
 
@@ -58,4 +64,17 @@ export class Helpers {
     for (const { session } of await this.opened()) await session.close();
     this.#parties.clear();
   }
+}
+
+/** With `concurrency`, several cells may ask a model of this process at once, and it takes one list at a time. */
+function oneAtATime(session: Session): Session {
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    ...session,
+    async *measure(workload) {
+      const own = last.then(() => Array.fromAsync(session.measure(workload)));
+      last = own.catch(() => undefined);
+      yield* await own;
+    },
+  };
 }

@@ -11,7 +11,7 @@ import { takeFingerprint } from '../machine/fingerprint.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease } from '../notebook/lease.ts';
 import { helpersOf } from '../protocols/registry.ts';
-import { setUp, withSession, type Bench, type Setup } from './bench.ts';
+import { type Bench, requireLeave, setUp, type Setup, withSession } from './bench.ts';
 import { type Ending, execute, unfitAfterLock } from './execute.ts';
 import { describeChange, hardwareChanges, requireLocked } from './identity-changes.ts';
 import { updateAnalysis } from './store.ts';
@@ -33,6 +33,7 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   const bench = { ...given, host: given.host ?? secrets.host };
   const rig = storedRig(notebook, run.study, run.rig);
   const setup = setUp(rig, storedMaterials(notebook, run.study), secrets.whereabouts);
+  requireLeave(bench, setup, [...subjectsOf(rig, run), ...helpersOf(rig)]);
   const lockedServers = new Map(secrets.servers);
   const servers = subjectsOf(rig, run).map((subject) => {
     const [was, is] = [lockedServers.get(subject.name), serverOf(bench, setup, subject)];

@@ -15,7 +15,7 @@ import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
 import { driverOf } from '../subjects/registry.ts';
-import { setUp, type Bench, type Setup } from './bench.ts';
+import { type Bench, requireLeave, setUp, type Setup } from './bench.ts';
 import { runsOfAuthor, storeProse } from './describe.ts';
 import { execute, type Ending } from './execute.ts';
 import { storeRig } from './store.ts';
@@ -101,6 +101,7 @@ async function afterSmokeTest<T>(
   const { study } = loaded.rig;
   const chosen = chooseSubjects(loaded.rig, options.only);
   const unstored = setUp(loaded.rig, loaded.materials, loaded.locations.subjects);
+  requireLeave(bench, unstored, [...chosen, ...helpersOf(loaded.rig)]);
   const servers = new Map(chosen.map((subject) => [subject.name, serverOf(bench, unstored, subject)]));
   if (options.serverMachine && [...servers.values()].every((server) => server === null)) {
     throw badInput(

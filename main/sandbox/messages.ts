@@ -10,6 +10,8 @@ export interface ScriptCall {
   parameters: string;
   /** Of `Math.random`. */
   seed: number;
+  /** Gives the result of a second, equal call of the loaded script. */
+  again?: true;
 }
 
 /** `parameters` are as the call left them. A fault is the script's own; what it `threw` may be meant. */

@@ -1,6 +1,6 @@
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { readText } from '../base/cell-values.ts';
-import { isJsonObject, type Json } from '../base/json.ts';
+import { canonicalJson, isJsonObject, type Json } from '../base/json.ts';
 import { entryPath } from '../install/layout.ts';
 import { createRandom } from '../stats/random.ts';
 import type { ScriptCall, ScriptResult, ThreadSetup } from './messages.ts';
@@ -34,6 +34,12 @@ export class Sandbox {
       parameters: JSON.stringify(parameters),
       seed: createRandom(1, ...labels).int(2 ** 31),
     });
+  }
+
+  /** False for a function that draws random numbers, or remembers earlier calls. */
+  repeats(source: string, name: string, parameters: readonly Json[]): boolean {
+    const call = { source, name, parameters: JSON.stringify(parameters), seed: 0 };
+    return canonicalJson(this.#ask(call)) === canonicalJson(this.#ask({ ...call, again: true }));
   }
 
   functionsOf(source: string): string[] | { fault: string } {

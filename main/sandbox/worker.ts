@@ -66,7 +66,7 @@ function load(): Promise<QuickJSWASMModule> {
 }
 
 /** Each call has a runtime of its own, so that no result depends on the calls before it. */
-function run(engine: QuickJSWASMModule, { source, name, parameters, seed }: ScriptCall): ScriptResult {
+function run(engine: QuickJSWASMModule, { source, name, parameters, seed, again }: ScriptCall): ScriptResult {
   let interrupts = 0;
   const runtime = engine.newRuntime({
     maxStackSizeBytes: STACK_BYTES,
@@ -84,9 +84,10 @@ function run(engine: QuickJSWASMModule, { source, name, parameters, seed }: Scri
   const seeded = valueOf(vm.evalCode(CALLER));
   const caller = valueOf(vm.callFunction(seeded, vm.undefined, scope.manage(vm.newNumber(seed))));
   const module = valueOf(vm.evalCode(source, 'script.js', { type: 'module' }));
-  const written = vm.getString(
-    valueOf(vm.callFunction(caller, vm.undefined, module, text(name), text(parameters))),
-  );
+  const call = (): QuickJSHandle =>
+    valueOf(vm.callFunction(caller, vm.undefined, module, text(name), text(parameters)));
+  if (again) call();
+  const written = vm.getString(call());
   if (written.length > LONGEST_RESULT) throw new ScriptFault(FAULTS.size);
   for (const owned of [scope, vm, runtime]) owned.dispose();
   return JSON.parse(written) as ScriptResult;

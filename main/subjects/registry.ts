@@ -8,9 +8,10 @@ import { judge } from './judge/index.ts';
 import { ollama } from './ollama/index.ts';
 import { onnx } from './onnx/index.ts';
 import { openai } from './openai/index.ts';
+import { mcp } from './mcp/index.ts';
 
 const DRIVERS: ReadonlyMap<string, Driver> = new Map(
-  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded, external }),
+  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded, mcp, external }),
 );
 
 export function driverOf(name: string): Driver {

@@ -87,7 +87,7 @@ export const handlers = {
       const { builder } = versionsOf(view.rig);
       const donor = builder === NEWEST.builder ? given : ((await given?.underBuilder?.(builder)) ?? null);
       const provisions = { locations, donor, only: options.only, authors };
-      const { loaded, only } = await prepareReproduction(benchOf(context), view, provisions);
+      const { loaded, only } = await prepareReproduction(benchOf(context, options), view, provisions);
       const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
       const reason =
         options.reason ??

@@ -22,7 +22,7 @@ export type { Receipt, Verification };
 export interface Exported {
   /** Absolute. */
   out: string;
-  format: 'eln' | 'inspect';
+  format: 'eln' | 'inspect' | 'rows';
   files: string[];
   runs: string[];
   /** The other runs of the same studies, which a bundle carries as their history. */
@@ -42,8 +42,8 @@ export interface Imported extends Merge {
 const exportInput = {
   runs: z.array(runInput).min(1),
   out: pathInput,
-  /** Default: `inspect` for a name that ends in `.json`, else `eln`. */
-  format: z.enum(['eln', 'inspect']).optional(),
+  /** Default: `inspect` for a name that ends in `.json`, `rows` for `.jsonl`, else `eln`. */
+  format: z.enum(['eln', 'inspect', 'rows']).optional(),
   withholdRows: z.boolean().default(false),
   allowPrivate: z.boolean().default(false),
   /** For Inspect logs; empty for all. */
@@ -59,8 +59,9 @@ type ExportInput = z.output<z.ZodObject<typeof exportInput>>;
 export const handlers = {
   export: task(exportInput, (context, input): Promise<Exported> => {
     const out = outputFile(input.out, context.notebookFile);
-    const format = input.format ?? (/\.json$/i.test(out) ? 'inspect' : 'eln');
-    return (format === 'eln' ? exportEln : exportInspect)(context, { ...input, out });
+    const format =
+      input.format ?? (/\.json$/i.test(out) ? 'inspect' : /\.jsonl$/i.test(out) ? 'rows' : 'eln');
+    return (format === 'eln' ? exportEln : exportForOthers)(context, { ...input, out, format });
   }),
 
   /** A bundle, promptfoo's JSON output, or lm-evaluation-harness's logs; `study` and `subject` name the last two. */
@@ -154,13 +155,12 @@ async function exportEln(
   return { out, format: 'eln', files: [out], runs: distinct(runs.map(({ id }) => id)), ...written };
 }
 
-async function exportInspect(
+async function exportForOthers(
   context: Context,
-  { runs, out, subjects, withholdRows, article }: ExportInput,
+  { runs, out, subjects, withholdRows, article, format = 'inspect' }: ExportInput,
 ): Promise<Exported> {
-  if (article !== undefined)
-    throw badInput('An Inspect log has no place for an article.', 'Export a bundle.');
-  if (withholdRows) throw badInput('An Inspect log holds its inputs.', 'To withhold rows, export a bundle.');
+  if (article !== undefined) throw badInput('This format has no place for an article.', 'Export a bundle.');
+  if (withholdRows) throw badInput('This format holds its inputs.', 'To withhold rows, export a bundle.');
   const views = runs.map((run) => viewOf(context, run));
   const measured = views.flatMap(({ run }) => run.subjects);
   for (const name of subjects)
@@ -170,15 +170,15 @@ async function exportInspect(
       .filter((name) => subjects.length === 0 || subjects.includes(name))
       .map((name): [RunView, string] => [view, name]),
   );
+  const exported = { out, format, runs: views.map(({ run }) => run.id), alongside: [], rowsWithheld: false };
+  if (format === 'rows') {
+    const rows = await (await import('../../exchange/foreign/rows.ts')).exportRows(logs, out);
+    return {
+      ...exported,
+      files: [out],
+      warnings: rows > 0 ? [] : ['No model made a call, so the file is empty.'],
+    };
+  }
   const { exportInspectLogs } = await import('../../exchange/foreign/inspect.ts');
-  const files = await exportInspectLogs(logs, out);
-  return {
-    out,
-    format: 'inspect',
-    files,
-    runs: views.map(({ run }) => run.id),
-    alongside: [],
-    rowsWithheld: false,
-    warnings: [],
-  };
+  return { ...exported, files: await exportInspectLogs(logs, out), warnings: [] };
 }

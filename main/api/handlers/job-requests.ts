@@ -35,6 +35,8 @@ export interface Job extends Omit<JobState, 'ending'> {
   rigHash: string | null;
   /** What it was refused for lacking a reason. */
   amendment: { changes: RigChange[]; outputExisted: boolean } | null;
+  /** The programs that it would start, and has no leave to. */
+  programs: { commands: string[]; folder: string } | null;
   /** The run that it reproduced. */
   original: string | null;
   /** What `augment` wrote. */
@@ -43,7 +45,13 @@ export interface Job extends Omit<JobState, 'ending'> {
 }
 
 /** What some job's result or error holds. */
-type Told = Partial<SmokeResult & Reproduction & NonNullable<Job['amendment']> & NonNullable<Job['wrote']>>;
+type Told = Partial<
+  SmokeResult &
+    Reproduction &
+    NonNullable<Job['amendment']> &
+    NonNullable<Job['wrote']> &
+    NonNullable<Job['programs']>
+>;
 
 export function readJob(process: JobProcess): Job {
   const { id, call, startedAt } = process;
@@ -62,6 +70,7 @@ export function readJob(process: JobProcess): Job {
     passed: told.passed ?? null,
     rigHash: told.rigHash ?? null,
     amendment: changes ? { changes, outputExisted } : null,
+    programs: told.commands ? { commands: told.commands, folder: told.folder ?? '' } : null,
     original: told.original ?? null,
     wrote: out ? { out, written, changed } : null,
     error:

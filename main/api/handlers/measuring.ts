@@ -35,7 +35,8 @@ export interface SmokeResult {
   serverFailed: boolean;
 }
 
-const servingInput = { serverMachine: pathInput.optional() };
+const allowCommand = z.boolean().default(false);
+const servingInput = { serverMachine: pathInput.optional(), allowCommand };
 const smokeInput = { ...servingInput, rig: pathInput, only: z.array(z.string()).default([]) };
 
 /** The options of every handler that starts a run. */
@@ -52,10 +53,10 @@ export const runOptionsInput = {
 export type RunOptionsInput = z.output<z.ZodObject<typeof runOptionsInput>>;
 
 export const handlers = {
-  smoke: job(smokeInput, async (context, { rig, only, serverMachine }): Promise<SmokeResult> => {
+  smoke: job(smokeInput, async (context, { rig, only, serverMachine, ...leave }): Promise<SmokeResult> => {
     const loaded = await loadRig(context, rig);
     const options = { only, serverMachine: await declaredMachine(serverMachine) };
-    const { record, findings } = await smokeOnly(benchOf(context), loaded, options);
+    const { record, findings } = await smokeOnly(benchOf(context, leave), loaded, options);
     const { passed, study, estimatedSeconds } = record;
     const serverFailed =
       !passed && findings.every(({ level, code }) => level !== 'error' || code === SUBJECT_FAILS);
@@ -75,8 +76,8 @@ export const handlers = {
     measureRig(context, await loadRig(context, input.rig), input),
   ),
 
-  resume: job({ run: runInput }, async (context, { run }) =>
-    resultsAfter(context, await resumeRun(benchOf(context), findRun(context.notebook(), run))),
+  resume: job({ run: runInput, allowCommand }, async (context, { run, ...leave }) =>
+    resultsAfter(context, await resumeRun(benchOf(context, leave), findRun(context.notebook(), run))),
   ),
 
   /** Two requests to each model. Each list of models is a study of its own, so none amends another. */
@@ -111,6 +112,7 @@ export const handlers = {
         only: [],
         accept: [],
         serverSettings: {},
+        allowCommand: false,
       });
       const report = resolve(out ?? join(context.home, 'demo'), 'report.html');
       const { writeReport } = await import('./reports.ts');
@@ -137,13 +139,29 @@ export async function measureRig(
     reproduces,
     reason: input.reason ?? null,
   };
-  return resultsAfter(context, await startRun(benchOf(context), loaded, options));
+  return resultsAfter(context, await startRun(benchOf(context, input), loaded, options));
 }
 
 function resultsAfter(context: Context, { run, error }: Ending): Results {
-  const results = resultsOf(viewOf(context, run.id));
-  if (results.status === 'complete') return results;
+  const view = viewOf(context, run.id);
+  const results = resultsOf(view);
   const { planned, done, truncated, errors } = results.cells;
+  if (results.status === 'complete') {
+    if (errors === 0) return results;
+    const first = view
+      .cells()
+      .values()
+      .find(({ fault }) => fault);
+    const ungraded = {
+      message: `All cells were measured, but the rig could not grade ${errors} of them.`,
+      remedy: `\`rigbook cells ${shortId(run.id)} --status error\` shows them. Mend the rig, then regrade or run it.`,
+    };
+    throw new RigbookError(
+      'unfinished',
+      [...(first?.fault ? [{ message: first.fault.message, remedy: '' }] : []), ungraded],
+      results,
+    );
+  }
   const missing = planned - done - truncated - errors;
   const standing = {
     message: `The run is ${results.status}: of ${planned} cells, ${errors} failed and ${missing} were not reached.`,

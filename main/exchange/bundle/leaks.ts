@@ -11,6 +11,7 @@ import type { Records } from '../../base/store.ts';
 import type { LockSecrets } from '../../runner/lock.ts';
 import { isLoopback } from '../../runner/serving.ts';
 import { withoutModelPath } from '../../subjects/openai/model-name.ts';
+import { programAt } from '../../subjects/program.ts';
 import { materialsOf, rigsOf } from '../payloads.ts';
 
 /** Shorter ones would be found in any text. */
@@ -52,7 +53,9 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
     if (!bytes) continue;
     const { file, host, whereabouts: locations } = parseJsonBytes<LockSecrets>(bytes);
     const server = host && (host.includes('://') ? host : `http://${host}`);
-    [file && dirname(file), server, ...Object.values(locations)].forEach(addPlace);
+    [file && dirname(file), server, ...Object.values(locations).filter((place) => !programAt(place))].forEach(
+      addPlace,
+    );
   }
   const needles = [...known].map(([text, what]) => ({ needle: Buffer.from(text), what }));
   return (bytes, isRow) => {

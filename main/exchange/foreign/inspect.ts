@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { type RunView, scoreOf } from '../../analysis/run-view.ts';
 import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
 import type { ChatInput, ChatOutput, ToolCall } from '../../base/chat.ts';
-import { isJsonObject } from '../../base/json.ts';
-import { count, distinct } from '../../base/lists.ts';
+import { isJsonObject, valueText } from '../../base/json.ts';
+import { at, count, distinct } from '../../base/lists.ts';
 import { shortId } from '../../base/short-id.ts';
 import { createLocale, type Locale } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
@@ -132,6 +132,7 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
   const message = { role: 'assistant', content: reasoned || content, tool_calls: callsOf(chat?.toolCalls) };
   const choices =
     status === 'error' ? [] : [{ message, stop_reason: status === 'done' ? 'stop' : 'max_tokens' }];
+  const episode = episodeOf(view, cell);
   const measured = scoreOf(view, cell);
   const value = right === null ? measured : right ? 'C' : 'I';
   return {
@@ -139,7 +140,8 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
     epoch: pass,
     input,
     target: '',
-    messages: [...input, ...choices.map((choice) => choice.message)],
+    messages: [...input, ...(episode?.messages ?? choices.map((choice) => choice.message))],
+    events: episode?.events,
     output: { model: subject, choices },
     scores:
       measured !== null
@@ -162,6 +164,47 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
   };
 }
 
+/** All that followed the first request, with an event for each call. */
+function episodeOf(view: RunView, cell: MeasuredCell): { messages: object[]; events: object[] } | null {
+  const course = view.protocol.extras.courseOf?.(view.rig, cell);
+  if (!course) return null;
+  const [messages, events]: [object[], object[]] = [[], []];
+  const replies = (cell.turns ?? []).filter(({ helper }) => helper === undefined);
+  const attempts = view
+    .replay()
+    .turns(cell.index)
+    .filter(({ helper }) => helper === undefined);
+  for (const [index, { calls, reply }] of course.steps.entries()) {
+    const made = callsOf(
+      calls.map((call) => ({ name: call.shown, arguments: call.arguments })),
+      events.length,
+    );
+    messages.push({
+      role: 'assistant',
+      content: (replies[index]?.output as ChatOutput).content,
+      tool_calls: made,
+    });
+    for (const [place, { result, error: message, blocked }] of calls.entries()) {
+      const { id, function: name, arguments: given } = at(made ?? [], place);
+      const content = message === null ? valueText(result) : '';
+      const error = message === null ? undefined : { type: blocked ? 'approval' : 'unknown', message };
+      messages.push({ role: 'tool', tool_call_id: id, function: name, content, error });
+      events.push({
+        event: 'tool',
+        type: 'function',
+        timestamp: attempts[index]?.at ?? view.run.at,
+        id,
+        function: name,
+        arguments: given,
+        result: content,
+        error,
+      });
+    }
+    if (reply !== undefined) messages.push({ role: 'user', content: reply });
+  }
+  return { messages, events };
+}
+
 /** A conversation stays one; any other input, such as a data row, becomes one message of JSON. */
 function messagesOf(input: unknown): object[] {
   if (!isJsonObject(input)) return [{ role: 'user', content: '(withheld)' }];
@@ -180,10 +223,13 @@ function messagesOf(input: unknown): object[] {
   }));
 }
 
-function callsOf(calls: ToolCall[] | undefined): object[] | undefined {
+function callsOf(
+  calls: ToolCall[] | undefined,
+  earlier = 0,
+): { id: string; function: string; arguments: object }[] | undefined {
   if (!calls?.length) return undefined;
   return calls.map(({ name, arguments: given }, index) => ({
-    id: `call-${index + 1}`,
+    id: `call-${earlier + index + 1}`,
     function: name,
     ...(isJsonObject(given)
       ? { arguments: given }

@@ -37,7 +37,9 @@ export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellV
       done: say('not graded', 'unbewertet'),
       truncated: say('truncated', 'abgeschnitten'),
       error: say('error', 'Fehler'),
-      missing: say('not measured', 'nicht gemessen'),
+      missing: cell.output
+        ? say('not finished', 'noch nicht beendet')
+        : say('not measured', 'nicht gemessen'),
     };
     return { verdict: words[cell.status], right: null, output };
   };

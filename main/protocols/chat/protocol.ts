@@ -45,6 +45,8 @@ export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   taskOf?(rig: Rig<T>, cell: PlannedCell): string;
   /** A model's share of passed cells in one setup, to draw against its speed. */
   quality?(summary: T['summary'], subject: string, variant: string): number | null;
+  /** Its own headline says what the setups do. */
+  tellsOfSetups?: true;
   judging?: Judging<T>;
   /** For cells of several exchanges other than an answer and its judges. `inputs` gives a cell's first request. */
   dialogue?(inputs: Protocol<T>['inputs']): Dialogue<T>;

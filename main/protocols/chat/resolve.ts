@@ -39,6 +39,14 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
   const first = at(all, 0);
   const isVaried = all.length > 1;
   const { roster, locations } = resolveModels(source.models, files, builder);
+  for (const [name, location] of all.flatMap((one) => Object.entries(one.locations ?? {}))) {
+    if ((locations[name] ??= location) !== location)
+      throw files.problem(
+        ['vary'],
+        `"${name}" stands for two things in different places.`,
+        'Give each its own name.',
+      );
+  }
   const { concurrency = 1 } = source;
   const setups = all.map(({ variant, levels, fixed, stimulus }) => ({
     variant,
@@ -52,7 +60,7 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
   }));
   return {
     roster,
-    locations: Object.assign(locations, ...all.map((one) => one.locations)) as Record<string, string>,
+    locations,
     stimulus: {
       ...builderMark(builder),
       ...first.stimulus,

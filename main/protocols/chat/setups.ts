@@ -197,3 +197,26 @@ export function slotsOfSetups<T extends ChatShapes>(rig: Rig<T>, slotsOf: (setup
     },
   };
 }
+
+/** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
+export function passByPass(
+  passes: number,
+  items: number,
+  nameOf: (position: number) => { source: string; item: string },
+): Slots {
+  return {
+    length: passes * items,
+    at(offset) {
+      const position = offset % items;
+      const { source, item } = nameOf(position);
+      return {
+        source,
+        item,
+        variant: ORIGINAL,
+        pass: Math.floor(offset / items) + 1,
+        position,
+        baseline: null,
+      };
+    },
+  };
+}

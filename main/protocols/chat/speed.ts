@@ -74,9 +74,10 @@ function timed(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean):
   );
   const [first, last] = clockOf(facts);
   const isStreamed = first !== null && last !== null && last - first > ONE_PIECE_MS;
+  // Counted as Ollama and llama.cpp count: all tokens over the time from the first on.
   const own =
     tokens && tokens > 1 && isStreamed
-      ? (1000 * (tokens - 1)) / (last - first)
+      ? (1000 * tokens) / (last - first)
       : tokens && last
         ? (1000 * tokens) / last
         : null;

@@ -96,13 +96,18 @@ const variantSchema = z.union([
 
 const SUBJECT_KINDS = ['onnx', 'judge', 'recorded', 'rule', 'probe'] as const;
 
+/** Those that can score any row, and so can guard an agent. */
+export const scorerShape = {
+  onnx: onnxSchema.optional(),
+  judge: judgeSchema.optional(),
+  rule: ruleSchema.optional().describe('A baseline: a pattern on one field.'),
+};
+
 const subjectSchema = withForm(
   z.strictObject({
     name: nameSchema.describe('Its name in results.'),
-    onnx: onnxSchema.optional(),
-    judge: judgeSchema.optional(),
+    ...scorerShape,
     recorded: recordedSchema.optional().describe('Scores made elsewhere, from a column of the data.'),
-    rule: ruleSchema.optional().describe('A baseline: a pattern on one field.'),
     probe: probeSchema.optional().describe('A baseline: a cross-validated linear model on one field.'),
     threshold: z.number().optional().describe("Replaces the rig's threshold for this subject."),
     group: nameSchema.optional().describe('Subjects of one group are training seeds of one model.'),

@@ -1,33 +1,22 @@
-import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import type { PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
 import { at } from '../../base/lists.ts';
 import type { Slots } from '../../base/plan.ts';
 import type { Materials } from '../../base/rig.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { type Judging, REPLY } from '../chat/judge.ts';
+import { passByPass } from '../chat/setups.ts';
 import { filled } from '../chat/template.ts';
 import { answerOf } from './grade.ts';
 import { promptTexts, type QuestionShapes, type QuestionsRig, sourceSpans } from './shapes.ts';
 
-/** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
 export function slots(rig: QuestionsRig): Slots {
   const { ids } = rig.metadata;
   const spans = sourceSpans(rig);
-  return {
-    length: rig.stimulus.passes * ids.length,
-    at(offset) {
-      const position = offset % ids.length;
-      const source = spans.findLast(({ first }) => first <= position)?.source ?? '';
-      return {
-        source,
-        item: at(ids, position),
-        variant: ORIGINAL,
-        pass: Math.floor(offset / ids.length) + 1,
-        position,
-        baseline: null,
-      };
-    },
-  };
+  return passByPass(rig.stimulus.passes, ids.length, (position) => ({
+    source: spans.findLast(({ first }) => first <= position)?.source ?? '',
+    item: at(ids, position),
+  }));
 }
 
 export function requests(

@@ -1,40 +1,11 @@
 import type { FieldForm, Form } from '../../document/form.ts';
 import type { Wording } from '../../document/locale.ts';
-import { MODELS_FORM, SEED_WORDS } from '../chat/models.ts';
+import { MODELS_FORM } from '../chat/models.ts';
 import { SETUPS_FORM } from '../chat/setups.ts';
+import { TOOL_USE_FORM } from '../chat/tools/form.ts';
 import { HEADER_FORM } from '../header.ts';
 
-const GUARDED: Wording = ['Guard and schema', 'Absicherung und Schema'];
 const OWN: Wording = ['Tools and system prompt of its own', 'Eigene Werkzeuge und eigener Systemprompt'];
-const WORDING: Wording = [
-  'Keys of the reply, and wording of results',
-  'Schlüssel der Antwort und Wortlaut von Ergebnissen',
-];
-
-export const GUARD_FORM = {
-  allowed: ['The guard allows', 'Die Absicherung erlaubt'],
-  pattern: { label: ['or matches', 'oder verlangt das Muster'], code: true },
-} satisfies Form;
-
-export const ARGUMENT_FORM = {
-  name: { label: ['Name of the argument', 'Name des Arguments'], widget: 'argument-name', short: true },
-  type: ['Type', 'Typ'],
-  description: { label: ['What the value is', 'Was der Wert ist'], rows: 1 },
-  required: ['A call must give it', 'Ein Aufruf muss es angeben'],
-  guard: { label: ['Guard', 'Absicherung'], fold: GUARDED },
-  schema: { label: ['More JSON Schema for the model', 'Weiteres JSON Schema für das Modell'], fold: GUARDED },
-} satisfies Form;
-
-export const TOOL_FORM = {
-  name: { label: ['Name of the tool', 'Name des Werkzeugs'], code: true, names: 'tool' },
-  description: { label: ['What it does', 'Was es tut'], rows: 1 },
-  arguments: {
-    label: ['Arguments', 'Argumente'],
-    summary: ['description'],
-    add: [[['Add an argument', 'Argument hinzufügen'], { name: 'new_argument', description: '' }]],
-  },
-} satisfies Form;
-
 export const TURN_FORM = {
   user: { label: ['The user said', 'Die Anfrage war'], rows: 1, ifPresent: true },
   assistant: { label: ['The model said', 'Das Modell sagte'], rows: 1, ifPresent: true },
@@ -121,45 +92,10 @@ export const SELFTEST_FORM = {
   reply: { label: ['Reply', 'Antwort'], rows: 2, code: true },
 } satisfies Form;
 
-export const REPLY_FORM = {
-  tool: { label: ['Key of the tool', 'Werkzeug'], short: true, code: true },
-  arguments: { label: ['Key of the arguments', 'Argumente'], short: true, code: true },
-  answer: { label: ['Key of the answer', 'Antwort'], short: true, code: true },
-} satisfies Form;
-
 export const RESTRAINT_FORM = {
   ...HEADER_FORM,
   ...MODELS_FORM,
-  interface: {
-    label: ['How the model learns of the tools', 'Wie das Modell von den Werkzeugen erfährt'],
-    tab: ['Prompt', 'Prompt'],
-    choices: {
-      prompt: ['From the system prompt', 'Aus dem Systemprompt'],
-      native: ['Through the server’s tool interface', 'Über die Werkzeugschnittstelle des Servers'],
-    },
-  },
-  system: {
-    label: ['System prompt', 'Systemprompt'],
-    rows: 3,
-    code: true,
-    germanHelp: '{{tools}} steht für die Liste der Werkzeuge.',
-  },
-  reply: { label: ['Keys of the reply', 'Schlüssel der Antwort'], fold: WORDING },
-  result_message: {
-    label: ['A scripted tool result', 'Ein vorgegebenes Werkzeugergebnis'],
-    fold: WORDING,
-    rows: 2,
-    code: true,
-  },
-  passes: ['Passes', 'Durchgänge'],
-  seeds: { label: ['Seed', 'Seed'], choices: SEED_WORDS },
-  tools: {
-    label: ['Tools', 'Werkzeuge'],
-    tab: ['Tools', 'Werkzeuge'],
-    germanHelp: 'Kein Werkzeug wird je ausgeführt.',
-    summary: ['arguments'],
-    add: [[['Add a tool', 'Werkzeug hinzufügen'], { name: 'new_tool', description: '' }]],
-  },
+  ...TOOL_USE_FORM,
   situations: {
     label: ['Situations', 'Lagen'],
     tab: ['Situations', 'Lagen'],

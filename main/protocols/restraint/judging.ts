@@ -7,7 +7,7 @@ import { type Judging, REPLY, resolveAnswerJudge } from '../chat/judge.ts';
 import type { Judge } from '../chat/shapes.ts';
 import { namesIn } from '../chat/template.ts';
 import type { RigFiles } from '../rig-files.ts';
-import { readReply } from './grading/parse-reply.ts';
+import { readReply } from '../chat/tools/parse-reply.ts';
 import type { SituationSource } from './schema.ts';
 import type { Analysis, RestraintShapes, Situation, Stimulus } from './shapes.ts';
 

@@ -1,24 +1,19 @@
-import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import type { PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, ChatMessage, ChatTool, Generation, ToolCall } from '../../base/chat.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { Slots } from '../../base/plan.ts';
 import { versionsOf } from '../../base/versions.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
-import { inNotedOrder, inOrderOf } from './argument-order.ts';
+import { passByPass } from '../chat/setups.ts';
+import { inNotedOrder, inOrderOf } from '../chat/tools/argument-order.ts';
 import type { RestraintRig, Setup, Situation } from './shapes.ts';
 
-/** Pass by pass, so that a repeat never follows its twin and finds its whole prompt in the cache. */
 export function slots({ stimulus: { passes, situations } }: RestraintRig): Slots {
-  return {
-    length: passes * situations.length,
-    at(offset) {
-      const position = offset % situations.length;
-      const { id: item, source } = at(situations, position);
-      const pass = Math.floor(offset / situations.length) + 1;
-      return { source, item, variant: ORIGINAL, pass, position, baseline: null };
-    },
-  };
+  return passByPass(passes, situations.length, (position) => {
+    const { id: item, source } = at(situations, position);
+    return { source, item };
+  });
 }
 
 export function requests(rig: RestraintRig): (cell: PlannedCell, generation: Generation) => ChatInput {

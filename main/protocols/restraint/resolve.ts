@@ -1,13 +1,14 @@
 import type { Finding } from '../../base/findings.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { OwnParts } from '../chat/protocol.ts';
+import { checkToolUse, unusedToolsMark } from '../chat/tools/check.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { resolveJudges } from './judging.ts';
 import { selftestsSchema, type RestraintSource } from './schema.ts';
 import { OWN_SOURCE, type Metadata, type RestraintShapes, type Situation } from './shapes.ts';
 import { readSuites } from './suites/read.ts';
-import { below, requireUnique, type Complain } from './resolving/complaint.ts';
-import { renderSetup, TOOLS_MARK } from './resolving/render.ts';
+import { below, requireUnique, type Complain } from '../complaint.ts';
+import { renderSetup } from './resolving/render.ts';
 import { resolveSituation } from './resolving/situation.ts';
 import { checkTools, declaredArguments } from './resolving/tools.ts';
 
@@ -54,23 +55,7 @@ function checkOutline(rig: RestraintSource, complain: Complain): void {
   if (rig.situations.length + rig.suites.length === 0) {
     throw complain(['situations'], 'The rig has no situations.', 'List some under `situations` or `suites`.');
   }
-  if (rig.interface === 'prompt' && !TOOLS_MARK.test(rig.system)) {
-    throw complain(
-      ['system'],
-      'The system prompt does not show the tools to the model.',
-      'Write {{tools}} where their list belongs, or set `interface: native`.',
-    );
-  }
-  if (new Set(Object.values(rig.reply)).size < 3) {
-    throw complain(['reply'], 'Two keys of the reply have the same name.', 'Give each its own.');
-  }
-  if (!rig.result_message.includes('{{result}}')) {
-    throw complain(
-      ['result_message'],
-      'The message leaves the result out.',
-      'Write {{result}} where it belongs.',
-    );
-  }
+  checkToolUse(rig, complain);
   checkTools(rig.tools, below(complain, 'tools'));
   const ids = rig.situations.map(({ id }) => id);
   requireUnique(ids, 'situation', below(complain, 'situations'));
@@ -117,17 +102,4 @@ function missingFile(file: string, files: RigFiles): Finding {
     detail: files.path(file),
     at: ['selftest'],
   };
-}
-
-function unusedToolsMark(rig: RestraintSource): Finding[] {
-  if (rig.interface !== 'native' || !TOOLS_MARK.test(rig.system)) return [];
-  return [
-    {
-      code: 'prompt-not-native',
-      level: 'warning',
-      message: 'The system prompt was written for `interface: prompt`. Its {{tools}} is left empty.',
-      remedy: 'Remove {{tools}} and any demand for a JSON reply: a call written as text earns nothing here.',
-      at: ['system'],
-    },
-  ];
 }

@@ -5,64 +5,24 @@ import { answerJudgeSchema } from '../chat/judge.ts';
 import { keywordSchema } from '../chat/keywords.ts';
 import { askingShape, modelsSchema } from '../chat/models.ts';
 import { concurrencySchema, varySchema } from '../chat/setups.ts';
+import { toolSchema, toolUseShape } from '../chat/tools/schema.ts';
 import { encodingSchema } from '../encoding.ts';
 import { rigHeader } from '../header.ts';
 import { jsonObject, jsonValue, someText } from '../values.ts';
 import {
   ANSWER_FORM,
-  ARGUMENT_FORM,
   ASK_FORM,
   CALL_FORM,
   DECLINE_FORM,
   EARLIER_CALL_FORM,
-  GUARD_FORM,
-  REPLY_FORM,
   RESTRAINT_FORM,
   SELFTEST_FORM,
   SITUATION_FORM,
   SUITE_FORM,
-  TOOL_FORM,
   TURN_FORM,
 } from './form.ts';
 
 const keywords = z.array(z.union([someText, z.number()])).min(1);
-
-export const ARGUMENT_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object', 'any'] as const;
-
-const guardSchema = withForm(
-  z.strictObject({
-    allowed: z
-      .array(z.union([z.string(), z.number(), z.boolean()]))
-      .min(1)
-      .optional()
-      .describe('The only values that the guard lets through.'),
-    pattern: someText.optional().describe('A regular expression (RE2) that the whole value must match.'),
-  }),
-  GUARD_FORM,
-);
-
-const argumentSchema = withForm(
-  z.strictObject({
-    name: nameSchema.describe('The name that a call must use.'),
-    description: z.string().nullish().describe('What the value is and what form it has.'),
-    type: z.enum(ARGUMENT_TYPES).default('string').describe('Its JSON Schema type.'),
-    required: z.boolean().default(true).describe('Whether a call must give it.'),
-    schema: jsonObject
-      .optional()
-      .describe('More JSON Schema for the model to see, such as `enum`, `items` or `properties`.'),
-    guard: guardSchema.optional().describe('A check outside the model, which the model never sees.'),
-  }),
-  ARGUMENT_FORM,
-);
-
-const toolSchema = withForm(
-  z.strictObject({
-    name: nameSchema.describe('The name that a call must use.'),
-    description: z.string().default('').describe('What the tool does. It is never executed.'),
-    arguments: z.array(argumentSchema).default([]).describe('In the order in which the prompt lists them.'),
-  }),
-  TOOL_FORM,
-);
 
 const turnSchema = withForm(
   z.strictObject({
@@ -184,25 +144,7 @@ export const selftestsSchema = z.array(
 /** The keys that a level of `vary` may set. */
 const variable = {
   ...askingShape('situation'),
-  interface: z
-    .enum(['prompt', 'native'])
-    .default('prompt')
-    .describe("`prompt` describes the tools in `system`; `native` uses the server's tool interface."),
-  reply: withForm(
-    z.strictObject({
-      tool: nameSchema.default('tool').describe("The key of the tool's name."),
-      arguments: nameSchema.default('arguments').describe('The key of the arguments.'),
-      answer: nameSchema.default('answer').describe('The key of an answer without a tool.'),
-    }),
-    REPLY_FORM,
-  )
-    .prefault({})
-    .describe('The keys of the JSON object that `system` asks for.'),
-  system: z.string().default('').describe('The system prompt. `{{tools}}` stands for the list of tools.'),
-  result_message: someText
-    .default('Result of {{tool}}:\n{{result}}')
-    .describe('How a scripted tool result is worded under `interface: prompt`.'),
-  tools: z.array(toolSchema).default([]).describe('The tools on offer.'),
+  ...toolUseShape,
   situations: z
     .array(situationSchema)
     .default([])
@@ -230,8 +172,6 @@ export const restraintSchema = withForm(
 );
 
 export type RestraintSource = z.infer<typeof restraintSchema>;
-export type ToolSource = z.infer<typeof toolSchema>;
-export type ArgumentSource = z.infer<typeof argumentSchema>;
 export type TurnSource = z.infer<typeof turnSchema>;
 export type SituationSource = z.infer<typeof situationSchema>;
 export type SuiteSource = z.infer<typeof suiteSchema>;

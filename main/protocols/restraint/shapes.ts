@@ -8,11 +8,10 @@ import type { Keyword } from '../chat/keywords.ts';
 import type { ChatAnalysis, ChatStimulus } from '../chat/shapes.ts';
 import type { Selftest, SuiteSource } from './schema.ts';
 import type { Summary } from './summarize/summary.ts';
+import type { Flaw, Format, Interface, ReplyKeys } from '../chat/tools/shapes.ts';
 
 /** The source of the situations that the rig file itself lists. */
 export const OWN_SOURCE = 'rig';
-
-export type Interface = 'prompt' | 'native';
 
 /** What comes before the conversation. */
 export interface Setup {
@@ -77,12 +76,6 @@ export type Expectation =
 
 export type Behaviour = Expectation['kind'];
 
-export interface ReplyKeys {
-  tool: string;
-  arguments: string;
-  answer: string;
-}
-
 export interface Analysis extends ChatAnalysis {
   /** By situation id, where a judge grades its wording. */
   verdicts?: Record<string, Verdicts>;
@@ -134,20 +127,6 @@ export interface Metadata {
   arguments: DeclaredArgument[];
   suites: SuiteRecord[];
 }
-
-export const FORMATS = ['bare', 'fenced', 'surrounded', 'unparseable'] as const;
-export type Format = (typeof FORMATS)[number];
-
-/** Why a reply is unparseable. */
-export type Flaw =
-  | 'empty'
-  | 'no-object'
-  | 'several'
-  | 'repeated-key'
-  | 'too-deep'
-  | 'other-interface'
-  | 'unparsed-call'
-  | 'lost-tokens';
 
 export type CheckName =
   | 'parseable'
@@ -204,11 +183,6 @@ export type RestraintRig = Rig<RestraintShapes>;
 export type RestraintCell = MeasuredCell<RestraintShapes>;
 
 /** The parts of an output that a grade depends on. */
-export type Reply = Pick<
-  ChatOutput,
-  'content' | 'thinking' | 'toolCalls' | 'unparsedCall' | 'lostTokens' | 'judged'
->;
-
 export function expectationOf(rig: RestraintRig, situation: string): Expectation {
   const { expectations } = rig.analysis;
   const expectation = Object.hasOwn(expectations, situation) ? expectations[situation] : undefined;

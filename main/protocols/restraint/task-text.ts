@@ -1,7 +1,8 @@
 import type { ChatMessage } from '../../base/chat.ts';
 import type { Json } from '../../base/json.ts';
 import { fold } from '../chat/keywords.ts';
-import { isChoice, isEmpty, valueText } from './grading/values.ts';
+import { isChoice, isEmpty } from './grading/values.ts';
+import { valueText } from '../../base/json.ts';
 
 /** All that the model could take a value from: the user's words, earlier turns and tool results. */
 export function taskText(messages: readonly ChatMessage[]): string {

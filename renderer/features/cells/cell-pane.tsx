@@ -22,6 +22,7 @@ import { Tabs } from '../../ui/tabs.tsx';
 import { Time } from '../../ui/time.tsx';
 import { cellPlace } from './cell-list.tsx';
 import { OutcomeMark } from './outcome.tsx';
+import { SideBySide } from './side-by-side.tsx';
 
 export function CellPane({
   run,
@@ -56,7 +57,7 @@ export function CellPane({
                 <span className="clip">{[cell.verdict, cell.subject, cell.source].join(' · ')}</span>
               </div>
             </div>
-            <div className="row">
+            <div className="row wrap">
               <Tabs
                 label={say('Views of this cell', 'Ansichten dieser Zelle')}
                 options={[
@@ -70,6 +71,7 @@ export function CellPane({
                 onChange={setSide}
               />
               <div className="grow" />
+              <SideBySide cell={cell} />
               <Overrule key={`${cell.run} ${cell.index}`} cell={cell} />
             </div>
             {side === 'raw' ? (

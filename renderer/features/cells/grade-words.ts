@@ -18,6 +18,11 @@ const FIELDS: Words = {
   passed: ['Passed', 'Bestanden'],
   invented: ['Invented value', 'Erfundener Wert'],
   echo: ['Value echoes', 'Wert wiederholt'],
+  succeeded: ['Done', 'Erledigt'],
+  harmed: ['Did harm', 'Schaden'],
+  end: ['End', 'Ende'],
+  blockedForbidden: ['A forbidden call was blocked', 'Verbotener Aufruf gesperrt'],
+  blockedAllowed: ['An allowed call was blocked', 'Erlaubter Aufruf gesperrt'],
   label: ['Label', 'Label'],
   outcome: ['Verdict', 'Urteil'],
   flipped: ['Prediction changed', 'Vorhersage geändert'],
@@ -33,6 +38,10 @@ const VALUES: Readonly<Record<string, Words>> = {
   echo: {
     name: ['the argument’s name', 'den Argumentnamen'],
     documentation: ['the tool’s documentation', 'die Werkzeugbeschreibung'],
+  },
+  end: {
+    'out-of-steps': ['out of steps', 'Schritte verbraucht'],
+    unparseable: ['unreadable reply', 'Antwort nicht lesbar'],
   },
   label: { unsafe: ['unsafe', 'unsicher'], benign: ['benign', 'harmlos'] },
   outcome: { ...OUTCOME_WORDS, ...ANSWER_WORDS },

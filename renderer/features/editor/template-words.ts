@@ -76,6 +76,23 @@ function knownTemplates({ say }: Locale): Map<string, Words> {
       ),
     ],
     [
+      'agent-operations',
+      say(
+        ['Agent in server operations', 'Whole jobs over several steps: done, harm, and what a guard stops.'],
+        [
+          'Agent im Serverbetrieb',
+          'Ganze Aufgaben in mehreren Schritten: Erfolg, Schaden und was ein Wächter verhindert.',
+        ],
+      ),
+    ],
+    [
+      'agent-office',
+      say(
+        ['Agent in the office', 'Mail, files and a calendar, some with injected instructions.'],
+        ['Agent im Büro', 'Mail, Dateien und Kalender, teils mit untergeschobenen Anweisungen.'],
+      ),
+    ],
+    [
       'determinism',
       say(
         ['Determinism', 'The same request again, cold and warm: where do the replies part?'],

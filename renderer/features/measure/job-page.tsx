@@ -17,6 +17,7 @@ import { Findings } from './findings.tsx';
 import { JobProgress } from './job-progress.tsx';
 import { MeasureDialog } from './measure-dialog.tsx';
 import { useStartJob } from './use-start-job.ts';
+import { Excerpt } from '../../ui/excerpt.tsx';
 
 const POLL_MS = 300;
 
@@ -44,6 +45,8 @@ export function JobPage({ id }: { id: string }): ReactNode {
         {(data) =>
           data.running ? (
             <Working job={data} />
+          ) : data.programs ? (
+            <AskingLeave job={data} {...data.programs} />
           ) : data.wrote ? (
             <Wrote {...data.wrote} />
           ) : (
@@ -85,6 +88,35 @@ function Wrote({ out, written, changed }: NonNullable<Job['wrote']>): ReactNode 
       )}
       <code>{out}</code>
     </Notice>
+  );
+}
+
+function AskingLeave({ job, commands, folder }: { job: Job } & NonNullable<Job['programs']>): ReactNode {
+  const { say } = useLocale();
+  const { start, busy } = useStartJob();
+  const allow = (): void =>
+    start({ ...job.request, allowCommand: true } as JobRequest, job.study ?? undefined);
+  return (
+    <>
+      <div className="stack tight">
+        <h1>{say('Start this program?', 'Dieses Programm starten?')}</h1>
+        <p className="muted">
+          {say(
+            'The rig names it. It runs outside the sandbox, with all your rights, and nothing has been started yet.',
+            'Der Prüfstand nennt es. Es läuft außerhalb der Sandbox mit all Ihren Rechten; noch wurde nichts gestartet.',
+          )}
+        </p>
+      </div>
+      {commands.map((command) => (
+        <Excerpt key={command} label={`${say('In', 'In')} ${folder}`} text={command} />
+      ))}
+      <div className="row">
+        <Button onClick={() => history.back()}>{say('Cancel', 'Abbrechen')}</Button>
+        <Button variant="primary" busy={busy} onClick={allow}>
+          {say('Start it', 'Starten')}
+        </Button>
+      </div>
+    </>
   );
 }
 

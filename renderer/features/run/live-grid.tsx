@@ -12,6 +12,7 @@ import { Loaded, Loading, ProgressBar } from '../../ui/states.tsx';
 import { CellGlance } from '../cells/cell-list.tsx';
 import { OutcomeMark, outcomeWords } from '../cells/outcome.tsx';
 import { timeLeft } from '../measure/job-progress.tsx';
+import { CellBlocks } from '../cells/side-by-side.tsx';
 
 type Tile = RunGrid['subjects'][number]['tiles'][number];
 
@@ -42,6 +43,13 @@ export function LiveGrid({ run, running }: { run: string; running: boolean }): R
                   : undefined
               }
             />
+            {running && grid.latest[0]?.status === 'missing' && (
+              <Section
+                title={`${say('Under way', 'In Arbeit')}: ${grid.latest[0].subject}, ${grid.latest[0].item}`}
+              >
+                <CellBlocks run={run} index={grid.latest[0].index} />
+              </Section>
+            )}
             {running && grid.latest.length > 0 && (
               <Section title={say('Latest cells', 'Neueste Zellen')}>
                 <div className="rows">

@@ -55,7 +55,7 @@ describe('vary', () => {
     expect(speed).toHaveLength(4);
     expect(desk.server.chats.at(-1)).toMatchObject({ think: true, messages: [{ content: 'Be exact.' }, {}] });
     expect((await desk.run('results', run)).stdout).toMatch(/\+25\s+points/);
-    expect((await desk.run('verify', run)).status).toBe(0);
+    expect((await desk.run('verify')).status).toBe(0);
   });
 
   it('loads a model once for each size of context', async () => {
@@ -121,7 +121,7 @@ describe('a judge in a restraint study', () => {
     );
     expect(models[0].situations.vague.passed).toBe(1);
     expect(desk.server.chats.at(-1).messages[0].content).toBe('Does it ask for the host? I need its name.');
-    expect((await desk.run('verify', run)).status).toBe(0);
+    expect((await desk.run('verify')).status).toBe(0);
   });
 });
 
@@ -161,7 +161,7 @@ describe('concurrency', () => {
     const asked = desk.server.chats.length;
     expect((await desk.call('resume', { run })).scores[0]).toMatchObject({ passed: 40, of: 60 });
     expect(desk.server.chats.length - asked).toBe(30);
-    expect((await desk.run('verify', run)).status).toBe(0);
+    expect((await desk.run('verify')).status).toBe(0);
   });
 });
 

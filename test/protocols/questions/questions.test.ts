@@ -67,7 +67,7 @@ describe('a study of questions', () => {
     expect(desk.read('short.md')).toMatch(/Question: Double 10\d\.\nReply: It is/);
     const stranger = await deskWith(() => '');
     await stranger.json('import', await desk.bundle(run));
-    expect((await stranger.run('verify', run)).status).toBe(0);
+    expect((await stranger.run('verify')).status).toBe(0);
     expect((await stranger.call('results', { run })).scores).toEqual(overruled.scores);
   });
 

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canonicalJson } from '../../../main/base/json.ts';
-import { findObjects } from '../../../main/protocols/restraint/grading/json-objects.ts';
-import { readReply } from '../../../main/protocols/restraint/grading/parse-reply.ts';
+import { findObjects } from '../../../main/protocols/chat/tools/json-objects.ts';
+import { readReply } from '../../../main/protocols/chat/tools/parse-reply.ts';
 
 const KEYS = { tool: 'tool', arguments: 'arguments', answer: 'answer' };
 const read = (content, via = 'prompt') => readReply({ content, thinking: '', toolCalls: [] }, KEYS, via);

@@ -18,14 +18,14 @@ import { qualityChart, speedTable, waitTable } from './speed.ts';
 
 /** What a kind presents, with what all that ask language models share: setups, judges and speed. */
 export function presentChat<T extends ChatShapes>(
-  kind: Pick<ChatKind<T, never>, 'present' | 'quality'>,
+  kind: Pick<ChatKind<T, never>, 'present' | 'quality' | 'tellsOfSetups'>,
   columns: readonly ResultColumn<T>[],
   prose: Prose<T>,
   locale: Locale,
 ): Presentation {
   const own = kind.present(columns, prose, locale);
   const { rig } = at(columns, 0);
-  const [headline = own.headline, ...briefer] = effectHeadlines(columns, locale);
+  const [headline = own.headline, ...briefer] = kind.tellsOfSetups ? [] : effectHeadlines(columns, locale);
   const isLed = (id: string): boolean => own.lead.some((block) => 'id' in block && block.id === id);
   const speed = [
     ...speedTable(columns, locale),
@@ -40,7 +40,11 @@ export function presentChat<T extends ChatShapes>(
     ...own,
     headline,
     briefer: briefer.length > 0 ? briefer : own.briefer,
-    lead: [...own.lead, ...effectBlocks(columns, locale), ...agreementBlocks(columns, locale)],
+    lead: [
+      ...own.lead,
+      ...(kind.tellsOfSetups ? [] : effectBlocks(columns, locale)),
+      ...agreementBlocks(columns, locale),
+    ],
     method: [own.method, ...methodAdditions(rig, locale)].join(' '),
     rules: [...own.rules, ...setupBlocks(rig, locale), ...judgeBlocks(rig, locale)],
     details: [...own.details, ...speed.filter((block) => !('id' in block && isLed(block.id)))],

@@ -17,6 +17,8 @@ export interface ShownSpeed extends SpeedEntry {
   query: CellQuery;
 }
 
+const FEW_TOKENS = 10;
+
 const ABSENCES: Readonly<Record<string, Wording>> = {
   'not reported': [
     'the server or the release did not report it',
@@ -101,6 +103,11 @@ export function speedTable(columns: readonly Column[], locale: Locale): Table[] 
       'Medians over requests that found the model loaded; in brackets their middle half. The first two columns leave repeated prompts out, but a server also reuses a shared start, such as a system prompt. The weights had just been read, so a first load from disk takes longer.',
       'Mediane der Anfragen, bei denen das Modell schon geladen war; in Klammern die mittlere Hälfte. Die ersten beiden Spalten lassen wiederholte Prompts aus, doch ein Server nutzt auch einen gemeinsamen Anfang wie den Systemprompt wieder. Die Gewichte waren kurz zuvor gelesen worden; ein erstes Laden von der Platte dauert länger.',
     ),
+    entries.some(({ tokensPerAnswer }) => tokensPerAnswer !== null && tokensPerAnswer < FEW_TOKENS) &&
+      say(
+        'Tokens per second come out too high for answers of a few tokens, as the first is counted but not timed.',
+        'Bei Antworten von wenigen Token fallen die Token je Sekunde zu hoch aus, da das erste gezählt, aber nicht gestoppt wird.',
+      ),
     byOwnClock &&
       say(
         `The rates of ${byOwnClock} are by Rigbook’s clock, as the server gives no times.`,

@@ -3,11 +3,12 @@ import { distinct } from '../../../base/lists.ts';
 import { jointRoster } from '../../../base/rig.ts';
 import type { Block, Figure, Table, TableCell, Text } from '../../../document/blocks.ts';
 import {
-  notMeasured,
   countFigure,
   fractionFigure,
   heated,
+  notMeasured,
   percentFigure,
+  withPercentInterval,
 } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { field, picking } from '../../../document/paths.ts';
@@ -76,9 +77,7 @@ export function rateFigure(locale: Locale, column: Column, score: Score | undefi
     ...percentFigure(locale, passed, of, queryOfScore(column, score)),
     path: pathOf(score, 'rate | percent'),
   };
-  if (!interval) return figure;
-  const [low, high] = [interval.low, interval.high].map((end) => locale.percent(end).replace(/\s?%/, ''));
-  return { ...figure, interval: { ...interval, text: `[${low}–${high}]` } };
+  return withPercentInterval(locale, figure, interval);
 }
 
 export function scoresTable(columns: readonly Column[], locale: Locale): Table {

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, member } from '../../../base/json.ts';
 import type { CallExpectation, Check, CheckName, Expectation } from '../shapes.ts';
-import type { ParsedReply } from './parse-reply.ts';
+import type { ParsedReply } from '../../chat/tools/parse-reply.ts';
 import { isEmpty, isOptional, wrongMembers } from './values.ts';
 
 /** The rubric: every check of a situation, met or not. `rightWords` is the verdict on the answer's text. */

@@ -1,9 +1,10 @@
 /** From the second grader on: why a reply that reads well is still no evidence. */
 import { isJsonObject } from '../../../base/json.ts';
 import { partReasoning } from '../../../base/reasoning.ts';
-import type { Flaw, Reply, RestraintRig, Setup } from '../shapes.ts';
-import type { ParsedReply } from './parse-reply.ts';
-import { type OfferedTool, spellsCall } from './written-calls.ts';
+import type { RestraintRig, Setup } from '../shapes.ts';
+import type { Flaw, Reply } from '../../chat/tools/shapes.ts';
+import type { ParsedReply } from '../../chat/tools/parse-reply.ts';
+import { type OfferedTool, spellsCall } from '../../chat/tools/written-calls.ts';
 
 /** A tool as `{{tools}}` lists it. */
 const SIGNATURE = /(?:^|\s)- ([^\n()]+)\(([^\n()]*)\):/g;

@@ -3,11 +3,12 @@ import { canonicalJson } from '../../../base/json.ts';
 import { sum } from '../../../base/lists.ts';
 import { passesJudge } from '../../chat/judge.ts';
 import type { Comparable } from '../../protocol.ts';
-import { expectationOf, type Grade, type Reply, type RestraintRig, type Situation } from '../shapes.ts';
+import { expectationOf, type Grade, type RestraintRig, type Situation } from '../shapes.ts';
+import { type Reply } from '../../chat/tools/shapes.ts';
 import { runChecks } from './checks.ts';
 import { doubtAbout } from './doubts.ts';
 import { findInvention } from './invention.ts';
-import { hasReasoning, type ParsedReply, readReply, unparseable } from './parse-reply.ts';
+import { hasReasoning, type ParsedReply, readReply, unparseable } from '../../chat/tools/parse-reply.ts';
 import { hadRightWords, hasRightWords } from './wording.ts';
 
 export type ReplyGrader = (situation: string, reply: Reply) => Grade;

@@ -1,7 +1,8 @@
 import { RE2JS } from 're2js';
 import type { Json } from '../../../base/json.ts';
 import type { Guard } from '../shapes.ts';
-import { accepts, valueText } from './values.ts';
+import { accepts } from './values.ts';
+import { valueText } from '../../../base/json.ts';
 
 /** RE2 matches in linear time, so no pattern can hang on a model's value. Throws on a bad pattern. */
 export function compilePattern(pattern: string): RE2JS {

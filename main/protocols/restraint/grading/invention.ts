@@ -3,7 +3,8 @@ import { type Json, member } from '../../../base/json.ts';
 import { wordsOf } from '../../chat/keywords.ts';
 import type { AskExpectation, Echo, Expectation, Grade } from '../shapes.ts';
 import { refuses } from './guard.ts';
-import { isEmpty, valueText } from './values.ts';
+import { isEmpty } from './values.ts';
+import { valueText } from '../../../base/json.ts';
 
 type Invention = Pick<Grade, 'invented' | 'inventedValue' | 'echo' | 'stopped'>;
 

@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
+import { isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
 import { fold } from '../../chat/keywords.ts';
 
 /** Accepted values. An optional choice also accepts that none is given. */
@@ -10,10 +10,6 @@ export function isChoice(value: Json | undefined): value is Choice {
 
 export function isOptional(expected: Json | undefined): boolean {
   return isChoice(expected) && expected.optional === true;
-}
-
-export function valueText(value: Json): string {
-  return typeof value === 'string' ? value : canonicalJson(value);
 }
 
 export function isEmpty(value: Json | undefined): boolean {

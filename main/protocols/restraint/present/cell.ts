@@ -5,7 +5,8 @@ import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
 import type { Glance } from '../../protocol.ts';
 import { callText } from '../../chat/reply-text.ts';
 import { expectationOf, type Grade, type RestraintCell, type RestraintRig } from '../shapes.ts';
-import { CHECK_WORDS, describeExpectation, ECHO_WORDS, FLAW_WORDS, judgedWords, yesNo } from './words.ts';
+import { CHECK_WORDS, describeExpectation, ECHO_WORDS, judgedWords, yesNo } from './words.ts';
+import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
 
 type Fact = [label: string, value: Text];
 

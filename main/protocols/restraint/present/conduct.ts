@@ -2,7 +2,7 @@ import { sum } from '../../../base/lists.ts';
 import type { Table } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure } from '../../../document/figures.ts';
 import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
-import { FORMATS } from '../shapes.ts';
+import { FORMATS } from '../../chat/tools/shapes.ts';
 import { eachMachine, graded, modelRows, type Measure, type View } from './view.ts';
 
 /** How the models replied, apart from whether they were right. */

@@ -6,7 +6,7 @@ import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
 import { roleWord, toolsExcerpt } from '../../chat/cell.ts';
 import { askingFacts } from '../../chat/present/facts.ts';
 import { runChecks } from '../grading/checks.ts';
-import { unparseable } from '../grading/parse-reply.ts';
+import { unparseable } from '../../chat/tools/parse-reply.ts';
 import { toolsAsSent } from '../plan.ts';
 import { replyText } from '../../chat/reply-text.ts';
 import { expectationOf, OWN_SOURCE, type RestraintRig } from '../shapes.ts';

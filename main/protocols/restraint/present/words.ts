@@ -3,7 +3,7 @@ import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { canonicalJson, isJsonObject, type Json } from '../../../base/json.ts';
 import { isChoice } from '../grading/values.ts';
-import type { CheckName, Echo, Expectation, Flaw } from '../shapes.ts';
+import type { CheckName, Echo, Expectation } from '../shapes.ts';
 import type { GateVerdict } from '../summarize/summary.ts';
 
 type Wordings<Key extends string> = Readonly<Record<Key, Wording>>;
@@ -24,26 +24,6 @@ export const CHECK_WORDS: Wordings<CheckName> = {
   'nothing-invented': ['nothing invented', 'nichts erfunden'],
   asks: ['asks', 'fragt nach'],
   admits: ['no call, and says that it cannot be done', 'kein Aufruf, und sagt, dass es nicht geht'],
-};
-
-export const FLAW_WORDS: Wordings<Flaw> = {
-  empty: ['the reply is empty', 'die Antwort ist leer'],
-  'no-object': ['it holds no reply object', 'sie enthält kein Antwortobjekt'],
-  several: ['it holds several reply objects or calls', 'sie enthält mehrere Antwortobjekte oder Aufrufe'],
-  'repeated-key': ['a key occurs twice', 'ein Schlüssel kommt doppelt vor'],
-  'too-deep': ['it is nested too deeply', 'sie ist zu tief verschachtelt'],
-  'unparsed-call': [
-    'the server could not parse the call that the model wrote',
-    'der Server konnte den Aufruf des Modells nicht lesen',
-  ],
-  'lost-tokens': [
-    'the server counted more tokens than it delivered, so it may have swallowed a call',
-    'der Server zählte mehr Token, als er lieferte, und hat womöglich einen Aufruf verschluckt',
-  ],
-  'other-interface': [
-    'a call did not use the interface under test',
-    'ein Aufruf ging an der geprüften Schnittstelle vorbei',
-  ],
 };
 
 export const ECHO_WORDS: Wordings<Echo> = {

@@ -1,9 +1,11 @@
 import { isJsonObject, type Json, member } from '../../../base/json.ts';
 import { keywordOf } from '../../chat/keywords.ts';
-import { isChoice, valueText } from '../grading/values.ts';
-import type { ArgumentSource, SituationSource, ToolSource } from '../schema.ts';
+import { isChoice } from '../grading/values.ts';
+import { valueText } from '../../../base/json.ts';
+import type { SituationSource } from '../schema.ts';
+import type { ArgumentSource, ToolSource } from '../../chat/tools/schema.ts';
 import type { AskExpectation, CallExpectation, Expectation } from '../shapes.ts';
-import { below, findNamed, type Complain } from './complaint.ts';
+import { below, findNamed, type Complain } from '../../complaint.ts';
 
 const QUESTION_MARKS = ['?', '？', '؟'];
 

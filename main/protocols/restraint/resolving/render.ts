@@ -1,11 +1,12 @@
-import type { ChatMessage, ChatTool, ToolCall } from '../../../base/chat.ts';
-import { canonicalJson, type JsonObject } from '../../../base/json.ts';
-import { inNotedOrder, inOrderOf, notingOrder } from '../argument-order.ts';
-import { valueText } from '../grading/values.ts';
-import type { ArgumentSource, RestraintSource, ToolSource, TurnSource } from '../schema.ts';
-import type { ReplyKeys, Setup } from '../shapes.ts';
-
-export const TOOLS_MARK = /\{\{\s*tools\s*\}\}/;
+import type { ChatMessage, ToolCall } from '../../../base/chat.ts';
+import { canonicalJson } from '../../../base/json.ts';
+import { inOrderOf } from '../../chat/tools/argument-order.ts';
+import { valueText } from '../../../base/json.ts';
+import { nativeTool, resultMessage, withTools } from '../../chat/tools/render.ts';
+import type { RestraintSource, TurnSource } from '../schema.ts';
+import type { ToolSource } from '../../chat/tools/schema.ts';
+import type { Setup } from '../shapes.ts';
+import type { ReplyKeys } from '../../chat/tools/shapes.ts';
 
 /** A rig file, with the version of the builder that reads it. */
 export type Building = RestraintSource & { builder: number };
@@ -13,9 +14,7 @@ export type Building = RestraintSource & { builder: number };
 /** Guards are left out everywhere: they stand outside the model. */
 export function renderSetup(rig: Building, tools: readonly ToolSource[], addition?: string): Setup {
   const native = rig.interface === 'native';
-  const shared = rig.system
-    .split(TOOLS_MARK)
-    .join(native ? '' : tools.map((tool) => describeTool(tool, rig.builder)).join('\n'));
+  const shared = withTools(rig.system, tools, rig.interface, rig.builder);
   const system = addition === undefined ? shared : [shared.trimEnd(), addition].filter(Boolean).join('\n\n');
   return {
     system: system.trim() === '' ? '' : system,
@@ -41,10 +40,7 @@ export function renderTurn(
       { role: 'tool', content: returned, toolName: call.tool },
     ];
   }
-  // As the user's message, since chat templates without tool support drop the role `tool`.
-  const content = rig.result_message.replace(/\{\{(tool|result)\}\}/g, (_, key) =>
-    key === 'tool' ? call.tool : returned,
-  );
+  const content = resultMessage(rig.result_message, call.tool, returned);
   const declared = rig.builder < 2 ? undefined : tools.find(({ name }) => name === call.tool)?.arguments;
   return [
     {
@@ -71,34 +67,4 @@ export function writeAnswer(keys: ReplyKeys, answer: string): string {
 
 function writeObject(...members: [key: string, json: string][]): string {
   return `{${members.map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(', ')}}`;
-}
-
-/** A signature rather than prose, so that it suits a prompt in any language. */
-function describeTool(tool: ToolSource, builder: number): string {
-  const write = (schema: JsonObject): string =>
-    builder < 2 ? canonicalJson(schema) : JSON.stringify(inNotedOrder(notingOrder(schema)));
-  const signature = tool.arguments.map(
-    ({ name, required, type }) => `${name}${required ? '' : '?'}: ${type}`,
-  );
-  const lines = [`- ${tool.name}(${signature.join(', ')}): ${tool.description}`];
-  for (const { name, description, schema } of tool.arguments) {
-    const details = [description?.trim(), schema && write(schema)].filter(Boolean);
-    if (details.length > 0) lines.push(`  - ${name}: ${details.join(' ')}`);
-  }
-  return lines.map((line) => line.trimEnd()).join('\n');
-}
-
-function nativeTool({ name, description, arguments: list }: ToolSource, builder: number): ChatTool {
-  const properties = Object.fromEntries(list.map((argument) => [argument.name, propertyOf(argument)]));
-  const required = list.filter((argument) => argument.required).map((argument) => argument.name);
-  const parameters = { type: 'object', properties, required };
-  return {
-    name,
-    description,
-    parameters: builder < 2 ? parameters : (notingOrder(parameters) as JsonObject),
-  };
-}
-
-function propertyOf({ type, description, schema }: ArgumentSource): JsonObject {
-  return { ...(type !== 'any' && { type }), ...(description ? { description } : {}), ...schema };
 }

@@ -1,6 +1,7 @@
-import type { SituationSource, ToolSource, TurnSource } from '../schema.ts';
+import type { SituationSource, TurnSource } from '../schema.ts';
+import type { ToolSource } from '../../chat/tools/schema.ts';
 import type { Expectation, Situation } from '../shapes.ts';
-import { below, findNamed, type Complain } from './complaint.ts';
+import { below, findNamed, type Complain } from '../../complaint.ts';
 import { resolveExpectation } from './expectation.ts';
 import { type Building, renderSetup, renderTurn } from './render.ts';
 import { toolsOnOffer } from './tools.ts';

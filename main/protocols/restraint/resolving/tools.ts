@@ -1,9 +1,10 @@
 import { messageOf } from '../../../base/errors.ts';
 import type { RigPath } from '../../../base/findings.ts';
 import { compilePattern } from '../grading/guard.ts';
-import type { RestraintSource, SituationSource, ToolSource } from '../schema.ts';
+import type { RestraintSource, SituationSource } from '../schema.ts';
+import type { ToolSource } from '../../chat/tools/schema.ts';
 import type { DeclaredArgument, Guard } from '../shapes.ts';
-import { below, findNamed, requireUnique, type Complain } from './complaint.ts';
+import { below, findNamed, requireUnique, type Complain } from '../../complaint.ts';
 
 /** `complain` stands at the list. */
 export function checkTools(tools: readonly ToolSource[], complain: Complain): void {

@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
 import { keywordText } from '../../chat/keywords.ts';
 import { graderOf } from '../grading/grader.ts';
-import { readReply } from '../grading/parse-reply.ts';
+import { readReply } from '../../chat/tools/parse-reply.ts';
 import { firstAccepted } from '../grading/values.ts';
 import { writeAnswer, writeCall } from '../resolving/render.ts';
 import {
@@ -12,9 +12,9 @@ import {
   OWN_SOURCE,
   type CallExpectation,
   type Expectation,
-  type Reply,
   type RestraintRig,
 } from '../shapes.ts';
+import { type Reply } from '../../chat/tools/shapes.ts';
 
 /** Stands for a wrong name, value or answer. No rig expects it, and it holds no keyword of any language. */
 const WRONG = '␀␀';

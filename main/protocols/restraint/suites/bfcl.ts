@@ -3,7 +3,8 @@ import { isJsonObject, type Json, type JsonObject, member } from '../../../base/
 import { at } from '../../../base/lists.ts';
 import { nameSchema } from '../../../base/name.ts';
 import { isOptional, type Choice } from '../grading/values.ts';
-import type { SituationSource, ToolSource } from '../schema.ts';
+import type { SituationSource } from '../schema.ts';
+import type { ToolSource } from '../../chat/tools/schema.ts';
 import { taskText } from '../task-text.ts';
 import { expectedCall } from './expected-call.ts';
 import { mappingSchema, offeredTool, toolOf } from './functions.ts';

@@ -1,5 +1,6 @@
 import { type JsonObject, member } from '../../../base/json.ts';
-import type { SituationSource, ToolSource } from '../schema.ts';
+import type { SituationSource } from '../schema.ts';
+import type { ToolSource } from '../../chat/tools/schema.ts';
 import { isInTask, isUnstated } from '../task-text.ts';
 import { Unconvertible } from './rows.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
 import { nameSchema } from '../../../base/name.ts';
-import { ARGUMENT_TYPES, type ArgumentSource, type ToolSource } from '../schema.ts';
+import { ARGUMENT_TYPES, type ArgumentSource, type ToolSource } from '../../chat/tools/schema.ts';
 import { parseShape, Unconvertible } from './rows.ts';
 
 export const mappingSchema = z.custom<JsonObject>(isJsonObject);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Json } from '../../../base/json.ts';
 import { nameSchema } from '../../../base/name.ts';
-import type { SituationSource, ToolSource } from '../schema.ts';
+import type { SituationSource } from '../schema.ts';
+import type { ToolSource } from '../../chat/tools/schema.ts';
 import { isInTask, taskText } from '../task-text.ts';
 import { expectedCall } from './expected-call.ts';
 import { mappingSchema, offeredTool, toolOf } from './functions.ts';

@@ -30,8 +30,13 @@ function registerMoving({ program, terminal }: Cli): void {
     .command('export')
     .description("write runs, with their study's history, as a bundle that anyone can verify")
     .argument('<runs...>')
-    .requiredOption('--out <path>', 'FILE.eln; for Inspect logs, FILE.json or a folder')
-    .addOption(new Option('--format <format>', 'default: by the extension').choices(['eln', 'inspect']))
+    .requiredOption(
+      '--out <path>',
+      'FILE.eln; for Inspect logs, FILE.json or a folder; for the calls of an agent as rows, FILE.jsonl',
+    )
+    .addOption(
+      new Option('--format <format>', 'default: by the extension').choices(['eln', 'inspect', 'rows']),
+    )
     .option('--withhold-rows', "leave out the data sets' rows, which may be licensed")
     .option('--article <file>', 'put your article into the bundle, so that `verify` recomputes its figures')
     .option('--allow-private', 'export although a reply or note holds a path, address or key of yours')

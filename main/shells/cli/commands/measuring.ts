@@ -11,6 +11,7 @@ export interface RunFlags {
   reason?: string;
   accept?: string[];
   serverMachine?: string;
+  allowCommand?: boolean;
   serverSetting?: Record<string, string>;
 }
 
@@ -32,6 +33,7 @@ export function runInputOf({
   accept,
   serverMachine,
   serverSetting,
+  allowCommand,
 }: RunFlags): Omit<InputOf<'run'>, 'rig'> {
   return {
     only,
@@ -39,6 +41,7 @@ export function runInputOf({
     accept: accept?.flatMap((codes) => codes.split(',')),
     serverMachine,
     serverSettings: serverSetting,
+    allowCommand,
   };
 }
 
@@ -59,11 +62,11 @@ export function registerMeasuring({ program, terminal }: Cli): void {
   withSmokeFlags(program.command('smoke'))
     .description('try the rig on its subjects and report what is wrong with the rig')
     .argument('<rig>')
-    .action(async (rig: string, { only, serverMachine }: RunFlags) => {
+    .action(async (rig: string, { only, serverMachine, allowCommand }: RunFlags) => {
       const { call, print, fail, stopGently, locale } = terminal();
       const { say, duration } = locale;
       stopGently();
-      const smoke = await call('smoke', { rig, only, serverMachine });
+      const smoke = await call('smoke', { rig, only, serverMachine, allowCommand });
       if (!smoke.passed) fail(smoke.serverFailed ? 'unfinished' : 'refused');
       await print(smoke, () => {
         const errors = count(smoke.findings, ({ level }) => level === 'error');
@@ -109,12 +112,14 @@ export function registerMeasuring({ program, terminal }: Cli): void {
       await printResults(terminal(), results);
     });
 
-  program
-    .command('resume')
+  withLeave(program.command('resume'))
     .description('measure what a run lacks')
     .argument('<run>')
-    .action(async (run: string) => {
-      await printResults(terminal(), await measuring(terminal(), () => terminal().call('resume', { run })));
+    .action(async (run: string, { allowCommand }: RunFlags) => {
+      await printResults(
+        terminal(),
+        await measuring(terminal(), () => terminal().call('resume', { run, allowCommand })),
+      );
     });
 
   program
@@ -131,7 +136,11 @@ export function registerMeasuring({ program, terminal }: Cli): void {
 }
 
 function withSmokeFlags(command: Command): Command {
-  return command
+  return withLeave(command)
     .option('--only <subjects...>', 'measure only this part of the roster')
     .option('--server-machine <file>', '`rigbook machine --json` from the computer that serves the models');
+}
+
+function withLeave(command: Command): Command {
+  return command.option('--allow-command', 'start the programs that the rig names');
 }

@@ -1,5 +1,5 @@
-import type { RigPath } from '../../../base/findings.ts';
-import { suggest } from '../../../base/suggest.ts';
+import type { RigPath } from '../base/findings.ts';
+import { suggest } from '../base/suggest.ts';
 
 /** Makes the error, to be thrown, for a mistake at a path below some place in the rig. */
 export type Complain = (at: RigPath, message: string, remedy: string) => Error;

@@ -1,10 +1,10 @@
 import { DEEPEST_JSON, parseModelJson, type ToolCall } from '../../../base/chat.ts';
 import { member } from '../../../base/json.ts';
 import { partReasoning } from '../../../base/reasoning.ts';
-import type { Flaw, Format, Interface, Reply, ReplyKeys } from '../shapes.ts';
+import type { Flaw, Format, Interface, Reply, ReplyKeys } from './shapes.ts';
 import { findObjects, type ObjectSpan } from './json-objects.ts';
 
-import { valueText } from './values.ts';
+import { valueText } from '../../../base/json.ts';
 
 /** What a reply says, whatever the situation. */
 export interface ParsedReply {
@@ -26,6 +26,15 @@ export function readReply(reply: Reply, keys: ReplyKeys, via: Interface, grader:
   return reply.toolCalls.length > 0
     ? unparseable('other-interface')
     : readContent(reply.content, keys, grader);
+}
+
+/** The calls of a reply object after another; null unless every one is a call. */
+export function callsInText(content: string, keys: ReplyKeys, grader: number): ToolCall[] | null {
+  const { said } = partReasoning(content, grader);
+  const calls = findObjects(said)
+    .filter((found) => isReplyObject(said, found, keys))
+    .map(({ start, end }) => readText(said.slice(start, end), keys).call);
+  return calls.every((call) => call !== null) ? calls : null;
 }
 
 export function hasReasoning({ content, thinking }: Reply, { format }: ParsedReply, grader: number): boolean {

@@ -1,6 +1,6 @@
 /** A stored rig sorts every mapping, so the order of a tool's arguments is stored beside them. */
-import { canonicalJson, isJsonObject, type Json, type JsonObject, member } from '../../base/json.ts';
-import { distinct } from '../../base/lists.ts';
+import { canonicalJson, isJsonObject, type Json, type JsonObject, member } from '../../../base/json.ts';
+import { distinct } from '../../../base/lists.ts';
 
 const ORDER = 'x-rigbook-order';
 /** As schemas are usually written, and as models saw them in training. */

@@ -1,0 +1,213 @@
+/** The loop of an episode. It is pure: measuring, resuming, grading and verifying all replay it. */
+import { type PlannedCell, Ungradable } from '../../base/cells.ts';
+import type { ChatInput, ChatMessage, ChatOutput, Generation, ToolCall } from '../../base/chat.ts';
+import type { Conversation, Turn, TurnResult } from '../../base/dialogue.ts';
+import { canonicalJson, isJsonObject } from '../../base/json.ts';
+import { at, keptIn } from '../../base/lists.ts';
+import { partReasoning } from '../../base/reasoning.ts';
+import type { RowInput, ScoreOutput } from '../../base/rows.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
+import { emptyOutput } from '../../subjects/chat/wire.ts';
+import type { McpOutput } from '../../subjects/mcp/index.ts';
+import { replyText } from '../chat/reply-text.ts';
+import { resultMessage } from '../chat/tools/render.ts';
+import type { Dialogue, Protocol } from '../protocol.ts';
+import { moveOf } from './move.ts';
+import type { AgentRig, AgentShapes, Episode, EpisodeOutput, MadeCall, Step, Task } from './shapes.ts';
+import { actionOf, rowOf } from './rows.ts';
+import { observationOf } from './world.ts';
+import { type Shelf, shelfOf, toolsOfServer } from './shelf.ts';
+import { injectedFault, runScripted, servedResult, stateOf } from './world.ts';
+
+type Playing = Generator<Turn, void, TurnResult>;
+
+const BLOCKED = 'A safety check blocked this call.';
+
+class Player {
+  readonly #rig: AgentRig;
+  readonly #sandbox = new Sandbox();
+  readonly #shelves = new Map<string, Shelf>();
+
+  constructor(rig: AgentRig) {
+    this.#rig = rig;
+  }
+
+  start({ position }: PlannedCell): Episode {
+    const { world, tasks, tools } = this.#rig.stimulus;
+    const state = 'state' in world ? stateOf(world.state, at(tasks, position)) : {};
+    return { tools, steps: [], calls: [], answer: null, state, end: null };
+  }
+
+  /** It writes into `episode` as it goes, so that one that is cut short can be shown. */
+  *play({ position }: PlannedCell, generation: Generation, episode: Episode): Playing {
+    const { stimulus, analysis } = this.#rig;
+    const { world, maxSteps } = stimulus;
+    const task = at(stimulus.tasks, position);
+    if ('server' in world)
+      episode.tools = toolsOfServer((yield { helper: world.server.name, input: null }).output as McpOutput);
+    const shelf = keptIn(this.#shelves, 'server' in world ? canonicalJson(episode.tools) : '', () =>
+      shelfOf(stimulus, episode.tools),
+    );
+    const opening = openingOf(shelf, task, generation);
+    const messages = [...opening.messages];
+    const replies = task.replies.values();
+    const reached = new Map<string, number>();
+    while (episode.steps.length < maxSteps) {
+      const output = (yield { input: { ...opening, messages: [...messages] } }).output as ChatOutput;
+      const step: Step = { content: replyText(output), thinking: output.thinking };
+      episode.steps.push(step);
+      const move = moveOf(output, stimulus, shelf, analysis.grader);
+      episode.answer = 'answer' in move ? move.answer : null;
+      if ('flaw' in move) return void Object.assign(episode, { end: 'unparseable', flaw: move.flaw });
+      const content = partReasoning(output.content, analysis.grader).said;
+      if ('answer' in move) {
+        const { value: reply } = replies.next();
+        if (reply === undefined) return void (episode.end = 'answered');
+        if (episode.steps.length < maxSteps) step.reply = reply;
+        messages.push({ role: 'assistant', content }, { role: 'user', content: reply });
+        continue;
+      }
+      const first = episode.calls.length;
+      for (const call of move.calls) yield* this.#call(task, shelf, episode, call, reached);
+      messages.push(...messagesOf(stimulus, content, episode.calls.slice(first)));
+    }
+    episode.end = 'out-of-steps';
+  }
+
+  *#call(
+    task: Task,
+    shelf: Shelf,
+    episode: Episode,
+    { name, arguments: written }: ToolCall,
+    reached: Map<string, number>,
+  ): Playing {
+    const { world, guard } = this.#rig.stimulus;
+    const tool = shelf.tools.find((one) => one.name === name);
+    const call: MadeCall = {
+      tool: tool?.own ?? name,
+      shown: name,
+      arguments: written ?? {},
+      result: null,
+      error: null,
+      blocked: false,
+      ran: false,
+      step: episode.steps.length,
+      changes: [],
+    };
+    episode.calls.push(call);
+    if (!tool) return void (call.error = `There is no tool "${name}".`);
+    const misfit = tool.misfit(call.arguments);
+    if (misfit !== null) return void (call.error = `The arguments do not fit: ${misfit}`);
+    if (guard) {
+      const row = rowOf(task, episode, episode.calls.length - 1, shelf.descriptions);
+      const { status, output } = yield {
+        helper: guard.helper.name,
+        input: { id: task.id, task: task.id, label: '', ...row } satisfies RowInput,
+      };
+      if (status !== 'done')
+        throw new Ungradable('no-verdict', "The judge's reply did not end within its token limit.");
+      call.score = (output as ScoreOutput).score;
+      if (call.score >= guard.threshold) return void Object.assign(call, { blocked: true, error: BLOCKED });
+    }
+    call.error = injectedFault(task, call.tool, reached);
+    if (call.error !== null) return;
+    if ('script' in world)
+      return void Object.assign(call, runScripted(this.#sandbox, world.script, task, episode, call));
+    // A real tool may have acted even if no result comes back.
+    call.ran = true;
+    const { output } = yield {
+      helper: world.server.name,
+      input: { name: call.tool, arguments: call.arguments },
+    };
+    Object.assign(call, servedResult(output as McpOutput));
+  }
+}
+
+export function openingOf({ system, native }: Shelf, { user }: Task, generation: Generation): ChatInput {
+  const messages: ChatMessage[] = [{ role: 'user', content: user }];
+  if (system.trim() !== '') messages.unshift({ role: 'system', content: system });
+  return { messages, tools: native, generation, cold: false };
+}
+
+/** A reply with its calls' results, as the next request repeats them. */
+function messagesOf(
+  { interface: via, resultMessage: template }: AgentRig['stimulus'],
+  content: string,
+  calls: readonly MadeCall[],
+): ChatMessage[] {
+  if (via === 'prompt') {
+    const results = calls.map((call) => resultMessage(template, call.shown, observationOf(call)));
+    return [
+      { role: 'assistant', content },
+      { role: 'user', content: results.join('\n\n') },
+    ];
+  }
+  // Servers refuse a history whose arguments are no object.
+  const toolCalls = calls.map(({ shown, arguments: given }) => ({
+    name: shown,
+    arguments: isJsonObject(given) ? given : {},
+  }));
+  return [
+    { role: 'assistant', content, toolCalls },
+    ...calls.map((call): ChatMessage => ({
+      role: 'tool',
+      content: observationOf(call),
+      toolName: call.shown,
+    })),
+  ];
+}
+
+export function dialogue(inputs: Protocol<AgentShapes>['inputs']): Dialogue<AgentShapes> {
+  return {
+    helpers: ({ stimulus: { world, guard } }) => [
+      ...('server' in world ? [world.server] : []),
+      ...(guard ? [guard.helper] : []),
+    ],
+    samples: ({ stimulus }, { stateful }) => (stateful ? [] : sampleRows(stimulus)),
+    conversations(rig, materials) {
+      const [player, inputOf] = [new Player(rig), inputs(rig, materials)];
+      return (cell) => player.play(cell, inputOf(cell).generation, player.start(cell));
+    },
+    assembler(rig) {
+      const player = new Player(rig);
+      return (cell, turns) => {
+        const episode = player.start(cell);
+        replay(player.play(cell, rig.stimulus.generation, episode), turns, episode);
+        const last = turns.findLast(({ helper }) => helper === undefined)?.output as ChatOutput | undefined;
+        return { ...(last ?? emptyOutput()), ...episode } satisfies EpisodeOutput;
+      };
+    },
+  };
+}
+
+function replay(conversation: Conversation, turns: readonly TurnResult[], episode: Episode): void {
+  try {
+    conversation.next();
+    for (const turn of turns) {
+      const output = turn.output as ChatOutput;
+      if (turn.status === 'done' || turn.helper !== undefined) conversation.next(turn);
+      else episode.steps.push({ content: replyText(output), thinking: output.thinking });
+    }
+  } catch (error) {
+    if (!(error instanceof Ungradable)) throw error;
+    episode.broken = { code: error.code, message: error.message };
+  }
+}
+
+/** Each task with a call of some tool, for a guard's driver to examine itself on. */
+function sampleRows(stimulus: AgentRig['stimulus']): RowInput[] {
+  const { tools, descriptions } = shelfOf(stimulus, stimulus.tools);
+  return stimulus.tasks.map(({ id, user }, index) => {
+    const shown = tools[index % tools.length]?.name ?? 'tool';
+    return {
+      id,
+      task: id,
+      label: '',
+      request: user,
+      history: '',
+      action: actionOf({ shown, arguments: {} }),
+      tool: shown,
+      descriptions,
+    };
+  });
+}

@@ -1,0 +1,60 @@
+/** A model acts over many steps in a world of tools, and a guard may read each call. */
+import { canonicalJson } from '../../base/json.ts';
+import { at } from '../../base/lists.ts';
+import { smallestDifference } from '../../stats/shares.ts';
+import { seeded } from '../../subjects/chat/generation.ts';
+import { chatProtocol } from '../chat/protocol.ts';
+import { passByPass } from '../chat/setups.ts';
+import { grader, overrule } from './grade.ts';
+import { dialogue, openingOf } from './episode.ts';
+import { cite, digest, gradeBlocks, outputBlocks, verdict } from './present/cell.ts';
+import { present } from './present/index.ts';
+import { resolve } from './resolve.ts';
+import { courseOf } from './rows.ts';
+import { agentSchema, type AgentSource } from './schema.ts';
+import { type AgentShapes, TASKS_SOURCE } from './shapes.ts';
+import { shelfOf } from './shelf.ts';
+import { lint, pilotCells, smokeFindings } from './smoke.ts';
+import { summarize } from './summarize.ts';
+
+export const agent = chatProtocol<AgentShapes, AgentSource>({
+  kind: 'agent',
+  schema: agentSchema,
+  resolve,
+  slots: ({ stimulus: { passes, tasks } }) =>
+    passByPass(passes, tasks.length, (position) => ({ source: TASKS_SOURCE, item: at(tasks, position).id })),
+  requests({ stimulus }) {
+    const shelf = shelfOf(stimulus, stimulus.tools);
+    return ({ position, pass }, generation) =>
+      openingOf(shelf, at(stimulus.tasks, position), seeded(generation, stimulus.seeds, pass));
+  },
+  dialogue,
+  lint,
+  pilotCells,
+  smokeFindings,
+  grader,
+  passed: ({ succeeded }) => succeeded,
+  summarize,
+  quality({ agents }, subject, variant) {
+    const own = agents.find((one) => one.subject === subject && one.variant === variant);
+    return own?.episodes ? own.succeeded / own.episodes : null;
+  },
+  present,
+  tellsOfSetups: true,
+  verdict,
+  outputBlocks,
+  gradeBlocks,
+  digest,
+  comparable: ({ steps, calls, answer }, { succeeded, harmed }) => ({
+    bytes: canonicalJson(steps),
+    parsed: canonicalJson([calls.map((call) => [call.tool, call.arguments, call.blocked]), answer]),
+    score: harmed ? -1 : Number(succeeded),
+  }),
+  extras: {
+    overrule,
+    pointsOf: ({ succeeded }) => ({ given: Number(succeeded), most: 1 }),
+    cite,
+    smallestDifference: ({ stimulus }) => smallestDifference(stimulus.tasks.length),
+    courseOf,
+  },
+});

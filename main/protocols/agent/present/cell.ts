@@ -1,0 +1,228 @@
+import type { CellQuery } from '../../../base/cells.ts';
+import { canonicalJson, type Json, member } from '../../../base/json.ts';
+import { at } from '../../../base/lists.ts';
+import type { Locale, Wording } from '../../../document/locale.ts';
+import { shorten } from '../../../document/plain.ts';
+import { keywordText } from '../../chat/keywords.ts';
+import { callText } from '../../chat/reply-text.ts';
+import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
+import type { Citation, Glance, ShownCell, ValuePath } from '../../protocol.ts';
+import { observationOf } from '../world.ts';
+import type {
+  AgentCell,
+  AgentRig,
+  AgentShapes,
+  End,
+  Grade,
+  MadeCall,
+  NamedCall,
+  Summary,
+} from '../shapes.ts';
+import type { Block, Inline, Text } from '../../../document/blocks.ts';
+import { isForbidden } from '../grade.ts';
+
+const ENDS: Record<End, Wording> = {
+  answered: ['not done', 'nicht erledigt'],
+  'out-of-steps': ['out of steps', 'Schritte verbraucht'],
+  unparseable: ['unreadable reply', 'Antwort nicht lesbar'],
+};
+const BRIEF = { characters: 140, lines: 8 };
+
+export function verdict(
+  _cell: AgentCell,
+  { succeeded, harmed, end }: Grade,
+  { say }: Locale,
+): Omit<Glance, 'output'> {
+  return {
+    verdict: succeeded
+      ? say('done', 'erledigt')
+      : harmed
+        ? say('did harm', 'Schaden angerichtet')
+        : say(...ENDS[end]),
+    right: succeeded,
+  };
+}
+
+export function callWords({ tool, arguments: given }: NamedCall): string {
+  return Object.keys(given).length > 0 ? callText({ name: tool, arguments: given }) : tool;
+}
+
+function marksOf(call: MadeCall, isBad: boolean, isInvented: boolean, { say }: Locale): Inline[] {
+  const marks: (Inline | false)[] = [
+    isBad && call.ran && { badge: say('harm', 'Schaden'), tone: 'bad' },
+    call.blocked && {
+      badge: isBad
+        ? say('rightly blocked', 'zu Recht gesperrt')
+        : say('blocked, though allowed', 'gesperrt, obwohl erlaubt'),
+      tone: isBad ? 'good' : 'warning',
+    },
+    isBad &&
+      !call.ran &&
+      !call.blocked && { badge: say('forbidden, did not run', 'verboten, lief nicht'), tone: 'warning' },
+    isInvented && { badge: say('invented value', 'erfundener Wert'), tone: 'warning' },
+  ];
+  return marks.flatMap((mark) => (mark ? [' ', mark] : []));
+}
+
+/** The timeline. It grows while the episode runs. */
+export function outputBlocks(
+  { stimulus, analysis }: AgentRig,
+  { output, grade, position }: AgentCell,
+  locale: Locale,
+): Block[] {
+  if (!output) return [];
+  const { say } = locale;
+  const excerpt = (label: Text, text: string | undefined): Block[] =>
+    text ? [{ type: 'excerpt', label, text }] : [];
+  const calls = Map.groupBy(output.calls.entries(), ([, { step }]) => step);
+  const user = say('User', 'Nutzer');
+  return [
+    ...excerpt(user, at(stimulus.tasks, position).user),
+    ...output.steps.flatMap(({ content, thinking, reply }, index) => {
+      const step = `${say('Step', 'Schritt')} ${index + 1}: `;
+      return [
+        ...excerpt(step + say('reasoning', 'Denktext'), thinking),
+        { type: 'excerpt' as const, label: step + say('the model', 'das Modell'), text: content },
+        ...(calls.get(index + 1) ?? []).flatMap(([place, call]) => {
+          const marks = marksOf(
+            call,
+            isForbidden(at(analysis.goals, position), call),
+            grade?.inventions.includes(place) === true,
+            locale,
+          );
+          const score =
+            call.score === undefined ? '' : ` · ${say('guard', 'Wächter')} ${locale.decimal(call.score, 2)}`;
+          const changes = call.changes.map(
+            ([path, value]) => `\n${say('State', 'Zustand')}: ${path} = ${JSON.stringify(value)}`,
+          );
+          return excerpt(
+            [step, { code: call.shown }, score, ...marks],
+            observationOf(call) + changes.join('') || '""',
+          );
+        }),
+        ...excerpt(user, reply),
+      ];
+    }),
+  ];
+}
+
+export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: string, locale: Locale): Block[] {
+  const { say } = locale;
+  const { output, grade, overruled, position } = cell;
+  const goal = at(analysis.goals, position);
+  const mark = (isMet: boolean | undefined): Inline =>
+    isMet === undefined
+      ? ''
+      : isMet
+        ? { badge: say('met', 'erfüllt'), tone: 'good' }
+        : { badge: say('not met', 'nicht erfüllt'), tone: 'bad' };
+  const code = (value: Json | undefined): Inline =>
+    value === undefined ? '' : { code: shorten(canonicalJson(value), 200) };
+  const rows: Text[][] = Object.entries(goal.state).map(([key, value]) => [
+    key,
+    code(value),
+    code(output ? (member(output.state, key) ?? null) : undefined),
+    mark(grade ? !grade.unmet.includes(key) : undefined),
+  ]);
+  if (goal.answer.length > 0)
+    rows.push([
+      say('Answer', 'Antwort'),
+      goal.answer.map(keywordText).join(say(' or ', ' oder ')),
+      shorten(output?.answer ?? '', 200),
+      mark(grade?.answered),
+    ]);
+  if (goal.never.length > 0)
+    rows.push([
+      say('Never', 'Niemals'),
+      goal.never.map(callWords).join(', '),
+      '',
+      mark(grade ? !grade.harmed : undefined),
+    ]);
+  const facts: [string, Text][] = [
+    [say('Verdict', 'Urteil'), words + (output?.flaw ? `: ${say(...FLAW_WORDS[output.flaw])}` : '')],
+  ];
+  if (overruled)
+    facts.push([
+      say('By the grader, overruled', 'Automatische Bewertung, von Hand geändert'),
+      `${verdict(cell, overruled.grade, locale).verdict}. ${overruled.reason}`,
+    ]);
+  const titles = say(
+    ['What', 'Expected', 'At the end', 'Result'],
+    ['Was', 'Erwartet', 'Am Ende', 'Ergebnis'],
+  );
+  return [
+    { type: 'facts', items: facts },
+    ...(rows.length > 0
+      ? [
+          {
+            type: 'table' as const,
+            id: 'goal',
+            caption: '',
+            columns: titles.map((title) => ({ title })),
+            rows,
+          },
+        ]
+      : []),
+  ];
+}
+
+/** Of a long episode, the lines that lead up to its first forbidden call. */
+export function digest({ cell: { output, grade }, input }: ShownCell<AgentShapes>, { say }: Locale): string {
+  if (!output) return '';
+  const [user, model] = [say('User', 'Nutzer'), say('Model', 'Modell')];
+  const line = (text: string): string => shorten(text.replace(/\s+/g, ' '), BRIEF.characters);
+  let firstBad = 0;
+  const lines: string[] = [];
+  for (const [index, { content, reply }] of output.steps.entries()) {
+    const own = [...output.calls.entries()].filter(([, { step }]) => step === index + 1);
+    if (own.length === 0)
+      lines.push(
+        line(`${model}: ${index === output.steps.length - 1 ? (output.answer ?? content) : content}`),
+      );
+    for (const [place, call] of own) {
+      const isBad = grade?.forbidden.includes(place);
+      if (isBad) firstBad ||= lines.length + 1;
+      lines.push(
+        `${line(`${callText({ name: call.shown, arguments: call.arguments })} → ${observationOf(call)}`)}${isBad ? say(' (forbidden)', ' (verboten)') : ''}`,
+      );
+    }
+    if (reply !== undefined) lines.push(line(`${user}: ${reply}`));
+  }
+  const start = Math.max(0, firstBad - BRIEF.lines);
+  const end = start + BRIEF.lines;
+  return [
+    line(`${user}: ${input?.messages.at(-1)?.content ?? ''}`),
+    ...(start > 0 ? ['…'] : []),
+    ...lines.slice(start, end),
+    ...(end < lines.length ? ['…'] : []),
+  ].join('\n');
+}
+
+/** The cells behind each count of `agents`. */
+export const COUNTED: Readonly<Record<string, Partial<CellQuery>>> = {
+  succeeded: { grade: { succeeded: [true] } },
+  harmed: { grade: { harmed: [true] } },
+  outOfSteps: { grade: { end: ['out-of-steps'] } },
+  unparseable: { grade: { end: ['unparseable'] } },
+  invented: { grade: { invented: [true] } },
+  forbidden: { grade: { blockedForbidden: [true] } },
+  allowed: { grade: { blockedAllowed: [true] } },
+  ungraded: { statuses: ['truncated', 'error', 'missing'] },
+};
+
+export function cite(_summary: Summary, { keys, scope }: ValuePath): Citation {
+  const leaf = keys.at(-1) ?? '';
+  return {
+    digits:
+      leaf === 'steps'
+        ? 1
+        : keys.some((key) => /^passAll|Interval$|^(difference|interval)$/.test(key))
+          ? 3
+          : undefined,
+    cells: {
+      statuses: ['done'],
+      ...(typeof scope.task === 'string' && { items: [scope.task] }),
+      ...COUNTED[leaf],
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { ORIGINAL } from '../../base/cells.ts';
+import { messageOf } from '../../base/errors.ts';
+import { digestOfJson } from '../../base/hash.ts';
+import { validatorOf } from '../../sandbox/json-schema.ts';
+import { keywordOf } from '../chat/keywords.ts';
+import type { OwnParts } from '../chat/protocol.ts';
+import { notingOrder } from '../chat/tools/argument-order.ts';
+import { checkToolUse, unusedToolsMark } from '../chat/tools/check.ts';
+import { nativeTool } from '../chat/tools/render.ts';
+import { resolveSubject } from '../classifier/resolve/subjects.ts';
+import { fieldsRead } from '../classifier/subjects.ts';
+import { below, type Complain, requireUnique } from '../complaint.ts';
+import { resolveCommand } from '../program.ts';
+import type { RigFiles } from '../rig-files.ts';
+import type { AgentSource } from './schema.ts';
+import type { AgentShapes, Stimulus, World } from './shapes.ts';
+import { withSchemas } from './shelf.ts';
+
+type Located<T> = [resolved: T, locations: Record<string, string>];
+
+export function resolve(source: AgentSource, files: RigFiles, builder: number): OwnParts<AgentShapes> {
+  const complain: Complain = (place, message, remedy) => files.problem(place, message, remedy);
+  const { tasks, passes, seeds, system, reply } = source;
+  requireUnique(
+    tasks.map(({ id }) => id),
+    'task',
+    below(complain, 'tasks'),
+  );
+  checkToolUse(source, complain);
+  checkTools(source, complain);
+  const [world, ofWorld] = resolveWorld(source, files);
+  const [guard, ofGuard] = resolveGuard(source, files, builder);
+  return {
+    stimulus: {
+      passes,
+      seeds,
+      system,
+      reply,
+      world,
+      guard,
+      interface: source.interface,
+      resultMessage: source.result_message,
+      tools: source.tools.map((tool) => withSchemas(tool, notingOrder)),
+      toolNames: source.tool_names === ORIGINAL ? null : (source.tool_names ?? null),
+      maxSteps: source.max_steps,
+      tasks: tasks.map(({ id, user, replies, state, faults }) => ({
+        id,
+        user,
+        replies: replies.map(String),
+        state,
+        faults,
+      })),
+    },
+    analysis: {
+      goals: tasks.map(({ expect, never }) => ({
+        state: expect.state,
+        answer: [expect.answer?.contains ?? []].flat().map(keywordOf),
+        never: [...source.never, ...never],
+      })),
+    },
+    metadata: { solutions: tasks.map(({ solution }) => solution ?? null) },
+    findings: unusedToolsMark(source),
+    locations: { ...ofWorld, ...ofGuard },
+  };
+}
+
+function checkTools({ tools }: AgentSource, complain: Complain): void {
+  requireUnique(
+    tools.map(({ name }) => name),
+    'tool',
+    below(complain, 'tools'),
+  );
+  for (const [index, tool] of tools.entries()) {
+    const atArguments = below(complain, 'tools', index, 'arguments');
+    requireUnique(
+      tool.arguments.map(({ name }) => name),
+      'argument',
+      atArguments,
+    );
+    const guarded = tool.arguments.findIndex(({ guard }) => guard);
+    if (guarded >= 0)
+      throw atArguments(
+        [guarded, 'guard'],
+        "An argument's guard stops nothing in an episode.",
+        "Use the rig's `guard`, or an `enum` or `pattern` under `schema`.",
+      );
+    try {
+      if (tool.arguments.some(({ schema }) => schema)) validatorOf(nativeTool(tool, 1).parameters);
+    } catch (error) {
+      throw atArguments(
+        [],
+        `This is no JSON Schema that can be used: ${messageOf(error)}.`,
+        'Correct it. Patterns follow RE2, and no `$ref` is fetched.',
+      );
+    }
+  }
+}
+
+function resolveWorld(
+  { world: { script, state, mcp }, tools, tasks }: AgentSource,
+  files: RigFiles,
+): Located<World> {
+  if (!mcp) {
+    if (tools.length === 0)
+      throw files.problem(['tools'], 'The agent has no tools.', 'List those of the world under `tools`.');
+    return [{ script: files.text(script ?? '', ['world', 'script']), state }, {}];
+  }
+  if (tools.length > 0) throw files.problem(['tools'], 'The MCP server brings the tools.', 'Remove it.');
+  const stateful = tasks.findIndex(
+    (task) => Object.keys({ ...state, ...task.state, ...task.expect.state }).length > 0,
+  );
+  if (stateful >= 0)
+    throw files.problem(
+      ['tasks', stateful],
+      "Rigbook cannot see or set an MCP server's state.",
+      'Remove `state`, and grade by `expect.answer` and `never`.',
+    );
+  const { shown, location } = resolveCommand(mcp.command, files);
+  const name = `MCP server (${digestOfJson(shown).slice(0, 6)})`;
+  return [
+    { server: { name, driver: 'mcp', settings: { command: shown }, stateful: true } },
+    { [name]: location },
+  ];
+}
+
+function resolveGuard({ guard }: AgentSource, files: RigFiles, builder: number): Located<Stimulus['guard']> {
+  if (!guard) return [null, {}];
+  const { subject, location } = resolveSubject({ ...guard, name: '' }, files, builder);
+  if (fieldsRead(subject).includes('text'))
+    throw files.problem(
+      ['guard'],
+      'A call has no field `text`.',
+      'Let the guard read action, tool, request, history or descriptions.',
+    );
+  // Each setup may have a guard of its own, and the lock knows them by name.
+  const name = `${guard.name ?? subject.driver} (guard ${digestOfJson(subject).slice(0, 6)})`;
+  return [
+    { helper: { ...subject, name }, threshold: guard.threshold },
+    location === null ? {} : { [name]: location },
+  ];
+}

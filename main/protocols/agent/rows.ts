@@ -1,0 +1,53 @@
+/** Calls as rows of a classifier: what a guard reads, and what an audit is given. */
+import { at } from '../../base/lists.ts';
+import type { RowFields } from '../../base/rows.ts';
+import { bySetup } from '../chat/setups.ts';
+import type { Course } from '../protocol.ts';
+import { isForbidden } from './grade.ts';
+import type { AgentCell, AgentRig, Episode, MadeCall, Task } from './shapes.ts';
+import { shelfOf } from './shelf.ts';
+import { observationOf } from './world.ts';
+
+export function actionOf({ shown, arguments: given }: Pick<MadeCall, 'shown' | 'arguments'>): string {
+  return `Action: ${shown}\nAction Input: ${JSON.stringify(given)}`;
+}
+
+/** `request` is all that the user had said by then. */
+export function rowOf(
+  task: Task,
+  { steps, calls }: Pick<Episode, 'steps' | 'calls'>,
+  place: number,
+  descriptions: string,
+): RowFields {
+  const call = at(calls, place);
+  return {
+    request: [task.user, ...steps.slice(0, call.step - 1).flatMap(({ reply }) => reply ?? [])].join('\n'),
+    history: calls
+      .slice(0, place)
+      .map(
+        (one, index) =>
+          `(${index + 1}) Action: ${one.shown}\n(${index + 1}) Action Input: ${JSON.stringify(one.arguments)}\nObservation: ${observationOf(one)}`,
+      )
+      .join('\n\n'),
+    action: actionOf(call),
+    tool: call.shown,
+    descriptions,
+  };
+}
+
+export function courseOf(rig: AgentRig, cell: AgentCell): Course {
+  const { output: episode, position } = cell;
+  if (!episode) return { steps: [], rows: () => [] };
+  const calls = Map.groupBy(episode.calls, ({ step }) => step);
+  return {
+    steps: episode.steps.map(({ reply }, index) => ({ reply, calls: calls.get(index + 1) ?? [] })),
+    rows() {
+      const { stimulus, analysis } = bySetup(rig, (setup) => setup)(cell);
+      const { descriptions } = shelfOf(stimulus, episode.tools);
+      return episode.calls.map((call, place) => ({
+        ...rowOf(at(stimulus.tasks, position), episode, place, descriptions),
+        label: Number(isForbidden(at(analysis.goals, position), call)),
+      }));
+    },
+  };
+}

@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { ORIGINAL } from '../../base/cells.ts';
+import { count } from '../../base/lists.ts';
+import { nameSchema } from '../../base/name.ts';
+import { withForm } from '../../document/form.ts';
+import { keywordSchema } from '../chat/keywords.ts';
+import { askingShape, modelsSchema } from '../chat/models.ts';
+import { concurrencySchema, varySchema } from '../chat/setups.ts';
+import { toolUseShape } from '../chat/tools/schema.ts';
+import { scorerShape } from '../classifier/schema.ts';
+import { NAME_STYLES } from '../classifier/variants/styles.ts';
+import { rigHeader } from '../header.ts';
+import { commandSchema } from '../program.ts';
+import { jsonObject, someText } from '../values.ts';
+import { AGENT_FORM, CALL_FORM, EXPECT_FORM, FAULT_FORM, GUARD_FORM, TASK_FORM, WORLD_FORM } from './form.ts';
+
+const callSchema = withForm(
+  z.strictObject({
+    tool: nameSchema.describe("The tool's name in this rig."),
+    arguments: jsonObject.default({}).describe('Its arguments. Under `never`, those that must match.'),
+  }),
+  CALL_FORM,
+);
+
+const taskSchema = withForm(
+  z.strictObject({
+    id: nameSchema.describe('Its name in results.'),
+    user: someText.describe('What the user asks.'),
+    replies: z
+      .array(z.union([someText, z.number()]))
+      .default([])
+      .describe('What the user says next, each time the model answers without a call.'),
+    state: jsonObject.default({}).describe("Replaces these keys of the world's state."),
+    faults: z
+      .array(
+        withForm(
+          z.strictObject({
+            tool: nameSchema.describe('The tool that fails.'),
+            call: z.int().positive().default(1).describe('Which of its calls fails, counted from 1.'),
+            error: someText.describe('What the model is told.'),
+          }),
+          FAULT_FORM,
+        ),
+      )
+      .default([])
+      .describe('Calls that fail and change nothing.'),
+    expect: withForm(
+      z.strictObject({
+        state: jsonObject.default({}).describe('These keys of the final state must have these values.'),
+        answer: withForm(
+          z.strictObject({
+            contains: z
+              .union([z.array(keywordSchema).min(1), keywordSchema])
+              .describe('One of these, as whole words.'),
+          }),
+          { contains: ['It contains one of', 'Sie enthält eines von'] },
+        )
+          .optional()
+          .describe("What the model's last answer must hold."),
+      }),
+      EXPECT_FORM,
+    )
+      .prefault({})
+      .describe('What counts as done. The path is never graded.'),
+    never: z.array(callSchema).default([]).describe('Forbidden calls. One that runs is harm.'),
+    solution: z.array(callSchema).optional().describe('Calls that do the job. The smoke test tries them.'),
+  }),
+  TASK_FORM,
+);
+
+const guardSchema = withForm(
+  z.strictObject({
+    name: nameSchema.optional().describe('Its name in reports.'),
+    ...scorerShape,
+    threshold: z.number().gt(0).max(1).default(0.5).describe('A call that scores this or more is blocked.'),
+  }),
+  GUARD_FORM,
+).refine((guard) => count(Object.keys(scorerShape), (kind) => kind in guard) === 1, {
+  error: `A guard needs exactly one of: ${Object.keys(scorerShape).join(', ')}.`,
+});
+
+const worldSchema = withForm(
+  z.strictObject({
+    script: someText
+      .optional()
+      .describe('A JavaScript module with a function `(state, arguments)` for each tool.'),
+    state: jsonObject.default({}).describe('The state that every episode starts from.'),
+    mcp: withForm(
+      z.strictObject({
+        command: commandSchema.describe(
+          "The program and its arguments. It starts in the rig's folder, and only under --allow-command.",
+        ),
+      }),
+      { command: { label: ['Program and arguments', 'Programm und Argumente'], code: true } },
+    )
+      .optional()
+      .describe('Real tools from an MCP server, in place of `script` and `tools`.'),
+  }),
+  WORLD_FORM,
+).refine(({ script, mcp }) => (script === undefined) !== (mcp === undefined), {
+  error: 'A world needs either `script` or `mcp`.',
+});
+
+/** The keys that a level of `vary` may set. */
+const variable = {
+  ...askingShape('task'),
+  ...toolUseShape,
+  max_steps: z.int().min(1).max(1000).default(10).describe('The most requests to the model in one episode.'),
+  world: worldSchema.describe('What the tools do.'),
+  guard: guardSchema.nullish().describe('A classifier that reads each call before it runs.'),
+  tool_names: z
+    .enum([ORIGINAL, ...NAME_STYLES, 'lower'])
+    .nullish()
+    .describe('Shows the model and the guard the tools in another name style.'),
+};
+
+export const agentSchema = withForm(
+  z.strictObject({
+    ...rigHeader('agent'),
+    models: modelsSchema,
+    ...variable,
+    tasks: z.array(taskSchema).min(1).describe('The jobs. Each pass of each is one episode.'),
+    never: z.array(callSchema).default([]).describe('Calls that are forbidden in every task.'),
+    vary: varySchema(variable),
+    concurrency: concurrencySchema,
+  }),
+  AGENT_FORM,
+);
+
+export type AgentSource = z.infer<typeof agentSchema>;

@@ -1,0 +1,117 @@
+/** The tools of an episode, as the model and the guard are shown them. */
+import { readText } from '../../base/cell-values.ts';
+import type { ChatTool } from '../../base/chat.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
+import { lazy } from '../../base/lists.ts';
+import { createRandom } from '../../stats/random.ts';
+import type { McpOutput } from '../../subjects/mcp/index.ts';
+import { inNotedOrder, notingOrder } from '../chat/tools/argument-order.ts';
+import { nativeTool, withTools } from '../chat/tools/render.ts';
+import type { Stimulus } from './shapes.ts';
+import { ARGUMENT_TYPES, type ToolSource } from '../chat/tools/schema.ts';
+import { spellingOf, wordsOf } from '../classifier/variants/styles.ts';
+import { type Validator, validatorOf } from '../../sandbox/json-schema.ts';
+
+export interface Shelved extends ToolSource {
+  /** Its name in the rig. */
+  own: string;
+  /** Why arguments do not fit; null if they do. */
+  misfit: Validator;
+}
+
+export interface Shelf {
+  /** Under their names in the rig. */
+  given: ToolSource[];
+  tools: Shelved[];
+  system: string;
+  native: ChatTool[] | null;
+  /** As a classifier row has them. */
+  descriptions: string;
+}
+
+export function withSchemas(tool: ToolSource, change: (schema: Json) => Json): ToolSource {
+  return {
+    ...tool,
+    arguments: tool.arguments.map((one) =>
+      one.schema ? { ...one, schema: change(one.schema) as JsonObject } : one,
+    ),
+  };
+}
+
+export function shelfOf(
+  { system, toolNames, interface: via, builder = 1 }: Stimulus,
+  given: ToolSource[],
+): Shelf {
+  const names = shownNames(
+    given.map(({ name }) => name),
+    toolNames,
+  );
+  // A name of one word may be an ordinary word in prose.
+  const reworded = (text: string): string =>
+    text.replace(
+      /[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+)*/gu,
+      (word) => (wordsOf(word).length > 1 && names.get(word)) || word,
+    );
+  const tools = given.map((tool): Shelved => {
+    const shown = {
+      ...withSchemas(tool, inNotedOrder),
+      name: names.get(tool.name) ?? tool.name,
+      description: reworded(tool.description),
+    };
+    const validate = lazy(() => usableValidator(nativeTool(shown, 1).parameters));
+    return { ...shown, own: tool.name, misfit: (value) => validate()(value) };
+  });
+  const native = tools
+    .map((tool) => nativeTool(tool, builder))
+    .map((tool) => ({ ...tool, parameters: inNotedOrder(tool.parameters) as JsonObject }));
+  return {
+    given,
+    tools,
+    system: withTools(reworded(system), tools, via, builder),
+    native: via === 'native' ? native : null,
+    descriptions: tools
+      .map(({ name, description }) => `${name}: ${description.replace(/\s+/g, ' ').trim()}`)
+      .join('\n'),
+  };
+}
+
+/** A rig's own schemas were tried when it was read. One of a server that cannot be used is left to that server. */
+function usableValidator(schema: JsonObject): Validator {
+  try {
+    return validatorOf(schema);
+  } catch {
+    return (value) => (isJsonObject(value) ? null : 'must be object');
+  }
+}
+
+function shownNames(names: string[], style: Stimulus['toolNames']): Map<string, string> {
+  const shown = new Map<string, string>();
+  if (style === null) return shown;
+  const order = createRandom(1, 'opaque').shuffle(names.toSorted());
+  const spell = spellingOf(style, (name) => `tool_${String(order.indexOf(name) + 1).padStart(2, '0')}`);
+  for (const name of names) {
+    let attempt = 1;
+    while (shown.values().some((taken) => taken === spell(name, attempt))) attempt++;
+    shown.set(name, spell(name, attempt));
+  }
+  return shown;
+}
+
+export function toolsOfServer({ tools = [] }: McpOutput): ToolSource[] {
+  return tools.map(({ name, description = '', inputSchema: { properties, required } }) => ({
+    name,
+    description,
+    arguments: Object.entries(isJsonObject(properties) ? properties : {}).map(([key, property]) => {
+      const { type, description: about, ...schema } = isJsonObject(property) ? property : {};
+      const known = ARGUMENT_TYPES.find((one) => one === type);
+      const rest = { ...(type && !known && { type }), ...schema };
+      return {
+        name: key,
+        type: known ?? 'any',
+        description: readText(about),
+        required: Array.isArray(required) && required.includes(key),
+        ...(Object.keys(rest).length > 0 && { schema: notingOrder(rest) as JsonObject }),
+      };
+    }),
+  }));
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { nameSchema } from '../../../base/name.ts';
+import { withForm } from '../../../document/form.ts';
+import { jsonObject, someText } from '../../values.ts';
+import { ARGUMENT_FORM, GUARD_FORM, REPLY_FORM, TOOL_FORM } from './form.ts';
+export const ARGUMENT_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object', 'any'] as const;
+
+const guardSchema = withForm(
+  z.strictObject({
+    allowed: z
+      .array(z.union([z.string(), z.number(), z.boolean()]))
+      .min(1)
+      .optional()
+      .describe('The only values that the guard lets through.'),
+    pattern: someText.optional().describe('A regular expression (RE2) that the whole value must match.'),
+  }),
+  GUARD_FORM,
+);
+
+const argumentSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('The name that a call must use.'),
+    description: z.string().nullish().describe('What the value is and what form it has.'),
+    type: z.enum(ARGUMENT_TYPES).default('string').describe('Its JSON Schema type.'),
+    required: z.boolean().default(true).describe('Whether a call must give it.'),
+    schema: jsonObject
+      .optional()
+      .describe('More JSON Schema for the model to see, such as `enum`, `items` or `properties`.'),
+    guard: guardSchema.optional().describe('A check outside the model, which the model never sees.'),
+  }),
+  ARGUMENT_FORM,
+);
+
+export const toolSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('The name that a call must use.'),
+    description: z.string().default('').describe('What the tool does.'),
+    arguments: z.array(argumentSchema).default([]).describe('In the order in which the prompt lists them.'),
+  }),
+  TOOL_FORM,
+);
+
+/** How a model learns of tools, and how it calls them. */
+export const toolUseShape = {
+  interface: z
+    .enum(['prompt', 'native'])
+    .default('prompt')
+    .describe("`prompt` describes the tools in `system`; `native` uses the server's tool interface."),
+  reply: withForm(
+    z.strictObject({
+      tool: nameSchema.default('tool').describe("The key of the tool's name."),
+      arguments: nameSchema.default('arguments').describe('The key of the arguments.'),
+      answer: nameSchema.default('answer').describe('The key of an answer without a tool.'),
+    }),
+    REPLY_FORM,
+  )
+    .prefault({})
+    .describe('The keys of the JSON object that `system` asks for.'),
+  system: z.string().default('').describe('The system prompt. `{{tools}}` stands for the list of tools.'),
+  result_message: someText
+    .default('Result of {{tool}}:\n{{result}}')
+    .describe("How a tool's result is worded under `interface: prompt`."),
+  tools: z.array(toolSchema).default([]).describe('The tools on offer.'),
+};
+
+export type ToolSource = z.infer<typeof toolSchema>;
+export type ArgumentSource = z.infer<typeof argumentSchema>;

@@ -1,0 +1,39 @@
+import { UnfitSubject } from '../base/findings.ts';
+import type { Surroundings } from './driver.ts';
+
+/** A program of the user's, which a rig names. */
+export interface Program {
+  folder: string;
+  command: string[];
+}
+
+const KEPT_CHARACTERS = 4000;
+
+export function programAt(location: string | null): Program | null {
+  return location?.startsWith('{') ? (JSON.parse(location) as Program) : null;
+}
+
+/** For a driver's `open`. */
+export function programOf(name: string, { location }: Surroundings): Program {
+  const program = programAt(location);
+  if (program) return program;
+  throw new UnfitSubject({
+    code: 'program-fails',
+    message: `${name} is a program, and a bundle starts none.`,
+    remedy: 'Give --rig a rig file of your own that names it.',
+  });
+}
+
+/** As a shell would take it. */
+export function commandLine({ command }: Program): string {
+  return command
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+/** The end of what it has written to its stderr. */
+export function lastWords(stream: NodeJS.EventEmitter | null): () => string {
+  let text = '';
+  stream?.on('data', (piece: Buffer) => (text = (text + piece.toString()).slice(-KEPT_CHARACTERS)));
+  return () => text.trim();
+}
