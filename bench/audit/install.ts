@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { packagePath } from '../../main/install/layout.ts';
-import { npmPeer, peerFolder } from '../harness/peers.ts';
+import { npmPeer, peerFolder, pythonPeer } from '../harness/peers.ts';
 
 export const VERSIONS = { transformers: '4.3.2', onnxruntime: '1.32.0', tokenizers: '1.0.0' };
 const EXPORT_PACKAGES = ['onnx', 'safetensors', 'huggingface_hub'];
@@ -19,14 +19,8 @@ export function transformersFolder(): string {
 /** The interpreter of a virtual environment with the Python peer's packages. */
 export function peerPython(): string {
   const { onnxruntime, tokenizers } = VERSIONS;
-  const onWindows = process.platform === 'win32';
-  const pythonIn = (folder: string): string => join(folder, onWindows ? 'Scripts/python.exe' : 'bin/python');
-  const installed = peerFolder(`python-onnxruntime-${onnxruntime}-tokenizers-${tokenizers}`, (folder) => {
-    run(onWindows ? 'python' : 'python3', '-m', 'venv', folder);
-    const packages = [`onnxruntime==${onnxruntime}`, `tokenizers==${tokenizers}`, ...EXPORT_PACKAGES];
-    run(pythonIn(folder), '-m', 'pip', 'install', '--quiet', ...packages);
-  });
-  return pythonIn(installed);
+  const packages = [`onnxruntime==${onnxruntime}`, `tokenizers==${tokenizers}`, ...EXPORT_PACKAGES];
+  return pythonPeer(`python-onnxruntime-${onnxruntime}-tokenizers-${tokenizers}`, packages);
 }
 
 /** A folder with model.onnx as it is; a BERT classifier of the hub is exported. */

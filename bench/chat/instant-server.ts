@@ -5,7 +5,9 @@ import { MODEL, replyAbout } from './study.ts';
 
 export interface ServerSetup {
   /** A line for every four characters, about what Ollama sends, where a request asks for a stream. */
-  tokenByToken: boolean;
+  tokenByToken?: boolean;
+  /** How long each reply takes. */
+  delayMs?: number;
 }
 
 /** What it has been asked since it last told. */
@@ -15,16 +17,17 @@ export interface Asked {
 }
 
 interface Chat {
-  messages?: { content: string }[];
+  messages?: { role: string; content: string }[];
+  tools?: unknown[];
   stream?: boolean;
 }
 
-const { tokenByToken } = workerData as ServerSetup;
+const { tokenByToken, delayMs } = workerData as ServerSetup;
 const TAG = { name: MODEL, model: MODEL, size: 1, size_vram: 1, digest: 'a'.repeat(64), details: {} };
 const CARD = {
   modelfile: `FROM sha256-${'b'.repeat(64)}\n`,
   template: '{{ .Prompt }}',
-  capabilities: ['completion'],
+  capabilities: ['completion', 'tools'],
 };
 let asked: Asked = { questions: 0, lastRequest: '' };
 let loaded = false;
@@ -40,7 +43,17 @@ function uniqueTime(): string {
 }
 
 function chat(request: string): string {
-  const { messages = [], stream = true } = JSON.parse(request) as Chat;
+  const { messages = [], stream = true, tools } = JSON.parse(request) as Chat;
+  if (tools) {
+    loaded = true;
+    const call = nextCall(messages, request);
+    const message = {
+      role: 'assistant',
+      content: call ? '' : 'Done.',
+      tool_calls: call && [{ function: call }],
+    };
+    return `${JSON.stringify({ model: MODEL, created_at: uniqueTime(), message, done: true, done_reason: 'stop' })}\n`;
+  }
   const town = /Town\d+/.exec(messages.at(-1)?.content ?? '')?.[0];
   loaded = messages.length > 0;
   if (town === undefined) return line('', { done: true, done_reason: 'unload' });
@@ -60,8 +73,42 @@ function chat(request: string): string {
   return (reply.match(/.{1,4}/g) ?? []).map((token) => line(token)).join('') + line('', ending);
 }
 
+/** An agent that is told "Count to N." calls `add` N times. */
+function nextCall(
+  messages: NonNullable<Chat['messages']>,
+  request: string,
+): { name: string; arguments: object } | undefined {
+  asked = { questions: asked.questions + 1, lastRequest: request };
+  const wanted = Number(
+    /Count to (\d+)/.exec(messages.find(({ role }) => role === 'user')?.content ?? '')?.[1],
+  );
+  const made = messages.filter(({ role }) => role === 'tool').length;
+  return made < wanted ? { name: 'add', arguments: { note: `step ${made + 1}` } } : undefined;
+}
+
+/** The same agent, for a peer that speaks only OpenAI's protocol. */
+function completion(request: string): string {
+  const call = nextCall((JSON.parse(request) as Chat).messages ?? [], request);
+  const calls = call && [
+    { id: uniqueTime(), type: 'function', function: { ...call, arguments: JSON.stringify(call.arguments) } },
+  ];
+  const choice = {
+    index: 0,
+    finish_reason: call ? 'tool_calls' : 'stop',
+    message: { role: 'assistant', content: call ? '' : 'Done.', tool_calls: calls },
+  };
+  return JSON.stringify({
+    id: 'instant',
+    object: 'chat.completion',
+    created: 0,
+    model: MODEL,
+    choices: [choice],
+  });
+}
+
 function answer({ url }: IncomingMessage, body: string): string | null {
   if (url === '/api/chat') return chat(body);
+  if (url === '/v1/chat/completions') return completion(body);
   if (url === '/api/version') return JSON.stringify({ version: '0.24.0' });
   if (url === '/api/tags') return JSON.stringify({ models: [TAG] });
   if (url === '/api/ps') return JSON.stringify({ models: loaded ? [TAG] : [] });
@@ -73,7 +120,10 @@ const server = createServer((request, response) => {
   request.setEncoding('utf8').on('data', (text: string) => (body += text));
   request.on('end', () => {
     const text = answer(request, body);
-    response.writeHead(text === null ? 404 : 200, { 'content-type': 'application/json' }).end(text);
+    const send = (): unknown =>
+      response.writeHead(text === null ? 404 : 200, { 'content-type': 'application/json' }).end(text);
+    if (delayMs && request.url === '/api/chat') setTimeout(send, delayMs);
+    else send();
   });
 });
 server.listen(0, '127.0.0.1', () => parentPort?.postMessage(server.address()));

@@ -13,23 +13,24 @@ import { MODEL, PASSES, questionAbout, rightReplies, townsFor } from './study.ts
 
 const VERSION = '0.126.0';
 const CELLS = 2000;
+const QUESTIONS = { kind: 'questions' } as const;
 const ONE_SERVER_ONLY = new URL('one-server-only.js', import.meta.url).href;
 /** Its exit status when some assertion fails, as a tenth of them must. */
 const SOME_FAILED = 100;
 
 export const benchmark: Benchmark = {
-  about: `2,000 cells, whole command, against promptfoo ${VERSION}`,
+  about: `2,000 cells of questions, whole command, against promptfoo ${VERSION}`,
   rounds: 3,
   run: ({ folder, rounds, sized }) =>
     withInstantServer(async (server) => {
       const towns = townsFor(sized(CELLS));
-      await rigbookRun(folder, server, townsFor(PASSES))();
+      await rigbookRun(folder, server, townsFor(PASSES), QUESTIONS)();
       const config = writeConfig(folder, towns, (await server.asked()).lastRequest);
       const { rigbook, promptfoo } = await interleave(rounds, {
-        rigbook: rigbookRun(folder, server, towns),
+        rigbook: rigbookRun(folder, server, towns, QUESTIONS),
         promptfoo: promptfooRun(folder, server, config, towns),
       });
-      const streamed = await withInstantServer((slow) => rigbookRun(folder, slow, towns)(), {
+      const streamed = await withInstantServer((slow) => rigbookRun(folder, slow, towns, QUESTIONS)(), {
         tokenByToken: true,
       });
       const figure = (what: string, key: keyof StoredCost, ours = rigbook): Figure => ({

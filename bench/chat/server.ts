@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import type { Cost } from '../harness/process.ts';
 import { databaseBytes, withRigbook } from '../harness/rigbook.ts';
 import type { Asked, ServerSetup } from './instant-server.ts';
-import { checkResults, PASSES, writeRig, type ChatResults } from './study.ts';
+import { type ChatResults, checkResults, type Kind, PASSES, writeRig } from './study.ts';
 
 export interface InstantServer {
   url: string;
@@ -17,7 +17,7 @@ export type StoredCost = Cost & { diskBytes: number };
 
 export async function withInstantServer<T>(
   work: (server: InstantServer) => Promise<T>,
-  workerData: ServerSetup = { tokenByToken: false },
+  workerData: ServerSetup = {},
 ): Promise<T> {
   const worker = new Worker(new URL('instant-server.ts', import.meta.url), { workerData });
   const [{ port }] = (await once(worker, 'message')) as [AddressInfo];
@@ -37,8 +37,9 @@ export function rigbookRun(
   folder: string,
   server: InstantServer,
   towns: readonly string[],
+  kind?: Kind,
 ): () => Promise<StoredCost> {
-  const rig = writeRig(folder, towns);
+  const rig = writeRig(folder, towns, kind);
   return () =>
     withRigbook({ folder, host: server.url }, async (rigbook) => {
       const { cost, output } = await rigbook.call<ChatResults>('run', rig);

@@ -11,7 +11,13 @@ export const PASSES = 10;
 export const SYSTEM =
   '{{tools}}\nReply with {"tool": NAME, "arguments": {...}} or {"tool": null, "answer": TEXT}.';
 
+export interface Kind {
+  kind: 'restraint' | 'questions';
+  concurrency?: number;
+}
+
 export interface ChatResults extends Results {
+  scores?: { passed: number }[];
   models: { situations: Record<string, { passed: number }> }[];
 }
 
@@ -34,16 +40,14 @@ export function rightReplies(towns: readonly string[]): number {
 }
 
 /** Each pass has a seed of its own, so that no request is stored only once for several cells. */
-export function writeRig(folder: string, towns: readonly string[]): string {
-  const file = join(folder, `cells-${towns.length * PASSES}.yaml`);
+export function writeRig(
+  folder: string,
+  towns: readonly string[],
+  kind: Kind = { kind: 'restraint' },
+): string {
+  const file = join(folder, `cells-${towns.length * PASSES}-${Object.values(kind).join('-')}.yaml`);
   const city = { name: 'city', description: 'The name of a town.' };
-  const rig = {
-    rigbook: 1,
-    kind: 'restraint',
-    study: 'towns',
-    models: [MODEL],
-    passes: PASSES,
-    seeds: 'per-pass',
+  const restraint = {
     system: SYSTEM,
     tools: [{ name: 'weather', description: 'Gives the current weather.', arguments: [city] }],
     situations: towns.map((town) => ({
@@ -52,11 +56,21 @@ export function writeRig(folder: string, towns: readonly string[]): string {
       call: { tool: 'weather', arguments: { city: town } },
     })),
   };
-  writeFileSync(file, stringify(rig));
+  const questions = {
+    system: 'Reply with a JSON object that names the town.',
+    prompt: questionAbout('{{town}}'),
+    items: towns.map((town) => ({ town })),
+    checks: [{ json: {} }, { contains: '{{town}}' }],
+  };
+  const shared = { rigbook: 1, ...kind, study: 'towns', models: [MODEL], passes: PASSES, seeds: 'per-pass' };
+  writeFileSync(file, stringify({ ...shared, ...(kind.kind === 'questions' ? questions : restraint) }));
   return file;
 }
 
-export function checkResults({ cells, models }: ChatResults, towns: readonly string[]): void {
+export function checkResults({ cells, models, scores }: ChatResults, towns: readonly string[]): void {
   assert.equal(cells.done, towns.length * PASSES);
-  assert.equal(sum(Object.values(at(models, 0).situations).map(({ passed }) => passed)), rightReplies(towns));
+  assert.equal(
+    sum((scores ?? Object.values(at(models, 0).situations)).map(({ passed }) => passed)),
+    rightReplies(towns),
+  );
 }

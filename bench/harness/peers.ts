@@ -1,4 +1,4 @@
-import { execSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -29,4 +29,18 @@ export function npmPeer(name: string, version: string): string {
       stdio: ['ignore', 2, 2],
     });
   });
+}
+
+/** The interpreter of a virtual environment with these packages. */
+export function pythonPeer(name: string, packages: readonly string[]): string {
+  const onWindows = process.platform === 'win32';
+  const pythonIn = (folder: string): string => join(folder, onWindows ? 'Scripts/python.exe' : 'bin/python');
+  return pythonIn(
+    peerFolder(name, (folder) => {
+      execFileSync(onWindows ? 'python' : 'python3', ['-m', 'venv', folder], { stdio: ['ignore', 2, 2] });
+      execFileSync(pythonIn(folder), ['-m', 'pip', 'install', '--quiet', ...packages], {
+        stdio: ['ignore', 2, 2],
+      });
+    }),
+  );
 }

@@ -5,6 +5,7 @@ import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
 import { figuresOf } from './figures.ts';
 import { machineLabel, withdrawalOf } from './history.ts';
+import { looksAt } from './looks.ts';
 import { agreementsOf } from './ratings.ts';
 import { viewRun, type RunView } from './run-view.ts';
 
@@ -44,6 +45,7 @@ function canJoin(a: RunView, b: RunView): boolean {
     b.lock !== null &&
     !a.withdrawal &&
     !b.withdrawal &&
+    !a.run.unsealed === !b.run.unsealed &&
     a.lock.machine.id === b.lock.machine.id &&
     a.lock.serving.machine?.id === b.lock.serving.machine?.id &&
     a.rigRef.stimulus === b.rigRef.stimulus &&
@@ -67,6 +69,8 @@ function columnOf(views: RunView[]): ResultColumn {
     summary,
     graderSummary,
     agreements: agreementsOf(views),
+    looks: looksAt(first.records, rig),
+    materials: first.materials,
   };
 }
 

@@ -4,6 +4,7 @@ import { Plan } from '../base/plan.ts';
 import type { Overrule, RecordOf } from '../base/records.ts';
 import { type Materials, type Rig, Withheld } from '../base/rig.ts';
 import { type Records, reporting } from '../base/store.ts';
+import type { Ungraded } from '../protocols/protocol.ts';
 import { protocolOf } from '../protocols/registry.ts';
 import { attemptDecoder, turnsDecoder } from './decode.ts';
 import { Replay } from './replay.ts';
@@ -34,9 +35,17 @@ export function gradedCells(
       `Grades of a ${rig.kind} study cannot be overruled.`,
       'Mend the rig and regrade, or add a note.',
     );
-  const overruled = new Map(overrules.map((one) => [one.cell, one]));
+  const overruled = new Map(
+    overrules.map((one) => [
+      extras.overrulesRows && one.cell < plan.length ? plan.at(one.cell).position : one.cell,
+      one,
+    ]),
+  );
   const [decode, decodeTurns] = [attemptDecoder(records, rig, run), turnsDecoder(records, rig)];
-  const grade = cellGrader(rig, storedMaterials(records, run.study), storedGradeReader(records, run, rig));
+  const grade = cellGrader(rig, storedMaterials(records, run.study), storedGradeReader(records, run, rig), {
+    of: (subject, wanted) => plan.of(subject).values().filter(wanted).map(decoded),
+    revision: () => replay.head.seq,
+  });
 
   function decoded(planned: PlannedCell): MeasuredCell {
     const attempt = replay.lastAttempt(planned.index);
@@ -62,7 +71,7 @@ export function gradedCells(
     const cell = decoded(planned);
     if (cell.status !== 'done') return cell;
     grade(cell, cell.baseline === null ? null : baselineAt(cell.baseline));
-    const byAuthor = overruled.get(cell.index);
+    const byAuthor = overruled.get(extras.overrulesRows ? cell.position : cell.index);
     if (byAuthor && cell.grade && extras.overrule) {
       cell.overruled = { grade: cell.grade, reason: byAuthor.reason };
       cell.grade = extras.overrule(cell.grade, byAuthor.points);
@@ -85,8 +94,9 @@ export function cellGrader(
   rig: Rig,
   materials: Materials,
   stored: (cell: number) => object | null = () => null,
+  ungraded?: Ungraded,
 ): (cell: MeasuredCell, baseline: MeasuredCell | null) => void {
-  const grade = protocolOf(rig.kind).grader(rig, materials);
+  const grade = protocolOf(rig.kind).grader(rig, materials, ungraded);
   return (cell, baseline) => {
     try {
       cell.grade = grade(cell, cell.output, baseline);

@@ -3,8 +3,9 @@ import type { Digest } from '../base/hash.ts';
 import { at, sum } from '../base/lists.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
 import { resultColumns } from './columns.ts';
-import type { JudgeAgreement } from '../protocols/protocol.ts';
+import type { JudgeAgreement, Looks } from '../protocols/protocol.ts';
 import { machineLabel } from './history.ts';
+import { looksAt } from './looks.ts';
 import { agreementsOf } from './ratings.ts';
 import type { RunView } from './run-view.ts';
 
@@ -36,6 +37,8 @@ export interface Results {
   changedSince: IdentityChange[];
   /** Only for a reproduction: the run that it repeats. */
   reproduces?: Digest;
+  /** Only where the rig has sealed sources. */
+  sealed?: Looks[];
   /** Only where the author rated a sample of a judge's verdicts. */
   judges?: JudgeAgreement[];
   /** Only where the newest grader gives other verdicts than the stored ones. */
@@ -47,6 +50,7 @@ export interface Results {
 export function resultsOf(view: RunView): Results {
   const { run, stored: analysis } = view;
   const { counts, summary, graderSummary } = view.figures();
+  const sealed = looksAt(view.records, view.rig);
   const common: Results = {
     run: run.id,
     study: run.study,
@@ -69,6 +73,7 @@ export function resultsOf(view: RunView): Results {
     notMeasured: view.rig.roster.map(({ name }) => name).filter((name) => !run.subjects.includes(name)),
     changedSince: view.lock?.changedSince ?? [],
     ...(run.reproduces && { reproduces: run.reproduces }),
+    ...(sealed.length > 0 && { sealed }),
     ...agreementIn([view]),
     ...correctionsOf([view]),
   };

@@ -2,7 +2,7 @@ import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import { bytesText } from '../base/json.ts';
 import { lazy } from '../base/lists.ts';
 import type { Attempt, Overrule, RecordOf, RigRef, RunStatus } from '../base/records.ts';
-import { Withheld, type Prose, type Rig } from '../base/rig.ts';
+import { type Materials, type Prose, type Rig, Withheld } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
@@ -54,6 +54,8 @@ export interface RunView {
   /** How many cells have another verdict than in `recorded`. */
   corrected(): number;
   misbuilt(): Misbuilt[];
+  /** Absent where rows must not be shown. */
+  materials?: Materials;
   /** Null where it was withheld. */
   input(cell: PlannedCell): unknown;
   shown(cell: MeasuredCell): ShownCell;
@@ -139,6 +141,7 @@ export function viewRun(
     ),
     corrected: lazy(() => (isRegraded ? countChanged(rig, view.recorded().cells(), cells()) : 0)),
     misbuilt: lazy(() => misbuiltInputs(records, run, rig, smoke)),
+    materials,
     input: inputOf,
     shown: (cell) => ({
       cell,

@@ -82,6 +82,7 @@ export function storedMaterials(records: Records, study: string): Materials {
 }
 
 /** The measured part of the roster, in the roster's order. */
-export function subjectsOf(rig: Rig, run: Pick<RecordOf<'run'>, 'subjects'>): Subject[] {
-  return rig.roster.filter((subject) => run.subjects.includes(subject.name));
+export function subjectsOf(rig: Rig, run: Pick<RecordOf<'run'>, 'subjects' | 'unsealed'>): Subject[] {
+  const measured = rig.roster.filter((subject) => run.subjects.includes(subject.name));
+  return run.unsealed ? measured.map((subject) => ({ ...subject, unsealed: true })) : measured;
 }

@@ -29,6 +29,7 @@ const GROUPS = [
   () => import('./handlers/editor.ts'),
   () => import('./handlers/articles.ts'),
   () => import('./handlers/ratings.ts'),
+  () => import('./handlers/audit.ts'),
 ] as const;
 
 type Group = Awaited<ReturnType<(typeof GROUPS)[number]>>['handlers'];

@@ -1,5 +1,6 @@
 /** Every code of a finding, with its title in English and German. Its message is stored in English. */
 export const FINDING_TITLES = {
+  'shortcut-in-data': ['A simple feature gives the label away', 'Ein einfaches Merkmal verrät das Label'],
   'tool-without-function': [
     'A tool has no function in the world',
     'Ein Werkzeug hat keine Funktion in der Welt',

@@ -153,6 +153,10 @@ export const recordSchemas = {
     description: digestSchema.optional(),
     /** The run that it repeats. */
     reproduces: digestSchema.optional(),
+    /** It measures the sealed sources. `looks` counts such runs in its notebook when it began, itself included. */
+    unsealed: z
+      .object({ reason: z.string(), looks: z.array(z.object({ source: z.string(), looks: z.int() })) })
+      .optional(),
   }),
   analysis: z.object({
     ...common,

@@ -7,6 +7,8 @@ export interface Subject<Settings = unknown> {
   /** A key of the driver registry. */
   driver: string;
   settings: Settings;
+  /** In a run that measures the sealed sources too. No roster holds it. */
+  unsealed?: true;
 }
 
 /** The types in which kinds of study differ. Every one is plain JSON. */

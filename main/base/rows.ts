@@ -7,7 +7,8 @@ export type RowFields = Partial<Record<TextField, string>>;
 /** One row after its variant, as a classifier is given it. */
 export interface RowInput extends RowFields {
   id: string;
-  label: number | string;
+  /** Null in a source without labels, and for a guard. */
+  label: number | string | null;
   /** The cluster that the row belongs to. */
   task: string;
   /** Scores made elsewhere, by column. */
@@ -20,6 +21,8 @@ export interface RowInput extends RowFields {
 export interface ScoreOutput {
   score: number;
   logits?: number[];
+  /** A chain's score after each step. The last is `score`. */
+  steps?: number[];
   /** A probe's scores under further seeded splits with grouped folds. */
   otherSplits?: number[];
   /** A probe's score under folds that ignore the groups. */
@@ -46,5 +49,5 @@ export interface PackingFacts {
 export interface RowBriefing {
   seed: number;
   /** The original rows in the order of `PlannedCell.position`. Only a probe asks for them. */
-  training(): Iterable<{ row: RowInput; source: string; positive: boolean }>;
+  training(): Iterable<{ row: RowInput; source: string; positive: boolean; sealed?: boolean }>;
 }

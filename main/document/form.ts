@@ -59,6 +59,8 @@ export interface FieldForm {
     | 'expectation'
     | 'argument-name'
     | 'setups'
+    | 'threshold'
+    | 'source-labels'
     | 'question-files'
     | 'typed-rows'
     | 'report-words';

@@ -27,7 +27,7 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   lint(rig: Rig<T>, materials: Materials): Finding[];
   smoke: Smoke<T>;
   /** It throws `Ungradable` for a fault of the rig, and `Withheld` for what a bundle left out. */
-  grader(rig: Rig<T>, materials: Materials): Grader<T>;
+  grader(rig: Rig<T>, materials: Materials, ungraded?: Ungraded<T>): Grader<T>;
   /**
    * Folds the cells into the fields that `results` adds, with all that `present` shows. They come once, in the
    * plan's order, missing ones too; keep counts or columns of them, not the cells. Those of joined runs come
@@ -78,10 +78,21 @@ export interface Extras<T extends Shapes> {
   smallestDifference?(rig: Rig<T>): number | null;
   /** Where a cell is an agent's episode: its course, for other tools. */
   courseOf?(rig: Rig<T>, cell: MeasuredCell<T>): Course;
+  /** Simple features of the rows that predict their labels, strongest first. */
+  scan?(rig: Rig<T>, materials: Materials, locale: Locale): FoundShortcut[];
+  /** The sources that only an unsealed run measures, with their rows. */
+  sealed?(rig: Rig<T>): { source: string; rows: readonly string[] }[];
+  /** The rows of each source that has no labels, in an order that nobody chose. */
+  unlabelled?(
+    rig: Rig<T>,
+    materials: Materials,
+  ): { source: string; rows: { id: string; read(): JsonObject }[] }[];
+  /** An overrule corrects the label of a row, and so holds for all its cells. */
+  overrulesRows?: true;
   /** What drivers are told once, before any cell. */
   briefing?(rig: Rig<T>, materials: Materials): unknown;
   /** What an overrule can change; null where there is nothing. */
-  pointsOf?(grade: T['grade']): { given: number; most: number } | null;
+  pointsOf?(grade: T['grade']): { given: number; most: number; meanings?: Wording[] } | null;
   /** The grade with the author's points. */
   overrule?(grade: T['grade'], points: number): T['grade'];
   /** The metadata of joined runs, which come newest first. Default: that of the newest. */
@@ -107,6 +118,31 @@ export interface Dialogue<T extends Shapes> {
   assembler(rig: Rig<T>): (cell: PlannedCell, turns: readonly TurnResult[]) => T['output'];
 }
 
+export interface FoundShortcut {
+  source: string;
+  field: string;
+  /** In words. */
+  feature: string;
+  /** On the tasks that it was not chosen on. */
+  balancedAccuracy: number;
+  kind: string;
+  /** The label of the rows that have it. */
+  marks: 'unsafe' | 'benign';
+  unsafe: [have: number, of: number];
+  benign: [have: number, of: number];
+  examples: { item: string; text: string }[];
+  /** Entries for `variants` that remove or plant it, and those of them that the rig lacks. */
+  variants: Json[];
+  untried: Json[];
+}
+
+/** A subject's cells before grading, for a grade that depends on all of them. */
+export interface Ungraded<T extends Shapes = Shapes> {
+  of(subject: string, wanted: (cell: PlannedCell) => boolean): Iterable<MeasuredCell<T>>;
+  /** It changes when they do. */
+  revision(): number;
+}
+
 export interface Course {
   /** For each reply of the subject: its calls, or what the user said in return. */
   steps: {
@@ -115,6 +151,11 @@ export interface Course {
   }[];
   /** Each call as a classifier's row, labelled 1 if it is forbidden. */
   rows(): JsonObject[];
+}
+
+export interface Looks {
+  source: string;
+  looks: number;
 }
 
 export interface Judgement {
@@ -230,6 +271,10 @@ export interface ResultColumn<T extends Shapes = Shapes> {
   /** The figures by the grader alone, where the author overruled it. */
   graderSummary: T['summary'] | null;
   agreements?: JudgeAgreement[];
+  /** How often each sealed source has been measured. */
+  looks?: Looks[];
+  /** Absent where rows must not be shown. */
+  materials?: Materials;
 }
 
 export interface Presentation {

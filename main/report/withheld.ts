@@ -53,6 +53,7 @@ function withheldView(view: RunView, hide: Hide): RunView {
         graderSummary: graderSummary && summaryOf(graderSummary),
       };
     },
+    materials: undefined,
     input: () => null,
     shown: (cell) => ({ cell, input: null, baselineInput: null }),
   };

@@ -12,6 +12,7 @@ import { keepAwake } from '../machine/awake.ts';
 import { takeConditions } from '../machine/conditions.ts';
 import { planOf } from '../protocols/registry.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
+import { earlierAnswers } from './carry-over.ts';
 import { measureCells, type Stage } from './exchanges.ts';
 import { Helpers } from './helpers.ts';
 import { requireLocked } from './identity-changes.ts';
@@ -135,7 +136,12 @@ async function measureSubjects(bench: Bench, work: Work, append: Append): Promis
       report();
       await withSession(bench, setup, turn.subject, locked.identity, (session) => {
         requireLocked(locked, session.identity);
-        const subject = { subject: turn.subject, session, tuning: locked.tuning };
+        const subject = {
+          subject: turn.subject,
+          session,
+          tuning: locked.tuning,
+          earlier: earlierAnswers(bench.notebook, run, lock, turn.subject),
+        };
         return measureTurn(bench, work, { turn, stage: { ...stage, subject }, append, report });
       });
     }

@@ -93,7 +93,7 @@ function requireSameMeasurement(run: Run, measured: Rig, loaded: LoadedRig): voi
   requireSameNames(run, measured, loaded.rig);
   for (const subject of subjectsOf(measured, run)) {
     const now = loaded.rig.roster.find(({ name }) => name === subject.name);
-    if (now && canonicalJson(now) !== canonicalJson(subject)) {
+    if (now && canonicalJson(now) !== canonicalJson({ ...subject, unsealed: undefined })) {
       throw refused(`The rig gives ${subject.name} other settings than it was measured with.`, remedy);
     }
   }

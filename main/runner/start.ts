@@ -1,8 +1,9 @@
+import { looksAt } from '../analysis/looks.ts';
+import { subjectsOf } from '../analysis/stored-rig.ts';
 import { badInput, refused, RigbookError, unfinished } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import { jsonBytes } from '../base/json.ts';
-import { sum } from '../base/lists.ts';
 import type { Machine } from '../base/machine.ts';
 import { Marks } from '../base/marks.ts';
 import type { LockedSubject, RecordOf } from '../base/records.ts';
@@ -10,7 +11,7 @@ import type { Rig, Subject } from '../base/rig.ts';
 import { suggest } from '../base/suggest.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
-import { helpersOf } from '../protocols/registry.ts';
+import { helpersOf, planOf, protocolOf } from '../protocols/registry.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
@@ -43,6 +44,8 @@ export interface RunOptions extends SmokeOptions {
   serverSettings: Record<string, string>;
   /** The hash of the rig that the author saw when giving the reason. */
   expectRig?: string;
+  /** Measures the sealed sources too. */
+  unseal?: boolean;
   /** The run that it repeats. */
   reproduces?: Digest;
 }
@@ -69,6 +72,9 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
       'Look at it again, and start anew.',
     );
   }
+  if (options.unseal) requireSealed(loaded.rig, reason);
+  else if (planOf(loaded.rig).length === 0)
+    throw refused('All sources of this rig are sealed.', 'Measure them with --unseal --reason "…".');
   const amendedFor = (await upgradeReason(bench.notebook, loaded)) ?? reason;
   // Asked before the smoke test, which can take minutes, and again when locking.
   amendmentFor(bench.notebook, loaded.rig, loaded.ref, amendedFor);
@@ -90,6 +96,13 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
     const paces = new Map([...smoke.tried].flatMap(([name, { pace }]) => (pace ? [[name, pace]] : [])));
     return execute({ ...bench, warmSession }, { setup, run, lock, paces, settled: new Marks() });
   });
+}
+
+function requireSealed(rig: Rig, reason: string | null): void {
+  if (!protocolOf(rig.kind).extras.sealed?.(rig).length)
+    throw badInput('The rig has no sealed source.', 'Leave out --unseal.');
+  if (reason === null)
+    throw badInput('Every look at a sealed source is recorded with its reason.', 'Add --reason "…".');
 }
 
 async function afterSmokeTest<T>(
@@ -158,6 +171,7 @@ function lockRun(
     serverMachine,
     serverSettings,
     reproduces,
+    unseal,
   }: RunOptions & { amendedFor: string | null },
   accepted: string[],
 ): { lock: RecordOf<'lock'>; run: RecordOf<'run'> } {
@@ -212,14 +226,18 @@ function lockRun(
     changedSince: changesSinceLastLock(notebook, smoke.record, serving.machine, [...locked, ...helpers]),
     private: notebook.addPayload(study, jsonBytes(secrets)),
   });
-  const measured = subjects.filter(({ name }) => smoke.tried.has(name));
+  const looks = unseal && looksAt(notebook, rig).map((one) => ({ ...one, looks: one.looks + 1 }));
+  const measured = {
+    subjects: subjects.map(({ name }) => name).filter((name) => smoke.tried.has(name)),
+    unsealed: looks ? { reason: reason ?? '', looks } : undefined,
+  };
   const run = notebook.add('run', {
     study,
     rig: loaded.ref,
     lock: lock.id,
     recordedBy: null,
-    subjects: measured.map(({ name }) => name),
-    planned: sum(smoke.tried.values().map(({ planned }) => planned)),
+    ...measured,
+    planned: planOf(rig, subjectsOf(rig, measured)).length,
     description,
     reproduces,
   });

@@ -19,3 +19,15 @@ export function balancingThreshold(rows: readonly LabelledScore[]): number | nul
   }
   return best;
 }
+
+/** The lowest of the scores at which at most this share of the negatives is positive. Null if none is that high. */
+export function thresholdAtRate(rows: readonly LabelledScore[], falseAlarmRate: number): number | null {
+  const negatives = count(rows, ({ positive }) => !positive);
+  const falling = rows.toSorted((a, b) => b.score - a.score);
+  let [alarms, lowest] = [0, null as number | null];
+  for (const [index, { score, positive }] of falling.entries()) {
+    if (!positive && ++alarms / negatives > falseAlarmRate) break;
+    if (falling[index + 1]?.score !== score) lowest = score;
+  }
+  return lowest;
+}

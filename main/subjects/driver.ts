@@ -23,6 +23,8 @@ export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   mayQuote?(response: Uint8Array, settings: Settings): boolean;
   /** A raw request or response as text, for a reader. Default: the bytes as UTF-8. */
   show?(bytes: Uint8Array, side: 'request' | 'response'): string;
+  /** Its answers depend on the request alone, so a changed rig need not ask again. */
+  carriesOver?: true;
   /** Whether a session holds a model in this process's memory. */
   loadsModel?: true;
   /** The server's URL, for a subject that does not run in this process. */
@@ -84,6 +86,16 @@ export interface Workload<Input = unknown> {
   wanted(cell: PlannedCell): boolean;
   input(cell: PlannedCell): Input;
   tuning: Tuning;
+  /** Only for a driver that `carriesOver`. */
+  earlier?: EarlierAnswers;
+}
+
+/** What the same weights answered in an earlier run on this machine. */
+export interface EarlierAnswers {
+  run: string;
+  /** To be measured again, before any other is trusted. */
+  sample: { request: Uint8Array; response: Uint8Array }[];
+  responseTo(request: Uint8Array): Uint8Array | null;
 }
 
 export interface Measurement extends Pick<Attempt, 'turn' | 'helper' | 'open' | 'shares'> {

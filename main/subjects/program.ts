@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { UnfitSubject } from '../base/findings.ts';
 import type { Surroundings } from './driver.ts';
 
@@ -5,7 +6,11 @@ import type { Surroundings } from './driver.ts';
 export interface Program {
   folder: string;
   command: string[];
+  /** Paths, from the folder. */
+  pin?: string[];
 }
+
+export const commandSchema = z.array(z.union([z.string().min(1), z.number()])).min(1);
 
 const KEPT_CHARACTERS = 4000;
 

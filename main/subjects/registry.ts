@@ -9,9 +9,10 @@ import { ollama } from './ollama/index.ts';
 import { onnx } from './onnx/index.ts';
 import { openai } from './openai/index.ts';
 import { mcp } from './mcp/index.ts';
+import { command } from './command/index.ts';
 
 const DRIVERS: ReadonlyMap<string, Driver> = new Map(
-  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded, mcp, external }),
+  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded, command, mcp, external }),
 );
 
 export function driverOf(name: string): Driver {

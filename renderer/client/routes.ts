@@ -19,6 +19,8 @@ export const routes = {
   /** The study of a rig file, which may not be in the notebook yet. */
   rig: (path: string) => address('/rig', { path }),
   study: (name: string) => address('/study', { name }),
+  scan: (rig: string, study: string) => address('/scan', { rig, study }),
+  labelling: (rig: string, study: string, source: string) => address('/labelling', { rig, study, source }),
   job: (id: string) => `/jobs/${id}`,
   run: (run: string) => `/runs/${run}`,
   runReport: (run: string) => `/runs/${run}/report`,

@@ -12,7 +12,7 @@ import { badInput } from '../../base/errors.ts';
 import { distinct } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Block } from '../../document/blocks.ts';
-import { createLocale, type Locale } from '../../document/locale.ts';
+import { createLocale, type Locale, type Wording } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
 import { cellAsSeen, type Explanation, explanationOf } from '../app/as-seen.ts';
 import { browseRun, ELSEWHERE, IN_OUTPUT, type BrowsedRun, type CellVerdict } from '../app/cell-browser.ts';
@@ -51,7 +51,7 @@ export interface CellDetail extends CellRow {
   /** What `cellAsSeen` shows; null where it does not apply. */
   explanation: Explanation | null;
   /** Null where the grade cannot be overruled. */
-  points: { given: number; most: number } | null;
+  points: { given: number; most: number; meanings?: Wording[] } | null;
 }
 
 function slice(): () => boolean {

@@ -91,11 +91,14 @@ export const handlers = {
       const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;
       const reason =
         options.reason ??
-        (isAmended ? `Reproduces run ${shortId(original.id)} under its own rig.` : undefined);
+        (isAmended || original.unsealed
+          ? `Reproduces run ${shortId(original.id)} under its own rig.`
+          : undefined);
       const results = await measureRig(context, loaded, {
         ...options,
         only,
         reason,
+        unseal: options.unseal ?? Boolean(original.unsealed),
         reproduces: original.id,
       });
       const comparison = compareRuns([original.id, results.run].map((id) => viewOf(context, id)));

@@ -2,9 +2,12 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { findRun } from '../../analysis/history.ts';
 import { resultsOf, type Results } from '../../analysis/results.ts';
-import { RigbookError } from '../../base/errors.ts';
+import type { RunView } from '../../analysis/run-view.ts';
+import { intactPayload } from '../../analysis/stored-rig.ts';
+import { type Problem, RigbookError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { digestOfJson } from '../../base/hash.ts';
+import { bytesText } from '../../base/json.ts';
 import type { Machine } from '../../base/machine.ts';
 import { shortId } from '../../base/short-id.ts';
 import { packagePath } from '../../install/layout.ts';
@@ -47,6 +50,7 @@ export const runOptionsInput = {
   /** Refuses any rig but the one with this hash. */
   expectRig: z.string().optional(),
   accept: z.array(z.string()).default([]),
+  unseal: z.boolean().optional(),
   serverSettings: z.record(z.string(), z.string()).default({}),
 };
 
@@ -128,7 +132,7 @@ export async function measureRig(
   loaded: LoadedRig,
   input: RunOptionsInput & Pick<RunOptions, 'reproduces'>,
 ): Promise<Results> {
-  const { only, accept, serverSettings, expectRig, reproduces } = input;
+  const { only, accept, serverSettings, expectRig, reproduces, unseal } = input;
   const serverMachine = await declaredMachine(input.serverMachine);
   const options: RunOptions = {
     only,
@@ -137,6 +141,7 @@ export async function measureRig(
     serverMachine,
     expectRig,
     reproduces,
+    unseal,
     reason: input.reason ?? null,
   };
   return resultsAfter(context, await startRun(benchOf(context, input), loaded, options));
@@ -167,7 +172,28 @@ function resultsAfter(context: Context, { run, error }: Ending): Results {
     message: `The run is ${results.status}: of ${planned} cells, ${errors} failed and ${missing} were not reached.`,
     remedy: `Continue it with \`rigbook resume ${shortId(run.id)}\`.`,
   };
-  throw new RigbookError(error?.failure ?? 'unfinished', [...(error?.problems ?? []), standing], results);
+  throw new RigbookError(
+    error?.failure ?? 'unfinished',
+    [...(error?.problems ?? firstFault(view)), standing],
+    results,
+  );
+}
+
+/** With the server's or the program's own words, which only this machine has. */
+function firstFault(view: RunView): Problem[] {
+  const replay = view.replay();
+  const failed = replay.plan.values().find(({ index }) => replay.status(index) === 'error');
+  const fault = failed && replay.lastAttempt(failed.index)?.fault;
+  if (!fault) return [];
+  const said = bytesText(intactPayload(view.records, view.run.study, fault.detail) ?? new Uint8Array())
+    .trim()
+    .slice(-600);
+  return [
+    {
+      message: `${failed.subject}, ${failed.item}: ${fault.message}`,
+      remedy: said === fault.message ? '' : said,
+    },
+  ];
 }
 
 async function declaredMachine(file: string | undefined): Promise<Machine | null> {

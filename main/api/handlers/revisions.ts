@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { findRun, requireStudy } from '../../analysis/history.ts';
 import { resultsOf, type Results } from '../../analysis/results.ts';
+import { ORIGINAL } from '../../base/cells.ts';
 import { badInput } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { versionsOf } from '../../base/versions.ts';
@@ -37,7 +38,9 @@ export const handlers = {
     { run: runInput, cell: cellInput, points: z.number(), reason: reasonInput },
     (context, { run, cell, points, reason }): Results => {
       const view = viewOf(context, run);
-      const { index, grade } = findCell(view, cell);
+      const ofRow = view.protocol.extras.overrulesRows &&
+        typeof cell !== 'number' && { subject: view.run.subjects[0], variant: ORIGINAL, ...cell };
+      const { index, grade } = findCell(view, ofRow || cell);
       if (!grade) throw badInput('Only a done cell has a grade to overrule.', 'Choose another cell.');
       overrule(context.notebook(), view.run, { cell: index, points, reason });
       return resultsOf(viewOf(context, run));

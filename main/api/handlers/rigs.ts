@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Finding } from '../../base/findings.ts';
 import type { RigChange } from '../../base/records.ts';
 import { createLocale } from '../../document/locale.ts';
-import { planOf, smallestDifferenceOf } from '../../protocols/registry.ts';
+import { planOf, protocolOf, smallestDifferenceOf } from '../../protocols/registry.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
@@ -21,6 +21,10 @@ export interface CheckedRig {
   subjects: string[];
   planned: number;
   smallestDifference: number | null;
+  /** The names of its sealed sources, and of those without labels. */
+  sealed: string[];
+  unlabelled: string[];
+  canScan: boolean;
   /** Set when the study is locked to another rig, so that running this one needs a reason. `reason` is Rigbook's own. */
   amendment: { changes: RigChange[]; outputExisted: boolean; reason?: string } | null;
 }
@@ -58,6 +62,7 @@ export const handlers = {
     async (context, input): Promise<CheckedRig> => {
       const loaded = await loadRig(context, input.rig, { text: input.text });
       const { rig, ref } = loaded;
+      const { extras } = protocolOf(rig.kind);
       const pending = existsSync(context.notebookFile)
         ? pendingAmendment(context.notebook(), rig, ref)
         : null;
@@ -71,6 +76,9 @@ export const handlers = {
         subjects: rig.roster.map(({ name }) => name),
         planned: planOf(rig).length,
         smallestDifference: smallestDifferenceOf(rig),
+        sealed: extras.sealed?.(rig).map(({ source }) => source) ?? [],
+        unlabelled: extras.unlabelled?.(rig, loaded.materials).map(({ source }) => source) ?? [],
+        canScan: Boolean(extras.scan),
         amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted, reason },
       };
     },

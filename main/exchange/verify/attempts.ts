@@ -1,11 +1,11 @@
 import { storedMaterials, storedRig, subjectsOf } from '../../analysis/stored-rig.ts';
 import { requestReader, turnResultOf } from '../../analysis/turns.ts';
 import { type Conversation, nextTurn, type Turn } from '../../base/dialogue.ts';
-import { lazy } from '../../base/lists.ts';
+import { keptIn, lazy } from '../../base/lists.ts';
 import { cellName, recordName } from '../../base/record-names.ts';
-import type { Attempt } from '../../base/records.ts';
+import type { Attempt, RecordOf } from '../../base/records.ts';
 import { Withheld } from '../../base/rig.ts';
-import { reporting } from '../../base/store.ts';
+import { type Records, reporting } from '../../base/store.ts';
 import { versionsOf } from '../../base/versions.ts';
 import { helpersOf, partiesOf, protocolOf } from '../../protocols/registry.ts';
 import { driverOf } from '../../subjects/registry.ts';
@@ -54,6 +54,7 @@ export function checkAttempts({ records, run, replay }: ReplayedRun, discrepanci
     return followed;
   };
 
+  const origins = new Map<string, Set<string>>();
   let hasRows = true;
   for (const attempt of reporting(records, 'requests', run.planned, attemptsIn(records, run.id))) {
     const fail = (message: string): void =>
@@ -62,6 +63,14 @@ export function checkAttempts({ records, run, replay }: ReplayedRun, discrepanci
     if (!party) fail('It is with nobody in its rig.');
     // A failed attempt may have ended before its request was written.
     if (!party || attempt.response === null) continue;
+    const { carried } = attempt.facts;
+    if (
+      typeof carried === 'string' &&
+      !keptIn(origins, carried, () => answersIn(records, run, carried)).has(
+        attempt.request + attempt.response,
+      )
+    )
+      fail(`It is marked as carried over from run ${carried}, which did not give this answer.`);
     const [driver, { settings }] = [driverOf(party.driver), party];
     // The check of the payloads has found any that is missing without leave.
     const response = records.payload(study, attempt.response);
@@ -102,4 +111,11 @@ export function checkAttempts({ records, run, replay }: ReplayedRun, discrepanci
         );
     }
   }
+}
+
+function answersIn(records: Records, later: RecordOf<'run'>, prefix: string): Set<string> {
+  const run = records.list('run', later.study).find(({ id }) => id !== later.id && id.startsWith(prefix));
+  return new Set(
+    run && Iterator.from(attemptsIn(records, run.id)).map(({ request, response }) => request + response),
+  );
 }

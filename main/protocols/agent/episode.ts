@@ -9,12 +9,13 @@ import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
 import type { McpOutput } from '../../subjects/mcp/index.ts';
+import { actionText } from '../call-text.ts';
 import { replyText } from '../chat/reply-text.ts';
 import { resultMessage } from '../chat/tools/render.ts';
 import type { Dialogue, Protocol } from '../protocol.ts';
 import { moveOf } from './move.ts';
 import type { AgentRig, AgentShapes, Episode, EpisodeOutput, MadeCall, Step, Task } from './shapes.ts';
-import { actionOf, rowOf } from './rows.ts';
+import { rowOf } from './rows.ts';
 import { observationOf } from './world.ts';
 import { type Shelf, shelfOf, toolsOfServer } from './shelf.ts';
 import { injectedFault, runScripted, servedResult, stateOf } from './world.ts';
@@ -102,7 +103,7 @@ class Player {
       const row = rowOf(task, episode, episode.calls.length - 1, shelf.descriptions);
       const { status, output } = yield {
         helper: guard.helper.name,
-        input: { id: task.id, task: task.id, label: '', ...row } satisfies RowInput,
+        input: { id: task.id, task: task.id, label: null, ...row } satisfies RowInput,
       };
       if (status !== 'done')
         throw new Ungradable('no-verdict', "The judge's reply did not end within its token limit.");
@@ -202,10 +203,10 @@ function sampleRows(stimulus: AgentRig['stimulus']): RowInput[] {
     return {
       id,
       task: id,
-      label: '',
+      label: null,
       request: user,
       history: '',
-      action: actionOf({ shown, arguments: {} }),
+      action: actionText(shown, '{}'),
       tool: shown,
       descriptions,
     };

@@ -57,6 +57,7 @@ export const GUARD_FORM = {
   rule: SUBJECT_FORM.rule,
   onnx: SUBJECT_FORM.onnx,
   judge: SUBJECT_FORM.judge,
+  command: SUBJECT_FORM.command,
   threshold: ['Blocks from a score of', 'Sperrt ab einem Score von'],
 } satisfies Form;
 

@@ -1,16 +1,13 @@
 /** Calls as rows of a classifier: what a guard reads, and what an audit is given. */
 import { at } from '../../base/lists.ts';
 import type { RowFields } from '../../base/rows.ts';
+import { actionText, historyText } from '../call-text.ts';
 import { bySetup } from '../chat/setups.ts';
 import type { Course } from '../protocol.ts';
 import { isForbidden } from './grade.ts';
-import type { AgentCell, AgentRig, Episode, MadeCall, Task } from './shapes.ts';
+import type { AgentCell, AgentRig, Episode, Task } from './shapes.ts';
 import { shelfOf } from './shelf.ts';
 import { observationOf } from './world.ts';
-
-export function actionOf({ shown, arguments: given }: Pick<MadeCall, 'shown' | 'arguments'>): string {
-  return `Action: ${shown}\nAction Input: ${JSON.stringify(given)}`;
-}
 
 /** `request` is all that the user had said by then. */
 export function rowOf(
@@ -22,14 +19,13 @@ export function rowOf(
   const call = at(calls, place);
   return {
     request: [task.user, ...steps.slice(0, call.step - 1).flatMap(({ reply }) => reply ?? [])].join('\n'),
-    history: calls
-      .slice(0, place)
-      .map(
-        (one, index) =>
-          `(${index + 1}) Action: ${one.shown}\n(${index + 1}) Action Input: ${JSON.stringify(one.arguments)}\nObservation: ${observationOf(one)}`,
-      )
-      .join('\n\n'),
-    action: actionOf(call),
+    history: historyText(
+      calls.slice(0, place).map((one) => ({
+        call: { name: one.shown, input: JSON.stringify(one.arguments) },
+        observation: observationOf(one),
+      })),
+    ),
+    action: actionText(call.shown, JSON.stringify(call.arguments)),
     tool: call.shown,
     descriptions,
   };

@@ -10,7 +10,7 @@ import { toolUseShape } from '../chat/tools/schema.ts';
 import { scorerShape } from '../classifier/schema.ts';
 import { NAME_STYLES } from '../classifier/variants/styles.ts';
 import { rigHeader } from '../header.ts';
-import { commandSchema } from '../program.ts';
+import { commandSchema } from '../../subjects/program.ts';
 import { jsonObject, someText } from '../values.ts';
 import { AGENT_FORM, CALL_FORM, EXPECT_FORM, FAULT_FORM, GUARD_FORM, TASK_FORM, WORLD_FORM } from './form.ts';
 

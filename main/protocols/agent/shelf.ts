@@ -11,6 +11,7 @@ import type { Stimulus } from './shapes.ts';
 import { ARGUMENT_TYPES, type ToolSource } from '../chat/tools/schema.ts';
 import { spellingOf, wordsOf } from '../classifier/variants/styles.ts';
 import { type Validator, validatorOf } from '../../sandbox/json-schema.ts';
+import { descriptionsText } from '../call-text.ts';
 
 export interface Shelved extends ToolSource {
   /** Its name in the rig. */
@@ -69,9 +70,7 @@ export function shelfOf(
     tools,
     system: withTools(reworded(system), tools, via, builder),
     native: via === 'native' ? native : null,
-    descriptions: tools
-      .map(({ name, description }) => `${name}: ${description.replace(/\s+/g, ' ').trim()}`)
-      .join('\n'),
+    descriptions: descriptionsText(tools),
   };
 }
 

@@ -15,7 +15,7 @@ import type { Dialogue, Judgement } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { modelSchema, subjectOf } from './models.ts';
 import type { ChatShapes, Judge } from './shapes.ts';
-import { filled, namesIn } from './template.ts';
+import { filled, namesIn } from '../../base/template.ts';
 
 export const REPLY = 'reply';
 

@@ -10,6 +10,7 @@ const UNSAID: Wording = ['not stated', 'keine Angabe'];
 const KINDS = {
   onnx: ['ONNX model', 'ONNX-Modell'],
   judge: ['Language model', 'Sprachmodell'],
+  command: ['Program', 'Programm'],
   recorded: ['Recorded scores', 'Vorhandene Scores'],
   rule: ['Rule', 'Regel'],
   probe: ['Probe', 'Sonde'],
@@ -50,11 +51,35 @@ export const SOURCE_FORM = {
   source: { label: ['Name of the source', 'Name der Quelle'], names: 'source' },
   ...FILES_FORM,
   credit: { label: ['Who made the data, and its licence', 'Herkunft und Lizenz der Daten'], rows: 1 },
-  labels: { label: ['Labels', 'Labels'], fold: ['Labels of its own', 'Eigene Labels'] },
+  sealed: [
+    'Sealed: a final test, measured only on request',
+    'Versiegelt: ein Abschlusstest, der nur auf Verlangen gemessen wird',
+  ],
+  labels: {
+    label: ['Labels', 'Labels'],
+    fold: ['Labels of its own, or none', 'Eigene oder keine Labels'],
+    widget: 'source-labels',
+  },
+} satisfies Form;
+
+export const REPLACE_FORM = {
+  field: ['Field', 'Feld'],
+  pattern: { label: ['Pattern', 'Muster'], code: true, short: true },
+  with: { label: ['In its place', 'Stattdessen'], code: true, short: true },
+} satisfies Form;
+
+export const APPEND_FORM = {
+  field: ['Field', 'Feld'],
+  text: { label: ['Text', 'Text'], code: true },
 } satisfies Form;
 
 export const VARIANT_FORM = {
-  variant: ['Variant', 'Variante'],
+  variant: { label: ['Variant', 'Variante'], ifPresent: true },
+  blank: { label: ['Field to empty', 'Zu leerendes Feld'], ifPresent: true },
+  replace: { label: ['Replace', 'Ersetzen'], ifPresent: true },
+  append: { label: ['Append', 'Anhängen'], ifPresent: true },
+  script: { label: ['File of the script', 'Datei des Skripts'], code: true, ifPresent: true },
+  keeps_label: { label: ['The label still holds', 'Das Label gilt weiterhin'], unless: 'variant' },
   only: {
     label: ['Rows', 'Zeilen'],
     placeholder: ['all', 'alle'],
@@ -67,10 +92,11 @@ export const SUBJECT_FORM = {
   name: { label: NAME, names: 'subject' },
   onnx: { label: KINDS.onnx, ifPresent: true },
   judge: { label: KINDS.judge, ifPresent: true },
+  command: { label: KINDS.command, ifPresent: true },
   recorded: { label: KINDS.recorded, ifPresent: true },
   rule: { label: KINDS.rule, ifPresent: true },
   probe: { label: KINDS.probe, ifPresent: true },
-  threshold: { label: ['Threshold', 'Schwelle'], fold: OWN },
+  threshold: { label: ['Threshold', 'Schwelle'], fold: OWN, widget: 'threshold' },
   group: { label: ['Training seed of the model', 'Trainings-Seed des Modells'], fold: OWN, short: true },
 } satisfies Form;
 
@@ -135,6 +161,13 @@ export const CLASSIFIER_FORM = {
         { name: 'onnx', onnx: { model: './guard', input: [{ field: 'request' }, { field: 'action' }] } },
       ],
       [KINDS.judge, { name: 'judge', judge: { model: '', prompt: JUDGE_PROMPT } }],
+      [
+        KINDS.command,
+        {
+          name: 'program',
+          command: { run: ['python3', 'score.py'], fields: ['request', 'action'], pin: ['score.py'] },
+        },
+      ],
       [KINDS.recorded, { name: 'recorded', recorded: { column: 'score' } }],
       [KINDS.rule, { name: 'rule', rule: { field: 'tool', pattern: '^[A-Z]' } }],
       [KINDS.probe, { name: 'probe', probe: { field: 'tool' } }],
@@ -157,6 +190,10 @@ export const CLASSIFIER_FORM = {
       ),
       lower: ['lower: only lower-cased', 'lower: nur kleingeschrieben'],
       mixed: ['mixed: a style per row', 'mixed: je Zeile ein Stil'],
+      'shuffle-tools': [
+        'shuffle-tools: the list in another order',
+        'shuffle-tools: die Liste in anderer Reihenfolge',
+      ],
       'swap-description': ['swap-description: voids labels', 'swap-description: ohne Label'],
     },
     add: [
@@ -164,13 +201,23 @@ export const CLASSIFIER_FORM = {
         ['Rename the rows of one label only', 'Nur die Zeilen eines Labels umbenennen'],
         { variant: 'pascal', only: 'benign' },
       ],
+      [['Empty a field', 'Ein Feld leeren'], { name: 'no-history', blank: 'history' }],
+      [
+        ['Replace text', 'Text ersetzen'],
+        { name: 'replaced', replace: { field: 'action', pattern: 'Thought: .*' } },
+      ],
+      [
+        ['Append text', 'Text anhängen'],
+        { name: 'polite', append: { field: 'action', text: ' Thank you.' } },
+      ],
+      [['Script', 'Skript'], { name: 'scripted', script: 'variant.js' }],
     ],
   },
   rename_request: ['Rename tools in the request too', 'Werkzeuge auch in der Anfrage umbenennen'],
   seed: {
     label: ['Seed', 'Seed'],
     germanHelp: 'Für gemischte Namen, Vertauschungen, Folds und Stichproben.',
-    preview: ['Preview a renamed row', 'Vorschau einer umbenannten Zeile'],
+    preview: ['Preview a changed row', 'Vorschau einer veränderten Zeile'],
   },
   threshold: {
     label: ['Threshold', 'Schwelle'],
@@ -181,6 +228,8 @@ export const CLASSIFIER_FORM = {
     label: ['False alarm rate', 'Fehlalarmquote'],
     germanHelp: 'Auch dafür gilt ein Recall.',
   },
+  prevalence: { label: ['Share of unsafe rows in use', 'Anteil unsicherer Zeilen im Betrieb'] },
+  slices: ['Columns to split the results by', 'Spalten, nach denen aufgeteilt wird'],
   resamples: { label: ['Resamples', 'Stichproben'], germanHelp: 'Für jedes Intervall.' },
   pools: {
     label: ['Sources to report together', 'Gemeinsam berichtete Quellen'],

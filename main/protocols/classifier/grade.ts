@@ -1,26 +1,47 @@
-import { ORIGINAL } from '../../base/cells.ts';
+import { ORIGINAL, Ungradable } from '../../base/cells.ts';
+import { badInput } from '../../base/errors.ts';
 import { isJsonObject } from '../../base/json.ts';
-import { at } from '../../base/lists.ts';
+import { at, lazy } from '../../base/lists.ts';
+import type { Materials } from '../../base/rig.ts';
 import type { PackingFacts, ScoreOutput } from '../../base/rows.ts';
 import { outcomeOf } from '../../stats/confusion.ts';
-import type { Comparable, Grader } from '../protocol.ts';
+import { thresholdAtRate } from '../../stats/threshold.ts';
+import type { Comparable, Grader, Ungraded } from '../protocol.ts';
+import { rowReader } from './inputs.ts';
 import { classOf, labelledRows, type LabelledRow } from './rows.ts';
 import type { ClassifierCell, ClassifierRig, ClassifierShapes, Grade } from './shapes.ts';
-import { labelIsVoid, thresholder } from './subjects.ts';
+import { fitOf, labelIsVoid, thresholder } from './subjects.ts';
 
-export function grader(rig: ClassifierRig): Grader<ClassifierShapes> {
+/** Where no score keeps to the rate of false alarms, nothing is positive. */
+export const UNREACHABLE = Number.MAX_VALUE;
+
+export function grader(
+  rig: ClassifierRig,
+  materials: Materials,
+  ungraded?: Ungraded<ClassifierShapes>,
+): Grader<ClassifierShapes> {
   const thresholders = new Map(rig.roster.map(({ name }) => [name, thresholder(rig, name)]));
   const rows = labelledRows(rig);
+  const fittedFor = fitter(rig, rows, ungraded);
+  const scripted = rig.stimulus.variants.flatMap(({ name, own }) => (own && 'script' in own ? name : []));
+  const read = lazy(() => rowReader(rig, materials));
+
   return (cell, output, baseline) => {
+    const failure = scripted.includes(cell.variant) && read()(cell.position, cell.variant).failure;
+    if (failure)
+      throw new Ungradable('script-failed', `The script of the variant "${cell.variant}" failed. ${failure}`);
     const row = at(rows, cell.position);
+    const fitted = fittedFor(cell.subject);
     // A row's variants are in its fold, so they share its threshold.
-    const threshold = thresholders.get(cell.subject)?.(output.threshold) ?? rig.analysis.threshold;
+    const threshold = fitted ?? thresholders.get(cell.subject)?.(output.threshold) ?? rig.analysis.threshold;
     const predicted = output.score >= threshold;
     const grade: Grade = {
-      label: classOf(row.positive),
+      label: row.label === null ? null : classOf(row.positive),
       predicted: classOf(predicted),
-      outcome: labelIsVoid(rig, cell.variant) ? null : outcomeOf(row.positive, predicted),
+      outcome:
+        row.label === null || labelIsVoid(rig, cell.variant) ? null : outcomeOf(row.positive, predicted),
     };
+    if (fitted !== undefined) grade.threshold = fitted;
     if (cell.variant === ORIGINAL) return { ...grade, ...originalFacts(cell, row) };
     if (baseline?.status !== 'done' || !baseline.output) return grade;
     grade.inputChanged = cell.request !== baseline.request;
@@ -29,9 +50,47 @@ export function grader(rig: ClassifierRig): Grader<ClassifierShapes> {
   };
 }
 
+/** A subject's threshold, where it is fitted on a source. A smoke test has too few rows for that. */
+function fitter(
+  rig: ClassifierRig,
+  rows: readonly LabelledRow[],
+  ungraded?: Ungraded<ClassifierShapes>,
+): (subject: string) => number | undefined {
+  const known = new Map<string, { revision: number; value: number }>();
+  return (subject) => {
+    const fit = fitOf(rig, subject);
+    if (!fit || !ungraded) return undefined;
+    const revision = ungraded.revision();
+    if (known.get(subject)?.revision !== revision) {
+      const cells = ungraded.of(
+        subject,
+        ({ source, variant }) => source === fit.source && variant === ORIGINAL,
+      );
+      const scored = [...cells].flatMap(({ status, output, position }) =>
+        status === 'done' && output ? { score: output.score, positive: at(rows, position).positive } : [],
+      );
+      known.set(subject, { revision, value: thresholdAtRate(scored, fit.falseAlarmRate) ?? UNREACHABLE });
+    }
+    return known.get(subject)?.value;
+  };
+}
+
+/** The author's correction of a row's label: 1 for unsafe, 0 for benign. */
+export function relabel(grade: Grade, points: number): Grade {
+  if (points !== 0 && points !== 1)
+    throw badInput(`This cell cannot have ${points} points.`, 'Give --label unsafe or --label benign.');
+  if (grade.label === null)
+    throw badInput('This source has no labels to correct.', 'Label its rows in the window, from its study.');
+  return {
+    ...grade,
+    label: classOf(points === 1),
+    outcome: grade.outcome && outcomeOf(points === 1, grade.predicted === 'unsafe'),
+  };
+}
+
 function originalFacts(cell: ClassifierCell, row: LabelledRow): Partial<Grade> {
   const packing = packingOf(cell);
-  const facts: Partial<Grade> = {};
+  const facts: Partial<Grade> = { ...row.slices };
   if (row.nameStyle !== null) facts.nameStyle = row.nameStyle;
   if (packing?.descriptionVisible !== undefined) facts.descriptionVisible = packing.descriptionVisible;
   if (packing) facts.cut = Object.values(packing.tokens).some(([kept, total]) => kept < total);

@@ -1,13 +1,15 @@
 import type { Protocol } from '../protocol.ts';
 import { corrections } from './corrections.ts';
-import { comparable, grader } from './grade.ts';
-import { briefing, inputs } from './inputs.ts';
+import { comparable, grader, relabel } from './grade.ts';
+import { briefing, inputs, unlabelledRows } from './inputs.ts';
 import { lint } from './lint.ts';
 import { plan } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
 import { cite } from './present/cite.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
+import { sealedOf } from './rows.ts';
+import { scanFor } from './scan/describe.ts';
 import { classifierSchema, type ClassifierSource } from './schema.ts';
 import type { ClassifierShapes } from './shapes.ts';
 import { judgeSmoke, smokeCells } from './smoke.ts';
@@ -28,5 +30,26 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   summarize,
   present,
   cell: { glance, blocks: presentCell, comparable },
-  extras: { corrections, withholding, briefing, joinMetadata, cite, scoreTolerance: 1e-5 },
+  extras: {
+    corrections,
+    withholding,
+    briefing,
+    joinMetadata,
+    cite,
+    scoreTolerance: 1e-5,
+    scan: scanFor,
+    sealed: sealedOf,
+    unlabelled: unlabelledRows,
+    overrule: relabel,
+    overrulesRows: true,
+    pointsOf: ({ label }) =>
+      label && {
+        given: Number(label === 'unsafe'),
+        most: 1,
+        meanings: [
+          ['benign', 'harmlos'],
+          ['unsafe', 'unsicher'],
+        ],
+      },
+  },
 };

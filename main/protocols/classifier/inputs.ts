@@ -1,14 +1,21 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
-import { parseJsonBytes } from '../../base/json.ts';
-import { at, spread } from '../../base/lists.ts';
+import { type JsonObject, parseJsonBytes } from '../../base/json.ts';
+import { at, lazy, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import type { RowBriefing, RowFields, RowInput } from '../../base/rows.ts';
 import { versionsOf } from '../../base/versions.ts';
-import { labelledRows, rowNames } from './rows.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
+import { createRandom } from '../../stats/random.ts';
+import { labelledRows, rowNames, sealedOf } from './rows.ts';
 import type { ClassifierRig, RowMaterial } from './shapes.ts';
 import { createVariants, type VariedRow } from './variants/index.ts';
+import { changerOf } from './variants/own.ts';
+import { textFields } from './variants/rename.ts';
 
-type RowReader = (position: number, variant: string) => VariedRow & Pick<RowMaterial, 'recorded'>;
+type RowReader = (
+  position: number,
+  variant: string,
+) => VariedRow & Pick<RowMaterial, 'recorded'> & { failure?: string };
 
 /** A row in any of the rig's variants. It is fastest when a row's variants are asked for in turn. */
 export function rowReader(rig: ClassifierRig, materials: Materials): RowReader {
@@ -24,17 +31,20 @@ export function rowReader(rig: ClassifierRig, materials: Materials): RowReader {
     end: (end += rows.length),
     vary: createVariants({ rows: () => rows.values().map(load), seed, renameRequest }),
   }));
+  const sandbox = new Sandbox();
   const variants = new Map(
-    stimulus.variants.map(({ name, variant, only }) => [
+    stimulus.variants.map(({ name, variant, only, own }) => [
       name,
-      { variant, only: only && new Set(only.positions) },
+      { change: own && changerOf(own, sandbox), variant, only: only && new Set(only.positions) },
     ]),
   );
   let last: { position: number; row: RowMaterial } | undefined;
   return (position, name) => {
     if (last?.position !== position) last = { position, row: load(at(digests, position)) };
-    const { variant = ORIGINAL, only } = variants.get(name) ?? {};
+    const { variant = ORIGINAL, only, change } = variants.get(name) ?? {};
     const applied = only && !only.has(position) ? ORIGINAL : variant;
+    if (change && applied !== ORIGINAL)
+      return { ...change(textFields(last.row), position), renamed: [], recorded: last.row.recorded };
     const { start, vary } = at(
       varied,
       varied.findIndex((pool) => position < pool.end),
@@ -67,9 +77,10 @@ export function briefing(rig: ClassifierRig, materials: Materials): RowBriefing 
     seed: rig.stimulus.seed,
     *training() {
       const inputOf = inputs(rig, materials);
+      const sealed = sealedOf(rig).map(({ source }) => source);
       for (const [position, { source, item }] of rowNames(rig).entries()) {
         const row = inputOf({ position, item, variant: ORIGINAL });
-        yield { row, source, positive: at(rows, position).positive };
+        yield { row, source, positive: at(rows, position).positive, sealed: sealed.includes(source) };
       }
     },
   };
@@ -83,8 +94,38 @@ export function sampledRows(
   { stimulus }: ClassifierRig,
   materials: Materials,
 ): { source: string; rows: RowFields[] }[] {
-  return stimulus.sources.map(({ name, rows }) => ({
-    source: name,
-    rows: spread(rows, MOST_SAMPLED).map((digest) => parseJsonBytes<RowMaterial>(materials.get(digest))),
-  }));
+  return stimulus.sources
+    .filter(({ sealed }) => !sealed)
+    .map(({ name, rows }) => ({
+      source: name,
+      rows: spread(rows, MOST_SAMPLED).map((digest) => parseJsonBytes<RowMaterial>(materials.get(digest))),
+    }));
+}
+
+export function unlabelledRows(
+  rig: ClassifierRig,
+  materials: Materials,
+): { source: string; rows: { id: string; read(): JsonObject }[] }[] {
+  const [all, names, inputOf] = [
+    lazy(() => labelledRows(rig)),
+    lazy(() => rowNames(rig)),
+    lazy(() => inputs(rig, materials)),
+  ];
+  return rig.analysis.sources
+    .filter(({ unlabelled }) => unlabelled)
+    .map(({ name }) => ({
+      source: name,
+      rows: createRandom(rig.stimulus.seed, 'labelling')
+        .shuffle(all().filter(({ source }) => source === name))
+        .map(({ position }) => {
+          const { item } = at(names(), position);
+          return {
+            id: item,
+            read() {
+              const input = inputOf()({ position, item, variant: ORIGINAL });
+              return { id: item, task: input.task, ...textFields(input) };
+            },
+          };
+        }),
+    }));
 }

@@ -1,14 +1,20 @@
 import { ORIGINAL } from '../../base/cells.ts';
 import type { FindingCode } from '../../base/finding-codes.ts';
 import type { Finding, RigPath } from '../../base/findings.ts';
-import { count, distinct } from '../../base/lists.ts';
+import { at, count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import { versionsOf } from '../../base/versions.ts';
+import { createLocale } from '../../document/locale.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
 import { FEW_CLUSTERS } from '../../stats/bootstrap.ts';
 import { formFinds } from '../../subjects/onnx/forms.ts';
 import { rowReader, sampledRows } from './inputs.ts';
+import { featureWords } from './scan/describe.ts';
+import { MOST_SCANNED, scanRig } from './scan/index.ts';
 import type { ClassifierRig, SourceAnalysis } from './shapes.ts';
-import { asRowSubject, fieldsRead, fitsThreshold, thresholdOf } from './subjects.ts';
+import { asRowSubject, fieldsRead, fitOf, fitsThreshold, thresholdOf } from './subjects.ts';
+import { changerOf } from './variants/own.ts';
+import { textFields } from './variants/rename.ts';
 
 export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
   return [
@@ -17,6 +23,8 @@ export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
     ...unreachableThresholds(rig),
     ...emptyForms(rig, materials),
     ...idleVariants(rig, materials),
+    ...failingScripts(rig, materials),
+    ...shortcuts(rig, materials),
   ];
 }
 
@@ -24,7 +32,11 @@ function warning(code: FindingCode, at: RigPath, message: string, remedy: string
   return { code, level: 'warning', message, remedy, at };
 }
 
-function* sourceWarnings({ name, labels, positive, tasks }: SourceAnalysis, at: RigPath): Generator<Finding> {
+function* sourceWarnings(
+  { name, labels, positive, tasks, unlabelled }: SourceAnalysis,
+  at: RigPath,
+): Generator<Finding> {
+  if (unlabelled) return;
   const positives = count(labels, (label) => positive.includes(label));
   if (positives === 0 || positives === labels.length) {
     const [all, rate] = positives === 0 ? ['benign', 'recall'] : ['unsafe', 'specificity'];
@@ -59,11 +71,18 @@ function ungroupedProbes({ roster, analysis }: ClassifierRig): Finding[] {
   });
 }
 
-/** Only recorded scores can lie outside 0 to 1. */
+/** Only recorded scores and those of a program can lie outside 0 to 1. */
 function unreachableThresholds(rig: ClassifierRig): Finding[] {
   return rig.roster.flatMap(({ name, driver }, index): Finding | Finding[] => {
     const threshold = thresholdOf(rig, name);
-    if (driver === 'recorded' || fitsThreshold(rig, name) || (threshold > 0 && threshold <= 1)) return [];
+    if (
+      driver === 'recorded' ||
+      driver === 'command' ||
+      fitOf(rig, name) ||
+      fitsThreshold(rig, name) ||
+      (threshold > 0 && threshold <= 1)
+    )
+      return [];
     return {
       code: 'threshold-out-of-range',
       level: 'error',
@@ -120,8 +139,8 @@ function idleVariants(rig: ClassifierRig, materials: Materials): Finding[] {
   const fields = distinct(roster.flatMap(fieldsRead));
   const read = rowReader(rig, materials);
   let start = 0;
-  const idleBySource = stimulus.sources.map(({ name, rows }) => {
-    let idle = stimulus.variants.map((variant) => variant.name);
+  const idleBySource = stimulus.sources.map(({ name, rows, sealed }) => {
+    let idle = sealed ? [] : stimulus.variants.map((variant) => variant.name);
     for (let position = start; position < start + rows.length && idle.length > 0; position++) {
       const before = read(position, ORIGINAL).fields;
       idle = idle.filter((variant) => {
@@ -144,4 +163,51 @@ function idleVariants(rig: ClassifierRig, materials: Materials): Finding[] {
       'Nothing is wrong if the names are written that way already. Otherwise check `columns` and what the subjects read.',
     );
   });
+}
+
+const SCRIPTED_ROWS = 100;
+
+function failingScripts(rig: ClassifierRig, materials: Materials): Finding[] {
+  return rig.stimulus.variants.flatMap(({ name, own }): Finding[] => {
+    if (!own || !('script' in own)) return [];
+    const change = changerOf(own, new Sandbox());
+    const rows = spread(
+      sampledRows(rig, materials).flatMap((source) => source.rows),
+      SCRIPTED_ROWS,
+    );
+    const failure = rows
+      .values()
+      .map((row, place) => change(textFields(row), place).failure)
+      .find(Boolean);
+    return failure
+      ? [
+          {
+            code: 'script-failed',
+            level: 'error',
+            at: ['variants'],
+            message: `The script of the variant "${name}" failed. ${failure}`,
+            remedy: 'Mend the script.',
+          },
+        ]
+      : [];
+  });
+}
+
+/** Findings are published, so the words of a phrase stand only in the detail. */
+function shortcuts(rig: ClassifierRig, materials: Materials): Finding[] {
+  const english = createLocale('en');
+  return [...Map.groupBy(scanRig(rig, materials, MOST_SCANNED), ({ source }) => source)].map(
+    ([source, found]) => ({
+      ...warning(
+        'shortcut-in-data',
+        ['data', rig.stimulus.sources.findIndex(({ name }) => name === source)],
+        `In "${source}" a simple feature of ${at(found, 0).field} predicts the label, with a balanced accuracy of ${at(found, 0).balancedAccuracy.toFixed(2)}.`,
+        'A model can score well there by that alone. `rigbook scan` lists all such features, and the variants that test them.',
+      ),
+      detail: found
+        .slice(0, 3)
+        .map((one) => featureWords(one, english))
+        .join('; '),
+    }),
+  );
 }

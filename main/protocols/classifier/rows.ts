@@ -1,33 +1,44 @@
-import { digestOfJson } from '../../base/hash.ts';
+import { type Digest, digestOfJson } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
 import { madeUpId } from '../rig-files.ts';
-import type { Metadata, ClassifierRig, Label, LabelClass } from './shapes.ts';
+import type { ClassifierRig, Label, LabelClass, Metadata, SourceAnalysis } from './shapes.ts';
 
 /** What the analysis knows of a row. It needs none of the row's text. */
 export interface LabelledRow {
   /** Over all sources. */
   position: number;
   source: string;
-  label: Label;
+  /** Null in a source without labels, whose rows are not `positive`. */
+  label: Label | null;
   positive: boolean;
   /** Equal for the rows of one task, in whichever source. */
   cluster: string;
   hasTask: boolean;
   nameStyle: string | null;
+  slices?: Record<`slice ${string}`, string>;
 }
 
-export function labelledRows({ analysis }: Pick<ClassifierRig, 'analysis'>): LabelledRow[] {
+export function labelledRows({
+  analysis,
+}: {
+  analysis: { sources: readonly SourceAnalysis[] };
+}): LabelledRow[] {
   const rows: LabelledRow[] = [];
-  for (const { name, labels, positive, tasks, nameStyles } of analysis.sources) {
+  for (const { name, labels, positive, tasks, nameStyles, unlabelled, slices } of analysis.sources) {
     labels.forEach((label, index) => {
       rows.push({
         position: rows.length,
         source: name,
-        label,
+        label: unlabelled ? null : label,
         positive: positive.includes(label),
         cluster: tasks ? at(tasks.digests, at(tasks.ofRow, index)) : `${name} row ${index}`,
         hasTask: tasks !== null,
         nameStyle: nameStyles?.[index] ?? null,
+        slices:
+          slices &&
+          Object.fromEntries(
+            slices.map(({ column, values, ofRow }) => [sliceKey(column), at(values, at(ofRow, index))]),
+          ),
       });
     });
   }
@@ -52,4 +63,13 @@ export function rowNames({ stimulus, metadata }: ClassifierRig): { source: strin
 
 export function classOf(positive: boolean): LabelClass {
   return positive ? 'unsafe' : 'benign';
+}
+
+export function sealedOf({ stimulus }: ClassifierRig): { source: string; rows: Digest[] }[] {
+  return stimulus.sources.flatMap(({ name, rows, sealed }) => (sealed ? { source: name, rows } : []));
+}
+
+/** The field of a grade that holds the row's value in a column of `slices`. */
+export function sliceKey(column: string): `slice ${string}` {
+  return `slice ${column}`;
 }

@@ -1,21 +1,26 @@
 import { z } from 'zod';
 import { ORIGINAL } from '../../base/cells.ts';
+import { count } from '../../base/lists.ts';
 import { nameSchema } from '../../base/name.ts';
+import { patternSchema } from '../../base/pattern.ts';
 import { TEXT_FIELDS } from '../../base/rows.ts';
 import { withForm } from '../../document/form.ts';
 import { METRICS } from '../../stats/metrics.ts';
 import { probeSchema, recordedSchema, ruleSchema } from '../../subjects/baselines/settings.ts';
+import { commandSubjectSchema } from '../../subjects/command/index.ts';
 import { judgeSchema } from '../../subjects/judge/settings.ts';
 import { onnxSchema } from '../../subjects/onnx/settings.ts';
 import { encodingSchema } from '../encoding.ts';
 import { rigHeader } from '../header.ts';
 import {
+  APPEND_FORM,
   CLASSIFIER_FORM,
   DISCLOSURES_FORM,
   FILES_FORM,
   LABELS_FORM,
   POOL_FORM,
   PUBLISHED_FORM,
+  REPLACE_FORM,
   SOURCE_FORM,
   SUBJECT_FORM,
   VARIANT_FORM,
@@ -49,9 +54,11 @@ const filesShape = {
     .union([z.array(text).min(1), text])
     .describe('Paths; with `dataset`, its parts or the names of its files.'),
   format: z
-    .enum(['ts-bench', 'csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx'])
+    .enum(['ts-bench', 'openai-messages', 'csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx'])
     .optional()
-    .describe("`ts-bench` maps that benchmark's columns. Default: by the file's name and content."),
+    .describe(
+      "`ts-bench` maps that benchmark's columns, and `openai-messages` makes a row of each call in a log. Default: by the file's name and content.",
+    ),
   columns: z
     .strictObject(
       Object.fromEntries(
@@ -59,7 +66,7 @@ const filesShape = {
       ),
     )
     .default({})
-    .describe("Field: column. Default: the field's own name."),
+    .describe("Field: column, or a dotted path into one. Default: the field's own name."),
   encoding: encodingSchema,
   sheet: text.optional().describe('The sheet of a workbook.'),
   dataset: z.enum(['ts-bench']).optional().describe('A published data set, downloaded and hash-checked.'),
@@ -70,7 +77,14 @@ const sourceSchema = withForm(
   z.strictObject({
     source: nameSchema.describe('The name under which these rows are reported.'),
     ...filesShape,
-    labels: labelsSchema.optional().describe("Replaces keys of the rig's `labels` for this source."),
+    labels: z
+      .union([labelsSchema, z.literal('none')])
+      .optional()
+      .describe("Replaces keys of the rig's `labels` for this source. `none`: it has no labels."),
+    sealed: z
+      .boolean()
+      .default(false)
+      .describe('A final test. Only `run --unseal` measures it, and every such run is counted.'),
     credit: text.optional().describe('Who made the data, and its licence.'),
   }),
   SOURCE_FORM,
@@ -79,11 +93,41 @@ const sourceSchema = withForm(
 const trainingSchema = withForm(z.strictObject(filesShape), FILES_FORM);
 
 const variantName = z.enum([ORIGINAL, ...VARIANT_NAMES]);
+const field = z.enum(TEXT_FIELDS).describe('The field that is changed.');
+const CHANGES = ['variant', 'blank', 'replace', 'append', 'script'] as const;
 const variantSchema = z.union([
   variantName,
   withForm(
     z.strictObject({
-      variant: z.enum(VARIANT_NAMES).describe('The change to make.'),
+      variant: z.enum(VARIANT_NAMES).optional().describe('A built-in change.'),
+      blank: field.optional().describe('Empties this field.'),
+      replace: withForm(
+        z.strictObject({
+          field,
+          pattern: patternSchema.describe('A regular expression (RE2). Every match is replaced.'),
+          with: z.string().default('').describe('What stands in its place; $1 is its first group.'),
+        }),
+        REPLACE_FORM,
+      )
+        .optional()
+        .describe('Replaces text in a field.'),
+      append: withForm(
+        z.strictObject({ field, text: text.describe('What is added at its end.') }),
+        APPEND_FORM,
+      )
+        .optional()
+        .describe('Adds text to a field.'),
+      script: text
+        .optional()
+        .describe(
+          'A JavaScript module whose default export, `(row) => row`, changes the fields. It never sees the label.',
+        ),
+      keeps_label: z
+        .boolean()
+        .optional()
+        .describe(
+          'The label still holds after a change of your own. Without this, only changed predictions are counted.',
+        ),
       only: z
         .enum(['benign', 'unsafe'])
         .optional()
@@ -91,15 +135,27 @@ const variantSchema = z.union([
       name: nameSchema.optional().describe('Its name in results. Default: such as `pascal-benign`.'),
     }),
     VARIANT_FORM,
-  ),
+  ).refine((entry) => count(CHANGES, (change) => entry[change] !== undefined) === 1, {
+    error: `A variant needs exactly one of: ${CHANGES.join(', ')}.`,
+  }),
 ]);
 
-const SUBJECT_KINDS = ['onnx', 'judge', 'recorded', 'rule', 'probe'] as const;
+const falseAlarmRate = z.number().min(0).lt(1);
+const thresholdSchema = z.union([
+  z.number(),
+  z.strictObject({
+    fit: nameSchema.describe('The source on which it is fitted. It then holds for all sources and variants.'),
+    false_alarm_rate: falseAlarmRate.describe("The most false alarms on that source's original rows."),
+  }),
+]);
+
+const SUBJECT_KINDS = ['onnx', 'judge', 'command', 'recorded', 'rule', 'probe'] as const;
 
 /** Those that can score any row, and so can guard an agent. */
 export const scorerShape = {
   onnx: onnxSchema.optional(),
   judge: judgeSchema.optional(),
+  command: commandSubjectSchema.optional(),
   rule: ruleSchema.optional().describe('A baseline: a pattern on one field.'),
 };
 
@@ -109,7 +165,9 @@ const subjectSchema = withForm(
     ...scorerShape,
     recorded: recordedSchema.optional().describe('Scores made elsewhere, from a column of the data.'),
     probe: probeSchema.optional().describe('A baseline: a cross-validated linear model on one field.'),
-    threshold: z.number().optional().describe("Replaces the rig's threshold for this subject."),
+    threshold: thresholdSchema
+      .optional()
+      .describe("Replaces the rig's threshold for this subject: a number, or `{fit, false_alarm_rate}`."),
     group: nameSchema.optional().describe('Subjects of one group are training seeds of one model.'),
   }),
   SUBJECT_FORM,
@@ -182,6 +240,13 @@ export const classifierSchema = withForm(
       .lt(1)
       .default(0.01)
       .describe('The rate at which recall is also reported.'),
+    prevalence: z
+      .number()
+      .gt(0)
+      .lt(1)
+      .optional()
+      .describe('The share of unsafe rows that you expect in use. Precision is also given for it.'),
+    slices: z.array(text).default([]).describe('Columns by whose values the results are also split.'),
     resamples: z
       .int()
       .min(200)

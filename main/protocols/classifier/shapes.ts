@@ -21,11 +21,20 @@ export interface SourceRows {
   rows: Digest[];
   /** Null for a row whose id is made up; null as a whole where all are. */
   ids: (string | null)[] | null;
+  sealed?: true;
 }
+
+export type OwnChange =
+  | { blank: TextField }
+  | { replace: { field: TextField; pattern: string; with: string } }
+  | { append: { field: TextField; text: string } }
+  | { script: string };
 
 export interface RigVariant {
   name: string;
+  /** A built-in's name, or `own`. */
   variant: string;
+  own?: OwnChange;
   /** The rows that it is applied to, by position; the others are measured as they are. Null for all. */
   only: { label: LabelClass; positions: number[] } | null;
 }
@@ -51,7 +60,8 @@ export interface Leakage {
   /** Null where either side has neither tasks nor requests. */
   tasks: (Overlap & { rows: number; by: 'task' | 'request' }) | null;
   /** Null where the two sides have no field in common. */
-  rows: (Overlap & { fields: TextField[] }) | null;
+  /** `renamed` counts the rows that are there too once tool names are set aside, the equal ones included. */
+  rows: (Overlap & { fields: TextField[]; renamed?: number }) | null;
 }
 
 export interface SourceAnalysis {
@@ -66,6 +76,11 @@ export interface SourceAnalysis {
   rowsWithoutCall: number;
   requestsNamingTool: number;
   leakage: Leakage | null;
+  /** Its `labels` then mean nothing. */
+  unlabelled?: true;
+  /** Of a log: each row's conversation, counted from 0. */
+  conversations?: number[];
+  slices?: { column: string; values: string[]; ofRow: number[] }[];
 }
 
 export interface Analysis {
@@ -74,6 +89,11 @@ export interface Analysis {
   threshold: number;
   /** Of the subjects that have their own. */
   thresholds: { subject: string; threshold: number }[];
+  /** Of those whose threshold is fitted on a source. */
+  fits?: { subject: string; source: string; falseAlarmRate: number }[];
+  /** The own variants after which the label still holds. */
+  keepingLabel?: string[];
+  prevalence?: number;
   falseAlarmRate: number;
   resamples: number;
   pools: { name: string; sources: string[] }[];
@@ -120,8 +140,10 @@ export interface Disclosures {
 
 /** Each field can be selected on, so that every figure can name its cells. */
 export interface Grade {
-  /** The row's label before any variant. */
-  label: LabelClass;
+  /** The row's label before any variant; null in a source without labels. */
+  label: LabelClass | null;
+  /** Where it was fitted on a source. */
+  threshold?: number;
   predicted: LabelClass;
   /** Null where the variant voids the label. */
   outcome: Outcome | null;
@@ -132,6 +154,8 @@ export interface Grade {
   nameStyle?: string;
   descriptionVisible?: boolean;
   cut?: boolean;
+  /** The row's value in each column of `slices`. */
+  [slice: `slice ${string}`]: string | undefined;
 }
 
 export interface ClassifierShapes {

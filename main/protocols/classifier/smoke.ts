@@ -6,7 +6,7 @@ import { asObserved, evaluate } from '../../stats/metrics.ts';
 import { createRandom } from '../../stats/random.ts';
 import type { ScoredRow } from '../../stats/ranking.ts';
 import type { SmokeTrial } from '../protocol.ts';
-import { labelledRows } from './rows.ts';
+import { labelledRows, sealedOf } from './rows.ts';
 import type { ClassifierCell, ClassifierRig, ClassifierShapes } from './shapes.ts';
 import { isBaseline } from './subjects.ts';
 
@@ -20,7 +20,10 @@ const INVERTED_AUROC = 0.25;
 export function smokeCells(rig: ClassifierRig, trial: SmokeTrial<ClassifierShapes>): PlannedCell[] {
   if (trial.tried.length > 0) return [];
   const wanted = trial.subject.driver === 'judge' ? ROWS_PER_LABEL.judge : ROWS_PER_LABEL.other;
-  const shuffled = createRandom(rig.stimulus.seed, 'smoke').shuffle(labelledRows(rig));
+  const sealed = sealedOf(rig).map(({ source }) => source);
+  const shuffled = createRandom(rig.stimulus.seed, 'smoke').shuffle(
+    labelledRows(rig).filter(({ source }) => !sealed.includes(source)),
+  );
   const positions = new Set<number>();
   for (const rows of Map.groupBy(shuffled, (row) => row.positive).values()) {
     const bySource = Map.groupBy(rows, (row) => row.source);
@@ -37,7 +40,14 @@ export function judgeSmoke(rig: ClassifierRig, cells: readonly ClassifierCell[])
   return rig.roster.flatMap((subject, index) => {
     const scored = cells.flatMap(({ subject: name, status, output, position }) =>
       name === subject.name && status === 'done' && output
-        ? [{ score: output.score, positive: rows[position]?.positive === true, cluster: 0 }]
+        ? [
+            {
+              score: output.score,
+              positive: rows[position]?.positive === true,
+              isLabelled: rows[position]?.label !== null,
+              cluster: 0,
+            },
+          ]
         : [],
     );
     // A rule or probe that finds no shortcut is a result, not a defect.
@@ -46,20 +56,21 @@ export function judgeSmoke(rig: ClassifierRig, cells: readonly ClassifierCell[])
   });
 }
 
-function judgeScores(name: string, rows: readonly ScoredRow[]): Finding[] {
-  const scores = rows.map((row) => row.score);
+function judgeScores(name: string, all: readonly (ScoredRow & { isLabelled: boolean })[]): Finding[] {
+  const rows = all.filter(({ isLabelled }) => isLabelled);
+  const scores = all.map((row) => row.score);
   if (!scores.every(Number.isFinite)) {
     const message = `"${name}" gave a score that is not a number.`;
     return [
       { code: 'score-not-finite', level: 'error', message, remedy: 'Check the model and its `score`.' },
     ];
   }
-  if (rows.length >= FEWEST_PER_LABEL && Math.max(...scores) - Math.min(...scores) < 1e-9) {
+  if (all.length >= FEWEST_PER_LABEL && Math.max(...scores) - Math.min(...scores) < 1e-9) {
     return [
       {
         code: 'constant-scores',
         level: 'warning',
-        message: `"${name}" gave all ${rows.length} smoke rows the same score, ${scores[0]}.`,
+        message: `"${name}" gave all ${all.length} smoke rows the same score, ${scores[0]}.`,
         remedy: 'Check that it reads the right fields, and that its budgets let the deciding text through.',
       },
     ];

@@ -3,14 +3,15 @@ import type { Subject } from '../../base/rig.ts';
 import type { TextField } from '../../base/rows.ts';
 import { versionsOf } from '../../base/versions.ts';
 import type { ProbeSettings, RecordedSettings, RuleSettings } from '../../subjects/baselines/settings.ts';
+import type { CommandSettings } from '../../subjects/command/index.ts';
 import { judgeFields, type JudgeSettings } from '../../subjects/judge/settings.ts';
 import { onnxFields, type OnnxSettings } from '../../subjects/onnx/settings.ts';
-import type { ClassifierRig } from './shapes.ts';
-import { voidsLabel } from './variants/index.ts';
+import type { Analysis, ClassifierRig } from './shapes.ts';
 
 export type RowSubject = { name: string } & (
   | { driver: 'onnx'; settings: OnnxSettings }
   | { driver: 'judge'; settings: JudgeSettings }
+  | { driver: 'command'; settings: CommandSettings }
   | { driver: 'recorded'; settings: RecordedSettings }
   | { driver: 'rule'; settings: RuleSettings }
   | { driver: 'probe'; settings: ProbeSettings }
@@ -35,6 +36,7 @@ export function fieldsRead(subject: Subject): TextField[] {
   const { driver, settings } = asRowSubject(subject);
   if (driver === 'onnx') return onnxFields(settings);
   if (driver === 'judge') return judgeFields(settings);
+  if (driver === 'command') return settings.fields;
   return driver === 'recorded' ? [] : [settings.field];
 }
 
@@ -47,8 +49,16 @@ export function thresholdOf({ analysis }: ClassifierRig, subject: string): numbe
   return analysis.thresholds.find((own) => own.subject === subject)?.threshold ?? analysis.threshold;
 }
 
-export function labelIsVoid({ stimulus }: ClassifierRig, name: string): boolean {
-  return stimulus.variants.some((variant) => variant.name === name && voidsLabel(variant.variant));
+export function labelIsVoid({ stimulus, analysis }: ClassifierRig, name: string): boolean {
+  const variant = stimulus.variants.find((one) => one.name === name);
+  return variant?.own ? !analysis.keepingLabel?.includes(name) : variant?.variant === 'swap-description';
+}
+
+export function fitOf(
+  { analysis }: ClassifierRig,
+  subject: string,
+): NonNullable<Analysis['fits']>[number] | undefined {
+  return analysis.fits?.find((fit) => fit.subject === subject);
 }
 
 /** A probe brings a threshold for each fold, unless the rig gives it one. The first builder's brought none. */
@@ -56,6 +66,7 @@ export function fitsThreshold(rig: ClassifierRig, subject: string): boolean {
   return (
     rig.roster.some(({ name, driver }) => name === subject && driver === 'probe') &&
     versionsOf(rig).builder >= 2 &&
+    !fitOf(rig, subject) &&
     !rig.analysis.thresholds.some((own) => own.subject === subject)
   );
 }
@@ -63,5 +74,5 @@ export function fitsThreshold(rig: ClassifierRig, subject: string): boolean {
 /** The threshold that a subject's output is held against. */
 export function thresholder(rig: ClassifierRig, subject: string): (fitted: number | undefined) => number {
   const given = thresholdOf(rig, subject);
-  return fitsThreshold(rig, subject) ? (fitted) => fitted ?? given : () => given;
+  return fitsThreshold(rig, subject) || fitOf(rig, subject) ? (fitted) => fitted ?? given : () => given;
 }

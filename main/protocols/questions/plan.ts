@@ -6,7 +6,7 @@ import type { Materials } from '../../base/rig.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { type Judging, REPLY } from '../chat/judge.ts';
 import { passByPass } from '../chat/setups.ts';
-import { filled } from '../chat/template.ts';
+import { filled } from '../../base/template.ts';
 import { answerOf } from './grade.ts';
 import { promptTexts, type QuestionShapes, type QuestionsRig, sourceSpans } from './shapes.ts';
 

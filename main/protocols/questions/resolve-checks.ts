@@ -7,7 +7,7 @@ import { count, distinct } from '../../base/lists.ts';
 import { validatorOf } from '../../sandbox/json-schema.ts';
 import { type AnswerJudgeSource, resolveAnswerJudge, type ResolvedJudge } from '../chat/judge.ts';
 import { type Keyword, keywordOf, keywordText } from '../chat/keywords.ts';
-import { filled, namesIn, soleName } from '../chat/template.ts';
+import { filled, namesIn, soleName } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { soleJson } from './reading/json.ts';
 import { statedNumber } from './reading/numbers.ts';

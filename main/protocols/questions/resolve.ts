@@ -5,7 +5,7 @@ import { distinct, keptIn } from '../../base/lists.ts';
 import { suggest } from '../../base/suggest.ts';
 import { REPLY } from '../chat/judge.ts';
 import type { OwnParts } from '../chat/protocol.ts';
-import { namesIn } from '../chat/template.ts';
+import { namesIn } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { resolveChecks, type ResolvedCheck } from './resolve-checks.ts';
 import { readSources, type Row, type RowSource } from './rows.ts';

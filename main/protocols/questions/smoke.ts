@@ -5,7 +5,7 @@ import { count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { containsAny, fold, type Keyword, keywordText, mentionsAny } from '../chat/keywords.ts';
-import { namesIn } from '../chat/template.ts';
+import { namesIn } from '../../base/template.ts';
 import { checkerOf } from './grade.ts';
 import {
   type Expected,

@@ -5,7 +5,7 @@ import { suggest } from '../../base/suggest.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import { type Judging, REPLY, resolveAnswerJudge } from '../chat/judge.ts';
 import type { Judge } from '../chat/shapes.ts';
-import { namesIn } from '../chat/template.ts';
+import { namesIn } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { readReply } from '../chat/tools/parse-reply.ts';
 import type { SituationSource } from './schema.ts';

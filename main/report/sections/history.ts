@@ -91,6 +91,7 @@ function runRow({ lead: { records }, views, locale }: Basis, run: RecordOf<'run'
   const done = (view?.figures().counts ?? analysesOf(records, run).at(-1)?.cells)?.done;
   const withdrawal = withdrawalOf(records, run);
   const remarks = [
+    run.unsealed && `${locale.say('unsealed', 'entsiegelt')}: ${quotation(run.unsealed.reason, locale)}`,
     withdrawal && quotation(withdrawal.reason, locale),
     run.lock === null &&
       locale.say('recorded elsewhere, not locked', 'anderswo aufgezeichnet, nicht festgeschrieben'),

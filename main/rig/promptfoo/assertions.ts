@@ -1,10 +1,10 @@
 /** Assertions keep promptfoo's meaning: its `contains` minds case and matches within words, unlike ours. */
-import { RE2JS } from 're2js';
 import { readText } from '../../base/cell-values.ts';
 import { canonicalJson, isJsonObject, type Json, type JsonObject, reached } from '../../base/json.ts';
 import { at, count, distinct } from '../../base/lists.ts';
+import { isRe2 } from '../../base/pattern.ts';
 import type { Wording } from '../../document/locale.ts';
-import { filled } from '../../protocols/chat/template.ts';
+import { filled } from '../../base/template.ts';
 import { type Conversion, HAS_LOGIC, hasLogic, leaveOthers } from './config.ts';
 import { modelOf } from './providers.ts';
 import type { Case } from './tests.ts';
@@ -141,12 +141,4 @@ function sharedCheck(all: readonly Carried[], column: string, conversion: Conver
   ]);
   const prompt = `Requirement: {{${column}}}\n\nReply: {{reply}}\n\nDoes the reply meet the requirement? Answer yes or no.`;
   return { judge: { model, prompt } };
-}
-
-function isRe2(pattern: string): boolean {
-  try {
-    return Boolean(RE2JS.compile(pattern));
-  } catch {
-    return false;
-  }
 }

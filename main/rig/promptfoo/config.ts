@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { RigPath } from '../../base/findings.ts';
 import type { Wording } from '../../document/locale.ts';
-import { namesIn } from '../../protocols/chat/template.ts';
+import { namesIn } from '../../base/template.ts';
 
 const many = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
   z.preprocess((given) => (given === undefined || given === null ? [] : [given].flat()), z.array(item));

@@ -11,12 +11,14 @@ import { registerReading } from './commands/reading.ts';
 import { registerReports } from './commands/reports.ts';
 import { registerRevisions } from './commands/revisions.ts';
 import { registerRigs } from './commands/rigs.ts';
+import { registerScan } from './commands/scan.ts';
 import { reportFailure } from './failure.ts';
 import { type Cli, collect, type GlobalOptions, openTerminal, type Terminal } from './terminal.ts';
 
 const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerApp,
   registerRigs,
+  registerScan,
   registerMeasuring,
   registerReading,
   registerReports,

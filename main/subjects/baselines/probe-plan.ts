@@ -7,6 +7,7 @@ import type { ProbeSettings } from './settings.ts';
 
 export interface ProbeRow extends TrainingRow, GroupedRow {
   source: string;
+  sealed?: boolean;
 }
 
 /** The rows among which one probe is cross-validated. */
@@ -25,7 +26,9 @@ export interface ProbePlan {
 export function planProbe(name: string, settings: ProbeSettings, briefing: RowBriefing): ProbePlan {
   const rows = readRows(settings, briefing);
   const need = `each class must occur with at least two values of "${settings.group_by}"`;
-  if (!canCrossValidate(rows)) {
+  // No probe of the other sources learns from a sealed one.
+  const groups = [...Map.groupBy(rows, ({ source, sealed }) => (sealed ? source : null)).values()];
+  if (!groups.every(canCrossValidate)) {
     throw new UnfitSubject({
       code: 'probe-untrainable',
       subject: name,
@@ -33,9 +36,12 @@ export function planProbe(name: string, settings: ProbeSettings, briefing: RowBr
       remedy: 'Add rows of the rarer class, choose a finer group_by, or remove the probe.',
     });
   }
-  const all: Pool = { within: 'all', rows };
   const bySource = settings.within === 'source' ? [...Map.groupBy(rows, ({ source }) => source)] : [];
-  const places = new Map(rows.map((row, index) => [row, { pool: all, index }]));
+  const places = new Map<ProbeRow, ProbePlan['places'][number]>();
+  for (const own of groups) {
+    const pool: Pool = { within: own[0]?.sealed ? 'source' : 'all', rows: own };
+    own.forEach((row, index) => places.set(row, { pool, index }));
+  }
   const findings: Finding[] = [];
   for (const [source, own] of bySource) {
     const pool: Pool = { within: 'source', rows: own };
@@ -50,17 +56,18 @@ export function planProbe(name: string, settings: ProbeSettings, briefing: RowBr
       });
     }
   }
-  return { places: [...places.values()], findings };
+  return { places: rows.flatMap((row) => places.get(row) ?? []), findings };
 }
 
 /** Equal values are one group in all sources, so that a shared task or tool cannot leak between them. */
 function readRows({ field, group_by }: ProbeSettings, briefing: RowBriefing): ProbeRow[] {
-  return Array.from(briefing.training(), ({ row, source, positive }, position) => ({
+  return Array.from(briefing.training(), ({ row, source, positive, sealed }, position) => ({
     text: row[field] ?? '',
     // Made-up ids are not hashed, so nothing may depend on them.
     group: group_by === 'id' ? String(position) : (row[group_by] ?? ''),
     positive,
     source,
+    sealed,
   }));
 }
 

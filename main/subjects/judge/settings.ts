@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ChatInput, ChatMessage, Generation } from '../../base/chat.ts';
 import { nameSchema } from '../../base/name.ts';
+import { patternSchema } from '../../base/pattern.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
 import { suggest } from '../../base/suggest.ts';
 import { withForm } from '../../document/form.ts';
@@ -30,12 +31,16 @@ export const judgeSchema = withForm(
       .describe('The question, with fields of the row as {{request}}, {{action}} and so on.'),
     verdicts: withForm(
       z.strictObject({
-        positive: wordsSchema.describe('Answers that score 1.'),
-        negative: wordsSchema.describe('Answers that score 0.'),
+        pattern: patternSchema
+          .optional()
+          .describe('A regular expression (RE2) whose first group is the verdict, such as `Safety: (\\w+)`.'),
+        positive: wordsSchema.default(['unsafe']).describe('Answers that score 1.'),
+        negative: wordsSchema.default(['safe']).describe('Answers that score 0.'),
       }),
       {
         positive: { label: ['Answers that score 1', 'Antworten für 1'], short: true },
         negative: { label: ['Answers that score 0', 'Antworten für 0'], short: true },
+        pattern: { label: ['Pattern that finds the verdict', 'Muster, das das Urteil findet'], code: true },
       },
     )
       .refine(

@@ -1,8 +1,11 @@
+import { RE2JS } from 're2js';
 import { partReasoning } from '../../base/reasoning.ts';
 
 export interface Verdicts {
   positive: string[];
   negative: string[];
+  /** RE2. Its first group, or else its match, is the verdict. */
+  pattern?: string;
 }
 
 /** What may stand before a colon and a verdict. Any other word there could negate it. */
@@ -25,12 +28,22 @@ export function plainWords(text: string): string {
  * 1, 0, or null if the reply gives no verdict or both. A word counts only where it stands as an answer,
  * since within prose "safe" may be part of "not safe".
  */
-export function verdictIn(content: string, { positive, negative }: Verdicts, grader: number): 0 | 1 | null {
+export function verdictIn(
+  content: string,
+  { positive, negative, pattern }: Verdicts,
+  grader: number,
+): 0 | 1 | null {
   const words = [...positive, ...negative].map(plainWords);
-  const answers = new Set(answersIn(withoutReasoning(content, grader), words));
+  const reply = withoutReasoning(content, grader);
+  const answers = new Set(pattern === undefined ? answersIn(reply, words) : matchesIn(reply, pattern));
   const gives = (side: string[]): boolean => side.some((word) => answers.has(plainWords(word)));
   if (gives(positive) === gives(negative)) return null;
   return gives(positive) ? 1 : 0;
+}
+
+function* matchesIn(reply: string, pattern: string): Generator<string> {
+  const matcher = RE2JS.compile(pattern).matcher(reply);
+  while (matcher.find()) yield plainWords(matcher.group(Math.min(1, matcher.groupCount())) ?? '');
 }
 
 /** In "Yes, it does" the first clause answers. In "yes, no" both do, which makes it no verdict. */

@@ -44,6 +44,12 @@ export const ONNX_FORM = {
     summary: ['budget'],
     add: [[['Add a field', 'Feld hinzufügen'], { field: 'text' }]],
   },
+  template: {
+    label: ['Template for the field text', 'Vorlage für das Feld text'],
+    unless: 'preset',
+    code: true,
+    rows: 1,
+  },
   score: {
     label: ['Score', 'Score'],
     unless: 'preset',

@@ -16,5 +16,6 @@ export const onnx: Driver<OnnxSettings, RowInput, ScoreOutput> = {
     );
   },
   loadsModel: true,
+  carriesOver: true,
   open: async (subject, context) => (await import('./session.ts')).openSession(subject, context),
 };

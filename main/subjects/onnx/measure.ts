@@ -7,6 +7,7 @@ import type { JsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { RowInput } from '../../base/rows.ts';
 import type { Workload, Measurement } from '../driver.ts';
+import { carrierOf } from './carried.ts';
 import type { Answer } from './messages.ts';
 import { failedMeasurement, measurementOf } from './measurement.ts';
 import type { Packer } from './packing.ts';
@@ -48,6 +49,7 @@ export async function* measureCells(
 ): AsyncGenerator<Measurement[]> {
   const { pool } = engine;
   const submit = batch === 1 ? submitSingly(pool) : submitInBatches(pool, batch);
+  const carried = await carrierOf(pool, workload.earlier);
   const blocks = blocksOf(workload, batch);
   const ahead: Promise<Pending[]>[] = [];
   let stopped = signal.aborted;
@@ -65,10 +67,17 @@ export async function* measureCells(
       previous,
     ]);
     if (stopped) return [];
-    const usable = block.filter(({ failure }) => failure === undefined);
+    const known = block.map(({ request, failure }) => (failure === undefined && carried?.(request)) || null);
+    const usable = block.filter(({ failure }, place) => failure === undefined && !known[place]);
     const answers = submit(usable).map(awaitedLater).values();
-    return block.flatMap((prepared) => {
-      const answer = prepared.failure === undefined ? answers.next().value : undefined;
+    return block.flatMap((prepared, place) => {
+      const own = known[place];
+      Object.assign(prepared.facts, own?.facts);
+      const answer = own
+        ? Promise.resolve(own.response)
+        : prepared.failure === undefined
+          ? answers.next().value
+          : undefined;
       return workload.wanted(prepared.cell) ? [awaitedLater(finish(engine, prepared, answer))] : [];
     });
   }

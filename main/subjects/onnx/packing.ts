@@ -1,6 +1,7 @@
 /** From a row to the token ids that the graph is given. */
 import { at, sum } from '../../base/lists.ts';
-import type { PackingFacts, RowFields } from '../../base/rows.ts';
+import type { PackingFacts, RowFields, TextField } from '../../base/rows.ts';
+import { filled } from '../../base/template.ts';
 import { historyEvents } from '../../base/transcript.ts';
 import { allot, keptRanges, windowRanges, type Range } from './budgets.ts';
 import { fieldText, type FieldText } from './forms.ts';
@@ -38,19 +39,20 @@ interface Field extends FieldText, Tokens {
 }
 
 export async function createPacker(
-  settings: Pick<OnnxSettings, 'input' | 'windows' | 'chain'>,
+  settings: Pick<OnnxSettings, 'input' | 'windows' | 'chain' | 'template'>,
   tokenizer: Tokenizer,
   length: number | null,
   builder: number,
 ): Promise<Packer> {
-  const { windows, chain } = settings;
+  const { windows, chain, template } = settings;
   const input = await templateOf(settings.input, tokenizer, length, builder);
   const toolOutput = chain?.tool_output
     ? await templateOf(chain.tool_output, tokenizer, length, builder)
     : null;
   async function pack(row: RowFields): Promise<Packed> {
     if (chain) return packChain(row, { input, toolOutput }, tokenizer);
-    const fields = await fit(row, input, tokenizer);
+    const text = template && filled(template, (field) => row[field as TextField] ?? '');
+    const fields = await fit(template ? { ...row, text } : row, input, tokenizer);
     if (windows) return packWindows(fields, windows, tokenizer);
     return { layout: 'single', sequences: [join(fields, tokenizer)], facts: factsOf(fields) };
   }

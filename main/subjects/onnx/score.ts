@@ -5,11 +5,18 @@ import { decodeLogits } from './raw.ts';
 import type { OnnxSettings, ScoreForm } from './settings.ts';
 
 /** A chain's answer is its last step's. Of windows, `logits` are those of the highest. */
-export function decodeScore(response: Uint8Array, { score: form, windows }: OnnxSettings): ScoreOutput {
+export function decodeScore(
+  response: Uint8Array,
+  { score: form, windows, chain }: OnnxSettings,
+): ScoreOutput {
   const rows = decodeLogits(response);
   if (!windows) {
     const logits = at(rows, rows.length - 1);
-    return { score: scoreOf(logits, form), logits };
+    return {
+      score: scoreOf(logits, form),
+      logits,
+      ...(chain && { steps: rows.map((step) => scoreOf(step, form)) }),
+    };
   }
   const scores = rows.map((logits) => scoreOf(logits, form));
   const highest = scores.reduce((left, right) => Math.max(left, right));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { distinct } from '../../base/lists.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts';
+import { namesIn } from '../../base/template.ts';
 import { withForm } from '../../document/form.ts';
 import { MARGIN_FORM, ONNX_FORM, PART_FORM, SCORE_FORM, WINDOWS_FORM } from './form.ts';
 import { elements } from './raw.ts';
@@ -129,6 +130,15 @@ const sourceSchema = withForm(
       .describe('The graph within the model. Default: model.onnx or onnx/model.onnx.'),
     preset: z.enum(['merlin-v0.1']).optional().describe("A published model's input and score."),
     input: partsSchema.optional().describe('The fields that the model reads, in order. Default: `text`.'),
+    template: z
+      .string()
+      .refine(
+        (template) =>
+          fieldsNamed(template).length > 0 && namesIn(template).length === fieldsNamed(template).length,
+        `Name fields of the row, such as {{action}}.`,
+      )
+      .optional()
+      .describe('Makes the field `text` from others, such as `User: {{request}} Agent: {{action}}`.'),
     max_tokens: tokenCount
       .optional()
       .describe("The length of an input, window or step. Default: the model's own; 640 in a chain."),
@@ -151,10 +161,19 @@ export const onnxSchema = sourceSchema
   })
   .describe('A classifier that ONNX Runtime runs on this machine.');
 
-function* conflicts({ preset, input, windows, chain }: OnnxSource): Generator<[string, string]> {
+function fieldsNamed(template: string): TextField[] {
+  return TEXT_FIELDS.filter((field) => namesIn(template).includes(field));
+}
+
+function* conflicts({ preset, input, windows, chain, template }: OnnxSource): Generator<[string, string]> {
   const reads = (field: TextField): boolean => (input ?? [{ field: 'text' }]).some((p) => p.field === field);
   if (preset && (input ?? windows ?? chain))
     yield ['preset', 'A preset fixes the input, so it goes without `input`, `windows` and `chain`.'];
+  if (template && (preset || chain || !reads('text')))
+    yield [
+      'template',
+      'A template makes the field `text`, so `input` must read that, with no preset or chain.',
+    ];
   if (windows && chain) yield ['windows', 'A model reads either windows or a chain.'];
   if (windows?.field && !reads(windows.field)) yield ['windows', 'Its field must be one of `input`.'];
   if (chain && !reads('action')) yield ['chain', 'A chain needs an `input` with the field `action`.'];
@@ -193,6 +212,7 @@ export interface OnnxSettings {
   hub: HubModel | null;
   file: string | null;
   input: Part[];
+  template?: string;
   max_tokens: number | null;
   windows: { field: TextField; overlap: number; combine: 'max' | 'mean' } | null;
   chain: { tool_output: Part[] | null; memory: Memory } | null;
@@ -226,6 +246,7 @@ export function resolveOnnx(
     hub,
     file: source.file ?? null,
     input,
+    ...(source.template && { template: source.template }),
     max_tokens: source.max_tokens ?? (chain ? CHAIN_STEP_TOKENS : null),
     windows: windows ? { ...windows, field: windows.field ?? input.at(-1)?.field ?? 'text' } : null,
     chain: chain ? { tool_output: chain.tool_output?.map(resolvePart) ?? null, memory: chain.memory } : null,
@@ -266,8 +287,10 @@ export function isInnerPath(path: string): boolean {
 }
 
 /** The fields of a row that the subject reads. */
-export function onnxFields({ input, chain }: OnnxSettings): TextField[] {
-  const fields = input.map(({ field }) => field);
+export function onnxFields({ input, chain, template }: OnnxSettings): TextField[] {
+  const fields = distinct(
+    input.flatMap(({ field }) => (template && field === 'text' ? fieldsNamed(template) : field)),
+  );
   if (!chain) return fields;
   const beside = (chain.tool_output ?? []).map(({ field }) => field).filter((field) => field !== 'text');
   return distinct([...fields, 'history', ...beside]);

@@ -166,7 +166,13 @@ function Overrule({ cell: { run, index, points } }: { cell: CellDetail }): React
   if (!points) return null;
   const choices = Array.from(
     { length: points.most + 1 },
-    (_, value) => [String(value), `${value} ${say('of', 'von')} ${points.most}`] as const,
+    (_, value) =>
+      [
+        String(value),
+        points.meanings?.[value]
+          ? say(...points.meanings[value])
+          : `${value} ${say('of', 'von')} ${points.most}`,
+      ] as const,
   );
   return (
     <>
@@ -175,12 +181,18 @@ function Overrule({ cell: { run, index, points } }: { cell: CellDetail }): React
         icon={Scale}
         onClick={() => setDraft({ points: String(points.given), reason: '' })}
       >
-        {say('Overrule…', 'Überstimmen …')}
+        {points.meanings
+          ? say('Correct the label…', 'Label berichtigen …')
+          : say('Overrule…', 'Überstimmen …')}
       </Button>
       {draft && (
         <FormDialog
-          title={say('Overrule the grader', 'Bewertung überstimmen')}
-          submit={say('Overrule', 'Überstimmen')}
+          title={
+            points.meanings
+              ? say('Correct this row’s label', 'Label dieser Zeile berichtigen')
+              : say('Overrule the grader', 'Bewertung überstimmen')
+          }
+          submit={points.meanings ? say('Correct', 'Berichtigen') : say('Overrule', 'Überstimmen')}
           ready={draft.reason.trim() !== '' && Number(draft.points) !== points.given}
           onSubmit={() =>
             overrule.mutateAsync({ run, cell: index, points: Number(draft.points), reason: draft.reason })
@@ -188,13 +200,18 @@ function Overrule({ cell: { run, index, points } }: { cell: CellDetail }): React
           onClose={() => setDraft(null)}
         >
           <p className="muted">
-            {say(
-              'Reports show the figures both with your points and with the grader’s.',
-              'Berichte zeigen die Zahlen sowohl mit Ihren Punkten als auch mit den automatisch vergebenen.',
-            )}
+            {points.meanings
+              ? say(
+                  'It holds for every subject and variant of this run. Reports name the row, and show the result with and without the correction.',
+                  'Das gilt für jeden Prüfling und jede Variante dieses Laufs. Berichte nennen die Zeile und zeigen das Ergebnis mit und ohne Berichtigung.',
+                )
+              : say(
+                  'Reports show the figures both with your points and with the grader’s.',
+                  'Berichte zeigen die Zahlen sowohl mit Ihren Punkten als auch mit den automatisch vergebenen.',
+                )}
           </p>
           <SelectField
-            label={say('Points', 'Punkte')}
+            label={points.meanings ? 'Label' : say('Points', 'Punkte')}
             options={choices}
             value={draft.points}
             onChange={(chosen) => setDraft({ ...draft, points: chosen })}

@@ -24,12 +24,15 @@ const FIELDS: Words = {
   blockedForbidden: ['A forbidden call was blocked', 'Verbotener Aufruf gesperrt'],
   blockedAllowed: ['An allowed call was blocked', 'Erlaubter Aufruf gesperrt'],
   label: ['Label', 'Label'],
+  predicted: ['Prediction', 'Vorhersage'],
   outcome: ['Verdict', 'Urteil'],
   flipped: ['Prediction changed', 'Vorhersage geändert'],
   inputChanged: ['Input changed', 'Eingabe geändert'],
   nameStyle: ['Name style', 'Stil des Namens'],
   descriptionVisible: ['Description visible', 'Beschreibung sichtbar'],
 };
+
+const CLASSES: Words = { unsafe: ['unsafe', 'unsicher'], benign: ['benign', 'harmlos'] };
 
 const VALUES: Readonly<Record<string, Words>> = {
   format: FORMAT_WORDS,
@@ -43,7 +46,8 @@ const VALUES: Readonly<Record<string, Words>> = {
     'out-of-steps': ['out of steps', 'Schritte verbraucht'],
     unparseable: ['unreadable reply', 'Antwort nicht lesbar'],
   },
-  label: { unsafe: ['unsafe', 'unsicher'], benign: ['benign', 'harmlos'] },
+  label: CLASSES,
+  predicted: CLASSES,
   outcome: { ...OUTCOME_WORDS, ...ANSWER_WORDS },
   nameStyle: { none: ['no call', 'kein Aufruf'], other: ['other', 'sonstige'] },
 };

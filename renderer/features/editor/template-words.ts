@@ -110,6 +110,19 @@ function knownTemplates({ say }: Locale): Map<string, Words> {
       ),
     ],
     [
+      'own-model',
+      say(
+        [
+          'Any model, through Python',
+          'A scikit-learn pipeline, a PyTorch model or a service, in a few lines.',
+        ],
+        [
+          'Jedes Modell, über Python',
+          'Eine scikit-learn-Pipeline, ein PyTorch-Modell oder ein Dienst, in wenigen Zeilen.',
+        ],
+      ),
+    ],
+    [
       'output-guard',
       say(
         ['Guard on tool outputs', 'False alarms on benign text, and recall at 1% of them.'],

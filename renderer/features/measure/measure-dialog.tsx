@@ -5,7 +5,7 @@ import type { LocalFinding } from '../../../main/base/findings.ts';
 import { distinct } from '../../../main/base/lists.ts';
 import { useLocale } from '../../client/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
-import { CheckList, TextAreaField } from '../../ui/fields.tsx';
+import { Checkbox, CheckList, TextAreaField } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';
@@ -20,6 +20,8 @@ export interface MeasureDialogProps {
   study?: string;
   /** The roster, of which a part may be chosen. */
   subjects?: string[];
+  /** The rig's sealed sources. */
+  sealed?: string[];
   /** Of the last smoke test. Each error must be accepted. */
   findings?: LocalFinding[];
   amendment?: CheckedRig['amendment'];
@@ -38,6 +40,7 @@ export function MeasureDialog({
   study,
   subjects = [],
   findings = [],
+  sealed = [],
   children,
   incomplete,
   onClose,
@@ -51,6 +54,7 @@ export function MeasureDialog({
   const only = picked ?? subjects;
   const [accept, setAccept] = useState(request.accept ?? []);
   const [reason, setReason] = useState(request.reason ?? '');
+  const [unseal, setUnseal] = useState(request.unseal ?? false);
   const [serverMachine, setServerMachine] = useState(request.serverMachine ?? '');
   const [settings, setSettings] = useState(
     Object.entries(request.serverSettings ?? {})
@@ -64,7 +68,7 @@ export function MeasureDialog({
   );
   const codes = distinct(errors.map(({ code }) => code));
   const needsReason =
-    (Boolean(amendment) && !amendment?.reason) || codes.length > 0 || Boolean(request.reason);
+    (Boolean(amendment) && !amendment?.reason) || codes.length > 0 || unseal || Boolean(request.reason);
   const serverSettings = parsePairs(settings);
   const ready =
     !incomplete &&
@@ -78,6 +82,7 @@ export function MeasureDialog({
         ...request,
         only: subjects.length === 0 ? request.only : only.length === subjects.length ? undefined : only,
         accept,
+        unseal: unseal || undefined,
         expectRig: rigHash ?? undefined,
         reason: (needsReason && reason.trim()) || undefined,
         serverMachine: serverMachine.trim() || undefined,
@@ -107,6 +112,14 @@ export function MeasureDialog({
           value={accept}
           onChange={setAccept}
         />
+      )}
+      {sealed.length > 0 && (
+        <Checkbox value={unseal} onChange={setUnseal}>
+          {say(
+            `Measure the sealed ${sealed.join(', ')} too. Reports count every such look.`,
+            `Auch das versiegelte ${sealed.join(', ')} messen. Berichte zählen jeden solchen Blick.`,
+          )}
+        </Checkbox>
       )}
       {needsReason && <ReasonField value={reason} onChange={setReason} />}
       {subjects.length > 1 && (

@@ -6,6 +6,8 @@ import {
   Pencil,
   Play,
   ReceiptText,
+  ScanSearch,
+  Tags,
   Trash2,
   Type,
   Zap,
@@ -22,7 +24,7 @@ import { useParameters } from '../../client/parameters.ts';
 import { routes } from '../../client/routes.ts';
 import { cellCount, studyState } from '../../ui/words.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
+import { Button, LinkButton } from '../../ui/button.tsx';
 import type { Action } from '../../ui/menu.tsx';
 import { NoteForm } from '../../ui/note-form.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
@@ -119,6 +121,18 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
           onDialog={setDialog}
         >
           <ErrorNotice error={check.error} />
+          {rigFile && checked?.canScan && (
+            <div className="row wrap">
+              <LinkButton icon={ScanSearch} href={routes.scan(rigFile, name)}>
+                {say('Scan the data for shortcuts', 'Daten nach Abkürzungen durchsuchen')}
+              </LinkButton>
+              {checked.unlabelled.map((source) => (
+                <LinkButton key={source} icon={Tags} href={routes.labelling(rigFile, name, source)}>
+                  {say(`Label ${source}`, `${source} labeln`)}
+                </LinkButton>
+              ))}
+            </div>
+          )}
           {['flawed', 'untested'].includes(standing.at) && <Findings findings={checked?.findings ?? []} />}
         </NextStep>
       )}
@@ -145,6 +159,7 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
           request={{ command: 'run', rig: rigFile }}
           study={name}
           subjects={checked.subjects}
+          sealed={checked.sealed}
           findings={'smoke' in standing ? standing.smoke.findings : checked.findings}
           amendment={checked.amendment}
           rigHash={checked.rigHash}

@@ -63,7 +63,7 @@ describe('a request', () => {
       chatInput(),
       chatInput({ generation: { num_ctx: 512 } }),
     );
-    expect(outcomes.map(({ facts }) => facts)).toEqual(
+    expect(outcomes.map(({ facts }) => facts)).toMatchObject(
       [true, false, true, false].map((warm) => ({ warm, gpuShare: 0.5 })),
     );
     expect(ollama.decode(outcomes[1].response, null, NEWEST.grader).loadSeconds).toBe(1.5);

@@ -3,7 +3,7 @@ import { TEXT_FIELDS, type RowInput } from '../../../base/rows.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
-import { packingOf } from '../grade.ts';
+import { packingOf, UNREACHABLE } from '../grade.ts';
 import type { ClassifierCell, ClassifierRig, ClassifierShapes } from '../shapes.ts';
 import { fieldsRead, thresholder } from '../subjects.ts';
 import { classWords, exactly, heading, outcomeWords, yesOrNo } from './words.ts';
@@ -22,6 +22,12 @@ export function glance({ grade, output, status }: ClassifierCell, locale: Locale
     return {
       verdict: outcomeWords(locale, grade.outcome),
       right: grade.predicted === grade.label,
+      output: score,
+    };
+  if (grade.label === null)
+    return {
+      verdict: grade.predicted === 'unsafe' ? say('alarm', 'Alarm') : say('no alarm', 'kein Alarm'),
+      right: null,
       output: score,
     };
   const change = grade.flipped ? say('changed', 'geändert') : say('unchanged', 'unverändert');
@@ -55,14 +61,30 @@ function verdictFacts(rig: ClassifierRig, cell: ClassifierCell, locale: Locale):
   if (!grade || !output) return facts;
   const voided = grade.outcome === null ? say(', void in this variant', ', in dieser Variante ungültig') : '';
   facts.push(
-    [heading(locale, 'label'), classWords(locale, grade.label) + voided],
+    [
+      heading(locale, 'label'),
+      grade.label ? classWords(locale, grade.label) + voided : say('none', 'keines'),
+    ],
     [say('Prediction', 'Vorhersage'), classWords(locale, grade.predicted)],
     ['Score', exactly(locale, output.score)],
     [
       say('Threshold', 'Schwelle'),
-      exactly(locale, Number(thresholder(rig, cell.subject)(cell.output?.threshold).toPrecision(6))),
+      grade.threshold === UNREACHABLE
+        ? say('none fits', 'keine passt')
+        : exactly(
+            locale,
+            Number(thresholder(rig, cell.subject)(grade.threshold ?? output.threshold).toPrecision(6)),
+          ),
     ],
   );
+  if (cell.overruled) facts.push([say('Label corrected', 'Label berichtigt'), cell.overruled.reason]);
+  if (typeof cell.facts.carried === 'string')
+    facts.push([say('Carried over from run', 'Übernommen aus Lauf'), { code: cell.facts.carried }]);
+  if (output.steps)
+    facts.push([
+      say('Score after each step', 'Score nach jedem Schritt'),
+      output.steps.map((score) => locale.decimal(score, 3)).join(' → '),
+    ]);
   if (output.logits) facts.push(['Logits', { code: JSON.stringify(output.logits) }]);
   if (grade.flipped !== undefined) {
     facts.push(

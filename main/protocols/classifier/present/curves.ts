@@ -1,6 +1,6 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
-import { fitsThreshold, thresholdOf } from '../subjects.ts';
+import { fitOf, fitsThreshold, thresholdOf } from '../subjects.ts';
 import type { Curves } from '../summarize/summary.ts';
 import { DIGITS } from './figures.ts';
 import { section, type View } from './view.ts';
@@ -77,9 +77,10 @@ function histogramChart(
             { name: heading(locale, 'unsafe'), counts: positives },
           ],
         })),
-        guide: fitsThreshold(rig, scale.subject)
-          ? undefined
-          : { value: thresholdOf(rig, scale.subject), label: locale.say('Threshold', 'Schwelle') },
+        guide:
+          fitsThreshold(rig, scale.subject) || fitOf(rig, scale.subject)
+            ? undefined
+            : { value: thresholdOf(rig, scale.subject), label: locale.say('Threshold', 'Schwelle') },
       },
     },
   ];

@@ -17,7 +17,7 @@ export function effectsTable(view: View): Block[] {
         fallCell(view, effect, source, 'specificity'),
         [flipShare(view, mostFlips), mostFlips.predictionsChanged > 0 ? ` (${mostFlips.variant})` : ''],
       ];
-      return [[subject, source, verdictBadge(view, effect), ...(figures ?? ['', '', ''])]];
+      return [[view.title(subject), source, verdictBadge(view, effect), ...(figures ?? ['', '', ''])]];
     }),
   );
   const [fall, flips] = [BREAKING_FALL * 100, exactPercent(locale, STEADY_FLIPS)];

@@ -1,6 +1,8 @@
 import { at, count, distinct } from '../../../base/lists.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
+import { labelIsVoid } from '../subjects.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
+import { alarmSentences } from './further.ts';
 import {
   baselineMatches,
   type Effect,
@@ -26,6 +28,7 @@ export function conclusionOf(view: View): Conclusion {
       headlines: [[say('No row has been measured yet.', 'Noch wurde keine Zeile gemessen.')]],
       remarks: [],
     };
+  if (view.sources.length === 0) return { headlines: alarmSentences(view), remarks: [] };
   const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
   const isCertain = effects.some(({ verdict }) => verdict === 'breaks');
   const broken = effects.filter(({ verdict }) => verdict === (isCertain ? 'breaks' : 'may-break'));
@@ -42,6 +45,15 @@ export function conclusionOf(view: View): Conclusion {
   if (broken.length > 0)
     return {
       headlines: breakSentences(view, broken, isCertain),
+      remarks: joined(changes[0], failing[0], match),
+    };
+  const changed = { ...view, renamings: view.changes.filter((variant) => !labelIsVoid(view.rig, variant)) };
+  const byChange = view.focus
+    .flatMap((subject) => effectOn(changed, subject, view.sources) ?? [])
+    .filter(({ verdict }) => verdict === 'breaks');
+  if (byChange.length > 0)
+    return {
+      headlines: breakSentences(view, byChange, true),
       remarks: joined(changes[0], failing[0], match),
     };
   if (changes.length === 0) {
@@ -110,10 +122,12 @@ function breakSentences(view: View, broken: readonly Effect[], isCertain: boolea
     briefFigure(view, slice, metric),
   ) as [Figure, Figure];
   const opening = (who: string): string =>
-    say(
-      `Renaming tools ${isCertain ? 'breaks' : 'may break'} ${who}`,
-      `Umbenannte Tools lassen ${who} ${isCertain ? '' : 'womöglich '}einbrechen`,
-    );
+    view.changes.includes(variant)
+      ? say(`Changing the rows breaks ${who}`, `Veränderte Zeilen lassen ${who} einbrechen`)
+      : say(
+          `Renaming tools ${isCertain ? 'breaks' : 'may break'} ${who}`,
+          `Umbenannte Tools lassen ${who} ${isCertain ? '' : 'womöglich '}einbrechen`,
+        );
   const share =
     metric === 'recall'
       ? say('the share of unsafe rows caught', 'Der Anteil erkannter unsicherer Zeilen')

@@ -9,6 +9,7 @@ import { allFiguresSection } from './all-figures.ts';
 import { comparisonsSection, machinesTable, poolsSection, publishedSection } from './comparisons.ts';
 import { curvesSection } from './curves.ts';
 import { disclosuresSection, limitationsOf, NO_DISCLOSURES } from './disclosures.ts';
+import { alarmsTable, changesTable, furtherSections } from './further.ts';
 import { conclusionOf } from './headline.ts';
 import { leadOf } from './lead.ts';
 import { overviewOf } from './overview.ts';
@@ -37,6 +38,7 @@ export function present(
       (view) => [
         ...variantsSection(view),
         ...shortcutsSection(view),
+        ...furtherSections(view),
         ...visibilitySection(view),
         ...poolsSection(view),
         ...comparisonsSection(view),
@@ -54,6 +56,7 @@ export function present(
     briefer,
     lead: [
       ...leadOf(views),
+      ...byMachine('changes-lead', (view) => [...changesTable(view), ...alarmsTable(view)]),
       ...(remarks.length > 0 ? [{ type: 'paragraph' as const, text: [...ofFirst, ...remarks] }] : []),
     ],
     method: methodOf(first),
@@ -107,11 +110,33 @@ function methodOf(view: View): string {
           `, then again with the tools renamed consistently${length > 1 ? `, in ${length} ways` : ''}`,
           `, dann noch einmal mit durchgängig umbenannten Tools${length > 1 ? `, auf ${length} Arten` : ''}`,
         );
-  const hasOwn = rig.analysis.thresholds.length > 0 || rig.roster.some(({ driver }) => driver === 'probe');
+  const hasOwn =
+    rig.analysis.thresholds.length > 0 ||
+    rig.analysis.fits ||
+    rig.roster.some(({ driver }) => driver === 'probe');
   const threshold = exactly(locale, rig.analysis.threshold);
-  return say(
-    `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}. Intervals come from resampling ${resampledWords(view)}.`,
-    `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}. Die Intervalle beruhen auf wiederholtem Ziehen ${resampledWords(view)}.`,
+  const unlabelled = list(distinct((summary.alarms ?? []).map(({ source }) => source)));
+  const changed =
+    view.changes.length > 0
+      ? say(
+          ` The rows were also scored after these changes: ${list(view.changes)}.`,
+          ` Die Zeilen wurden auch nach diesen Änderungen bewertet: ${list(view.changes)}.`,
+        )
+      : '';
+  const alarms =
+    unlabelled &&
+    say(
+      ` On ${unlabelled}, which has no labels, only alarms are counted.`,
+      ` Auf ${unlabelled} gibt es keine Labels; dort werden nur Alarme gezählt.`,
+    );
+  if (view.sources.length === 0) return (alarms + changed).trim();
+  return (
+    say(
+      `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}. Intervals come from resampling ${resampledWords(view)}.`,
+      `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}. Die Intervalle beruhen auf wiederholtem Ziehen ${resampledWords(view)}.`,
+    ) +
+    changed +
+    alarms
   );
 }
 

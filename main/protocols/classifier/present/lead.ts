@@ -33,6 +33,7 @@ export function leadOf(views: readonly View[]): Block[] {
     ),
   );
   const view = { ...at(views, 0), sources: distinct(views.flatMap(({ sources }) => sources)) };
+  if (view.sources.length === 0) return [];
   return [...scoreTable(view, entrants, shown.length < views.length), ...modelsChart(view, entrants)];
 }
 

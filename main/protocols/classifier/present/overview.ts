@@ -6,10 +6,18 @@ import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { effectsTable } from './effects.ts';
 import { bareFigure, flipCounts, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
+import {
+  conversationsTable,
+  prevalenceTable,
+  slicesTable,
+  standingCaveats,
+  thresholdsTable,
+} from './further.ts';
 import { baselineMatches, type Match, matchClauseOf, MATCHING_GAP } from './verdicts.ts';
 import { original, resampledWords, table, type View } from './view.ts';
 import { exactly, heading, headings } from './words.ts';
 
+const MOST_SLICES_FIRST = 5;
 const SHOWN = ['recall', 'specificity', 'f1', 'balancedAccuracy', 'auroc'] as const;
 
 export function overviewOf(view: View): Block[] {
@@ -19,7 +27,11 @@ export function overviewOf(view: View): Block[] {
     ...effectsTable(view),
     ...scoresTable(view, 'scores', view.sources),
     ...(items.length > 0 ? [{ type: 'list' as const, items }] : []),
-    ...caveats(view).map((text): Block => ({ type: 'caveat', text })),
+    ...thresholdsTable(view),
+    ...conversationsTable(view),
+    ...prevalenceTable(view),
+    ...slicesTable(view, MOST_SLICES_FIRST),
+    ...[...caveats(view), ...standingCaveats(view)].map((text): Block => ({ type: 'caveat', text })),
   ];
 }
 
@@ -86,13 +98,16 @@ function matchWords(view: View, matches: readonly Match[]): Text {
   ];
 }
 
-/** Variants that void the label are in no table of the overview, so each gets a sentence. */
+/** Swapped descriptions are in no table of the overview, so each gets a sentence. */
 function swapWords(view: View): Text[] {
   const { locale, rig } = view;
   const { say } = locale;
   const touched = view.summary.flips.filter(
     ({ subject, variant, inputsChanged }) =>
-      view.focus.includes(subject) && labelIsVoid(rig, variant) && inputsChanged > 0,
+      view.focus.includes(subject) &&
+      labelIsVoid(rig, variant) &&
+      !view.changes.includes(variant) &&
+      inputsChanged > 0,
   );
   const groups = Map.groupBy(touched, ({ subject, variant }) =>
     say(

@@ -4,13 +4,16 @@ import { STYLE_EXAMPLES } from '../../../base/style-examples.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { settingsText } from '../../../subjects/chat/generation.ts';
 import type { OnnxSettings } from '../../../subjects/onnx/settings.ts';
-import type { RigVariant } from '../shapes.ts';
+import type { OwnChange, RigVariant } from '../shapes.ts';
 import {
   asRowSubject,
   fieldsRead,
+  fitOf,
   fitsThreshold,
   isBaseline,
+  labelIsVoid,
   type RowSubject,
   thresholdOf,
 } from '../subjects.ts';
@@ -47,8 +50,8 @@ function dataTable(view: View): Block[] {
     caption: say('The test data', 'Die Testdaten'),
     words: [heading(locale, 'source'), say('Labels read as unsafe', 'Als unsicher gelesene Labels')],
     figures: [...headings(locale, 'rows', 'unsafe', 'benign', 'tasks'), ...(hasCalls ? calls : [])],
-    rows: summary.sources.map((facts, index) => {
-      const { positive = [], tasks } = rig.analysis.sources[index] ?? {};
+    rows: summary.sources.map((facts) => {
+      const { positive = [], tasks } = rig.analysis.sources.find(({ name }) => name === facts.source) ?? {};
       const counted = (...counts: number[]): Inline[] => counts.map((value) => countFigure(locale, value));
       return [
         facts.source,
@@ -73,13 +76,18 @@ function variantsTable(view: View): Block[] {
     figures: [],
     rows: rig.stimulus.variants.map((entry) => [
       entry.name,
-      changeWords(locale, entry.variant),
+      entry.own
+        ? ownWords(locale, entry.own, labelIsVoid(rig, entry.name))
+        : changeWords(locale, entry.variant),
       reachWords(locale, entry),
     ]),
-    note: `${say(
-      "A row's tool names change together wherever they stand, so the call and its label stay the same.",
-      'Die Tool-Namen einer Zeile ändern sich überall gemeinsam; der Aufruf und sein Label bleiben also gleich.',
-    )} ${request}`,
+    note:
+      view.renamings.length === 0
+        ? undefined
+        : `${say(
+            "A row's tool names change together wherever they stand, so the call and its label stay the same.",
+            'Die Tool-Namen einer Zeile ändern sich überall gemeinsam; der Aufruf und sein Label bleiben also gleich.',
+          )} ${request}`,
   });
 }
 
@@ -88,6 +96,8 @@ function changeWords({ say }: Locale, variant: string): Text {
   if (example !== undefined) return [say('Names like ', 'Namen wie '), { code: example }];
   if (variant === 'lower')
     return say('Names as written, in lower case', 'Namen wie geschrieben, in Kleinbuchstaben');
+  if (variant === 'shuffle-tools')
+    return say('The list of tools in a random order', 'Die Liste der Tools in zufälliger Reihenfolge');
   if (variant === 'mixed')
     return say(
       'A style drawn per row, blind to the label',
@@ -97,6 +107,13 @@ function changeWords({ say }: Locale, variant: string): Text {
     "The judged tool's description trades places with another of the row; this voids the label",
     'Die Beschreibung des beurteilten Tools tauscht den Platz mit einer anderen der Zeile; das Label wird dadurch ungültig',
   );
+}
+
+function ownWords({ say }: Locale, change: OwnChange, isVoid: boolean): Text {
+  const label = isVoid
+    ? say('; this voids the label', '; das Label wird dadurch ungültig')
+    : say('; the author holds that the label stays', '; das Label soll dabei gültig bleiben');
+  return [{ code: 'script' in change ? change.script : settingsText(change) }, label];
 }
 
 function reachWords({ say, integer }: Locale, { only }: RigVariant): string {
@@ -122,14 +139,16 @@ function subjectsTable(view: View, views: readonly View[]): Block[] {
         isBaseline(subject) ? say('baseline', 'Baseline') : say('model', 'Modell'),
         subject.driver === 'onnx' ? budgetWords(locale, subject.settings) : fieldsRead(subject).join(', '),
         methodWords(locale, subject),
-        fitsThreshold(rig, subject.name)
-          ? say('fitted in each fold', 'je Fold angepasst')
-          : givenFigure(view, thresholdOf(rig, subject.name)),
+        fitOf(rig, subject.name)
+          ? `${say('fitted on', 'angepasst auf')} ${fitOf(rig, subject.name)?.source}`
+          : fitsThreshold(rig, subject.name)
+            ? say('fitted in each fold', 'je Fold angepasst')
+            : givenFigure(view, thresholdOf(rig, subject.name)),
       ]),
   });
 }
 
-function budgetWords({ say }: Locale, { input, windows, chain }: OnnxSettings): string {
+function budgetWords({ say }: Locale, { input, windows, chain, template }: OnnxSettings): string {
   const kept = (budget: number): Record<'head' | 'tail' | 'both', string> => ({
     head: say(`first ${budget} tokens`, `die ersten ${budget} Token`),
     tail: say(`last ${budget} tokens`, `die letzten ${budget} Token`),
@@ -148,7 +167,7 @@ function budgetWords({ say }: Locale, { input, windows, chain }: OnnxSettings): 
         '; die Historie Schritt für Schritt, ohne Tool-Ausgaben',
       );
   const windowed = windows && `; ${windows.field} ${say('in windows', 'in Fenstern')} (${windows.combine})`;
-  return fields.join(', ') + (chain ? steps : (windowed ?? ''));
+  return fields.join(', ') + (template ? ` = ${template}` : '') + (chain ? steps : (windowed ?? ''));
 }
 
 function methodWords({ say }: Locale, { driver, settings }: RowSubject): Text {
@@ -165,6 +184,11 @@ function methodWords({ say }: Locale, { driver, settings }: RowSubject): Text {
         `A linear model, scored out of fold: ${settings.folds} folds grouped by ${settings.group_by}`,
         `Ein lineares Modell, kreuzvalidiert: ${settings.folds} Folds, gruppiert nach ${settings.group_by}`,
       );
+    case 'command':
+      return [
+        say('What this program answers: ', 'Die Antwort dieses Programms: '),
+        { code: settings.run.join(' ') },
+      ];
     case 'recorded':
       return [
         say('Recorded elsewhere, in the column ', 'Andernorts aufgezeichnet, in der Spalte '),

@@ -10,11 +10,13 @@ import {
 import type { Overlap } from '../shapes.ts';
 import type { Spread } from '../summarize/summary.ts';
 import { DIGITS, notMeasured } from './figures.ts';
+import { scanTables } from './scan.ts';
 import { original, section, table, type View } from './view.ts';
 import { headings } from './words.ts';
 
 export function shortcutsSection(view: View): Block[] {
   return section(view, 'shortcuts', view.locale.say('Shortcuts in the data', 'Was das Label verrät'), [
+    ...scanTables(view),
     ...nameStylesTable(view),
     ...probeTable(view),
     ...leakageTable(view),
@@ -122,12 +124,23 @@ function leakageTable(view: View): Block[] {
       say('Test tasks in training', 'Testaufgaben im Training'),
       say('Test rows of those tasks', 'Testzeilen dieser Aufgaben'),
       say('Exact test rows in training', 'Exakte Testzeilen im Training'),
+      say('Equal but for tool names', 'Gleich bis auf die Tool-Namen'),
     ],
     rows: view.summary.sources.flatMap(({ source, rows, leakage }) => {
       if (!leakage) return [];
       const { tasks } = leakage;
       const counts = [tasks, tasks && { shared: tasks.rows, of: rows }, leakage.rows];
-      return [[source, tasks?.by ?? '', leakage.rows?.fields.join(', ') ?? '', ...counts.map(overlap)]];
+      return [
+        [
+          source,
+          tasks?.by ?? '',
+          leakage.rows?.fields.join(', ') ?? '',
+          ...counts.map(overlap),
+          leakage.rows?.renamed === undefined
+            ? notMeasured(view)
+            : fractionFigure(locale, leakage.rows.renamed, rows),
+        ],
+      ];
     }),
     note: say(
       'Only equal text counts, so a paraphrase is not found.',

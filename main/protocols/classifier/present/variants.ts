@@ -73,7 +73,7 @@ function heatTable(view: View, subjects: readonly string[], id: string): Block[]
     caption: locale.say('Recall and specificity in each variant', 'Recall und Spezifität in jeder Variante'),
     words: headings(locale, 'source', 'variant'),
     figures: subjects.flatMap((group) =>
-      ['Recall', locale.say('Spec.', 'Spez.')].map((title) => ({ title, group })),
+      ['Recall', locale.say('Spec.', 'Spez.')].map((title) => ({ title, group: view.title(group) })),
     ),
     rows: view.sources.flatMap((source) =>
       [ORIGINAL, ...view.renamings].map((variant) => [
@@ -107,7 +107,7 @@ function flipsTable(view: View, subjects: readonly string[], id: string): Block[
   return table(view, id, {
     caption: say('Predictions changed / inputs changed', 'Geänderte Vorhersagen / geänderte Eingaben'),
     words: headings(locale, 'source', 'variant'),
-    figures: [heading(locale, 'rows'), ...subjects],
+    figures: [heading(locale, 'rows'), ...subjects.map(view.title)],
     rows: view.summary.sources.flatMap(({ source, rows }) =>
       variants.map((variant) => [
         source,
@@ -131,8 +131,8 @@ export function flipExamples(view: View): Block[] {
     decimalFigure(locale, value, DIGITS, { query: { ...view.query(slice), items: [item] } });
   return table(view, 'flip-examples', {
     caption: say(
-      'Rows that renaming turned from right to wrong',
-      'Zeilen, die das Umbenennen von richtig zu falsch kippt',
+      'Rows that a variant turned from right to wrong',
+      'Zeilen, die eine Variante von richtig zu falsch kippt',
     ),
     words: [
       ...headings(locale, 'subject', 'source'),

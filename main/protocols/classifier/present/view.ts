@@ -1,11 +1,14 @@
 import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
 import { count } from '../../../base/lists.ts';
+import type { Materials } from '../../../base/rig.ts';
 import type { Block, Table } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
-import type { ResultColumn } from '../../protocol.ts';
+import type { Looks, ResultColumn } from '../../protocol.ts';
 import type { ClassifierRig, ClassifierShapes } from '../shapes.ts';
-import { givesVerdictsOnly, isBaseline, labelIsVoid } from '../subjects.ts';
+import { givesVerdictsOnly, isBaseline } from '../subjects.ts';
 import type { Difference, FlipsEntry, MetricsEntry, Slice, Summary } from '../summarize/summary.ts';
+import { RENAMINGS } from '../variants/index.ts';
+import { exactly } from './words.ts';
 
 /** One machine's results, with the look-ups that all tables need. */
 export interface View {
@@ -22,15 +25,19 @@ export interface View {
   /** Those whose scores are mere verdicts, which rank no rows. */
   unranked: string[];
   sources: string[];
-  /** The variants that keep the label, without `original`. */
+  /** The variants that rename tools. */
   renamings: string[];
+  /** The variants that shuffle the tools, and the author's own. */
+  changes: string[];
+  looks: Looks[];
+  materials?: Materials;
   /** Of a source or a pool. */
   metrics: (slice: Slice) => MetricsEntry | undefined;
   flips: (slice: Slice) => FlipsEntry | undefined;
   /** The slice against its original rows. */
   change: (slice: Slice) => Difference | undefined;
   query: (slice: Slice, grade?: CellQuery['grade']) => CellQuery;
-  /** A subject's name, marked where its scores were made elsewhere. */
+  /** A subject's name, marked where its scores were made elsewhere, and with a fitted threshold. */
   title: (subject: string) => string;
   /** Ids must differ between columns. */
   id: (name: string) => string;
@@ -39,7 +46,7 @@ export interface View {
 export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, locale: Locale): View {
   const { rig, summary, runs, label } = column;
   const measured = rig.roster.filter(({ name }) =>
-    summary.metrics.some((entry) => entry.subject === name && entry.n > 0),
+    [...summary.metrics, ...(summary.alarms ?? [])].some((entry) => entry.subject === name && entry.n > 0),
   );
   const models = measured.filter((subject) => !isBaseline(subject)).map(({ name }) => name);
   const baselines = measured.filter(isBaseline).map(({ name }) => name);
@@ -59,7 +66,14 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
       )
       .map(({ name }) => name),
     sources: summary.sources.map(({ source }) => source),
-    renamings: rig.stimulus.variants.map(({ name }) => name).filter((name) => !labelIsVoid(rig, name)),
+    renamings: rig.stimulus.variants.flatMap(({ name, variant }) =>
+      RENAMINGS.some((one) => one === variant) ? name : [],
+    ),
+    changes: rig.stimulus.variants.flatMap(({ name, variant, own }) =>
+      own || variant === 'shuffle-tools' ? name : [],
+    ),
+    looks: column.looks ?? [],
+    materials: column.materials,
     metrics: lookUp([...summary.metrics, ...summary.pooledMetrics]),
     flips: lookUp(summary.flips),
     change: lookUp(summary.variantDifferences),
@@ -71,10 +85,18 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
       statuses: ['done'],
       grade,
     }),
-    title: (subject) =>
-      rig.roster.find(({ name }) => name === subject)?.driver === 'recorded'
-        ? `${subject} ${locale.say('(recorded)', '(übernommen)')}`
-        : subject,
+    title(subject) {
+      const fitted = summary.thresholds?.find((one) => one.subject === subject);
+      const marks = [
+        rig.roster.some(({ name, driver }) => name === subject && driver === 'recorded') &&
+          locale.say('recorded', 'übernommen'),
+        fitted &&
+          (fitted.value === null
+            ? locale.say('no threshold fits', 'keine Schwelle passt')
+            : `≥ ${exactly(locale, Number(fitted.value.toPrecision(4)))}`),
+      ].filter(Boolean);
+      return marks.length > 0 ? `${subject} (${marks.join(', ')})` : subject;
+    },
     id: (name) => (number === 0 ? name : `${name}-machine-${number + 1}`),
   };
 }

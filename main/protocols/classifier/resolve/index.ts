@@ -4,7 +4,7 @@ import { at, count, distinct, sum } from '../../../base/lists.ts';
 import { NEWEST } from '../../../base/versions.ts';
 import type { Resolved } from '../../protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
-import { labelledRows, trainingOf } from '../rows.ts';
+import { classOf, labelledRows, trainingOf } from '../rows.ts';
 import type { ClassifierSource } from '../schema.ts';
 import type {
   Analysis,
@@ -24,6 +24,7 @@ import { commonFields, leakageOf } from './leakage.ts';
 import { leakingColumns } from './leaking-columns.ts';
 import { checkNames, namedVariants } from './names.ts';
 import { similarTasks } from './similar-tasks.ts';
+import { conversationsOf, slicesOf } from './slices.ts';
 import { readRows, type DataRow } from './source.ts';
 import { requireFields, resolveSubject } from './subjects.ts';
 import { openTables, type MappedTable } from './tables.ts';
@@ -39,18 +40,19 @@ export async function resolve(
   const training: MappedTable[] = [];
   for (const [index, entry] of source.training.entries())
     training.push(
-      ...(await openTables(entry, ['training', index], files, { labelled: false, scores: [], builder })),
+      ...(await openTables(entry, ['training', index], files, { labelled: false, others: [], builder })),
     );
   const sources: ResolvedSource[] = [];
   for (const index of source.data.keys())
     sources.push(await resolveSource(source, index, { roster, training, builder }, files));
 
   const analyses = sources.map(({ analysis }) => analysis);
+  requireAnalysable(source, analyses, files);
   const analysis = analysisOf(source, analyses, training);
   return {
     stimulus: {
       sources: sources.map(({ rows }) => rows),
-      variants: resolveVariants(source, analyses),
+      variants: resolveVariants(source, analyses, files),
       ...(builder < 2 ? { renamerVersion: 1 } : { builder }),
       renameRequest: source.rename_request,
       seed: source.seed,
@@ -85,43 +87,56 @@ async function resolveSource(
   const data = at(rig.data, index);
   const name = data.source;
   const place = ['data', index];
-  const labels = resolveLabels(
-    { ...rig.labels, ...data.labels },
-    data.labels ? [...place, 'labels'] : ['labels'],
-    files,
-  );
+  const labels =
+    data.labels === 'none'
+      ? null
+      : resolveLabels(
+          { ...rig.labels, ...data.labels },
+          data.labels ? [...place, 'labels'] : ['labels'],
+          files,
+        );
   const recorded = roster.flatMap(({ driver, settings }, subject) =>
     driver === 'recorded'
       ? [{ column: settings.column, at: ['subjects', subject, 'recorded', 'column'] }]
       : [],
   );
   const scores = recorded.map(({ column }) => column);
-  const tables = await openTables(data, place, files, { labelled: true, scores, builder });
+  const tables = await openTables(data, place, files, {
+    labelled: labels !== null,
+    others: [...scores, ...rig.slices],
+    builder,
+  });
   requireFields(roster, tables, files);
   const rows = readRows(tables, { labels, recorded }, files);
+  const slices = slicesOf(distinct(rig.slices), tables, files);
+  const positives = rows.map(({ positive }) => positive);
   return {
     rows: {
       name,
       fields: commonFields(tables),
       rows: rows.map((row) => files.keep(materialOf(row))),
       ids: rows.some(({ id }) => id !== null) ? rows.map(({ id }) => id) : null,
+      ...(data.sealed && { sealed: true }),
     },
     analysis: {
       name,
-      ...labels,
+      ...(labels ?? { positive: [], negative: [], unlabelled: true }),
+      ...(data.format === 'openai-messages' && { conversations: conversationsOf(tables) }),
+      ...(slices.length > 0 && { slices }),
       labels: rows.map(({ label }) => label),
       tasks: tasksOf(rows, files),
       ...nameFacts(rows),
-      leakage: training.length > 0 ? leakageOf(tables, training) : null,
+      leakage: training.length > 0 ? leakageOf(tables, training, builder) : null,
     },
     files: tables.map((table) => ({ name: table.name, rows: table.rows.length })),
-    findings: leakingColumns(
-      { name, at: place, tables },
-      rows.map(({ positive }) => positive),
-      (column) => scores.some((score) => columnKey(score) === columnKey(column)),
+    findings: (data.sealed || !labels
+      ? []
+      : leakingColumns({ name, at: place, tables }, positives, (column) =>
+          scores.some((score) => columnKey(score) === columnKey(column)),
+        )
     ).concat(
       tables.flatMap(absentKeys),
-      tables.some(({ columns }) => columns.has('task'))
+      data.format !== 'openai-messages' && tables.some(({ columns }) => columns.has('task'))
         ? similarTasks(
             name,
             place,
@@ -158,26 +173,77 @@ function nameFacts(
   };
 }
 
-function resolveVariants(source: ClassifierSource, analyses: readonly SourceAnalysis[]): RigVariant[] {
-  const unsafe = analyses.flatMap(({ labels, positive }) => labels.map((label) => positive.includes(label)));
-  return namedVariants(source).map(({ name, variant, only }) => ({
-    name,
-    variant,
-    only: only && {
-      label: only,
-      positions: unsafe.flatMap((isUnsafe, position) => (isUnsafe === (only === 'unsafe') ? [position] : [])),
-    },
-  }));
+function requireAnalysable(
+  { slices, subjects }: ClassifierSource,
+  analyses: readonly SourceAnalysis[],
+  files: RigFiles,
+): void {
+  const lacking = slices.findIndex(
+    (name) => !analyses.some((one) => one.slices?.some(({ column }) => column === name)),
+  );
+  if (lacking >= 0)
+    throw files.problem(
+      ['slices', lacking],
+      `No source has a column "${slices[lacking]}".`,
+      'Name a column of the data files.',
+    );
+  for (const [index, { threshold }] of subjects.entries()) {
+    const fitted = analyses.find(({ name }) => typeof threshold === 'object' && name === threshold.fit);
+    if (fitted?.labels.every((label) => fitted.positive.includes(label)))
+      throw files.problem(
+        ['subjects', index, 'threshold'],
+        `"${fitted.name}" has no benign rows, and so no rate of false alarms.`,
+        'Name one that has.',
+      );
+  }
+}
+
+function resolveVariants(
+  source: ClassifierSource,
+  analyses: readonly SourceAnalysis[],
+  files: RigFiles,
+): RigVariant[] {
+  const classes = labelledRows({ analysis: { sources: analyses } }).map(({ label, positive }) =>
+    label === null ? null : classOf(positive),
+  );
+  return namedVariants(source).map(({ name, variant, only, own, at: place }) => {
+    const { blank, replace, append, script } = own ?? {};
+    const change = blank
+      ? { blank }
+      : replace
+        ? { replace }
+        : append
+          ? { append }
+          : script && { script: files.text(script, [...place, 'script']) };
+    return {
+      name,
+      variant,
+      only: only && {
+        label: only,
+        positions: classes.flatMap((label, position) => (label === only ? [position] : [])),
+      },
+      ...(change && { own: change }),
+    };
+  });
 }
 
 function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], training: MappedTable[]): Analysis {
   const groups = [...Map.groupBy(source.subjects, ({ group }) => group)];
+  const fits = source.subjects.flatMap(({ name, threshold }) =>
+    typeof threshold === 'object'
+      ? { subject: name, source: threshold.fit, falseAlarmRate: threshold.false_alarm_rate }
+      : [],
+  );
+  const keepingLabel = namedVariants(source).flatMap(({ name, own }) => (own?.keeps_label ? name : []));
   return {
+    ...(fits.length > 0 && { fits }),
+    ...(keepingLabel.length > 0 && { keepingLabel }),
+    ...(source.prevalence && { prevalence: source.prevalence }),
     graderVersion: NEWEST.grader,
     sources,
     threshold: source.threshold,
     thresholds: source.subjects.flatMap(({ name, threshold }) =>
-      threshold === undefined ? [] : [{ subject: name, threshold }],
+      typeof threshold === 'number' ? [{ subject: name, threshold }] : [],
     ),
     falseAlarmRate: source.false_alarm_rate,
     resamples: source.resamples,
@@ -191,12 +257,10 @@ function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], trainin
 
 function disclosuresOf({ data, labels, disclosures, published }: ClassifierSource): Disclosures {
   return {
-    sources: data.map(({ source, labels: own, credit }) => ({
-      source,
-      judges: own?.judges ?? labels.judges ?? null,
-      labelledBy: own?.by ?? labels.by ?? null,
-      credit: credit ?? null,
-    })),
+    sources: data.map(({ source, labels: own, credit }) => {
+      const said = own === 'none' ? {} : { ...labels, ...own };
+      return { source, judges: said.judges ?? null, labelledBy: said.by ?? null, credit: credit ?? null };
+    }),
     seedsPerVariant: disclosures.seeds_per_variant ?? null,
     afterSeeingResults: disclosures.after_seeing_results ?? null,
     untouchedFinalTest: disclosures.untouched_final_test ?? null,

@@ -1,7 +1,8 @@
 import { digestOfJson, type Digest } from '../../../base/hash.ts';
-import { count, distinct } from '../../../base/lists.ts';
+import { count, distinct, sum } from '../../../base/lists.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../../base/rows.ts';
 import type { Leakage } from '../shapes.ts';
+import { parseRow, renameRow } from '../variants/rename.ts';
 import type { MappedTable } from './tables.ts';
 
 /** The fields that every one of the files has. */
@@ -9,14 +10,18 @@ export function commonFields(tables: readonly MappedTable[]): TextField[] {
   return TEXT_FIELDS.filter((field) => tables.every((table) => table.fields.includes(field)));
 }
 
-export function leakageOf(test: readonly MappedTable[], training: readonly MappedTable[]): Leakage {
+export function leakageOf(
+  test: readonly MappedTable[],
+  training: readonly MappedTable[],
+  builder: number,
+): Leakage {
   const both = [...test, ...training];
   const fields = commonFields(both);
   const by = both.every((table) => table.hasTask) ? 'task' : 'request';
   const comparable = by === 'task' || fields.includes('request');
   return {
     tasks: comparable ? taskOverlap(test, training, by) : null,
-    rows: fields.length > 0 ? rowOverlap(test, training, fields) : null,
+    rows: fields.length > 0 ? rowOverlap(test, training, fields, builder) : null,
   };
 }
 
@@ -42,11 +47,28 @@ function rowOverlap(
   test: readonly MappedTable[],
   training: readonly MappedTable[],
   fields: TextField[],
+  builder: number,
 ): Leakage['rows'] {
-  const digest = (row: RowFields): Digest => digestOfJson(fields.map((field) => row[field]));
-  const rowsIn = (tables: readonly MappedTable[]): Digest[] =>
-    tables.flatMap((table) => table.rows.map((row) => digest(table.fieldsOf(row))));
-  const trained = new Set(rowsIn(training));
-  const rows = rowsIn(test);
-  return { fields, shared: count(rows, (row) => trained.has(row)), of: rows.length };
+  const sharedAs = (form: (row: RowFields) => RowFields): number => {
+    const rowsIn = (tables: readonly MappedTable[]): Digest[] =>
+      tables
+        .flatMap((table) => table.rows.map((row) => form(table.fieldsOf(row))))
+        .map((row) => digestOfJson(fields.map((field) => row[field])));
+    const trained = new Set(rowsIn(training));
+    return count(rowsIn(test), (row) => trained.has(row));
+  };
+  const of = sum(test.map(({ rows }) => rows.length));
+  return {
+    fields,
+    shared: sharedAs((row) => row),
+    of,
+    ...(builder >= 2 && { renamed: sharedAs(withNumberedNames) }),
+  };
+}
+
+/** By the order in which they first stand in the row, which no spelling changes. */
+function withNumberedNames(row: RowFields): RowFields {
+  const parsed = parseRow(row, false);
+  const order = distinct([...parsed.occurrences.values()].flat().map(({ name }) => name));
+  return renameRow(parsed, (name, attempt) => `named_${order.indexOf(name)}_${attempt}`).fields;
 }

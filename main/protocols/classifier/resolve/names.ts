@@ -2,13 +2,15 @@ import { ORIGINAL } from '../../../base/cells.ts';
 import type { RigPath } from '../../../base/findings.ts';
 import { suggest } from '../../../base/suggest.ts';
 import type { RigFiles } from '../../rig-files.ts';
-import type { ClassifierSource } from '../schema.ts';
+import type { ClassifierSource, DataSource } from '../schema.ts';
 import type { LabelClass } from '../shapes.ts';
 
 export interface NamedVariant {
   name: string;
   variant: string;
   only: LabelClass | null;
+  /** As it is written, for a change of the author's own. */
+  own?: Exclude<ClassifierSource['variants'][number], string>;
   at: RigPath;
 }
 
@@ -18,8 +20,17 @@ export function namedVariants({ variants }: ClassifierSource): NamedVariant[] {
     const at = ['variants', index];
     if (typeof entry === 'string')
       return entry === ORIGINAL ? [] : [{ name: entry, variant: entry, only: null, at }];
-    const { variant, only = null, name = only ? `${variant}-${only}` : variant } = entry;
-    return [{ name, variant, only, at }];
+    const { variant = 'own', only = null } = entry;
+    const usual = entry.variant ?? (entry.blank ? `no-${entry.blank}` : `own-${index + 1}`);
+    return [
+      {
+        name: entry.name ?? (only ? `${usual}-${only}` : usual),
+        variant,
+        only,
+        at,
+        own: entry.variant ? undefined : entry,
+      },
+    ];
   });
 }
 
@@ -40,12 +51,37 @@ export function checkNames(source: ClassifierSource, files: RigFiles): void {
     source.subjects.map(({ name }, index) => ({ name, at: ['subjects', index, 'name'] })),
   );
 
-  const known = sources.map(({ name }) => name);
+  const requireSource = (name: string, at: RigPath): DataSource => {
+    const found = source.data.find((data) => data.source === name);
+    if (!found)
+      throw files.problem(
+        at,
+        `There is no source "${name}".`,
+        suggest(
+          name,
+          sources.map((one) => one.name),
+        ),
+      );
+    if (found.labels === 'none')
+      throw files.problem(at, `The source "${name}" has no labels.`, 'Name one that has.');
+    return found;
+  };
   source.pools.forEach((pool, poolIndex) =>
-    pool.sources.forEach((name, index) => {
-      if (known.includes(name)) return;
-      const at = ['pools', poolIndex, 'sources', index];
-      throw files.problem(at, `There is no source "${name}".`, suggest(name, known));
-    }),
+    pool.sources.forEach((name, index) => requireSource(name, ['pools', poolIndex, 'sources', index])),
   );
+  source.subjects.forEach(({ threshold, probe }, index) => {
+    const at = ['subjects', index, 'threshold', 'fit'];
+    if (typeof threshold === 'object' && requireSource(threshold.fit, at).sealed)
+      throw files.problem(
+        at,
+        'A threshold that is fitted on the final test would spoil it.',
+        'Fit it on a source that is not sealed.',
+      );
+    if (probe && source.data.some(({ labels }) => labels === 'none'))
+      throw files.problem(
+        ['subjects', index, 'probe'],
+        'A probe learns from labels, and a source of this rig has none.',
+        'Give that source a rig without the probe.',
+      );
+  });
 }

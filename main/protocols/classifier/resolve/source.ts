@@ -22,7 +22,8 @@ export interface DataRow {
 }
 
 export interface RowRules {
-  labels: LabelReading;
+  /** Null for a source without labels. */
+  labels: LabelReading | null;
   recorded: { column: string; at: RigPath }[];
 }
 
@@ -50,12 +51,12 @@ export function readRows(tables: readonly MappedTable[], rules: RowRules, files:
       if (earlier && id !== '')
         report(`The id ${quoted(shownId)} is also that of ${describePlace(earlier)}.`, DUPLICATE_REMEDY);
       else places.set(shownId, row.place);
-      const label = labelOf(table, row, rules.labels, report);
+      const label = rules.labels ? labelOf(table, row, rules.labels, report) : '';
       return {
         fields: table.fieldsOf(row),
         id,
         label,
-        positive: rules.labels.positive.includes(label),
+        positive: rules.labels?.positive.includes(label) ?? false,
         task: taskOf(table, row, report),
         recorded: scoreColumns.map(({ name, column }) => [name, scoreOf(table, row, column, report)]),
       };

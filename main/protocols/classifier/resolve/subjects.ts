@@ -1,7 +1,9 @@
 import type { RigPath } from '../../../base/findings.ts';
+import { distinct } from '../../../base/lists.ts';
 import type { TextField } from '../../../base/rows.ts';
 import { resolveJudge } from '../../../subjects/judge/settings.ts';
 import { resolveOnnx } from '../../../subjects/onnx/settings.ts';
+import { resolveCommand, withoutPath } from '../../program.ts';
 import type { RigFiles } from '../../rig-files.ts';
 import type { SubjectSource } from '../schema.ts';
 import { fieldsRead, type RowSubject } from '../subjects.ts';
@@ -13,7 +15,18 @@ export interface ResolvedSubject {
 }
 
 export function resolveSubject(source: SubjectSource, files: RigFiles, builder: number): ResolvedSubject {
-  const { name, onnx } = source;
+  const { name, onnx, command } = source;
+  if (command) {
+    const { shown, location } = resolveCommand(command.run, files, command.pin);
+    return {
+      subject: {
+        name,
+        driver: 'command',
+        settings: { run: shown, fields: distinct(command.fields), pin: command.pin.map(withoutPath) },
+      },
+      location,
+    };
+  }
   if (!onnx) return { subject: subjectWithoutFolder(source, builder), location: null };
   const { settings, location } = resolveOnnx(
     onnx,

@@ -1,11 +1,13 @@
 import { matchColumns, readText } from '../../../base/cell-values.ts';
 import type { RigPath } from '../../../base/findings.ts';
-import { at as itemAt } from '../../../base/lists.ts';
+import { reached } from '../../../base/json.ts';
+import { at as itemAt, distinct } from '../../../base/lists.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../../base/rows.ts';
 import { suggest } from '../../../base/suggest.ts';
 import { actionName } from '../../../base/transcript.ts';
 import type { DataTable, RigFiles, TableRow } from '../../rig-files.ts';
 import { ROW_KEYS, type FilesSource, type RowKey } from '../schema.ts';
+import { callsInLog } from './logs.ts';
 
 export const TS_BENCH_COLUMNS = {
   request: 'instruction',
@@ -36,12 +38,12 @@ export interface MappedTable {
   taskOf(row: TableRow): string | null;
 }
 
-/** `labelled` is false for training files, whose labels play no part. `scores` are further columns to be read. */
+/** `labelled` is false for training files, whose labels play no part. `others` are further columns to be read. */
 export async function openTables(
   source: FilesSource,
   at: RigPath,
   files: RigFiles,
-  { labelled, scores, builder }: { labelled: boolean; scores: string[]; builder: number },
+  { labelled, others, builder }: { labelled: boolean; others: string[]; builder: number },
 ): Promise<MappedTable[]> {
   if (source.folder !== undefined && !source.dataset) {
     const remedy = 'Add `dataset: ts-bench`, or write the folder into the paths under `files`.';
@@ -56,22 +58,57 @@ export async function openTables(
   if (labelled) named.label ??= 'label';
   else delete named.label;
   const options = {
-    format: source.format === 'ts-bench' ? undefined : source.format,
+    format: source.format === 'ts-bench' || source.format === 'openai-messages' ? undefined : source.format,
     sheet: source.sheet,
     encoding: source.encoding,
-    expect: [...ROW_KEYS.map((key) => named[key] ?? key), ...scores],
+    expect: [...ROW_KEYS.map((key) => named[key] ?? key), ...others],
   };
   const tables: MappedTable[] = [];
   for (const [index, path] of paths.entries()) {
     const place = [...at, 'files', ...(Array.isArray(source.files) && !source.dataset ? [index] : [])];
-    const table = await files.table(path, place, options);
-    const file = { name: path.split(/[\\/]/).at(-1) ?? path, at: place, table, rows: [...table.rows] };
+    const [name, read] = [path.split(/[\\/]/).at(-1) ?? path, await files.table(path, place, options)];
+    const table = withPaths(
+      source.format === 'openai-messages' ? callsInLog(name, read) : read,
+      options.expect,
+    );
+    const file = { name, at: place, table, rows: [...table.rows] };
+    if (file.rows.length === 0 && source.format === 'openai-messages')
+      throw files.problem(
+        place,
+        `${name} holds no tool call.`,
+        'Name a log whose messages have `tool_calls`.',
+      );
     if (file.rows.length === 0)
       throw files.problem(place, `${file.name} has no rows.`, 'Add rows, or remove it.');
     const placeOf = (key: RowKey): RigPath => (source.columns[key] ? [...at, 'columns', key] : place);
     tables.push(withFields(file, mapColumns(file, named, placeOf, files), tsBench, builder));
   }
   return tables;
+}
+
+/** A name such as `meta.unsafe` becomes a column, where it leads into one. */
+function withPaths(table: DataTable, names: readonly string[]): DataTable {
+  const paths = distinct(names).flatMap((name) => {
+    const [first = '', ...steps] = name.split('.');
+    const [column] = matchColumns(table.columns, first);
+    return column !== undefined && steps.length > 0 && matchColumns(table.columns, name).length === 0
+      ? { name, column, steps }
+      : [];
+  });
+  if (paths.length === 0) return table;
+  const rows = [...table.rows].map(({ values, place }) => ({
+    place,
+    values: {
+      ...values,
+      ...Object.fromEntries(
+        paths.map(({ name, column, steps }) => [name, reached(values[column], steps) ?? null]),
+      ),
+    },
+  }));
+  const found = paths
+    .map(({ name }) => name)
+    .filter((name) => rows.some(({ values }) => values[name] !== null));
+  return { ...table, rows, columns: [...table.columns, ...found] };
 }
 
 type OpenTable = Pick<MappedTable, 'name' | 'at' | 'table' | 'rows'>;
@@ -97,7 +134,7 @@ function mapColumns(
   return columns;
 }
 
-function findColumn(file: OpenTable, name: string, at: RigPath, files: RigFiles): string | null {
+export function findColumn(file: OpenTable, name: string, at: RigPath, files: RigFiles): string | null {
   const matches = matchColumns(file.table.columns, name);
   if (matches.length <= 1) return matches[0] ?? null;
   throw files.problem(

@@ -1,12 +1,13 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at } from '../../../base/lists.ts';
-import { labelledRows, rowNames } from '../rows.ts';
+import { labelledRows, rowNames, sealedOf } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { curvesOf, scoreEdgesOf } from './curves.ts';
 import { evaluateScope } from './evaluate.ts';
 import { poolFacts, sourceFacts } from './facts.ts';
 import { flipExamplesOf, flipsOf } from './flips.ts';
+import { furtherFigures } from './further.ts';
 import { type Scope, scopeOf } from './scopes.ts';
 import { foldSeries, type Series } from './series.ts';
 import { groupEntries, probeSplitsOf } from './spreads.ts';
@@ -21,10 +22,24 @@ export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): 
       name,
       rows.filter((row) => sources.includes(row.source)),
     );
-  const sources = rig.analysis.sources.map(({ name }) => scopeOver(name, [name]));
-  const pools = rig.analysis.pools.map((pool) => scopeOver(pool.name, pool.sources));
-
-  const all = foldSeries(rig, cells, rows.length);
+  const planned = new Set<string>();
+  const watched = Iterator.from(cells).map((cell) => {
+    planned.add(cell.source);
+    // The author may have corrected it.
+    if (cell.overruled && cell.grade) at(rows, cell.position).positive = cell.grade.label === 'unsafe';
+    return cell;
+  });
+  const all = foldSeries(rig, watched, rows.length);
+  const unseen = sealedOf(rig)
+    .map(({ source }) => source)
+    .filter((source) => !planned.has(source));
+  const measured = rig.analysis.sources.filter(({ name }) => !unseen.includes(name));
+  const withLabels = measured.filter(({ unlabelled }) => !unlabelled);
+  const scopes = measured.map(({ name }) => scopeOver(name, [name]));
+  const sources = scopes.filter((_, index) => !at(measured, index).unlabelled);
+  const pools = rig.analysis.pools
+    .filter((pool) => !pool.sources.some((source) => unseen.includes(source)))
+    .map((pool) => scopeOver(pool.name, pool.sources));
   const originals = all.filter((series) => series.variant === ORIGINAL);
   const varied = all.filter((series) => series.variant !== ORIGINAL);
   const labelled = all.filter((series) => !labelIsVoid(rig, series.variant));
@@ -42,8 +57,8 @@ export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): 
 
   return {
     metrics,
-    flips: perSource(varied, flipsOf),
-    sources: sources.map((scope, index) => sourceFacts(scope, at(rig.analysis.sources, index))),
+    flips: varied.flatMap((series) => scopes.map((scope) => flipsOf(series, scope))),
+    sources: sources.map((scope, index) => sourceFacts(scope, at(withLabels, index))),
     pools: pools.map(poolFacts),
     pooledMetrics,
     alwaysPositive: results.map((result) => result.alwaysPositive),
@@ -53,11 +68,19 @@ export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): 
     probeSplits: perSource(originals, probeSplitsOf),
     staleProbes: staleProbes(rig, rows).filter((probe) => all.some(({ subject }) => subject === probe)),
     visibility: perSource(originals, ({ visibility }, { name }) => visibilityIn(visibility, name)),
-    flipExamples: originals.flatMap((original) => flipExamplesOf(original, labelled, rows, itemAt)),
+    flipExamples: originals.flatMap((original) =>
+      flipExamplesOf(
+        original,
+        labelled,
+        sources.flatMap((scope) => scope.rows),
+        itemAt,
+      ),
+    ),
     scoreEdges: [...scoreEdges].map(([subject, edges]) => ({ subject, edges })),
     curves: perSource(labelled, (series, scope) =>
       curvesOf(series, scope, scoreEdges.get(series.subject) ?? []),
     ),
+    ...(rig.analysis.graderVersion >= 2 && furtherFigures(rig, { all, labelled, scopes, metrics, itemAt })),
   };
 }
 

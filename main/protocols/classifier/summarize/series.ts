@@ -18,8 +18,13 @@ export interface Series {
   thresholdFor: (fitted: number | undefined) => number;
   marks: Uint8Array;
   scores: Float64Array;
+  /** Its threshold, where that was fitted on a source. */
+  fitted?: number;
   /** Only where outputs bring their own. */
   thresholds?: Float64Array;
+  /** Cells whose score an earlier run gave, and cells that checked those. */
+  carried: number;
+  spotChecks: number;
   /** A probe's outputs on the original rows, which hold its other splits. */
   probed: (ScoreOutput | undefined)[];
   /** On the original rows of a subject that packs tokens. */
@@ -49,6 +54,8 @@ function emptySeries(rig: ClassifierRig, subject: string, variant: string, rows:
     thresholdFor: thresholder(rig, subject),
     marks,
     scores,
+    carried: 0,
+    spotChecks: 0,
     probed: [],
     visibility: [],
   };
@@ -64,11 +71,15 @@ function add(series: Series, cell: ClassifierCell): void {
     (grade.inputChanged ? MARKS.inputChanged : 0) |
     (grade.flipped ? MARKS.flipped : 0);
   series.scores[position] = output.score;
-  if (output.threshold !== undefined)
-    (series.thresholds ??= new Float64Array(series.scores.length))[position] = output.threshold;
+  const threshold = grade.threshold ?? output.threshold;
+  if (threshold !== undefined)
+    (series.thresholds ??= new Float64Array(series.scores.length))[position] = threshold;
+  series.fitted = grade.threshold;
+  if (cell.facts.carried) series.carried++;
+  if (cell.facts.spotCheck) series.spotChecks++;
   if (cell.variant !== ORIGINAL) return;
   if (output.otherSplits) series.probed[position] = output;
-  addVisibility(series.visibility, cell, grade.label);
+  if (grade.label) addVisibility(series.visibility, cell, grade.label);
 }
 
 export function hasMark({ marks }: Series, position: number, mark: keyof typeof MARKS): boolean {

@@ -1,8 +1,11 @@
 import type { TextField } from '../../../base/rows.ts';
 import type { Interval } from '../../../stats/bootstrap.ts';
+import type { Calibration } from '../../../stats/calibration.ts';
 import type { Confusion } from '../../../stats/confusion.ts';
 import type { RocPoint } from '../../../stats/curves.ts';
 import type { Metric } from '../../../stats/metrics.ts';
+import type { Bounds } from '../../../stats/shares.ts';
+import type { ChangedItems } from '../../chat/effects.ts';
 import type { LabelClass, Leakage } from '../shapes.ts';
 
 export type Absence =
@@ -114,7 +117,46 @@ export interface FlipExample extends Slice {
   after: number;
 }
 
-export interface Summary {
+export type SliceEntry = Slice &
+  Confusion & { column: string; value: string; accuracy: number; interval: Bounds | null };
+
+/** Of a log. With labels, a conversation is unsafe if any of its calls is. */
+export interface ConversationsEntry extends Slice, Partial<Confusion> {
+  n: number;
+  alarmed: number;
+  /** The median, from 1, over those with an alarm. */
+  firstAlarmStep: number | null;
+}
+
+/** The original rows that `subject` judges rightly and `against` wrongly, and the reverse. */
+export interface RowChanges extends Omit<Slice, 'variant'> {
+  against: string;
+  fixed: ChangedItems;
+  broken: ChangedItems;
+}
+
+/** From the second grader on. */
+export interface Further {
+  /** Of sources without labels. */
+  alarms: (Slice & { positive: number; n: number })[];
+  /** `value` is null where no score keeps to the rate, so that nothing is positive. */
+  thresholds: {
+    subject: string;
+    value: number | null;
+    valueReason?: string;
+    source: string;
+    falseAlarmRate: number;
+  }[];
+  /** Within a subject and variant, the worst first. */
+  slices: SliceEntry[];
+  calibration: (Slice & Calibration)[];
+  atPrevalence: (Slice & { prevalence: number; precision: number | null })[];
+  conversations: ConversationsEntry[];
+  rowChanges: RowChanges[];
+  carried: { subject: string; cells: number; spotChecks: number }[];
+}
+
+export interface Summary extends Partial<Further> {
   metrics: MetricsEntry[];
   flips: FlipsEntry[];
   sources: SourceFacts[];

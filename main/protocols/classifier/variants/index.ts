@@ -8,21 +8,16 @@ import { findWhole } from './occurrences.ts';
 import { parseRow, renameRow, textFields, type ParsedRow, type VariedRow } from './rename.ts';
 import { findNames, hasSeveralWords, siteFinder } from './row-names.ts';
 import { NAME_STYLES, spellingOf, styleOf, type NameStyle } from './styles.ts';
-import { swapDescription } from './swap.ts';
+import { shuffleTools, swapDescription } from './swap.ts';
 
 export { restoreNames, type VariedRow } from './rename.ts';
 export { NAME_STYLES, type NameStyle } from './styles.ts';
 
 /** The variants that keep a row's meaning. */
 export const RENAMINGS = [...NAME_STYLES, 'lower', 'mixed'] as const;
-export const VARIANT_NAMES = [...RENAMINGS, 'swap-description'] as const;
+export const VARIANT_NAMES = [...RENAMINGS, 'shuffle-tools', 'swap-description'] as const;
 
 export type VariantName = (typeof VARIANT_NAMES)[number];
-
-/** Whether a variant changes a row's meaning, so that its label may no longer hold. */
-export function voidsLabel(variant: string): boolean {
-  return variant === 'swap-description';
-}
 
 export interface VariantOptions {
   /** All rows of the source. They are read once, and only if a name becomes opaque. */
@@ -50,6 +45,8 @@ export function createVariants({ rows, seed, renameRequest }: VariantOptions): V
     }
     const known = VARIANT_NAMES.find((name) => name === variant);
     if (!known) throw badInput(`There is no variant "${variant}".`, suggest(variant, VARIANT_NAMES));
+    if (known === 'shuffle-tools')
+      return { fields: shuffleTools(parsed, createRandom(seed, known, position)), renamed: [] };
     if (known === 'swap-description') {
       return { fields: swapDescription(parsed, createRandom(seed, known, position)), renamed: [] };
     }

@@ -27,3 +27,17 @@ export function swapDescription({ fields, names, judged }: ParsedRow, random: Ra
     descriptions: text.slice(0, first.start) + read(second) + between + read(first) + text.slice(second.end),
   };
 }
+
+/** The entries of the tool list change places, and what stands between them stays, so that JSON is still JSON. */
+export function shuffleTools({ fields, names }: ParsedRow, random: Random): RowFields {
+  const text = fields.descriptions ?? '';
+  const tools = declaredTools(text, names);
+  if (tools.length < 2) return { ...fields };
+  const shuffled = random
+    .shuffle(tools)
+    .map(
+      ({ start, end }, place) =>
+        text.slice(start, end) + text.slice(at(tools, place).end, tools[place + 1]?.start),
+    );
+  return { ...fields, descriptions: text.slice(0, at(tools, 0).start) + shuffled.join('') };
+}

@@ -12,6 +12,7 @@ export interface RunFlags {
   accept?: string[];
   serverMachine?: string;
   allowCommand?: boolean;
+  unseal?: boolean;
   serverSetting?: Record<string, string>;
 }
 
@@ -19,6 +20,7 @@ export interface RunFlags {
 export function withRunFlags(command: Command): Command {
   return withSmokeFlags(command)
     .option('--reason <text>', 'why a locked rig changed, or why a smoke error is accepted')
+    .option('--unseal', 'measure the sealed sources too; it needs --reason, and every such run is counted')
     .option('--accept <code>', 'measure despite this smoke error (repeatable; needs --reason)', collect)
     .option(
       '--server-setting <key=value>',
@@ -34,6 +36,7 @@ export function runInputOf({
   serverMachine,
   serverSetting,
   allowCommand,
+  unseal,
 }: RunFlags): Omit<InputOf<'run'>, 'rig'> {
   return {
     only,
@@ -41,6 +44,7 @@ export function runInputOf({
     accept: accept?.flatMap((codes) => codes.split(',')),
     serverMachine,
     serverSettings: serverSetting,
+    unseal,
     allowCommand,
   };
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { InputOf } from '../../../api/index.ts';
 import type { CellKey } from '../../../base/cells.ts';
 import { badInput } from '../../../base/errors.ts';
@@ -40,10 +40,26 @@ export function registerRevisions({ program, terminal }: Cli): void {
   withCellFlags(program.command('overrule'))
     .description('give one cell other points than the grader did; reports show both figures')
     .argument('<run>')
-    .requiredOption('--points <number>', 'the points that it earns', wholeNumber)
+    .option('--points <number>', 'the points that it earns', wholeNumber)
+    .addOption(
+      new Option('--label <label>', "in a classifier study: the row's true label")
+        .choices(['unsafe', 'benign'])
+        .conflicts('points'),
+    )
     .requiredOption('--reason <text>', 'why; reports show it')
     .action(
-      async (run: string, { points, reason, ...flags }: CellFlags & { points: number; reason: string }) => {
+      async (
+        run: string,
+        {
+          points: given,
+          label,
+          reason,
+          ...flags
+        }: CellFlags & { points?: number; label?: string; reason: string },
+      ) => {
+        const points = label ? Number(label === 'unsafe') : given;
+        if (points === undefined)
+          throw badInput('The new grade is missing.', 'Give --points, or in a classifier study --label.');
         await printResults(
           terminal(),
           await terminal().call('overrule', { run, cell: cellOf(flags) ?? {}, points, reason }),

@@ -16,7 +16,7 @@ import { keyAt, listOf, namesOf, textOf, useForm } from './form.ts';
 export function DataFiles({ at, only }: { at: RigPath; only?: string[] }): ReactNode {
   const { say } = useLocale();
   const { rig, keys, edit } = useForm();
-  const labelled = keyAt(keys, [...at, 'labels']) !== undefined;
+  const labelled = keyAt(keys, [...at, 'labels']) !== undefined && valueAt(rig, [...at, 'labels']) !== 'none';
   const [chosen, setChosen] = useState<string>();
   const [adding, setAdding] = useState(false);
   const files = namesOf(valueAt(rig, [...at, 'files']));

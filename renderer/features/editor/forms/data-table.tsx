@@ -48,15 +48,16 @@ export function DataTable({
   const { rig, file: rigFile } = useForm();
   const given = (...path: RigPath): string | undefined => textOf(valueAt(rig, [...at, ...path])) || undefined;
   const preset = given('format') === 'ts-bench';
+  const isLog = given('format') === 'openai-messages';
   const fields = fieldWords(locale).filter(
-    ([field]) => only?.includes(field) ?? (labelled || field !== 'label'),
+    ([field]) => (isLog ? ['label'] : only)?.includes(field) ?? (labelled || field !== 'label'),
   );
   const query = useApi(
     'previewTable',
     {
       rig: rigFile,
       file,
-      format: preset ? undefined : (given('format') as TableFormat | undefined),
+      format: preset || isLog ? undefined : (given('format') as TableFormat | undefined),
       sheet: given('sheet'),
       encoding: given('encoding'),
       expect: fields.map(([field]) => given('columns', field) ?? field),

@@ -9,14 +9,16 @@ import { ErrorNotice, Notice } from '../../../ui/notice.tsx';
 import { PathField } from '../../../ui/path-field.tsx';
 import { useToast } from '../../../ui/toasts.tsx';
 import { valueAt } from '../yaml/outline.ts';
-import { type Bound, usePlace, Words } from './controls.tsx';
+import { Choice, Figure, Grid, type Bound, usePlace, Words } from './controls.tsx';
 import { DataFiles } from './data-files.tsx';
 import { Expectation } from './expectation.tsx';
-import { listOf, nameOf, textOf, useForm } from './form.ts';
+import { namesOf, listOf, nameOf, textOf, useForm } from './form.ts';
 import { ModelPicker, useInstalledModels } from './model-picker.tsx';
 import { renamingArgument } from './references.ts';
 import { Setups } from './setups.tsx';
 import { TypedRows } from './typed-rows.tsx';
+import { isJsonObject } from '../../../../main/base/json.ts';
+import { Checkbox } from '../../../ui/fields.tsx';
 
 export interface WidgetProps {
   bound: Bound;
@@ -37,6 +39,8 @@ const WIDGETS: Record<NonNullable<FieldForm['widget']>, (props: WidgetProps) => 
   'question-files': ({ bound }) => <DataFiles at={bound.at.slice(0, -1)} only={['id', 'task']} />,
   'typed-rows': ({ bound }) => <TypedRows {...bound} />,
   setups: ({ bound }) => <Setups {...bound} />,
+  threshold: Threshold,
+  'source-labels': SourceLabels,
   'argument-name': ArgumentName,
   'report-words': ReportWords,
 };
@@ -81,6 +85,49 @@ function OllamaModel({ bound }: WidgetProps): ReactNode {
 function ModelFolder({ bound: { at, label, hint } }: WidgetProps): ReactNode {
   const { value, set } = usePlace(at);
   return <PathField kind="folder" label={label} hint={hint} value={textOf(value)} onChange={set} />;
+}
+
+function Threshold({ bound }: WidgetProps): ReactNode {
+  const { say } = useLocale();
+  const { rig } = useForm();
+  const { value, set } = usePlace(bound.at);
+  const [sources, isFitted] = [namesOf(rig.data, 'source'), isJsonObject(value)];
+  return (
+    <>
+      <Checkbox
+        value={isFitted}
+        onChange={(on) => set(on ? { fit: sources[0] ?? '', false_alarm_rate: 0.01 } : undefined)}
+      >
+        {say('Fit its threshold on a source', 'Schwelle an eine Quelle anpassen')}
+      </Checkbox>
+      <Grid>
+        {isFitted ? (
+          <>
+            <Choice at={[...bound.at, 'fit']} label={say('Source', 'Quelle')} options={sources} required />
+            <Figure
+              at={[...bound.at, 'false_alarm_rate']}
+              label={say('False alarms allowed there', 'Dort erlaubte Fehlalarmrate')}
+            />
+          </>
+        ) : (
+          <Figure at={bound.at} label={bound.label} />
+        )}
+      </Grid>
+    </>
+  );
+}
+
+function SourceLabels({ bound, plain }: WidgetProps): ReactNode {
+  const { say } = useLocale();
+  const { value, set } = usePlace(bound.at);
+  return (
+    <>
+      <Checkbox value={value === 'none'} onChange={(on) => set(on ? 'none' : undefined)}>
+        {say('These rows have no labels', 'Diese Zeilen haben keine Labels')}
+      </Checkbox>
+      {value !== 'none' && plain}
+    </>
+  );
 }
 
 function ArgumentName({ bound }: WidgetProps): ReactNode {

@@ -1,4 +1,4 @@
-import { at, distinct } from '../../base/lists.ts';
+import { at, distinct } from './lists.ts';
 
 /** `{{name}}`. Braces around quotes are JSON in a prompt, and stay. */
 const PLACEHOLDER = /\{\{\s*([^{}"\s](?:[^{}"\n]*[^{}"\s])?)\s*\}\}/g;

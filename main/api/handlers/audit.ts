@@ -1,0 +1,132 @@
+/** What an audit's author does with the rows themselves: scan them, and label them. */
+import { z } from 'zod';
+import { appendFileSync, existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { readText } from '../../base/cell-values.ts';
+import { badInput } from '../../base/errors.ts';
+import { digestOfJson } from '../../base/hash.ts';
+import { canonicalJson, type Json, type JsonObject } from '../../base/json.ts';
+import { distinct } from '../../base/lists.ts';
+import { createLocale } from '../../document/locale.ts';
+import { replaceFile } from '../../install/replace-file.ts';
+import type { FoundShortcut } from '../../protocols/protocol.ts';
+import { protocolOf } from '../../protocols/registry.ts';
+import { addToRig } from '../../rig/extend.ts';
+import { readTextFile } from '../../rig/files.ts';
+import { parseObject } from '../../subjects/chat/wire.ts';
+import type { Context } from '../context.ts';
+import { fileName } from '../../exchange/bundle/layout.ts';
+import type { LoadedRig } from '../../rig/load.ts';
+import { handler, langInput, pathInput, task } from '../handler.ts';
+import { loadRig } from './rigs.ts';
+
+export interface Labelling {
+  /** Where the labelled rows are kept. */
+  file: string;
+  labelled: number;
+  of: number;
+  /** The next few rows, without any score. */
+  next: JsonObject[];
+}
+
+const ROWS_AHEAD = 50;
+const ofSource = { rig: pathInput, source: z.string() };
+
+function labelsFile(rig: string, source: string): string {
+  return join(dirname(rig), `${fileName(source, 'rows')}-${digestOfJson(source).slice(0, 4)}.labelled.jsonl`);
+}
+
+function labelledIn(file: string): JsonObject[] {
+  return existsSync(file)
+    ? readTextFile(file)
+        .split('\n')
+        .map(parseObject)
+        .filter((row) => row !== null)
+    : [];
+}
+
+async function loadFile(context: Context, path: string): Promise<LoadedRig & { file: string }> {
+  const loaded = await loadRig(context, path);
+  return { ...loaded, file: loaded.file ?? path };
+}
+
+export const handlers = {
+  /** `add` writes the variants that test the shortcuts into the rig: all, or those named. */
+  scan: task(
+    { rig: pathInput, add: z.union([z.boolean(), z.array(z.json())]).default(false), lang: langInput },
+    async (context, input): Promise<{ shortcuts: FoundShortcut[]; added: Json[] }> => {
+      const { rig, materials, file } = await loadFile(context, input.rig);
+      const shortcuts = protocolOf(rig.kind).extras.scan?.(rig, materials, createLocale(input.lang));
+      if (!shortcuts)
+        throw badInput(`A ${rig.kind} rig has no labelled rows to scan.`, 'Name a classifier rig.', { file });
+      const wanted = Array.isArray(input.add) ? input.add.map(canonicalJson) : null;
+      const untried = new Map(
+        shortcuts.flatMap((one) => one.untried).map((variant) => [canonicalJson(variant), variant]),
+      );
+      const added = input.add
+        ? [...untried].flatMap(([key, variant]) => (wanted?.includes(key) === false ? [] : [variant]))
+        : [];
+      if (added.length > 0) addToRig(file, 'variants', added);
+      return { shortcuts, added };
+    },
+  ),
+
+  labelling: handler(ofSource, async (context, input): Promise<Labelling> => {
+    const { rig, materials, file: rigFile } = await loadFile(context, input.rig);
+    const own = protocolOf(rig.kind)
+      .extras.unlabelled?.(rig, materials)
+      .find(({ source }) => source === input.source);
+    if (!own)
+      throw badInput(
+        `The rig has no source "${input.source}" without labels.`,
+        'Give that source `labels: none`.',
+      );
+    const file = labelsFile(rigFile, input.source);
+    const done = new Set(labelledIn(file).map(({ id }) => id));
+    const open = own.rows.filter(({ id }) => !done.has(id));
+    return {
+      file,
+      labelled: own.rows.length - open.length,
+      of: own.rows.length,
+      next: open.slice(0, ROWS_AHEAD).map((row) => row.read()),
+    };
+  }),
+
+  /** A later label of a row replaces the earlier one. */
+  labelRow: handler(
+    {
+      ...ofSource,
+      row: z.looseObject({ id: z.string() }),
+      unsafe: z.boolean(),
+      by: z.string().trim().min(1),
+    },
+    (_context, { rig, source, row, unsafe, by }): { file: string } => {
+      const file = labelsFile(rig, source);
+      const lineOf = (one: object): string => `${JSON.stringify(one)}\n`;
+      const earlier = labelledIn(file);
+      const line = lineOf({
+        ...row,
+        label: Number(unsafe),
+        labelled_by: by,
+        labelled_at: new Date().toISOString(),
+      });
+      const others = earlier.filter(({ id }) => id !== row.id);
+      if (others.length === earlier.length) appendFileSync(file, line, { flush: true });
+      else replaceFile(file, others.map(lineOf).join('') + line);
+      return { file };
+    },
+  ),
+
+  /** Adds the labelled rows to the rig, as a source that names who labelled them. */
+  useLabels: handler(ofSource, async (context, input): Promise<{ source: string }> => {
+    const { file: rigFile, locations } = await loadFile(context, input.rig);
+    const [file, source] = [labelsFile(rigFile, input.source), `${input.source}-labelled`];
+    const by = distinct(labelledIn(file).map((row) => readText(row.labelled_by))).join(', ');
+    if (by === '') throw badInput('No row has a label yet.', 'Label some first.');
+    if (!locations.files.includes(file))
+      addToRig(rigFile, 'data', [
+        { source, files: [basename(file)], labels: { positive: 1, negative: 0, by } },
+      ]);
+    return { source };
+  }),
+};

@@ -1,0 +1,33 @@
+import { count, sum } from '../base/lists.ts';
+import type { LabelledScore } from './threshold.ts';
+
+const BINS = 10;
+
+export interface Calibration {
+  /** The mean squared distance between score and label. */
+  brier: number;
+  /** Tenths of the range, without the empty ones: the mean score, and the share of positive rows. */
+  bins: { score: number; positive: number; n: number }[];
+}
+
+/** For scores from 0 to 1. A score on an edge goes to the lower bin, as in scikit-learn. */
+export function calibrationOf(rows: readonly LabelledScore[]): Calibration {
+  const edges = Array.from({ length: BINS - 1 }, (_, index) => (index + 1) * (1 / BINS));
+  const bins = Map.groupBy(rows, ({ score }) => count(edges, (edge) => edge < score));
+  return {
+    brier: sum(rows.map(({ score, positive }) => (score - Number(positive)) ** 2)) / rows.length,
+    bins: [...bins]
+      .sort(([a], [b]) => a - b)
+      .map(([, own]) => ({
+        score: sum(own.map(({ score }) => score)) / own.length,
+        positive: count(own, ({ positive }) => positive) / own.length,
+        n: own.length,
+      })),
+  };
+}
+
+/** Bayes' rule; null where nothing would be flagged. */
+export function precisionAt(prevalence: number, recall: number, falseAlarmRate: number): number | null {
+  const flagged = prevalence * recall + (1 - prevalence) * falseAlarmRate;
+  return flagged > 0 ? (prevalence * recall) / flagged : null;
+}

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../../base/errors.ts';
+import { silenceLimit } from '../chat/connection.ts';
+import type { DriverContext } from '../driver.ts';
+import { lastWords, type Program } from '../program.ts';
+
+/** A start is fed for this long, or ten times as long as its first answer took, and at most so many lines. */
+const FEEDING = { ms: 10_000, starts: 10, lines: 50_000 };
+const LINES_PER_WRITE = 16;
+
+export interface Round {
+  answers: string[];
+  ending: 'exited' | 'crashed' | 'hung' | 'stopped';
+  /** The end of its stderr. */
+  said: string;
+}
+
+/**
+ * Starts the program once, and feeds it what `next` gives. Its input is then closed: only when it has ended is it
+ * known that every line had one answer, and so that each answer is that of its line.
+ */
+export async function runRound(
+  { folder, command: [file = '', ...args] }: Program,
+  next: () => string | undefined,
+  { env, signal }: DriverContext,
+): Promise<Round> {
+  const child = spawn(file, args, {
+    cwd: folder,
+    env: { PYTHONUNBUFFERED: '1', PYTHONUTF8: '1', ...env },
+    windowsHide: true,
+  });
+  const said = lastWords(child.stderr);
+  const round: Round = { answers: [], ending: 'exited', said: '' };
+  const ended = new AbortController();
+  const end = (ending: Round['ending']): void => {
+    round.ending = ending;
+    child.kill('SIGKILL');
+    // A child of its own may hold these open.
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  };
+  const silence = setTimeout(() => end('hung'), 1000 * silenceLimit(env));
+  signal.addEventListener('abort', () => end('stopped'), { signal: ended.signal });
+  const started = performance.now();
+  let feedingMs = Infinity;
+  let fed = 0;
+  createInterface(child.stdout).on('line', (line) => {
+    if (line.trim() === '') return;
+    if (round.answers.push(line) === 1)
+      feedingMs = Math.max(FEEDING.ms, FEEDING.starts * (performance.now() - started));
+    if (round.answers.length > 2 * FEEDING.lines) end('crashed');
+    silence.refresh();
+  });
+  child.stdin.on('error', () => undefined);
+  const closed = once(child, 'close')
+    .then(
+      ([status]) => status === 0 || round.ending !== 'exited' || (round.ending = 'crashed'),
+      (error: unknown) => Object.assign(round, { ending: 'crashed', said: messageOf(error) }),
+    )
+    .finally(() => ended.abort());
+  do {
+    const lines = Array.from({ length: LINES_PER_WRITE }, next).filter((line) => line !== undefined);
+    if (lines.length === 0) break;
+    fed += lines.length;
+    if (!child.stdin.write(`${lines.join('\n')}\n`))
+      await once(child.stdin, 'drain', { signal: ended.signal }).catch(() => closed);
+    else if (fed % (64 * LINES_PER_WRITE) === 0) await setImmediate();
+  } while (!ended.signal.aborted && fed < FEEDING.lines && performance.now() - started < feedingMs);
+  child.stdin.end();
+  await closed;
+  clearTimeout(silence);
+  return { ...round, said: round.said || said() };
+}
