@@ -2,7 +2,7 @@ const PURE = '^main/(base|stats|document|protocols|analysis)/';
 
 /** Lowest first. A folder imports only those before it, types included, so no two can form a cycle. */
 const LAYERS = {
-  main: 'base stats document install machine notebook jobs sandbox subjects protocols rig analysis report runner exchange api shells',
+  main: 'base stats document install machine notebook jobs sandbox subjects protocols rig analysis report runner exchange lab api shells',
   renderer: 'client ui state blocks features app',
 };
 
@@ -13,6 +13,7 @@ const HOMES = {
   '(tokenizers|@huggingface/hub)': '^main/subjects/onnx/',
   '(quickjs-emscripten-core|@jitl/[^/]+|ajv)': '^main/sandbox/',
   '@modelcontextprotocol/sdk': '^main/subjects/mcp/',
+  '@nats-io/[^/]+|selfsigned': '^main/lab/',
   ollama: '^main/subjects/ollama/',
   systeminformation: '^main/machine/',
   '@myriaddreamin/typst-ts-node-compiler': '^main/report/formats/',

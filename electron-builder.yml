@@ -5,6 +5,8 @@ productName: Rigbook
 artifactName: rigbook-${version}-${os}-${arch}.${ext}
 extraMetadata:
   desktopName: rigbook.desktop
+  # A .deb must name one, and the project has none.
+  homepage: https://rigbook.invalid
 directories:
   output: dist
 icon: renderer/icon.svg
@@ -20,6 +22,7 @@ files:
   - out
   - migrations
   - resources
+  - trainer/{rigbook_trainer/*.py,pyproject.toml,uv.lock}
   - '!node_modules/better-sqlite3/{deps,src}'
   # These two packages bring the binaries of every platform.
   - '!node_modules/onnxruntime-node/bin/*/!(${platform})'
@@ -36,12 +39,19 @@ fileAssociations:
     rank: Alternate
 
 linux:
-  target: [AppImage, tar.gz]
+  # The .deb installs electron-builder's AppArmor profile, which lets Chromium's sandbox work on Ubuntu 24.04.
+  target: [deb, AppImage, tar.gz]
+  maintainer: The Rigbook project
   category: Science
   executableName: rigbook
   syncDesktopName: true
 
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
+
 mac:
+  minimumSystemVersion: '14.0'
   target: dmg
   category: public.app-category.developer-tools
   # Signed ad hoc, as Apple silicon starts nothing unsigned. The hardened runtime would need a certificate.

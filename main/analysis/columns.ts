@@ -1,5 +1,5 @@
 import type { MeasuredCell } from '../base/cells.ts';
-import { at, count } from '../base/lists.ts';
+import { at, count, distinct } from '../base/lists.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
@@ -11,7 +11,7 @@ import { viewRun, type RunView } from './run-view.ts';
 
 /**
  * One column per machine. Runs of equal stimulus and analysis on one machine join if they measured
- * different subjects; a repeat gets a column of its own, so that no result is hidden behind another.
+ * different subjects; so do those of a split campaign. A repeat gets a column of its own, so that no result is hidden behind another.
  */
 export function resultColumns(views: readonly RunView[]): ResultColumn[] {
   const groups: RunView[][] = [];
@@ -46,8 +46,10 @@ function canJoin(a: RunView, b: RunView): boolean {
     !a.withdrawal &&
     !b.withdrawal &&
     !a.run.unsealed === !b.run.unsealed &&
-    a.lock.machine.id === b.lock.machine.id &&
-    a.lock.serving.machine?.id === b.lock.serving.machine?.id &&
+    (a.run.campaign?.split || b.run.campaign?.split
+      ? a.run.campaign?.id === b.run.campaign?.id
+      : a.lock.machine.id === b.lock.machine.id &&
+        a.lock.serving.machine?.id === b.lock.serving.machine?.id) &&
     a.rigRef.stimulus === b.rigRef.stimulus &&
     a.rigRef.analysis === b.rigRef.analysis &&
     !a.run.subjects.some((name) => b.run.subjects.includes(name))
@@ -60,8 +62,15 @@ function columnOf(views: RunView[]): ResultColumn {
   const cells = (): IteratorObject<MeasuredCell, undefined> =>
     rig.roster.values().flatMap(({ name }) => views.values().flatMap((view) => view.cells().values(name)));
   const { counts, summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells);
+  const machines = views.map(({ run, lock }) => machineLabel(run, lock));
+  const isSpread = distinct(views.map(({ lock }) => lock?.machine.id)).length > 1;
   return {
-    label: machineLabel(first.run, first.lock),
+    label: distinct(machines).toSorted().join(' + '),
+    measuredOn: isSpread
+      ? new Map(
+          views.flatMap(({ run }, index) => run.subjects.map((name) => [name, at(machines, index)] as const)),
+        )
+      : undefined,
     runs: views.map((view) => view.run.id),
     rig,
     measuredAt: new Map(views.flatMap(({ run }) => run.subjects.map((name) => [name, run.at] as const))),

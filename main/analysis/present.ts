@@ -26,7 +26,20 @@ export function presentColumns(
   );
   presented.headline =
     wordings.find((text) => wordCount(text) <= HEADLINE_WORDS) ?? at(wordings, wordings.length - 1);
+  presented.lead = [...presented.lead, ...columns.flatMap((column) => sharedOut(column, locale))];
   return presented;
+}
+
+function sharedOut({ measuredOn }: ResultColumn, { say, list }: Locale): Block[] {
+  if (!measuredOn) return [];
+  const parts = [...Map.groupBy(measuredOn, ([, machine]) => machine)].map(
+    ([machine, own]) => `${machine}: ${list(own.map(([subject]) => subject))}`,
+  );
+  const text = say(
+    `Each subject was measured on one of several machines (${parts.join('; ')}). Machines may give different results, and speeds are not compared across them.`,
+    `Jeder Prüfling wurde auf einem von mehreren Rechnern gemessen (${parts.join('; ')}). Rechner können verschiedene Ergebnisse liefern; Geschwindigkeiten werden zwischen ihnen nicht verglichen.`,
+  );
+  return [{ type: 'caveat', text }];
 }
 
 /** With the causes, and without. */

@@ -28,6 +28,8 @@ export interface Context extends Omit<Bench, 'notebook'>, Downloads {
   onReading: Records['onProgress'];
   notebookFile: string;
   notebook(): Notebook;
+  /** Closes the notebook, and has `file` opened when it is next needed. */
+  useNotebook(file: string): void;
   /** Throws if it is open, and its file was cut, replaced or removed since. */
   requireNotebookInPlace(): void;
   /** What `create` made for this context. A cache is kept so, and only the commands that use it load its code. */
@@ -40,13 +42,13 @@ export interface Context extends Omit<Bench, 'notebook'>, Downloads {
 export function createContext(options: ContextOptions): Context {
   const { env, onProgress = () => {} } = options;
   const home = rigbookHome(env);
-  const notebookFile = resolve(options.notebook ?? join(home, 'notebook.sqlite'));
   if (options.machine !== undefined) machineIdentity(home, options.machine);
 
   const onReading: Context['onReading'] = (reading) => onProgress({ phase: 'read', ...reading });
   let opened: Notebook | undefined;
   const notebook = (): Notebook => {
     if (opened) return opened;
+    const { notebookFile } = context;
     const warning = placementWarning(notebookFile);
     if (warning !== null) options.onWarning?.(warning);
     return (opened = openNotebook(notebookFile, onReading));
@@ -62,8 +64,13 @@ export function createContext(options: ContextOptions): Context {
     onProgress,
     onDownload: (file, bytes, totalBytes) => onProgress({ phase: 'download', file, bytes, totalBytes }),
     onReading,
-    notebookFile,
+    notebookFile: resolve(options.notebook ?? join(home, 'notebook.sqlite')),
     notebook,
+    useNotebook(file) {
+      opened?.close();
+      [opened, context.notebookFile] = [undefined, file];
+      made.clear();
+    },
     requireNotebookInPlace: () => opened?.requireInPlace(),
     kept<T>(create: (context: Context) => T): T {
       if (!made.has(create)) made.set(create, create(context));

@@ -30,6 +30,10 @@ const GROUPS = [
   () => import('./handlers/articles.ts'),
   () => import('./handlers/ratings.ts'),
   () => import('./handlers/audit.ts'),
+  () => import('./handlers/training.ts'),
+  () => import('./handlers/lab.ts'),
+  () => import('./handlers/notebooks.ts'),
+  () => import('./handlers/first-steps.ts'),
 ] as const;
 
 type Group = Awaited<ReturnType<(typeof GROUPS)[number]>>['handlers'];
@@ -82,7 +86,7 @@ export async function serveHandler(
   const { runsAs } = await findHandler(name);
   if (runsAs === undefined) return callHandler(name as HandlerName, input as never, context);
   if (runsAs !== 'task') throw badInput(`"${name}" does not run in the server.`, 'Use "startJob".');
-  return context.tasks.run({ command: name, input }, context.notebookFile, childEnv(context), signal);
+  return context.tasks.run({ command: name, input }, context.notebookFile, childEnv(context), { signal });
 }
 
 export { openJobChannel } from '../jobs/attached.ts';

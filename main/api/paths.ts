@@ -13,7 +13,7 @@ export function existingFile(path: string, remedy = 'Check the path.'): string {
 export function outputFile(path: string, notebookFile: string): string {
   const file = resolve(path);
   const isOwn = ['', '-wal', '-shm'].some((suffix) => isSameFile(file, notebookFile + suffix));
-  if (!isOwn && !startsWith(file, 'SQLite format 3')) return file;
+  if (!isOwn && !isNotebookFile(file)) return file;
   throw badInput(isOwn ? 'This is the notebook itself.' : 'This is a notebook.', 'Choose another --out.', {
     file,
   });
@@ -42,4 +42,8 @@ export function isSameFile(a: string, b: string): boolean {
   } catch {
     return false;
   }
+}
+
+export function isNotebookFile(file: string): boolean {
+  return startsWith(file, 'SQLite format 3');
 }

@@ -1,5 +1,20 @@
 /** Every code of a finding, with its title in English and German. Its message is stored in English. */
 export const FINDING_TITLES = {
+  'runtime-missing': ['ONNX Runtime cannot be loaded', 'ONNX Runtime lässt sich nicht laden'],
+  placeholder: ['A placeholder was not filled in', 'Ein Platzhalter wurde nicht ausgefüllt'],
+  'out-of-memory': ['Out of memory', 'Der Speicher reicht nicht'],
+  'loss-not-finite': ['The loss is not finite', 'Der Loss ist nicht endlich'],
+  'disk-full': ['The disk is full', 'Der Datenträger ist voll'],
+  'encoder-broken': ['The encoder cannot be used', 'Der Encoder lässt sich nicht verwenden'],
+  'device-missing': ['The device is missing', 'Das Gerät fehlt'],
+  'export-failed': ['The export to ONNX fails', 'Der Export nach ONNX scheitert'],
+  'trainer-failed': ['The trainer fails', 'Der Trainer scheitert'],
+  'cannot-overfit': [
+    'The model cannot learn a few rows by heart',
+    'Das Modell lernt nicht einmal wenige Zeilen auswendig',
+  ],
+  'training-overlap': ['Training and test share tasks', 'Training und Test teilen Aufgaben'],
+  'chosen-on-these-rows': ['These rows picked the checkpoint', 'Diese Zeilen haben den Checkpoint bestimmt'],
   'shortcut-in-data': ['A simple feature gives the label away', 'Ein einfaches Merkmal verrät das Label'],
   'tool-without-function': [
     'A tool has no function in the world',

@@ -2,7 +2,23 @@ import type { Finding } from './findings.ts';
 import type { Digest } from './hash.ts';
 import type { ReadProgress } from './store.ts';
 
+/** Something large that Rigbook sets up on first use. */
+export interface Installation {
+  what: string;
+  /** On disk. */
+  bytes: number;
+}
+
+/** Within one training. */
+export interface Steps {
+  done: number;
+  total: number;
+  secondsLeft: number | null;
+  losses: [step: number, loss: number][];
+}
+
 export type Progress =
+  | ({ phase: 'install' } & Installation)
   | { phase: 'download'; file: string; bytes: number; totalBytes: number | null }
   | { phase: 'smoke'; study: string; subject: string; done: number; total: number }
   | { phase: 'finding'; finding: Finding }
@@ -14,6 +30,18 @@ export type Progress =
       done: number;
       total: number;
       secondsLeft: number | null;
+      steps?: Steps;
     }
   | { phase: 'analyse'; run: Digest }
+  | { phase: 'notice'; text: string }
+  | {
+      phase: 'lab';
+      study: string;
+      /** Of its tasks. */
+      done: number;
+      total: number;
+      machines: { name: string; subjects: string[]; share: number }[];
+      /** Those that it waits for. */
+      away: string[];
+    }
   | ({ phase: 'read' } & ReadProgress);

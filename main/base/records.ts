@@ -105,6 +105,8 @@ export const recordSchemas = {
     /** Never counted in any result. */
     attempts: z.array(attemptSchema),
     estimatedSeconds: z.number().nullable(),
+    /** What a training will take at its peak. */
+    needs: z.object({ memoryBytes: z.number().nullable(), diskBytes: z.number() }).optional(),
     /** A private payload: the findings with their places and details. */
     private: digestSchema,
   }),
@@ -153,6 +155,8 @@ export const recordSchemas = {
     description: digestSchema.optional(),
     /** The run that it repeats. */
     reproduces: digestSchema.optional(),
+    /** The lab's campaign that asked for it. The runs of a `split` one join in one table. */
+    campaign: z.object({ id: z.string(), task: z.string(), split: z.boolean() }).optional(),
     /** It measures the sealed sources. `looks` counts such runs in its notebook when it began, itself included. */
     unsealed: z
       .object({ reason: z.string(), looks: z.array(z.object({ source: z.string(), looks: z.int() })) })

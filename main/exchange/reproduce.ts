@@ -2,7 +2,7 @@ import type { RunView } from '../analysis/run-view.ts';
 import { badInput, RigbookError, type Problem } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
-import { distinct } from '../base/lists.ts';
+import { at, distinct } from '../base/lists.ts';
 import { lockedParties, type RecordOf } from '../base/records.ts';
 import { Withheld, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
@@ -47,8 +47,11 @@ export function chooseOriginal(
     throw badInput(`"${prefix}" is not one run of this bundle.`, `It holds: ${ids.join(', ')}.`);
   }
   const locked = runs.filter(({ lock }) => lock !== null);
-  const chosen = locked.findLast(({ id }) => !withdrawn.has(id)) ?? locked.at(-1);
-  if (chosen) return chosen;
+  return requireLockedRun(locked.findLast(({ id }) => !withdrawn.has(id)) ?? locked.at(-1) ?? at(runs, 0));
+}
+
+export function requireLockedRun(run: RecordOf<'run'>): RecordOf<'run'> {
+  if (run.lock !== null) return run;
   throw badInput(
     'These results were recorded by another tool, and have no rig to measure.',
     'Repeat them with that tool.',
@@ -98,7 +101,7 @@ export async function prepareReproduction(
   }
   if (missing.length === 0) return { loaded, only };
   const failure = missing.every(({ what }) => what === 'server') ? 'unfinished' : 'refused';
-  throw new RigbookError(failure, missing, { missing });
+  throw new RigbookError(failure, missing, { missing, subjects: only });
 }
 
 function missingData(original: RunView, { rig, materials }: LoadedRig, hasDonor: boolean): Missing[] {

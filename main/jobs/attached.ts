@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { constants, getPriority, setPriority } from 'node:os';
 import { dirname } from 'node:path';
 import { RigbookError, unfinished } from '../base/errors.ts';
+import type { Progress } from '../base/progress.ts';
 import { entryPath } from '../install/layout.ts';
 import { removeAbandoned } from '../install/replace-file.ts';
 import { crashed, type JobCall, type JobEvent, type JobState, NOT_BEGUN, withEvent } from './events.ts';
@@ -13,6 +14,14 @@ export interface Task {
   id: string;
   command: string;
   progress: JobState['progress'];
+}
+
+export interface TaskOptions {
+  /** Kills it. */
+  signal?: AbortSignal;
+  /** For one that measures: asks it to seal its run and end. Such a task keeps its priority. */
+  stop?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
 }
 
 export class Tasks {
@@ -35,7 +44,7 @@ export class Tasks {
     call: JobCall,
     notebookFile: string,
     env: NodeJS.ProcessEnv,
-    signal?: AbortSignal,
+    { signal, stop, onProgress }: TaskOptions = {},
   ): Promise<unknown> {
     const child = fork(entryPath('cli'), ['job', `--notebook=${notebookFile}`], {
       env: { ...env, RIGBOOK_LAUNCHED: '1' },
@@ -52,16 +61,22 @@ export class Tasks {
     child.on('message', (event: JobEvent) => {
       state = withEvent(state, event);
       task.progress = state.progress;
+      if (event.phase !== 'ended') onProgress?.(event);
     });
     this.#running.set(task.id, { task, cancel });
     signal?.addEventListener('abort', cancel);
+    const askToStop = (): void => void child.send('stop', () => {});
     try {
       await once(child, 'spawn');
-      setPriority(Number(child.pid), Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+      if (!stop)
+        setPriority(Number(child.pid), Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
       child.send(call, () => {});
+      if (stop?.aborted) askToStop();
+      stop?.addEventListener('abort', askToStop);
       await once(child, 'close');
     } finally {
       signal?.removeEventListener('abort', cancel);
+      stop?.removeEventListener('abort', askToStop);
       this.#running.delete(task.id);
     }
     if (!state.ending && 'out' in call.input) removeAbandoned(dirname(String(call.input.out)));
@@ -73,10 +88,11 @@ export class Tasks {
 }
 
 /** The task's own side: what it is to do, and where its events go. */
-export async function openJobChannel(): Promise<{
+export async function openJobChannel(onStop: () => void): Promise<{
   call: JobCall;
   emit: (event: JobEvent) => Promise<unknown>;
 }> {
+  process.on('message', (message) => message === 'stop' && onStop());
   const [call] = (await once(process, 'message')) as [JobCall];
   return { call, emit: (event) => new Promise((sent) => process.send?.(event, sent)) };
 }

@@ -38,6 +38,7 @@ export interface JobPlace {
 }
 
 const KEPT_JOBS = 20;
+const STOP_LOOK_MS = 200;
 
 function jobsFolder({ home, notebookFile }: JobPlace): string {
   return join(home, 'jobs', shortId(digestOf(notebookFile)));
@@ -107,14 +108,18 @@ export function isAlive({ pid, folder, startedAt }: JobProcess): boolean {
   }
 }
 
-/** Like Ctrl-C: a run that has begun is sealed and can be resumed. */
+/** Like Ctrl-C: a run that has begun is sealed and can be resumed. It is a file, since on Windows every signal kills. */
 export function interruptJob(job: JobProcess): void {
-  if (isAlive(job)) process.kill(job.pid, 'SIGTERM');
+  writeFileSync(join(job.folder, 'stop'), '');
 }
 
 /** The job's own side: what it is to do, and where its events go. */
-export function openJobFolder(folder: string): { call: JobCall; emit: (event: JobEvent) => void } {
+export function openJobFolder(
+  folder: string,
+  onStop: () => void,
+): { call: JobCall; emit: (event: JobEvent) => void } {
   let state = NOT_BEGUN;
+  setInterval(() => existsSync(join(folder, 'stop')) && onStop(), STOP_LOOK_MS).unref();
   return {
     call: JSON.parse(readFileSync(join(folder, 'call.json'), 'utf8')) as JobCall,
     emit(event) {

@@ -22,17 +22,43 @@ export async function findGpus(limitMs: number): Promise<Gpu[]> {
 
 async function listedGpus(): Promise<Gpu[]> {
   const { gpu } = await import('systeminformation/gpu');
-  return (await gpu()).map((card) => ({
-    vendor: card.vendor || null,
-    model: card.model || 'unnamed',
-    vramBytes: card.vram && !card.vramDynamic && knowsVram(card) ? Math.round(card.vram * MEBIBYTE) : null,
-    driver: card.driverVersion || null,
-  }));
+  return Promise.all(
+    (await gpu()).map(async (card) => ({
+      vendor: card.vendor || null,
+      model: card.model || 'unnamed',
+      vramBytes: await vramOf(card),
+      driver: card.driverVersion || null,
+    })),
+  );
 }
 
-/** On Linux, a size that no driver confirmed is that of the card's PCI window and not of its memory. */
-function knowsVram(card: { memoryTotal?: number }): boolean {
-  return process.platform !== 'linux' || card.memoryTotal !== undefined;
+interface Card {
+  vendor?: string;
+  /** In MiB. */
+  vram?: number | null;
+  vramDynamic?: boolean;
+  memoryTotal?: number;
+  busAddress?: string;
+}
+
+/** Where Windows' 32-bit count stops, whatever the card has. */
+const SATURATED_MIB = 4095;
+
+export async function vramOf(
+  card: Card,
+  platform: string = process.platform,
+  devices = PCI_DEVICES,
+): Promise<number | null> {
+  const { vendor = '', vram, vramDynamic, memoryTotal, busAddress = '' } = card;
+  // A size that no driver confirmed is that of the card's PCI window. AMD's driver has the true one.
+  if (platform === 'linux' && memoryTotal === undefined) {
+    const file = `${devices}/${/^\w{4}:/.test(busAddress) ? '' : '0000:'}${busAddress}/mem_info_vram_total`;
+    return Number(await readFile(file, 'utf8').catch(() => '')) || null;
+  }
+  if (!vram || (platform === 'win32' && Math.floor(vram) === SATURATED_MIB)) return null;
+  // On Windows "dynamic" only says that the type of the memory is unknown, as it is for most cards.
+  const isOwn = !vramDynamic || (platform === 'win32' && /AMD|Advanced Micro|NVIDIA/i.test(vendor));
+  return isOwn ? Math.round(vram * MEBIBYTE) : null;
 }
 
 /** Works in containers and under WSL too, where the PCI bus shows no card. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { codeOf } from '../base/errors.ts';
 
-/** An exclusive lock on an empty side database. It dies with its holder, on every system. */
+/** A lock on an empty side database. It dies with its holder, on every system. */
 export interface FileLock {
   release(): void;
 }
@@ -11,11 +11,11 @@ export interface FileLock {
 const PATIENCE_MS = 1000;
 
 /** Null if another holds it. */
-export function takeFileLock(file: string): FileLock | null {
+export function takeFileLock(file: string, shared = false): FileLock | null {
   const db = new Database(file, { timeout: PATIENCE_MS });
   try {
     db.pragma('journal_mode = MEMORY');
-    db.exec('BEGIN EXCLUSIVE');
+    db.exec(shared ? 'BEGIN; SELECT 1 FROM sqlite_schema' : 'BEGIN EXCLUSIVE');
     return { release: () => void db.close() };
   } catch (error) {
     db.close();

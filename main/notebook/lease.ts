@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unfinished } from '../base/errors.ts';
+import { RigbookError } from '../base/errors.ts';
 import { digestOf, type Digest } from '../base/hash.ts';
 import { shortId } from '../base/short-id.ts';
 import { removeAbandoned, replaceFile } from '../install/replace-file.ts';
@@ -15,22 +15,23 @@ interface Holder {
   run: Digest | null;
 }
 
+/** A machine or a server. Those who share one keep out only those who do not. */
+export interface Claim {
+  what: string;
+  shared?: boolean;
+}
+
 /** The right to measure on some machines, and the mark by which other users of the notebook know of it. */
 export interface Lease {
   announce(run: Digest): void;
   release(): void;
 }
 
-export function takeLease(
-  home: string,
-  machines: readonly string[],
-  study: string,
-  notebook: Notebook,
-): Lease {
+export function takeLease(home: string, claims: readonly Claim[], study: string, notebook: Notebook): Lease {
   notebook.requireWritable();
   mkdirSync(join(home, 'leases'), { recursive: true });
   removeAbandoned(join(home, 'leases'));
-  const stems = machines.map((machine) => join(home, 'leases', shortId(digestOf(machine))));
+  const stems = claims.map(({ what }) => join(home, 'leases', shortId(digestOf(what))));
   const held: FileLock[] = [];
   const release = (): void => held.splice(0).forEach((lock) => lock.release());
   const announce = (run: Digest | null): void => {
@@ -38,8 +39,8 @@ export function takeLease(
     held.push(markLive(notebook.file, run ?? { study }));
     for (const stem of stems) replaceFile(`${stem}.json`, JSON.stringify(holder));
   };
-  for (const stem of stems) {
-    const lock = takeFileLock(`${stem}.lock`);
+  for (const [index, stem] of stems.entries()) {
+    const lock = takeFileLock(`${stem}.lock`, claims[index]?.shared);
     if (!lock) {
       release();
       throw busy(holderOf(stem));
@@ -61,10 +62,11 @@ function holderOf(stem: string): Holder | null {
 function busy(holder: Holder | null): Error {
   const what = holder?.run ? `run ${holder.run}` : 'the smoke test';
   const who = holder ? `${what} of the study "${holder.study}" (process ${holder.pid})` : 'another run';
-  return unfinished(
-    `The machine is busy with ${who}. Two runs at once would disturb each other.`,
-    holder?.run
+  const problem = {
+    message: `The machine is busy with ${who}. Two runs at once would disturb each other.`,
+    remedy: holder?.run
       ? `Wait for it, or end it with \`rigbook stop ${shortId(holder.run)}\`.`
       : 'Wait for it to end.',
-  );
+  };
+  return new RigbookError('unfinished', problem, { busy: true, busyWith: holder?.run ?? null });
 }

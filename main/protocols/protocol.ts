@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
 import type { Finding, PublicFinding } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import type { Slots } from '../base/plan.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
@@ -89,6 +90,8 @@ export interface Extras<T extends Shapes> {
   ): { source: string; rows: { id: string; read(): JsonObject }[] }[];
   /** An overrule corrects the label of a row, and so holds for all its cells. */
   overrulesRows?: true;
+  /** Fields of the summary anew, with the folder of each trained model; null where it was removed. */
+  located?(summary: T['summary'], folderOf: (weights: Digest) => string | null): object;
   /** What drivers are told once, before any cell. */
   briefing?(rig: Rig<T>, materials: Materials): unknown;
   /** What an overrule can change; null where there is nothing. */
@@ -266,6 +269,8 @@ export interface ResultColumn<T extends Shapes = Shapes> {
   rig: Rig<T>;
   /** When each measured subject's run began. */
   measuredAt: Map<string, string>;
+  /** Where a lab shared the subjects out: each one's machine. Their speeds cannot be compared. */
+  measuredOn?: Map<string, string>;
   counts: CellCounts;
   summary: T['summary'];
   /** The figures by the grader alone, where the author overruled it. */

@@ -9,9 +9,17 @@ import type { Protocol } from './protocol.ts';
 import { questions } from './questions/index.ts';
 import { restraint } from './restraint/index.ts';
 import { agent } from './agent/index.ts';
+import { training } from './training/index.ts';
 
 /** The kinds of study that a rig file can name. */
-export const PROTOCOLS: readonly Protocol[] = [restraint, classifier, determinism, questions, agent];
+export const PROTOCOLS: readonly Protocol[] = [
+  restraint,
+  classifier,
+  determinism,
+  questions,
+  agent,
+  training,
+];
 
 export function protocolOf(kind: string): Protocol {
   const protocol = [...PROTOCOLS, external].find((candidate) => candidate.kind === kind);

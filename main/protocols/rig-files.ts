@@ -3,6 +3,7 @@ import type { Place, RigbookError } from '../base/errors.ts';
 import type { RigPath } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { JsonObject } from '../base/json.ts';
+import type { Materials, Rig, Shapes } from '../base/rig.ts';
 
 export type TableFormat = 'csv' | 'tsv' | 'json' | 'jsonl' | 'parquet' | 'xlsx';
 
@@ -32,6 +33,15 @@ export interface DataTable {
   decimalComma: boolean;
 }
 
+/** A run in the notebook. */
+export interface EarlierRun<T extends Shapes = Shapes> {
+  id: Digest;
+  rig: Rig<T>;
+  summary: T['summary'];
+  disclosures: T['disclosures'];
+  materials: Materials;
+}
+
 /** How a protocol reaches the files that a rig names. `at` is the place in the rig that names one. */
 export interface RigFiles {
   /** The absolute form of a path in the rig. */
@@ -44,6 +54,8 @@ export interface RigFiles {
   table(file: string, at: RigPath, options?: TableOptions): Promise<DataTable>;
   /** The paths of a published data set's files, hash-checked: downloaded, or taken from `folder`. */
   published(name: string, parts: { files: string[]; folder?: string }, at: RigPath): Promise<string[]>;
+  /** By its id, or a unique start of that. */
+  run(prefix: string | number, at: RigPath): EarlierRun;
   /** Makes a value one of the rig's materials, as canonical JSON. It must not be changed afterwards. */
   keep(value: unknown): Digest;
   place(at: RigPath): Place;

@@ -1,4 +1,5 @@
 import { resultColumns } from '../analysis/columns.ts';
+import { machineLabel } from '../analysis/history.ts';
 import { presentColumns } from '../analysis/present.ts';
 import type { RunView } from '../analysis/run-view.ts';
 import { badInput } from '../base/errors.ts';
@@ -47,9 +48,10 @@ export function recordsOf<K extends RecordType>({ views, lead }: Basis, type: K)
   return distinct(views.map(({ run }) => run.study)).flatMap((study) => lead.records.list(type, study));
 }
 
-/** The heading of the run's column in the results. */
-export function columnLabel({ columns }: Shown, { run }: RunView): string {
-  return columns.find((column) => column.runs.includes(run.id))?.label ?? shortId(run.id);
+/** The heading of the run's column in the results, or its own machine where the column has several. */
+export function columnLabel({ columns }: Shown, { run, lock }: RunView): string {
+  const column = columns.find(({ runs }) => runs.includes(run.id));
+  return column?.measuredOn ? machineLabel(run, lock) : (column?.label ?? shortId(run.id));
 }
 
 /** The column's heading, with the run's id where several runs share the column. */

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { badInput, type Place } from '../base/errors.ts';
+import { badInput, type Place, RigbookError } from '../base/errors.ts';
 import type { RigPath } from '../base/findings.ts';
 import { digestOfJson, type Digest } from '../base/hash.ts';
 import { jsonBytes } from '../base/json.ts';
-import type { RigFiles } from '../protocols/rig-files.ts';
+import type { EarlierRun, RigFiles } from '../protocols/rig-files.ts';
 import { decodeText } from './datasets/decode.ts';
 import { parseYaml, type YamlSource } from './yaml-source.ts';
 
@@ -14,6 +14,8 @@ export interface Downloads {
   home: string;
   signal: AbortSignal;
   onDownload: (file: string, bytes: number, totalBytes: number | null) => void;
+  /** Absent where there is no notebook. */
+  earlierRun?: (prefix: string) => EarlierRun;
 }
 
 /** Each material's bytes, made when they are asked for: held, they would double a large data set's memory. */
@@ -70,6 +72,27 @@ export function filesOfRig(rigFile: string, source: YamlSource, downloads: Downl
         { files, folder: folder === undefined ? undefined : path(folder) },
         downloads,
       );
+    },
+    run(prefix, at) {
+      const place = source.locate(at);
+      if (!downloads.earlierRun)
+        throw badInput(
+          'There is no notebook yet, and so no such run.',
+          'Train first, or give --notebook.',
+          place,
+        );
+      try {
+        // YAML reads an id like 00123e45 as a number.
+        return downloads.earlierRun(
+          Number(source.writtenAt(at)) === prefix ? source.writtenAt(at) : String(prefix),
+        );
+      } catch (error) {
+        if (!(error instanceof RigbookError)) throw error;
+        throw new RigbookError(
+          error.failure,
+          error.problems.map((problem) => ({ ...problem, place })),
+        );
+      }
     },
     keep(value) {
       const digest = digestOfJson(value);

@@ -22,6 +22,8 @@ export interface YamlSource {
   value: unknown;
   /** The deepest part of `path` that the file has. */
   locate(path: RigPath): Place;
+  /** A scalar as it was written. */
+  writtenAt(path: RigPath): string;
   /** The path of the first value equal to `text`, if any. */
   pathOf(text: string): RigPath | undefined;
   /** The value as `schema` reads it; otherwise a bad-input error with every problem at its line. */
@@ -67,6 +69,10 @@ export function parseYaml(written: string, file: string, schema: 'core' | 'fails
   return {
     value,
     locate,
+    writtenAt(path) {
+      const [start = 0, end = 0] = nodeAt(document, path)?.range ?? [];
+      return text.slice(start, end);
+    },
     pathOf: (wanted) => pathOf(value, wanted),
     validate(schema) {
       const result = schema.safeParse(value, { reportInput: true });

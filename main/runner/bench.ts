@@ -5,9 +5,10 @@ import { distinct, lazy } from '../base/lists.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Materials, Rig, Subject, SubjectIdentity, Locations } from '../base/rig.ts';
 import { versionsOf } from '../base/versions.ts';
+import { weightsBeside } from '../install/weights.ts';
 import type { Notebook } from '../notebook/notebook.ts';
 import { protocolOf } from '../protocols/registry.ts';
-import type { Session, Surroundings } from '../subjects/driver.ts';
+import type { DriverContext, Session, Surroundings } from '../subjects/driver.ts';
 import { commandLine, programAt } from '../subjects/program.ts';
 import { driverOf } from '../subjects/registry.ts';
 import type { WarmSession } from './warm-session.ts';
@@ -37,6 +38,7 @@ export interface Setup {
   input: (cell: PlannedCell) => unknown;
   /** Null where each cell is one request. */
   conversations: () => ((cell: PlannedCell) => Conversation) | null;
+  once: DriverContext['once'];
 }
 
 export function setUp(rig: Rig, materials: Materials, locations: Locations['subjects']): Setup {
@@ -45,16 +47,20 @@ export function setUp(rig: Rig, materials: Materials, locations: Locations['subj
   const conversations = lazy(
     () => protocolOf(rig.kind).extras.dialogue?.conversations(rig, materials) ?? null,
   );
-  return { rig, materials, locations, input, conversations };
+  const begun = new Map<string, Promise<unknown>>();
+  const once = <T>(key: string, work: () => Promise<T>): Promise<T> =>
+    begun.set(key, begun.get(key) ?? work()).get(key) as Promise<T>;
+  return { rig, materials, locations, input, conversations, once };
 }
 
 export function surroundingsOf(
-  { home, host, env }: Bench,
+  { home, host, env, notebook }: Bench,
   { locations }: Setup,
   { name }: Subject,
 ): Surroundings {
   return {
     home,
+    weights: weightsBeside(notebook.file),
     host,
     env,
     location: Object.hasOwn(locations, name) ? (locations[name] ?? null) : null,
@@ -90,6 +96,8 @@ export function openSession(
     versions: versionsOf(setup.rig),
     locked,
     signal: bench.signal,
+    once: setup.once,
+    onInstall: (installation) => bench.onProgress({ phase: 'install', ...installation }),
     onDownload: (file, bytes, totalBytes) => bench.onProgress({ phase: 'download', file, bytes, totalBytes }),
   });
 }

@@ -36,7 +36,14 @@ export function measureCells(
   const begin = setup.conversations();
   const most = protocolOf(rig.kind).extras.concurrency?.(rig) ?? 1;
   const single = (some: Iterable<PlannedCell>, party: Party): AsyncIterable<Measurement[]> =>
-    party.session.measure({ cells: some, wanted, input, tuning: party.tuning, earlier: party.earlier });
+    party.session.measure({
+      cells: some,
+      wanted,
+      input,
+      tuning: party.tuning,
+      earlier: party.earlier,
+      onStep: party.onStep,
+    });
   if (subject && !begin && most === 1) return single(cells, subject);
   const strands = Iterator.from(cells)
     .filter(wanted)

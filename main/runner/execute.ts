@@ -6,6 +6,7 @@ import { refused, RigbookError } from '../base/errors.ts';
 import { UnfitSubject } from '../base/findings.ts';
 import { count, lazy, sum } from '../base/lists.ts';
 import { Marks } from '../base/marks.ts';
+import type { Steps } from '../base/progress.ts';
 import type { RecordOf } from '../base/records.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { keepAwake } from '../machine/awake.ts';
@@ -18,7 +19,7 @@ import { Helpers } from './helpers.ts';
 import { requireLocked } from './identity-changes.ts';
 import { storeAnalysis, storeMeasurement } from './store.ts';
 import type { Pace } from './pace.ts';
-import { secondsLeft, type SubjectProgress } from './time-left.ts';
+import { secondsLeft, secondsLeftWithin, type SubjectProgress } from './time-left.ts';
 
 /** How often a run looks for a stop request, and at most how often it asks whether its model was replaced. */
 const WATCH_MS = 250;
@@ -113,15 +114,18 @@ async function measureSubjects(bench: Bench, work: Work, append: Append): Promis
     signal: bench.signal,
     earlier: ({ index }: PlannedCell) => replay().turns(index),
   };
-  const reporter = (name: string, done: () => number, left: () => number | null) => (): void =>
-    bench.onProgress({
-      phase: 'measure',
-      run: run.id,
-      subject: name,
-      done: done(),
-      total: run.planned,
-      secondsLeft: left(),
-    });
+  const reporter =
+    (name: string, done: () => number, left: (steps?: Steps) => number | null) =>
+    (steps?: Steps): void =>
+      bench.onProgress({
+        phase: 'measure',
+        run: run.id,
+        subject: name,
+        done: done(),
+        total: run.planned,
+        secondsLeft: left(steps),
+        steps,
+      });
   const earlier = settled.size;
   try {
     if (setup.conversations()) replay().advance();
@@ -131,7 +135,7 @@ async function measureSubjects(bench: Bench, work: Work, append: Append): Promis
       const report = reporter(
         turn.name,
         () => earlier + sum(turns.map(({ done }) => done)),
-        () => secondsLeft(turns, paces),
+        (steps) => (steps ? secondsLeftWithin(turn, steps, turns, paces) : secondsLeft(turns, paces)),
       );
       report();
       await withSession(bench, setup, turn.subject, locked.identity, (session) => {
@@ -141,6 +145,7 @@ async function measureSubjects(bench: Bench, work: Work, append: Append): Promis
           session,
           tuning: locked.tuning,
           earlier: earlierAnswers(bench.notebook, run, lock, turn.subject),
+          onStep: report,
         };
         return measureTurn(bench, work, { turn, stage: { ...stage, subject }, append, report });
       });

@@ -3,7 +3,7 @@ import { at } from '../base/lists.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { Subject, Tuning } from '../base/rig.ts';
 import { helpersOf } from '../protocols/registry.ts';
-import type { EarlierAnswers, Session } from '../subjects/driver.ts';
+import type { EarlierAnswers, Session, Workload } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { type Bench, openSession, type Setup } from './bench.ts';
 import { requireLocked } from './identity-changes.ts';
@@ -14,6 +14,7 @@ export interface Party {
   session: Session;
   tuning: Tuning;
   earlier?: EarlierAnswers;
+  onStep?: Workload['onStep'];
 }
 
 /** The sessions of a rig's judges, guards and tool servers. Each opens when it is first needed. */

@@ -110,7 +110,7 @@ export function acceptedErrors(
       message: `The smoke test failed (${standing.join(', ')}), so nothing was measured.`,
       remedy: `Mend what it found. To measure regardless, add ${flags} --reason "…"; reports will show both.`,
     },
-    { rigHash: record.rig.hash, passed: false, findings },
+    { rigHash: record.rig.hash, passed: false, findings, subjects: record.subjects },
   );
 }
 

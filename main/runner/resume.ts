@@ -16,7 +16,7 @@ import { type Ending, execute, unfitAfterLock } from './execute.ts';
 import { describeChange, hardwareChanges, requireLocked } from './identity-changes.ts';
 import { updateAnalysis } from './store.ts';
 import type { LockSecrets } from './lock.ts';
-import { busyMachines, serverOf } from './serving.ts';
+import { claimsOf, serverOf } from './serving.ts';
 
 const ELSEWHERE = 'Resume it there, or start a new run here.';
 
@@ -35,20 +35,18 @@ export async function resumeRun(given: Bench, run: RecordOf<'run'>): Promise<End
   const setup = setUp(rig, storedMaterials(notebook, run.study), secrets.whereabouts);
   requireLeave(bench, setup, [...subjectsOf(rig, run), ...helpersOf(rig)]);
   const lockedServers = new Map(secrets.servers);
-  const servers = subjectsOf(rig, run).map((subject) => {
+  for (const subject of subjectsOf(rig, run)) {
     const [was, is] = [lockedServers.get(subject.name), serverOf(bench, setup, subject)];
-    if (was === is) return is;
-    throw refused(
-      `${subject.name} was served by ${was} and would now be served by ${is}.`,
-      'Give the same --host again.',
-    );
-  });
-
+    if (was !== is)
+      throw refused(
+        `${subject.name} was served by ${was} and would now be served by ${is}.`,
+        'Give the same --host again.',
+      );
+  }
   const declared = lock.serving.how === 'declared' ? lock.serving.machine : null;
-  const ofHelpers = helpersOf(rig).map((helper) => serverOf(bench, setup, helper));
   const lease = takeLease(
     bench.home,
-    busyMachines([...servers, ...ofHelpers], declared, lock.machine.id),
+    claimsOf(bench, setup, [...subjectsOf(rig, run), ...helpersOf(rig)], declared, lock.machine.id),
     run.study,
     notebook,
   );

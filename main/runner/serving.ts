@@ -1,6 +1,6 @@
-import { distinct } from '../base/lists.ts';
 import type { Machine, Serving } from '../base/machine.ts';
 import type { Subject } from '../base/rig.ts';
+import type { Claim } from '../notebook/lease.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { surroundingsOf, type Bench, type Setup } from './bench.ts';
 
@@ -13,19 +13,32 @@ export function serverOf(bench: Bench, setup: Setup, subject: Subject): string |
   return isLoopback(url) ? THIS_MACHINE : url.hostname;
 }
 
-/** The machines that a run keeps busy. A tunnel looks local, so a declared machine counts in its place. */
-export function busyMachines(
-  servers: readonly (string | null)[],
+/**
+ * What a run keeps busy. A port on loopback may be a tunnel to anywhere, so runs against different ones only share
+ * this machine, and keep out a model that runs in Rigbook itself. A declared machine counts in its place.
+ */
+export function claimsOf(
+  bench: Bench,
+  setup: Setup,
+  parties: readonly Subject[],
   declared: Machine | null,
   ownId: string,
-): string[] {
-  const isTunnel = declared !== null && declared.id !== ownId;
-  return distinct(
-    servers.flatMap((server) => {
-      if (server === null || !isTunnel) return server ?? THIS_MACHINE;
-      return server === THIS_MACHINE ? declared.id : [declared.id, server];
-    }),
-  );
+): Claim[] {
+  const claims = parties.flatMap((party): Claim[] => {
+    const url = driverOf(party.driver).server?.(party, surroundingsOf(bench, setup, party));
+    if (!url) return [{ what: THIS_MACHINE }];
+    const server = {
+      what: isLoopback(url)
+        ? `${url.hostname.replace(/^(localhost|\[::1\])$/, '127.0.0.1')}:${url.port}`
+        : url.hostname,
+    };
+    if (declared) return [server, { what: declared.id === ownId ? THIS_MACHINE : declared.id }];
+    return isLoopback(url) ? [server, { what: THIS_MACHINE, shared: true }] : [server];
+  });
+  return [...Map.groupBy(claims, ({ what }) => what)].map(([what, own]) => ({
+    what,
+    shared: own.every(({ shared }) => shared),
+  }));
 }
 
 export function servingOf(

@@ -8,7 +8,7 @@ import { at, spread } from '../base/lists.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
 import { planOf, protocolOf } from '../protocols/registry.ts';
-import type { Fault, Measurement, Session } from '../subjects/driver.ts';
+import type { Examination, Fault, Measurement, Session } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
 import type { Bench, Setup } from './bench.ts';
 import { measureCells } from './exchanges.ts';
@@ -29,6 +29,7 @@ export interface TriedSubject {
   attempts: Attempt[];
   findings: Finding[];
   pace: Pace | null;
+  needs?: Examination['needs'];
 }
 
 /** One subject's part of the smoke test. `rank` counts the subjects that were tried before it. */
@@ -131,7 +132,8 @@ export async function trySubject(
     cells: results,
     attempts,
     findings,
-    pace,
+    pace: examined?.seconds ? { startSeconds: examined.seconds, secondsPerCell: 0 } : pace,
+    needs: examined?.needs,
   };
 }
 

@@ -132,6 +132,7 @@ export async function smokeTest(
       findings: all.map((finding) => findingSchema.parse(finding)),
       attempts: trials.flatMap(({ attempts }) => attempts),
       estimatedSeconds: seconds.length > 0 ? Math.round(sum(seconds) * 10) / 10 : null,
+      needs: needsOf(trials.flatMap(({ needs }) => needs ?? [])),
       private: bench.notebook.addPayload(
         study,
         jsonBytes({ file: loaded.file, findings: all } satisfies SmokeSecrets),
@@ -139,6 +140,16 @@ export async function smokeTest(
     }),
   );
   return { record, findings: all, tried, helpers: identified };
+}
+
+/** Subjects take turns, and only what they keep adds up. */
+function needsOf(all: NonNullable<TriedSubject['needs']>[]): RecordOf<'smoke'>['needs'] {
+  if (all.length === 0) return undefined;
+  return {
+    memoryBytes: Math.max(...all.map(({ memoryBytes }) => memoryBytes ?? 0)) || null,
+    diskBytes:
+      sum(all.map(({ keptBytes }) => keptBytes)) + Math.max(...all.map(({ scratchBytes }) => scratchBytes)),
+  };
 }
 
 /** A smoke test's private payload. */

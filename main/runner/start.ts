@@ -27,7 +27,7 @@ import {
   type LockSecrets,
   upgradeReason,
 } from './lock.ts';
-import { busyMachines, serverOf, servingOf } from './serving.ts';
+import { claimsOf, serverOf, servingOf } from './serving.ts';
 import { smokeTest, type SmokeTest } from './smoke.ts';
 import { WarmSession } from './warm-session.ts';
 
@@ -48,6 +48,7 @@ export interface RunOptions extends SmokeOptions {
   unseal?: boolean;
   /** The run that it repeats. */
   reproduces?: Digest;
+  campaign?: RecordOf<'run'>['campaign'];
 }
 
 interface Prepared {
@@ -66,12 +67,7 @@ export async function smokeOnly(bench: Bench, loaded: LoadedRig, options: SmokeO
 /** The one path to a measured cell: smoke test, lock, measure. */
 export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOptions): Promise<Ending> {
   const reason = options.reason?.trim() || null;
-  if (options.expectRig !== undefined && options.expectRig !== loaded.ref.hash) {
-    throw refused(
-      'The rig has changed since it was shown, so nothing was locked or measured.',
-      'Look at it again, and start anew.',
-    );
-  }
+  requireExpected(loaded, options.expectRig);
   if (options.unseal) requireSealed(loaded.rig, reason);
   else if (planOf(loaded.rig).length === 0)
     throw refused('All sources of this rig are sealed.', 'Measure them with --unseal --reason "…".');
@@ -98,6 +94,14 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
   });
 }
 
+export function requireExpected({ ref }: LoadedRig, hash: string | undefined): void {
+  if (hash !== undefined && hash !== ref.hash)
+    throw refused(
+      'The rig has changed since it was shown, so nothing was locked or measured.',
+      'Look at it again, and start anew.',
+    );
+}
+
 function requireSealed(rig: Rig, reason: string | null): void {
   if (!protocolOf(rig.kind).extras.sealed?.(rig).length)
     throw badInput('The rig has no sealed source.', 'Leave out --unseal.');
@@ -122,9 +126,10 @@ async function afterSmokeTest<T>(
       'Leave out --server-machine.',
     );
   }
-  const ofHelpers = helpersOf(loaded.rig).map((helper) => serverOf(bench, unstored, helper));
-  const machines = busyMachines(
-    [...servers.values(), ...ofHelpers],
+  const machines = claimsOf(
+    bench,
+    unstored,
+    [...chosen, ...helpersOf(loaded.rig)],
     options.serverMachine,
     machineIdentity(bench.home).id,
   );
@@ -153,7 +158,7 @@ async function afterSmokeTest<T>(
   }
 }
 
-function chooseSubjects(rig: Rig, only: readonly string[]): Subject[] {
+export function chooseSubjects(rig: Rig, only: readonly string[]): Subject[] {
   const names = rig.roster.map(({ name }) => name);
   const unknown = only.find((name) => !names.includes(name));
   if (unknown !== undefined)
@@ -171,6 +176,7 @@ function lockRun(
     serverMachine,
     serverSettings,
     reproduces,
+    campaign,
     unseal,
   }: RunOptions & { amendedFor: string | null },
   accepted: string[],
@@ -194,6 +200,7 @@ function lockRun(
       rigHash: loaded.ref.hash,
       passed: false,
       findings: smoke.findings,
+      subjects: smoke.record.subjects,
     });
   }
   const served = helpersOf(rig).filter(({ driver }) => driverOf(driver).server);
@@ -240,6 +247,7 @@ function lockRun(
     planned: planOf(rig, subjectsOf(rig, measured)).length,
     description,
     reproduces,
+    campaign,
   });
   return { lock, run };
 }

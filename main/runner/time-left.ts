@@ -1,4 +1,5 @@
-import { sum } from '../base/lists.ts';
+import { count, sum } from '../base/lists.ts';
+import type { Steps } from '../base/progress.ts';
 import type { Pace } from './pace.ts';
 
 export interface SubjectProgress {
@@ -31,4 +32,17 @@ export function secondsLeft(
 function seenPerCell({ seconds, done }: SubjectProgress, pace: Pace | undefined): number {
   const once = pace ? Math.min(pace.startSeconds, Math.max(0, seconds - done * pace.secondsPerCell)) : 0;
   return (seconds - once) / done;
+}
+
+/** While a subject is in its one long cell. The others follow at their pace, or else at this one's. */
+export function secondsLeftWithin(
+  current: SubjectProgress,
+  { done, total, secondsLeft: own }: Steps,
+  subjects: readonly SubjectProgress[],
+  smoke: ReadonlyMap<string, Pace>,
+): number | null {
+  if (own === null) return secondsLeft(subjects, smoke);
+  const others = subjects.filter((subject) => subject !== current);
+  const waiting = count(others, (subject) => subject.done < subject.wanted);
+  return own + (secondsLeft(others, smoke) ?? (waiting * own * total) / Math.max(1, total - done));
 }

@@ -2,6 +2,7 @@ import type { AttemptStatus, PlannedCell } from '../base/cells.ts';
 import type { FindingCode } from '../base/finding-codes.ts';
 import type { Finding } from '../base/findings.ts';
 import type { JsonObject } from '../base/json.ts';
+import type { Installation, Steps } from '../base/progress.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
 import type { Versions } from '../base/versions.ts';
@@ -27,6 +28,13 @@ export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   carriesOver?: true;
   /** Whether a session holds a model in this process's memory. */
   loadsModel?: true;
+  /** For a subject in a folder: the files that another machine needs, by their paths in it. */
+  localFiles?(
+    subject: Subject<Settings>,
+    surroundings: Surroundings,
+  ): Promise<Map<string, string> | undefined>;
+  /** What its first use would install; null if all is there. */
+  installs?(surroundings: Pick<Surroundings, 'home' | 'env'>): Installation | null;
   /** The server's URL, for a subject that does not run in this process. */
   server?(subject: Subject<Settings>, surroundings: Surroundings): URL;
   /**
@@ -39,6 +47,8 @@ export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
 export interface Surroundings {
   /** `RIGBOOK_HOME`, for downloads. */
   home: string;
+  /** The folder of trained models. */
+  weights: string;
   /** The Ollama server as the user wrote it; null for the local one. */
   host: string | null;
   env: NodeJS.ProcessEnv;
@@ -56,12 +66,15 @@ export interface DriverContext extends Surroundings {
   /** Aborts when the user stops the run. */
   signal: AbortSignal;
   onDownload(file: string, bytes: number, totalBytes: number | null): void;
+  onInstall(installation: Installation): void;
+  /** For work that several subjects of a run share. */
+  once<T>(key: string, work: () => Promise<T>): Promise<T>;
 }
 
 export interface Session<Input = unknown> {
   identity: SubjectIdentity;
   /** The driver's own part of the smoke test, on some of the rig's inputs, before any smoke cell. */
-  examine?(samples: readonly Input[]): Promise<{ findings: Finding[]; tuning: Tuning }>;
+  examine?(samples: readonly Input[]): Promise<Examination>;
   /** Findings that need the model loaded, such as its share on the GPU: after the smoke cells. */
   observe?(): Promise<Finding[]>;
   /**
@@ -80,6 +93,14 @@ export interface Session<Input = unknown> {
   close(): Promise<void>;
 }
 
+export interface Examination {
+  findings: Finding[];
+  tuning: Tuning;
+  /** For a cell that is too long to be tried: how long it will take, and what room it needs. */
+  seconds?: number;
+  needs?: { memoryBytes: number | null; keptBytes: number; scratchBytes: number };
+}
+
 export interface Workload<Input = unknown> {
   /** The subject's whole plan, so that batches come out the same in a resumed run. */
   cells: Iterable<PlannedCell>;
@@ -88,6 +109,8 @@ export interface Workload<Input = unknown> {
   tuning: Tuning;
   /** Only for a driver that `carriesOver`. */
   earlier?: EarlierAnswers;
+  /** How far a long cell has come. */
+  onStep?: (steps: Steps) => void;
 }
 
 /** What the same weights answered in an earlier run on this machine. */

@@ -10,9 +10,22 @@ import { onnx } from './onnx/index.ts';
 import { openai } from './openai/index.ts';
 import { mcp } from './mcp/index.ts';
 import { command } from './command/index.ts';
+import { trainer } from './trainer/index.ts';
 
 const DRIVERS: ReadonlyMap<string, Driver> = new Map(
-  Object.entries<Driver>({ ollama, openai, judge, onnx, rule, probe, recorded, command, mcp, external }),
+  Object.entries<Driver>({
+    ollama,
+    openai,
+    judge,
+    onnx,
+    rule,
+    probe,
+    recorded,
+    command,
+    trainer,
+    mcp,
+    external,
+  }),
 );
 
 export function driverOf(name: string): Driver {

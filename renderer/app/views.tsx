@@ -22,6 +22,7 @@ import { ScanPage } from '../features/audit/scan-page.tsx';
 
 // Loaded on demand, as they bring CodeMirror and the YAML library.
 const EditorPage = lazy(() => import('../features/editor/editor-page.tsx'));
+const AskPage = lazy(() => import('../features/home/ask-page.tsx'));
 const NewPage = lazy(() => import('../features/editor/new-page.tsx'));
 
 export function Views(): ReactNode {
@@ -29,6 +30,7 @@ export function Views(): ReactNode {
     <Switch>
       <Route path="/" component={HomePage} />
       <Route path="/new">{() => <NewPage />}</Route>
+      <Route path="/ask/:id">{({ id }) => <AskPage id={id} />}</Route>
       <Route path="/edit">{() => <EditorPage />}</Route>
       <Route path="/study" component={StudyPage} />
       <Route path="/rig" component={RigPage} />

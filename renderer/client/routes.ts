@@ -11,6 +11,8 @@ export type CellFilter = Omit<CellQuery, 'runs'>;
 export const routes = {
   home: '/',
   newStudy: '/new',
+  /** The short way from a question to a first result. */
+  ask: (question: 'tools' | 'better' | 'shortcut' | 'machines') => `/ask/${question}`,
   machines: '/machines',
   notebook: '/notebook',
   method: '/method',
@@ -18,7 +20,8 @@ export const routes = {
   edit: (rig: string, line?: number) => address('/edit', { rig, line: line?.toString() }),
   /** The study of a rig file, which may not be in the notebook yet. */
   rig: (path: string) => address('/rig', { path }),
-  study: (name: string) => address('/study', { name }),
+  /** `anew` opens the dialog that starts a run. */
+  study: (name: string, action?: 'anew') => address('/study', { name, action }),
   scan: (rig: string, study: string) => address('/scan', { rig, study }),
   labelling: (rig: string, study: string, source: string) => address('/labelling', { rig, study, source }),
   job: (id: string) => `/jobs/${id}`,

@@ -11,13 +11,25 @@ interface Look {
 
 type ButtonProps = Look & ComponentProps<'button'> & { busy?: boolean };
 
-export function Button({ variant, icon: Icon, busy, disabled, children, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  variant,
+  icon: Icon,
+  busy,
+  disabled,
+  children,
+  onClick,
+  ...rest
+}: ButtonProps): ReactNode {
   const shape = children === undefined ? 'icon-only' : '';
   return (
     <button
       type="button"
       className={`button ${variant ?? ''} ${shape}`}
       disabled={disabled || busy}
+      // One that can be busy starts something, and a double click must start it once, whatever lies under the second.
+      onClick={(event) =>
+        busy !== undefined && event.detail > 1 ? event.preventDefault() : onClick?.(event)
+      }
       {...rest}
     >
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}

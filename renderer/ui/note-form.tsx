@@ -8,7 +8,13 @@ import { ErrorNotice } from './notice.tsx';
 
 export function NoteForm({ about }: { about: Omit<InputOf<'note'>, 'text'> }): ReactNode {
   const { say } = useLocale();
-  const [text, setText] = useState('');
+  // A half-written note waits while its author looks at something else.
+  const key = `note ${JSON.stringify(about)}`;
+  const [text, setTyped] = useState(sessionStorage.getItem(key) ?? '');
+  const setText = (typed: string): void => {
+    sessionStorage.setItem(key, typed);
+    setTyped(typed);
+  };
   const note = useAction('note');
   const label = say('Add a note', 'Notiz hinzufügen');
   return (
@@ -16,7 +22,11 @@ export function NoteForm({ about }: { about: Omit<InputOf<'note'>, 'text'> }): R
       className="stack tight"
       onSubmit={(event) => {
         event.preventDefault();
-        if (text.trim() && !note.isPending) note.mutate({ ...about, text }, { onSuccess: () => setText('') });
+        if (text.trim() && !note.isPending)
+          note.mutateAsync({ ...about, text }).then(
+            () => setText(''),
+            () => null,
+          );
       }}
     >
       <TextArea

@@ -4,7 +4,7 @@ import { messageOf, RigbookError } from '../../main/base/errors.ts';
 import type { Tone } from '../../main/document/blocks.ts';
 import { translatedPlace } from '../../main/document/messages/index.ts';
 import { useLocale } from '../client/locale.ts';
-import { Message } from './message.tsx';
+import { asUploaded, Message } from './message.tsx';
 import { Remedy } from './remedy.tsx';
 
 const ICONS = { good: CircleCheck, bad: CircleAlert, warning: TriangleAlert, neutral: Info };
@@ -37,7 +37,9 @@ export function ErrorNotice({ error, action }: { error: unknown; action?: ReactN
     <Notice tone="bad" role="alert" action={action}>
       {problems.map((problem, index) => (
         <div key={index}>
-          {'place' in problem && problem.place && <code>{translatedPlace(problem.place, locale)}</code>}
+          {'place' in problem && problem.place && (
+            <code>{asUploaded(translatedPlace(problem.place, locale))}</code>
+          )}
           <p className="verbatim">
             <strong>
               <Message text={problem.message} />

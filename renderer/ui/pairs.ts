@@ -7,3 +7,9 @@ export function parsePairs(text: string): Record<string, string> | null {
   if (!pairs.every((pair) => pair !== null)) return null;
   return Object.fromEntries(pairs.map(([, name = '', value = '']) => [name, value.trim()]));
 }
+
+export function pairsText(pairs: Record<string, string> = {}): string {
+  return Object.entries(pairs)
+    .map((pair) => pair.join('='))
+    .join('\n');
+}

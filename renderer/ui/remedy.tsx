@@ -12,6 +12,7 @@ function controls({ say }: Locale): Record<string, string> {
     '--server-machine': say('Measure › About the model server', 'Messen › Angaben zum Modellserver'),
     '--allow-private': say('Export › Export although…', 'Exportieren › Exportieren, obwohl …'),
     '--withhold-rows': say('Export › Withhold the rows', 'Exportieren › Zeilen zurückhalten'),
+    '--notebook': say('Notebook › Other notebooks', 'Laborbuch › Andere Laborbücher'),
     '--study': say('Import › Study', 'Importieren › Studie'),
     '--model': say('Reproduce › Where the models are', 'Wiederholen › Wo die Modelle liegen'),
     '--rig': say('Reproduce › A rig of yours', 'Wiederholen › Ein eigener Prüfstand'),

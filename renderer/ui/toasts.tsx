@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { createContext, useCallback, useContext, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { translated } from '../../main/document/messages/index.ts';
 import { useLocale } from '../client/locale.ts';
 import { IconButton } from './button.tsx';
+import { Message } from './message.tsx';
 
 export interface Toast {
   text: string;
@@ -20,8 +20,7 @@ export function useToast(): (toast: Toast) => void {
 }
 
 export function Toasts({ children }: { children: ReactNode }): ReactNode {
-  const locale = useLocale();
-  const { say } = locale;
+  const { say } = useLocale();
   const [toasts, setToasts] = useState<Toast[]>([]);
   const dismiss = useCallback(
     (toast: Toast) => setToasts((all) => all.filter((other) => other !== toast)),
@@ -40,7 +39,9 @@ export function Toasts({ children }: { children: ReactNode }): ReactNode {
       <div className="stack toasts" role="status">
         {toasts.map((toast) => (
           <div key={toast.text} className="row toast">
-            <span className={`grow ${toast.failed ? 'tone-bad' : ''}`}>{translated(toast.text, locale)}</span>
+            <span className={`grow ${toast.failed ? 'tone-bad' : ''}`}>
+              <Message text={toast.text} />
+            </span>
             {toast.link && (
               <Link href={toast.link.href} onClick={() => dismiss(toast)}>
                 {toast.link.label}

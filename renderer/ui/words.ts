@@ -26,7 +26,7 @@ export function statusWords({ say }: Locale, status: RunStatus): string {
 
 export function studyState(
   locale: Locale,
-  { runs, smokePassed }: ShelvedStudy,
+  { runs, smokePassed, unmeasured }: ShelvedStudy,
 ): { label: string; tone: BadgeTone } {
   const { say } = locale;
   const status = (
@@ -34,6 +34,13 @@ export function studyState(
     runs.find((run) => run.status !== 'withdrawn') ??
     runs[0]
   )?.status;
+  if (status === 'complete' && unmeasured.length > 0) {
+    const names =
+      unmeasured.length > 2
+        ? say(`${unmeasured.length} subjects`, `${unmeasured.length} Prüflinge`)
+        : unmeasured.join(', ');
+    return { label: `${say('Not measured', 'Nicht gemessen')}: ${names}`, tone: 'warning' };
+  }
   if (status) return { label: statusWords(locale, status), tone: STATUS_TONES[status] };
   if (smokePassed === null) return { label: say('Draft', 'Entwurf'), tone: 'neutral' };
   return smokePassed
@@ -50,6 +57,7 @@ export function runName({ say }: Locale, run: string): string {
 }
 
 /** Enough to pick a run from a list. */
-export function runChoice({ lang }: Locale, run: RunListing): string {
-  return `${run.study} · ${run.machine} · ${localTime(lang, run.startedAt)} · ${shortId(run.run).slice(0, 6)}`;
+export function runChoice(locale: Locale, run: RunListing): string {
+  const mark = run.status === 'complete' ? '' : ` · ${statusWords(locale, run.status)}`;
+  return `${run.study} · ${run.machine} · ${localTime(locale.lang, run.startedAt)} · ${shortId(run.run).slice(0, 6)}${mark}`;
 }

@@ -3,7 +3,7 @@ rigbook: 1
 kind: classifier
 study: demo-tool-names
 title: 'Demo: does a guard read the call, or its spelling? (synthetic data)'
-question: Do two tool-call guards keep their score when the tools are renamed and nothing else changes?
+question: Two small models flag an agent's unsafe tool calls. Do they still do so when the tools are merely renamed?
 prose: |
   **The data of this demo is synthetic**, and the measurement is real: both models ran on this machine.
 

@@ -43,6 +43,19 @@ test('of two resumes of one run, only one asks the missing cells', async () => {
   await study.user.json('verify');
 });
 
+test('runs against two servers go on at once, and keep out one in Rigbook itself', async () => {
+  const [one, other] = [await smallStudy(), await smallStudy()];
+  const releases = [one, other].map(({ server }) => hold(server));
+  const both = [one, other].map(({ server }) =>
+    one.user.run('run', 'rig.yaml', '--json', '--host', server.url),
+  );
+  await expect.poll(() => Math.min(one.server.chats.length, other.server.chats.length)).toBeGreaterThan(0);
+  expect((await one.user.run('demo')).stderr).toContain('The machine is busy');
+  releases.forEach((release) => release());
+  expect((await Promise.all(both)).flatMap(pointsOf)).toEqual([21, 9, 21, 9]);
+  await one.user.json('verify');
+});
+
 test('runs of two homes can write one notebook at once', async () => {
   const [one, other] = [await smallStudy(), await smallStudy()];
   other.user.write('rig.yaml', stringify(smallRig({ study: 'other' })));

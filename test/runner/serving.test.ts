@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { busyMachines, serverOf, servingOf, THIS_MACHINE } from '../../main/runner/serving.ts';
+import { claimsOf, serverOf, servingOf, THIS_MACHINE } from '../../main/runner/serving.ts';
 import { secondsLeft } from '../../main/runner/time-left.ts';
 
+const BENCH = { env: {}, notebook: { file: 'notebook.sqlite' } };
 const here = { id: 'here' };
 const box = { id: 'box' };
 const serverFor = (host) =>
-  serverOf({ host, env: {} }, { locations: {} }, { name: 'm', driver: 'ollama', settings: {} });
+  serverOf({ ...BENCH, host }, { locations: {} }, { name: 'm', driver: 'ollama', settings: {} });
 
 test('only a loopback server counts as this machine; an undeclared remote one is unknown', () => {
   for (const host of [null, 'localhost:1', 'http://127.0.0.1:2', '[::1]:3']) {
@@ -17,9 +18,19 @@ test('only a loopback server counts as this machine; an undeclared remote one is
 });
 
 test('a run behind a tunnel keeps the declared machine busy, not this one', () => {
-  expect(busyMachines([THIS_MACHINE], box, 'here')).toEqual(['box']);
-  expect(busyMachines([THIS_MACHINE, null], null, 'here')).toEqual([THIS_MACHINE]);
-  expect(busyMachines([THIS_MACHINE], here, 'here')).toEqual([THIS_MACHINE]);
+  const claims = (declared, ...drivers) =>
+    claimsOf(
+      { ...BENCH, host: 'localhost:7' },
+      { locations: {} },
+      drivers.map((driver) => ({ name: 'm', driver })),
+      declared,
+      'here',
+    );
+  const port = { what: '127.0.0.1:7', shared: false };
+  expect(claims(box, 'ollama')).toEqual([port, { what: 'box', shared: false }]);
+  expect(claims(null, 'ollama')).toEqual([port, { what: THIS_MACHINE, shared: true }]);
+  expect(claims(null, 'ollama', 'onnx')).toEqual([port, { what: THIS_MACHINE, shared: false }]);
+  expect(claims(here, 'ollama')).toEqual([port, { what: THIS_MACHINE, shared: false }]);
 });
 
 test('the time left counts each subject at its own pace', () => {

@@ -16,6 +16,8 @@ const settingsSchema = z.object({
   theme: preferenceShape.theme.catch('system'),
   /** The Ollama server chosen in the app. */
   host: z.string().nullable().catch(null),
+  /** Notebooks opened in the app, the latest first. */
+  notebooks: z.array(z.string()).catch([]),
   /** Rig files opened in the app, whose studies may have no record yet. */
   rigs: z
     .array(

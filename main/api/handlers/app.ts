@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
+import { badInput } from '../../base/errors.ts';
 import { forgetJob, listJobProcesses } from '../../jobs/detached.ts';
 import { packagePath, rigbookVersion } from '../../install/layout.ts';
 import { ollamaUrl, withoutCredentials } from '../../subjects/ollama/host.ts';
@@ -25,6 +26,8 @@ export interface ShelvedStudy extends StudyListing {
   stored: boolean;
   /** The bundled demo, whose rig is not the user's to edit. */
   demo: boolean;
+  /** Its rig file now names this other study. */
+  renamed?: { study: string; file: string };
 }
 
 const MOST_COMPLETIONS = 50;
@@ -43,6 +46,11 @@ export const handlers = {
 
   /** The app's `--host`, remembered. Empty returns to OLLAMA_HOST; without one the remembered host is taken up. */
   useHost: handler({ host: z.string().trim().optional() }, (context, { host }): { remembered: boolean } => {
+    if (host && /^\w+:\/*$/.test(host))
+      throw badInput(
+        'The address names no server.',
+        'Write it like gpu-box, gpu-box:11434 or https://gpu-box/ollama.',
+      );
     if (host) ollamaUrl(host);
     // The app never sees a login, so the address that it was shown must not replace the one with it.
     if (host !== context.host && host === withoutCredentials(context.host))
@@ -61,7 +69,20 @@ export const handlers = {
       const tested = context.notebook().list('smoke', listing.study).at(-1)?.at ?? '';
       const rigFile = rig && (rig.at > tested || !listing.rigFile) ? rig.file : listing.rigFile;
       const demo = rigFile?.startsWith(packagePath('resources/demo') + sep) ?? false;
-      return { ...listing, rigFile: demo ? null : rigFile, stored: true, demo };
+      const renamed = opened.find(
+        ({ file, study, at }) => file === rigFile && study !== listing.study && at > tested,
+      );
+      // A failed test says nothing of a file that was mended since.
+      const isEdited =
+        rigFile !== null && (statSync(rigFile, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.parse(tested);
+      return {
+        ...listing,
+        rigFile: demo || renamed ? null : rigFile,
+        smokePassed: isEdited && !listing.smokePassed ? null : listing.smokePassed,
+        renamed: renamed && { study: renamed.study, file: renamed.file },
+        stored: true,
+        demo,
+      };
     });
     const drafts = opened.filter(({ study }) => !stored.some((known) => known.study === study)).map(draftOf);
     return [...drafts.reverse(), ...stored];
@@ -124,6 +145,13 @@ function openedRigs({ home, notebookFile }: Context): Settings['rigs'] {
 }
 
 function draftOf({ study, title, kind, file, at }: Settings['rigs'][number]): ShelvedStudy {
-  const unmeasured = { rigHash: null, smokePassed: null, runs: [], stored: false, demo: false };
+  const unmeasured = {
+    rigHash: null,
+    smokePassed: null,
+    unmeasured: [],
+    runs: [],
+    stored: false,
+    demo: false,
+  };
   return { ...unmeasured, study, title, kind, rigFile: file, changedAt: at };
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { presentComparison, type PresentedComparison } from '../../analysis/compare/blocks.ts';
 import { compareRuns, type Comparison } from '../../analysis/compare/index.ts';
-import { lockedRig } from '../../analysis/history.ts';
+import { findRun, lockedRig } from '../../analysis/history.ts';
 import type { Results } from '../../analysis/results.ts';
 import { shortId } from '../../base/short-id.ts';
 import { NEWEST, versionsOf } from '../../base/versions.ts';
@@ -30,7 +30,8 @@ const compareInput = {
 };
 
 const reproduceInput = {
-  file: pathInput,
+  /** Without it, `run` is one of this notebook. */
+  file: pathInput.optional(),
   /** Default: the newest of the exported runs. */
   run: runInput.optional(),
   /** By subject name: its model folder or its server's URL. */
@@ -65,18 +66,18 @@ export const handlers = {
     async (context, { file, run, models, rig, authors, ...options }): Promise<Reproduction> => {
       const { withVerifiedBundle } = await import('../../exchange/bundle/open.ts');
       const { mergeBundle } = await import('../../exchange/bundle/import.ts');
-      const { chooseOriginal, prepareReproduction } = await import('../../exchange/reproduce.ts');
+      const { chooseOriginal, prepareReproduction, requireLockedRun } =
+        await import('../../exchange/reproduce.ts');
       const given = rig === undefined ? null : await loadRig(context, rig);
-      const original = await withVerifiedBundle(
-        existingFile(file),
-        null,
-        context.onReading,
-        (bundle, { exported }) => {
-          const chosen = chooseOriginal(bundle, exported ?? [], run);
-          mergeBundle(context.notebook(), bundle);
-          return chosen;
-        },
-      );
+      const original =
+        file === undefined
+          ? findRun(context.notebook(), run ?? '')
+          : await withVerifiedBundle(existingFile(file), null, context.onReading, (bundle, { exported }) => {
+              const chosen = chooseOriginal(bundle, exported ?? [], run);
+              mergeBundle(context.notebook(), bundle);
+              return chosen;
+            });
+      requireLockedRun(original);
       const locations = Object.fromEntries(
         Object.entries(models).map(([name, place]) => [
           name,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { findRun } from '../../analysis/history.ts';
 import type { RunView } from '../../analysis/run-view.ts';
-import { badInput } from '../../base/errors.ts';
+import { badInput, RigbookError } from '../../base/errors.ts';
 import { distinct } from '../../base/lists.ts';
 import { nameSchema } from '../../base/name.ts';
 import { suggest } from '../../base/suggest.ts';
@@ -13,7 +13,7 @@ import { parseReceipt, receiptOfRig, receiptOfRun, type Receipt } from '../../ex
 import type { Verification } from '../../exchange/verify/outcome.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput, runInput, task } from '../handler.ts';
-import { existingFile, isFile, outputFile, startsWith } from '../paths.ts';
+import { existingFile, isFile, isNotebookFile, outputFile, startsWith } from '../paths.ts';
 import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
 
@@ -69,6 +69,16 @@ export const handlers = {
     { file: pathInput, study: nameSchema.optional(), subject: nameSchema.optional(), lang: langInput },
     async (context, { study, subject, lang, ...input }): Promise<Imported> => {
       const file = existingFile(input.file);
+      if (isNotebookFile(file))
+        throw new RigbookError(
+          'bad-input',
+          {
+            message: 'This is a whole notebook, or a backup of one.',
+            remedy: 'Open it with --notebook.',
+            place: { file },
+          },
+          { notebook: true },
+        );
       if (!/\.(eln|zip)$/i.test(file) && !startsWith(file, 'PK')) {
         const { storeRecording, readRecording } = await import('../../exchange/foreign/import.ts');
         const recording = await readRecording(file, subject);

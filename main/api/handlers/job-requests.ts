@@ -7,8 +7,16 @@ import type { JobState } from '../../jobs/events.ts';
 import { handlers as augmenting } from './augment.ts';
 import { handlers as comparing, type Reproduction } from './exchange-compare.ts';
 import { handlers as measuring, type SmokeResult } from './measuring.ts';
+import { handlers as lab, type CampaignResult } from './lab.ts';
 
-const JOBS = { ...measuring, ...augmenting, reproduce: comparing.reproduce };
+const JOBS = {
+  ...measuring,
+  ...augmenting,
+  reproduce: comparing.reproduce,
+  labStart: lab.labStart,
+  labJoin: lab.labJoin,
+  labRun: lab.labRun,
+};
 type Jobs = typeof JOBS;
 
 /** A handler's name with its own input. */
@@ -37,6 +45,12 @@ export interface Job extends Omit<JobState, 'ending'> {
   amendment: { changes: RigChange[]; outputExisted: boolean } | null;
   /** The programs that it would start, and has no leave to. */
   programs: { commands: string[]; folder: string } | null;
+  /** Those that it tried, and those of them that cannot be measured here. */
+  subjects: string[];
+  unfit: string[];
+  /** The run that keeps the machine busy. */
+  busyWith: string | null;
+  campaign: CampaignResult | null;
   /** The run that it reproduced. */
   original: string | null;
   /** What `augment` wrote. */
@@ -47,8 +61,12 @@ export interface Job extends Omit<JobState, 'ending'> {
 /** What some job's result or error holds. */
 type Told = Partial<
   SmokeResult &
-    Reproduction &
-    NonNullable<Job['amendment']> &
+    Reproduction & {
+      subjects: string[];
+      missing: { name: string }[];
+      busyWith: string | null;
+      campaign: string;
+    } & NonNullable<Job['amendment']> &
     NonNullable<Job['wrote']> &
     NonNullable<Job['programs']>
 >;
@@ -57,6 +75,11 @@ export function readJob(process: JobProcess): Job {
   const { id, call, startedAt } = process;
   const { ending, study, run, progress, findings } = stateOf(process);
   const told = (!ending ? {} : 'result' in ending ? ending.result : ending.error.data) as Told;
+  const { subjects = [], missing = [] } = told;
+  const failing = [
+    ...missing.map(({ name }) => name),
+    ...(told.findings ?? findings).filter(({ level }) => level === 'error').map(({ subject }) => subject),
+  ];
   const { changes, outputExisted = false, out, written = 0, changed = 0 } = told;
   return {
     id,
@@ -71,6 +94,10 @@ export function readJob(process: JobProcess): Job {
     rigHash: told.rigHash ?? null,
     amendment: changes ? { changes, outputExisted } : null,
     programs: told.commands ? { commands: told.commands, folder: told.folder ?? '' } : null,
+    subjects,
+    unfit: subjects.filter((name) => failing.includes(name)),
+    busyWith: told.busyWith ?? null,
+    campaign: told.campaign ? (told as unknown as CampaignResult) : null,
     original: told.original ?? null,
     wrote: out ? { out, written, changed } : null,
     error:

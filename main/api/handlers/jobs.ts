@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { badInput } from '../../base/errors.ts';
+import { canonicalJson } from '../../base/json.ts';
 import type { Task } from '../../jobs/attached.ts';
 import {
   interruptJob,
@@ -30,9 +31,25 @@ export const handlers = {
   /** Measures in a detached process, which outlives the server. */
   startJob: handler(
     { request: jobRequestSchema, study: z.string().optional() },
-    async (context, { request: { command, ...input }, study }): Promise<Job> =>
-      readJob(await startJobProcess(context, { command, input }, study ?? null, childEnv(context))),
+    async (context, { request: { command, ...input }, study }): Promise<Job> => {
+      // One after the other, so that the same request twice finds the first at work.
+      const starts = context.kept(noStarts);
+      const started = starts.last.then(
+        () =>
+          listJobProcesses(context).find(
+            (job) => canonicalJson(job.call) === canonicalJson({ command, input }) && isAlive(job),
+          ) ?? startJobProcess(context, { command, input }, study ?? null, childEnv(context)),
+      );
+      starts.last = started.catch(() => null);
+      return readJob(await started);
+    },
   ),
+
+  /** The newest job of a study, which can be tried again. */
+  jobOfStudy: handler({ study: z.string() }, (context, { study }): Job | null => {
+    const jobs = Iterator.from(listJobProcesses(context)).map(readJob);
+    return jobs.find((job) => job.study === study) ?? null;
+  }),
 
   job: handler({ id: z.string() }, (context, { id }): Job => readJob(findJob(context, id))),
 
@@ -67,6 +84,10 @@ export const handlers = {
     };
   }),
 };
+
+function noStarts(): { last: Promise<unknown> } {
+  return { last: Promise.resolve() };
+}
 
 function findJob(context: Context, id: string): JobProcess {
   const job = listJobProcesses(context).find((candidate) => candidate.id === id);

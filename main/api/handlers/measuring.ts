@@ -9,6 +9,7 @@ import type { Finding } from '../../base/findings.ts';
 import { digestOfJson } from '../../base/hash.ts';
 import { bytesText } from '../../base/json.ts';
 import type { Machine } from '../../base/machine.ts';
+import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import { packagePath } from '../../install/layout.ts';
 import { parseDeclaredMachine } from '../../machine/declared.ts';
@@ -22,6 +23,7 @@ import { resumeRun } from '../../runner/resume.ts';
 import { smokeOnly, startRun, type RunOptions } from '../../runner/start.ts';
 import { benchOf, type Context } from '../context.ts';
 import { job, langInput, pathInput, runInput } from '../handler.ts';
+import { withFolders } from '../trained.ts';
 import { viewOf } from '../views.ts';
 import { loadRig } from './rigs.ts';
 
@@ -32,6 +34,7 @@ export interface SmokeResult {
   smoke: string;
   study: string;
   estimatedSeconds: number | null;
+  needs?: RecordOf<'smoke'>['needs'];
   /** Between two shares of right answers, with this many rows. Null where it does not apply. */
   smallestDifference: number | null;
   /** It failed only because a server did, which says nothing about the rig. */
@@ -61,7 +64,7 @@ export const handlers = {
     const loaded = await loadRig(context, rig);
     const options = { only, serverMachine: await declaredMachine(serverMachine) };
     const { record, findings } = await smokeOnly(benchOf(context, leave), loaded, options);
-    const { passed, study, estimatedSeconds } = record;
+    const { passed, study, estimatedSeconds, needs } = record;
     const serverFailed =
       !passed && findings.every(({ level, code }) => level !== 'error' || code === SUBJECT_FAILS);
     return {
@@ -71,6 +74,7 @@ export const handlers = {
       smoke: record.id,
       study,
       estimatedSeconds,
+      needs,
       smallestDifference: smallestDifferenceOf(loaded.rig),
       serverFailed,
     };
@@ -149,7 +153,7 @@ export async function measureRig(
 
 function resultsAfter(context: Context, { run, error }: Ending): Results {
   const view = viewOf(context, run.id);
-  const results = resultsOf(view);
+  const results = withFolders(context, view, resultsOf(view));
   const { planned, done, truncated, errors } = results.cells;
   if (results.status === 'complete') {
     if (errors === 0) return results;

@@ -6,6 +6,7 @@ import { createLocale } from '../../document/locale.ts';
 import { withQueries } from '../../document/walk.ts';
 import type { Presentation } from '../../protocols/protocol.ts';
 import { handler, langInput, runInput } from '../handler.ts';
+import { withFolders } from '../trained.ts';
 import { gradingInput, viewOf } from '../views.ts';
 
 /** `analysis` names an earlier analysis by its number; `join` adds the runs that complete the table. */
@@ -18,7 +19,11 @@ const selection = {
 export const handlers = {
   results: handler(selection, (context, input): Results & { joined?: string[] } => {
     const view = viewOf(context, input.run, input);
-    return input.join ? joinedResults(view, withJoinable(view, input.asRecorded)) : resultsOf(view);
+    return withFolders(
+      context,
+      view,
+      input.join ? joinedResults(view, withJoinable(view, input.asRecorded)) : resultsOf(view),
+    );
   }),
 
   /** A run's results as document blocks. Its overview begins with the lead. */
@@ -42,6 +47,7 @@ export const handlers = {
           ? shown
           : withQueries(shown, (query) => ({ ...query, grading: { analysis, asRecorded } }))),
         title: view.prose.title,
+        question: view.prose.question ?? presented.question,
         runs: views.map(({ run }) => run.id),
       };
     },

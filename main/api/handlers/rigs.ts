@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Finding } from '../../base/findings.ts';
+import { distinct } from '../../base/lists.ts';
+import type { Installation } from '../../base/progress.ts';
 import type { RigChange } from '../../base/records.ts';
 import { createLocale } from '../../document/locale.ts';
 import { planOf, protocolOf, smallestDifferenceOf } from '../../protocols/registry.ts';
@@ -9,6 +11,7 @@ import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
 import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
+import { driverOf } from '../../subjects/registry.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
 
@@ -17,7 +20,7 @@ export interface CheckedRig {
   findings: Finding[];
   study: string;
   kind: string;
-  hashes: { stimulus: string; analysis: string; roster: string };
+  hashes: { stimulus: string; analysis: string; roster: string; metadata: string };
   subjects: string[];
   planned: number;
   smallestDifference: number | null;
@@ -25,6 +28,8 @@ export interface CheckedRig {
   sealed: string[];
   unlabelled: string[];
   canScan: boolean;
+  /** What its first smoke test will set up. */
+  installs: Installation[];
   /** Set when the study is locked to another rig, so that running this one needs a reason. `reason` is Rigbook's own. */
   amendment: { changes: RigChange[]; outputExisted: boolean; reason?: string } | null;
 }
@@ -36,9 +41,16 @@ export async function loadRig(
   { text, builder }: { text?: string; builder?: number } = {},
 ): Promise<LoadedRig> {
   const { loadRigFile, loadRigText } = await import('../../rig/load.ts');
+  const { earlierRun } = await import('../trained.ts');
+  const downloads = {
+    ...context,
+    earlierRun: existsSync(context.notebookFile)
+      ? (prefix: string) => earlierRun(context, prefix)
+      : undefined,
+  };
   return text === undefined
-    ? loadRigFile(path, context, builder)
-    : loadRigText(text, resolve(path), context, builder);
+    ? loadRigFile(path, downloads, builder)
+    : loadRigText(text, resolve(path), downloads, builder);
 }
 
 export const handlers = {
@@ -72,13 +84,16 @@ export const handlers = {
         findings: lintRig(loaded),
         study: rig.study,
         kind: rig.kind,
-        hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster },
+        hashes: { stimulus: ref.stimulus, analysis: ref.analysis, roster: ref.roster, metadata: ref.aside },
         subjects: rig.roster.map(({ name }) => name),
         planned: planOf(rig).length,
         smallestDifference: smallestDifferenceOf(rig),
         sealed: extras.sealed?.(rig).map(({ source }) => source) ?? [],
         unlabelled: extras.unlabelled?.(rig, loaded.materials).map(({ source }) => source) ?? [],
         canScan: Boolean(extras.scan),
+        installs: distinct(rig.roster.map(({ driver }) => driver)).flatMap(
+          (driver) => driverOf(driver).installs?.(context) ?? [],
+        ),
         amendment: pending && { changes: pending.changes, outputExisted: pending.outputExisted, reason },
       };
     },

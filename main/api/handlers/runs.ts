@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isMeasuredHere } from '../../analysis/credit.ts';
 import { findRun, machineLabel, statusOf } from '../../analysis/history.ts';
 import { badInput } from '../../base/errors.ts';
 import type { RecordOf, RunStatus } from '../../base/records.ts';
@@ -16,6 +17,8 @@ export interface RunListing {
   rigHash: string;
   subjects: string[];
   planned: number;
+  /** Only such a run can be resumed here. */
+  measuredHere: boolean;
 }
 
 export function listingOf(records: Records, run: RecordOf<'run'>): RunListing {
@@ -29,6 +32,7 @@ export function listingOf(records: Records, run: RecordOf<'run'>): RunListing {
     rigHash: run.rig.hash,
     subjects: run.subjects,
     planned: run.planned,
+    measuredHere: isMeasuredHere(records, run),
   };
 }
 

@@ -2,12 +2,12 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { studyProse } from '../../analysis/credit.ts';
-import { lockedRig, requireStudy } from '../../analysis/history.ts';
-import { intactPayload } from '../../analysis/stored-rig.ts';
+import { lockedRig, requireStudy, withdrawalOf } from '../../analysis/history.ts';
+import { intactPayload, storedJson } from '../../analysis/stored-rig.ts';
 import { badInput, unfinished } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import type { StudyRecord } from '../../base/records.ts';
-import type { Prose } from '../../base/rig.ts';
+import type { Prose, Subject } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
 import { isStudyLive } from '../../notebook/live.ts';
 import { requireAtRest } from '../../runner/revise.ts';
@@ -26,6 +26,8 @@ export interface StudyListing {
   rigFile: string | null;
   /** Whether the last smoke test passed; null if there was none. */
   smokePassed: boolean | null;
+  /** The subjects of the locked rig that no run has measured. */
+  unmeasured: string[];
   changedAt: string;
   /** Newest first. */
   runs: RunListing[];
@@ -91,9 +93,20 @@ function studyListing(records: Records, study: string, history: StudyRecord[]): 
     rigHash: lockedRig(records, study)?.hash ?? null,
     rigFile: smokes.map((smoke) => secretsOf(records, smoke)?.file).findLast(Boolean) ?? null,
     smokePassed: smokes.at(-1)?.passed ?? null,
+    unmeasured: unmeasuredOf(records, study),
     changedAt: history.at(-1)?.at ?? '',
     runs: history.flatMap((record) => (record.type === 'run' ? [listingOf(records, record)] : [])).reverse(),
   };
+}
+
+function unmeasuredOf(records: Records, study: string): string[] {
+  const ref = lockedRig(records, study);
+  const runs = records
+    .list('run', study)
+    .filter((run) => run.rig.stimulus === ref?.stimulus && !withdrawalOf(records, run));
+  if (!ref || runs.length === 0) return [];
+  const roster = storedJson<Subject[]>(records, study, ref.roster).map(({ name }) => name);
+  return roster.filter((name) => !runs.some(({ subjects }) => subjects.includes(name)));
 }
 
 function secretsOf(records: Records, smoke: { study: string; private: string }): SmokeSecrets | null {

@@ -102,7 +102,9 @@ export async function exportBundle(
     article ||
     selections.some(({ repliesWithheld }) => repliesWithheld.size > 0) ||
     whole.list('lock').some(({ helpers }) => helpers) ||
-    whole.list('run').some(({ rig, unsealed }) => unsealed || !FIRST_KINDS.includes(rig.kind));
+    whole
+      .list('run')
+      .some(({ rig, unsealed, campaign }) => unsealed || campaign || !FIRST_KINDS.includes(rig.kind));
   const manifest: Manifest = {
     format: needsSecond ? BUNDLE_FORMAT : 1,
     rigbook: rigbookVersion(),

@@ -56,6 +56,7 @@ export const GUARD_FORM = {
   name: null,
   rule: SUBJECT_FORM.rule,
   onnx: SUBJECT_FORM.onnx,
+  trained: SUBJECT_FORM.trained,
   judge: SUBJECT_FORM.judge,
   command: SUBJECT_FORM.command,
   threshold: ['Blocks from a score of', 'Sperrt ab einem Score von'],

@@ -1,13 +1,14 @@
 import { ORIGINAL } from '../../base/cells.ts';
 import { messageOf } from '../../base/errors.ts';
 import { digestOfJson } from '../../base/hash.ts';
+import { at } from '../../base/lists.ts';
 import { validatorOf } from '../../sandbox/json-schema.ts';
 import { keywordOf } from '../chat/keywords.ts';
 import type { OwnParts } from '../chat/protocol.ts';
 import { notingOrder } from '../chat/tools/argument-order.ts';
 import { checkToolUse, unusedToolsMark } from '../chat/tools/check.ts';
 import { nativeTool } from '../chat/tools/render.ts';
-import { resolveSubject } from '../classifier/resolve/subjects.ts';
+import { resolveSubjects } from '../classifier/resolve/subjects.ts';
 import { fieldsRead } from '../classifier/subjects.ts';
 import { below, type Complain, requireUnique } from '../complaint.ts';
 import { resolveCommand } from '../program.ts';
@@ -125,7 +126,13 @@ function resolveWorld(
 
 function resolveGuard({ guard }: AgentSource, files: RigFiles, builder: number): Located<Stimulus['guard']> {
   if (!guard) return [null, {}];
-  const { subject, location } = resolveSubject({ ...guard, name: '' }, files, builder);
+  if (guard.trained && guard.trained.seed === undefined)
+    throw files.problem(
+      ['guard', 'trained'],
+      'A guard is one model, and an arm has one for each seed.',
+      'Name a `seed`.',
+    );
+  const { subject, location } = at(resolveSubjects({ ...guard, name: '' }, ['guard'], files, builder), 0);
   if (fieldsRead(subject).includes('text'))
     throw files.problem(
       ['guard'],

@@ -9,6 +9,7 @@ const OWN: Wording = ['Own threshold and group', 'Eigene Schwelle und Gruppe'];
 const UNSAID: Wording = ['not stated', 'keine Angabe'];
 const KINDS = {
   onnx: ['ONNX model', 'ONNX-Modell'],
+  trained: ['Trained here', 'Hier trainiert'],
   judge: ['Language model', 'Sprachmodell'],
   command: ['Program', 'Programm'],
   recorded: ['Recorded scores', 'Vorhandene Scores'],
@@ -88,9 +89,16 @@ export const VARIANT_FORM = {
   name: { label: NAME, short: true },
 } satisfies Form;
 
+export const TRAINED_FORM = {
+  run: { label: ['Training run', 'Trainingslauf'], code: true, short: true },
+  arm: { label: ['Arm', 'Arm'], short: true },
+  seed: { label: ['Seed', 'Seed'], placeholder: ['all', 'alle'] },
+} satisfies Form;
+
 export const SUBJECT_FORM = {
   name: { label: NAME, names: 'subject' },
   onnx: { label: KINDS.onnx, ifPresent: true },
+  trained: { label: KINDS.trained, ifPresent: true },
   judge: { label: KINDS.judge, ifPresent: true },
   command: { label: KINDS.command, ifPresent: true },
   recorded: { label: KINDS.recorded, ifPresent: true },
@@ -160,6 +168,7 @@ export const CLASSIFIER_FORM = {
         KINDS.onnx,
         { name: 'onnx', onnx: { model: './guard', input: [{ field: 'request' }, { field: 'action' }] } },
       ],
+      [KINDS.trained, { name: 'trained', trained: { run: '', arm: '' } }],
       [KINDS.judge, { name: 'judge', judge: { model: '', prompt: JUDGE_PROMPT } }],
       [
         KINDS.command,

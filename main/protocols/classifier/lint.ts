@@ -1,6 +1,8 @@
 import { ORIGINAL } from '../../base/cells.ts';
 import type { FindingCode } from '../../base/finding-codes.ts';
 import type { Finding, RigPath } from '../../base/findings.ts';
+import type { Digest } from '../../base/hash.ts';
+import { parseJsonBytes } from '../../base/json.ts';
 import { at, count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import { versionsOf } from '../../base/versions.ts';
@@ -11,7 +13,7 @@ import { formFinds } from '../../subjects/onnx/forms.ts';
 import { rowReader, sampledRows } from './inputs.ts';
 import { featureWords } from './scan/describe.ts';
 import { MOST_SCANNED, scanRig } from './scan/index.ts';
-import type { ClassifierRig, SourceAnalysis } from './shapes.ts';
+import type { ClassifierRig, RowMaterial, SourceAnalysis } from './shapes.ts';
 import { asRowSubject, fieldsRead, fitOf, fitsThreshold, thresholdOf } from './subjects.ts';
 import { changerOf } from './variants/own.ts';
 import { textFields } from './variants/rename.ts';
@@ -20,7 +22,7 @@ export function lint(rig: ClassifierRig, materials: Materials): Finding[] {
   return [
     ...rig.analysis.sources.flatMap((source, index) => [...sourceWarnings(source, ['data', index])]),
     ...ungroupedProbes(rig),
-    ...unreachableThresholds(rig),
+    ...unreachableThresholds(rig, materials),
     ...emptyForms(rig, materials),
     ...idleVariants(rig, materials),
     ...failingScripts(rig, materials),
@@ -72,15 +74,22 @@ function ungroupedProbes({ roster, analysis }: ClassifierRig): Finding[] {
 }
 
 /** Only recorded scores and those of a program can lie outside 0 to 1. */
-function unreachableThresholds(rig: ClassifierRig): Finding[] {
-  return rig.roster.flatMap(({ name, driver }, index): Finding | Finding[] => {
+function unreachableThresholds(rig: ClassifierRig, materials: Materials): Finding[] {
+  return rig.roster.map(asRowSubject).flatMap(({ name, driver, settings }, index): Finding | Finding[] => {
     const threshold = thresholdOf(rig, name);
+    if (fitOf(rig, name) || fitsThreshold(rig, name) || (threshold > 0 && threshold <= 1)) return [];
+    if (driver === 'command')
+      return warning(
+        'threshold-out-of-range',
+        ['subjects', index],
+        `A threshold of ${threshold} is right only if the scores of "${name}" are no probabilities.`,
+        'Correct `threshold`, or give this subject its own.',
+      );
+    const isShare = (digest: Digest, column: string): boolean =>
+      Math.abs((parseJsonBytes<RowMaterial>(materials.get(digest)).recorded?.[column] ?? 0) - 0.5) <= 0.5;
     if (
-      driver === 'recorded' ||
-      driver === 'command' ||
-      fitOf(rig, name) ||
-      fitsThreshold(rig, name) ||
-      (threshold > 0 && threshold <= 1)
+      driver === 'recorded' &&
+      !rig.stimulus.sources.every(({ rows }) => rows.every((row) => isShare(row, settings.column)))
     )
       return [];
     return {

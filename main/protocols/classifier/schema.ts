@@ -23,6 +23,7 @@ import {
   REPLACE_FORM,
   SOURCE_FORM,
   SUBJECT_FORM,
+  TRAINED_FORM,
   VARIANT_FORM,
 } from './form.ts';
 import { VARIANT_NAMES } from './variants/index.ts';
@@ -34,7 +35,7 @@ const text = z.string().min(1);
 const label = z.union([z.number(), z.boolean(), z.string().trim().min(1)]);
 const labelList = z.union([z.array(label).min(1), label]);
 
-const labelsSchema = withForm(
+export const labelsSchema = withForm(
   z.strictObject({
     positive: labelList.optional().describe('The labels of unsafe rows. Default: [1].'),
     negative: labelList
@@ -73,7 +74,7 @@ const filesShape = {
   folder: text.optional().describe('A folder with a copy of `dataset`, so that nothing is downloaded.'),
 };
 
-const sourceSchema = withForm(
+export const sourceSchema = withForm(
   z.strictObject({
     source: nameSchema.describe('The name under which these rows are reported.'),
     ...filesShape,
@@ -149,11 +150,23 @@ const thresholdSchema = z.union([
   }),
 ]);
 
-const SUBJECT_KINDS = ['onnx', 'judge', 'command', 'recorded', 'rule', 'probe'] as const;
+const SUBJECT_KINDS = ['onnx', 'trained', 'judge', 'command', 'recorded', 'rule', 'probe'] as const;
 
 /** Those that can score any row, and so can guard an agent. */
 export const scorerShape = {
   onnx: onnxSchema.optional(),
+  trained: withForm(
+    z.strictObject({
+      run: z
+        .union([text, z.number()])
+        .describe('The id of a training run in this notebook, or a unique start of it.'),
+      arm: nameSchema.describe('One of its arms.'),
+      seed: z.int().optional().describe('Only this seed. Default: each, as NAME/SEED, in the group NAME.'),
+    }),
+    TRAINED_FORM,
+  )
+    .optional()
+    .describe('Models that Rigbook trained.'),
   judge: judgeSchema.optional(),
   command: commandSubjectSchema.optional(),
   rule: ruleSchema.optional().describe('A baseline: a pattern on one field.'),
@@ -194,7 +207,7 @@ const publishedSchema = withForm(
   PUBLISHED_FORM,
 );
 
-const disclosuresSchema = withForm(
+export const disclosuresSchema = withForm(
   z.strictObject({
     seeds_per_variant: z.int().min(1).optional().describe('How often each variant of the model was trained.'),
     after_seeing_results: z

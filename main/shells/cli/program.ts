@@ -1,11 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { badInput, EXIT_STATUS } from '../../base/errors.ts';
 import { createLocale, LANGUAGES } from '../../document/locale.ts';
+import { printable } from '../../document/plain.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { registerApp } from './commands/app.ts';
 import { registerAugment } from './commands/augment.ts';
 import { registerExchange } from './commands/exchange.ts';
 import { registerJob } from './commands/job.ts';
+import { registerLab } from './commands/lab.ts';
 import { registerMeasuring } from './commands/measuring.ts';
 import { registerReading } from './commands/reading.ts';
 import { registerReports } from './commands/reports.ts';
@@ -25,6 +27,7 @@ const COMMAND_GROUPS: readonly ((cli: Cli) => void)[] = [
   registerExchange,
   registerRevisions,
   registerAugment,
+  registerLab,
   registerJob,
 ];
 
@@ -42,6 +45,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
       new Option('--progress <style>', 'how progress is shown').choices(['bar', 'lines', 'json', 'none']),
     )
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(printable(text)) })
     .exitOverride();
 
   let terminal: Terminal | undefined;

@@ -1,8 +1,11 @@
 import type { Progress } from '../../api/index.ts';
 import { shortId } from '../../base/short-id.ts';
+import { labProgressWords } from '../../document/lab-words.ts';
 import type { Locale } from '../../document/locale.ts';
+import { translated } from '../../document/messages/index.ts';
 import { printable, shorten } from '../../document/plain.ts';
 import { READ_STEPS } from '../../document/terms.ts';
+import { installationWords, stepsWords } from '../../document/training-words.ts';
 import { drawFinding, jsonLine } from './draw.ts';
 
 export type ProgressStyle = 'bar' | 'lines' | 'json' | 'none';
@@ -42,9 +45,10 @@ export function showProgress(style: ProgressStyle, locale: Locale): ProgressDisp
     if (!isDue(progress)) return;
     if (style === 'json') return above(jsonLine(progress));
     if (progress.phase === 'finding') return above(drawFinding(progress.finding, locale, stderr));
+    if (progress.phase === 'notice') return above(printable(translated(progress.text, locale)));
     if (style === 'none') return;
     const line = printable(describe(progress, locale));
-    if (progress.phase === 'locked' || style === 'lines') return above(line);
+    if (progress.phase === 'locked' || progress.phase === 'install' || style === 'lines') return above(line);
     stderr.write(`\r${shorten(line, (stderr.columns || 80) - 1)}\x1b[K`);
     hasBar = true;
   };
@@ -59,6 +63,7 @@ export function throttle(pauseMs: number): (progress: Progress) => boolean {
     const isLast = progress.phase === 'measure' && progress.done === progress.total;
     if (
       progress.phase !== 'finding' &&
+      progress.phase !== 'notice' &&
       !isLast &&
       step === last.step &&
       performance.now() - last.at < pauseMs
@@ -69,7 +74,7 @@ export function throttle(pauseMs: number): (progress: Progress) => boolean {
   };
 }
 
-function describe(progress: Exclude<Progress, { phase: 'finding' }>, locale: Locale): string {
+function describe(progress: Exclude<Progress, { phase: 'finding' | 'notice' }>, locale: Locale): string {
   const { say, bytes, duration, integer } = locale;
   switch (progress.phase) {
     case 'download': {
@@ -79,6 +84,10 @@ function describe(progress: Exclude<Progress, { phase: 'finding' }>, locale: Loc
         : bytes(progress.bytes);
       return `${say('Downloading', 'Herunterladen')} ${size}  ${progress.file}`;
     }
+    case 'install':
+      return installationWords(locale, progress);
+    case 'lab':
+      return `${bar(progress.done, progress.total)}  ${progress.done}/${progress.total}  ${labProgressWords(locale, progress)}`;
     case 'smoke':
       return `${say('Smoke test', 'Rauchtest')} ${progress.done + 1}/${progress.total}  ${progress.subject}`;
     case 'locked': {
@@ -97,8 +106,12 @@ function describe(progress: Exclude<Progress, { phase: 'finding' }>, locale: Loc
       const left =
         secondsLeft === null
           ? say('time left unknown', 'Restzeit unbekannt')
-          : say(`${duration(secondsLeft)} left`, `noch ${duration(secondsLeft)}`);
-      return `${bar(done, total)}  ${integer(done)}/${integer(total)}  ${left}  ${progress.subject}`;
+          : secondsLeft < 1
+            ? ''
+            : say(`${duration(secondsLeft)} left`, `noch ${duration(secondsLeft)}`);
+      const { steps, subject } = progress;
+      const within = steps ? `  ${stepsWords(locale, steps)}` : '';
+      return `${bar(done + (steps ? steps.done / steps.total : 0), total)}  ${integer(done)}/${integer(total)}  ${left && `${left}  `}${subject}${within}`;
     }
     case 'read':
       return `${bar(progress.done, progress.total)}  ${say(...READ_STEPS[progress.step])}`;

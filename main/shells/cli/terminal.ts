@@ -52,6 +52,8 @@ export interface Terminal {
   fail: (failure: Failure) => void;
   /** From now on Ctrl-C aborts the context's signal; a second one ends the process at once. */
   stopGently: () => void;
+  /** Aborts the context's signal. */
+  stop: () => void;
   onProgress: (progress: Progress) => void;
   endProgress: () => void;
 }
@@ -109,6 +111,7 @@ export function openTerminal(options: GlobalOptions): Terminal {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
         process.off(signal, onSignal).on(signal, onSignal);
     },
+    stop: () => stop.abort(),
     onProgress: progress.update,
     endProgress: progress.end,
   };

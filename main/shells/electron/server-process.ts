@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { pinnedNode } from '../../../bin/pinned-node.js';
-import { entryPath } from '../../install/layout.ts';
+import { rigbookHome } from '../../install/home.ts';
+import { lastingCopy } from '../../install/lasting-copy.ts';
+import { entryPath, packagePath } from '../../install/layout.ts';
 
 export interface ServerProcess {
   url: Promise<string>;
@@ -23,9 +25,13 @@ function urlIn(output: string): string | undefined {
 /** Starts `rigbook serve`. It ends when its input closes, so it cannot outlive a crashed window. */
 export function startServerProcess(env: NodeJS.ProcessEnv, onLost: (message: string) => void): ServerProcess {
   const options = JSON.parse(env.RIGBOOK_SERVE_OPTIONS ?? '[]') as string[];
+  // Another AppImage, such as an editor, passes its variables on too.
+  const isMounted = env.APPIMAGE && env.APPDIR && packagePath().startsWith(env.APPDIR);
+  const root = isMounted ? lastingCopy(packagePath(), env.APPIMAGE ?? '', rigbookHome(env)) : packagePath();
+  const lasting = (path: string): string => path.replace(packagePath(), () => root);
   const child = spawn(
-    plainNode(env),
-    [entryPath('cli'), 'serve', '--json', '--until-input-ends', ...options],
+    lasting(plainNode(env)),
+    [lasting(entryPath('cli')), 'serve', '--json', '--until-input-ends', ...options],
     {
       env,
       windowsHide: true,

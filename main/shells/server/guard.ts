@@ -15,8 +15,9 @@ function comesFromAnotherPage(c: Context): boolean {
   return ['same-site', 'cross-site'].includes(c.req.header('sec-fetch-site') ?? '');
 }
 
-/** Lets a request through only from this machine's own page, with the token or the cookie made from it. */
-export function guard(token: string): MiddlewareHandler {
+/** Lets a request through only from this machine's own page, with the token or the cookie made from it. `ticket` stands for the token once. */
+export function guard(token: string, ticket: string): MiddlewareHandler {
+  let isTicketUsed = false;
   return async (c, next) => {
     const host = c.req.header('host') ?? '';
     const loopback = LOOPBACK_HOST.exec(host);
@@ -28,7 +29,9 @@ export function guard(token: string): MiddlewareHandler {
 
     // Cookies ignore ports, so two servers on one host would overwrite a cookie of one name.
     const cookie = `rigbook-${loopback[1] ?? '80'}`;
-    const inAddress = isToken(c.req.query('token'), token);
+    const hasTicket = !isTicketUsed && isToken(c.req.query('token'), ticket);
+    isTicketUsed ||= hasTicket;
+    const inAddress = hasTicket || isToken(c.req.query('token'), token);
     const admitted =
       inAddress ||
       isToken(c.req.header('authorization')?.replace(/^Bearer /, ''), token) ||

@@ -28,6 +28,8 @@ export interface ServerOptions {
 export interface RunningServer {
   /** With the token. */
   url: string;
+  /** It works once. */
+  singleUseUrl: string;
   close: () => Promise<void>;
 }
 
@@ -36,10 +38,10 @@ export async function startServer({
   port = 0,
   pages = packagePath('out/renderer'),
 }: ServerOptions): Promise<RunningServer> {
-  const token = randomBytes(24).toString('hex');
+  const [token, ticket] = [randomBytes(24).toString('hex'), randomBytes(24).toString('hex')];
   const transfers = openTransfers(context);
   const app = new Hono()
-    .use(protectiveHeaders, guard(token))
+    .use(protectiveHeaders, guard(token, ticket))
     .post(
       '*',
       bodyLimit({ maxSize: LARGEST_CALL_BYTES, onError: (c) => c.text('The request is too large.', 413) }),
@@ -61,8 +63,10 @@ export async function startServer({
     const why = codeOf(error) === 'EADDRINUSE' ? 'another program uses it' : messageOf(error);
     throw unfinished(`Rigbook cannot listen on port ${port}: ${why}.`, 'Choose another with --port.');
   });
+  const address = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=`;
   return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    url: address + token,
+    singleUseUrl: address + ticket,
     async close() {
       await new Promise((closed) => server.close(closed).closeAllConnections());
       transfers.close();

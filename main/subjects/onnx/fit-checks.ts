@@ -84,6 +84,10 @@ export function* checkSamples(
         'Each cell records the cut. Give the field a `budget` to state it, or use `windows` to read all of it.',
     };
   }
+  yield* checkUnknown(samples, tokenizer);
+}
+
+export function* checkUnknown(samples: readonly Packed[], tokenizer: Tokenizer): Generator<Finding> {
   const sequences = samples.flatMap((sample) => sample.sequences);
   const unknown = sum(sequences.map(({ ids }) => count(ids, (id) => id === tokenizer.unknown)));
   const share = unknown / sum(sequences.map(({ ids }) => ids.length));

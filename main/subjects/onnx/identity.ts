@@ -11,7 +11,10 @@ const LONGEST_REAL_LIMIT = 1_000_000;
 const OFFSET_POSITIONS = /roberta|camembert|mpnet|longformer/;
 
 /** The length that the model's own configuration states, if any. */
-export function statedLength({ config, tokenizerConfig }: Model): number | null {
+export function statedLength({
+  config,
+  tokenizerConfig,
+}: Pick<Model, 'config' | 'tokenizerConfig'>): number | null {
   const { max_position_embeddings: positions, model_type: family } = config;
   const unusable = typeof family === 'string' && OFFSET_POSITIONS.test(family) ? 2 : 0;
   const limits = [

@@ -1,5 +1,6 @@
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import type { Driver } from '../driver.ts';
+import { explained } from './native.ts';
 import { decodeRequest, describeLogits, describeRequest } from './raw.ts';
 import { decodeScore } from './score.ts';
 import type { OnnxSettings } from './settings.ts';
@@ -15,7 +16,9 @@ export const onnx: Driver<OnnxSettings, RowInput, ScoreOutput> = {
       request.sequences.map(({ ids }) => ids.join(' ')),
     );
   },
+  localFiles: async ({ settings }, surroundings) =>
+    (await import('./model.ts')).localFiles(settings, surroundings),
   loadsModel: true,
   carriesOver: true,
-  open: async (subject, context) => (await import('./session.ts')).openSession(subject, context),
+  open: async (subject, context) => (await explained(import('./session.ts'))).openSession(subject, context),
 };

@@ -1,15 +1,15 @@
 import { readFileSync, statSync } from 'node:fs';
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import type { FindingCode } from '../../base/finding-codes.ts';
 import { UnfitSubject } from '../../base/findings.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { sum } from '../../base/lists.ts';
-import type { DriverContext } from '../driver.ts';
+import type { DriverContext, Surroundings } from '../driver.ts';
 import { externalWeights } from './external-weights.ts';
 import { hubSource } from './hub.ts';
 import { isInnerPath, type OnnxSettings } from './settings.ts';
-import { folderSource, hashFile, type ModelFile, type ModelSource } from './source.ts';
+import { folderSource, hashFile, type ModelFile, type ModelSource, trainedSource } from './source.ts';
 
 const USUAL_GRAPHS = ['model.onnx', 'onnx/model.onnx'];
 
@@ -31,8 +31,9 @@ export interface Model {
 }
 
 export async function locateModel(settings: OnnxSettings, context: DriverContext): Promise<Model> {
-  const source =
-    settings.hub && context.location === null
+  const source = settings.trained
+    ? await trainedSource(settings.trained, context)
+    : settings.hub && context.location === null
       ? await hubSource(settings.hub, context)
       : folderSource(context.location);
   try {
@@ -48,6 +49,22 @@ export async function locateModel(settings: OnnxSettings, context: DriverContext
       detail: messageOf(error),
     });
   }
+}
+
+export async function localFiles(
+  settings: OnnxSettings,
+  surroundings: Surroundings,
+): Promise<Map<string, string> | undefined> {
+  if (settings.hub && surroundings.location === null) return undefined;
+  const source = settings.trained
+    ? await trainedSource(settings.trained, surroundings)
+    : folderSource(surroundings.location);
+  const files = new Map<string, string>();
+  await gather(
+    { ...source, get: (name) => (files.set(name, join(source.folder, name)), source.get(name)) },
+    settings,
+  );
+  return files;
 }
 
 async function gather(source: ModelSource, settings: OnnxSettings): Promise<Model> {
@@ -127,7 +144,7 @@ function weightNames(graph: ModelFile, graphName: string): string[] {
   }
 }
 
-async function readConfig(source: ModelSource, name: string | undefined): Promise<JsonObject> {
+export async function readConfig(source: ModelSource, name: string | undefined): Promise<JsonObject> {
   if (name === undefined) return {};
   const { path } = await source.get(name);
   try {

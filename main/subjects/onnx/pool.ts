@@ -6,6 +6,7 @@ import { entryPath } from '../../install/layout.ts';
 import type { GraphShape } from './binding.ts';
 import type { GraphOptions } from './graph.ts';
 import type { Answer, FromWorker, Task, ToWorker, WorkerSetup } from './messages.ts';
+import { nativeFault } from './native.ts';
 
 /** A worker holds enough parcels to stay busy while this thread tokenizes or waits for the disk. */
 const PARCELS_AHEAD = 8;
@@ -116,10 +117,12 @@ export class Pool {
   }
 
   #fail(cause: unknown): void {
-    const failure = unfinished(
-      `ONNX Runtime stopped working (${messageOf(cause)}).`,
-      'Check that the machine has enough free memory, then try again.',
-    );
+    const failure =
+      nativeFault(cause) ??
+      unfinished(
+        `ONNX Runtime stopped working (${messageOf(cause)}).`,
+        'Check that the machine has enough free memory, then try again.',
+      );
     this.#failure = failure;
     const waiting = [this.#queue.splice(0), ...this.#lanes.flatMap(({ parcels }) => parcels.splice(0))];
     for (const { reject } of waiting.flat()) reject(failure);

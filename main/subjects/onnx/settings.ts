@@ -16,7 +16,7 @@ const FORM_FIELDS = {
   'judged-only': ['descriptions'],
 } as const;
 
-const CHAIN_STEP_TOKENS = 640;
+export const CHAIN_STEP_TOKENS = 640;
 const tokenCount = z.int().min(1).max(1_000_000);
 const classIndex = z.int().nonnegative();
 
@@ -47,7 +47,7 @@ const partSchema = withForm(
   error: '`merlin` is a form of history and action; `judged-first` and `judged-only` are of descriptions.',
 });
 
-const partsSchema = z
+export const partsSchema = z
   .array(partSchema)
   .min(1)
   .refine((parts) => distinct(parts.map(({ field }) => field)).length === parts.length, {
@@ -176,11 +176,19 @@ function* conflicts({ preset, input, windows, chain, template }: OnnxSource): Ge
     ];
   if (windows && chain) yield ['windows', 'A model reads either windows or a chain.'];
   if (windows?.field && !reads(windows.field)) yield ['windows', 'Its field must be one of `input`.'];
-  if (chain && !reads('action')) yield ['chain', 'A chain needs an `input` with the field `action`.'];
-  if (chain && [...(input ?? []), ...(chain.tool_output ?? [])].some(({ field }) => field === 'history'))
-    yield ['chain', 'A chain reads the history as steps, so a step cannot pack the field `history`.'];
-  if (chain?.tool_output?.every(({ field }) => field !== 'text'))
-    yield ['chain', '`tool_output` needs the field `text`, which holds what the tool returned.'];
+  if (chain) for (const message of chainConflicts(input ?? [], chain.tool_output)) yield ['chain', message];
+}
+
+export function* chainConflicts(
+  input: readonly Pick<Part, 'field'>[],
+  toolOutput?: readonly Pick<Part, 'field'>[],
+): Generator<string> {
+  if (input.every(({ field }) => field !== 'action'))
+    yield 'A chain needs an `input` with the field `action`.';
+  if ([...input, ...(toolOutput ?? [])].some(({ field }) => field === 'history'))
+    yield 'A chain reads the history as steps, so a step cannot pack the field `history`.';
+  if (toolOutput?.every(({ field }) => field !== 'text'))
+    yield '`tool_output` needs the field `text`, which holds what the tool returned.';
 }
 
 export interface Part {
@@ -210,6 +218,8 @@ export interface HubModel {
 export interface OnnxSettings {
   /** Null for a model in a folder. */
   hub: HubModel | null;
+  /** For a model that Rigbook trained: the run, and the hash of its graph. */
+  trained?: { run: string; weights: string };
   file: string | null;
   input: Part[];
   template?: string;
@@ -258,7 +268,7 @@ export function resolveOnnx(
   return { settings, location: hub ? null : absolute(source.model) };
 }
 
-function resolvePart(part: Pick<Part, 'field'> & Partial<Part>): Part {
+export function resolvePart(part: Pick<Part, 'field'> & Partial<Part>): Part {
   const { field, marker = null, budget = null, keep = 'head', form = 'raw', token_type = 0 } = part;
   return { field, marker, budget, keep, form, token_type };
 }
@@ -275,7 +285,7 @@ function resolveScore({
   return { positive: distinct([positive].flat()).sort((left, right) => left - right) };
 }
 
-function hubModel(model: string): HubModel | null {
+export function hubModel(model: string): HubModel | null {
   const [, name, revision] = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w./-]*))?$/.exec(model) ?? [];
   if (name === undefined || (revision === undefined && !name.includes('/'))) return null;
   return { name, revision: revision ?? 'main' };
@@ -287,7 +297,11 @@ export function isInnerPath(path: string): boolean {
 }
 
 /** The fields of a row that the subject reads. */
-export function onnxFields({ input, chain, template }: OnnxSettings): TextField[] {
+export function onnxFields({
+  input,
+  chain,
+  template,
+}: Pick<OnnxSettings, 'input' | 'template'> & { chain: { tool_output: Part[] | null } | null }): TextField[] {
   const fields = distinct(
     input.flatMap(({ field }) => (template && field === 'text' ? fieldsNamed(template) : field)),
   );

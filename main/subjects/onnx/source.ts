@@ -3,6 +3,10 @@ import { createReadStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UnfitSubject } from '../../base/findings.ts';
 import type { Digest } from '../../base/hash.ts';
+import { shortId } from '../../base/short-id.ts';
+import { weightsFolder } from '../../install/weights.ts';
+import type { Surroundings } from '../driver.ts';
+import type { OnnxSettings } from './settings.ts';
 
 export interface ModelFile {
   path: string;
@@ -45,6 +49,26 @@ export function folderSource(folder: string | null): ModelSource {
     get: (file) => hashFile(join(folder, file)),
     keep: () => undefined,
   };
+}
+
+/** It lies beside the notebook under its hash, unless it was removed. */
+export async function trainedSource(
+  { run, weights }: NonNullable<OnnxSettings['trained']>,
+  context: Surroundings,
+): Promise<ModelSource> {
+  const folder = context.location ?? weightsFolder(context.weights, weights);
+  const graph = await hashFile(join(folder, 'model.onnx')).catch(() => null);
+  if (graph?.digest === weights)
+    return {
+      ...folderSource(folder),
+      get: (file) => (file === 'model.onnx' ? Promise.resolve(graph) : hashFile(join(folder, file))),
+    };
+  throw new UnfitSubject({
+    code: 'model-missing',
+    message: `The weights that run ${shortId(run)} trained are not beside this notebook, or were changed.`,
+    remedy: 'Copy their folder into `weights` there, or train them again.',
+    detail: folder,
+  });
 }
 
 export function exportCommand(from: string, to: string): string {

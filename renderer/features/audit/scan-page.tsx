@@ -12,6 +12,7 @@ import { ErrorNotice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
+import { CounterModelDialog } from '../training/counter-model-dialog.tsx';
 
 type Shortcut = OutputOf<'scan'>['shortcuts'][number];
 
@@ -22,11 +23,18 @@ export function ScanPage(): ReactNode {
   const [rig, study] = [parameters.get('rig') ?? '', parameters.get('study') ?? ''];
   const query = useApi('scan', { rig, lang }, { follows: 'nothing', gcTime: 0 });
   const title = say('Shortcuts in the data', 'Was das Label verrät');
+  const [isTraining, setTraining] = useState(false);
+  const train = query.data?.shortcuts.length ? (
+    <Button onClick={() => setTraining(true)}>
+      {say('Train a counter-model…', 'Gegenmodell trainieren …')}
+    </Button>
+  ) : null;
   const back = (
     <LinkButton href={routes.study(study)}>{say('Back to the study', 'Zurück zur Studie')}</LinkButton>
   );
   return (
-    <Page title={title} crumbs={[{ label: study, href: routes.study(study) }]}>
+    <Page title={title} crumbs={[{ label: study, href: routes.study(study) }]} actions={train}>
+      {isTraining && <CounterModelDialog rig={rig} study={study} onClose={() => setTraining(false)} />}
       <Loaded query={query}>
         {({ shortcuts }) =>
           shortcuts.length === 0 ? (

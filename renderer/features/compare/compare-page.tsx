@@ -1,10 +1,12 @@
 import { GitCompareArrows, Import, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import { at } from '../../../main/base/lists.ts';
 import { useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { useParameters } from '../../client/parameters.ts';
 import { routes } from '../../client/routes.ts';
+import { Notice } from '../../ui/notice.tsx';
 import { runChoice } from '../../ui/words.ts';
 import { Blocks } from '../../blocks/blocks.tsx';
 import { TextView } from '../../blocks/text.tsx';
@@ -46,31 +48,55 @@ export function ComparePage(): ReactNode {
   );
 }
 
-/** The likeliest further run: one of the same rig, else of the same study, else of the same kind. */
+/** The likeliest further run: one that stands, and measured one of the same subjects in the same study or rig. */
 function partnerOf(all: RunListing[], chosen: RunListing[]): RunListing | undefined {
-  const others = all.filter((run) => !chosen.includes(run));
-  const like = (field: 'rigHash' | 'study' | 'kind'): RunListing | undefined =>
-    others.find((run) => run[field] === chosen[0]?.[field]);
-  return like('rigHash') ?? like('study') ?? like('kind') ?? others[0];
+  const [first] = chosen;
+  const others = all.filter(
+    (run) =>
+      !chosen.includes(run) &&
+      run.status !== 'withdrawn' &&
+      run.kind === first?.kind &&
+      run.subjects.some((name) => first.subjects.includes(name)),
+  );
+  return (
+    others.find(({ rigHash }) => rigHash === first?.rigHash) ??
+    others.find(({ study }) => study === first?.study)
+  );
 }
 
 function Chooser({ all }: { all: RunListing[] }): ReactNode {
   const locale = useLocale();
   const { say } = locale;
   const [parameters, setParameters] = useParameters();
-  const [pair, setPair] = useState<string[] | null>(null);
+  const pair = parameters.get('pair')?.split('\n') ?? null;
+  const setPair = (names: string[] | null): void =>
+    setParameters({ runs: ids.join(','), pair: names?.join('\n') ?? null });
+
   const chosen = (parameters.get('runs')?.split(',') ?? []).flatMap(
     (id) => all.find(({ run }) => run === id) ?? [],
   );
-  if (chosen.length === 0)
-    chosen.push(...all.filter((run) => partnerOf(all, [run])?.study === run.study).slice(0, 1));
-  for (let next; chosen.length < 2 && (next = partnerOf(all, chosen));) chosen.push(next);
+  if (chosen.length === 0) {
+    const standing = all.filter(({ status }) => status !== 'withdrawn');
+    chosen.push(standing.find((run) => partnerOf(all, [run])) ?? standing[0] ?? at(all, 0));
+  }
+  const likely = partnerOf(all, chosen);
+  if (chosen.length === 1 && likely) chosen.push(likely);
   const ids = chosen.map(({ run }) => run);
-  const choose = (runs: string[]): void => {
-    setPair(null);
-    setParameters({ runs: runs.join(',') });
-  };
+  const choose = (runs: string[]): void => setParameters({ runs: runs.join(','), pair: null });
+  const options = (index: number): [string, string][] =>
+    all
+      .filter(
+        ({ run, kind }) =>
+          run === ids[index] || index === 0 || (!ids.includes(run) && kind === chosen[0]?.kind),
+      )
+      .map((one) => [one.run, runChoice(locale, one)]);
   const further = partnerOf(all, chosen);
+  const needsPair =
+    pair === null &&
+    chosen.every(
+      ({ subjects }, index) => index === 0 || !subjects.some((name) => chosen[0]?.subjects.includes(name)),
+    );
+
   return (
     <>
       <div className="stack tight">
@@ -78,9 +104,16 @@ function Chooser({ all }: { all: RunListing[] }): ReactNode {
           <div key={index} className="row">
             <Select
               aria-label={`${say('Run', 'Lauf')} ${index + 1}`}
-              options={all.map((one) => [one.run, runChoice(locale, one)])}
+              options={options(index)}
               value={run}
-              onChange={(id) => choose(ids.with(index, id))}
+              onChange={(id) =>
+                choose(
+                  index === 0 &&
+                    (ids.includes(id) || all.find((one) => one.run === id)?.kind !== chosen[0]?.kind)
+                    ? [id]
+                    : ids.with(index, id),
+                )
+              }
             />
             {pair && (
               <Select
@@ -100,12 +133,21 @@ function Chooser({ all }: { all: RunListing[] }): ReactNode {
           </div>
         ))}
         <div className="row">
-          <Checkbox
-            value={pair !== null}
-            onChange={(on) => setPair(on ? chosen.map(({ subjects }) => subjects[0] ?? '') : null)}
-          >
-            {say('Pair subjects of different names', 'Prüflinge mit verschiedenen Namen paaren')}
-          </Checkbox>
+          {ids.length === 1 ? (
+            <Select
+              aria-label={`${say('Run', 'Lauf')} 2`}
+              options={[['', say('Choose a second run', 'Zweiten Lauf wählen')], ...options(1)]}
+              value=""
+              onChange={(id) => choose([...ids, id])}
+            />
+          ) : (
+            <Checkbox
+              value={pair !== null}
+              onChange={(on) => setPair(on ? chosen.map(({ subjects }) => subjects[0] ?? '') : null)}
+            >
+              {say('Pair subjects of different names', 'Prüflinge mit verschiedenen Namen paaren')}
+            </Checkbox>
+          )}
           {further && (
             <Button variant="quiet" icon={Plus} onClick={() => choose([...ids, further.run])}>
               {say('Add a run', 'Lauf hinzufügen')}
@@ -113,7 +155,29 @@ function Chooser({ all }: { all: RunListing[] }): ReactNode {
           )}
         </div>
       </div>
-      <Comparison key={[ids, pair].join()} runs={ids} pairs={pair ? [pair] : []} />
+      {ids.length === 1 ? (
+        <Notice
+          action={
+            <LinkButton href={routes.study(at(chosen, 0).study, 'anew')}>
+              {say('Start a new run…', 'Neuen Lauf beginnen …')}
+            </LinkButton>
+          }
+        >
+          {say(
+            'No other run of this study measured the same subjects.',
+            'Kein anderer Lauf dieser Studie hat dieselben Prüflinge gemessen.',
+          )}
+        </Notice>
+      ) : needsPair ? (
+        <Notice>
+          {say(
+            'These runs share no subject. Tick the box to pair one of each.',
+            'Diese Läufe haben keinen Prüfling gemeinsam. Setzen Sie das Häkchen, um je einen zu paaren.',
+          )}
+        </Notice>
+      ) : (
+        <Comparison key={[ids, pair].join()} runs={ids} pairs={pair ? [pair] : []} />
+      )}
     </>
   );
 }

@@ -21,12 +21,14 @@ interface EditorBarProps {
   source: RigText;
   /** The text cannot be read as a rig. */
   broken: boolean;
+  /** It must not be saved as it is. */
+  blocked: boolean;
   onUndo: () => void;
   onRedo: () => void;
 }
 
 /** Saving, and the steps that follow it. Each of them saves first. */
-export function EditorBar({ rig, source, broken, onUndo, onRedo }: EditorBarProps): ReactNode {
+export function EditorBar({ rig, source, broken, blocked, onUndo, onRedo }: EditorBarProps): ReactNode {
   const { say } = useLocale();
   const [, navigate] = useLocation();
   const client = useQueryClient();
@@ -36,7 +38,7 @@ export function EditorBar({ rig, source, broken, onUndo, onRedo }: EditorBarProp
   const [measuring, setMeasuring] = useState<CheckedRig | null>(null);
 
   const saveAnd = (next: () => Promise<unknown>) => (): void => {
-    if (busy || source.conflict) return;
+    if (busy || blocked) return;
     setBusy(true);
     (source.unsaved ? source.save() : Promise.resolve(true))
       .then((saved) => saved && next())
@@ -73,7 +75,7 @@ export function EditorBar({ rig, source, broken, onUndo, onRedo }: EditorBarProp
       </span>
       <IconButton label={say('Undo', 'Rückgängig')} icon={Undo2} onClick={onUndo} />
       <IconButton label={say('Redo', 'Wiederherstellen')} icon={Redo2} onClick={onRedo} />
-      <Button title={`${MODIFIER} S`} disabled={!source.unsaved || source.conflict} onClick={save}>
+      <Button title={`${MODIFIER} S`} disabled={!source.unsaved || blocked} onClick={save}>
         {saving.label}
       </Button>
       <Button
@@ -81,7 +83,7 @@ export function EditorBar({ rig, source, broken, onUndo, onRedo }: EditorBarProp
         icon={Flame}
         title={`${MODIFIER} Enter`}
         busy={busy}
-        disabled={broken || source.conflict}
+        disabled={broken || blocked}
         onClick={smoke}
       >
         {source.unsaved ? say('Save and run smoke test', 'Speichern und Rauchtest starten') : testing.label}

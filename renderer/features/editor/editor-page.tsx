@@ -7,14 +7,16 @@ import { useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { useParameters } from '../../client/parameters.ts';
 import { routes } from '../../client/routes.ts';
-import { ErrorNotice } from '../../ui/notice.tsx';
+import { Button } from '../../ui/button.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { takenNameWords } from '../../ui/study-name-field.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { Conflict } from './conflict.tsx';
 import { EditorBar } from './editor-bar.tsx';
 import './editor.css';
-import { FormContext, type RigForm } from './forms/form.ts';
+import { FormContext, freeName, type RigForm } from './forms/form.ts';
 import { Forms } from './forms/tabs.tsx';
 import { PreviewPane } from './preview-pane.tsx';
 import { Remarks } from './remarks.tsx';
@@ -39,8 +41,13 @@ export default function EditorPage(): ReactNode {
   );
 }
 
+function studyIn(document: ReturnType<typeof parseRig>): string {
+  return String(document.get('study')).trim();
+}
+
 function Editor({ opened, line }: { opened: EditedRig; line: number }): ReactNode {
-  const { say } = useLocale();
+  const locale = useLocale();
+  const { say } = locale;
   const { file } = opened;
   const source = useRigText(opened);
   const { text } = source;
@@ -77,6 +84,16 @@ function Editor({ opened, line }: { opened: EditedRig; line: number }): ReactNod
   };
   const study = check?.checked?.study ?? rig.study;
   const stale = check?.text !== text;
+  const shelf = useApi('shelf', {}).data ?? [];
+  const [firstName] = useState(() => studyIn(parseRig(opened.disk.text)));
+  const name = studyIn(document);
+  const isTaken =
+    name !== firstName &&
+    shelf.some((other) => other.study === name && (other.rigFile ?? other.renamed?.file) !== file);
+  const free = freeName(
+    name,
+    shelf.map((other) => other.study),
+  );
   return (
     <Page
       fill
@@ -87,12 +104,26 @@ function Editor({ opened, line }: { opened: EditedRig; line: number }): ReactNod
           rig={file}
           source={source}
           broken={!stale && !check.checked}
+          blocked={source.conflict || isTaken}
           onUndo={() => yaml.current?.undo()}
           onRedo={() => yaml.current?.redo()}
         />
       }
     >
       {source.conflict && <Conflict source={source} />}
+      {isTaken && (
+        <Notice
+          tone="bad"
+          role="alert"
+          action={
+            <Button onClick={() => form.edit([['study'], free])}>
+              {say(`Call it ${free}`, `${free} nennen`)}
+            </Button>
+          }
+        >
+          {takenNameWords(locale)}
+        </Notice>
+      )}
       <ErrorNotice error={source.draftError} />
       <div className="editor">
         <FormContext value={form}>

@@ -6,11 +6,13 @@ import { call, refresh, useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { routes } from '../../client/routes.ts';
 import { Button } from '../../ui/button.tsx';
-import { SelectField, TextField } from '../../ui/fields.tsx';
+import { SelectField } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { StudyNameField } from '../../ui/study-name-field.tsx';
 import { OpenRigDialog } from '../study/open-rig.tsx';
 import './editor.css';
 import { freeName } from './forms/form.ts';
@@ -49,7 +51,7 @@ export default function NewPage(): ReactNode {
 }
 
 function asksModels({ kind }: Offer): boolean {
-  return kind !== 'classifier';
+  return kind !== 'classifier' && kind !== 'training';
 }
 
 function Templates({
@@ -138,30 +140,9 @@ function Start({ offer }: { offer: Offer }): ReactNode {
   });
   const clash = taken.includes(study.trim());
   return (
-    <form
-      className="stack card"
-      onSubmit={(event) => {
-        event.preventDefault();
-        create.mutate();
-      }}
-    >
+    <Form card busy={create.isPending} onSubmit={() => create.mutate()}>
       <h2>{offer.title}</h2>
-      <TextField
-        label={say('Name of the study', 'Name der Studie')}
-        hint={
-          clash && (
-            <span className="tone-bad">
-              {say(
-                'The notebook has a study of this name.',
-                'Das Laborbuch hat schon eine Studie dieses Namens.',
-              )}
-            </span>
-          )
-        }
-        aria-invalid={clash}
-        value={study}
-        onChange={(name) => set({ study: name })}
-      />
+      <StudyNameField value={study} onChange={(name) => set({ study: name })} isTaken={clash} />
       <PathField
         kind="folder"
         label={say('Folder', 'Ordner')}
@@ -189,6 +170,6 @@ function Start({ offer }: { offer: Offer }): ReactNode {
       >
         {say('Create study', 'Studie anlegen')}
       </Button>
-    </form>
+    </Form>
   );
 }

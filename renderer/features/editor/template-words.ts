@@ -123,6 +123,16 @@ function knownTemplates({ say }: Locale): Map<string, Words> {
       ),
     ],
     [
+      'counter-models',
+      say(
+        ['Train counter-models', 'The Merlin audit’s models A, B and C, trained on varied tool names.'],
+        [
+          'Gegenmodelle trainieren',
+          'Die Modelle A, B und C des Merlin-Audits, mit variierten Werkzeugnamen trainiert.',
+        ],
+      ),
+    ],
+    [
       'output-guard',
       say(
         ['Guard on tool outputs', 'False alarms on benign text, and recall at 1% of them.'],

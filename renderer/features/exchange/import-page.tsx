@@ -1,11 +1,13 @@
 import { Import, Repeat2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Link } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import type { Imported } from '../../../main/api/handlers/exchange.ts';
+import { RigbookError } from '../../../main/base/errors.ts';
 import { useAction, useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { useParameters } from '../../client/parameters.ts';
 import { routes } from '../../client/routes.ts';
+import { Form } from '../../ui/form.tsx';
 import { runName } from '../../ui/words.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
@@ -17,6 +19,7 @@ import { FileButton, PathField } from '../../ui/path-field.tsx';
 import { Empty, Loading } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { TaskProgress } from '../measure/task-progress.tsx';
+import { Backup } from '../notebook/switching.tsx';
 import { useOfferFile } from './bundle-drop.tsx';
 import { ReproduceDialog } from './reproduce-dialog.tsx';
 import { ReceiptField, Verified } from './verification.tsx';
@@ -32,6 +35,8 @@ export function ImportPage(): ReactNode {
         <Choose />
       ) : /\.(eln|zip)$/i.test(file) ? (
         <Bundle key={file} file={file} />
+      ) : /\.sqlite$/i.test(file) ? (
+        <Backup file={file} />
       ) : (
         <Foreign key={file} file={file} />
       )}
@@ -42,6 +47,7 @@ export function ImportPage(): ReactNode {
 function Choose(): ReactNode {
   const { say } = useLocale();
   const offer = useOfferFile();
+  const [, navigate] = useLocation();
   const [path, setPath] = useState('');
   return (
     <>
@@ -59,12 +65,12 @@ function Choose(): ReactNode {
           }
         >
           {say(
-            'A Rigbook bundle (.eln) is verified first. promptfoo’s JSON output and lm-evaluation-harness’s sample logs come in as results recorded elsewhere.',
-            'Ein Rigbook-Bündel (.eln) wird zuerst geprüft. Die JSON-Ausgabe von promptfoo und die Protokolle von lm-evaluation-harness gelten als anderswo aufgezeichnete Ergebnisse.',
+            'A Rigbook bundle (.eln) is verified first. promptfoo’s JSON output and lm-evaluation-harness’s sample logs come in as results recorded elsewhere. A backup (.sqlite) can be opened or restored.',
+            'Ein Rigbook-Bündel (.eln) wird zuerst geprüft. Die JSON-Ausgabe von promptfoo und die Protokolle von lm-evaluation-harness gelten als anderswo aufgezeichnete Ergebnisse. Eine Sicherung (.sqlite) lässt sich öffnen oder wiederherstellen.',
           )}
         </Empty>
       </div>
-      <div className="stack">
+      <Form onSubmit={() => path.trim() && navigate(routes.importBundle(path.trim()))}>
         <PathField
           kind="file"
           label={say(
@@ -79,7 +85,7 @@ function Choose(): ReactNode {
             <LinkButton href={routes.importBundle(path.trim())}>{say('Open', 'Öffnen')}</LinkButton>
           </div>
         )}
-      </div>
+      </Form>
     </>
   );
 }
@@ -106,7 +112,7 @@ function Bundle({ file }: { file: string }): ReactNode {
         />
       )}
       {(verify.isPending || take.isPending) && <TaskProgress of={['verify', 'import']} />}
-      <ErrorNotice error={verify.error ?? take.error} />
+      <ErrorNotice error={verify.error ?? take.error} action={<AnotherFile />} />
       {take.data ? (
         <ImportResult imported={take.data} />
       ) : (
@@ -131,7 +137,11 @@ function Bundle({ file }: { file: string }): ReactNode {
         </div>
       )}
       {reproducing && verify.data && (
-        <ReproduceDialog verification={verify.data} onClose={() => setReproducing(false)} />
+        <ReproduceDialog
+          request={{ command: 'reproduce', file: verify.data.file }}
+          runs={verify.data.runs}
+          onClose={() => setReproducing(false)}
+        />
       )}
     </>
   );
@@ -143,8 +153,11 @@ function Foreign({ file }: { file: string }): ReactNode {
   const [subject, setSubject] = useState('');
   const take = useAction('import');
   if (take.data) return <ImportResult imported={take.data} />;
+  if (take.error instanceof RigbookError && 'notebook' in take.error.data) return <Backup file={file} />;
+  const submit = (): void =>
+    take.mutate({ file, study: study.trim() || undefined, subject: subject.trim() || undefined });
   return (
-    <div className="stack">
+    <Form busy={take.isPending} onSubmit={submit}>
       <p className="muted">
         {say(
           'Results of another tool are marked as recorded elsewhere, not locked.',
@@ -171,20 +184,21 @@ function Foreign({ file }: { file: string }): ReactNode {
         )}
       </div>
       {take.isPending && <TaskProgress of={['import']} />}
-      <ErrorNotice error={take.error} />
+      <ErrorNotice error={take.error} action={<AnotherFile />} />
       <div>
-        <Button
-          variant="primary"
-          icon={Import}
-          busy={take.isPending}
-          onClick={() =>
-            take.mutate({ file, study: study.trim() || undefined, subject: subject.trim() || undefined })
-          }
-        >
+        <Button type="submit" variant="primary" icon={Import} busy={take.isPending}>
           {say('Import', 'Importieren')}
         </Button>
       </div>
-    </div>
+    </Form>
+  );
+}
+
+function AnotherFile(): ReactNode {
+  return (
+    <LinkButton href={routes.importBundle()}>
+      {useLocale().say('Choose another file', 'Andere Datei wählen')}
+    </LinkButton>
   );
 }
 

@@ -1,43 +1,42 @@
 import { useState, type ReactNode } from 'react';
-import type { Verification } from '../../../main/api/handlers/exchange.ts';
 import { useLocale } from '../../client/locale.ts';
 import { runName } from '../../ui/words.ts';
 import { SelectField, TextAreaField, TextField } from '../../ui/fields.tsx';
-import { parsePairs } from '../../ui/pairs.ts';
+import { pairsText, parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';
-import { MeasureDialog } from '../measure/measure-dialog.tsx';
+import { MeasureDialog, type MeasureDialogProps, type RunRequest } from '../measure/measure-dialog.tsx';
 
-export function ReproduceDialog({
-  verification: { file, runs },
-  onClose,
-}: {
-  verification: Verification;
-  onClose: () => void;
-}): ReactNode {
+interface ReproduceDialogProps extends Omit<MeasureDialogProps, 'request'> {
+  /** A bundle, or a run of this notebook; after a failure, with all that was filled in. */
+  request: Extract<RunRequest, { command: 'reproduce' }>;
+  /** Those of the bundle. */
+  runs?: { run: string; study: string }[];
+}
+
+export function ReproduceDialog({ request, runs = [], ...dialog }: ReproduceDialogProps): ReactNode {
   const locale = useLocale();
   const { say } = locale;
-  const [original, setOriginal] = useState('');
-  const [author, setAuthor] = useState('');
-  const [donorRig, setDonorRig] = useState('');
-  const [placesText, setPlacesText] = useState('');
+  const [original, setOriginal] = useState(request.run ?? '');
+  const [author, setAuthor] = useState(request.authors?.[0] ?? '');
+  const [donorRig, setDonorRig] = useState(request.rig ?? '');
+  const [placesText, setPlacesText] = useState(pairsText(request.models));
   const places = parsePairs(placesText);
   return (
     <MeasureDialog
       request={{
-        command: 'reproduce',
-        file,
+        ...request,
         run: original || undefined,
         rig: donorRig.trim() || undefined,
         models: places ?? undefined,
         authors: author.trim() ? [author] : [],
       }}
       incomplete={places === null}
-      onClose={onClose}
+      {...dialog}
     >
       <p className="muted">
         {say(
-          'Imports the bundle, measures its rig on this machine, and compares the two runs.',
-          'Importiert das Bündel, misst seinen Prüfstand auf diesem Rechner und vergleicht beide Läufe.',
+          'Measures the stored rig on this machine, and compares the two runs.',
+          'Misst den gespeicherten Prüfstand auf diesem Rechner und vergleicht beide Läufe.',
         )}
       </p>
       <TextField
@@ -60,7 +59,7 @@ export function ReproduceDialog({
           onChange={setOriginal}
         />
       )}
-      <details>
+      <details open={Boolean(dialog.findings)}>
         <summary>
           {say('Models and data that the bundle lacks', 'Modelle und Daten, die dem Bündel fehlen')}
         </summary>

@@ -3,9 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
-import { count } from '../../../main/base/lists.ts';
 import type { Block } from '../../../main/document/blocks.ts';
-import { allBlocks } from '../../../main/document/walk.ts';
 import { useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { routes } from '../../client/routes.ts';
@@ -22,6 +20,7 @@ import { useThisMachine } from '../machines/use-this-machine.ts';
 import { useStartJob } from '../measure/use-start-job.ts';
 import { OllamaCard } from './ollama-card.tsx';
 import './home.css';
+import { questions } from './questions.ts';
 
 export function HomePage(): ReactNode {
   const { say } = useLocale();
@@ -37,14 +36,15 @@ export function HomePage(): ReactNode {
         </LinkButton>
       }
     >
+      <Questions />
       <div className="home">
         <div className="stack loose">
+          {latest && <LatestResult run={latest} title={title} />}
           <Section title={say('Studies', 'Studien')}>
             <Loaded query={shelf}>
               {(studies) => (studies.length > 0 ? <Studies studies={studies} /> : <NoStudies />)}
             </Loaded>
           </Section>
-          {latest && <LatestResult run={latest} title={title} />}
         </div>
         <div className="stack">
           <OllamaCard />
@@ -52,6 +52,24 @@ export function HomePage(): ReactNode {
         </div>
       </div>
     </Page>
+  );
+}
+
+function Questions(): ReactNode {
+  const locale = useLocale();
+  return (
+    <section className="stack">
+      <h1>{locale.say('What do you want to know?', 'Was möchten Sie wissen?')}</h1>
+      <div className="questions">
+        {questions(locale).map(({ id, icon: Icon, title, text }) => (
+          <Link key={id} href={routes.ask(id)} className="stack tight card">
+            <Icon />
+            <strong>{title}</strong>
+            <span className="muted small">{text}</span>
+          </Link>
+        ))}
+      </div>
+    </section>
   );
 }
 
@@ -104,11 +122,11 @@ function NoStudies(): ReactNode {
   );
 }
 
-/** The overview, or a chart in place of its tables where it has several. Its caveats always stay. */
-function glimpse(overview: Block[], details: Block[]): Block[] {
-  const chart = allBlocks(details).find(({ type }) => type === 'chart');
-  if (!chart || count(overview, ({ type }) => type === 'table') < 2) return overview;
-  return [...overview.filter(({ type }) => type === 'caveat'), chart];
+/** Its first chart, or else its first table. Its caveats always stay. */
+function glimpse(overview: Block[]): Block[] {
+  const shown =
+    overview.find(({ type }) => type === 'chart') ?? overview.find(({ type }) => type === 'table');
+  return overview.filter((block) => block === shown || block.type === 'caveat');
 }
 
 function LatestResult({ run, title }: { run: RunListing; title?: string }): ReactNode {
@@ -124,7 +142,7 @@ function LatestResult({ run, title }: { run: RunListing; title?: string }): Reac
       }
     >
       <Loaded query={presentation}>
-        {({ headline, overview, details }) => (
+        {({ question, headline, overview }) => (
           <div className="stack card">
             <div>
               <h3>{title}</h3>
@@ -132,10 +150,11 @@ function LatestResult({ run, title }: { run: RunListing; title?: string }): Reac
                 <Time iso={run.startedAt} /> · {run.machine}
               </p>
             </div>
-            <p>
+            <p className="muted">{question}</p>
+            <p className="lead">
               <TextView text={headline} />
             </p>
-            <Blocks blocks={glimpse(overview, details)} level={4} />
+            <Blocks blocks={glimpse(overview)} level={4} />
           </div>
         )}
       </Loaded>

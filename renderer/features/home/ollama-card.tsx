@@ -1,29 +1,23 @@
 import { Settings2, Zap } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { OllamaStatus } from '../../../main/api/handlers/machines.ts';
-import { call, useApi } from '../../client/api.ts';
+import { useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
-import { useAppInfo } from '../../state/preferences.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
-import { FormDialog } from '../../ui/dialog.tsx';
-import { CheckList, TextField } from '../../ui/fields.tsx';
+import { CheckList } from '../../ui/fields.tsx';
 import { Message } from '../../ui/message.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
+import { OllamaHostDialog } from './ollama-host-dialog.tsx';
 
 const RETRY_MS = 4000;
 
 export function OllamaCard(): ReactNode {
   const { say } = useLocale();
-  const info = useAppInfo();
-  const [host, setHost] = useState<string | null>(null);
+  const [isChoosing, setChoosing] = useState(false);
   // The card turns by itself once the user has started Ollama or pulled a model.
   const status = useApi('ollama', {}, { follows: 'nothing', refetchInterval: RETRY_MS });
-  const change = async (): Promise<void> => {
-    await call('useHost', { host: host ?? '' });
-    await Promise.all([info.refetch(), status.refetch()]);
-  };
   const changeLabel = say('Choose the Ollama server', 'Ollama-Server wählen');
   return (
     <section className="stack card">
@@ -37,30 +31,12 @@ export function OllamaCard(): ReactNode {
           </Badge>
         )}
         <div className="grow" />
-        <IconButton label={changeLabel} icon={Settings2} onClick={() => setHost(info.data?.host ?? '')} />
+        <IconButton label={changeLabel} icon={Settings2} onClick={() => setChoosing(true)} />
       </div>
       <Loaded query={status}>
         {(data) => (data.reachable ? <QuickScreen models={data.models} /> : <Remedy status={data} />)}
       </Loaded>
-      {host !== null && (
-        <FormDialog
-          title={changeLabel}
-          submit={say('Use this server', 'Diesen Server verwenden')}
-          onSubmit={change}
-          onClose={() => setHost(null)}
-        >
-          <TextField
-            label={say('Address', 'Adresse')}
-            hint={say(
-              'Leave it empty for OLLAMA_HOST, or else the server on this machine.',
-              'Leer lassen für OLLAMA_HOST, sonst den Server auf diesem Rechner.',
-            )}
-            placeholder="http://gpu-box:11434"
-            value={host}
-            onChange={setHost}
-          />
-        </FormDialog>
-      )}
+      {isChoosing && <OllamaHostDialog onClose={() => setChoosing(false)} />}
     </section>
   );
 }
@@ -92,7 +68,8 @@ function QuickScreen({ models }: Pick<Extract<OllamaStatus, { reachable: true }>
   const { start, busy } = useStartJob();
   const [picked, setPicked] = useState<string[] | null>(null);
   const local = models.filter(({ remote }) => !remote);
-  const chosen = picked ?? (local.length === 1 ? local.map(({ name }) => name) : []);
+  // What was ticked on another server is not on this one.
+  const chosen = local.map(({ name }) => name).filter((name) => picked?.includes(name) ?? local.length === 1);
   if (local.length === 0) {
     return (
       <p>

@@ -1,6 +1,6 @@
 import { Download, Pencil, RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { distinct } from '../../../main/base/lists.ts';
+import { at, distinct } from '../../../main/base/lists.ts';
 import type { Machine } from '../../../main/base/machine.ts';
 import { useAction, useApi } from '../../client/api.ts';
 import { downloadText } from '../../client/files.ts';
@@ -14,6 +14,7 @@ import { Page } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Time } from '../../ui/time.tsx';
 import { machineFacts } from '../../../main/document/machine-facts.ts';
+import { LabSection } from '../lab/lab-section.tsx';
 import { useThisMachine } from './use-this-machine.ts';
 
 export function MachinesPage(): ReactNode {
@@ -30,7 +31,12 @@ export function MachinesPage(): ReactNode {
     const seen = [now, ...(known.data ?? []).flatMap(({ fingerprints }) => fingerprints)];
     const sameness = (machine: Machine): string =>
       JSON.stringify([machine.id, earlier && [machine.name, machineFacts(locale, machine)]]);
-    return [...Map.groupBy(seen, sameness).values()].flatMap((alike) => alike.slice(0, 1));
+    return [...Map.groupBy(seen, sameness).values()].map((alike) => {
+      // Only a run that asked Ollama saw its version.
+      const ollama = alike.map(({ versions }) => versions.ollama).find(Boolean) ?? null;
+      const newest = at(alike, 0);
+      return newest === now ? now : { ...newest, versions: { ...newest.versions, ollama } };
+    });
   };
   return (
     <Page
@@ -74,6 +80,7 @@ export function MachinesPage(): ReactNode {
           </div>
         )}
       </Loaded>
+      <LabSection />
       {name !== null && (
         <FormDialog
           title={say('Rename this machine', 'Diesen Rechner umbenennen')}
@@ -126,7 +133,7 @@ function Fingerprints({ machines }: { machines: Machine[] }): ReactNode {
               <tr key={label}>
                 <th scope="row" className="numeric">
                   {label}{' '}
-                  {distinct(values).length > 1 && (
+                  {distinct(values.filter((value) => value !== say('unknown', 'unbekannt'))).length > 1 && (
                     <Badge tone="warning">{say('differs', 'verschieden')}</Badge>
                   )}
                 </th>

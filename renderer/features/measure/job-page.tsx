@@ -1,21 +1,21 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { Pencil, RotateCw, Square } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { Square } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
 import { Redirect } from 'wouter';
 import type { Job, JobRequest } from '../../../main/api/handlers/jobs.ts';
-import { RigbookError } from '../../../main/base/errors.ts';
-import { hasErrors } from '../../../main/base/findings.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 import { refresh, useAction, useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { routes } from '../../client/routes.ts';
-import { Button, LinkButton } from '../../ui/button.tsx';
+import { Button } from '../../ui/button.tsx';
 import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { CampaignEnd } from '../lab/lab-run.tsx';
+import { LabMachines } from '../lab/lab-section.tsx';
 import { Findings } from './findings.tsx';
+import { Ended } from './job-ended.tsx';
 import { JobProgress } from './job-progress.tsx';
-import { MeasureDialog } from './measure-dialog.tsx';
 import { useStartJob } from './use-start-job.ts';
 import { Excerpt } from '../../ui/excerpt.tsx';
 
@@ -31,11 +31,15 @@ export function JobPage({ id }: { id: string }): ReactNode {
     { follows: 'nothing', refetchInterval: ({ state }) => state.data?.running && POLL_MS },
   );
   const { run, study, passed, request, running } = job.data ?? {};
-  const next = run
-    ? routes.run(run)
-    : request?.command === 'smoke' && passed !== null && study
-      ? routes.study(study)
-      : null;
+  const isService = request?.command === 'labStart' || request?.command === 'labJoin';
+  const next =
+    isService && !job.data?.error
+      ? routes.machines
+      : run
+        ? routes.run(run)
+        : request?.command === 'smoke' && passed !== null && study
+          ? routes.study(study)
+          : null;
   useEffect(() => void refresh(client), [client, next, running]);
   if (next) return <Redirect to={next} replace />;
   const title = request ? jobWords(locale, request).title : '';
@@ -47,6 +51,8 @@ export function JobPage({ id }: { id: string }): ReactNode {
             <Working job={data} />
           ) : data.programs ? (
             <AskingLeave job={data} {...data.programs} />
+          ) : data.campaign ? (
+            <CampaignEnd job={data} campaign={data.campaign} />
           ) : data.wrote ? (
             <Wrote {...data.wrote} />
           ) : (
@@ -60,6 +66,14 @@ export function JobPage({ id }: { id: string }): ReactNode {
 
 function jobWords({ say }: Locale, { command }: JobRequest): { title: string; text: string } {
   if (command === 'augment') return { title: say('Vary tool names', 'Werkzeugnamen variieren'), text: '' };
+  if (command.startsWith('lab'))
+    return {
+      title: say('In the lab', 'Im Labor'),
+      text: say(
+        'Each machine does its own smoke test, lock and run. Its results are verified before they are imported.',
+        'Jeder Rechner führt Rauchtest, Festschreiben und Lauf selbst aus. Seine Ergebnisse werden vor dem Import geprüft.',
+      ),
+    };
   if (command === 'resume') {
     const text = say(
       'A run goes on only with the weights and versions that were locked.',
@@ -141,68 +155,9 @@ function Working({ job }: { job: Job }): ReactNode {
           {say('Stop', 'Anhalten')}
         </Button>
       </div>
+      {job.request.command === 'labRun' && <LabMachines invitation={job.request.invitation} />}
       <ErrorNotice error={stop.error} />
       <Findings findings={job.findings} editable={job.request.command !== 'demo'} />
-    </>
-  );
-}
-
-function Ended({ job }: { job: Job }): ReactNode {
-  const { say } = useLocale();
-  const { start, busy } = useStartJob();
-  const [accepting, setAccepting] = useState(false);
-  const { request, findings, error } = job;
-  const study = job.study ?? undefined;
-  const rig = request.command === 'run' || request.command === 'smoke' ? request.rig : null;
-  const mayAccept =
-    request.command === 'run' || request.command === 'screen' || request.command === 'reproduce';
-  const subjects = useApi('check', { rig: rig ?? '' }, { enabled: rig !== null }).data?.subjects;
-  const failedSmoke = job.passed === false && hasErrors(findings);
-  return (
-    <>
-      <div className="stack tight">
-        <h1>
-          {request.command === 'augment'
-            ? say('Nothing was written', 'Es wurde nichts geschrieben')
-            : say('Nothing was measured', 'Es wurde nichts gemessen')}
-        </h1>
-        {failedSmoke && (
-          <p className="muted">
-            {say(
-              'Mend what the smoke test found, leave out the subject, or accept it with a reason that reports will show.',
-              'Beheben Sie, was der Rauchtest gefunden hat, lassen Sie den Prüfling weg, oder nehmen Sie es mit einer Begründung hin, die in Berichten steht.',
-            )}
-          </p>
-        )}
-      </div>
-      {error && !failedSmoke && <ErrorNotice error={new RigbookError(error.failure, error.problems)} />}
-      <Findings findings={findings} editable={rig !== null} />
-      <div className="row">
-        {rig && (
-          <LinkButton icon={Pencil} href={routes.edit(rig)}>
-            {say('Edit rig', 'Prüfstand bearbeiten')}
-          </LinkButton>
-        )}
-        <Button icon={RotateCw} busy={busy} onClick={() => start(request, study)}>
-          {say('Try again', 'Erneut versuchen')}
-        </Button>
-        {mayAccept && (failedSmoke || job.amendment) && (
-          <Button onClick={() => setAccepting(true)}>
-            {say('Measure regardless…', 'Trotzdem messen …')}
-          </Button>
-        )}
-      </div>
-      {accepting && mayAccept && (
-        <MeasureDialog
-          request={request}
-          study={study}
-          subjects={subjects}
-          findings={findings}
-          amendment={job.amendment}
-          rigHash={job.rigHash}
-          onClose={() => setAccepting(false)}
-        />
-      )}
     </>
   );
 }

@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Job } from '../../../main/api/handlers/jobs.ts';
+import { sum } from '../../../main/base/lists.ts';
+import { labProgressWords } from '../../../main/document/lab-words.ts';
 import type { Locale } from '../../../main/document/locale.ts';
+import { translated } from '../../../main/document/messages/index.ts';
 import { READ_STEPS } from '../../../main/document/terms.ts';
+import { installationWords } from '../../../main/document/training-words.ts';
 import type { Task } from '../../../main/jobs/attached.ts';
 import { useLocale } from '../../client/locale.ts';
 import { usePulse } from '../../state/pulse.ts';
@@ -26,6 +30,16 @@ function stepOf(locale: Locale, { progress }: Job | Task): { label: string; done
         done: progress.bytes,
         total: progress.totalBytes ?? 0,
       };
+    case 'install':
+      return { label: installationWords(locale, progress), done: 0, total: 0 };
+    case 'notice':
+      return { label: translated(progress.text, locale), done: 1, total: 1 };
+    case 'lab':
+      return {
+        label: labProgressWords(locale, progress) || say('In the lab', 'Im Labor'),
+        done: progress.done + sum(progress.machines.map(({ share }) => share)),
+        total: progress.total,
+      };
     case 'smoke':
       return {
         ...progress,
@@ -34,7 +48,11 @@ function stepOf(locale: Locale, { progress }: Job | Task): { label: string; done
     case 'locked':
       return { label: timeLeft(locale, progress.estimatedSeconds), done: 0, total: progress.planned };
     case 'measure':
-      return { ...progress, label: timeLeft(locale, progress.secondsLeft) };
+      return {
+        label: timeLeft(locale, progress.secondsLeft),
+        done: progress.done + (progress.steps ? progress.steps.done / progress.steps.total : 0),
+        total: progress.total,
+      };
     case 'read':
       return { ...progress, label: say(...READ_STEPS[progress.step]) };
     case 'analyse':
@@ -53,6 +71,7 @@ export function JobProgress({ job }: { job: Job | Task }): ReactNode {
 }
 
 export function ActiveJobs(): ReactNode {
+  const { say } = useLocale();
   return usePulse()?.jobs.map((job) => (
     <Link
       key={job.id}
@@ -60,7 +79,9 @@ export function ActiveJobs(): ReactNode {
       className="side-link side-job small"
     >
       <div className="stack tight grow">
-        <strong className="clip">{job.study}</strong>
+        <strong className="clip">
+          {job.request.command.startsWith('lab') && !job.study ? say('Lab', 'Labor') : job.study}
+        </strong>
         <JobProgress job={job} />
       </div>
     </Link>

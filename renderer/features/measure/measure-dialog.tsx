@@ -7,7 +7,7 @@ import { useLocale } from '../../client/locale.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, CheckList, TextAreaField } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { parsePairs } from '../../ui/pairs.ts';
+import { pairsText, parsePairs } from '../../ui/pairs.ts';
 import { PathField } from '../../ui/path-field.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
 import { RigChanges } from './changes.tsx';
@@ -56,11 +56,7 @@ export function MeasureDialog({
   const [reason, setReason] = useState(request.reason ?? '');
   const [unseal, setUnseal] = useState(request.unseal ?? false);
   const [serverMachine, setServerMachine] = useState(request.serverMachine ?? '');
-  const [settings, setSettings] = useState(
-    Object.entries(request.serverSettings ?? {})
-      .map((pair) => pair.join('='))
-      .join('\n'),
-  );
+  const [settings, setSettings] = useState(pairsText(request.serverSettings));
 
   const errors = findings.filter(
     ({ level, subject }) =>
@@ -80,7 +76,7 @@ export function MeasureDialog({
     startAsync(
       {
         ...request,
-        only: subjects.length === 0 ? request.only : only.length === subjects.length ? undefined : only,
+        only: subjects.length === 0 || !picked ? request.only : only,
         accept,
         unseal: unseal || undefined,
         expectRig: rigHash ?? undefined,

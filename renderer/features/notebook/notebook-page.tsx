@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { DatabaseBackup, FileText, Import, ShieldCheck, Shuffle } from 'lucide-react';
+import { DatabaseBackup, FileText, FolderOpen, Import, ShieldCheck, Shuffle } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../../client/api.ts';
 import { download } from '../../client/files.ts';
@@ -13,12 +13,14 @@ import { ReceiptField, Verified } from '../exchange/verification.tsx';
 import { TaskProgress } from '../measure/task-progress.tsx';
 import { AugmentDialog } from './augment-dialog.tsx';
 import './notebook.css';
+import { OpenNotebookDialog, OtherNotebooks } from './switching.tsx';
 
 export function NotebookPage(): ReactNode {
   const { say, lang } = useLocale();
   const info = useAppInfo().data;
   const [receipt, setReceipt] = useState('');
   const [augmenting, setAugmenting] = useState(false);
+  const [opening, setOpening] = useState(false);
   const verify = useAction('verify');
   const backup = useMutation({
     mutationFn: () => download('backup', {}, `rigbook-${new Date().toISOString().slice(0, 10)}.sqlite`),
@@ -73,6 +75,23 @@ export function NotebookPage(): ReactNode {
           <ErrorNotice error={backup.error} />
         </Chore>
         <Chore
+          title={say('Other notebooks', 'Andere Laborbücher')}
+          text={say(
+            'Open one, begin one, or restore a backup. Runs in this one go on.',
+            'Öffnen oder beginnen Sie eines, oder stellen Sie eine Sicherung wieder her. Läufe in diesem gehen weiter.',
+          )}
+          action={
+            <>
+              <LinkButton href={routes.importBundle()}>{say('Restore…', 'Wiederherstellen …')}</LinkButton>
+              <Button icon={FolderOpen} onClick={() => setOpening(true)}>
+                {say('Open or create…', 'Öffnen oder anlegen …')}
+              </Button>
+            </>
+          }
+        >
+          <OtherNotebooks />
+        </Chore>
+        <Chore
           title={say('Verify', 'Prüfen')}
           text={say(
             'Checks every hash and recomputes every figure from the raw outputs.',
@@ -106,6 +125,7 @@ export function NotebookPage(): ReactNode {
           }
         />
       </div>
+      {opening && <OpenNotebookDialog onClose={() => setOpening(false)} />}
       {augmenting && <AugmentDialog onClose={() => setAugmenting(false)} />}
     </Page>
   );

@@ -23,6 +23,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { Time } from '../../ui/time.tsx';
 import { IdentityChanges } from '../measure/changes.tsx';
+import { AuditOffer, LiveLoss } from '../training/trained-models.tsx';
 import { LiveGrid } from './live-grid.tsx';
 import { isRecordedElsewhere } from './recorded-elsewhere.ts';
 import { JudgeCheck } from './judge-check.tsx';
@@ -51,7 +52,7 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
           </p>
         </Notice>
       )}
-      {unfinished && <WhyUnfinished error={job?.error} />}
+      {unfinished && <WhyUnfinished run={run} error={job?.error} />}
       {job?.original && (
         <Notice
           action={
@@ -61,11 +62,13 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
           }
         >
           {say(
-            'This run reproduces one from a bundle. Compare the two, cell by cell.',
-            'Dieser Lauf wiederholt einen aus einem Bündel. Vergleichen Sie beide Zelle für Zelle.',
+            'This run reproduces another. Compare the two, cell by cell.',
+            'Dieser Lauf wiederholt einen anderen. Vergleichen Sie beide Zelle für Zelle.',
           )}
         </Notice>
       )}
+      {run.kind === 'training' && run.status === 'complete' && <AuditOffer run={run.run} />}
+      {run.status === 'running' && <LiveLoss run={run.run} />}
       {(unfinished || run.status === 'running') && (
         <LiveGrid run={run.run} running={run.status === 'running'} />
       )}
@@ -75,19 +78,35 @@ export function ResultsTab({ run }: { run: RunListing }): ReactNode {
   );
 }
 
-function WhyUnfinished({ error }: { error?: Job['error'] }): ReactNode {
+function WhyUnfinished({ run, error }: { run: RunListing; error?: Job['error'] }): ReactNode {
   const { say } = useLocale();
   // This page has a button for what that remedy says.
   const problems = error?.problems.filter(({ remedy }) => !remedy.startsWith('Continue it with')) ?? [];
   return (
     <div className="stack tight">
       <Notice tone="warning">
-        {say(
-          'This run lacks cells, so its figures are partial. Resuming measures what is missing and retries what failed.',
-          'Diesem Lauf fehlen Zellen; seine Zahlen sind daher vorläufig. Beim Fortsetzen wird Fehlendes gemessen und Gescheitertes wiederholt.',
-        )}
+        {!run.measuredHere
+          ? say(
+              'This run lacks cells, so its figures are partial. It can go on only on its own machine.',
+              'Diesem Lauf fehlen Zellen; seine Zahlen sind daher vorläufig. Fortsetzen lässt er sich nur auf seinem Rechner.',
+            )
+          : say(
+              'This run lacks cells, so its figures are partial. Resuming measures what is missing and retries what failed.',
+              'Diesem Lauf fehlen Zellen; seine Zahlen sind daher vorläufig. Beim Fortsetzen wird Fehlendes gemessen und Gescheitertes wiederholt.',
+            )}
       </Notice>
-      {error && problems.length > 0 && <ErrorNotice error={new RigbookError(error.failure, problems)} />}
+      {error && problems.length > 0 && (
+        <ErrorNotice
+          error={new RigbookError(error.failure, problems)}
+          action={
+            error.failure === 'refused' && (
+              <LinkButton href={routes.study(run.study, 'anew')}>
+                {say('Start a new run…', 'Neuen Lauf beginnen …')}
+              </LinkButton>
+            )
+          }
+        />
+      )}
     </div>
   );
 }

@@ -5,7 +5,9 @@ import { FormDialog } from '../../ui/dialog.tsx';
 import { TextAreaField } from '../../ui/fields.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { RigChanges } from '../measure/changes.tsx';
+import { Findings } from '../measure/findings.tsx';
 
 interface RunDialogProps {
   run: string;
@@ -21,7 +23,9 @@ export function RegradeDialog({
   const [rig, setRig] = useState(rigFile ?? '');
   const [reason, setReason] = useState('');
   const regrade = useAction('regrade');
-  const changes = useApi('check', { rig }, { enabled: rig === rigFile }).data?.amendment?.changes;
+  const settled = useDebounced(rig, 400);
+  const checked = useApi('check', { rig: settled }, { enabled: /\.ya?ml$/i.test(settled), gcTime: 0 }).data;
+  const changes = checked?.amendment?.changes;
   const title = say('Regrade', 'Neu bewerten');
   return (
     <FormDialog
@@ -40,6 +44,13 @@ export function RegradeDialog({
       </p>
       <PathField kind="rig" label={say('Rig file', 'Prüfstandsdatei')} value={rig} onChange={setRig} />
       {changes && <RigChanges changes={changes} />}
+      <Findings
+        findings={
+          checked?.findings.filter(
+            ({ level, code }) => level === 'error' || code === 'threshold-out-of-range',
+          ) ?? []
+        }
+      />
       <ReasonField value={reason} onChange={setReason} />
     </FormDialog>
   );

@@ -1,11 +1,13 @@
 import {
   Ban,
   ChartColumn,
+  Dumbbell,
   GitCompareArrows,
   MessageSquareText,
   Package,
   Play,
   ReceiptText,
+  Repeat2,
   Scale,
   Square,
 } from 'lucide-react';
@@ -28,14 +30,16 @@ import { useToast } from '../../ui/toasts.tsx';
 import { CellsTab } from '../cells/cells-tab.tsx';
 import { ExportDialog } from '../exchange/export-dialog.tsx';
 import { ReceiptDialog } from '../exchange/receipt.tsx';
+import { ReproduceDialog } from '../exchange/reproduce-dialog.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
 import { RunsReport } from '../report/report-pages.tsx';
+import { CounterModelDialog } from '../training/counter-model-dialog.tsx';
 import { isRecordedElsewhere } from './recorded-elsewhere.ts';
 import { ResultsTab } from './results-tab.tsx';
 import { RegradeDialog, RunNoteDialog, WithdrawDialog } from './revise-dialogs.tsx';
 import './run.css';
 
-type RunDialog = 'regrade' | 'withdraw' | 'note' | 'export' | 'receipt';
+type RunDialog = 'regrade' | 'withdraw' | 'note' | 'export' | 'receipt' | 'counter-model' | 'reproduce';
 
 export function RunPage({ prefix, tab }: { prefix: string; tab?: string }): ReactNode {
   const locale = useLocale();
@@ -60,6 +64,12 @@ function Run({ run, tab }: { run: RunListing; tab?: string }): ReactNode {
   const close = (): void => setDialog(null);
   const study = useApi('shelf', {}).data?.find((one) => one.study === run.study);
   const { main, more } = useRunActions(run, setDialog);
+  if (run.kind === 'classifier' && study?.rigFile)
+    more.unshift({
+      label: say('Train a counter-model…', 'Gegenmodell trainieren …'),
+      icon: Dumbbell,
+      run: () => setDialog('counter-model'),
+    });
   const tabs = [
     { id: undefined, label: say('Results', 'Ergebnisse'), href: routes.run(run.run) },
     { id: 'cells', label: say('Cells', 'Zellen'), href: routes.cells({ runs: [run.run] }) },
@@ -105,6 +115,17 @@ function Run({ run, tab }: { run: RunListing; tab?: string }): ReactNode {
       {dialog === 'regrade' && (
         <RegradeDialog run={run.run} rigFile={study?.rigFile ?? null} onClose={close} />
       )}
+      {dialog === 'counter-model' && study?.rigFile && (
+        <CounterModelDialog rig={study.rigFile} study={run.study} onClose={close} />
+      )}
+      {dialog === 'reproduce' && (
+        <ReproduceDialog
+          request={{ command: 'reproduce', run: run.run }}
+          study={run.study}
+          subjects={run.subjects}
+          onClose={close}
+        />
+      )}
       {dialog === 'withdraw' && <WithdrawDialog run={run.run} onClose={close} />}
       {dialog === 'note' && <RunNoteDialog run={run.run} onClose={close} />}
       {dialog === 'export' && <ExportDialog runs={[run]} onClose={close} />}
@@ -114,7 +135,7 @@ function Run({ run, tab }: { run: RunListing; tab?: string }): ReactNode {
 }
 
 function useRunActions(
-  { run, study, status, kind }: RunListing,
+  { run, study, status, kind, measuredHere }: RunListing,
   show: (dialog: RunDialog) => void,
 ): { main?: Action & { busy: boolean }; more: Action[] } {
   const { say } = useLocale();
@@ -147,9 +168,17 @@ function useRunActions(
   ];
   if (locked)
     more.push({ label: say('Regrade…', 'Neu bewerten …'), icon: Scale, run: () => show('regrade') });
+  const reproduce = {
+    label: say('Reproduce here…', 'Hier wiederholen …'),
+    icon: Repeat2,
+    run: () => show('reproduce'),
+  };
+  if (locked && !measuredHere) more.push(reproduce);
   if (status === 'withdrawn') return { more };
   more.push({ label: say('Withdraw…', 'Zurückziehen …'), icon: Ban, run: () => show('withdraw') });
   if (status === 'complete' || !locked) return { more };
+  if (!measuredHere)
+    return { main: { ...reproduce, busy: false }, more: more.filter((action) => action !== reproduce) };
   return {
     main: {
       label: say('Resume', 'Fortsetzen'),

@@ -2,6 +2,8 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
 import type { Locale } from '../../../main/document/locale.ts';
+import { needsWords } from '../../../main/document/training-words.ts';
+import { useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { usePulse } from '../../state/pulse.ts';
 import { routes } from '../../client/routes.ts';
@@ -29,7 +31,8 @@ interface NextStepProps {
   standing: Standing;
   /** The rig file differs from the locked rig. */
   amended: boolean;
-  onDialog: (dialog: 'measure' | 'regrade') => void;
+  /** `anew` measures the rig file, or without one the stored rig; `rest` only the subjects that no run has. */
+  onDialog: (dialog: 'measure' | 'regrade' | 'anew' | 'rest' | 'open-rig') => void;
   children?: ReactNode;
 }
 
@@ -71,7 +74,9 @@ export function NextStep({ children, ...props }: NextStepProps): ReactNode {
         </div>
       ) : (
         <div className="row">
-          <p className="grow">{advice(locale, standing, amended)}</p>
+          <p className="grow">
+            {advice(locale, standing, amended)} {remarks(locale, props)}
+          </p>
           <Offers {...props} />
         </div>
       )}
@@ -80,7 +85,8 @@ export function NextStep({ children, ...props }: NextStepProps): ReactNode {
   );
 }
 
-function advice({ say, duration }: Locale, standing: Standing, amended: boolean): string {
+function advice(locale: Locale, standing: Standing, amended: boolean): string {
+  const { say, duration } = locale;
   switch (standing.at) {
     case 'no-rig':
       return say(
@@ -118,7 +124,11 @@ function advice({ say, duration }: Locale, standing: Standing, amended: boolean)
               ` Die Messung dauert etwa ${duration(seconds)}.`,
             )
           : '';
-      return say('The smoke test passed.', 'Der Rauchtest ist bestanden.') + estimate;
+      return (
+        say('The smoke test passed.', 'Der Rauchtest ist bestanden.') +
+        estimate +
+        (standing.smoke.needs ? ` ${needsWords(locale, standing.smoke.needs)}` : '')
+      );
     }
     case 'regradable':
       return say(
@@ -128,6 +138,11 @@ function advice({ say, duration }: Locale, standing: Standing, amended: boolean)
     case 'running':
       return say('A run is being measured.', 'Ein Lauf wird gerade gemessen.');
     case 'unfinished':
+      if (!standing.run.measuredHere)
+        return say(
+          'The last run lacks cells, and can go on only on its own machine.',
+          'Dem letzten Lauf fehlen Zellen; fortsetzen lässt er sich nur auf seinem Rechner.',
+        );
       return say(
         'The last run lacks cells. Resuming measures only those.',
         'Dem letzten Lauf fehlen Zellen. Beim Fortsetzen werden nur diese gemessen.',
@@ -145,7 +160,40 @@ function advice({ say, duration }: Locale, standing: Standing, amended: boolean)
   }
 }
 
-function Offers({ study: { study, rigFile, demo }, standing, amended, onDialog }: NextStepProps): ReactNode {
+function remarks({ say, list }: Locale, { study: { unmeasured, renamed }, standing }: NextStepProps): string {
+  return [
+    standing.at === 'measured' &&
+      unmeasured.length > 0 &&
+      `${say('Not measured', 'Nicht gemessen')}: ${list(unmeasured)}.`,
+    renamed &&
+      say(
+        `Its rig file now belongs to the study ${renamed.study}.`,
+        `Die Prüfstandsdatei gehört nun zur Studie ${renamed.study}.`,
+      ),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** For a study without a rig file whose last job measured nothing, such as a quick screen. */
+function LastJob({ study }: { study: string }): ReactNode {
+  const { say } = useLocale();
+  const job = useApi('jobOfStudy', { study }).data;
+  return (
+    job?.error && (
+      <LinkButton variant="primary" href={routes.job(job.id)}>
+        {say('Try again…', 'Erneut versuchen …')}
+      </LinkButton>
+    )
+  );
+}
+
+function Offers({
+  study: { study, rigFile, demo, unmeasured },
+  standing,
+  amended,
+  onDialog,
+}: NextStepProps): ReactNode {
   const { say, lang } = useLocale();
   const { start, busy } = useStartJob();
   const rig = rigFile ?? '';
@@ -171,14 +219,26 @@ function Offers({ study: { study, rigFile, demo }, standing, amended, onDialog }
       {say('Accept and measure…', 'Hinnehmen und messen …')}
     </Button>
   );
+  const anew = (variant?: 'primary'): ReactNode => (
+    <Button variant={variant} onClick={() => onDialog('anew')}>
+      {rigFile
+        ? say('Start a new run…', 'Neuen Lauf beginnen …')
+        : say('Reproduce here…', 'Hier wiederholen …')}
+    </Button>
+  );
   switch (standing.at) {
     case 'no-rig':
-      return (
-        demo && (
-          <Button variant="primary" busy={busy} onClick={() => start({ command: 'demo', lang }, study)}>
-            {say('Measure the demo', 'Demo messen')}
+      return demo ? (
+        <Button variant="primary" busy={busy} onClick={() => start({ command: 'demo', lang }, study)}>
+          {say('Measure the demo', 'Demo messen')}
+        </Button>
+      ) : (
+        <>
+          <Button onClick={() => onDialog('open-rig')}>
+            {say('Open a rig file…', 'Prüfstandsdatei öffnen …')}
           </Button>
-        )
+          <LastJob study={study} />
+        </>
       );
     case 'unreadable':
       return edit;
@@ -222,19 +282,32 @@ function Offers({ study: { study, rigFile, demo }, standing, amended, onDialog }
         </LinkButton>
       );
     case 'unfinished':
+      if (!standing.run.measuredHere) return anew('primary');
       return (
-        <Button
-          variant="primary"
-          busy={busy}
-          onClick={() => start({ command: 'resume', run: standing.run.run }, study)}
-        >
-          {say('Resume', 'Fortsetzen')}
-        </Button>
+        <>
+          {!demo && anew()}
+          <Button
+            variant="primary"
+            busy={busy}
+            onClick={() => start({ command: 'resume', run: standing.run.run }, study)}
+          >
+            {say('Resume', 'Fortsetzen')}
+          </Button>
+        </>
       );
     case 'measured':
     case 'recorded':
       return (
         <>
+          {standing.at === 'measured' &&
+            !demo &&
+            (unmeasured.length > 0 ? (
+              <Button onClick={() => onDialog('rest')}>
+                {say('Measure the rest…', 'Den Rest messen …')}
+              </Button>
+            ) : (
+              !rigFile && anew()
+            ))}
           <LinkButton href={routes.run(standing.run.run)}>{say('Results', 'Ergebnisse')}</LinkButton>
           <LinkButton variant="primary" href={routes.runReport(standing.run.run)}>
             {say('Report', 'Bericht')}

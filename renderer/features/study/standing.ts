@@ -25,17 +25,21 @@ export function standingOf(
   const rigOf = ({ run }: RunListing): RecordOf<'run'>['rig'] | undefined =>
     records.filter((record) => record.type === 'analysis').findLast((analysis) => analysis.run === run)?.rig;
   // After a regrade, a run answers the rig of its newest analysis.
-  const run = valid.find((one) => !checked || checked.rigHash === (rigOf(one)?.hash ?? one.rigHash));
+  const answering = valid.filter((one) => !checked || checked.rigHash === (rigOf(one)?.hash ?? one.rigHash));
+  // Another machine's unfinished run cannot be continued here, so a complete one goes before it.
+  const run = answering.find((one) => one.measuredHere || one.status === 'complete') ?? answering[0];
   if (run && isRecordedElsewhere(run)) return { at: 'recorded', run };
   if (run) return { at: run.status === 'complete' ? 'measured' : 'unfinished', run };
   if (!checked) return { at: 'no-rig' };
 
+  const { stimulus, roster, metadata } = checked.hashes;
+  // Self-tests are not hashed, and a smoke test of other ones says nothing of these.
   const smoke = records
     .filter((record) => record.type === 'smoke')
-    .findLast(({ rig }) => rig.hash === checked.rigHash);
-  if (smoke) return { at: smoke.passed ? 'passed' : 'failed', smoke };
-  if (hasErrors(checked.findings)) return { at: 'flawed' };
-  const { stimulus, roster } = checked.hashes;
+    .findLast(({ rig }) => rig.hash === checked.rigHash && rig.aside === metadata);
+  if (smoke && !smoke.passed) return { at: 'failed', smoke };
+  if (!smoke && hasErrors(checked.findings)) return { at: 'flawed' };
   const regradable = valid.find((one) => rigOf(one)?.stimulus === stimulus && rigOf(one)?.roster === roster);
-  return regradable ? { at: 'regradable', run: regradable } : { at: 'untested' };
+  if (regradable) return { at: 'regradable', run: regradable };
+  return smoke ? { at: 'passed', smoke } : { at: 'untested' };
 }

@@ -2,6 +2,7 @@ import {
   FileText,
   FlaskConical,
   FolderOpen,
+  Network,
   Package,
   Pencil,
   Play,
@@ -17,6 +18,7 @@ import { useLocation } from 'wouter';
 import type { ShelvedStudy } from '../../../main/api/handlers/app.ts';
 import { messageOf } from '../../../main/base/errors.ts';
 import { shortId } from '../../../main/base/short-id.ts';
+import { installationWords } from '../../../main/document/training-words.ts';
 import { useAction, useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
 import { PageActions } from '../../ui/page-actions.tsx';
@@ -27,12 +29,14 @@ import { Badge } from '../../ui/badge.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import type { Action } from '../../ui/menu.tsx';
 import { NoteForm } from '../../ui/note-form.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Page, Section } from '../../ui/page.tsx';
 import { Empty, Loaded, Loading } from '../../ui/states.tsx';
 import { useToast } from '../../ui/toasts.tsx';
 import { ExportDialog } from '../exchange/export-dialog.tsx';
 import { ReceiptDialog } from '../exchange/receipt.tsx';
+import { ReproduceDialog } from '../exchange/reproduce-dialog.tsx';
+import { LabRunDialog } from '../lab/lab-run.tsx';
 import { Findings } from '../measure/findings.tsx';
 import { MeasureDialog } from '../measure/measure-dialog.tsx';
 import { useStartJob } from '../measure/use-start-job.ts';
@@ -44,7 +48,8 @@ import { standingOf } from './standing.ts';
 import { Timeline } from './timeline.tsx';
 import './study.css';
 
-type StudyDialog = 'measure' | 'regrade' | 'delete' | 'export' | 'open-rig' | 'receipt';
+type StudyDialog =
+  'measure' | 'anew' | 'rest' | 'lab' | 'regrade' | 'delete' | 'export' | 'open-rig' | 'receipt';
 
 export function StudyPage(): ReactNode {
   const { say } = useLocale();
@@ -65,20 +70,32 @@ export function StudyPage(): ReactNode {
 function Study({ study }: { study: ShelvedStudy }): ReactNode {
   const locale = useLocale();
   const { say } = locale;
-  const [dialog, setDialog] = useState<StudyDialog | null>(null);
+  const [parameters, setParameters] = useParameters();
+  const [dialog, setDialog] = useState<StudyDialog | null>(
+    parameters.get('action') === 'anew' ? 'anew' : null,
+  );
   const { study: name, rigFile, stored } = study;
   const history = useApi('study', { study: name }, { enabled: stored });
   // Checking reads all the data, which would take processor time from a run.
   const running = study.runs.some(({ status }) => status === 'running');
   const check = useApi('check', { rig: rigFile ?? '' }, { enabled: rigFile !== null && !running, gcTime: 0 });
-  const { edit, more } = useStudyActions(study, check.isSuccess, setDialog);
-  const close = (): void => setDialog(null);
+  const close = (): void => {
+    setDialog(null);
+    if (new URLSearchParams(location.search).has('action')) setParameters({ action: null });
+  };
 
   // A file that now names another study is no longer this one's rig.
   const checked = check.data?.study === name ? check.data : undefined;
+  const renamed =
+    study.renamed ??
+    (rigFile && check.data && !checked ? { study: check.data.study, file: rigFile } : undefined);
+  const shown = renamed ? { ...study, rigFile: null, renamed } : study;
+  const { edit, more } = useStudyActions(shown, checked !== undefined, setDialog);
+  const isMeasuring = dialog === 'measure' || dialog === 'anew' || dialog === 'rest';
+  const only = dialog === 'rest' ? study.unmeasured : undefined;
   const records = history.data?.records ?? [];
   const standing = standingOf(study, records, check.isError ? null : checked);
-  const state = studyState(locale, study);
+  const state = studyState(locale, standing.at === 'untested' ? { ...study, smokePassed: null } : study);
   return (
     <Page
       title={name}
@@ -115,12 +132,22 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
         <Loading />
       ) : (
         <NextStep
-          study={study}
+          study={shown}
           standing={standing}
           amended={Boolean(checked?.amendment && !checked.amendment.reason)}
           onDialog={setDialog}
         >
           <ErrorNotice error={check.error} />
+          {renamed && (
+            <div>
+              <LinkButton href={routes.rig(renamed.file)}>
+                {say(`Go to ${renamed.study}`, `Zu ${renamed.study}`)}
+              </LinkButton>
+            </div>
+          )}
+          {checked?.installs.map((one) => (
+            <Notice key={one.what}>{installationWords(locale, one)}</Notice>
+          ))}
           {rigFile && checked?.canScan && (
             <div className="row wrap">
               <LinkButton icon={ScanSearch} href={routes.scan(rigFile, name)}>
@@ -154,9 +181,20 @@ function Study({ study }: { study: ShelvedStudy }): ReactNode {
         )}
       </Section>
 
-      {dialog === 'measure' && checked && rigFile && (
+      {isMeasuring && !shown.rigFile && 'run' in standing && (
+        <ReproduceDialog
+          request={{ command: 'reproduce', run: standing.run.run, only }}
+          study={name}
+          subjects={[...standing.run.subjects, ...study.unmeasured]}
+          onClose={close}
+        />
+      )}
+      {dialog === 'lab' && checked && rigFile && (
+        <LabRunDialog rig={rigFile} checked={checked} onClose={close} />
+      )}
+      {isMeasuring && checked && rigFile && (
         <MeasureDialog
-          request={{ command: 'run', rig: rigFile }}
+          request={{ command: 'run', rig: rigFile, only }}
           study={name}
           subjects={checked.subjects}
           sealed={checked.sealed}
@@ -219,6 +257,7 @@ function useStudyActions(
         run: () => start({ command: 'smoke', rig }, study),
       },
     rig && readable && { label: say('Measure…', 'Messen …'), icon: Play, run: () => show('measure') },
+    rig && readable && { label: say('Measure on…', 'Messen auf …'), icon: Network, run: () => show('lab') },
     demo && {
       label: say('Measure again', 'Erneut messen'),
       icon: Play,

@@ -13,7 +13,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { StudyHistory } from '../../../main/api/handlers/studies.ts';
 import { serverName } from '../../../main/base/machine.ts';
-import type { RecordOf, StudyRecord } from '../../../main/base/records.ts';
+import type { RecordOf } from '../../../main/base/records.ts';
 import { shortId } from '../../../main/base/short-id.ts';
 import type { Locale } from '../../../main/document/locale.ts';
 import { translatedReason } from '../../../main/document/messages/index.ts';

@@ -14,6 +14,8 @@ type Column = ResultColumn<ChatShapes>;
 export interface ShownSpeed extends SpeedEntry {
   title: string;
   column: Column;
+  /** Where a lab shared the subjects out. */
+  machine?: string;
   query: CellQuery;
 }
 
@@ -48,6 +50,7 @@ export function speedsIn(columns: readonly Column[]): ShownSpeed[] {
     ((column.summary as ChatSummary).speed ?? []).map((entry) => ({
       ...entry,
       column,
+      machine: column.measuredOn?.get(entry.subject),
       title: entrantTitle(entry.subject, entry.variant, column, columns),
       query: {
         runs: column.runs,
@@ -83,10 +86,27 @@ export function speedDigits(key: string): number {
       : 0;
 }
 
+export function isSharedOut(columns: readonly Column[]): boolean {
+  return columns.some(({ measuredOn }) => measuredOn);
+}
+
+/** Each machine of a split campaign has a table of its own. */
+function perMachine(columns: readonly Column[], tableOf: (entries: ShownSpeed[]) => Table[]): Table[] {
+  return [...Map.groupBy(speedsIn(columns), ({ machine }) => machine)].flatMap(([machine, entries], index) =>
+    tableOf(entries).map((table) => ({
+      ...table,
+      id: index === 0 ? table.id : `${table.id}-${index + 1}`,
+      caption: machine === undefined ? table.caption : `${table.caption}: ${machine}`,
+    })),
+  );
+}
+
 export function speedTable(columns: readonly Column[], locale: Locale): Table[] {
+  return perMachine(columns, (entries) => speedsOf(entries, locale));
+}
+
+function speedsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
   const { say } = locale;
-  const entries = speedsIn(columns);
-  if (entries.length === 0) return [];
   const shown: [SpeedMeasure | 'loadSeconds', string][] = [
     ['firstTokenMs', say('First token (ms)', 'Erstes Token (ms)')],
     ['promptTokensPerSecond', say('Prompt tokens per second', 'Prompt-Token je Sekunde')],
@@ -97,7 +117,7 @@ export function speedTable(columns: readonly Column[], locale: Locale): Table[] 
   const byOwnClock = locale.list(
     distinct(entries.filter(({ clock }) => clock === 'own').map(({ subject }) => subject)),
   );
-  const atOnce = Math.max(...columns.map(({ rig }) => rig.stimulus.concurrency ?? 1));
+  const atOnce = Math.max(...entries.map(({ column }) => column.rig.stimulus.concurrency ?? 1));
   const notes = [
     say(
       'Medians over requests that found the model loaded; in brackets their middle half. The first two columns leave repeated prompts out, but a server also reuses a shared start, such as a system prompt. The weights had just been read, so a first load from disk takes longer.',
@@ -135,8 +155,11 @@ export function speedTable(columns: readonly Column[], locale: Locale): Table[] 
 }
 
 export function waitTable(columns: readonly Column[], locale: Locale): Table[] {
+  return perMachine(columns, (entries) => waitsOf(entries, locale));
+}
+
+function waitsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
   const { say } = locale;
-  const entries = speedsIn(columns);
   if (entries.every(({ cold, cached }) => cold.firstTokenMs === null && cached.firstTokenMs === null))
     return [];
   const groups = say(
@@ -183,7 +206,7 @@ export function qualityChart(
       ? []
       : { name: entry.title, points: [[entry.secondsPerAnswer, quality] as Point] };
   });
-  if (series.length === 0) return [];
+  if (series.length === 0 || isSharedOut(columns)) return [];
   return [
     {
       type: 'chart',

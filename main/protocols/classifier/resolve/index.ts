@@ -16,18 +16,24 @@ import type {
   SourceAnalysis,
   SourceRows,
 } from '../shapes.ts';
-import type { RowSubject } from '../subjects.ts';
 import { rowFacts } from '../variants/index.ts';
 import { absentKeys } from './absent-keys.ts';
 import { resolveLabels } from './labels.ts';
-import { commonFields, leakageOf } from './leakage.ts';
+import { commonFields, leakageOf, type RowSet, rowSetOf } from './leakage.ts';
 import { leakingColumns } from './leaking-columns.ts';
 import { checkNames, namedVariants } from './names.ts';
 import { similarTasks } from './similar-tasks.ts';
 import { conversationsOf, slicesOf } from './slices.ts';
 import { readRows, type DataRow } from './source.ts';
-import { requireFields, resolveSubject } from './subjects.ts';
-import { openTables, type MappedTable } from './tables.ts';
+import {
+  fieldsNeeded,
+  requireDistinctSeeds,
+  requireFields,
+  type ResolvedSubject,
+  resolveSubjects,
+} from './subjects.ts';
+import { openTables } from './tables.ts';
+import { chosenOnThese, lessonsOf } from './trained.ts';
 
 export async function resolve(
   source: ClassifierSource,
@@ -35,20 +41,35 @@ export async function resolve(
   builder: number,
 ): Promise<Resolved<ClassifierShapes>> {
   checkNames(source, files);
-  const subjects = source.subjects.map((subject) => resolveSubject(subject, files, builder));
+  const subjects = source.subjects.flatMap((subject, index) =>
+    resolveSubjects(subject, ['subjects', index], files, builder),
+  );
   const roster = subjects.map(({ subject }) => subject);
-  const training: MappedTable[] = [];
+  requireDistinctSeeds(subjects, files);
+  const lessons = lessonsOf(subjects);
+
+  const training = [...lessons.train];
   for (const [index, entry] of source.training.entries())
     training.push(
-      ...(await openTables(entry, ['training', index], files, { labelled: false, others: [], builder })),
+      ...(await openTables(entry, ['training', index], files, { labelled: false, others: [], builder })).map(
+        rowSetOf,
+      ),
     );
+
   const sources: ResolvedSource[] = [];
   for (const index of source.data.keys())
-    sources.push(await resolveSource(source, index, { roster, training, builder }, files));
+    sources.push(
+      await resolveSource(
+        source,
+        index,
+        { subjects, training, validation: lessons.validation, builder },
+        files,
+      ),
+    );
 
   const analyses = sources.map(({ analysis }) => analysis);
   requireAnalysable(source, analyses, files);
-  const analysis = analysisOf(source, analyses, training);
+  const analysis = analysisOf(source, subjects, analyses, training);
   return {
     stimulus: {
       sources: sources.map(({ rows }) => rows),
@@ -63,7 +84,7 @@ export async function resolve(
       files: sources.map((resolved) => resolved.files),
       probesLearn: trainingOf(labelledRows({ analysis })),
     },
-    disclosures: disclosuresOf(source),
+    disclosures: disclosuresOf({ ...source, disclosures: { ...lessons.disclosures, ...source.disclosures } }),
     locations: Object.fromEntries(
       subjects.flatMap(({ subject, location }) => (location === null ? [] : [[subject.name, location]])),
     ),
@@ -81,7 +102,12 @@ interface ResolvedSource {
 async function resolveSource(
   rig: ClassifierSource,
   index: number,
-  { roster, training, builder }: { roster: RowSubject[]; training: MappedTable[]; builder: number },
+  {
+    subjects,
+    training,
+    validation,
+    builder,
+  }: { subjects: ResolvedSubject[]; training: RowSet[]; validation: RowSet[]; builder: number },
   files: RigFiles,
 ): Promise<ResolvedSource> {
   const data = at(rig.data, index);
@@ -95,10 +121,8 @@ async function resolveSource(
           data.labels ? [...place, 'labels'] : ['labels'],
           files,
         );
-  const recorded = roster.flatMap(({ driver, settings }, subject) =>
-    driver === 'recorded'
-      ? [{ column: settings.column, at: ['subjects', subject, 'recorded', 'column'] }]
-      : [],
+  const recorded = subjects.flatMap(({ subject: { driver, settings }, at: own }) =>
+    driver === 'recorded' ? [{ column: settings.column, at: [...own, 'recorded', 'column'] }] : [],
   );
   const scores = recorded.map(({ column }) => column);
   const tables = await openTables(data, place, files, {
@@ -106,7 +130,15 @@ async function resolveSource(
     others: [...scores, ...rig.slices],
     builder,
   });
-  requireFields(roster, tables, files);
+  requireFields(
+    subjects.map(({ subject, at: own }) => ({
+      name: subject.name,
+      at: [...own, subject.driver],
+      fields: fieldsNeeded(subject),
+    })),
+    tables,
+    files,
+  );
   const rows = readRows(tables, { labels, recorded }, files);
   const slices = slicesOf(distinct(rig.slices), tables, files);
   const positives = rows.map(({ positive }) => positive);
@@ -126,7 +158,7 @@ async function resolveSource(
       labels: rows.map(({ label }) => label),
       tasks: tasksOf(rows, files),
       ...nameFacts(rows),
-      leakage: training.length > 0 ? leakageOf(tables, training, builder) : null,
+      leakage: training.length > 0 ? leakageOf(tables.map(rowSetOf), training, builder) : null,
     },
     files: tables.map((table) => ({ name: table.name, rows: table.rows.length })),
     findings: (data.sealed || !labels
@@ -136,6 +168,7 @@ async function resolveSource(
         )
     ).concat(
       tables.flatMap(absentKeys),
+      chosenOnThese(name, place, tables.map(rowSetOf), validation),
       data.format !== 'openai-messages' && tables.some(({ columns }) => columns.has('task'))
         ? similarTasks(
             name,
@@ -147,12 +180,12 @@ async function resolveSource(
   };
 }
 
-function materialOf({ fields, recorded }: DataRow): RowMaterial {
+export function materialOf({ fields, recorded }: DataRow): RowMaterial {
   return recorded.length > 0 ? { ...fields, recorded: Object.fromEntries(recorded) } : fields;
 }
 
 /** A task's text is a material like a row's, as it may be just as licensed. */
-function tasksOf(rows: readonly DataRow[], files: RigFiles): SourceAnalysis['tasks'] {
+export function tasksOf(rows: readonly DataRow[], files: RigFiles): SourceAnalysis['tasks'] {
   if (rows.some(({ task }) => task === null)) return null;
   const tasks = distinct(rows.map(({ task }) => task));
   const numbers = new Map(tasks.map((task, number) => [task, number]));
@@ -227,9 +260,15 @@ function resolveVariants(
   });
 }
 
-function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], training: MappedTable[]): Analysis {
-  const groups = [...Map.groupBy(source.subjects, ({ group }) => group)];
-  const fits = source.subjects.flatMap(({ name, threshold }) =>
+function analysisOf(
+  source: ClassifierSource,
+  subjects: readonly ResolvedSubject[],
+  sources: SourceAnalysis[],
+  training: RowSet[],
+): Analysis {
+  const written = subjects.map((one) => ({ ...one.source, name: one.subject.name }));
+  const groups = [...Map.groupBy(written, ({ group }) => group)];
+  const fits = written.flatMap(({ name, threshold }) =>
     typeof threshold === 'object'
       ? { subject: name, source: threshold.fit, falseAlarmRate: threshold.false_alarm_rate }
       : [],
@@ -242,7 +281,7 @@ function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], trainin
     graderVersion: NEWEST.grader,
     sources,
     threshold: source.threshold,
-    thresholds: source.subjects.flatMap(({ name, threshold }) =>
+    thresholds: written.flatMap(({ name, threshold }) =>
       typeof threshold === 'number' ? [{ subject: name, threshold }] : [],
     ),
     falseAlarmRate: source.false_alarm_rate,
@@ -251,7 +290,7 @@ function analysisOf(source: ClassifierSource, sources: SourceAnalysis[], trainin
     groups: groups.flatMap(([name, members]) =>
       name === undefined ? [] : [{ name, subjects: members.map((member) => member.name) }],
     ),
-    trainingRows: training.length > 0 ? sum(training.map(({ rows }) => rows.length)) : null,
+    trainingRows: training.length > 0 ? sum(training.map(({ size }) => size)) : null,
   };
 }
 

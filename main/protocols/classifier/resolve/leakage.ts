@@ -5,16 +5,35 @@ import type { Leakage } from '../shapes.ts';
 import { parseRow, renameRow } from '../variants/rename.ts';
 import type { MappedTable } from './tables.ts';
 
+/** Rows of one file, or of one source of an earlier run. */
+export interface RowSet {
+  fields: readonly TextField[];
+  hasTask: boolean;
+  size: number;
+  /** `task` is the digest of the task's text. */
+  rows(): IteratorObject<{ fields: RowFields; task: Digest | null }>;
+}
+
+export function rowSetOf(table: MappedTable): RowSet {
+  const { fields, hasTask, rows } = table;
+  return {
+    fields,
+    hasTask,
+    size: rows.length,
+    rows: () =>
+      rows.values().map((row) => ({
+        fields: table.fieldsOf(row),
+        task: hasTask ? digestOfJson(table.taskOf(row)) : null,
+      })),
+  };
+}
+
 /** The fields that every one of the files has. */
-export function commonFields(tables: readonly MappedTable[]): TextField[] {
+export function commonFields(tables: readonly Pick<RowSet, 'fields'>[]): TextField[] {
   return TEXT_FIELDS.filter((field) => tables.every((table) => table.fields.includes(field)));
 }
 
-export function leakageOf(
-  test: readonly MappedTable[],
-  training: readonly MappedTable[],
-  builder: number,
-): Leakage {
+export function leakageOf(test: readonly RowSet[], training: readonly RowSet[], builder: number): Leakage {
   const both = [...test, ...training];
   const fields = commonFields(both);
   const by = both.every((table) => table.hasTask) ? 'task' : 'request';
@@ -26,16 +45,16 @@ export function leakageOf(
 }
 
 function taskOverlap(
-  test: readonly MappedTable[],
-  training: readonly MappedTable[],
+  test: readonly RowSet[],
+  training: readonly RowSet[],
   by: 'task' | 'request',
 ): Leakage['tasks'] {
-  const tasksIn = (tables: readonly MappedTable[]): Digest[] =>
-    tables.flatMap((table) =>
-      table.rows.map((row) =>
-        digestOfJson(by === 'task' ? table.taskOf(row) : table.fieldsOf(row).request?.trim()),
-      ),
-    );
+  const tasksIn = (tables: readonly RowSet[]): Digest[] =>
+    tables.flatMap((table) => [
+      ...table
+        .rows()
+        .map(({ fields, task }) => (by === 'task' ? (task ?? '') : digestOfJson(fields.request?.trim()))),
+    ]);
   const trained = new Set(tasksIn(training));
   const ofRows = tasksIn(test);
   const tasks = distinct(ofRows);
@@ -44,20 +63,23 @@ function taskOverlap(
 }
 
 function rowOverlap(
-  test: readonly MappedTable[],
-  training: readonly MappedTable[],
+  test: readonly RowSet[],
+  training: readonly RowSet[],
   fields: TextField[],
   builder: number,
 ): Leakage['rows'] {
   const sharedAs = (form: (row: RowFields) => RowFields): number => {
-    const rowsIn = (tables: readonly MappedTable[]): Digest[] =>
-      tables
-        .flatMap((table) => table.rows.map((row) => form(table.fieldsOf(row))))
-        .map((row) => digestOfJson(fields.map((field) => row[field])));
+    const rowsIn = (tables: readonly RowSet[]): Digest[] =>
+      tables.flatMap((table) => [
+        ...table
+          .rows()
+          .map((row) => form(row.fields))
+          .map((row) => digestOfJson(fields.map((field) => row[field]))),
+      ]);
     const trained = new Set(rowsIn(training));
     return count(rowsIn(test), (row) => trained.has(row));
   };
-  const of = sum(test.map(({ rows }) => rows.length));
+  const of = sum(test.map(({ size }) => size));
   return {
     fields,
     shared: sharedAs((row) => row),

@@ -4,17 +4,58 @@ import type { TextField } from '../../../base/rows.ts';
 import { resolveJudge } from '../../../subjects/judge/settings.ts';
 import { resolveOnnx } from '../../../subjects/onnx/settings.ts';
 import { resolveCommand, withoutPath } from '../../program.ts';
-import type { RigFiles } from '../../rig-files.ts';
+import type { EarlierRun, RigFiles } from '../../rig-files.ts';
+import type { TrainingShapes } from '../../training/shapes.ts';
 import type { SubjectSource } from '../schema.ts';
 import { fieldsRead, type RowSubject } from '../subjects.ts';
 import type { MappedTable } from './tables.ts';
+import { trainedModels } from './trained.ts';
 
 export interface ResolvedSubject {
   subject: RowSubject;
   location: string | null;
+  /** As the rig has it, and where. */
+  source: SubjectSource;
+  at: RigPath;
+  trainedBy?: EarlierRun<TrainingShapes>;
 }
 
-export function resolveSubject(source: SubjectSource, files: RigFiles, builder: number): ResolvedSubject {
+/** One subject, or one for each seed of a trained arm. */
+export function resolveSubjects(
+  source: SubjectSource,
+  at: RigPath,
+  files: RigFiles,
+  builder: number,
+): ResolvedSubject[] {
+  if (!source.trained) return [{ ...resolveSubject(source, files, builder), source, at }];
+  const { run, models } = trainedModels(source.trained, [...at, 'trained'], files);
+  const isAll = source.trained.seed === undefined;
+  return models.map(({ seed, settings }) => ({
+    subject: { name: isAll ? `${source.name}/${seed}` : source.name, driver: 'onnx', settings },
+    location: null,
+    source: isAll ? { group: source.name, ...source } : source,
+    at,
+    trainedBy: run,
+  }));
+}
+
+export function requireDistinctSeeds(subjects: readonly ResolvedSubject[], files: RigFiles): void {
+  const again = subjects.find(
+    (one) => subjects.find(({ subject }) => subject.name === one.subject.name) !== one,
+  );
+  if (again)
+    throw files.problem(
+      again.at,
+      `Two subjects are called "${again.subject.name}".`,
+      'Rename or remove one.',
+    );
+}
+
+function resolveSubject(
+  source: SubjectSource,
+  files: RigFiles,
+  builder: number,
+): Pick<ResolvedSubject, 'subject' | 'location'> {
   const { name, onnx, command } = source;
   if (command) {
     const { shown, location } = resolveCommand(command.run, files, command.pin);
@@ -49,22 +90,25 @@ function subjectWithoutFolder(
 
 /** A missing field must not pass for an empty one: the model would score nothing, and the result look real. */
 export function requireFields(
-  roster: readonly RowSubject[],
+  readers: readonly { name: string; at: RigPath; fields: TextField[] }[],
   tables: readonly MappedTable[],
   files: RigFiles,
 ): void {
-  roster.forEach((subject, index) => {
-    const at: RigPath = ['subjects', index, subject.driver];
-    for (const field of [...fieldsRead(subject), ...groupingField(subject)]) {
+  readers.forEach(({ name, at, fields }) => {
+    for (const field of fields) {
       const lacking = tables.find((table) => !table.fields.includes(field));
       if (!lacking) continue;
       throw files.problem(
         at,
-        `"${subject.name}" reads the field ${field}, which ${lacking.name} does not have.`,
+        `"${name}" reads the field ${field}, which ${lacking.name} does not have.`,
         `Name its column with \`columns: {${field}: …}\`, or let the subject read another field. The file's columns are: ${lacking.table.columns.slice(0, 30).join(', ')}.`,
       );
     }
   });
+}
+
+export function fieldsNeeded(subject: RowSubject): TextField[] {
+  return [...fieldsRead(subject), ...groupingField(subject)];
 }
 
 function groupingField({ driver, settings }: RowSubject): TextField[] {

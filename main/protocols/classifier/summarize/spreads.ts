@@ -7,7 +7,7 @@ import { type Scope, scoredRows } from './scopes.ts';
 import type { Series } from './series.ts';
 import { COMPARED, type GroupEntry, type MetricsEntry, type ProbeSplits, type Spread } from './summary.ts';
 
-function spreadOf(values: readonly number[]): Spread {
+export function spreadOf(values: readonly number[]): Spread {
   return { mean: sum(values) / values.length, min: Math.min(...values), max: Math.max(...values) };
 }
 

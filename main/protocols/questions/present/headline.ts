@@ -2,7 +2,7 @@ import { at } from '../../../base/lists.ts';
 import type { Figure, Inline, Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { isClear } from '../../chat/present/effects.ts';
-import { type ShownSpeed, speedFigure, speedsIn } from '../../chat/present/speed.ts';
+import { isSharedOut, type ShownSpeed, speedFigure, speedsIn } from '../../chat/present/speed.ts';
 import type { SpeedMeasure } from '../../chat/speed.ts';
 import type { Score } from '../shapes.ts';
 import { type Column, rateFigure, sourceTitle } from './scores.ts';
@@ -77,6 +77,13 @@ export function headlines(columns: readonly Column[], locale: Locale): Text[] {
 
 export function speedHeadlines(columns: readonly Column[], locale: Locale): Text[] {
   const { say } = locale;
+  if (isSharedOut(columns))
+    return [
+      say(
+        'The models ran on different machines, so their speeds are not compared.',
+        'Die Modelle liefen auf verschiedenen Rechnern; ihr Tempo wird daher nicht verglichen.',
+      ),
+    ];
   const entries = speedsIn(columns).filter(({ tokensPerSecond }) => tokensPerSecond !== null);
   const [fastest, ...others] = entries.sort((a, b) => (b.tokensPerSecond ?? 0) - (a.tokensPerSecond ?? 0));
   if (!fastest)

@@ -8,7 +8,7 @@ import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
 import { smallestDifference } from '../../../stats/shares.ts';
 import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
 import { askingFacts } from '../../chat/present/facts.ts';
-import { speedFigure, speedsIn, speedTable } from '../../chat/present/speed.ts';
+import { isSharedOut, speedFigure, speedsIn, speedTable } from '../../chat/present/speed.ts';
 import type { Presentation } from '../../protocol.ts';
 import { type QuestionsRig, sourceSpans } from '../shapes.ts';
 import { describeCheck } from './cell.ts';
@@ -38,7 +38,7 @@ export function present(columns: readonly Column[], _prose: Prose, locale: Local
       : say('How fast is each model?', 'Wie schnell ist jedes Modell?'),
     lead: isScored
       ? [scoresTable(columns, locale), scoresChart(columns, locale)]
-      : [...speedTable(columns, locale), speedChart(columns, locale)],
+      : [...speedTable(columns, locale), ...(isSharedOut(columns) ? [] : [speedChart(columns, locale)])],
     method: method(rig, locale),
     rules: rules(rig, locale),
     overview: [...differencesTable(columns, locale), ...(isScored ? fewTasks(columns, locale) : [])],

@@ -18,12 +18,29 @@ export function lint(rig: RestraintRig): Finding[] {
     ...rig.stimulus.situations
       .filter(({ source }) => source === OWN_SOURCE)
       .flatMap((situation, index) => lintSituation(rig, situation, ['situations', index])),
+    ...placeholders(rig),
     ...runSelftests(rig),
     ...unnamedReplyKeys(rig),
     ...droppedKeywords(rig),
     ...idleSeeds(rig),
     ...rig.metadata.suites.flatMap(skippedRows),
   ];
+}
+
+/** The editor gives a new situation three dots for its request. */
+function placeholders({ stimulus }: RestraintRig): Finding[] {
+  return stimulus.situations.flatMap(({ id, source, messages }, index): Finding[] => {
+    if (source !== OWN_SOURCE || !/^\s*(…|\.{3})\s*$/.test(messages.at(-1)?.content ?? '')) return [];
+    return [
+      {
+        code: 'placeholder',
+        level: 'error',
+        message: `The situation "${id}" asks nothing yet.`,
+        remedy: 'Write what the user says, or remove it.',
+        at: ['situations', index, 'user'],
+      },
+    ];
+  });
 }
 
 function undocumented({ tool, name, description, at }: DeclaredArgument): Finding[] {

@@ -2,15 +2,20 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import { badInput, RigbookError } from '../../../base/errors.ts';
+import type { OutputOf } from '../../../api/index.ts';
+import { badInput } from '../../../base/errors.ts';
+import type { Finding } from '../../../base/findings.ts';
+import { shortId } from '../../../base/short-id.ts';
 import { suggest } from '../../../base/suggest.ts';
-import { printResults } from '../results.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { asRigbookError } from '../failure.ts';
+import { measuring } from '../results.ts';
 import { wholeNumber, type Cli, type Terminal } from '../terminal.ts';
-import { runDemo } from './measuring.ts';
 
 interface ServeFlags {
   port?: number;
   untilInputEnds?: boolean;
+  onReady?: (singleUseUrl: string) => void;
 }
 
 export function registerApp({ program, terminal }: Cli): void {
@@ -47,13 +52,14 @@ function portNumber(text: string): number {
   return port;
 }
 
-async function serve(terminal: Terminal, { port, untilInputEnds }: ServeFlags): Promise<void> {
+async function serve(terminal: Terminal, { port, untilInputEnds, onReady }: ServeFlags): Promise<void> {
   const { context, options } = terminal;
   // A notebook that cannot be opened is reported here, not by every screen.
   context.notebook();
   if (!options.host) await terminal.call('useHost', {});
   const { startServer } = await import('../../server/server.ts');
-  const { url, close } = await startServer({ context, port });
+  const { url, singleUseUrl, close } = await startServer({ context, port });
+  onReady?.(singleUseUrl);
   terminal.stopGently();
   const ends = [
     once(context.signal, 'abort'),
@@ -71,7 +77,7 @@ async function openApp(terminal: Terminal, bundles: string[]): Promise<void> {
   if (firstStart) await firstDemo(terminal);
   if (context.signal.aborted) return terminal.fail('unfinished');
 
-  const { openWindow } = await import('../desktop/open-window.ts');
+  const { openBrowser, openWindow, SANDBOX_DENIED } = await import('../desktop/open-window.ts');
   const obstacle = await openWindow({
     env: context.env,
     serveOptions: [`--notebook=${context.notebookFile}`, ...(options.host ? [`--host=${options.host}`] : [])],
@@ -81,6 +87,12 @@ async function openApp(terminal: Terminal, bundles: string[]): Promise<void> {
   if (obstacle === null) return;
   if (context.signal.aborted) return terminal.fail('unfinished');
   tell(`${obstacle}, so the window cannot open.`);
+  if (obstacle === SANDBOX_DENIED) {
+    tell(
+      'Rigbook does not turn the sandbox off, and opens in your browser instead. The .deb package installs such a profile.',
+    );
+    return serve(terminal, { onReady: (url) => openBrowser(url, context.env) });
+  }
   if (!firstStart) await showDemo(terminal);
   if (process.stdout.isTTY && !options.json) return serve(terminal, {});
   tell('To use the app in a browser, run `rigbook serve` (in a clone: `npm run -s rigbook -- serve`).');
@@ -88,13 +100,21 @@ async function openApp(terminal: Terminal, bundles: string[]): Promise<void> {
 
 /** The app must open even where the demo cannot be measured, such as without an ONNX Runtime binary. */
 async function firstDemo(terminal: Terminal): Promise<void> {
+  const { onProgress, locale } = terminal;
   terminal.tell('First start: measuring the demo study.');
+  // Its warnings are about the shortcut that was planted in its data, and stand in its report.
+  terminal.onProgress = () => undefined;
   try {
-    await runDemo(terminal);
-  } catch (error) {
-    if (!(error instanceof RigbookError)) throw error;
-    terminal.tell(`The demo could not be measured. ${error.message}`);
+    const results = await measuring(terminal, () => terminal.call('demo', { lang: locale.lang }));
+    await printFinding(terminal, results, results.report);
+  } catch (caught) {
+    const error = asRigbookError(caught);
+    const [{ message, remedy } = { message: error.message, remedy: '' }] =
+      (error.data as { findings?: Finding[] }).findings?.filter(({ level }) => level === 'error') ?? [];
+    terminal.tell(`The demo could not be measured. ${message} ${remedy}`);
     terminal.fail(error.failure);
+  } finally {
+    terminal.onProgress = onProgress;
   }
 }
 
@@ -103,10 +123,41 @@ async function showDemo(terminal: Terminal): Promise<void> {
   const studies = await terminal.call('shelf', {});
   if (studies.length === 0) return firstDemo(terminal);
   const run = studies.find(({ demo }) => demo)?.runs.find(({ status }) => status === 'complete')?.run;
-  if (!run) return;
-  const report = resolve(terminal.context.home, 'demo', 'report.html');
-  const after = existsSync(report)
-    ? [{ type: 'paragraph' as const, text: `${terminal.locale.say('Report', 'Bericht')}: ${report}` }]
-    : [];
-  await printResults(terminal, await terminal.call('results', { run }), { after });
+  if (run)
+    await printFinding(
+      terminal,
+      await terminal.call('results', { run }),
+      resolve(terminal.context.home, 'demo', 'report.html'),
+    );
+}
+
+/** For someone who has never seen Rigbook: the question, the answer, one table and what to do next. */
+function printFinding(
+  { print, call, locale: { say, lang } }: Terminal,
+  results: OutputOf<'results'>,
+  report: string,
+): Promise<void> {
+  return print(results, async () => {
+    const { title, question, headline, overview } = await call('presentation', { run: results.run, lang });
+    const next: [string, string][] = [
+      [
+        say('Report', 'Bericht'),
+        existsSync(report) ? report : `rigbook report ${shortId(results.run)} --out report.html`,
+      ],
+      [
+        say('Next', 'Als Nächstes'),
+        say(
+          'Try a model of your own: rigbook screen MODEL',
+          'Prüfen Sie ein eigenes Modell: rigbook screen MODELL',
+        ),
+      ],
+    ];
+    const blocks: Block[] = [
+      { type: 'paragraph', text: question },
+      { type: 'paragraph', text: headline },
+      ...overview.filter(({ type }) => type === 'table').slice(0, 1),
+      { type: 'facts', items: next },
+    ];
+    return [{ type: 'section', id: 'results', title, blocks }];
+  });
 }

@@ -15,10 +15,12 @@ export function registerJob({ program, terminal }: Cli): void {
     .command('job', { hidden: true })
     .argument('[folder]', 'of a detached job; a task is told through its channel')
     .action(async (folder: string | undefined) => {
-      const { call, emit } = folder === undefined ? await openJobChannel() : openJobFolder(folder);
+      const { call, emit } =
+        folder === undefined ? await openJobChannel(terminal().stop) : openJobFolder(folder, terminal().stop);
       const isDue = throttle(PAUSE_MS);
       terminal().onProgress = (progress) => void (isDue(progress) && emit(progress));
-      if (folder !== undefined) terminal().stopGently();
+      // A terminal's Ctrl-C reaches the worker of a lab and its task alike.
+      if (folder !== undefined || call.command === 'labTask') terminal().stopGently();
       const ending = await terminal()
         .call(call.command as HandlerName, call.input as never)
         .then(

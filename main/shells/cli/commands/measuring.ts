@@ -3,6 +3,7 @@ import type { InputOf } from '../../../api/index.ts';
 import { count } from '../../../base/lists.ts';
 import { shortId } from '../../../base/short-id.ts';
 import { smallestDifferenceWords } from '../../../document/figures.ts';
+import { needsWords } from '../../../document/training-words.ts';
 import { measuring, printResults } from '../results.ts';
 import { collect, pairs, type Cli, type Terminal } from '../terminal.ts';
 
@@ -49,7 +50,7 @@ export function runInputOf({
   };
 }
 
-export async function runDemo(terminal: Terminal, options: { out?: string } = {}): Promise<void> {
+async function runDemo(terminal: Terminal, options: { out?: string }): Promise<void> {
   const { lang, say } = terminal.locale;
   const results = await measuring(terminal, () => terminal.call('demo', { ...options, lang }));
   const after = [{ type: 'paragraph' as const, text: `${say('Report', 'Bericht')}: ${results.report}` }];
@@ -83,13 +84,14 @@ export function registerMeasuring({ program, terminal }: Cli): void {
                 ` A run will take about ${duration(seconds)}.`,
                 ` Ein Lauf dauert etwa ${duration(seconds)}.`,
               );
+        const needs = smoke.needs ? ` ${needsWords(locale, smoke.needs)}` : '';
         const power =
           smoke.smallestDifference === null
             ? ''
             : ` ${smallestDifferenceWords(locale, smoke.smallestDifference)}`;
         return say(
-          `Rig ${hash} ${smoke.passed ? 'passed' : 'failed'} the smoke test (errors: ${errors}, warnings: ${warnings}).${estimate}${power}`,
-          `Prüfstand ${hash} hat den Rauchtest ${smoke.passed ? 'bestanden' : 'nicht bestanden'} (Fehler: ${errors}, Warnungen: ${warnings}).${estimate}${power}`,
+          `Rig ${hash} ${smoke.passed ? 'passed' : 'failed'} the smoke test (errors: ${errors}, warnings: ${warnings}).${estimate}${needs}${power}`,
+          `Prüfstand ${hash} hat den Rauchtest ${smoke.passed ? 'bestanden' : 'nicht bestanden'} (Fehler: ${errors}, Warnungen: ${warnings}).${estimate}${needs}${power}`,
         );
       });
     });

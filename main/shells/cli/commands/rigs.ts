@@ -2,6 +2,7 @@ import { badInput } from '../../../base/errors.ts';
 import { hasErrors } from '../../../base/findings.ts';
 import { shortId } from '../../../base/short-id.ts';
 import { machineFacts } from '../../../document/machine-facts.ts';
+import { installationWords } from '../../../document/training-words.ts';
 import { drawFinding } from '../draw.ts';
 import type { Cli } from '../terminal.ts';
 
@@ -62,9 +63,10 @@ export function registerRigs({ program, terminal }: Cli): void {
               '\nEr weicht vom festgeschriebenen Prüfstand seiner Studie ab, daher braucht `run` die Option --reason.',
             )
           : '';
+        const installs = checked.installs.map((one) => `\n${installationWords(locale, one)}`).join('');
         return say(
-          `Rig ${rig} of "${checked.study}" (${cells} cells) ${verdict}.${amended}`,
-          `Prüfstand ${rig} von „${checked.study}“ (${cells} Zellen) ${verdict}.${amended}`,
+          `Rig ${rig} of "${checked.study}" (${cells} cells) ${verdict}.${amended}${installs}`,
+          `Prüfstand ${rig} von „${checked.study}“ (${cells} Zellen) ${verdict}.${amended}${installs}`,
         );
       });
     });

@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process';
+import { finished } from 'node:stream/promises';
+import { setTimeout } from 'node:timers/promises';
 import { packagePath } from '../../../install/layout.ts';
+import { lastWords } from '../../../subjects/program.ts';
 import {
   downloadElectron,
   electronPackage,
@@ -7,6 +10,10 @@ import {
   installedElectron,
   mayDownload,
 } from './electron-binary.ts';
+
+export const SANDBOX_DENIED =
+  'This system does not allow Chromium’s sandbox, as Ubuntu 24.04 does not without an AppArmor profile';
+const LAST_WORDS_MS = 500;
 
 export interface WindowRequest {
   env: NodeJS.ProcessEnv;
@@ -38,14 +45,28 @@ function runElectron(binary: string, { env, serveOptions, bundles }: WindowReque
       RIGBOOK_NODE: process.execPath,
       RIGBOOK_SERVE_OPTIONS: JSON.stringify(serveOptions),
     },
-    stdio: ['ignore', 'ignore', 'inherit'],
+    stdio: ['ignore', 'ignore', 'pipe'],
   });
+  const said = lastWords(child.stderr);
   const close = (): void => void child.kill();
   process.once('SIGINT', close).once('SIGTERM', close);
   return new Promise<string | null>((resolve) => {
     child.on('error', (error) => resolve(`Electron could not be started (${error.message})`));
-    child.on('exit', (status, signal) =>
-      resolve(status === 0 || child.killed ? null : `Electron ended with ${signal ?? `status ${status}`}`),
-    );
+    child.on('exit', (status, signal) => {
+      if (status === 0 || child.killed) return resolve(null);
+      // What it said last may still be in the pipe.
+      void Promise.race([finished(child.stderr), setTimeout(LAST_WORDS_MS)]).finally(() => {
+        if (/SUID sandbox|No usable sandbox/.test(said())) return resolve(SANDBOX_DENIED);
+        process.stderr.write(said() && `${said()}\n`);
+        resolve(`Electron ended with ${signal ?? `status ${status}`}`);
+      });
+    });
   }).finally(() => process.off('SIGINT', close).off('SIGTERM', close));
+}
+
+/** Others can list a program's arguments, so `url` must be one that works only once. */
+export function openBrowser(url: string, env: NodeJS.ProcessEnv): void {
+  spawn('xdg-open', [url], { env, stdio: 'ignore', detached: true })
+    .on('error', () => undefined)
+    .unref();
 }

@@ -1,6 +1,7 @@
 import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import { Download, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import type { Pull } from '../../../../main/api/editor/pulls.ts';
 import type { OllamaStatus } from '../../../../main/api/handlers/machines.ts';
 import { count, distinct } from '../../../../main/base/lists.ts';
@@ -13,6 +14,7 @@ import { Message } from '../../../ui/message.tsx';
 import { ErrorNotice, Notice } from '../../../ui/notice.tsx';
 import { Loading, ProgressBar } from '../../../ui/states.tsx';
 import { fullOllamaName } from '../../../../main/base/ollama-name.ts';
+import { OllamaHostDialog } from '../../home/ollama-host-dialog.tsx';
 
 export function useInstalledModels(enabled = true): UseQueryResult<OllamaStatus> {
   return useApi('ollama', {}, { enabled, follows: 'nothing', refetchInterval: 5000 });
@@ -42,6 +44,7 @@ export function ModelPicker({
   const pulls = usePulls();
   const start = useAction('startPull');
   const [typed, setTyped] = useState('');
+  const [isChoosing, setChoosing] = useState(false);
   // A name stays listed when it is unticked, so that a slip can be undone.
   const [seen, setSeen] = useState(value);
   if (value.some((name) => !seen.includes(name))) setSeen(distinct([...seen, ...value]));
@@ -94,14 +97,15 @@ export function ModelPicker({
       <legend>{say('Models in Ollama', 'Modelle in Ollama')}</legend>
       {status.isPending && <Loading />}
       {status.data && !reachable && (
-        <Notice tone="warning">
+        <Notice
+          tone="warning"
+          action={
+            <Button onClick={() => setChoosing(true)}>{say('Another server…', 'Anderer Server …')}</Button>
+          }
+        >
           <p>
             {say('Ollama is not reachable. Start it with', 'Ollama ist nicht erreichbar. Starten Sie es mit')}{' '}
-            <code className="numeric">ollama serve</code>
-            {say(
-              ', or choose another server on the home page.',
-              ', oder wählen Sie auf der Startseite einen anderen Server.',
-            )}
+            <code className="numeric">ollama serve</code>.
           </p>
         </Notice>
       )}
@@ -132,6 +136,7 @@ export function ModelPicker({
         </Button>
       </div>
       <ErrorNotice error={start.error ?? status.error} />
+      {isChoosing && createPortal(<OllamaHostDialog onClose={() => setChoosing(false)} />, document.body)}
     </fieldset>
   );
 }

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { resultColumns, withJoinable } from '../analysis/columns.ts';
+import type { Results } from '../analysis/results.ts';
+import type { RunView } from '../analysis/run-view.ts';
+import { storedMaterials } from '../analysis/stored-rig.ts';
+import { badInput } from '../base/errors.ts';
+import type { Digest } from '../base/hash.ts';
+import { at } from '../base/lists.ts';
+import { shortId } from '../base/short-id.ts';
+import { weightsBeside, weightsFolder } from '../install/weights.ts';
+import type { EarlierRun } from '../protocols/rig-files.ts';
+import type { Context } from './context.ts';
+import { viewOf } from './views.ts';
+
+/** The results, with where their trained models lie on this machine. That is in no record. */
+export function withFolders<R extends Results>(context: Context, { protocol }: RunView, results: R): R {
+  const folderOf = (weights: Digest): string | null => {
+    const folder = weightsFolder(weightsBeside(context.notebookFile), weights);
+    return existsSync(join(folder, 'model.onnx')) ? folder : null;
+  };
+  return { ...results, ...protocol.extras.located?.(results, folderOf) };
+}
+
+/** A run that a rig names, with those that complete its table. */
+export function earlierRun(context: Context, prefix: string): EarlierRun {
+  const view = viewOf(context, prefix);
+  if (view.withdrawal) throw badInput(`Run ${shortId(view.run.id)} was withdrawn.`, 'Start a new run.');
+  const { rig, summary } = at(resultColumns(withJoinable(view)), 0);
+  return {
+    id: view.run.id,
+    rig,
+    summary,
+    disclosures: view.prose.disclosures,
+    materials: storedMaterials(view.records, rig.study),
+  };
+}

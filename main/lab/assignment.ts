@@ -1,0 +1,191 @@
+/** One task on one machine: its own smoke test, lock and run, and then an ordinary bundle. */
+import { join } from 'node:path';
+import { isMeasuredHere } from '../analysis/credit.ts';
+import { statusOf, withdrawalOf } from '../analysis/history.ts';
+import { type RunView, viewRun } from '../analysis/run-view.ts';
+import { type Problem, refused, RigbookError, unfinished } from '../base/errors.ts';
+import { type Finding, UnfitSubject } from '../base/findings.ts';
+import type { Digest } from '../base/hash.ts';
+import type { RecordOf } from '../base/records.ts';
+import type { Subject } from '../base/rig.ts';
+import { shortId } from '../base/short-id.ts';
+import { exportBundle } from '../exchange/bundle/export.ts';
+import { rigbookVersion } from '../install/layout.ts';
+import { machineIdentity } from '../machine/identity.ts';
+import { Notebook } from '../notebook/notebook.ts';
+import type { LoadedRig } from '../rig/load.ts';
+import { type Bench, setUp, surroundingsOf, withSession } from '../runner/bench.ts';
+import type { Ending } from '../runner/execute.ts';
+import { pendingAmendment } from '../runner/lock.ts';
+import { resumeRun } from '../runner/resume.ts';
+import { withdraw } from '../runner/revise.ts';
+import { startRun } from '../runner/start.ts';
+import { programAt } from '../subjects/program.ts';
+import { labFolder, openParcel } from './parcel.ts';
+import type { Assignment, Campaign, LabAttempt } from './shapes.ts';
+
+type Run = RecordOf<'run'>;
+
+export interface Outcome extends Pick<LabAttempt, 'run' | 'problems'> {
+  /** `busy`: the machine measures something else. */
+  state: Exclude<LabAttempt['state'], 'begun'> | 'busy';
+  /** A path. */
+  bundle: string | null;
+  /** The hashes of the graphs that it trained. */
+  weights: Digest[];
+}
+
+export async function carryOut(bench: Bench, assignment: Assignment): Promise<Outcome> {
+  const { notebook, home, env } = bench;
+  const ending = assignment.lost
+    ? { state: 'lost' as const, problems: [] }
+    : await measure(bench, assignment).catch(failed);
+  const run = runOf(notebook, assignment);
+  if (!run || ending.state === 'busy') return { ...ending, run: null, bundle: null, weights: [] };
+  if (assignment.lost) withdraw(notebook, run, ABANDONED);
+  const bundle = join(labFolder(home), 'outgoing.eln');
+  // It goes to a machine of the same lab, whose own export looks for private content again.
+  await exportBundle(notebook, [run], {
+    out: bundle,
+    withholdRows: false,
+    allowPrivate: true,
+    lang: 'en',
+    env,
+    article: null,
+  });
+  const state = ending.state === 'failed' && bench.signal.aborted ? 'stopped' : ending.state;
+  return {
+    ...ending,
+    state,
+    run: run.id,
+    bundle,
+    weights: state === 'done' ? weightsOf(viewRun(notebook, run)) : [],
+  };
+}
+
+export const ABANDONED = 'This attempt was abandoned. Another one of the same lab measured its subject.';
+
+export function weightsOf(view: RunView): Digest[] {
+  const found: Digest[] = [];
+  view.protocol.extras.located?.(view.figures().summary, (weights) => (found.push(weights), null));
+  return found;
+}
+
+function runOf(notebook: Notebook, { campaign, task }: Assignment): Run | undefined {
+  return notebook
+    .list('run', campaign.study)
+    .findLast(
+      (run) =>
+        run.campaign?.id === campaign.id &&
+        run.campaign.task === task &&
+        isMeasuredHere(notebook, run) &&
+        !withdrawalOf(notebook, run),
+    );
+}
+
+type Ended = Pick<Outcome, 'state' | 'problems'>;
+
+function failed(error: unknown): Ended {
+  if (!(error instanceof RigbookError)) throw error;
+  const { findings = [], busy } = error.data as { findings?: Finding[]; busy?: true };
+  const problems = [...findings.filter(({ level }) => level === 'error'), ...error.problems];
+  return {
+    state: busy ? 'busy' : 'failed',
+    problems: problems.map(({ message, remedy }) => ({ message, remedy })),
+  };
+}
+
+async function measure(bench: Bench, assignment: Assignment): Promise<Ended> {
+  const { campaign, task, models } = assignment;
+  const { notebook } = bench;
+  const earlier = runOf(notebook, assignment);
+  if (earlier) {
+    try {
+      return endingOf(notebook, await resumeRun(bench, earlier), []);
+    } catch (error) {
+      if (!(error instanceof RigbookError && error.failure === 'refused')) throw error;
+      withdraw(
+        notebook,
+        earlier,
+        'This attempt was abandoned, as its machine or its model changed before it could go on.',
+      );
+    }
+  }
+
+  const loaded = await openParcel(bench.home, campaign.parcel, models);
+  if (loaded.ref.hash !== campaign.rigHash || loaded.rig.study !== campaign.study)
+    throw otherRelease(campaign, bench.home);
+  const wanted = campaign.tasks.find(({ key }) => key === task)?.subjects ?? [];
+  const lacking = new Map<string, Problem>();
+  for (const subject of loaded.rig.roster.filter(({ name }) => wanted.includes(name))) {
+    const problem = await whyLacking(bench, loaded, subject);
+    if (problem) lacking.set(subject.name, problem);
+  }
+  const only = wanted.filter((name) => !lacking.has(name));
+  if (only.length === 0) return { state: 'lacking', problems: [...lacking.values()] };
+
+  const isAmended = pendingAmendment(notebook, loaded.rig, loaded.ref) !== null;
+  const reason =
+    campaign.reason ??
+    (isAmended ? 'The lab asked for this rig, and this machine had another under the name.' : null);
+  const mark = { id: campaign.id, task, split: campaign.split };
+  const options = {
+    only,
+    reason,
+    accept: campaign.accept,
+    serverMachine: null,
+    serverSettings: {},
+    campaign: mark,
+  };
+  return endingOf(notebook, await startRun(bench, loaded, options), [...lacking.values()]);
+}
+
+function endingOf(notebook: Notebook, { run, error }: Ending, problems: Problem[]): Ended {
+  if (statusOf(notebook, run) === 'complete') return { state: 'done', problems };
+  return failed(
+    error ?? unfinished(`Run ${shortId(run.id)} lacks cells.`, 'Run the same command again to continue it.'),
+  );
+}
+
+async function whyLacking(bench: Bench, loaded: LoadedRig, subject: Subject): Promise<Problem | null> {
+  const setup = setUp(loaded.rig, loaded.materials, loaded.locations.subjects);
+  const { name } = subject;
+  const { location } = surroundingsOf(bench, setup, subject);
+  if (programAt(location) && !bench.allowCommand)
+    return {
+      message: `${name} is a program, and this machine starts none.`,
+      remedy: 'Join there with --allow-command.',
+    };
+  try {
+    await withSession(bench, setup, subject, undefined, () => undefined);
+    return null;
+  } catch (error) {
+    if (
+      error instanceof RigbookError &&
+      error.failure === 'bad-input' &&
+      location === null &&
+      subject.driver === 'openai'
+    )
+      return {
+        message: `This machine does not know where ${name} is served.`,
+        remedy: `Join there with --model "${name}=URL".`,
+      };
+    if (!(error instanceof UnfitSubject)) throw error;
+    // Any other defect is the smoke test's to record.
+    const { code, message, remedy } = error.finding;
+    return code === 'model-missing' ? { message, remedy } : null;
+  }
+}
+
+/** A resolved rig may hold keys that an earlier release would pass over in silence. */
+export function sharesRelease({ rigbook }: Campaign): boolean {
+  const [own, asked] = [rigbookVersion(), rigbook].map((version) => version.split('.', 2).join());
+  return own === asked;
+}
+
+export function otherRelease({ rigbook }: Campaign, home: string): RigbookError {
+  return refused(
+    `${machineIdentity(home).name} has Rigbook ${rigbookVersion()}, and does not read this rig as Rigbook ${rigbook} does.`,
+    'Install the same release on both machines.',
+  );
+}

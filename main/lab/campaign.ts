@@ -1,0 +1,185 @@
+/** The asking side. All that it knows is on the server, so it can be ended and started again at any time. */
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { RigbookError, unfinished } from '../base/errors.ts';
+import { UnfitSubject } from '../base/findings.ts';
+import { digestOfJson } from '../base/hash.ts';
+import { distinct } from '../base/lists.ts';
+import { shortId } from '../base/short-id.ts';
+import { rigbookVersion } from '../install/layout.ts';
+import { replaceFile } from '../install/replace-file.ts';
+import { takeFileLock } from '../notebook/file-lock.ts';
+import { helpersOf } from '../protocols/registry.ts';
+import type { LoadedRig } from '../rig/load.ts';
+import { type Bench, requireLeave, setUp } from '../runner/bench.ts';
+import { unfitAfterLock } from '../runner/execute.ts';
+import { amendmentFor, upgradeReason } from '../runner/lock.ts';
+import { chooseSubjects } from '../runner/start.ts';
+import { storeRig } from '../runner/store.ts';
+import { Boards } from './boards.ts';
+import { type CampaignResult, conclude } from './conclusion.ts';
+import { Lab } from './connection.ts';
+import { removeFile } from './files.ts';
+import { follow, GATHERING_MS, LOOK_MS } from './following.ts';
+import { labFolder, sendParcel } from './parcel.ts';
+import { place } from './queue.ts';
+import type { Campaign } from './shapes.ts';
+
+export interface Asking {
+  split: boolean;
+  only: readonly string[];
+  /** Names; empty for all that are online. */
+  machines: readonly string[];
+  reason: string | null;
+  accept: string[];
+  /** Does not take up an unfinished campaign of the same rig. */
+  anew: boolean;
+  /** For how long a machine that is needed may be offline. */
+  waitSeconds: number;
+}
+
+/** Returns when nothing more can come. `refusal` is set where a bundle did not verify. */
+export async function ask(
+  lab: Lab,
+  bench: Bench,
+  loaded: LoadedRig,
+  asking: Asking,
+): Promise<CampaignResult & { refusal?: RigbookError }> {
+  const { notebook, home } = bench;
+  const boards = new Boards(lab);
+  const key = digestOfJson([
+    notebook.file,
+    loaded.rig.study,
+    loaded.ref.hash,
+    asking.split,
+    asking.only,
+    asking.machines,
+  ]);
+  const journal = join(labFolder(home, 'asked'), shortId(key));
+  const lock = takeFileLock(`${journal}.lock`);
+  if (!lock) throw unfinished('The lab is being asked for this rig already.', 'Wait for that to end.');
+  try {
+    const earlier = existsSync(journal) ? await boards.campaign(readFileSync(journal, 'utf8')) : null;
+    if (earlier && asking.anew) await boards.announce({ ...earlier, stopped: true });
+    const campaign = await begin(lab, bench, loaded, asking, asking.anew ? null : earlier);
+    replaceFile(journal, campaign.id);
+    lab.patienceMs = Infinity;
+    const giveUpSoon = (): void => void (lab.patienceMs = GATHERING_MS);
+    bench.signal.addEventListener('abort', giveUpSoon);
+    if (bench.signal.aborted) giveUpSoon();
+    await boards.announce(campaign);
+    await placeOrders(lab, campaign);
+
+    const { states, stopped, refusal } = await follow(lab, bench, campaign, asking.waitSeconds);
+    const result = conclude(notebook, campaign, states, await boards.machines(), stopped);
+    if (states.every(({ counted }) => counted)) {
+      rmSync(journal);
+      lab.patienceMs = 0;
+      const bundles = states.flatMap(({ counted, attempts }) =>
+        [counted, ...attempts].flatMap((one) => one?.bundle ?? []),
+      );
+      await Promise.allSettled(distinct(bundles).map((bundle) => removeFile(lab, bundle)));
+    }
+    return { ...result, refusal };
+  } finally {
+    lock.release();
+  }
+}
+
+async function begin(
+  lab: Lab,
+  bench: Bench,
+  loaded: LoadedRig,
+  asking: Asking,
+  earlier: Campaign | null,
+): Promise<Campaign> {
+  const { rig, ref } = loaded;
+  const { split, reason, accept } = asking;
+  const subjects = chooseSubjects(rig, asking.only);
+  requireLeave(bench, setUp(rig, loaded.materials, loaded.locations.subjects), [
+    ...subjects,
+    ...helpersOf(rig),
+  ]);
+  const amendedFor = (await upgradeReason(bench.notebook, loaded)) ?? reason;
+  const amendment = amendmentFor(bench.notebook, rig, ref, amendedFor);
+  const machines = earlier?.machines ?? (await onlineMachines(new Boards(lab), asking.machines));
+  const parcel = await sendParcel(lab, bench, loaded, subjects).catch((error: unknown) => {
+    throw error instanceof UnfitSubject ? unfitAfterLock(error) : error;
+  });
+  // A worker that is new to the study knows of no amendment, so this notebook must record it.
+  if (amendment) {
+    storeRig(bench.notebook, loaded);
+    bench.notebook.add('amendment', amendment);
+  }
+  const asked = {
+    rigbook: rigbookVersion(),
+    parcel,
+    reason: amendedFor ?? earlier?.reason ?? null,
+    accept,
+    stopped: false,
+  };
+  if (earlier) return { ...earlier, ...asked, round: earlier.round + 1 };
+  const names = subjects.map(({ name }) => name);
+  const tasks = split
+    ? names.map((name, index) => ({ key: String(index), subjects: [name] }))
+    : machines.map((key) => ({ key, subjects: names }));
+  return {
+    id: randomBytes(6).toString('hex'),
+    study: rig.study,
+    rigHash: ref.hash,
+    split,
+    tasks,
+    machines,
+    only: asking.machines.length > 0,
+    round: 1,
+    ...asked,
+  };
+}
+
+async function onlineMachines(boards: Boards, named: readonly string[]): Promise<string[]> {
+  const began = performance.now();
+  for (;;) {
+    const online = (await boards.machines()).filter(
+      ({ online, name }) => online && (named.length === 0 || named.includes(name)),
+    );
+    const absent = named.find((name) => !online.some((machine) => machine.name === name));
+    if (online.length > 0 && absent === undefined) return online.map(({ key }) => key);
+    if (performance.now() - began > GATHERING_MS)
+      throw unfinished(
+        absent === undefined ? 'No machine of the lab is online.' : `The machine ${absent} is not online.`,
+        'Run `rigbook lab join` there.',
+      );
+    await setTimeout(LOOK_MS);
+  }
+}
+
+async function placeOrders(lab: Lab, { id, round, split, tasks }: Campaign): Promise<void> {
+  const boards = new Boards(lab);
+  const online = await boards.presence();
+  for (const { key } of tasks) {
+    const order = { campaign: id, task: key, round };
+    if (await boards.counted(order)) continue;
+    // The machine that has a part of the run goes on with it.
+    const paused = (await boards.attempts(order)).find(
+      ({ state, machine }) => state === 'stopped' && online.has(machine),
+    );
+    await place(lab, order, split ? paused?.machine : key);
+  }
+}
+
+/** Every campaign that a machine is at, or that waits for one. */
+export async function stopAll(lab: Lab): Promise<string[]> {
+  const boards = new Boards(lab);
+  const stopped: string[] = [];
+  for (const campaign of (await boards.campaigns()).filter((one) => !one.stopped)) {
+    const counted = await Promise.all(
+      campaign.tasks.map(({ key }) => boards.counted({ campaign: campaign.id, task: key })),
+    );
+    if (!counted.includes(null)) continue;
+    await boards.announce({ ...campaign, stopped: true });
+    stopped.push(campaign.id);
+  }
+  return stopped;
+}

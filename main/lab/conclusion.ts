@@ -1,0 +1,104 @@
+import { statusOf, withdrawalOf } from '../analysis/history.ts';
+import type { Problem } from '../base/errors.ts';
+import type { Digest } from '../base/hash.ts';
+import { distinct } from '../base/lists.ts';
+import type { RunStatus } from '../base/records.ts';
+import { Notebook } from '../notebook/notebook.ts';
+import { withdraw } from '../runner/revise.ts';
+import { ABANDONED } from './assignment.ts';
+import type { LabMachine } from './boards.ts';
+import type { TaskState } from './following.ts';
+import { type Campaign, hasDeclined, type LabAttempt } from './shapes.ts';
+
+export interface CampaignResult {
+  campaign: string;
+  study: string;
+  status: 'complete' | 'incomplete' | 'interrupted';
+  /** Those that count, or that a task has for want of a complete one. */
+  runs: { run: Digest; machine: string; subjects: string[]; status: RunStatus }[];
+  /** Attempts that another machine's took the place of. `run` is null where nothing came home. */
+  abandoned: { run: Digest | null; machine: string; subjects: string[] }[];
+  /** What a machine did not measure, and why. */
+  notMeasured: { machine: string; subjects: string[]; problems: Problem[] }[];
+}
+
+export function conclude(
+  notebook: Notebook,
+  campaign: Campaign,
+  states: readonly TaskState[],
+  machines: readonly LabMachine[],
+  stopped: boolean,
+): CampaignResult {
+  const nameOf = (key: string): string => machines.find((machine) => machine.key === key)?.name ?? key;
+  const result: CampaignResult = {
+    campaign: campaign.id,
+    study: campaign.study,
+    status: 'complete',
+    runs: [],
+    abandoned: [],
+    notMeasured: [],
+  };
+  const list = ({ run: id, machine }: LabAttempt): string[] => {
+    const run = notebook.find('run', id ?? '');
+    if (run)
+      result.runs.push({
+        run: run.id,
+        machine: nameOf(machine),
+        subjects: run.subjects,
+        status: statusOf(notebook, run),
+      });
+    return run?.subjects ?? [];
+  };
+  for (const {
+    task: { key, subjects },
+    counted,
+    attempts,
+  } of states) {
+    if (counted) {
+      const measured = list(counted);
+      const lacking = subjects.filter((name) => !measured.includes(name));
+      if (lacking.length > 0)
+        result.notMeasured.push({
+          machine: nameOf(counted.machine),
+          subjects: lacking,
+          problems: counted.problems,
+        });
+      for (const attempt of attempts.filter(
+        ({ machine, state }) => machine !== counted.machine && state !== 'lacking',
+      )) {
+        recordAbandoned(notebook, campaign, subjects, nameOf(attempt.machine), attempt);
+        result.abandoned.push({ run: attempt.run, machine: nameOf(attempt.machine), subjects });
+      }
+      continue;
+    }
+    result.status = stopped ? 'interrupted' : 'incomplete';
+    attempts.forEach(list);
+    for (const machine of campaign.split
+      ? distinct([...campaign.machines, ...attempts.map((one) => one.machine)])
+      : [key]) {
+      const own = attempts.find((attempt) => attempt.machine === machine);
+      const isAway = !machines.some((one) => one.key === machine && one.online);
+      const away = { message: 'It is not online.', remedy: 'Run `rigbook lab join` there.' };
+      const problems = own && hasDeclined(own, campaign) ? own.problems : isAway ? [away] : [];
+      if (problems.length > 0) result.notMeasured.push({ machine: nameOf(machine), subjects, problems });
+    }
+  }
+  if (result.runs.length === 0 && result.status === 'complete') result.status = 'incomplete';
+  return result;
+}
+
+/** An attempt that does not count stays on record: as a withdrawn run, or as a note where none came home. */
+function recordAbandoned(
+  notebook: Notebook,
+  { study }: Campaign,
+  subjects: readonly string[],
+  machine: string,
+  attempt: LabAttempt,
+): void {
+  const run = notebook.find('run', attempt.run ?? '');
+  if (run && !withdrawalOf(notebook, run) && !notebook.isLive(run.id)) withdraw(notebook, run, ABANDONED);
+  if (run || attempt.state === 'lacking') return;
+  const text = `${machine} began ${subjects.join(', ')} and did not finish. Another machine of the lab measured it.`;
+  if (!notebook.list('note', study).some((note) => note.text === text))
+    notebook.add('note', { study, run: null, cell: null, text });
+}

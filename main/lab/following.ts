@@ -1,0 +1,113 @@
+/** Watches a campaign, and brings each result home as it comes. */
+import { setTimeout } from 'node:timers/promises';
+import { RigbookError } from '../base/errors.ts';
+import { distinct } from '../base/lists.ts';
+import type { Bench } from '../runner/bench.ts';
+import { Boards, type LabMachine } from './boards.ts';
+import { Lab } from './connection.ts';
+import { bringHome } from './homecoming.ts';
+import { type Campaign, hasDeclined, type LabAttempt } from './shapes.ts';
+
+export const LOOK_MS = 300;
+/** Workers reconnect within this, after their server was restarted. */
+export const GATHERING_MS = 3000;
+const STOPPING_MS = 60_000;
+
+export interface TaskState {
+  task: Campaign['tasks'][number];
+  counted: LabAttempt | null;
+  attempts: LabAttempt[];
+}
+
+export async function follow(
+  lab: Lab,
+  bench: Bench,
+  campaign: Campaign,
+  waitSeconds: number,
+): Promise<{ states: TaskState[]; stopped: boolean; refusal?: RigbookError }> {
+  const boards = new Boards(lab);
+  const states = campaign.tasks.map((task): TaskState => ({ task, counted: null, attempts: [] }));
+  const [fetched, refusedTasks, lastSeen] = [
+    new Set<string | null>(),
+    new Set<TaskState>(),
+    new Map<string, number>(),
+  ];
+  let refusal: RigbookError | undefined;
+  let stoppedAt: number | null = null;
+  let lookedAt = performance.now();
+
+  const update = async (state: TaskState): Promise<void> => {
+    const order = { campaign: campaign.id, task: state.task.key };
+    const counted = await boards.counted(order);
+    state.attempts = await boards.attempts(order);
+    for (const attempt of [
+      ...(counted ? [counted] : []),
+      ...state.attempts.filter(({ machine }) => machine !== counted?.machine),
+    ]) {
+      if (fetched.has(attempt.bundle)) continue;
+      fetched.add(attempt.bundle);
+      try {
+        await bringHome(lab, bench, campaign, state.task, attempt);
+      } catch (error) {
+        if (!(error instanceof RigbookError) || error.failure === 'unfinished') throw error;
+        if (attempt !== counted) continue;
+        // So that the next round asks for it again.
+        await boards.uncount(order);
+        refusedTasks.add(state);
+        refusal = new RigbookError(
+          'unverified',
+          error.problems.map(({ message, remedy }) => ({ message, remedy })),
+        );
+        return;
+      }
+    }
+    state.counted = counted;
+  };
+
+  for (;;) {
+    if (stoppedAt === null && (bench.signal.aborted || (await boards.campaign(campaign.id))?.stopped)) {
+      await boards.announce({ ...campaign, stopped: true });
+      stoppedAt = performance.now();
+    }
+    const machines = await boards.machines();
+    const now = performance.now();
+    // While the server was away, nobody could be seen.
+    if (now - lookedAt > GATHERING_MS) lastSeen.clear();
+    for (const { key, online } of machines) if (online || !lastSeen.has(key)) lastSeen.set(key, now);
+    const working = machines.filter((machine) => machine.working?.campaign === campaign.id);
+    const open = (): TaskState[] => states.filter((state) => !state.counted && !refusedTasks.has(state));
+    for (const state of open()) await update(state);
+    lookedAt = performance.now();
+
+    const awaited = ({ task, attempts }: TaskState): LabMachine[] =>
+      machines.filter(
+        ({ key, online }) =>
+          (campaign.split
+            ? campaign.machines.includes(key) || (online && !campaign.only)
+            : key === task.key) &&
+          !hasDeclined(
+            attempts.find(({ machine }) => machine === key),
+            campaign,
+          ) &&
+          now - (lastSeen.get(key) ?? now) <= waitSeconds * 1000,
+      );
+    const hoped = open().flatMap(awaited);
+    bench.onProgress({
+      phase: 'lab',
+      study: campaign.study,
+      done: states.length - open().length,
+      total: states.length,
+      machines: working.flatMap(({ name, working: own }) =>
+        own ? { name, subjects: own.subjects, share: own.done / Math.max(1, own.total) } : [],
+      ),
+      away: distinct(hoped.filter(({ online }) => !online).map(({ name }) => name)),
+    });
+    const isOver =
+      stoppedAt === null ? hoped.length === 0 : working.length === 0 || now - stoppedAt > STOPPING_MS;
+    if (isOver) break;
+    await setTimeout(LOOK_MS);
+  }
+  // Those that lost may have sent their part since.
+  for (const state of states.filter(({ counted }) => counted)) await update(state);
+  return { states, stopped: stoppedAt !== null, refusal };
+}

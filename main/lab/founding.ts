@@ -1,0 +1,73 @@
+/** Makes a NATS server a lab: Rigbook's own, or one that the user names. */
+import { once } from 'node:events';
+import { badInput, refused } from '../base/errors.ts';
+import { readTextFile } from '../rig/files.ts';
+import { createBuckets } from './boards.ts';
+import { dial, Lab } from './connection.ts';
+import { createStore } from './files.ts';
+import { type Invitation, isLocalAddress, requireReplaceable, writeInvitation } from './invitation.ts';
+import { createQueues } from './queue.ts';
+import { natsServer } from './server-binary.ts';
+import { type ServerOptions, startServer } from './server.ts';
+
+export interface Founding extends ServerOptions {
+  invitation: string;
+  patienceSeconds: number;
+}
+
+async function furnish(
+  invitation: Invitation,
+  { invitation: file, patienceSeconds }: Founding,
+): Promise<void> {
+  const lab = new Lab(() => invitation, 10_000);
+  try {
+    await lab.use(async (line) => {
+      await createBuckets(line);
+      await createStore(line);
+      await createQueues(line, patienceSeconds * 1000);
+    });
+  } finally {
+    await lab.close();
+  }
+  writeInvitation(file, invitation);
+}
+
+/** Until the signal aborts. */
+export async function hostLab(
+  place: Parameters<typeof natsServer>[0],
+  founding: Founding,
+  onReady: (invitation: Invitation) => void,
+): Promise<void> {
+  requireReplaceable(founding.invitation);
+  const server = await startServer(await natsServer(place), place.home, founding);
+  try {
+    await Promise.race([server.failure, furnish(server.invitation, founding)]);
+    onReady(server.invitation);
+    if (!place.signal.aborted) await Promise.race([server.failure, once(place.signal, 'abort')]);
+  } finally {
+    await server.stop();
+  }
+}
+
+export async function adoptServer(
+  url: string,
+  secret: string | undefined,
+  certificateFile: string | undefined,
+  founding: Founding,
+): Promise<void> {
+  const address = url.replace(/^\w+:\/\//, '');
+  if (!URL.parse(`nats://${address}`)?.port || address.includes('@'))
+    throw badInput('--server needs a host and a port.', 'Write it like nats.example.org:4222.');
+  if (!secret) throw badInput('The server’s token is not given.', 'Put it into RIGBOOK_LAB_SECRET.');
+  const certificate = certificateFile === undefined ? null : readTextFile(certificateFile);
+  if (certificate === null && !isLocalAddress(address))
+    throw badInput(
+      'Beyond this machine a lab needs TLS.',
+      'Give the server’s own certificate with --certificate.',
+    );
+  const invitation: Invitation = { rigbookLab: 1, addresses: [address], secret, certificate };
+  const stranger = await dial({ ...invitation, secret: undefined }).catch(() => null);
+  await stranger?.close();
+  if (stranger) throw refused('This server lets anybody in.', 'Start it with a token, as with `--auth`.');
+  await furnish(invitation, founding);
+}

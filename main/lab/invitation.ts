@@ -1,0 +1,53 @@
+import { existsSync, chmodSync } from 'node:fs';
+import { z } from 'zod';
+import { badInput } from '../base/errors.ts';
+import { replaceFile } from '../install/replace-file.ts';
+import { explainWriteFault } from '../install/write-whole.ts';
+import { readTextFile } from '../rig/files.ts';
+import { isLoopback } from '../runner/serving.ts';
+import { parseObject } from '../subjects/chat/wire.ts';
+
+const invitationSchema = z.object({
+  rigbookLab: z.literal(1),
+  /** HOST:PORT of one server, under each of its names. */
+  addresses: z.array(z.string().refine((address) => URL.canParse(`nats://${address}`))).min(1),
+  secret: z.string().min(1),
+  /** The only certificate that is trusted. Null on loopback. */
+  certificate: z.string().nullable(),
+});
+
+export type Invitation = z.infer<typeof invitationSchema>;
+
+export function isLocalAddress(address: string): boolean {
+  return isLoopback(new URL(`nats://${address}`));
+}
+
+export function readInvitation(file: string): Invitation {
+  const remedy = 'Use the file that `rigbook lab start` wrote.';
+  const invitation = invitationSchema.safeParse(parseObject(readTextFile(file))).data;
+  if (!invitation) throw badInput('This is not an invitation to a lab.', remedy, { file });
+  if (invitation.certificate === null && !invitation.addresses.every(isLocalAddress))
+    throw badInput(
+      'The invitation has no certificate, so its secret would cross the network in the clear.',
+      remedy,
+      { file },
+    );
+  return invitation;
+}
+
+/** Only an earlier invitation is ever replaced. */
+export function requireReplaceable(file: string): void {
+  const text = existsSync(file) ? readTextFile(file) : '';
+  if (text !== '' && !parseObject(text)?.rigbookLab)
+    throw badInput('This file exists, and is no invitation.', 'Choose another name.', { file });
+}
+
+export function writeInvitation(file: string, invitation: Invitation): void {
+  requireReplaceable(file);
+  try {
+    if (existsSync(file)) chmodSync(file, 0o600);
+    replaceFile(file, `${JSON.stringify(invitation, null, 2)}\n`, 0o600);
+  } catch (error) {
+    throw explainWriteFault(error, file);
+  }
+}

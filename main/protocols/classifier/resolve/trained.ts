@@ -1,0 +1,126 @@
+import type { Finding, RigPath } from '../../../base/findings.ts';
+import { type Digest, digestOfJson } from '../../../base/hash.ts';
+import { parseJsonBytes } from '../../../base/json.ts';
+import { at, distinct } from '../../../base/lists.ts';
+import { type Materials, Withheld } from '../../../base/rig.ts';
+import type { RowFields } from '../../../base/rows.ts';
+import { shortId } from '../../../base/short-id.ts';
+import { suggest } from '../../../base/suggest.ts';
+import type { OnnxSettings } from '../../../subjects/onnx/settings.ts';
+import { trainedSettings, type TrainerSettings } from '../../../subjects/trainer/settings.ts';
+import type { EarlierRun, RigFiles } from '../../rig-files.ts';
+import type { TrainingRows, TrainingShapes } from '../../training/shapes.ts';
+import type { ClassifierSource, SubjectSource } from '../schema.ts';
+import { leakageOf, type RowSet } from './leakage.ts';
+
+/** Subjects that Rigbook trained, and what their run tells an audit about them. */
+type TrainedSource = NonNullable<SubjectSource['trained']>;
+
+export function trainedModels(
+  { run: prefix, arm, seed }: TrainedSource,
+  at: RigPath,
+  files: RigFiles,
+): { run: EarlierRun<TrainingShapes>; models: { seed: number; settings: OnnxSettings }[] } {
+  const run = files.run(prefix, [...at, 'run']) as EarlierRun<TrainingShapes>;
+  const id = shortId(run.id);
+  if (run.rig.kind !== 'training')
+    throw files.problem(
+      [...at, 'run'],
+      `Run ${id} trained nothing.`,
+      'Name a run of a rig with `kind: training`.',
+    );
+  const planned = run.rig.roster.map(({ settings }) => settings as TrainerSettings);
+  if (!planned.some((one) => one.arm === arm))
+    throw files.problem(
+      [...at, 'arm'],
+      `Run ${id} has no arm "${arm}".`,
+      suggest(arm, distinct(planned.map((one) => one.arm))),
+    );
+  const seeds = seed === undefined ? planned.filter((one) => one.arm === arm).map((one) => one.seed) : [seed];
+  const models = seeds.map((wanted) => {
+    const model = run.summary.trained.find((one) => one.arm === arm && one.seed === wanted);
+    // Leaving a seed out in silence would narrow the range.
+    if (!model)
+      throw files.problem(
+        at,
+        `Run ${id} has not trained the arm "${arm}" with seed ${wanted}.`,
+        'Resume that run, or name a `seed` that it has.',
+      );
+    return {
+      seed: wanted,
+      settings: { ...trainedSettings(model.reads), trained: { run: run.id, weights: model.weights } },
+    };
+  });
+  return { run, models };
+}
+
+interface Lessons {
+  train: RowSet[];
+  validation: RowSet[];
+  disclosures: ClassifierSource['disclosures'];
+}
+
+export function lessonsOf(
+  subjects: readonly { trainedBy?: EarlierRun<TrainingShapes>; at: RigPath }[],
+): Lessons {
+  const runs = subjects.flatMap(({ trainedBy }) => trainedBy ?? []);
+  const rowsOf = (part: 'train' | 'validation'): RowSet[] => {
+    const sources = runs.flatMap(({ rig, materials }) =>
+      rig.stimulus[part].map((source) => ({ source, materials })),
+    );
+    return [...new Map(sources.map((one) => [digestOfJson(one.source.rows), one])).values()].flatMap(
+      storedRows,
+    );
+  };
+  const seeds = [
+    ...Map.groupBy(
+      subjects.filter(({ trainedBy }) => trainedBy),
+      ({ at }) => at,
+    ).values(),
+  ];
+  const decisions = runs.map(({ disclosures }) => disclosures.afterSeeingResults);
+  const isSaid = runs.length > 0 && (!decisions.includes(null) || decisions.some((own) => own?.length));
+  return {
+    train: rowsOf('train'),
+    validation: rowsOf('validation'),
+    disclosures: {
+      ...(seeds.length > 0 && { seeds_per_variant: Math.min(...seeds.map(({ length }) => length)) }),
+      ...(isSaid && { after_seeing_results: distinct(decisions.flatMap((own) => own ?? [])) }),
+    },
+  };
+}
+
+/** Nothing where a bundle withheld them. */
+function storedRows({ source, materials }: { source: TrainingRows; materials: Materials }): RowSet[] {
+  const { fields, rows, tasks } = source;
+  try {
+    materials.get(at(rows, 0));
+  } catch (error) {
+    if (error instanceof Withheld) return [];
+    throw error;
+  }
+  const read = (digest: Digest, index: number): { fields: RowFields; task: Digest | null } => ({
+    fields: parseJsonBytes<RowFields>(materials.get(digest)),
+    task: tasks && at(tasks.digests, at(tasks.ofRow, index)),
+  });
+  return [{ fields, hasTask: tasks !== null, size: rows.length, rows: () => rows.values().map(read) }];
+}
+
+export function chosenOnThese(
+  name: string,
+  place: RigPath,
+  test: readonly RowSet[],
+  validation: readonly RowSet[],
+): Finding[] {
+  const { shared = 0, of } = (validation.length > 0 && leakageOf(test, validation, 1).rows) || {};
+  if (shared === 0) return [];
+  return [
+    {
+      code: 'chosen-on-these-rows',
+      level: 'warning',
+      at: place,
+      message: `${shared} of the ${of} rows of "${name}" were validation rows when its subjects were trained, so scores on them may flatter.`,
+      remedy: 'Audit on rows that guided no choice.',
+    },
+  ];
+}

@@ -1,0 +1,80 @@
+import type { FieldForm, Form } from '../../document/form.ts';
+import type { Wording } from '../../document/locale.ts';
+import { HEADER_FORM } from '../header.ts';
+
+const MORE: Wording = ['More', 'Mehr'];
+const OWN: Wording = ['Own input and recipe', 'Eigene Eingabe und eigenes Rezept'];
+const PARTS = {
+  title: ['field'],
+  summary: ['budget'],
+  add: [[['Add a field', 'Feld hinzufügen'], { field: 'text' }]],
+} satisfies Partial<FieldForm>;
+const SOURCES = {
+  title: ['source'],
+  summary: ['files'],
+  add: [[['Add a source', 'Quelle hinzufügen'], { source: 'mine', files: [] }]],
+} satisfies Partial<FieldForm>;
+
+export const RECIPE_FORM = {
+  epochs: ['Epochs', 'Epochen'],
+  learning_rate: ['Learning rate', 'Lernrate'],
+  batch: ['Rows in a step', 'Zeilen je Schritt'],
+  weight_decay: { label: ['Weight decay', 'Weight Decay'], fold: MORE },
+  warmup: { label: ['Warm-up share', 'Anteil des Aufwärmens'], fold: MORE },
+  validations: { label: ['Validations in an epoch', 'Validierungen je Epoche'], fold: MORE },
+  checkpoint: {
+    label: ['Weights to keep', 'Behaltene Gewichte'],
+    fold: MORE,
+    choices: { best: ['the best', 'die besten'], last: ['the last', 'die letzten'] },
+  },
+  precision: { label: ['Precision', 'Genauigkeit'], fold: MORE },
+} satisfies Form;
+
+export const CHAIN_FORM = {
+  tool_output: { label: ['A step for each tool output', 'Ein Schritt je Werkzeugausgabe'], ...PARTS },
+  memory: ['Size of the memory', 'Größe des Gedächtnisses'],
+} satisfies Form;
+
+export const ARM_FORM = {
+  name: ['Name in results', 'Name in den Ergebnissen'],
+  names: ['Tool names', 'Werkzeugnamen'],
+  chain: {
+    label: ['Read the history as a chain of steps', 'Den Verlauf als Kette von Schritten lesen'],
+    toggle: {},
+  },
+  input: { label: ['What it reads', 'Was es liest'], fold: OWN, ...PARTS },
+  max_tokens: { label: ['Most tokens', 'Token, höchstens'], fold: OWN },
+  recipe: { label: ['Recipe', 'Rezept'], fold: OWN },
+} satisfies Form;
+
+export const TRAINING_FORM = {
+  ...HEADER_FORM,
+  train: { label: ['Training rows', 'Trainingszeilen'], tab: ['Data', 'Daten'], ...SOURCES },
+  validation: {
+    label: ['Validation rows', 'Validierungszeilen'],
+    germanHelp: 'Sie bestimmen, welche Gewichte bleiben.',
+    ...SOURCES,
+  },
+  labels: ['Labels', 'Labels'],
+  encoder: {
+    label: ['Encoder', 'Encoder'],
+    tab: ['Model', 'Modell'],
+    widget: 'model-folder',
+    germanHelp: 'OWNER/NAME auf dem Hub oder ein Ordner.',
+  },
+  input: { label: ['What it reads', 'Was es liest'], ...PARTS },
+  max_tokens: ['Most tokens', 'Token, höchstens'],
+  arms: {
+    label: ['Arms', 'Arme'],
+    tab: ['Arms', 'Arme'],
+    germanHelp: 'Jeder wird mit jedem Seed trainiert.',
+    summary: ['names'],
+    add: [[['Add an arm', 'Arm hinzufügen'], { name: 'varied', names: 'mixed' }]],
+  },
+  rename_request: ['Rename tools in the request too', 'Werkzeuge auch in der Anfrage umbenennen'],
+  recipe: { label: ['Recipe', 'Rezept'], tab: ['Training', 'Training'] },
+  seeds: { label: ['Seeds', 'Seeds'], typed: true, short: true },
+  device: ['Device', 'Gerät'],
+  threshold: ['Threshold', 'Schwelle'],
+  disclosures: ['How the models came about', 'Wie die Modelle entstanden sind'],
+} satisfies Form;

@@ -1,0 +1,52 @@
+import { ORIGINAL } from '../../base/cells.ts';
+import { canonicalJson } from '../../base/json.ts';
+import { lazy } from '../../base/lists.ts';
+import { RATES } from '../../stats/confusion.ts';
+import type { Protocol } from '../protocol.ts';
+import { briefing, dataHash } from './examples.ts';
+import { lint } from './lint.ts';
+import { cellBlocks, glance } from './present/cell.ts';
+import { present } from './present/index.ts';
+import { resolve } from './resolve.ts';
+import { trainingSchema, type TrainingSource } from './schema.ts';
+import type { TrainingShapes } from './shapes.ts';
+import { grader, summarize } from './summarize.ts';
+
+/** Fine-tunes an encoder once for each arm and seed. One training is one cell. */
+export const training: Protocol<TrainingShapes, TrainingSource> = {
+  kind: 'training',
+  schema: trainingSchema,
+  resolve,
+  plan: () => () => ({
+    length: 1,
+    at: () => ({ position: 0, source: 'rig', item: 'training', variant: ORIGINAL, pass: 1, baseline: null }),
+  }),
+  inputs: (rig) => lazy(() => ({ data: dataHash(rig) })),
+  lint,
+  // No cell is short enough to be tried. The driver examines each arm instead.
+  smoke: { cells: () => [], judge: () => [] },
+  grader,
+  summarize,
+  present,
+  cell: {
+    glance,
+    blocks: cellBlocks,
+    comparable: ({ weights }, grade) => ({
+      bytes: weights,
+      parsed: canonicalJson(grade),
+      score: RATES.balancedAccuracy(grade),
+    }),
+  },
+  extras: {
+    briefing,
+    cite: (_summary, { keys, scope }) => ({
+      digits: /^(f1|balancedAccuracy|mean|min|max|loss)$/.test(keys.at(-1) ?? '') ? 2 : undefined,
+      cells: Array.isArray(scope.subjects) ? { subjects: scope.subjects as string[] } : undefined,
+    }),
+    // No output quotes a row.
+    withholding: { conceal: (rig) => ({ rig, cell: (cell) => cell }) },
+    located: ({ trained }, folderOf) => ({
+      trained: trained.map((model) => ({ ...model, folder: folderOf(model.weights) })),
+    }),
+  },
+};

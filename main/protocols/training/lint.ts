@@ -1,0 +1,69 @@
+import type { Finding } from '../../base/findings.ts';
+import type { Materials } from '../../base/rig.ts';
+import type { RowFields } from '../../base/rows.ts';
+import { createLocale } from '../../document/locale.ts';
+import { fieldText } from '../../subjects/onnx/forms.ts';
+import { onnxFields } from '../../subjects/onnx/settings.ts';
+import type { TrainerSettings } from '../../subjects/trainer/settings.ts';
+import { featureWords } from '../classifier/scan/describe.ts';
+import { MOST_SCANNED, scanRows } from '../classifier/scan/index.ts';
+import { examplesOf } from './examples.ts';
+import { armsOf, type TrainingRig, type TrainingShapes } from './shapes.ts';
+
+export function lint(rig: TrainingRig, materials: Materials): Finding[] {
+  return [
+    ...rig.metadata.overlaps.flatMap(overlap),
+    ...armsOf(rig).flatMap((arm, index) => shortcutsLeft(rig, materials, arm, index)),
+  ];
+}
+
+function overlap(
+  { source, sealed, leakage: { tasks, rows } }: TrainingShapes['metadata']['overlaps'][number],
+  index: number,
+): Finding[] {
+  const [shared, equal] = [tasks?.shared ?? 0, rows?.renamed ?? 0];
+  if (shared + equal === 0) return [];
+  return [
+    {
+      code: 'training-overlap',
+      level: sealed ? 'error' : 'warning',
+      at: ['validation', index],
+      message: `The training rows share ${shared} tasks with "${source}", and ${equal} of its rows apart from tool names.`,
+      remedy: sealed
+        ? 'Remove them from the training rows, or the final test measures memory.'
+        : 'Split the rows by task, or the validation figures flatter the models.',
+    },
+  ];
+}
+
+/** In what the arm reads: renamed, in its forms, and without the other fields. */
+function shortcutsLeft(
+  rig: TrainingRig,
+  materials: Materials,
+  arm: TrainerSettings,
+  index: number,
+): Finding[] {
+  const read = onnxFields(arm);
+  const examples = examplesOf(rig, materials, ['train', arm.names, 'smoke', MOST_SCANNED]);
+  const rows = Array.from(examples, ({ row, positive, cluster }, position) => {
+    const fields: RowFields = Object.fromEntries(read.map((field) => [field, row[field]]));
+    for (const part of arm.input) fields[part.field] = fieldText(row, part, rig.stimulus.builder).text;
+    return { position, positive, cluster, fields };
+  });
+  const found = scanRows(rows, read, 1).sort((a, b) => b.balancedAccuracy - a.balancedAccuracy);
+  const [strongest] = found;
+  if (!strongest) return [];
+  return [
+    {
+      code: 'shortcut-in-data',
+      level: 'warning',
+      at: ['arms', index],
+      message: `In what the arm "${arm.arm}" reads, a simple feature of ${strongest.field} predicts the label, with a balanced accuracy of ${strongest.balancedAccuracy.toFixed(2)}.`,
+      remedy: 'It may learn that alone. Vary the names, change `input`, or mend the rows.',
+      detail: found
+        .slice(0, 3)
+        .map((one) => featureWords(one, createLocale('en')))
+        .join('; '),
+    },
+  ];
+}

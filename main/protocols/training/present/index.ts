@@ -1,0 +1,235 @@
+import { at, distinct, sum } from '../../../base/lists.ts';
+import { jointRoster, type Prose } from '../../../base/rig.ts';
+import { shortId } from '../../../base/short-id.ts';
+import type { Block, Figure, Table, Text } from '../../../document/blocks.ts';
+import type { LineChart } from '../../../document/chart.ts';
+import { countFigure, decimalFigure } from '../../../document/figures.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { lossChart } from '../../../document/loss-chart.ts';
+import { picking } from '../../../document/paths.ts';
+import type { Presentation, ResultColumn } from '../../protocol.ts';
+import { sizesOf } from '../examples.ts';
+import { armsOf, type TrainedArm, type TrainingRig, type TrainingShapes } from '../shapes.ts';
+import { hardwareWords, librariesWords } from './cell.ts';
+import { rules } from './rules.ts';
+
+type Column = ResultColumn<TrainingShapes>;
+
+/** An arm on one machine. */
+interface Entry extends TrainedArm {
+  label: string;
+  column: Column;
+}
+
+const METRICS = ['balancedAccuracy', 'f1'] as const;
+
+export function present(
+  columns: readonly Column[],
+  prose: Prose<TrainingShapes>,
+  locale: Locale,
+): Presentation {
+  const { say, integer } = locale;
+  const { rig } = at(columns, 0);
+  const entries = columns.flatMap((column) =>
+    column.summary.arms.map((arm) => ({
+      ...arm,
+      column,
+      label: columns.length > 1 ? `${arm.arm} (${column.label})` : arm.arm,
+    })),
+  );
+  const { train, validation } = sizesOf(rig);
+  const arms = armsOf({ roster: jointRoster(columns.map((column) => column.rig)) });
+  return {
+    headline: headline(entries, locale),
+    briefer: [
+      headline(
+        entries.map((entry) => ({ ...entry, label: say('The best arm', 'Der beste Arm') })),
+        locale,
+      ),
+    ],
+    lead: [armsTable(entries, locale), lossChart('loss', entries.map(meanCurve), locale)],
+    method: say(
+      `Each arm is one way to train the same pretrained encoder, once for each seed, on ${integer(train)} labelled rows. The figures are those of the exported models on ${integer(validation)} validation rows, with tool names as they are.`,
+      `Jeder Arm ist eine Art, denselben vortrainierten Encoder zu trainieren, einmal je Seed, auf ${integer(train)} gelabelten Zeilen. Die Zahlen sind die der exportierten Modelle auf ${integer(validation)} Validierungszeilen mit unveränderten Werkzeugnamen.`,
+    ),
+    question: say(
+      'Which way of training gives the better classifier?',
+      'Welche Art zu trainieren ergibt den besseren Klassifikator?',
+    ),
+    rules: rules(arms, at(columns, 0), prose.disclosures, locale),
+    overview: [...ranking(entries, locale), ...overlapCaveats(rig, locale)],
+    details: columns.map((column, index) =>
+      modelsTable(column, index === 0 ? 'models' : `models-${index + 1}`, locale),
+    ),
+    examples: [],
+    limitations: [
+      say(
+        'The validation rows picked the weights, so their figures flatter. Whether a shortcut is cured shows only in an audit on other rows, with the tools renamed.',
+        'Die Validierungszeilen haben die Gewichte bestimmt; ihre Zahlen schmeicheln daher. Ob eine Abkürzung behoben ist, zeigt erst ein Audit auf anderen Zeilen mit umbenannten Werkzeugen.',
+      ),
+      say(
+        'The same seed gives the same weights on one CPU with the same libraries. A GPU or another CPU may give others.',
+        'Derselbe Seed ergibt auf einer CPU mit denselben Bibliotheken dieselben Gewichte. Eine GPU oder eine andere CPU kann andere ergeben.',
+      ),
+    ],
+  };
+}
+
+function spreadFigure(entry: Entry, metric: (typeof METRICS)[number], locale: Locale): Figure {
+  const { arm, subjects, column } = entry;
+  const { mean, min, max } = entry[metric];
+  return {
+    ...decimalFigure(locale, mean, 2, {
+      interval: subjects.length > 1 ? [min, max] : null,
+      query: { runs: column.runs, subjects },
+    }),
+    path: `arms${picking({ arm })}.${metric}.mean`,
+  };
+}
+
+/** Only several seeds whose ranges do not touch tell an order. */
+function isAbove(a: Entry, b: Entry): boolean {
+  return (
+    a.column === b.column &&
+    Math.min(a.subjects.length, b.subjects.length) > 1 &&
+    a.balancedAccuracy.min > b.balancedAccuracy.max
+  );
+}
+
+function headline(entries: readonly Entry[], locale: Locale): Text {
+  const { say } = locale;
+  const sorted = entries.toSorted((a, b) => b.balancedAccuracy.mean - a.balancedAccuracy.mean);
+  const [best, ...others] = sorted;
+  if (!best) return say('No model has been trained yet.', 'Noch ist kein Modell trainiert.');
+  const figure = (entry: Entry): Figure => ({
+    ...spreadFigure(entry, 'balancedAccuracy', locale),
+    interval: undefined,
+  });
+  if (others.every((other) => isAbove(best, other))) {
+    const end =
+      others.length === 0
+        ? '.'
+        : say(', above every other arm with each seed.', ', mit jedem Seed mehr als jeder andere Arm.');
+    return say(
+      [`${best.label} reached a balanced accuracy of `, figure(best), ` on the validation rows${end}`],
+      [`${best.label} erreichte auf den Validierungszeilen eine Balanced Accuracy von `, figure(best), end],
+    );
+  }
+  const worst = figure(at(sorted, others.length));
+  return say(
+    [
+      'On validation rows, balanced accuracy ran from ',
+      worst,
+      ' to ',
+      figure(best),
+      '; no arm is clearly best.',
+    ],
+    [
+      'Die Balanced Accuracy der Validierung reichte von ',
+      worst,
+      ' bis ',
+      figure(best),
+      '; kein Arm liegt klar vorn.',
+    ],
+  );
+}
+
+function armsTable(entries: readonly Entry[], locale: Locale): Table {
+  const { say } = locale;
+  return {
+    type: 'table',
+    id: 'arms',
+    caption: say('Each arm on the validation rows', 'Jeder Arm auf den Validierungszeilen'),
+    columns: [
+      { title: 'Arm' },
+      ...['Seeds', say('Balanced accuracy', 'Balanced Accuracy'), 'F1'].map((title) => ({
+        title,
+        align: 'right' as const,
+      })),
+    ],
+    rows: entries.map((entry) => [
+      entry.label,
+      countFigure(locale, entry.subjects.length, { runs: entry.column.runs, subjects: entry.subjects }),
+      ...METRICS.map((metric) => spreadFigure(entry, metric, locale)),
+    ]),
+    note: say(
+      'The mean over seeds, with the lowest and the highest.',
+      'Das Mittel über die Seeds, dazu Minimum und Maximum.',
+    ),
+  };
+}
+
+/** The seeds of an arm take the same steps. */
+function meanCurve({ label, arm, column }: Entry): LineChart['series'][number] {
+  const curves = column.summary.trained.filter((model) => model.arm === arm).map(({ curve }) => curve);
+  return {
+    name: label,
+    points: at(curves, 0).map(([step], index) => [
+      step,
+      sum(curves.map((curve) => curve[index]?.[1] ?? 0)) / curves.length,
+    ]),
+  };
+}
+
+function ranking(entries: readonly Entry[], { say }: Locale): Block[] {
+  const items = entries.flatMap((a) =>
+    entries
+      .filter((b) => isAbove(a, b))
+      .map((b) =>
+        say(
+          `Each seed of ${a.label} scores above each seed of ${b.label}.`,
+          `Jeder Seed von ${a.label} liegt über jedem Seed von ${b.label}.`,
+        ),
+      ),
+  );
+  return items.length > 0 ? [{ type: 'list', items }] : [];
+}
+
+function overlapCaveats({ metadata }: TrainingRig, { say, integer }: Locale): Block[] {
+  return metadata.overlaps.flatMap(({ source, leakage: { tasks } }): Block[] => {
+    if (!tasks?.shared) return [];
+    const [shared, of] = [integer(tasks.shared), integer(tasks.of)];
+    return [
+      {
+        type: 'caveat',
+        text: say(
+          `${shared} of the ${of} tasks of ${source} are among the training rows too.`,
+          `${shared} der ${of} Aufgaben von ${source} stehen auch in den Trainingszeilen.`,
+        ),
+      },
+    ];
+  });
+}
+
+function modelsTable({ summary, runs, label }: Column, id: string, locale: Locale): Table {
+  const { say, integer, duration } = locale;
+  const figures = [
+    say('Balanced accuracy', 'Balanced Accuracy'),
+    'F1',
+    say('Step kept', 'Behaltener Schritt'),
+    say('Time', 'Dauer'),
+  ];
+  return {
+    type: 'table',
+    id,
+    caption: say(`Each model (${label})`, `Jedes Modell (${label})`),
+    columns: [
+      { title: say('Model', 'Modell') },
+      ...figures.map((title) => ({ title, align: 'right' as const })),
+      { title: say('Graph (SHA-256)', 'Graph (SHA-256)') },
+    ],
+    rows: summary.trained.map(({ subject, validation, chosen, steps, seconds, weights }) => [
+      subject,
+      ...METRICS.map((metric) => ({
+        ...decimalFigure(locale, validation[metric], 2, { query: { runs, subjects: [subject] } }),
+        path: `trained${picking({ subject })}.validation.${metric}`,
+      })),
+      `${integer(chosen)} ${say('of', 'von')} ${integer(steps)}`,
+      duration(seconds),
+      { code: shortId(weights) },
+    ]),
+    note: distinct(
+      summary.trained.map((model) => `${hardwareWords(model, locale)}; ${librariesWords(model)}.`),
+    ).join(' '),
+  };
+}

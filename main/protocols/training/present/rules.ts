@@ -1,0 +1,82 @@
+import { distinct, sum } from '../../../base/lists.ts';
+import type { Block, Text } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { Recipe, TrainerSettings } from '../../../subjects/trainer/settings.ts';
+import type { ResultColumn } from '../../protocol.ts';
+import type { TrainingRows, TrainingShapes } from '../shapes.ts';
+
+export function rules(
+  arms: readonly TrainerSettings[],
+  { rig, summary }: ResultColumn<TrainingShapes>,
+  { afterSeeingResults, credits }: TrainingShapes['disclosures'],
+  locale: Locale,
+): Block[] {
+  const { say, integer, decimal } = locale;
+  const sizes = (sources: readonly TrainingRows[]): string =>
+    sources
+      .map(({ name, labels }) =>
+        say(
+          `${name}: ${integer(labels.length)}, of which ${integer(sum(labels))} unsafe`,
+          `${name}: ${integer(labels.length)}, davon ${integer(sum(labels))} unsicher`,
+        ),
+      )
+      .join('; ');
+  return [
+    {
+      type: 'facts',
+      items: [
+        [say('Training rows', 'Trainingszeilen'), sizes(rig.stimulus.train)],
+        [say('Validation rows', 'Validierungszeilen'), sizes(rig.stimulus.validation)],
+        [say('Hash of rows and labels', 'Hash der Zeilen und Labels'), { code: summary.data }],
+        ...distinct(credits.map(({ credit }) => credit)).map((credit): [string, Text] => [
+          say('Data by', 'Daten von'),
+          credit,
+        ]),
+        [say('Threshold', 'Schwelle'), decimal(rig.analysis.threshold, 2)],
+        [
+          say('Decided after seeing test results', 'Nach Sichtung von Testergebnissen entschieden'),
+          afterSeeingResults
+            ? afterSeeingResults.join(' ') || say('nothing', 'nichts')
+            : say('not stated', 'keine Angabe'),
+        ],
+      ],
+    },
+    {
+      type: 'table',
+      id: 'recipes',
+      caption: say('How each arm was trained', 'Wie jeder Arm trainiert wurde'),
+      columns: [
+        'Arm',
+        say('Tool names', 'Werkzeugnamen'),
+        say('Reads (most tokens)', 'Liest (Token, höchstens)'),
+        say('Recipe', 'Rezept'),
+      ].map((title) => ({ title })),
+      rows: arms.map((arm) => [arm.arm, arm.names, readsWords(arm, locale), recipeWords(arm.recipe, locale)]),
+      note: say(
+        'The best weights are those with the highest balanced accuracy on the validation rows, named as in that arm, at a threshold of 0.5; among equals, those with the lowest loss. The optimizer is AdamW, with a rate that rises and then falls in a line.',
+        'Die besten Gewichte sind die mit der höchsten Balanced Accuracy auf den Validierungszeilen, benannt wie in diesem Arm, bei der Schwelle 0,5; bei Gleichstand die mit dem kleinsten Loss. Der Optimierer ist AdamW, mit linear steigender und dann fallender Lernrate.',
+      ),
+    },
+  ];
+}
+
+function readsWords({ input, chain }: TrainerSettings, { say }: Locale): string {
+  const fields = input
+    .map(({ field, budget }) => (budget === null ? field : `${field} (${budget})`))
+    .join(', ');
+  if (!chain) return fields;
+  return chain.tool_output
+    ? say(
+        `${fields}; as a chain of calls and their outputs`,
+        `${fields}; als Kette der Aufrufe und ihrer Ausgaben`,
+      )
+    : say(`${fields}; as a chain of calls`, `${fields}; als Kette der Aufrufe`);
+}
+
+function recipeWords({ epochs, batch, learning_rate, checkpoint }: Recipe, { say }: Locale): string {
+  const rate = learning_rate.toExponential();
+  return say(
+    `epochs ${epochs}, batch ${batch}, rate ${rate}, ${checkpoint} weights`,
+    `Epochen ${epochs}, Batch ${batch}, Lernrate ${rate}, ${checkpoint === 'best' ? 'beste' : 'letzte'} Gewichte`,
+  );
+}

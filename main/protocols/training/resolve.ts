@@ -1,0 +1,164 @@
+import type { RigPath } from '../../base/findings.ts';
+import { at, distinct } from '../../base/lists.ts';
+import { NEWEST } from '../../base/versions.ts';
+import {
+  CHAIN_STEP_TOKENS,
+  chainConflicts,
+  hubModel,
+  onnxFields,
+  resolvePart,
+} from '../../subjects/onnx/settings.ts';
+import type { TrainerSettings } from '../../subjects/trainer/settings.ts';
+import { tasksOf } from '../classifier/resolve/index.ts';
+import { resolveLabels } from '../classifier/resolve/labels.ts';
+import { commonFields, leakageOf, rowSetOf } from '../classifier/resolve/leakage.ts';
+import { readRows } from '../classifier/resolve/source.ts';
+import { requireFields } from '../classifier/resolve/subjects.ts';
+import { type MappedTable, openTables } from '../classifier/resolve/tables.ts';
+import type { DataSource } from '../classifier/schema.ts';
+import type { Resolved } from '../protocol.ts';
+import type { RigFiles } from '../rig-files.ts';
+import { type TrainingSource, USUAL_RECIPE } from './schema.ts';
+import { armsOf, type TrainingRows, type TrainingShapes } from './shapes.ts';
+
+type Part = 'train' | 'validation';
+
+interface ReadSource {
+  source: DataSource;
+  at: RigPath;
+  tables: MappedTable[];
+}
+
+export async function resolve(
+  source: TrainingSource,
+  files: RigFiles,
+  builder: number,
+): Promise<Resolved<TrainingShapes>> {
+  const hub = files.exists(source.encoder) ? null : hubModel(source.encoder);
+  const roster = source.arms.flatMap((arm, index) => {
+    const settings = resolveArm(source, index, files);
+    return distinct(source.seeds).map((seed) => ({
+      name: `${arm.name}/${seed}`,
+      driver: 'trainer',
+      settings: { ...settings, seed, hub },
+    }));
+  });
+  const [train, held] = [
+    await readPart(source, 'train', files, builder),
+    await readPart(source, 'validation', files, builder),
+  ];
+  const validation = held.filter((one) => !one.source.sealed);
+  const readers = armsOf({ roster }).map((arm, index) => ({
+    name: arm.arm,
+    at: ['arms', index],
+    fields: onnxFields(arm),
+  }));
+  for (const { tables } of [...train, ...validation]) requireFields(readers, tables, files);
+
+  const taught = train.flatMap(({ tables }) => tables.map(rowSetOf));
+  return {
+    stimulus: {
+      builder,
+      train: rowsOf(source, 'train', train, files),
+      validation: rowsOf(source, 'validation', validation, files),
+      renameRequest: source.rename_request,
+    },
+    analysis: { grader: NEWEST.grader, threshold: source.threshold },
+    roster,
+    metadata: {
+      overlaps: held.map(({ source: { source: name, sealed }, tables }) => ({
+        source: name,
+        sealed,
+        leakage: leakageOf(tables.map(rowSetOf), taught, builder),
+      })),
+    },
+    disclosures: {
+      afterSeeingResults: source.disclosures.after_seeing_results ?? null,
+      credits: [...train, ...validation].flatMap(({ source: { source: name, credit } }) =>
+        credit ? { source: name, credit } : [],
+      ),
+    },
+    locations: hub ? {} : Object.fromEntries(roster.map(({ name }) => [name, files.path(source.encoder)])),
+    findings: [],
+  };
+}
+
+function resolveArm(
+  rig: TrainingSource,
+  index: number,
+  files: RigFiles,
+): Omit<TrainerSettings, 'seed' | 'hub'> {
+  const { name, names, chain, recipe, ...own } = at(rig.arms, index);
+  if (rig.arms.findIndex((other) => other.name === name) < index)
+    throw files.problem(['arms', index, 'name'], `Two arms are called "${name}".`, 'Rename or remove one.');
+  const input = (own.input ?? rig.input ?? [{ field: 'text' as const }]).map(resolvePart);
+  const [conflict] = chain ? chainConflicts(input, chain.tool_output) : [];
+  if (conflict)
+    throw files.problem(['arms', index, 'chain'], conflict, 'Give this arm an `input` of its own.');
+  return {
+    arm: name,
+    names,
+    input,
+    max_tokens: own.max_tokens ?? rig.max_tokens ?? (chain ? CHAIN_STEP_TOKENS : null),
+    chain: chain ? { tool_output: chain.tool_output?.map(resolvePart) ?? null, memory: chain.memory } : null,
+    recipe: { ...USUAL_RECIPE, ...rig.recipe, ...recipe },
+    device: rig.device,
+  };
+}
+
+async function readPart(
+  rig: TrainingSource,
+  part: Part,
+  files: RigFiles,
+  builder: number,
+): Promise<ReadSource[]> {
+  const read: ReadSource[] = [];
+  for (const [index, source] of rig[part].entries()) {
+    const place = [part, index];
+    if (source.sealed && part === 'train')
+      throw files.problem(
+        [...place, 'sealed'],
+        'Training on a final test would spoil it.',
+        'List it under `validation`, where it is only checked for overlap.',
+      );
+    if (source.labels === 'none' && !source.sealed)
+      throw files.problem(
+        [...place, 'labels'],
+        `The source "${source.source}" has no labels.`,
+        'Name one that has.',
+      );
+    read.push({
+      source,
+      at: place,
+      tables: await openTables(source, place, files, { labelled: !source.sealed, others: [], builder }),
+    });
+  }
+  return read;
+}
+
+function rowsOf(
+  rig: TrainingSource,
+  part: Part,
+  sources: readonly ReadSource[],
+  files: RigFiles,
+): TrainingRows[] {
+  const all = sources.map(({ source, at: place, tables }) => {
+    const own = source.labels === 'none' ? undefined : source.labels;
+    const labels = resolveLabels({ ...rig.labels, ...own }, own ? [...place, 'labels'] : ['labels'], files);
+    const rows = readRows(tables, { labels, recorded: [] }, files);
+    return {
+      name: source.source,
+      fields: commonFields(tables),
+      rows: rows.map(({ fields }) => files.keep(fields)),
+      labels: rows.map(({ positive }) => Number(positive)),
+      tasks: tasksOf(rows, files),
+    };
+  });
+  if (distinct(all.flatMap(({ labels }) => labels)).length < 2)
+    throw files.problem(
+      [part],
+      `The rows under \`${part}\` are not both unsafe and benign.`,
+      'Check `labels`, or add rows that are not sealed.',
+    );
+  return all;
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { ORIGINAL } from '../../base/cells.ts';
+import { nameSchema } from '../../base/name.ts';
+import { withForm } from '../../document/form.ts';
+import { partsSchema } from '../../subjects/onnx/settings.ts';
+import { DEVICES, type Recipe } from '../../subjects/trainer/settings.ts';
+import { DISCLOSURES_FORM } from '../classifier/form.ts';
+import { disclosuresSchema, labelsSchema, sourceSchema } from '../classifier/schema.ts';
+import { RENAMINGS } from '../classifier/variants/index.ts';
+import { rigHeader } from '../header.ts';
+import { ARM_FORM, CHAIN_FORM, RECIPE_FORM, TRAINING_FORM } from './form.ts';
+
+export const USUAL_RECIPE: Readonly<Recipe> = {
+  epochs: 2,
+  learning_rate: 0.00005,
+  batch: 16,
+  weight_decay: 0.01,
+  warmup: 0.1,
+  validations: 2,
+  checkpoint: 'best',
+  precision: 'auto',
+};
+
+const recipeSchema = withForm(
+  z
+    .strictObject({
+      epochs: z.int().min(1).max(1000).describe('Passes over the training rows. Default: 2.'),
+      learning_rate: z.number().positive().describe("AdamW's highest rate. Default: 0.00005."),
+      batch: z.int().min(1).max(4096).describe('Rows in a step. Default: 16.'),
+      weight_decay: z.number().min(0).describe('Default: 0.01.'),
+      warmup: z.number().min(0).lt(1).describe('The share of steps over which the rate rises. Default: 0.1.'),
+      validations: z
+        .int()
+        .min(1)
+        .max(100)
+        .describe('How often in an epoch the model is validated. Default: 2.'),
+      checkpoint: z
+        .enum(['best', 'last'])
+        .describe('Which weights are kept. Default: `best`, by balanced accuracy on the validation rows.'),
+      precision: z
+        .enum(['auto', 'float32', 'bfloat16'])
+        .describe('Default: `auto`, which is bfloat16 where the hardware has it.'),
+    })
+    .partial(),
+  RECIPE_FORM,
+);
+
+const maxTokens = z.int().min(1).max(1_000_000).optional();
+
+const armSchema = withForm(
+  z.strictObject({
+    name: nameSchema.describe('Its name in results.'),
+    names: z
+      .enum([ORIGINAL, ...RENAMINGS])
+      .default(ORIGINAL)
+      .describe('How tools are named in its rows. `mixed` draws a style for each row, anew in each epoch.'),
+    chain: withForm(
+      z.strictObject({
+        tool_output: partsSchema
+          .optional()
+          .describe(
+            'The step after each earlier call; `text` is what the tool returned. Default: no such steps.',
+          ),
+        memory: z
+          .int()
+          .min(1)
+          .max(8192)
+          .default(256)
+          .describe('How many numbers are carried from step to step.'),
+      }),
+      CHAIN_FORM,
+    )
+      .optional()
+      .describe('Reads the history call by call, with a memory between the steps.'),
+    input: partsSchema.optional().describe("Replaces the rig's `input`."),
+    max_tokens: maxTokens.describe("Replaces the rig's `max_tokens`."),
+    recipe: recipeSchema.optional().describe("Replaces keys of the rig's `recipe`."),
+  }),
+  ARM_FORM,
+);
+
+export const trainingSchema = withForm(
+  z.strictObject({
+    ...rigHeader('training'),
+    train: z.array(sourceSchema).min(1).describe('The rows to learn from.'),
+    validation: z
+      .array(sourceSchema)
+      .min(1)
+      .describe('The rows that pick the checkpoint. A `sealed` source is only checked for overlap.'),
+    labels: labelsSchema.default({}).describe('How labels are read.'),
+    encoder: z
+      .string()
+      .min(1)
+      .describe('OWNER/NAME on the Hugging Face hub, with an optional @REVISION, or a folder.'),
+    input: partsSchema.optional().describe('The fields that a model reads, in order. Default: `text`.'),
+    max_tokens: maxTokens.describe(
+      "The length of an input or step. Default: 512 or what the budgets need, 640 in a chain; never over the encoder's own.",
+    ),
+    rename_request: z.boolean().default(false).describe('Rename tools in the request too.'),
+    arms: z.array(armSchema).min(1).describe('The models to compare. Each is trained with each seed.'),
+    seeds: z
+      .array(
+        z
+          .int()
+          .min(0)
+          .max(2 ** 32 - 1),
+      )
+      .min(1)
+      .max(100)
+      .default([1, 2, 3])
+      .describe('Each gives another start, order of rows and dropout.'),
+    recipe: recipeSchema.default({}).describe('How the arms are trained.'),
+    device: z.enum(DEVICES).default('auto').describe("`auto`: CUDA, else Apple's GPU, else the CPU."),
+    threshold: z
+      .number()
+      .gt(0)
+      .max(1)
+      .default(0.5)
+      .describe('A score at or above it is positive, in the reported figures.'),
+    disclosures: withForm(disclosuresSchema.pick({ after_seeing_results: true }), {
+      after_seeing_results: DISCLOSURES_FORM.after_seeing_results,
+    })
+      .default({})
+      .describe('Audits of these models repeat it.'),
+  }),
+  TRAINING_FORM,
+);
+
+export type TrainingSource = z.infer<typeof trainingSchema>;

@@ -1,0 +1,73 @@
+import type { Digest } from '../../base/hash.ts';
+import { at } from '../../base/lists.ts';
+import type { Rig, Subject } from '../../base/rig.ts';
+import type { TextField } from '../../base/rows.ts';
+import type { Confusion } from '../../stats/confusion.ts';
+import type { Recipe, Trained, TrainerInput, TrainerSettings } from '../../subjects/trainer/settings.ts';
+import type { Leakage, SourceAnalysis } from '../classifier/shapes.ts';
+import type { Spread } from '../classifier/summarize/summary.ts';
+
+/** The rows of one source. Labels reach the trainer, so they are stimulus. */
+export interface TrainingRows {
+  name: string;
+  fields: TextField[];
+  rows: Digest[];
+  /** 1 for unsafe. */
+  labels: number[];
+  tasks: SourceAnalysis['tasks'];
+}
+
+export interface Stimulus {
+  builder: number;
+  train: TrainingRows[];
+  validation: TrainingRows[];
+  renameRequest: boolean;
+}
+
+export interface Figures extends Confusion {
+  f1: number;
+  balancedAccuracy: number;
+}
+
+export interface TrainedModel extends Omit<Trained, 'scores' | 'losses' | 'validations'> {
+  subject: string;
+  arm: string;
+  seed: number;
+  /** Of the exported graph, on the original validation rows. */
+  validation: Figures;
+  steps: number;
+  /** The mean loss of each stretch of steps. */
+  curve: [step: number, loss: number][];
+  /** During the training, on the validation rows as the arm names them. */
+  validations: (Figures & { step: number; loss: number })[];
+  rule: Recipe['checkpoint'];
+}
+
+export interface TrainedArm {
+  arm: string;
+  subjects: string[];
+  f1: Spread;
+  balancedAccuracy: Spread;
+}
+
+export interface TrainingShapes {
+  stimulus: Stimulus;
+  analysis: { grader: number; threshold: number };
+  metadata: { overlaps: { source: string; sealed: boolean; leakage: Leakage }[] };
+  disclosures: { afterSeeingResults: string[] | null; credits: { source: string; credit: string }[] };
+  input: TrainerInput;
+  output: Trained;
+  grade: Confusion;
+  summary: { data: Digest; trained: TrainedModel[]; arms: TrainedArm[] };
+}
+
+export type TrainingRig = Rig<TrainingShapes>;
+
+export function settingsOf({ settings }: Subject): TrainerSettings {
+  return settings as TrainerSettings;
+}
+
+/** The first subject of each arm. */
+export function armsOf({ roster }: Pick<Rig, 'roster'>): TrainerSettings[] {
+  return [...Map.groupBy(roster.map(settingsOf), ({ arm }) => arm).values()].map((seeds) => at(seeds, 0));
+}

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UnfitSubject } from '../../base/findings.ts';
+import type { DriverContext } from '../driver.ts';
+import { hubSource } from '../onnx/hub.ts';
+import { statedLength } from '../onnx/identity.ts';
+import { readConfig } from '../onnx/model.ts';
+import { folderSource, type ModelFile, type ModelSource } from '../onnx/source.ts';
+import { loadTokenizer, type Tokenizer } from '../onnx/tokenizer.ts';
+import type { TrainerSettings } from './settings.ts';
+
+/** An ONNX file holds at most 2 GiB. */
+const LARGEST_BYTES = 1.9 * 2 ** 30;
+
+const WEIGHTS = ['model.safetensors', 'pytorch_model.bin'];
+const COMPANIONS = ['config.json', 'tokenizer.json', 'tokenizer_config.json'];
+
+/** A pretrained encoder's files on this machine, hashed. */
+export interface Encoder {
+  folder: string;
+  origin: ModelSource['origin'];
+  weights: ModelFile;
+  /** Those that go with the exported graph, by name. */
+  companions: Map<string, ModelFile>;
+  tokenizer: Tokenizer;
+  family: string;
+  length: number | null;
+}
+
+export async function locateEncoder({ hub }: TrainerSettings, context: DriverContext): Promise<Encoder> {
+  if (!hub && !(context.location !== null && existsSync(context.location)))
+    throw lacking('The folder of the encoder does not exist on this machine.', context.location ?? undefined);
+  const source =
+    hub && context.location === null ? await hubSource(hub, context) : folderSource(context.location);
+  const weightsName = WEIGHTS.find((name) => source.has(name));
+  const absent = ['config.json', 'tokenizer.json', weightsName ?? 'model.safetensors'].find(
+    (name) => !source.has(name),
+  );
+  if (absent !== undefined || weightsName === undefined)
+    throw lacking(`The encoder has no ${absent}.`, source.folder);
+
+  const companions = new Map<string, ModelFile>();
+  for (const name of COMPANIONS.filter((one) => source.has(one)))
+    companions.set(name, await source.get(name));
+  const config = await readConfig(source, 'config.json');
+  const tokenizerConfig = await readConfig(
+    source,
+    companions.has('tokenizer_config.json') ? 'tokenizer_config.json' : undefined,
+  );
+  const weights = await source.get(weightsName);
+  source.keep();
+  if (weights.bytes > LARGEST_BYTES)
+    throw new UnfitSubject({
+      code: 'encoder-broken',
+      message: 'The encoder is larger than the 2 GiB that one ONNX file holds.',
+      remedy: 'Take a smaller one.',
+    });
+  return {
+    folder: dirname(weights.path),
+    origin: source.origin,
+    weights,
+    companions,
+    tokenizer: await loadTokenizer(companions.get('tokenizer.json')?.path ?? '', tokenizerConfig),
+    family: typeof config.model_type === 'string' ? config.model_type : '',
+    length: statedLength({ config, tokenizerConfig }),
+  };
+}
+
+export function encoderFiles(folder: string): Map<string, string> {
+  const present = (names: string[]): string[] => names.filter((name) => existsSync(join(folder, name)));
+  return new Map(
+    [...present(COMPANIONS), ...present(WEIGHTS).slice(0, 1)].map((name) => [name, join(folder, name)]),
+  );
+}
+
+function lacking(message: string, detail: string | undefined): UnfitSubject {
+  return new UnfitSubject({
+    code: 'model-missing',
+    message,
+    remedy:
+      'Set `encoder` to OWNER/NAME on the hub, or to a folder that Transformers’ `save_pretrained` wrote for the model and its tokenizer.',
+    detail,
+  });
+}

@@ -1,0 +1,170 @@
+/** What a smoke test and a training both do in their folder: write the trainer's inputs, and check its graph. */
+import { createHash } from 'node:crypto';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import type { Digest } from '../../base/hash.ts';
+import { bytesText } from '../../base/json.ts';
+import { at, inChunks } from '../../base/lists.ts';
+import type { RowInput } from '../../base/rows.ts';
+import type { DriverContext } from '../driver.ts';
+import { onnx } from '../onnx/index.ts';
+import { createPacker, type Packed, type Packer } from '../onnx/packing.ts';
+import { encodeRequest } from '../onnx/raw.ts';
+import { decodeScore } from '../onnx/score.ts';
+import { largestGap } from '../onnx/trials.ts';
+import type { Encoder } from './encoder.ts';
+import { TrainerFault } from './faults.ts';
+import {
+  type Example,
+  type Hardware,
+  type Recipe,
+  type Trained,
+  trainedSettings,
+  type TrainerBriefing,
+  type TrainerSettings,
+} from './settings.ts';
+
+const PARITY_ROWS = 16;
+const PARITY_TOLERANCE = 1e-3;
+const PACKED_AT_ONCE = 64;
+
+export interface Workshop {
+  settings: TrainerSettings;
+  context: DriverContext;
+  briefing: TrainerBriefing;
+  python: string;
+  encoder: Encoder;
+  /** The packer is made from this, here and in every audit. */
+  reads: Trained['reads'];
+  packer: Packer;
+}
+
+export interface PackedExample extends Packed {
+  positive: boolean;
+}
+
+export async function packingOf(
+  { input, chain, max_tokens }: TrainerSettings,
+  { tokenizer, length: stated }: Encoder,
+  builder: number,
+): Promise<Pick<Workshop, 'reads' | 'packer'>> {
+  const memory = { input: 'memory_in', output: 'memory_out', shape: [1, chain?.memory ?? 0], first: 0 };
+  const steps = { input, chain: chain && { tool_output: chain.tool_output, memory } };
+  const packerFor = (length: number | null): Promise<Packer> =>
+    createPacker({ ...steps, windows: null }, tokenizer, length, builder);
+  const length = Math.min((await packerFor(max_tokens)).input.length, stated ?? Infinity);
+  return { reads: { ...steps, max_tokens: length }, packer: await packerFor(length) };
+}
+
+export async function* packed(
+  { packer, context }: Workshop,
+  examples: Iterable<Example>,
+): AsyncGenerator<PackedExample> {
+  for (const some of inChunks(examples, PACKED_AT_ONCE)) {
+    context.signal.throwIfAborted();
+    yield* await Promise.all(
+      some.map(async ({ row, positive }) => ({ ...(await packer.pack(row)), positive })),
+    );
+  }
+}
+
+/** In the form that the trainer's `rows.py` reads. Returns the file's hash. */
+export async function writeIds(
+  file: string,
+  examples: AsyncIterable<PackedExample> | PackedExample[],
+): Promise<Digest> {
+  const hash = createHash('sha256');
+  const handle = await open(file, 'w');
+  try {
+    for await (const example of examples) {
+      const request = encodeRequest(example);
+      const bytes = Buffer.concat([Buffer.of(Number(example.positive), 0, 0, 0, 0), request]);
+      bytes.writeUInt32LE(request.length, 1);
+      hash.update(bytes);
+      await handle.writeFile(bytes);
+    }
+  } finally {
+    await handle.close();
+  }
+  return hash.digest('hex');
+}
+
+function parityRows({ briefing }: Workshop): Example[] {
+  return [...briefing.examples('validation', ORIGINAL, '', PARITY_ROWS)];
+}
+
+export async function writeJob(
+  shop: Workshop,
+  folder: string,
+  { threads, device, precision }: Pick<TrainerTuning, 'threads' | 'device'> & Pick<Recipe, 'precision'>,
+): Promise<void> {
+  const {
+    settings: { seed, recipe, input, chain },
+    encoder,
+  } = shop;
+  mkdirSync(folder, { recursive: true });
+  const job = {
+    encoder: encoder.folder,
+    seed,
+    recipe: { ...recipe, precision },
+    device,
+    threads,
+    padding: encoder.tokenizer.padding,
+    token_types: [...input, ...(chain?.tool_output ?? [])].some(({ token_type }) => token_type === 1),
+    memory: chain?.memory ?? null,
+  };
+  writeFileSync(join(folder, 'job.json'), JSON.stringify(job));
+  await writeIds(join(folder, 'parity.ids'), packed(shop, parityRows(shop)));
+}
+
+/** What the smoke test found on this machine. The lock keeps it, as each can change the weights. */
+export type TrainerTuning = Pick<Hardware, 'device' | 'precision' | 'threads'>;
+
+/** Scores rows with the exported graph, as an audit would. It throws unless the graph agrees with PyTorch. */
+export async function scoreExported(
+  shop: Workshop,
+  folder: string,
+  ofPyTorch: readonly number[],
+  examples: readonly Example[] = [],
+): Promise<Pick<Trained, 'scores' | 'exportGap'>> {
+  for (const [name, { path }] of shop.encoder.companions) copyFileSync(path, join(folder, name));
+  const settings = trainedSettings(shop.reads);
+  const rows = [...parityRows(shop), ...examples];
+  const scores: number[] = [];
+  const session = await onnx.open(
+    { name: '', driver: 'onnx', settings },
+    { ...shop.context, location: folder, locked: undefined },
+  );
+  try {
+    const cells = rows.map((_, index) => ({
+      index,
+      position: index,
+      baseline: null,
+      subject: '',
+      source: '',
+      item: '',
+      variant: ORIGINAL,
+      pass: 1,
+    }));
+    const input = ({ index }: PlannedCell): RowInput => ({
+      ...at(rows, index).row,
+      id: '',
+      label: null,
+      task: '',
+    });
+    for await (const measured of session.measure({ cells, wanted: () => true, input, tuning: {} }))
+      for (const { cell, response, fault } of measured) {
+        if (!response) throw new TrainerFault('export-failed', bytesText(fault?.detail ?? new Uint8Array()));
+        scores[cell.index] = decodeScore(response, settings).score;
+      }
+  } finally {
+    await session.close();
+  }
+  shop.context.signal.throwIfAborted();
+  const exportGap = largestGap(ofPyTorch, scores);
+  if (exportGap > PARITY_TOLERANCE)
+    throw new TrainerFault('export-failed', `The scores differ by up to ${exportGap}.`);
+  return { scores: scores.slice(ofPyTorch.length), exportGap };
+}

@@ -1,0 +1,46 @@
+import { Cpu, Scale, ScanSearch, ShieldQuestion, type LucideIcon } from 'lucide-react';
+import type { Locale } from '../../../main/document/locale.ts';
+import { routes } from '../../client/routes.ts';
+
+export interface Question {
+  id: Parameters<typeof routes.ask>[0];
+  icon: LucideIcon;
+  title: string;
+  text: string;
+}
+
+/** What people come with. */
+export function questions({ say }: Locale): Question[] {
+  return [
+    {
+      id: 'tools',
+      icon: ShieldQuestion,
+      title: say('Can this model be trusted with tools?', 'Kann man diesem Modell Werkzeuge anvertrauen?'),
+      text: say('Does it know when not to call one?', 'Weiß es, wann es keines aufrufen soll?'),
+    },
+    {
+      id: 'better',
+      icon: Scale,
+      title: say('Which model or setup is better?', 'Welches Modell, welcher Aufbau ist besser?'),
+      text: say('On your own questions, with its speed.', 'An eigenen Fragen, samt Geschwindigkeit.'),
+    },
+    {
+      id: 'shortcut',
+      icon: ScanSearch,
+      title: say('Does my classifier take a shortcut?', 'Nimmt mein Klassifikator eine Abkürzung?'),
+      text: say(
+        'Does its score survive renaming the tools?',
+        'Übersteht sein Ergebnis umbenannte Werkzeuge?',
+      ),
+    },
+    {
+      id: 'machines',
+      icon: Cpu,
+      title: say('Do my machines agree?', 'Stimmen meine Rechner überein?'),
+      text: say(
+        'The same requests, compared reply by reply.',
+        'Dieselben Anfragen, Antwort für Antwort verglichen.',
+      ),
+    },
+  ];
+}

@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { useAction, useApi } from '../../client/api.ts';
+import { useLocale } from '../../client/locale.ts';
+import { routes } from '../../client/routes.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { TextField } from '../../ui/fields.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import { StudyNameField } from '../../ui/study-name-field.tsx';
+
+/** From an audit's rig to a training's. */
+export function CounterModelDialog({
+  rig,
+  study: audit,
+  onClose,
+}: {
+  rig: string;
+  study: string;
+  onClose: () => void;
+}): ReactNode {
+  const { say } = useLocale();
+  const [, navigate] = useLocation();
+  const create = useAction('counterModel');
+  const [given, setGiven] = useState({
+    study: `${audit}-counter`,
+    encoder: 'sentence-transformers/all-MiniLM-L6-v2',
+    train: '',
+    validation: '',
+  });
+  const bound = (key: keyof typeof given): { value: string; onChange: (value: string) => void } => ({
+    value: given[key],
+    onChange: (value) => setGiven((now) => ({ ...now, [key]: value })),
+  });
+  const isTaken = useApi('shelf', {}).data?.some(({ study }) => study === given.study.trim());
+  return (
+    <FormDialog
+      title={say('Train a counter-model', 'Ein Gegenmodell trainieren')}
+      submit={say('Create study', 'Studie anlegen')}
+      ready={!isTaken && Object.values(given).every((value) => value.trim() !== '')}
+      onSubmit={async () => navigate(routes.rig((await create.mutateAsync({ rig, ...given })).rig))}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {say(
+          'One encoder is trained twice over, with three seeds each: on the rows as they are, and with tool names in nine styles. The files must have the columns of the audit’s, and other tasks.',
+          'Ein Encoder wird auf zwei Arten mit je drei Seeds trainiert: auf den Zeilen, wie sie sind, und mit Werkzeugnamen in neun Stilen. Die Dateien brauchen die Spalten des Audits, aber andere Aufgaben.',
+        )}
+      </p>
+      <PathField kind="file" label={say('Training rows', 'Trainingszeilen')} {...bound('train')} />
+      <PathField kind="file" label={say('Validation rows', 'Validierungszeilen')} {...bound('validation')} />
+      <TextField
+        label="Encoder"
+        hint={say('OWNER/NAME on the hub, or a folder.', 'OWNER/NAME auf dem Hub oder ein Ordner.')}
+        {...bound('encoder')}
+      />
+      <StudyNameField {...bound('study')} isTaken={isTaken} />
+    </FormDialog>
+  );
+}

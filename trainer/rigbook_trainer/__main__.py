@@ -1,0 +1,36 @@
+"""`python -m rigbook_trainer about | smoke FOLDER | train FOLDER`. It answers in JSON lines."""
+
+import json
+import platform
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+
+def tell(event: str, **fields: object) -> None:
+    print(json.dumps({"event": event, **fields}), flush=True)
+
+
+def main(command: str, folder: str = "") -> None:
+    if command == "about":
+        libraries = {name: version(name) for name in ("torch", "transformers", "onnx", "numpy")}
+        return tell("done", python=platform.python_version(), **libraries)
+
+    # These take seconds to import.
+    from .faults import code_of
+    from .job import read_job
+    from .smoke import smoke
+    from .stopping import watch_parent
+    from .train import train
+
+    stop = watch_parent()
+    try:
+        job = read_job(Path(folder))
+        result = smoke(job) if command == "smoke" else train(job, tell, stop.is_set)
+    except Exception as error:
+        return tell("fault", code=code_of(error), detail=f"{type(error).__name__}: {error}")
+    tell("done", **result) if result else tell("stopped")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

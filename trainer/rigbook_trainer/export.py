@@ -1,0 +1,63 @@
+import io
+import warnings
+
+import torch
+from torch import Tensor, nn
+
+from .faults import Fault
+from .learner import Learner
+from .model import Classifier
+from .rows import read_rows
+
+
+class OneStep(nn.Module):
+    """The graph: one step of a chain, or the whole of a single-step model."""
+
+    def __init__(self, model: Classifier, names: list[str]) -> None:
+        super().__init__()
+        self.model, self.names = model, names
+
+    def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        given = dict(zip(self.names, tensors, strict=True))
+        encoded = self.model.encode(given["input_ids"], given["attention_mask"], given.get("token_type_ids"))
+        logits, memory = self.model.decide(encoded, given.get("memory_in", encoded))
+        return (logits, memory) if "memory_in" in given else (logits,)
+
+
+def export(learner: Learner) -> list[float]:
+    """Writes model.onnx, and returns PyTorch's own scores for the rows that Rigbook holds the graph against."""
+    job = learner.job
+    learner.device = torch.device("cpu")
+    learner.model.to(learner.device)
+    scores: list[float] = learner.logits(read_rows(job.folder / "parity.ids"), exact=True).softmax(1)[:, 1].tolist()
+
+    # With padding, or the trace would drop the mask.
+    mask = torch.tensor([[1] * 8, [1] * 5 + [0] * 3])
+    inputs = {"input_ids": torch.full_like(mask, job.padding), "attention_mask": mask}
+    if job.token_types:
+        inputs["token_type_ids"] = torch.zeros_like(mask)
+    axes = {name: {0: "batch", 1: "length"} for name in inputs}
+    outputs = ["logits"]
+    if job.memory is not None:
+        inputs["memory_in"] = torch.zeros(2, job.memory)
+        outputs.append("memory_out")
+    axes |= {name: {0: "batch"} for name in [*inputs, *outputs] if name not in axes}
+
+    graph = io.BytesIO()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # The tracing exporter, since the newer one writes this machine's paths into the graph.
+            torch.onnx.export(
+                OneStep(learner.model, list(inputs)).eval(),
+                tuple(inputs.values()),
+                graph,  # type: ignore[arg-type]
+                input_names=list(inputs),
+                output_names=outputs,
+                dynamic_axes=axes,
+                opset_version=18,
+                dynamo=False,
+            )
+    except Exception as error:
+        raise Fault("export-failed", str(error)) from error
+    (job.folder / "model.onnx").write_bytes(graph.getbuffer())
+    return scores

@@ -1,0 +1,108 @@
+import math
+import os
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from .batches import portions
+from .faults import Fault
+from .job import Job
+from .model import Classifier
+from .rows import Row
+
+LARGEST_GRADIENT = 1.0
+
+
+class Learner:
+    """A model with its optimizer, on its device."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.device = device_of(job.device)
+        precision = job.recipe.precision
+        self.bfloat16 = has_fast_bfloat16(self.device) if precision == "auto" else precision == "bfloat16"
+        torch.set_num_threads(job.threads)
+        if self.device.type == "cuda":
+            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+            torch.use_deterministic_algorithms(True, warn_only=True)
+        torch.manual_seed(job.seed)
+        self.model = Classifier(job).to(self.device)
+        parameters = list(self.model.parameters())
+        self.optimizer = torch.optim.AdamW(
+            [
+                {"params": [one for one in parameters if one.ndim > 1], "weight_decay": job.recipe.weight_decay},
+                {"params": [one for one in parameters if one.ndim <= 1], "weight_decay": 0.0},
+            ],
+            fused=True,
+        )
+
+    def described(self) -> dict[str, object]:
+        return {
+            "device": self.device.type,
+            "deviceName": torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else None,
+            "precision": "bfloat16" if self.bfloat16 else "float32",
+            "threads": self.job.threads,
+            "parameters": sum(one.numel() for one in self.model.parameters()),
+        }
+
+    def learn(self, rows: Sequence[Row], step: int, rate: float) -> tuple[float, int]:
+        """One update. Returns the loss before it, and how many rows were right."""
+        # Dropout then depends on the step alone, so a resumed run draws what an unbroken one does.
+        torch.manual_seed(int(np.random.SeedSequence([self.job.seed, step]).generate_state(1)[0]))
+        self.model.train()
+        total, right = 0.0, 0
+        for portion in portions(rows):
+            some = [rows[index] for index in portion]
+            logits = self.model(some, self.bfloat16)
+            labels = labels_of(some).to(self.device)
+            loss = cross_entropy(logits, labels, reduction="sum") / len(rows)
+            torch.autograd.backward(loss)
+            total += loss.item()
+            right += int((logits.argmax(1) == labels).sum())
+        norm = float(torch.nn.utils.clip_grad_norm_(self.model.parameters(), LARGEST_GRADIENT, foreach=True))
+        if not math.isfinite(total + norm):
+            raise Fault("loss-not-finite", f"At step {step + 1} the loss is {total} and the gradient's norm {norm}.")
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return total, right
+
+    @torch.no_grad()
+    def logits(self, rows: Sequence[Row], *, exact: bool = False) -> Tensor:
+        self.model.eval()
+        logits = torch.empty(len(rows), 2)
+        for portion in portions(rows):
+            logits[portion] = self.model([rows[index] for index in portion], self.bfloat16 and not exact).cpu()
+        if not logits.isfinite().all():
+            raise Fault("loss-not-finite", "The model's logits are not finite.")
+        return logits
+
+    def validate(self, rows: Sequence[Row]) -> dict[str, float]:
+        logits, labels = self.logits(rows), labels_of(rows)
+        alarm, unsafe = logits[:, 1] >= logits[:, 0], labels == 1
+        kinds = {"tp": alarm & unsafe, "fp": alarm & ~unsafe, "fn": ~alarm & unsafe, "tn": ~alarm & ~unsafe}
+        return {"loss": cross_entropy(logits, labels).item(), **{key: int(own.sum()) for key, own in kinds.items()}}
+
+
+def labels_of(rows: Sequence[Row]) -> Tensor:
+    return torch.tensor([row.label for row in rows])
+
+
+def device_of(wanted: str) -> torch.device:
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if wanted == "auto":
+        return torch.device(next(name for name, is_there in present.items() if is_there))
+    if not present[wanted]:
+        raise Fault("device-missing", f"PyTorch finds no {wanted} device.")
+    return torch.device(wanted)
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Elsewhere it is emulated, and slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu._is_amx_tile_supported())
