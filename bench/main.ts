@@ -16,6 +16,8 @@ const BENCHMARKS = new Map<string, () => Promise<{ benchmark: Benchmark }>>([
   ['agent', () => import('./chat/agent.ts')],
   ['shortcuts', () => import('./audit/shortcuts.ts')],
   ['one-more-variant', () => import('./audit/one-more-variant.ts')],
+  ['training', () => import('./training/training.ts')],
+  ['lab', () => import('./lab.ts')],
   ['scale-replies', () => import('./scale/replies.ts')],
   ['scale-rows', () => import('./scale/rows.ts')],
   ['scale-cells', () => import('./scale/cells.ts')],

@@ -27,9 +27,9 @@ def main(command: str, folder: str = "") -> None:
     try:
         job = read_job(Path(folder))
         result = smoke(job) if command == "smoke" else train(job, tell, stop.is_set)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (Rigbook names every failure)
         return tell("fault", code=code_of(error), detail=f"{type(error).__name__}: {error}")
-    tell("done", **result) if result else tell("stopped")
+    tell("done" if result else "stopped", **(result or {}))
 
 
 if __name__ == "__main__":

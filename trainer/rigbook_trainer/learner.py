@@ -1,6 +1,7 @@
 import math
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import numpy as np
 import torch
@@ -8,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from .batches import portions
+from .dropout import QuickDropout
 from .faults import Fault
 from .job import Job
 from .model import Classifier
@@ -29,7 +31,7 @@ class Learner:
             os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
             torch.use_deterministic_algorithms(True, warn_only=True)
         torch.manual_seed(job.seed)
-        self.model = Classifier(job).to(self.device)
+        self.model = Classifier(job, self.device).to(self.device)
         parameters = list(self.model.parameters())
         self.optimizer = torch.optim.AdamW(
             [
@@ -51,12 +53,15 @@ class Learner:
     def learn(self, rows: Sequence[Row], step: int, rate: float) -> tuple[float, int]:
         """One update. Returns the loss before it, and how many rows were right."""
         # Dropout then depends on the step alone, so a resumed run draws what an unbroken one does.
-        torch.manual_seed(int(np.random.SeedSequence([self.job.seed, step]).generate_state(1)[0]))
+        seed = np.random.SeedSequence([self.job.seed, step])
+        torch.manual_seed(int(seed.generate_state(1)[0]))
+        dropout = QuickDropout(seed) if self.device.type == "cpu" else nullcontext()
         self.model.train()
         total, right = 0.0, 0
         for portion in portions(rows):
             some = [rows[index] for index in portion]
-            logits = self.model(some, self.bfloat16)
+            with dropout:
+                logits = self.model(some, self.bfloat16)
             labels = labels_of(some).to(self.device)
             loss = cross_entropy(logits, labels, reduction="sum") / len(rows)
             torch.autograd.backward(loss)
@@ -104,5 +109,5 @@ def device_of(wanted: str) -> torch.device:
 def has_fast_bfloat16(device: torch.device) -> bool:
     """Elsewhere it is emulated, and slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_amx_tile_supported())

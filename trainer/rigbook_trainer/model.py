@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel
+from transformers import AutoModel, PreTrainedModel
 from transformers.utils import logging
 
 from .batches import by_length, tensors_of
@@ -17,10 +17,10 @@ MOST_PADDING = {"cpu": 384, "gpu": 4096}
 class Classifier(nn.Module):
     """The mean of a step's tokens, and in a chain a GRU's memory of the steps so far, give two logits."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, device: torch.device) -> None:
         super().__init__()
         self.job = job
-        self.encoder = load_encoder(job)
+        self.encoder = load_encoder(job, device)
         width = self.encoder.config.hidden_size
         self.memory = None if job.memory is None else nn.GRUCell(width, job.memory)
         self.head = nn.Linear(width + (job.memory or 0), 2)
@@ -48,7 +48,7 @@ class Classifier(nn.Module):
         with torch.autocast(device.type, torch.bfloat16, bfloat16):
             inputs = (tensors_of([steps[index] for index in group], self.job.padding, longest) for group in groups)
             parts = [self.encode(*(tensor.to(device) for tensor in tensors)) for tensors in inputs]
-        encoded = torch.cat(parts)[torch.tensor(sum(groups, [])).argsort().to(device)]
+        encoded = torch.cat(parts)[torch.tensor([index for group in groups for index in group]).argsort().to(device)]
 
         counts = torch.tensor([len(row.steps) for row in rows], device=device)
         last = counts.cumsum(0) - 1
@@ -60,12 +60,14 @@ class Classifier(nn.Module):
         return logits
 
 
-def load_encoder(job: Job) -> nn.Module:
+def load_encoder(job: Job, device: torch.device) -> PreTrainedModel:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
         encoder, report = AutoModel.from_pretrained(
-            job.encoder, local_files_only=True, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
+            job.encoder, local_files_only=True, trust_remote_code=False, dtype=torch.float32, output_loading_info=True,
+            # A CPU's fused attention cannot do dropout, and falls back to a slower path in float32.
+            attn_implementation="eager" if device.type == "cpu" else None,
         )
     except Exception as error:
         raise Fault("encoder-broken", str(error)) from error
@@ -77,5 +79,4 @@ def load_encoder(job: Job) -> nn.Module:
         raise Fault("encoder-broken", f"The weights lack {len(missing)} tensors, such as {missing[0]}.")
     if job.token_types and getattr(encoder.config, "type_vocab_size", 0) < 2:
         raise Fault("encoder-broken", "It has no second token type, which `input` asks for.")
-    loaded: nn.Module = encoder
-    return loaded
+    return encoder

@@ -9,19 +9,19 @@ from transformers import AutoModel, BertConfig, ModernBertConfig
 
 from rigbook_trainer.job import read_job
 
-SMALL = dict(vocab_size=50, hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=48)
-SPECIAL = dict(pad_token_id=0, bos_token_id=1, eos_token_id=2, cls_token_id=1, sep_token_id=2)
+SMALL = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 48}
+SPECIAL = {"pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2, "cls_token_id": 1, "sep_token_id": 2}
 CONFIGS = {"bert": BertConfig(**SMALL), "modernbert": ModernBertConfig(**SMALL, **SPECIAL, local_attention=8)}
-RECIPE = dict(
-    epochs=2,
-    learning_rate=0.01,
-    batch=8,
-    weight_decay=0.01,
-    warmup=0.1,
-    validations=2,
-    checkpoint="best",
-    precision="float32",
-)
+RECIPE = {
+    "epochs": 2,
+    "learning_rate": 0.01,
+    "batch": 8,
+    "weight_decay": 0.01,
+    "warmup": 0.1,
+    "validations": 2,
+    "checkpoint": "best",
+    "precision": "float32",
+}
 
 
 def write_rows(path, count, most_steps):
@@ -43,9 +43,16 @@ def new_job(tmp_path):
         folder.mkdir()
         torch.manual_seed(0)
         AutoModel.from_config(CONFIGS[family]).save_pretrained(encoder)
-        for part, count in {"epoch-0": 64, "epoch-1": 64, "validation": 20, "parity": 7}.items():
+        for part, count in {**{f"epoch-{epoch}": 64 for epoch in range(6)}, "validation": 20, "parity": 7}.items():
             write_rows(folder / f"{part}.ids", count, 3 if memory else 1)
-        fields = dict(encoder=str(encoder), seed=seed, device="cpu", threads=1, padding=0, token_types=False)
+        fields = {
+            "encoder": str(encoder),
+            "seed": seed,
+            "device": "cpu",
+            "threads": 1,
+            "padding": 0,
+            "token_types": False,
+        }
         (folder / "job.json").write_text(json.dumps({**fields, "memory": memory, "recipe": {**RECIPE, **recipe}}))
         return read_job(folder)
 

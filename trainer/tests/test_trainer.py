@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 from transformers import get_linear_schedule_with_warmup
 
 from rigbook_trainer import batches, checkpoints
+from rigbook_trainer.dropout import QuickDropout
 from rigbook_trainer.faults import Fault, code_of
 from rigbook_trainer.learner import Learner
 from rigbook_trainer.rows import read_rows
@@ -22,7 +23,7 @@ def trained(job, stopped=lambda: False):
 
 @pytest.mark.parametrize("family,memory", [("bert", None), ("bert", 16), ("modernbert", None), ("modernbert", 16)])
 def test_it_learns_and_the_graph_gives_pytorchs_scores(new_job, family, memory):
-    job = new_job(family=family, memory=memory)
+    job = new_job(family=family, memory=memory, epochs=6, validations=1)
     result = trained(job)
     # In a chain, only the memory can carry the first step to the last.
     assert min(one["fp"] + one["fn"] for one in result["validations"]) == 0
@@ -63,6 +64,14 @@ def test_splitting_a_batch_changes_no_gradient(new_job, monkeypatch):
     assert learner.learn(rows, 0, 0.0)[0] == pytest.approx(loss.item(), abs=1e-5)
     for own, expected in zip(learner.model.parameters(), reference.model.parameters(), strict=True):
         torch.testing.assert_close(own.grad, expected.grad, atol=1e-5, rtol=1e-3)
+
+
+def test_quick_dropout_drops_its_share_and_keeps_the_mean():
+    with QuickDropout(np.random.SeedSequence(1)):
+        first, second = (torch.nn.Dropout(0.1)(torch.ones(1001, 999)) for _ in range(2))
+    assert (first == 0).float().mean().item() == pytest.approx(0.1, abs=0.001)
+    assert first.mean().item() == pytest.approx(1, abs=0.001)
+    assert ((first == 0) & (second == 0)).float().mean().item() == pytest.approx(0.01, abs=0.001)
 
 
 def test_the_rate_falls_as_in_transformers(new_job):

@@ -10,7 +10,6 @@ import type { Lab } from '../../lab/connection.ts';
 import type { Outcome } from '../../lab/assignment.ts';
 import { machineIdentity } from '../../machine/identity.ts';
 import { requireExpected } from '../../runner/start.ts';
-import { ollamaUrl } from '../../subjects/ollama/host.ts';
 import { benchOf, childEnv, type Context } from '../context.ts';
 import { handler, job, pathInput } from '../handler.ts';
 import { handlers as machines } from './machines.ts';
@@ -90,7 +89,9 @@ export const handlers = {
       const { Worker } = await import('../../lab/worker.ts');
       const { home, notebookFile, signal } = context;
       context.notebook().requireWritable();
-      if (context.host) ollamaUrl(context.host);
+      const first = await machines.ollama.run(context, {});
+      if (!first.reachable)
+        notify(context, `This machine offers no models of Ollama. ${first.problem?.message ?? ''}`);
       const fingerprint = lazy(async () => machines.machine.run(context, {}));
       const offer = async (): Promise<Offer> => {
         const ollama = await machines.ollama.run(context, {});

@@ -26,6 +26,9 @@ export async function runTrainer<Result>(
   // -P keeps the working folder's modules out. Its own process group spares it the terminal's Ctrl-C.
   const child = spawn(python, ['-B', '-P', '-m', 'rigbook_trainer', ...command], {
     env: {
+      // Or glibc hands each step's memory back to the system, and faults it in again.
+      MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
+      MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
       ...env,
       PYTHONPATH: packagePath('trainer'),
       PYTHONUTF8: '1',

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { packagePath } from '../../../main/install/layout.ts';
 import { runsWith, SHARED_DATA } from '../shared-data.ts';
 
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'rigbook-tests');
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'rigbook-tests');
 
 export const TS_BENCH = process.env.RIGBOOK_TS_BENCH || join(SHARED_DATA, 'ts-bench');
 export const hasTsBench = runsWith(TS_BENCH);

@@ -116,6 +116,11 @@ function headline(entries: readonly Entry[], locale: Locale): Text {
     );
   }
   const worst = figure(at(sorted, others.length));
+  if (worst.figure === figure(best).figure)
+    return say(
+      ['On the validation rows, every arm reached a balanced accuracy of ', worst, '.'],
+      ['Auf den Validierungszeilen erreichte jeder Arm eine Balanced Accuracy von ', worst, '.'],
+    );
   return say(
     [
       'On validation rows, balanced accuracy ran from ',
