@@ -1,11 +1,13 @@
 import type { Installation, Steps } from '../base/progress.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { Locale } from './locale.ts';
+import { translated } from './messages/index.ts';
 
-export function installationWords({ say, bytes }: Locale, { what, bytes: size }: Installation): string {
+export function installationWords(locale: Locale, { what, bytes: size }: Installation): string {
+  const { say, bytes } = locale;
   return say(
     `The first use installs ${what}: about ${bytes(size)} on disk.`,
-    `Beim ersten Mal wird installiert (${what.replace(' and ', ', ')}): etwa ${bytes(size)}.`,
+    `Beim ersten Mal wird installiert (${translated(what, locale)}): etwa ${bytes(size)}.`,
   );
 }
 

@@ -81,7 +81,7 @@ test('an exported bundle verifies elsewhere, and reproduces here', async () => {
   await drop(name, bytes);
   await app.button('Reproduce here…').click();
   await app.submit();
-  await app.sees('This run reproduces one from a bundle.');
+  await app.sees('This run reproduces another.');
   await app.link('Compare').click();
   await app.sees('198 of 198');
 });

@@ -2,11 +2,13 @@ import { EventEmitter } from 'node:events';
 import { vi } from 'vitest';
 
 /** The part of Electron that the shell uses, with the shapes of electron.d.ts. */
-export function fakeElectron({ firstInstance = true } = {}) {
+export function fakeElectron({ firstInstance = true, switches = [] } = {}) {
   const ready = Promise.withResolvers();
   let isReady = false;
   const app = Object.assign(new EventEmitter(), {
     setPath: vi.fn(),
+    setAppUserModelId: vi.fn(),
+    commandLine: { hasSwitch: (name) => switches.includes(name) },
     requestSingleInstanceLock: () => firstInstance,
     whenReady: () => ready.promise,
     getLocale: () => 'en-GB',
@@ -75,6 +77,7 @@ export function fakeElectron({ firstInstance = true } = {}) {
       Notification,
       ipcMain,
       dialog: {
+        showMessageBox: vi.fn(async ({ defaultId }) => ({ response: defaultId })),
         showErrorBox: vi.fn(),
         showOpenDialog: vi.fn(async () => ({ canceled: true, filePaths: [] })),
       },

@@ -1,0 +1,91 @@
+import { cpSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { packagePath } from '../../../main/install/layout.ts';
+import { examplesOf } from '../../../main/protocols/training/examples.ts';
+import { present } from '../../../main/protocols/training/present/index.ts';
+import { createLocale } from '../../../main/document/locale.ts';
+import { plainText } from '../../../main/document/plain.ts';
+import { loadRigText } from '../../../main/rig/load.ts';
+import { createWorkspace } from '../../support/workspace.ts';
+
+function load(changes = {}) {
+  const desk = createWorkspace();
+  onTestFinished(desk.remove);
+  cpSync(packagePath('resources/templates/counter-models'), desk.dir, { recursive: true });
+  const rig = {
+    rigbook: 1,
+    kind: 'training',
+    study: 'cure',
+    encoder: 'some/encoder',
+    train: [{ source: 'train', files: ['train.jsonl'] }],
+    validation: [{ source: 'validation', files: ['validation.jsonl'] }],
+    input: [{ field: 'action' }],
+    arms: [{ name: 'plain' }, { name: 'varied', names: 'mixed', recipe: { epochs: 5 } }],
+    ...changes,
+  };
+  return loadRigText(JSON.stringify(rig), desk.path('rig.yaml'), { home: desk.home });
+}
+
+test('each arm has each seed, and its own recipe over the rig’s', async () => {
+  const { rig } = await load({ seeds: [7, 8], recipe: { epochs: 3, batch: 4 } });
+  expect(rig.roster.map(({ name, settings: { recipe } }) => [name, recipe.epochs, recipe.batch])).toEqual([
+    ['plain/7', 3, 4],
+    ['plain/8', 3, 4],
+    ['varied/7', 5, 4],
+    ['varied/8', 5, 4],
+  ]);
+});
+
+test('mixed names are drawn anew in each epoch, and whatever the labels are', async () => {
+  const names = async (draw, changes) => {
+    const { rig, materials } = await load(changes);
+    return Array.from(examplesOf(rig, materials, ['train', 'mixed', draw]), ({ row }) => row.tool);
+  };
+  expect(await names('1 0', { labels: { positive: 0, negative: 1 } })).toEqual(await names('1 0'));
+  expect(await names('1 1')).not.toEqual(await names('1 0'));
+});
+
+test.each([
+  [{ train: [{ source: 'final', files: ['train.jsonl'], sealed: true }] }, 'would spoil it'],
+  [
+    { validation: [{ source: 'final', files: ['validation.jsonl'], sealed: true }] },
+    'not both unsafe and benign',
+  ],
+  [{ input: [{ field: 'text' }] }, 'reads the field text'],
+  [
+    { input: [{ field: 'history' }, { field: 'action' }], arms: [{ name: 'a', chain: {} }] },
+    'cannot pack the field `history`',
+  ],
+  [{ arms: [{ name: 'a' }, { name: 'a' }] }, 'Two arms'],
+])('%j is refused', (changes, words) => expect(load(changes)).rejects.toThrow(words));
+
+test.each([
+  ['ranges apart', 3, 0.85, 'above every other arm'],
+  ['ranges that touch', 3, 0.8, 'no arm is clearly best'],
+  ['one seed each', 1, 0.85, 'no arm is clearly best'],
+])('arms with %s', async (_case, seeds, lowest, words) => {
+  const { rig, prose } = await load();
+  const arm = (name, min, max) => ({
+    arm: name,
+    subjects: Array(seeds).fill(name),
+    f1: { mean: 0, min: 0, max: 0 },
+    balancedAccuracy: { mean: (min + max) / 2, min, max },
+  });
+  const arms = [arm('plain', 0.7, 0.8), arm('varied', lowest, 0.9)];
+  const trained = arms.map((one) => ({
+    ...one,
+    subject: one.arm,
+    curve: [],
+    validation: { f1: 0, balancedAccuracy: 0 },
+    weights: '',
+    libraries: {},
+    device: 'cpu',
+    seconds: 1,
+  }));
+  const { headline } = present(
+    [{ label: 'here', runs: [], rig, summary: { data: '', arms, trained } }],
+    prose,
+    createLocale('en'),
+  );
+  expect(plainText(headline)).toContain(words);
+});
