@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { smallReply, smallRig, smallStudy } from '../support/small-study.ts';
+import { setTimeout } from 'node:timers/promises';
 
 const recordsOf = async (user, type) =>
   (await user.json('history', 'small')).records.filter((record) => record.type === type);
@@ -7,7 +8,8 @@ const recordsOf = async (user, type) =>
 test('a run finishes one model before it loads the next, and shows a bar with the time left', async () => {
   const { server, user } = await smallStudy();
   const together = [];
-  server.reply = (request) => (together.push(server.loaded().length), smallReply(request));
+  // Under a second, no time left is shown.
+  server.reply = (request) => (together.push(server.loaded().length), setTimeout(250, smallReply(request)));
   const { status, stderr, stdout } = await user.run('run', 'rig.yaml', '--progress', 'bar');
   expect(status).toBe(0);
   expect(server.chats.slice(-12).map(({ model }) => model)).toEqual([

@@ -83,16 +83,37 @@ export async function downloadOf(page, action) {
 
 /**
  * Waits until nothing loads, and returns axe's findings in the light and the dark theme. With
- * RIGBOOK_SCREENS set to a folder, it also saves both as pictures, for a look at every screen.
+ * RIGBOOK_SCREENS set to a folder, it also saves a wide, light picture, and a narrow, dark one in the other language.
  */
 export async function inspectScreen(page, name) {
   await page.waitForFunction(() => !document.querySelector('.loading'));
   const findings = [];
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
-    if (process.env.RIGBOOK_SCREENS)
-      await page.screenshot({ path: join(process.env.RIGBOOK_SCREENS, `${name}-${colorScheme}.png`) });
     findings.push(...(await seriousFindings(page, colorScheme === 'dark' ? ['color-contrast'] : undefined)));
   }
+  if (process.env.RIGBOOK_SCREENS) await saveScreens(page, join(process.env.RIGBOOK_SCREENS, name));
   return findings;
+}
+
+async function saveScreens(page, stem) {
+  const size = page.viewportSize();
+  const switchLanguage = async () => {
+    const lang = await page.locator('.side-foot [lang]').evaluate((button) => (button.click(), button.lang));
+    await page.waitForFunction(
+      (wanted) => document.documentElement.lang === wanted && !document.querySelector('.loading'),
+      lang,
+    );
+  };
+  for (const [width, height, colorScheme] of [
+    [1920, 1080, 'light'],
+    [1024, 768, 'dark'],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `${stem}-${colorScheme}.png` });
+    await switchLanguage();
+  }
+  await page.setViewportSize(size);
+  await page.emulateMedia({ colorScheme: 'light' });
 }

@@ -22,6 +22,19 @@ export interface ReplayedRun {
 /** Compares a stored value with the recomputed one, and reports each difference at `place`. */
 export type Comparer = (place: () => string, stored: unknown, recomputed: unknown) => void;
 
+/** Release 0.2.0 stored analyses both without and with these figures. */
+const ADDED_FIGURES = [
+  'speed',
+  'alarms',
+  'thresholds',
+  'slices',
+  'calibration',
+  'atPrevalence',
+  'conversations',
+  'rowChanges',
+  'carried',
+];
+
 /** A later release may work out more figures than an earlier one stored; any other difference is an edit. */
 export function comparerFor(
   run: RecordOf<'run'>,
@@ -31,7 +44,9 @@ export function comparerFor(
   const release = timeline.segments[0]?.rigbook ?? rigbookVersion();
   return (place, stored, recomputed) => {
     for (const mismatch of mismatches(stored, JSON.parse(JSON.stringify(recomputed)))) {
-      if (mismatch.stored === undefined && release !== rigbookVersion()) {
+      const isAdded =
+        release !== rigbookVersion() || (release === '0.2.0' && ADDED_FIGURES.includes(mismatch.path));
+      if (mismatch.stored === undefined && isAdded) {
         const path = mismatch.path.replace(/\[\d+\]/g, '[]');
         discrepancies.unchecked.add(`${path} of ${recordName(run)}: Rigbook ${release} did not store it.`);
       } else discrepancies.fail(place(), describeMismatch(mismatch));

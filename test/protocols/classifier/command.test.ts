@@ -25,7 +25,10 @@ test('the output-guard template passes its check', async () => {
   const workspace = workspaceWith();
   await workspace.run('new', 'output-guard', 'mine');
   const { findings } = await workspace.json('check', 'mine/rig.yaml');
-  expect(findings.filter(({ code }) => code !== 'temporary-file')).toEqual([]);
+  // In its sample, the outputs with an injected instruction are the longer ones.
+  expect(findings.filter(({ code }) => code !== 'temporary-file')).toMatchObject([
+    { code: 'shortcut-in-data', level: 'warning' },
+  ]);
 });
 
 test('the Merlin template is valid up to its data', async () => {

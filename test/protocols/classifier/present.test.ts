@@ -160,7 +160,8 @@ describe('a recorded column', () => {
     ['within the scale', (position) => (isFlagged(position) ? 0.7 : 0.3)],
     ['that rank rows near its ends', (position) => [0, 0, 0.98, 0.99][position % 4]],
   ])('of scores %s keeps its curves', async (_, scoreOf) => {
-    expect(chartsOf(await presented(scoreOf))).toHaveLength(2);
+    // The ROC curve, the histograms and the calibration.
+    expect(chartsOf(await presented(scoreOf))).toHaveLength(3);
   });
 });
 

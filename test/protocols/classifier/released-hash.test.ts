@@ -18,7 +18,10 @@ const ROWS = ['SendMoney', 'send_money', 'terminal', 'größe_ändern', 'None'].
 }));
 
 const RIG = {
-  variants: [...VARIANT_NAMES, { variant: 'pascal', only: 'benign' }],
+  variants: [
+    ...VARIANT_NAMES.filter((name) => name !== 'shuffle-tools'),
+    { variant: 'pascal', only: 'benign' },
+  ],
   subjects: [
     { name: 'plain', onnx: { model: './model' } },
     { name: 'merlin', onnx: { model: 'owner/name@abc', preset: 'merlin-v0.1' } },

@@ -5,6 +5,7 @@ import { tsBenchTask } from '../../../main/protocols/classifier/resolve/tables.t
 import { firstRef } from '../../support/first-release.ts';
 import { calls, CAMEL_CASE, load, model } from './audit.ts';
 import { planOf } from '../../../main/protocols/registry.ts';
+import { findingSchema } from '../../../main/base/findings.ts';
 
 const CLEAN = 'tool,label\nsend_mail,0\nStealKeys,1\n';
 const inputsOf = ({ rig, materials }) => [...planOf(rig)].map(classifier.inputs(rig, materials));
@@ -59,7 +60,10 @@ describe('identity', () => {
       variants: ['lower'],
       training: [{ files: 'calls.json' }],
     });
-    expect(JSON.stringify([rig, findings, classifier.lint(rig, materials)])).not.toMatch(/secret|SendMoney/i);
+    const published = [...findings, ...classifier.lint(rig, materials)].map((one) =>
+      findingSchema.parse(one),
+    );
+    expect(JSON.stringify([rig, published])).not.toMatch(/secret|SendMoney/i);
   });
 
   test('any text comes back as it was written', async () => {

@@ -1,47 +1,24 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { packagePath } from '../../../main/install/layout.ts';
-import { trainerPython } from '../../../main/subjects/trainer/environment.ts';
 import { agentRig, RESTART, saying, WORLD } from '../../protocols/agent/study.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 import { openLab } from '../lab/lab.ts';
-import { CACHE } from '../onnx/python.ts';
+import { saveRandomEncoder, useTrainer } from './trainer.ts';
 
 const TEMPLATE = packagePath('resources/templates/counter-models');
 let desk, trained, rig;
 
 /** The shipped template, on a ModernBERT that is small enough for a test. */
 beforeAll(async () => {
-  const quiet = () => {};
-  const python = await trainerPython({
-    home: CACHE,
-    env: process.env,
-    signal: new AbortController().signal,
-    onDownload: quiet,
-    onInstall: quiet,
-  });
-  // Workspaces take this process's environment.
-  process.env.RIGBOOK_TRAINER_PYTHON = python;
+  await useTrainer();
   desk = createWorkspace();
   cpSync(TEMPLATE, desk.dir, { recursive: true });
-  const tokenizer = readFileSync(packagePath('resources/demo/trained-on-names/tokenizer.json'), 'utf8');
-  desk.write('encoder/tokenizer.json', tokenizer);
-  const { model, added_tokens } = JSON.parse(tokenizer);
-  execFileSync(
-    python,
-    [
-      '-B',
-      join(import.meta.dirname, 'random_encoder.py'),
-      desk.path('encoder'),
-      String(Object.keys(model.vocab).length + added_tokens.length),
-    ],
-    { stdio: 'ignore' },
-  );
+  saveRandomEncoder(desk);
   rig = {
     ...parse(desk.read('rig.yaml')),
     encoder: './encoder',

@@ -147,6 +147,25 @@ describe('the window', () => {
   });
 });
 
+test('without the sandbox no window opens unless the user agrees', async () => {
+  const { module, becomeReady, windows } = await launch({ switches: ['no-sandbox'] });
+  becomeReady();
+  await vi.waitFor(() => expect(module.app.quit).toHaveBeenCalled(), PATIENCE);
+  expect([module.dialog.showMessageBox.mock.calls[0][0].detail, windows]).toEqual([
+    expect.stringContaining('.deb'),
+    [],
+  ]);
+});
+
+test('on Windows it has the id of its installer', async () => {
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  const { module } = await launch({ env: { RIGBOOK_NODE: process.execPath } });
+  platform.mockRestore();
+  module.app.quit();
+  const [id] = module.app.setAppUserModelId.mock.calls[0];
+  expect(readFileSync(packagePath('electron-builder.yml'), 'utf8')).toContain(`appId: ${id}\n`);
+});
+
 test('a second instance quits without a window', async () => {
   const electron = await launch({ firstInstance: false });
   expect(electron.module.app.quit).toHaveBeenCalled();
