@@ -7,6 +7,7 @@ import { upload } from '../client/files.ts';
 import { useLocale } from '../client/locale.ts';
 import { Button } from './button.tsx';
 import { Field, TextInput } from './fields.tsx';
+import { asUploaded } from './message.tsx';
 import { ErrorNotice } from './notice.tsx';
 import { useDebounced } from './use-debounced.ts';
 
@@ -49,7 +50,7 @@ export function PathField({ label, hint, kind, value, onChange, uploads }: PathF
               className="grow"
               list={listId}
               spellCheck={false}
-              value={value}
+              value={asUploaded(value)}
               onChange={onChange}
             />
             <datalist id={listId}>

@@ -112,9 +112,16 @@ test('Compare opens on runs that stand and fit, marks a withdrawn one, and remem
 
   await app.server.call('withdraw', { run: newest.run, reason: 'A trial.' });
   await app.go('/compare');
-  await app.sees('No other run of this study');
-  expect(await app.page.getByLabel('Run 1').inputValue()).toBe(others[0].run);
+  await app.page.getByLabel('Pair subjects').waitFor();
+  expect([
+    await app.page.getByLabel('Run 1').inputValue(),
+    await app.page.getByLabel('Run 2').inputValue(),
+  ]).not.toContain(newest.run);
   expect(await app.page.getByLabel('Run 2').innerText()).toContain('Withdrawn');
+
+  const { run } = await app.workspace.json('demo');
+  await app.go(`/compare?runs=${run}`);
+  await app.sees('No other run of this study');
   await app.inspect('compare-alone');
 });
 
@@ -130,7 +137,7 @@ test('a double click resumes once; with other weights, a new run is offered', as
   ).toHaveLength(1);
 
   await app.go(`/runs/${await interrupted(app.workspace, ours, rig)}`);
-  ours.install({ name: 'a', weights: 'newer' });
+  ours.change('a', { weights: 'newer' });
   await app.button('Resume').click();
   await app.link('Start a new run…').click();
   await app.submit();
@@ -146,7 +153,7 @@ test('an imported, interrupted run is reproduced, without the model that is miss
   await elsewhere.json('export', run, '--out', 'theirs.eln');
   await app.go('/import');
   await upload('broken.json', Buffer.from('{'));
-  await app.page.getByLabel('Study').press('Enter');
+  await app.page.getByLabel('Study', { exact: true }).press('Enter');
   expect(await app.page.getByRole('alert').innerText()).toMatch(/^broken\.json/);
   await app.link('Choose another file').click();
   await app.page.getByLabel('Or a file on the machine').fill(elsewhere.path('theirs.eln'));
@@ -165,17 +172,17 @@ test('an imported, interrupted run is reproduced, without the model that is miss
 
 test('a quick screen keeps to the models in view, and one that failed can be tried again', async () => {
   await app.go('/');
-  await app.page.getByLabel(/^b/).check();
+  await app.page.getByRole('checkbox', { name: /^b/ }).check();
   await app.button('Choose the Ollama server').click();
   await app.page.getByLabel('Address').fill('http://');
   await app.page.keyboard.press('Enter');
   await app.page.getByText('The address names no server.').waitFor();
   await app.submit({ Address: theirs.url });
-  await app.page.getByLabel(/^far/).waitFor();
+  await app.page.getByRole('checkbox', { name: /^far/ }).waitFor();
   expect(await app.button('Quick screen').isDisabled()).toBe(true);
 
   theirs.reply = () => ({ status: 400 });
-  await app.page.getByLabel(/^far/).check();
+  await app.page.getByRole('checkbox', { name: /^far/ }).check();
   await app.button('Quick screen').click();
   await app.sees('Nothing was measured');
   theirs.reply = () => RIGHT_CALL;
@@ -208,7 +215,7 @@ test('Machines keeps the Ollama version of a machine whose newest run was a clas
 
   await app.go(`/runs/${run}`);
   await app.choose('Regrade…');
-  await app.page.getByLabel('Rig file').fill(app.workspace.write('audit.yaml', audit(50)));
+  await app.page.getByLabel('Rig file', { exact: true }).fill(app.workspace.write('audit.yaml', audit(50)));
   await app.page.getByText('at a threshold of 50').waitFor();
 });
 

@@ -167,7 +167,7 @@ test('a classifier study takes my own file, from template to exported report', a
   await editor.tab('Variants');
   await app.page.getByLabel('kebab').check();
   await editor.checked(/Valid.* 504 cells/);
-  await app.button('Preview a renamed row').click();
+  await app.button('Preview a changed row').click();
   await editor.field('Variant').selectOption('kebab');
   await app.sees('DropTable0 → drop-table0');
   await app.inspect('editor-variants');

@@ -89,10 +89,14 @@ test.each(['Quick screen', 'Audit on your own data'])(
       // TS-Bench would be downloaded.
       const adders = app.page.locator('.form-actions:not(.item-body *) > button', { hasNotText: 'TS-Bench' });
       for (const add of await adders.all()) {
-        const before = await app.page.locator('.item-toggle:not(.item-body *)').count();
+        const isSetup = (await tab.innerText()).startsWith('Setups');
+        const added = isSetup
+          ? app.page.getByLabel('Factor', { exact: true })
+          : app.page.locator('.item-toggle:not(.item-body *)');
+        const before = await added.count();
         await add.click();
-        await app.page.locator('.item-body :focus').waitFor();
-        expect(await app.page.locator('.item-toggle:not(.item-body *)').count()).toBe(before + 1);
+        if (!isSetup) await app.page.locator('.item-body :focus').waitFor();
+        await soon(() => added.count()).toBe(before + 1);
       }
       expect(await seriousFindings(app.page)).toEqual([]);
     }
@@ -112,6 +116,7 @@ test("a finding's link opens its line and its form, in German too", async () => 
   expect(await activeLine()).toBe(lines[line]);
   await editor.checked(/Gültig/);
   await app.inspect('editor-german');
+  await app.server.call('setPreferences', { lang: 'en' });
 });
 
 test('another kind of file is not opened', async () => {

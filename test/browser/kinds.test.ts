@@ -51,13 +51,11 @@ test('which setup is better, on a file of one’s own?', async () => {
   ollama.reply = (request) => (request.messages[0].content === 'Guess.' ? 'It is 1.' : rightly(request));
   const rows = doubles(20).map(({ question, answer }) => `${question};${answer}`);
   await ask(/model or setup is better/);
-  await app.page
-    .locator('input[type=file]')
-    .setInputFiles({
-      name: 'mine.csv',
-      mimeType: 'text/csv',
-      buffer: Buffer.from(['My Question;Answer', ...rows].join('\n')),
-    });
+  await app.page.locator('input[type=file]').setInputFiles({
+    name: 'mine.csv',
+    mimeType: 'text/csv',
+    buffer: Buffer.from(['My Question;Answer', ...rows].join('\n')),
+  });
   await app.page.getByLabel('A reply is right if it').selectOption('number');
   await app.page.getByLabel('System prompt (optional)').fill('Guess.');
   await app.page.getByLabel('Another one').fill('Work it out.');
@@ -136,14 +134,15 @@ test('does my classifier take a shortcut, and does training without it cure that
   const rig = app.workspace
     .read(file)
     .replace('0.00005', '0.003\n  precision: float32')
-    .replace('epochs: 2', 'epochs: 20')
+    .replace('epochs: 2', 'epochs: 10')
     .replace('  - 2\n  - 3\n', '')
     .replace('  - name: plain\n', '');
   await app.go(`/edit?${new URLSearchParams({ rig: app.workspace.write(file, rig) })}`);
-  await app.button('Arms').click();
+  await app.page.locator('.editor-tabs').getByRole('button', { name: /^Arms/ }).click();
   await app.inspect('editor-training');
   await measure(app.workspace.path(file));
   await app.sees(/varied\/1: step [1-9]/);
+  await app.inspect('training-live');
   await app.sees('reached a balanced accuracy');
   await app.inspect('results-training');
   await reported();

@@ -53,7 +53,11 @@ export async function examineArm(shop: Workshop): Promise<Examination> {
   mkdirSync(context.weights, { recursive: true });
   const folder = mkdtempSync(join(context.weights, 'smoke-'));
   try {
-    await writeJob(shop, folder, { device, precision: recipe.precision, threads: availableParallelism() });
+    await writeJob(shop, folder, {
+      device,
+      precision: recipe.precision,
+      threads: Math.max(0, parseInt(context.env.OMP_NUM_THREADS ?? '', 10)) || availableParallelism(),
+    });
     const few = overfitRows(sample);
     await writeIds(join(folder, 'overfit.ids'), few);
     await writeIds(

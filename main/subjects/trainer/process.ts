@@ -29,6 +29,8 @@ export async function runTrainer<Result>(
       // Or glibc hands each step's memory back to the system, and faults it in again.
       MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
       MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
+      // Threads that spin long for each other crawl when anything else needs a core.
+      GOMP_SPINCOUNT: '10000',
       ...env,
       PYTHONPATH: packagePath('trainer'),
       PYTHONUTF8: '1',

@@ -65,7 +65,7 @@ export function JobProgress({ job }: { job: Job | Task }): ReactNode {
   return (
     <div className="stack tight grow">
       <span className="muted clip">{step.label}</span>
-      <ProgressBar {...step} />
+      {job.progress?.phase !== 'notice' && <ProgressBar {...step} />}
     </div>
   );
 }

@@ -8,6 +8,8 @@ import { CACHE } from '../onnx/python.ts';
 /** Has Rigbook set its environment up once for all tests. Later workspaces use it. */
 export async function useTrainer() {
   const quiet = () => {};
+  // Other tests run beside these.
+  process.env.OMP_NUM_THREADS = '1';
   process.env.RIGBOOK_TRAINER_PYTHON = await trainerPython({
     home: CACHE,
     env: process.env,
