@@ -91,7 +91,7 @@ test.each(['Quick screen', 'Audit on your own data'])(
       for (const add of await adders.all()) {
         const isSetup = (await tab.innerText()).startsWith('Setups');
         const added = isSetup
-          ? app.page.getByLabel('Factor', { exact: true })
+          ? app.page.getByLabel(/^Factor /)
           : app.page.locator('.item-toggle:not(.item-body *)');
         const before = await added.count();
         await add.click();

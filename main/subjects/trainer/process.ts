@@ -24,7 +24,7 @@ export async function runTrainer<Result>(
 ): Promise<Result> {
   signal.throwIfAborted();
   // -P keeps the working folder's modules out. Its own process group spares it the terminal's Ctrl-C.
-  const child = spawn(python, ['-B', '-P', '-m', 'rigbook_trainer', ...command], {
+  const child = spawn(python, ['-P', '-m', 'rigbook_trainer', ...command], {
     env: {
       // Or glibc hands each step's memory back to the system, and faults it in again.
       MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
@@ -34,6 +34,8 @@ export async function runTrainer<Result>(
       ...env,
       PYTHONPATH: packagePath('trainer'),
       PYTHONUTF8: '1',
+      // Transformers goes through sets, whose order would else change the graph's bytes.
+      PYTHONHASHSEED: '0',
       HF_HUB_OFFLINE: '1',
       HF_HUB_DISABLE_TELEMETRY: '1',
     },

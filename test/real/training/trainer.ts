@@ -27,7 +27,7 @@ export function saveRandomEncoder(desk) {
   const size = String(Object.keys(model.vocab).length + added_tokens.length);
   execFileSync(
     process.env.RIGBOOK_TRAINER_PYTHON,
-    ['-B', join(import.meta.dirname, 'random_encoder.py'), desk.path('encoder'), size],
+    [join(import.meta.dirname, 'random_encoder.py'), desk.path('encoder'), size],
     { stdio: 'ignore' },
   );
 }

@@ -69,7 +69,7 @@ test('A, B and C are trained and exported, and an audit gives the counts that th
   expect([await steps('A/1'), await steps('B/1'), await steps('C/1')]).toEqual([3, 2, undefined]);
 
   await desk.json('report', audited.run, '--out', 'audit.md');
-  expect(desk.read('audit.md')).toContain('Overlap with the training rows');
+  expect(desk.read('audit.md')).toContain('Overlap with the 72 training rows');
   expect(desk.read('audit.md')).toMatch(/Training seeds per model variant\W+1/);
 });
 
