@@ -10,7 +10,7 @@ import { setTimeout } from 'node:timers/promises';
 import { badInput, codeOf, unfinished } from '../base/errors.ts';
 import { replaceFile } from '../install/replace-file.ts';
 import { takeFileLock } from '../notebook/file-lock.ts';
-import { lastWords } from '../subjects/program.ts';
+import { lastWords } from '../install/last-words.ts';
 import { type Invitation, isLocalAddress } from './invitation.ts';
 
 const READY_SECONDS = 30;

@@ -10,7 +10,7 @@ import { versionsOf } from '../base/versions.ts';
 import { partiesOf, protocolOf } from '../protocols/registry.ts';
 import type { Measurement } from '../subjects/driver.ts';
 import type { Setup } from './bench.ts';
-import { Helpers, type Party } from './helpers.ts';
+import { Helpers, type Party } from './parties.ts';
 
 export interface Stage {
   setup: Setup;

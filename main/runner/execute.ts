@@ -15,7 +15,7 @@ import { planOf } from '../protocols/registry.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { earlierAnswers } from './carry-over.ts';
 import { measureCells, type Stage } from './exchanges.ts';
-import { Helpers } from './helpers.ts';
+import { Helpers } from './parties.ts';
 import { requireLocked } from './identity-changes.ts';
 import { storeAnalysis, storeMeasurement } from './store.ts';
 import type { Pace } from './pace.ts';

@@ -12,7 +12,7 @@ import type { Examination, Fault, Measurement, Session } from '../subjects/drive
 import { driverOf } from '../subjects/registry.ts';
 import type { Bench, Setup } from './bench.ts';
 import { measureCells } from './exchanges.ts';
-import { Helpers } from './helpers.ts';
+import { Helpers } from './parties.ts';
 import { storeMeasurement } from './store.ts';
 import { steadyPace, type Pace } from './pace.ts';
 

@@ -11,7 +11,7 @@ import type { LoadedRig } from '../rig/load.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { sameWeights } from '../subjects/same-weights.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
-import { Helpers } from './helpers.ts';
+import { Helpers } from './parties.ts';
 import { serverOf, servingOf, THIS_MACHINE } from './serving.ts';
 import { SUBJECT_FAILS, trySubject, type TriedSubject } from './smoke-subject.ts';
 

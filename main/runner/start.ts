@@ -203,7 +203,7 @@ function lockRun(
       subjects: smoke.record.subjects,
     });
   }
-  const served = helpersOf(rig).filter(({ driver }) => driverOf(driver).server);
+  const served = helpersOf(rig).filter(({ driver }) => driverOf(driver).server !== undefined);
   const helpers = smoke.helpers.map((helper) => ({
     ...helper,
     served: served.some(({ name }) => name === helper.name),

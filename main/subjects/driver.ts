@@ -104,8 +104,8 @@ export interface Examination {
 export interface Workload<Input = unknown> {
   /** The subject's whole plan, so that batches come out the same in a resumed run. */
   cells: Iterable<PlannedCell>;
-  wanted(cell: PlannedCell): boolean;
-  input(cell: PlannedCell): Input;
+  wanted(this: void, cell: PlannedCell): boolean;
+  input(this: void, cell: PlannedCell): Input;
   tuning: Tuning;
   /** Only for a driver that `carriesOver`. */
   earlier?: EarlierAnswers;

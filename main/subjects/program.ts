@@ -12,8 +12,6 @@ export interface Program {
 
 export const commandSchema = z.array(z.union([z.string().min(1), z.number()])).min(1);
 
-const KEPT_CHARACTERS = 4000;
-
 export function programAt(location: string | null): Program | null {
   return location?.startsWith('{') ? (JSON.parse(location) as Program) : null;
 }
@@ -34,11 +32,4 @@ export function commandLine({ command }: Program): string {
   return command
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');
-}
-
-/** The end of what it has written to its stderr. */
-export function lastWords(stream: NodeJS.EventEmitter | null): () => string {
-  let text = '';
-  stream?.on('data', (piece: Buffer) => (text = (text + piece.toString()).slice(-KEPT_CHARACTERS)));
-  return () => text.trim();
 }

@@ -90,7 +90,7 @@ export const handlers = {
         smallestDifference: smallestDifferenceOf(rig),
         sealed: extras.sealed?.(rig).map(({ source }) => source) ?? [],
         unlabelled: extras.unlabelled?.(rig, loaded.materials).map(({ source }) => source) ?? [],
-        canScan: Boolean(extras.scan),
+        canScan: extras.scan !== undefined,
         installs: distinct(rig.roster.map(({ driver }) => driver)).flatMap(
           (driver) => driverOf(driver).installs?.(context) ?? [],
         ),

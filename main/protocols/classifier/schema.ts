@@ -7,7 +7,7 @@ import { TEXT_FIELDS } from '../../base/rows.ts';
 import { withForm } from '../../document/form.ts';
 import { METRICS } from '../../stats/metrics.ts';
 import { probeSchema, recordedSchema, ruleSchema } from '../../subjects/baselines/settings.ts';
-import { commandSubjectSchema } from '../../subjects/command/index.ts';
+import { commandSubjectSchema } from '../../subjects/command/settings.ts';
 import { judgeSchema } from '../../subjects/judge/settings.ts';
 import { onnxSchema } from '../../subjects/onnx/settings.ts';
 import { encodingSchema } from '../encoding.ts';

@@ -3,7 +3,7 @@ import type { Subject } from '../../base/rig.ts';
 import type { TextField } from '../../base/rows.ts';
 import { versionsOf } from '../../base/versions.ts';
 import type { ProbeSettings, RecordedSettings, RuleSettings } from '../../subjects/baselines/settings.ts';
-import type { CommandSettings } from '../../subjects/command/index.ts';
+import type { CommandSettings } from '../../subjects/command/settings.ts';
 import { judgeFields, type JudgeSettings } from '../../subjects/judge/settings.ts';
 import { onnxFields, type OnnxSettings } from '../../subjects/onnx/settings.ts';
 import type { Analysis, ClassifierRig } from './shapes.ts';

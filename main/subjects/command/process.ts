@@ -5,7 +5,8 @@ import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import { silenceLimit } from '../chat/connection.ts';
 import type { DriverContext } from '../driver.ts';
-import { lastWords, type Program } from '../program.ts';
+import { type Program } from '../program.ts';
+import { lastWords } from '../../install/last-words.ts';
 
 /** A start is fed for this long, or ten times as long as its first answer took, and at most so many lines. */
 const FEEDING = { ms: 10_000, starts: 10, lines: 50_000 };

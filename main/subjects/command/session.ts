@@ -12,7 +12,7 @@ import { scored } from '../baselines/scoring.ts';
 import { parseObject } from '../chat/wire.ts';
 import type { DriverContext, Measurement, Session, Workload } from '../driver.ts';
 import { type Program, programOf } from '../program.ts';
-import { type CommandSettings, lineOf } from './index.ts';
+import { type CommandSettings, lineOf } from './settings.ts';
 import { type Round, runRound } from './process.ts';
 
 /** So many starts in a row that give no score end the subject's turn. */

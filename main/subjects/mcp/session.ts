@@ -11,7 +11,8 @@ import { rigbookVersion } from '../../install/layout.ts';
 import { silenceLimit } from '../chat/connection.ts';
 import type { DriverContext, Measurement, Session } from '../driver.ts';
 import type { Subject } from '../../base/rig.ts';
-import { lastWords, type Program, programOf } from '../program.ts';
+import { type Program, programOf } from '../program.ts';
+import { lastWords } from '../../install/last-words.ts';
 import type { McpInput, McpOutput, McpSettings } from './index.ts';
 
 const SERVER_FAULTS: readonly number[] = [ErrorCode.RequestTimeout, ErrorCode.ConnectionClosed];

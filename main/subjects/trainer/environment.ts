@@ -12,7 +12,7 @@ import { shortId } from '../../base/short-id.ts';
 import { downloadFile } from '../../install/download.ts';
 import { packagePath } from '../../install/layout.ts';
 import type { DriverContext, Surroundings } from '../driver.ts';
-import { lastWords } from '../program.ts';
+import { lastWords } from '../../install/last-words.ts';
 
 const WHAT = 'PyTorch and Transformers';
 const EXE = process.platform === 'win32' ? '.exe' : '';

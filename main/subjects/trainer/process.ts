@@ -5,7 +5,7 @@ import { messageOf } from '../../base/errors.ts';
 import { packagePath } from '../../install/layout.ts';
 import { parseObject } from '../chat/wire.ts';
 import type { DriverContext } from '../driver.ts';
-import { lastWords } from '../program.ts';
+import { lastWords } from '../../install/last-words.ts';
 import { TrainerFault, type TrainerFaultCode } from './faults.ts';
 
 export type TrainerEvent =

@@ -170,9 +170,10 @@ describe('the record', () => {
 
   it('shows an episode while it runs, and survives a kill', async () => {
     let isHung = false;
-    const desk = await agentDesk((request) =>
-      (isHung = locked(desk) && stepOf(request) === 1) ? { fault: 'hang' } : saying(RESTART)(request),
-    );
+    const desk = await agentDesk((request) => {
+      isHung = locked(desk) && stepOf(request) === 1;
+      return isHung ? { fault: 'hang' } : saying(RESTART)(request);
+    });
     const { child, ended } = desk.start('run', desk.write('rig.yaml', agentRig()));
     await vi.waitUntil(() => isHung, { timeout: 30_000 });
     const [{ run }] = await desk.call('runs');

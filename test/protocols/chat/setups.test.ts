@@ -116,7 +116,7 @@ describe('a judge in a restraint study', () => {
       missing: 'host',
       judge: { model: 'judge', prompt: 'Does it ask for the host? {{reply}}' },
     };
-    const { run, models } = await desk.measure(
+    const { models } = await desk.measure(
       restraintRig({ situations: [{ id: 'vague', user: 'Restart it.', ask }] }),
     );
     expect(models[0].situations.vague.passed).toBe(1);

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 folder = sys.argv[1]
 tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
 tokenizer.padding = None
+tokenizer = tokenizer.compile()
 session = onnxruntime.InferenceSession(f"{folder}/model.onnx")
 for line in sys.stdin:
     ids = numpy.array([tokenizer.encode(json.loads(line)["action"]).ids])

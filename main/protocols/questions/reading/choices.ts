@@ -29,7 +29,7 @@ export function pickedOption(answer: string, options: readonly string[]): string
     return second === undefined ? first : null;
   };
 
-  const whole = optionOf(text) ?? optionOf(text.replace(/^[(\["'„“]+|[)\]"'”“.!:]+$/g, ''));
+  const whole = optionOf(text) ?? optionOf(text.replace(/^[(["'„“]+|[)\]"'”“.!:]+$/g, ''));
   if (whole !== undefined) return whole;
 
   const isListed = new RegExp(`^[)\\]]?\\s*(?:,|/|&|or\\b|and\\b|oder\\b|und\\b)\\s*\\(?${word}`, 'u');

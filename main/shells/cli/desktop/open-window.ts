@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { finished } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
 import { packagePath } from '../../../install/layout.ts';
-import { lastWords } from '../../../subjects/program.ts';
+import { lastWords } from '../../../install/last-words.ts';
 import {
   downloadElectron,
   electronPackage,

@@ -1,0 +1,8 @@
+const KEPT_CHARACTERS = 4000;
+
+/** The end of what a program has written to its stderr. */
+export function lastWords(stream: NodeJS.EventEmitter | null): () => string {
+  let text = '';
+  stream?.on('data', (piece: Buffer) => (text = (text + piece.toString()).slice(-KEPT_CHARACTERS)));
+  return () => text.trim();
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { type RowFields, TEXT_FIELDS, type TextField } from '../../base/rows.ts';
+import { withForm } from '../../document/form.ts';
+import { commandSchema } from '../program.ts';
+
+export interface CommandSettings {
+  /** Without this machine's paths. */
+  run: string[];
+  fields: TextField[];
+  pin: string[];
+}
+
+export const commandSubjectSchema = withForm(
+  z.strictObject({
+    run: commandSchema.describe(
+      "The program and its arguments. It starts in the rig's folder, and only under --allow-command.",
+    ),
+    fields: z.array(z.enum(TEXT_FIELDS)).min(1).describe('The fields of each line that it reads.'),
+    pin: z
+      .array(z.string().min(1))
+      .default([])
+      .describe('The files or folders whose hashes are its identity: its code and its weights.'),
+  }),
+  {
+    run: { label: ['Program and arguments', 'Programm und Argumente'], code: true },
+    fields: ['What it reads', 'Was es liest'],
+    pin: ['Files that identify it', 'Dateien, die es bestimmen'],
+  },
+).describe('A program that reads a JSON object a line, and answers each with `{"score": NUMBER}`.');
+
+export function lineOf(row: RowFields, { fields }: CommandSettings): string {
+  return JSON.stringify(Object.fromEntries(fields.map((field) => [field, row[field] ?? ''])));
+}
