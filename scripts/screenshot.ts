@@ -8,18 +8,20 @@ import { startServer } from '../main/shells/server/server.ts';
 import { launchBrowser } from './chromium.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'rigbook-screenshot-'));
-const context = createContext({ env: { ...process.env, RIGBOOK_HOME: home }, machine: 'workstation' });
+const context = createContext({
+  env: { ...process.env, RIGBOOK_HOME: home, OLLAMA_HOST: process.env.OLLAMA_HOST ?? 'none://' },
+  machine: 'workstation',
+});
 const [server, browser] = await Promise.all([startServer({ context }), launchBrowser()]);
 try {
-  const { run } = await callHandler('demo', {}, context);
+  await callHandler('demo', {}, context);
   const page = await browser.newPage({
-    viewport: { width: 1280, height: 800 },
+    viewport: { width: 1280, height: 860 },
     deviceScaleFactor: 1.5,
     locale: 'en-GB',
   });
-  await page.goto(Object.assign(new URL(server.url), { pathname: `/runs/${run}` }).href);
-  await page.getByText('cells done').waitFor();
-  await page.getByRole('button', { name: 'Charts and details' }).click();
+  await page.goto(server.url);
+  await page.getByText('Cores').waitFor();
   await page.locator('svg.chart').first().waitFor();
   const path = packagePath('docs/screenshot.png');
   await page.screenshot({ path });
