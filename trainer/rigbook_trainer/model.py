@@ -65,7 +65,11 @@ def load_encoder(job: Job, device: torch.device) -> PreTrainedModel:
     logging.disable_progress_bar()
     try:
         encoder, report = AutoModel.from_pretrained(
-            job.encoder, local_files_only=True, trust_remote_code=False, dtype=torch.float32, output_loading_info=True,
+            job.encoder,
+            local_files_only=True,
+            trust_remote_code=False,
+            dtype=torch.float32,
+            output_loading_info=True,
             # A CPU's fused attention cannot do dropout, and falls back to a slower path in float32.
             attn_implementation="eager" if device.type == "cpu" else None,
         )

@@ -111,8 +111,16 @@ function headline(entries: readonly Entry[], locale: Locale): Text {
         ? '.'
         : say(', above every other arm with each seed.', ', mit jedem Seed mehr als jeder andere Arm.');
     return say(
-      [`${best.label} reached a balanced accuracy of `, figure(best), ` on the validation rows${end}`],
-      [`${best.label} erreichte auf den Validierungszeilen eine Balanced Accuracy von `, figure(best), end],
+      [
+        `The arm “${best.label}” reached a balanced accuracy of `,
+        figure(best),
+        ` on the validation rows${end}`,
+      ],
+      [
+        `Der Arm „${best.label}“ erreichte auf den Validierungszeilen eine Balanced Accuracy von `,
+        figure(best),
+        end,
+      ],
     );
   }
   const worst = figure(at(sorted, others.length));
