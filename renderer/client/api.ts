@@ -17,7 +17,7 @@ type Answer<Result> = { result: Result } | { error: { failure: Failure; problems
 export async function request<Result>(
   path: string,
   body: object | File,
-  signal?: AbortSignal,
+  options?: Pick<RequestInit, 'signal' | 'keepalive'>,
 ): Promise<Result> {
   const isFile = body instanceof File;
   const response = await fetch(path, {
@@ -27,7 +27,7 @@ export async function request<Result>(
       Prefer: 'failure-in-body',
     },
     body: isFile ? body : JSON.stringify(body),
-    signal,
+    ...options,
   }).catch(() => null);
   if (!response) throw unfinished('The Rigbook server does not answer.', 'Start it again.');
   if (!response.headers.get('content-type')?.includes('json')) throw unfinished(await response.text(), '');
@@ -42,7 +42,7 @@ export function call<Name extends HandlerName>(
   input: InputOf<Name>,
   signal?: AbortSignal,
 ): Promise<OutputOf<Name>> {
-  return request(`/api/${name}`, input, signal);
+  return request(`/api/${name}`, input, { signal });
 }
 
 /** What makes a query ask again: a new record (the default), any measured cell, or neither. */

@@ -21,7 +21,7 @@ export function prepareFile<Name extends Writer>(
   name: string,
   signal?: AbortSignal,
 ): Promise<Prepared<Name>> {
-  return request(`/downloads/${handler}?${new URLSearchParams({ name })}`, input, signal);
+  return request(`/downloads/${handler}?${new URLSearchParams({ name })}`, input, { signal });
 }
 
 /** Electron answers a download with its save dialog, so the window and a browser share this path. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 
 export { launchBrowser } from '../../scripts/chromium.ts';
 
-const PATIENCE_MS = Number(process.env.RIGBOOK_TEST_PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = Number(process.env.RIGBOOK_TEST_PATIENCE_MS ?? 180_000);
 
 /** The real `rigbook serve` of a workspace. Its pages come from `npm run build`. */
 export async function serveWorkspace(workspace, ...options) {

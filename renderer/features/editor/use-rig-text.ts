@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { DiskRig } from '../../../main/api/editor/rig-file.ts';
 import type { EditedRig } from '../../../main/api/handlers/editor.ts';
-import { call } from '../../client/api.ts';
+import { call, request } from '../../client/api.ts';
 
 const WATCH_MS = 2000;
 
@@ -65,6 +65,15 @@ export function useRigText({ file: rig, disk, draft }: EditedRig): RigText {
     wanted.current = { draft: unsaved ? { text, base } : null, sent: false };
     putAside();
   }, [text, base, unsaved]);
+  // The queue ends with the page, so the last keystrokes cannot wait for their turn.
+  useEffect(() => {
+    const flush = (): void => {
+      const { draft, sent } = wanted.current;
+      if (!sent) request('/api/keepDraft', { rig, draft }, { keepalive: true }).catch(() => null);
+    };
+    addEventListener('pagehide', flush);
+    return () => removeEventListener('pagehide', flush);
+  }, [rig]);
 
   const look = useEffectEvent(() => {
     putAside();

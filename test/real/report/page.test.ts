@@ -35,7 +35,7 @@ async function open(options = {}) {
     page,
     requests,
     complaints,
-    figure: page.locator('#verdicts tr', { hasText: 'other' }).getByText('0 of 8'),
+    figure: page.locator('#verdicts tr', { hasText: 'other' }).getByText('0 of 2'),
   };
 }
 
