@@ -65,8 +65,13 @@ function load(): Promise<QuickJSWASMModule> {
   return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory: new WebAssembly.Memory(MEMORY) }));
 }
 
+interface Realm {
+  run: (call: ScriptCall) => ScriptResult;
+  dispose: () => void;
+}
+
 /** Each call has a runtime of its own, so that no result depends on the calls before it. */
-function run(engine: QuickJSWASMModule, { source, name, parameters, seed, again }: ScriptCall): ScriptResult {
+function realmOf(engine: QuickJSWASMModule): Realm {
   let interrupts = 0;
   const runtime = engine.newRuntime({
     maxStackSizeBytes: STACK_BYTES,
@@ -82,15 +87,19 @@ function run(engine: QuickJSWASMModule, { source, name, parameters, seed, again 
   const text = (value: string | null): QuickJSHandle =>
     value === null ? vm.null : scope.manage(vm.newString(value));
   const seeded = valueOf(vm.evalCode(CALLER));
-  const caller = valueOf(vm.callFunction(seeded, vm.undefined, scope.manage(vm.newNumber(seed))));
-  const module = valueOf(vm.evalCode(source, 'script.js', { type: 'module' }));
-  const call = (): QuickJSHandle =>
-    valueOf(vm.callFunction(caller, vm.undefined, module, text(name), text(parameters)));
-  if (again) call();
-  const written = vm.getString(call());
-  if (written.length > LONGEST_RESULT) throw new ScriptFault(FAULTS.size);
-  for (const owned of [scope, vm, runtime]) owned.dispose();
-  return JSON.parse(written) as ScriptResult;
+  return {
+    run({ source, name, parameters, seed, again }) {
+      const caller = valueOf(vm.callFunction(seeded, vm.undefined, scope.manage(vm.newNumber(seed))));
+      const module = valueOf(vm.evalCode(source, 'script.js', { type: 'module' }));
+      const call = (): QuickJSHandle =>
+        valueOf(vm.callFunction(caller, vm.undefined, module, text(name), text(parameters)));
+      if (again) call();
+      const written = vm.getString(call());
+      if (written.length > LONGEST_RESULT) throw new ScriptFault(FAULTS.size);
+      return JSON.parse(written) as ScriptResult;
+    },
+    dispose: () => [scope, vm, runtime].forEach((owned) => owned.dispose()),
+  };
 }
 
 function faultOf(error: unknown): string {
@@ -108,10 +117,11 @@ async function serve({ port, signal }: ThreadSetup): Promise<void> {
   Date.now = () => 0;
   Date.prototype.getTimezoneOffset = () => 0;
   let engine = await load();
+  let realm = realmOf(engine);
   for await (const [call] of on(port, 'message') as AsyncIterable<[ScriptCall]>) {
     let isSound = true;
     try {
-      port.postMessage(run(engine, call));
+      port.postMessage(realm.run(call));
     } catch (error) {
       isSound = false;
       const fault =
@@ -124,8 +134,19 @@ async function serve({ port, signal }: ThreadSetup): Promise<void> {
     }
     Atomics.store(signal, 0, 1);
     Atomics.notify(signal, 0);
-    // What a failed script left in the engine's memory cannot be freed piece by piece.
-    if (!isSound) engine = await load();
+    // The next realm is made while the caller goes on, as that takes longer than most calls.
+    if (!isSound || !isFreed(realm)) engine = await load();
+    realm = realmOf(engine);
+  }
+}
+
+/** What some scripts leave in the engine's memory, and any that failed, cannot be freed piece by piece. */
+function isFreed(realm: Realm): boolean {
+  try {
+    realm.dispose();
+    return true;
+  } catch {
+    return false;
   }
 }
 
