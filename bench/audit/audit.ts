@@ -6,13 +6,9 @@ import type { Cost } from '../harness/process.ts';
 import { interleave } from '../harness/rounds.ts';
 import { bareLoop, python, pythonWithoutDuplicates, rigbook, transformers } from './contestants.ts';
 import type { Batching, Peer, Scored } from './contestants.ts';
-import { modelFolder, VERSIONS } from './install.ts';
+import { MODEL, modelFolder, VERSIONS } from './install.ts';
 import { hasTsBench, ROWS, writeStudy, type Study } from './study.ts';
 
-/** Its tokenizer is cased, as Merlin's is, which leaves few duplicates to skip. */
-const CASED_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2:3';
-/** A BERT model of the hub, as `NAME[:LAYERS]`, or a folder with model.onnx. */
-const MODEL = process.env.RIGBOOK_BENCH_MODEL || CASED_MODEL;
 const USUAL: Batching = { size: 32, order: 'file' };
 const BATCH_SIZES = [1, 2, 4, 8, 16, 32];
 const SAMPLE_ROWS = 16;

@@ -5,6 +5,11 @@ import { join, resolve } from 'node:path';
 import { packagePath } from '../../main/install/layout.ts';
 import { npmPeer, peerFolder, pythonPeer } from '../harness/peers.ts';
 
+/** Its tokenizer is cased, as Merlin's is, which leaves few duplicates to skip. */
+const CASED_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2:3';
+/** A BERT model of the hub, as `NAME[:LAYERS]`, or a folder with model.onnx. */
+export const MODEL = process.env.RIGBOOK_BENCH_MODEL || CASED_MODEL;
+
 export const VERSIONS = { transformers: '4.3.2', onnxruntime: '1.32.0', tokenizers: '1.0.0' };
 const EXPORT_PACKAGES = ['onnx', 'safetensors', 'huggingface_hub'];
 

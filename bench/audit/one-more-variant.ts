@@ -5,18 +5,14 @@ import type { Benchmark } from '../harness/benchmark.ts';
 import { withRigbook } from '../harness/rigbook.ts';
 import { interleave } from '../harness/rounds.ts';
 import { hasTsBench, ROWS, writeStudy } from './study.ts';
-import { modelFolder } from './install.ts';
+import { MODEL, modelFolder } from './install.ts';
 
 export const benchmark: Benchmark = {
   about: 'an eleventh variant of an audit against its first ten, whole commands',
   rounds: 3,
   async run({ folder, rounds, sized }) {
     assert.ok(hasTsBench(), 'It needs TS-Bench: see docs/performance.md.');
-    const { rig } = await writeStudy(
-      folder,
-      modelFolder('cross-encoder/ms-marco-MiniLM-L6-v2'),
-      sized(ROWS / 2),
-    );
+    const { rig } = await writeStudy(folder, modelFolder(MODEL), sized(ROWS / 2));
     const source = parse(readFileSync(rig, 'utf8')) as { variants: unknown[] };
     const more = rig.replace('rig.yaml', 'more.yaml');
     writeFileSync(
