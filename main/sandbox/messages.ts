@@ -19,21 +19,6 @@ export type ScriptResult = { returned: Json; parameters: Json[] } | { threw: str
 
 export interface ThreadSetup {
   port: MessagePort;
-  /** Holds whose turn it is. */
+  /** Set to 1 when an answer is on the port. */
   signal: Int32Array;
-}
-
-export const [CALLERS_TURN, THREADS_TURN] = [0, 1];
-
-/** Gives the other side its turn, once a message is on the port. */
-export function handOver(signal: Int32Array, turn: number): void {
-  Atomics.store(signal, 0, turn);
-  Atomics.notify(signal, 0);
-}
-
-/** False if the turn outlasts `longestMs`. It looks again, as the notice of an earlier turn may come late. */
-export function sitOut(signal: Int32Array, turn: number, longestMs = Infinity): boolean {
-  while (Atomics.load(signal, 0) === turn)
-    if (Atomics.wait(signal, 0, turn, longestMs) === 'timed-out') return false;
-  return true;
 }

@@ -3,14 +3,7 @@ import { readText } from '../base/cell-values.ts';
 import { canonicalJson, isJsonObject, type Json } from '../base/json.ts';
 import { entryPath } from '../install/layout.ts';
 import { createRandom } from '../stats/random.ts';
-import {
-  handOver,
-  type ScriptCall,
-  type ScriptResult,
-  sitOut,
-  THREADS_TURN,
-  type ThreadSetup,
-} from './messages.ts';
+import type { ScriptCall, ScriptResult, ThreadSetup } from './messages.ts';
 
 /** Only for what the count of steps cannot see: a loop over built-in functions that are slow each. */
 const LONGEST_MS = 20_000;
@@ -57,9 +50,11 @@ export class Sandbox {
 
   #ask(call: ScriptCall): ScriptResult {
     const { port, signal, idle } = (this.#thread ??= this.#start());
+    Atomics.store(signal, 0, 0);
     port.postMessage(call);
-    handOver(signal, THREADS_TURN);
-    if (!sitOut(signal, THREADS_TURN, LONGEST_MS)) {
+    // It looks again after waking, as the notice of the call before may come late.
+    while (Atomics.load(signal, 0) === 0) {
+      if (Atomics.wait(signal, 0, 0, LONGEST_MS) !== 'timed-out') continue;
       this.#end();
       return { fault: 'It did not end within 20 seconds.' };
     }

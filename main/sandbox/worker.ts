@@ -1,5 +1,5 @@
 /** Runs a rig's scripts in QuickJS, compiled to WebAssembly. A script gets the language and nothing else. */
-import { receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { workerData } from 'node:worker_threads';
 import release from '@jitl/quickjs-wasmfile-release-sync';
 import {
   newQuickJSWASMModuleFromVariant,
@@ -10,16 +10,10 @@ import {
   type QuickJSSyncVariant,
   type QuickJSWASMModule,
 } from 'quickjs-emscripten-core';
+import { on } from 'node:events';
 import { readText } from '../base/cell-values.ts';
 import { isJsonObject } from '../base/json.ts';
-import {
-  CALLERS_TURN,
-  handOver,
-  type ScriptCall,
-  type ScriptResult,
-  sitOut,
-  type ThreadSetup,
-} from './messages.ts';
+import type { ScriptCall, ScriptResult, ThreadSetup } from './messages.ts';
 
 /** The engine asks about every 10,000 steps. Counted, not timed, so that a slow machine gives the same verdict. */
 const MOST_INTERRUPTS = 2000;
@@ -124,8 +118,7 @@ async function serve({ port, signal }: ThreadSetup): Promise<void> {
   Date.prototype.getTimezoneOffset = () => 0;
   let engine = await load();
   let realm = realmOf(engine);
-  while (sitOut(signal, CALLERS_TURN)) {
-    const call = receiveMessageOnPort(port)?.message as ScriptCall;
+  for await (const [call] of on(port, 'message') as AsyncIterable<[ScriptCall]>) {
     let isSound = true;
     try {
       port.postMessage(realm.run(call));
@@ -139,7 +132,8 @@ async function serve({ port, signal }: ThreadSetup): Promise<void> {
             : FAULTS.memory;
       port.postMessage({ fault } satisfies ScriptResult);
     }
-    handOver(signal, CALLERS_TURN);
+    Atomics.store(signal, 0, 1);
+    Atomics.notify(signal, 0);
     // The next realm is made while the caller goes on, as that takes longer than most calls.
     if (!isSound || !isFreed(realm)) engine = await load();
     realm = realmOf(engine);
