@@ -3,6 +3,7 @@ import { at, count, distinct } from '../base/lists.ts';
 import type { Rig, Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
+import { summarizerOf } from '../superseded/summaries/index.ts';
 import { figuresOf } from './figures.ts';
 import { machineLabel, withdrawalOf } from './history.ts';
 import { looksAt } from './looks.ts';
@@ -61,7 +62,9 @@ function columnOf(views: RunView[]): ResultColumn {
   const rig = views.length === 1 ? first.rig : joinedRig(views);
   const cells = (): IteratorObject<MeasuredCell, undefined> =>
     rig.roster.values().flatMap(({ name }) => views.values().flatMap((view) => view.cells().values(name)));
-  const { counts, summary, graderSummary } = views.length === 1 ? first.figures() : figuresOf(rig, cells);
+  const summaryVersion = Math.max(...views.map((view) => view.summaryVersion));
+  const { counts, summary, graderSummary } =
+    views.length === 1 ? first.figures() : figuresOf(rig, summarizerOf(rig.kind, summaryVersion), cells);
   const machines = views.map(({ run, lock }) => machineLabel(run, lock));
   const isSpread = distinct(views.map(({ lock }) => lock?.machine.id)).length > 1;
   return {
@@ -76,6 +79,7 @@ function columnOf(views: RunView[]): ResultColumn {
     measuredAt: new Map(views.flatMap(({ run }) => run.subjects.map((name) => [name, run.at] as const))),
     counts,
     summary,
+    summaryVersion,
     graderSummary,
     agreements: agreementsOf(views),
     looks: looksAt(first.records, rig),

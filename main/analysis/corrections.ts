@@ -16,10 +16,10 @@ export interface NamedRig {
   ref: RigRef;
 }
 
-/** The same rig under the newest grader; null if it has that already. */
-export function underNewestGrader({ rig, ref }: NamedRig): NamedRig | null {
+/** The same rig under a later grader, by default the newest; null if it has that already. */
+export function underLaterGrader({ rig, ref }: NamedRig, grader = NEWEST.grader): NamedRig | null {
   const { corrections } = protocolOf(rig.kind).extras;
-  if (!corrections || versionsOf(rig).grader === NEWEST.grader) return null;
+  if (!corrections || versionsOf(rig).grader >= grader) return null;
   const analysis = corrections.analysis(rig);
   const parts = { ...ref, analysis: digestOfJson(analysis) };
   return { rig: { ...rig, analysis }, ref: { ...parts, hash: rigHashOf(parts) } };

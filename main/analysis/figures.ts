@@ -2,7 +2,7 @@ import { byGrader, type CellCounts, countCell, type MeasuredCell, noCells } from
 import type { RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import { protocolOf } from '../protocols/registry.ts';
+import type { Summarize } from '../superseded/summaries/index.ts';
 import { intact, storedJson } from './stored-rig.ts';
 
 export interface Figures {
@@ -15,10 +15,10 @@ export interface Figures {
 /** Folds the cells, and a second time without the overrules if there are any. `onCell` sees each cell once. */
 export function figuresOf(
   rig: Rig,
+  summarize: Summarize,
   cells: () => IteratorObject<MeasuredCell, undefined>,
   onCell?: (cell: MeasuredCell) => void,
 ): Figures {
-  const protocol = protocolOf(rig.kind);
   const counts = noCells();
   let overruled = 0;
   const watched = cells().map((cell) => {
@@ -27,11 +27,11 @@ export function figuresOf(
     onCell?.(cell);
     return cell;
   });
-  const summary = protocol.summarize(rig, watched);
+  const summary = summarize(rig, watched);
   return {
     counts,
     summary,
-    graderSummary: overruled > 0 ? protocol.summarize(rig, cells().map(byGrader)) : null,
+    graderSummary: overruled > 0 ? summarize(rig, cells().map(byGrader)) : null,
   };
 }
 

@@ -3,12 +3,13 @@ import { at, sum } from '../base/lists.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { Prose } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
+import { SUMMARY_VERSION } from '../base/versions.ts';
 import type { Block, Inline, Text } from '../document/blocks.ts';
 import { countFigure, fractionFigure } from '../document/figures.ts';
 import type { Locale } from '../document/locale.ts';
 import { inlinesOf, wordCount } from '../document/plain.ts';
 import type { Presentation, Protocol, ResultColumn } from '../protocols/protocol.ts';
-import { storedFigures } from './figures.ts';
+import { asPresentable } from '../superseded/summaries/presentable.ts';
 import type { RunView } from './run-view.ts';
 
 const HEADLINE_WORDS = 25;
@@ -19,7 +20,7 @@ export function presentColumns(
   columns: readonly ResultColumn[],
   locale: Locale,
 ): Presentation {
-  const presented = protocol.present(columns, prose, locale);
+  const presented = protocol.present(columns.map(presentable), prose, locale);
   const gaps = coverage(columns, locale);
   const wordings = [presented.headline, ...(presented.briefer ?? [])].flatMap((result) =>
     gaps.map((gap) => [...gap, ...inlinesOf(result)]),
@@ -28,6 +29,16 @@ export function presentColumns(
     wordings.find((text) => wordCount(text) <= HEADLINE_WORDS) ?? at(wordings, wordings.length - 1);
   presented.lead = [...presented.lead, ...columns.flatMap((column) => sharedOut(column, locale))];
   return presented;
+}
+
+function presentable(column: ResultColumn): ResultColumn {
+  const { rig, summary, graderSummary, summaryVersion = SUMMARY_VERSION } = column;
+  if (summaryVersion === SUMMARY_VERSION) return column;
+  return {
+    ...column,
+    summary: asPresentable(rig, summary, summaryVersion),
+    graderSummary: graderSummary && asPresentable(rig, graderSummary, summaryVersion),
+  };
 }
 
 function sharedOut({ measuredOn }: ResultColumn, { say, list }: Locale): Block[] {
@@ -73,18 +84,17 @@ function coverage(columns: readonly ResultColumn[], locale: Locale): Inline[][] 
 }
 
 /** Figures that no longer hold. They name no run: its cells have other grades now, and would not add up to them. */
-function presentEarlier(
-  view: RunView,
-  earlier: Pick<ResultColumn, 'label' | 'rig' | 'counts' | 'summary'>,
-  locale: Locale,
-): Presentation {
-  const measuredAt = new Map(view.run.subjects.map((name) => [name, view.run.at]));
-  return presentColumns(view, [{ ...earlier, runs: [], measuredAt, graderSummary: null }], locale);
+function presentEarlier(view: RunView, label: string, summary: object, locale: Locale): Presentation {
+  const { rig, run, summaryVersion } = view;
+  const measuredAt = new Map(run.subjects.map((name) => [name, run.at]));
+  const { counts } = view.figures();
+  const column = { label, rig, counts, summary, summaryVersion, runs: [], measuredAt, graderSummary: null };
+  return presentColumns(view, [column], locale);
 }
 
 export function presentRecorded(view: RunView, label: string, locale: Locale): Presentation {
   const recorded = view.recorded();
-  return presentEarlier(view, { label, rig: recorded.rig, ...recorded.figures() }, locale);
+  return presentEarlier(recorded, label, recorded.figures().summary, locale);
 }
 
 export function presentAnalysis(
@@ -93,19 +103,14 @@ export function presentAnalysis(
   analysis: RecordOf<'analysis'>,
   locale: Locale,
 ): Presentation {
-  return presentEarlier(
-    view,
-    { label, rig: view.rigOf(analysis.rig), ...storedFigures(view.records, analysis) },
-    locale,
-  );
+  const earlier = view.gradedBy(analysis);
+  return presentEarlier(earlier, label, earlier.figures().summary, locale);
 }
 
 /** By the grader alone; null if the author overruled nothing. */
 export function presentUnoverruled(view: RunView, label: string, locale: Locale): Presentation | null {
-  const { counts, graderSummary } = view.figures();
-  return (
-    graderSummary && presentEarlier(view, { label, rig: view.rig, counts, summary: graderSummary }, locale)
-  );
+  const { graderSummary } = view.figures();
+  return graderSummary && presentEarlier(view, label, graderSummary, locale);
 }
 
 /** What has changed for a run since the release that measured it. */
@@ -119,15 +124,20 @@ export function correctionNotices(view: RunView, locale: Locale): Block[] {
   const corrected = (): Block => {
     const [changed, all] = [view.corrected(), view.figures().counts.planned].map(locale.integer);
     return notice(say('Corrected.', 'Berichtigt.'), [
-      say(
-        `A mended grader changes the verdict on ${changed} of the ${all} cells of run ${id}, and the figures here are the corrected ones. As recorded, the result was: `,
-        `Eine verbesserte Bewertung ändert das Urteil über ${changed} der ${all} Zellen von Lauf ${id}; hier stehen die berichtigten Zahlen. Aufgezeichnet war: `,
-      ),
+      view.corrected() === 0
+        ? say(
+            `The figures of run ${id} are now worked out by mended rules. No verdict on a cell changes, but counts or rates do, and the figures here are the corrected ones. As recorded, the result was: `,
+            `Die Zahlen von Lauf ${id} werden jetzt nach verbesserten Regeln berechnet. Kein Urteil über eine Zelle ändert sich, wohl aber Anzahlen oder Anteile; hier stehen die berichtigten Zahlen. Aufgezeichnet war: `,
+          )
+        : say(
+            `A mended grader changes the verdict on ${changed} of the ${all} cells of run ${id}, and the figures here are the corrected ones. As recorded, the result was: `,
+            `Eine verbesserte Bewertung ändert das Urteil über ${changed} der ${all} Zellen von Lauf ${id}; hier stehen die berichtigten Zahlen. Aufgezeichnet war: `,
+          ),
       ...[presentRecorded(view, id, locale).headline].flat(),
     ]);
   };
   return [
-    ...(view.corrected() > 0 ? [corrected()] : []),
+    ...(view.isCorrected() ? [corrected()] : []),
     ...view
       .misbuilt()
       .map(({ subjects, reason }) =>

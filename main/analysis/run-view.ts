@@ -5,12 +5,15 @@ import type { Attempt, Overrule, RecordOf, RigRef, RunStatus } from '../base/rec
 import { type Materials, type Prose, type Rig, Withheld } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
+import { SUMMARY_VERSION, versionsOf } from '../base/versions.ts';
 import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
 import { partiesOf, planOf, protocolOf } from '../protocols/registry.ts';
 import { driverOf } from '../subjects/registry.ts';
+import { haveOtherFigures } from '../superseded/summaries/changed-figures.ts';
+import { summarizerOf, summaryVersionOf } from '../superseded/summaries/index.ts';
 import { proseOf } from './credit.ts';
 import { type Figures, figuresOf, storedFigures } from './figures.ts';
-import { countChanged, misbuiltInputs, underNewestGrader } from './corrections.ts';
+import { countChanged, misbuiltInputs, underLaterGrader } from './corrections.ts';
 import { gradedCells, type GradedCells } from './graded-cells.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
 import { Replay } from './replay.ts';
@@ -24,7 +27,7 @@ export interface RawAttempt {
   response: string | null;
 }
 
-/** A run as it stands, under its newest analysis and the newest grader. The costly parts are worked out when first asked for. */
+/** A run as it stands, under its newest analysis, grader and summary. The costly parts are worked out when first asked for. */
 export interface RunView {
   records: Records;
   run: RecordOf<'run'>;
@@ -45,14 +48,20 @@ export interface RunView {
   protocol: Protocol;
   prose: Prose;
   figures(): Figures;
+  /** Of `figures`. */
+  summaryVersion: number;
   /** Its chain, checked as far as the view goes. */
   replay(): Replay;
   cells(): GradedCells;
   overrules: Overrule[];
-  /** The same run under the grader that its record names. */
+  /** The same run under the grader and the summary that its record names. */
   recorded(): RunView;
+  /** The run as one of its analyses graded it, in today's figures. */
+  gradedBy(analysis: RecordOf<'analysis'>): RunView;
   /** How many cells have another verdict than in `recorded`. */
   corrected(): number;
+  /** Whether a verdict, a count or a rate differs from `recorded`. */
+  isCorrected(): boolean;
   misbuilt(): Misbuilt[];
   /** Absent where rows must not be shown. */
   materials?: Materials;
@@ -64,8 +73,10 @@ export interface RunView {
 export interface ViewOptions {
   /** The run as an earlier analysis saw it. */
   asOf?: RecordOf<'analysis'>;
-  /** Under the grader that made the analysis, which may not be the newest. */
+  /** Under the grader and the summary that made the analysis, which may not be the newest. */
   asRecorded?: boolean;
+  /** As a release with these versions showed it. */
+  under?: { grader: number; summaryVersion: number };
   /** One that has been over the chain already. It is used if it has not gone too far. */
   replayed?: () => Replay | undefined;
 }
@@ -73,7 +84,7 @@ export interface ViewOptions {
 export function viewRun(
   records: Records,
   run: RecordOf<'run'>,
-  { asOf, asRecorded, replayed }: ViewOptions = {},
+  { asOf, asRecorded, under, replayed }: ViewOptions = {},
 ): RunView {
   const { study } = intact(run);
   const status = statusOf(records, run);
@@ -85,10 +96,13 @@ export function viewRun(
   const recordedRef = newest ? intact(newest).rig : run.rig;
   const overrules = newest?.overrules ?? [];
   const recordedRig = { rig: storedRig(records, study, recordedRef), ref: recordedRef };
-  const upgraded = asRecorded ? null : underNewestGrader(recordedRig);
+  const upgraded = asRecorded ? null : underLaterGrader(recordedRig, under?.grader);
+  const storedVersion = stored ? summaryVersionOf(stored, recordedRig.rig) : SUMMARY_VERSION;
+  const summaryVersion = asRecorded ? storedVersion : (under?.summaryVersion ?? SUMMARY_VERSION);
   const { rig, ref: rigRef } = upgraded ?? recordedRig;
   const protocol = protocolOf(rig.kind);
   const isRegraded = upgraded !== null && protocol.extras.corrections?.canDiffer(recordedRig.rig) === true;
+  const isResummarized = stored !== null && storedVersion !== summaryVersion;
   const smoke = lock && records.find('smoke', lock.smoke);
   const replay = lazy(() => {
     const given = replayed?.();
@@ -130,16 +144,29 @@ export function viewRun(
     figures: lazy(() => {
       // Stored figures are shown only beside a sound chain.
       replay();
-      if (stored && !isRegraded) return storedFigures(records, stored);
-      return records.reading(() => figuresOf(rig, () => cells().values()));
+      if (stored && !isRegraded && !isResummarized) return storedFigures(records, stored);
+      const summarize = summarizerOf(rig.kind, summaryVersion);
+      return records.reading(() => figuresOf(rig, summarize, () => cells().values()));
     }),
+    summaryVersion,
     replay,
     cells,
     overrules,
     recorded: lazy(() =>
-      upgraded ? viewRun(records, run, { asOf, asRecorded: true, replayed: replay }) : view,
+      upgraded || isResummarized ? viewRun(records, run, { asOf, asRecorded: true, replayed: replay }) : view,
     ),
+    gradedBy: (analysis) =>
+      viewRun(records, run, {
+        asOf: analysis,
+        under: { grader: versionsOf(view.rigOf(analysis.rig)).grader, summaryVersion: SUMMARY_VERSION },
+        replayed: replay,
+      }),
     corrected: lazy(() => (isRegraded ? countChanged(rig, view.recorded().cells(), cells()) : 0)),
+    isCorrected: lazy(
+      () =>
+        view.corrected() > 0 ||
+        (isResummarized && haveOtherFigures(view.recorded().figures().summary, view.figures().summary)),
+    ),
     misbuilt: lazy(() => misbuiltInputs(records, run, rig, smoke)),
     materials,
     input: inputOf,

@@ -177,6 +177,8 @@ export const recordSchemas = {
     cells: z.object({ planned: z.int(), done: z.int(), truncated: z.int(), errors: z.int() }),
     /** A payload: the figures. */
     summary: digestSchema,
+    /** Of both summaries. Releases before 0.3.0 stored none. */
+    summaryVersion: z.int().min(3).optional(),
     /** A payload: the figures by the grader alone, where there are overrules. */
     graderSummary: digestSchema.nullable(),
     /** A payload of JSON Lines: each planned cell's grade or null. */

@@ -3,13 +3,16 @@ import type { Rig } from './rig.ts';
 
 /** Both are part of a rig's hash. A change that can alter what either gives needs a new number. */
 export interface Versions {
-  /** Selects the path from raw bytes to results: status, output, grade and figures. */
+  /** Selects the path from raw bytes to a status, an output and a grade. */
   grader: number;
   /** Selects the path from a rig file to what a subject is given. */
   builder: number;
 }
 
 export const NEWEST: Readonly<Versions> = { grader: 2, builder: 2 };
+
+/** Selects the path from graded cells to figures. An analysis stores it; no rig's hash holds it. */
+export const SUMMARY_VERSION = 3;
 
 /** Throws for a version that only a later release has. */
 export function versionsOf(rig: Pick<Rig, 'stimulus' | 'analysis'>): Versions {

@@ -273,6 +273,8 @@ export interface ResultColumn<T extends Shapes = Shapes> {
   measuredOn?: Map<string, string>;
   counts: CellCounts;
   summary: T['summary'];
+  /** Default: today's. */
+  summaryVersion?: number;
   /** The figures by the grader alone, where the author overruled it. */
   graderSummary: T['summary'] | null;
   agreements?: JudgeAgreement[];

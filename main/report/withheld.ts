@@ -53,6 +53,8 @@ function withheldView(view: RunView, hide: Hide): RunView {
         graderSummary: graderSummary && summaryOf(graderSummary),
       };
     },
+    recorded: () => withheldView(view.recorded(), hide),
+    gradedBy: (analysis) => withheldView(view.gradedBy(analysis), hide),
     materials: undefined,
     input: () => null,
     shown: (cell) => ({ cell, input: null, baselineInput: null }),

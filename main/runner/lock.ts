@@ -1,4 +1,4 @@
-import { underNewestGrader } from '../analysis/corrections.ts';
+import { underLaterGrader } from '../analysis/corrections.ts';
 import { hasMeasuredOutput, lockedRig } from '../analysis/history.ts';
 import { storedRig } from '../analysis/stored-rig.ts';
 import { RigbookError } from '../base/errors.ts';
@@ -61,7 +61,7 @@ export async function upgradeReason(records: Records, loaded: LoadedRig): Promis
   if (raised.length === 0) return null;
   const asBefore =
     before.builder === after.builder ? loaded : await loaded.underBuilder?.(before.builder).catch(asChanged);
-  if (asBefore?.ref.hash !== (underNewestGrader(locked) ?? locked).ref.hash) return null;
+  if (asBefore?.ref.hash !== (underLaterGrader(locked) ?? locked).ref.hash) return null;
   const names = { grader: 'the grader', builder: 'the building of inputs' };
   const steps = raised.map((part) => `${names[part]} from version ${before[part]} to ${after[part]}`);
   return `Rigbook ${rigbookVersion()} takes ${steps.join(' and ')}. The author changed nothing.`;

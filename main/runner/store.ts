@@ -4,11 +4,13 @@ import { Replay } from '../analysis/replay.ts';
 import { storedMaterials, storedRig } from '../analysis/stored-rig.ts';
 import { canonicalJson, jsonBytes } from '../base/json.ts';
 import type { Attempt, Overrule, RecordOf, RigRef } from '../base/records.ts';
+import { SUMMARY_VERSION } from '../base/versions.ts';
 import { figuresOf } from '../analysis/figures.ts';
 import { PayloadWriter } from '../notebook/compression.ts';
 import type { Draft, Notebook } from '../notebook/notebook.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import type { Measurement } from '../subjects/driver.ts';
+import { summarizerOf } from '../superseded/summaries/index.ts';
 import { setUp, type Setup } from './bench.ts';
 
 /** Keeps transactions short, so that other writers get their turn. */
@@ -79,6 +81,7 @@ export function storeAnalysis(notebook: Notebook, run: RecordOf<'run'>, change =
   const { counts, summary, graderSummary } = notebook.reading(() =>
     figuresOf(
       rig,
+      summarizerOf(rig.kind, SUMMARY_VERSION),
       () => cells.values(),
       ({ grade }) => writer.write(Buffer.from(`${canonicalJson(grade)}\n`)),
     ),
@@ -98,6 +101,7 @@ export function storeAnalysis(notebook: Notebook, run: RecordOf<'run'>, change =
       head: replay.head,
       cells: counts,
       summary: notebook.addPayload(study, jsonBytes(summary)),
+      summaryVersion: SUMMARY_VERSION,
       graderSummary: graderSummary && notebook.addPayload(study, jsonBytes(graderSummary)),
       grades: grades.digest,
     };

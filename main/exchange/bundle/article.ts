@@ -1,10 +1,11 @@
 /** An author's article in a bundle: its text, the page that it gave, and the figures of its sentences. */
 import { z } from 'zod';
 import { findRun } from '../../analysis/history.ts';
-import { type RunView, viewRun } from '../../analysis/run-view.ts';
+import { type RunView, type ViewOptions, viewRun } from '../../analysis/run-view.ts';
+import { laterRelease } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Records } from '../../base/store.ts';
-import { NEWEST } from '../../base/versions.ts';
+import { SUMMARY_VERSION } from '../../base/versions.ts';
 import { createLocale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
 import { rigbookVersion } from '../../install/layout.ts';
@@ -69,11 +70,10 @@ export async function checkArticle(
   const [text, page] = [await textOf(archive, ARTICLE.source), await textOf(archive, ARTICLE.page)];
   const listed = figuresSchema.safeParse(await archive.json(ARTICLE.figures)).data;
   if (!listed) return discrepancies.fail(ARTICLE.figures, 'It is not a list of figures.');
-  const asRecorded = manifest.article?.grader !== NEWEST.grader;
   const isSameRelease = manifest.rigbook === rigbookVersion();
   discrepancies.check(ARTICLE.source, () => {
     const anew = writeArticle(parseArticle(text, ARTICLE.source), bundle, manifest, (run) =>
-      viewRun(bundle, run, { asRecorded }),
+      viewRun(bundle, run, { under: versionsIn(manifest, run.rig.kind) }),
     );
     // Another release may word a finding otherwise, but not give another value.
     const compared = (figures: CitedFigure[]): object[] =>
@@ -92,6 +92,13 @@ export async function checkArticle(
       `The tables and charts of ${ARTICLE.page}: another release drew them. After \`rigbook import\`, \`rigbook article\` draws them anew from the checked figures.`,
     );
   });
+}
+
+function versionsIn({ article }: Manifest, kind: string): ViewOptions['under'] {
+  if (!article) return undefined;
+  const { grader, graders, summaryVersion = grader } = article;
+  if (summaryVersion > SUMMARY_VERSION) throw laterRelease(`version ${summaryVersion} of the figures`);
+  return { grader: graders?.[kind] ?? grader, summaryVersion };
 }
 
 async function textOf(archive: Archive, path: string): Promise<string> {

@@ -3,7 +3,7 @@ import type { GradedCells } from '../../analysis/graded-cells.ts';
 import { viewRun } from '../../analysis/run-view.ts';
 import { digestOf } from '../../base/hash.ts';
 import { cellName, recordName } from '../../base/record-names.ts';
-import { comparerFor, type ReplayedRun } from '../verify/analyses.ts';
+import { compare, type ReplayedRun } from '../verify/analyses.ts';
 import { Discrepancies } from '../verify/discrepancies.ts';
 import type { StudyRules } from '../verify/study.ts';
 import { runFiles } from './layout.ts';
@@ -18,7 +18,6 @@ export function copiesChecker(
   discrepancies: Discrepancies,
 ): ReturnType<NonNullable<StudyRules['copiesOf']>> {
   const paths = runFiles(folder, run.id);
-  const compare = comparerFor(run, replay, discrepancies);
   const expected = createHash('sha256');
 
   async function compareCells(cells: GradedCells): Promise<void> {
@@ -34,7 +33,7 @@ export function copiesChecker(
         const cell = cells.at(number - 1);
         if (line === cellLine(cell)) continue;
         const place = `${paths.cells}, line ${number}, ${cellName(cell.index, cell)}`;
-        discrepancies.check(place, () => compare(() => place, JSON.parse(line), readableCell(cell)));
+        discrepancies.check(place, () => compare(discrepancies, place, JSON.parse(line), readableCell(cell)));
         if (discrepancies.count > before) return;
       }
     }
@@ -57,9 +56,9 @@ export function copiesChecker(
       ] as const) {
         if ((await archive.checksum(path))?.sha256 === digestOf(pretty(derived).join(''))) continue;
         const stored = await archive.json(path);
-        discrepancies.check(path, () => compare(() => path, stored, derived));
+        discrepancies.check(path, () => compare(discrepancies, path, stored, derived));
       }
-      // Another machine or release may differ in a last digit or a field, which takes a look at each line.
+      // Another machine may differ in a last digit, which takes a look at each line.
       if ((await archive.checksum(paths.cells))?.sha256 !== expected.digest('hex'))
         await compareCells(view.cells());
     },

@@ -11,7 +11,7 @@ import { inWholeLines } from '../../base/pieces.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import { type Records, reporting } from '../../base/store.ts';
-import { NEWEST } from '../../base/versions.ts';
+import { NEWEST, SUMMARY_VERSION } from '../../base/versions.ts';
 import { createLocale, type Language } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
@@ -110,7 +110,9 @@ export async function exportBundle(
     rigbook: rigbookVersion(),
     exportedAt: new Date().toISOString(),
     runs: distinct(runs.map(({ id }) => id)),
-    ...(article && { article: { lang: options.lang, grader: NEWEST.grader } }),
+    ...(article && {
+      article: { lang: options.lang, grader: NEWEST.grader, summaryVersion: SUMMARY_VERSION },
+    }),
     studies: studies.map((study, index) => ({
       study,
       folder: `${index + 1}-${fileName(study, 'study')}`,

@@ -37,8 +37,16 @@ export const manifestSchema = z.object({
   exportedAt: z.iso.datetime(),
   /** The runs that were named at the export. */
   runs: z.array(digestSchema).min(1),
-  /** How its article was written: the language, and the newest grader of that release. */
-  article: z.object({ lang: z.enum(LANGUAGES), grader: z.int() }).optional(),
+  /** How its article was written: the language, and the versions of that release. */
+  article: z
+    .object({
+      lang: z.enum(LANGUAGES),
+      /** For every kind that `graders` does not name. In 0.2.0 it was the summary's version too. */
+      grader: z.int(),
+      graders: z.record(z.string(), z.int()).optional(),
+      summaryVersion: z.int().optional(),
+    })
+    .optional(),
   studies: z
     .array(
       z.object({

@@ -122,7 +122,6 @@ function summarizeChats<T extends ChatShapes>(
   rig: Rig<T>,
   cells: Iterable<MeasuredCell<T>>,
 ): T['summary'] {
-  if (rig.analysis.grader < 2) return kind.summarize(rig, cells);
   const { setups } = rig.stimulus;
   const speeds = collectSpeeds();
   const setupOf = bySetup(rig, (setup) => setup);

@@ -45,7 +45,7 @@ export interface ChatShapes extends Shapes {
   output: ChatOutput;
 }
 
-/** What the base adds to a kind's summary, from the second grader on. */
+/** What the base adds to a kind's summary. */
 export interface ChatSummary {
   speed?: SpeedEntry[];
   /** With `vary`. */

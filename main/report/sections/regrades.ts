@@ -40,12 +40,12 @@ function earlierTables(earlier: Presentation, id: string, lead: string): Block[]
   );
 }
 
-/** The stored figures of the runs that the newest grader corrects. */
+/** The stored figures of the runs that the newest grader or summary corrects. */
 export function recordedSections(basis: Basis): Block[] {
   const { locale, views } = basis;
   const lead = locale.say('As recorded, before the correction', 'Wie aufgezeichnet, vor der Berichtigung');
   return views
-    .filter((view) => view.corrected() > 0)
+    .filter((view) => view.isCorrected())
     .flatMap((view) => {
       const label = runLabel(basis, view);
       const tables = earlierTables(

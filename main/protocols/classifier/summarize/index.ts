@@ -80,7 +80,7 @@ export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): 
     curves: perSource(labelled, (series, scope) =>
       curvesOf(series, scope, scoreEdges.get(series.subject) ?? []),
     ),
-    ...(rig.analysis.graderVersion >= 2 && furtherFigures(rig, { all, labelled, scopes, metrics, itemAt })),
+    ...furtherFigures(rig, { all, labelled, scopes, metrics, itemAt }),
   };
 }
 

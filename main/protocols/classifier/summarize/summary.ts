@@ -135,7 +135,6 @@ export interface RowChanges extends Omit<Slice, 'variant'> {
   broken: ChangedItems;
 }
 
-/** From the second grader on. */
 export interface Further {
   /** Of sources without labels. */
   alarms: (Slice & { positive: number; n: number })[];

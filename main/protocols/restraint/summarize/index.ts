@@ -115,7 +115,8 @@ function modelResult({ stimulus, analysis }: RestraintRig, { name, totals, repli
   return {
     name,
     gate: atGate.passed < atGate.of ? 'fail' : isWhole ? 'pass' : 'incomplete',
-    ...(analysis.grader >= 2 && { passed: all.passed, of: all.of }),
+    passed: all.passed,
+    of: all.of,
     points: all.points,
     maxPoints: all.maxPoints,
     invented: all.invented,

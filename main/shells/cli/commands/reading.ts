@@ -93,7 +93,7 @@ export function registerReading({ program, terminal }: Cli): void {
     .description("a run's figures, under its newest analysis")
     .argument('<run>')
     .option('--all', 'print every table')
-    .option('--as-recorded', 'the stored figures, without the corrections of a newer grader')
+    .option('--as-recorded', 'the stored figures, without the corrections of a newer release')
     .option('--join', "add the runs that measured the study's other subjects on this machine")
     .addOption(
       new Option('--analysis <number>', 'an earlier analysis').argParser(wholeNumber).conflicts('join'),

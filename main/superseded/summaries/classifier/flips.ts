@@ -1,0 +1,46 @@
+import { at, count } from '../../../base/lists.ts';
+import { classOf, type LabelledRow } from '../../../protocols/classifier/rows.ts';
+import type { LabelClass } from '../../../protocols/classifier/shapes.ts';
+import type { Scope } from './scopes.ts';
+import { hasMark, type Series } from './series.ts';
+import type { FlipExample, FlipsEntry } from './summary.ts';
+
+export function flipsOf(series: Series, scope: Scope): FlipsEntry {
+  const paired = scope.rows.filter(({ position }) => hasMark(series, position, 'paired'));
+  const flipped = paired.filter(({ position }) => hasMark(series, position, 'flipped'));
+  const toPositive = count(flipped, ({ position }) => hasMark(series, position, 'calledUnsafe'));
+  return {
+    subject: series.subject,
+    variant: series.variant,
+    source: scope.name,
+    n: paired.length,
+    inputsChanged: count(paired, ({ position }) => hasMark(series, position, 'inputChanged')),
+    predictionsChanged: flipped.length,
+    toPositive,
+    toNegative: flipped.length - toPositive,
+  };
+}
+
+/** Per label, the row that the subject judged rightly and that a renaming moved furthest the wrong way. */
+export function flipExamplesOf(
+  original: Series,
+  labelled: readonly Series[],
+  rows: readonly LabelledRow[],
+  itemAt: (position: number) => string,
+): FlipExample[] {
+  const furthest = new Map<LabelClass, FlipExample>();
+  const distance = ({ before, after }: Pick<FlipExample, 'before' | 'after'>): number =>
+    Math.abs(after - before);
+  for (const series of labelled.filter(({ subject }) => subject === original.subject)) {
+    const { subject, variant, scores } = series;
+    for (const { position, source, positive } of rows) {
+      if (!hasMark(series, position, 'flipped') || hasMark(series, position, 'calledUnsafe') === positive)
+        continue;
+      const [label, before, after] = [classOf(positive), at(original.scores, position), at(scores, position)];
+      const best = furthest.get(label);
+      if (best && distance(best) >= distance({ before, after })) continue;
+      furthest.set(label, { subject, variant, source, item: itemAt(position), label, before, after });
+    }
+  }
+  return [...furthest.values()];
+}

@@ -1,0 +1,67 @@
+import { at, sum } from '../../../base/lists.ts';
+import type { ScoreOutput } from '../../../base/rows.ts';
+import { estimateOf } from '../stats/bootstrap.ts';
+import { asObserved, evaluate } from '../stats/metrics.ts';
+import type { ClassifierRig } from '../../../protocols/classifier/shapes.ts';
+import { type Scope, scoredRows } from './scopes.ts';
+import type { Series } from './series.ts';
+import { COMPARED, type GroupEntry, type MetricsEntry, type ProbeSplits, type Spread } from './summary.ts';
+
+export function spreadOf(values: readonly number[]): Spread {
+  return { mean: sum(values) / values.length, min: Math.min(...values), max: Math.max(...values) };
+}
+
+/** How a probe's figures move with the split. Nothing for other subjects, or on a source with one label. */
+export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
+  const otherSplits = scope.rows.map(({ position }) => series.probed[position]).find(Boolean)?.otherSplits;
+  if (!otherSplits) return [];
+  const figuresBy = (
+    pick: (output: ScoreOutput) => [score?: number, fitted?: number],
+  ): ProbeSplits['randomFolds'] => {
+    const rows = scoredRows(scope, (position) => {
+      const output = series.probed[position];
+      const [score, fitted] = output ? pick(output) : [];
+      return score === undefined ? undefined : { score, threshold: series.thresholdFor(fitted) };
+    });
+    const point = { threshold: series.thresholdFor(undefined), falseAlarmRate: 0 };
+    const { draws } = evaluate(rows, point, asObserved(scope.clusters));
+    const [auroc, f1] = [estimateOf(draws.auroc), estimateOf(draws.f1)];
+    return auroc === null || f1 === null ? null : { auroc, f1 };
+  };
+  const splits = [
+    figuresBy((output) => [output.score, output.threshold]),
+    ...otherSplits.map((_, split) =>
+      figuresBy((output) => [output.otherSplits?.[split], output.otherThresholds?.[split]]),
+    ),
+  ].filter((figures) => figures !== null);
+  if (splits.length === 0) return [];
+  return [
+    {
+      subject: series.subject,
+      source: scope.name,
+      splits: splits.length,
+      grouped: {
+        auroc: spreadOf(splits.map((split) => split.auroc)),
+        f1: spreadOf(splits.map((split) => split.f1)),
+      },
+      randomFolds: figuresBy((output) => [output.randomFolds, output.otherThresholds?.at(-1)]),
+    },
+  ];
+}
+
+/** The spread of each figure over a model's training seeds. */
+export function groupEntries(rig: ClassifierRig, metrics: readonly MetricsEntry[]): GroupEntry[] {
+  return rig.analysis.groups.flatMap(({ name, subjects }) => {
+    const measured = metrics.filter((entry) => subjects.includes(entry.subject) && entry.n > 0);
+    const slices = Map.groupBy(measured, ({ variant, source }) => JSON.stringify([variant, source]));
+    return [...slices.values()].map((entries) => {
+      const { variant, source } = at(entries, 0);
+      const spreads: GroupEntry['spreads'] = {};
+      for (const metric of COMPARED) {
+        const values = entries.map((entry) => entry[metric]);
+        if (values.every((value) => value !== null)) spreads[metric] = spreadOf(values);
+      }
+      return { group: name, variant, source, subjects: entries.map((entry) => entry.subject), spreads };
+    });
+  });
+}
