@@ -13,6 +13,7 @@ export default defineConfig({
           'onnx-worker': 'main/subjects/onnx/worker.ts',
           'sandbox-worker': 'main/sandbox/worker.ts',
           'decoder-worker': 'main/rig/datasets/decoder-worker.ts',
+          typesetter: 'main/report/formats/paper/typesetter.ts',
         },
       },
     },

@@ -7,6 +7,7 @@ const ENTRIES = {
   'onnx-worker': 'main/subjects/onnx/worker.ts',
   'sandbox-worker': 'main/sandbox/worker.ts',
   'decoder-worker': 'main/rig/datasets/decoder-worker.ts',
+  typesetter: 'main/report/formats/paper/typesetter.ts',
 } as const;
 
 /** A path inside the installed package, found alike from the source and from the build. */

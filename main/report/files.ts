@@ -56,7 +56,7 @@ export async function saveReport(report: Report, format: Format, out: string, ho
   return {
     files: written.map(([path]) => path),
     stray: strayFiles([...parts.keys()]),
-    warnings: rendered.flatMap(({ warning }) => warning ?? []),
+    warnings: rendered.flatMap(({ warnings }) => warnings ?? []),
   };
 }
 

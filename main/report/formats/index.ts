@@ -4,7 +4,7 @@ export interface RenderedFile {
   /** Relative to the main file's folder, with `/`; null for the main file itself. */
   name: string | null;
   bytes: Uint8Array;
-  warning?: string;
+  warnings?: string[];
 }
 
 /**

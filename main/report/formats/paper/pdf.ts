@@ -1,57 +1,82 @@
-import type { NodeCompiler } from '@myriaddreamin/typst-ts-node-compiler';
-import { messageOf, unfinished } from '../../../base/errors.ts';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { unfinished } from '../../../base/errors.ts';
 import { distinct } from '../../../base/lists.ts';
 import type { Document } from '../../../document/blocks.ts';
+import { entryPath } from '../../../install/layout.ts';
+import { codeOf, spelledOut } from './codes.ts';
+import type { Answer, Typeset } from './typesetter.ts';
 import { typstSource } from './typst.ts';
 
 const MOST_NAMED = 8;
 
-export async function pdfOf(document: Document): Promise<{ bytes: Uint8Array; warning?: string }> {
-  const { NodeCompiler } = await import('@myriaddreamin/typst-ts-node-compiler').catch((error: unknown) => {
+/** What is printed as codes after Typst has crashed: first marks and joiners, then all but Western scripts. */
+const SUSPECTS = [/[\p{M}\p{Cf}]/gu, /[\p{M}\p{Cf}]|[^\0-\u052f\u1e00-\u22ff]/gu];
+
+/** These come from outside, so other text would fare no better. */
+const STOPS = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
+
+export interface Pdf {
+  bytes: Uint8Array;
+  pages: number;
+  warnings: string[];
+}
+
+export async function pdfOf(document: Document): Promise<Pdf> {
+  const source = typstSource(document);
+  let avoided: string[] = [];
+  let outcome = await typeset(source);
+  for (const pattern of SUSPECTS) {
+    if (!('ending' in outcome) || STOPS.includes(outcome.ending)) break;
+    const suspects = distinct(source.match(pattern) ?? []);
+    if (suspects.length === avoided.length) continue;
+    avoided = suspects;
+    outcome = await typeset(spelledOut(source, avoided));
+  }
+  if ('ending' in outcome) {
     throw unfinished(
-      `The PDF typesetter cannot be loaded on this system: ${messageOf(error)}`,
+      `The PDF typesetter ended before it was done (${outcome.ending}).`,
+      'Write the report as HTML and print that, or as LaTeX.',
+    );
+  }
+  const { bytes, pages, lacking } = outcome;
+  return { bytes, pages, warnings: [...lackingWarning(lacking), ...avoidedWarning(avoided)] };
+}
+
+async function typeset(source: string): Promise<Typeset | { ending: string }> {
+  const child = fork(entryPath('typesetter'), [], {
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+  const answers: Answer[] = [];
+  child.on('message', (answer: Answer) => answers.push(answer));
+  // A failure to send shows in how the process ends.
+  child.send(source, () => {});
+  await once(child, 'close');
+  const [answer] = answers;
+  if (!answer) return { ending: child.signalCode ?? String(child.exitCode) };
+  if ('refused' in answer) throw new Error(`Typst refused the report: ${answer.refused}`);
+  if ('unloadable' in answer) {
+    throw unfinished(
+      `The PDF typesetter cannot be loaded on this system: ${answer.unloadable}`,
       'Install Rigbook again with its optional dependencies, or print the HTML report.',
     );
-  });
-  const compiler = NodeCompiler.create();
-  try {
-    const source = typstSource(document);
-    const lacking = withoutGlyph(compiler, distinct(source.match(/[^\0-~]/gu) ?? []));
-    const isLacking = new Set(lacking);
-    const compiled = compiler.compile({
-      mainFileContent: source.replace(/[^\0-~]/gu, (one) => (isLacking.has(one) ? `[${codeOf(one)}]` : one)),
-    });
-    const { result } = compiled;
-    if (result)
-      return { bytes: compiler.pdf(result), ...(lacking.length > 0 && { warning: warningOf(lacking) }) };
-    throw new Error(`Typst refused the report: ${JSON.stringify(compiled.takeError()?.shortDiagnostics)}`);
-  } finally {
-    // Its cache is global and would keep every report of a long-lived server.
-    compiler.evictCache(0);
   }
+  return answer;
 }
 
-/** The characters that no font of this system has. Typst draws them as boxes, and refuses them only in PDF/A. */
-function withoutGlyph(compiler: NodeCompiler, characters: readonly string[]): string[] {
-  if (characters.length === 0) return [];
-  const { result } = compiler.compile({ mainFileContent: `#"${characters.join(' ')}"` });
-  try {
-    if (result) compiler.pdf(result, { pdfStandard: 'a-2b' });
-    return [];
-  } catch {
-    if (characters.length === 1) return [...characters];
-    const half = characters.length >> 1;
-    return [characters.slice(0, half), characters.slice(half)].flatMap((some) =>
-      withoutGlyph(compiler, some),
-    );
-  }
-}
-
-function codeOf(character: string): string {
-  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
-}
-
-function warningOf(lacking: readonly string[]): string {
+function lackingWarning(lacking: readonly string[]): string[] {
+  if (lacking.length === 0) return [];
   const named = lacking.slice(0, MOST_NAMED).map((one) => `${one} ${codeOf(one)}`);
-  return `No font of this system has ${lacking.length} of the report's characters (${named.join(', ')}${lacking.length > MOST_NAMED ? ', …' : ''}), so the PDF prints their codes. Install a font that has them, such as Noto, or use the HTML report.`;
+  return [
+    `No font of this system has ${lacking.length} of the report's characters (${named.join(', ')}${lacking.length > MOST_NAMED ? ', …' : ''}), so the PDF prints their codes. Install a font that has them, such as Noto, or use the HTML report.`,
+  ];
+}
+
+function avoidedWarning([first, ...rest]: readonly string[]): string[] {
+  if (first === undefined) return [];
+  return [
+    `The typesetter failed on some text, so the PDF prints ${rest.length + 1} of the report's characters as their codes, such as ${codeOf(first)}. The HTML report shows them as they are.`,
+  ];
 }
