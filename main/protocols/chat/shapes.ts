@@ -10,6 +10,17 @@ export interface Judge {
   helper: Helper;
   prompt: string;
   generation: Generation;
+  when?: Condition;
+}
+
+/** Limits a check to some rows. `rows` has a 1 for each row that fills the column, and a 0 for each other. */
+export interface Condition {
+  column: string;
+  rows: string;
+}
+
+export function appliesAt({ when }: { when?: Condition }, position: number): boolean {
+  return when?.rows[position] !== '0';
 }
 
 /** One combination of the levels of `vary`. */

@@ -36,6 +36,10 @@ export const CHECK_FORM = {
   json: { label: ['JSON', 'JSON'], ifPresent: true },
   script: { label: ['File of the script', 'Datei des Skripts'], code: true, ifPresent: true },
   judge: { label: ['Judge', 'Richtermodell'], ifPresent: true },
+  when: {
+    label: ['Only for rows that fill this column', 'Nur für Zeilen mit Wert in dieser Spalte'],
+    fold: MORE,
+  },
 } satisfies Form;
 
 export const DATA_FORM = {

@@ -11,6 +11,7 @@ import { validatorOf } from '../../sandbox/json-schema.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { passesJudge } from '../chat/judge.ts';
 import { containsAny, fold, type Keyword } from '../chat/keywords.ts';
+import { appliesAt } from '../chat/shapes.ts';
 import type { Grader } from '../protocol.ts';
 import { pickedOption } from './reading/choices.ts';
 import { isSameJson, soleJson } from './reading/json.ts';
@@ -55,7 +56,9 @@ export function grader(rig: QuestionsRig, materials: Materials): Grader<Question
       { answer: answerOf(output, version), output, position },
       expectedAt(position),
     ];
-    const verdicts = checkers.map((checker, index) => checker(answered, expected[index] ?? null).verdict);
+    const verdicts = checkers.map((checker, index) =>
+      appliesAt(at(checks, index), position) ? checker(answered, expected[index] ?? null).verdict : null,
+    );
     const outcome = verdicts.includes('fail')
       ? 'wrong'
       : verdicts.includes('unreadable')
@@ -64,7 +67,9 @@ export function grader(rig: QuestionsRig, materials: Materials): Grader<Question
     return {
       passed: outcome === 'right',
       outcome,
-      checks: Object.fromEntries(checks.map(({ name }, index) => [name, at(verdicts, index)])),
+      checks: Object.fromEntries(
+        verdicts.flatMap((verdict, index) => (verdict ? [[at(checks, index).name, verdict]] : [])),
+      ),
     };
   };
 }

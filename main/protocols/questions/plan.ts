@@ -6,6 +6,7 @@ import type { Materials } from '../../base/rig.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { type Judging, REPLY } from '../chat/judge.ts';
 import { passByPass } from '../chat/setups.ts';
+import { appliesAt } from '../chat/shapes.ts';
 import { filled } from '../../base/template.ts';
 import { answerOf } from './grade.ts';
 import { promptTexts, type QuestionShapes, type QuestionsRig, sourceSpans } from './shapes.ts';
@@ -37,7 +38,8 @@ export function requests(
 }
 
 export const judging: Judging<QuestionShapes> = {
-  judgesOf: ({ stimulus }) => [...(stimulus.judges ?? []).keys()],
+  judgesOf: ({ stimulus }, { position }) =>
+    (stimulus.judges ?? []).flatMap((judge, place) => (appliesAt(judge, position) ? place : [])),
   values(rig, materials) {
     const textsAt = promptTexts(rig, materials);
     return ({ position }, output) =>

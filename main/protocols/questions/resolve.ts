@@ -1,10 +1,11 @@
-import { columnKey, readText } from '../../base/cell-values.ts';
+import { columnKey, isBlank, readText } from '../../base/cell-values.ts';
 import type { Finding, RigPath } from '../../base/findings.ts';
 import { member } from '../../base/json.ts';
 import { distinct, keptIn } from '../../base/lists.ts';
 import { suggest } from '../../base/suggest.ts';
 import { REPLY } from '../chat/judge.ts';
 import type { OwnParts } from '../chat/protocol.ts';
+import type { Condition } from '../chat/shapes.ts';
 import { namesIn } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { resolveChecks, type ResolvedCheck } from './resolve-checks.ts';
@@ -14,7 +15,11 @@ import type { QuestionShapes } from './shapes.ts';
 
 export async function resolve(source: QuestionsSource, files: RigFiles): Promise<OwnParts<QuestionShapes>> {
   const checks = resolveChecks(source.checks, files);
-  const judges = checks.flatMap(({ judge, at: place }) => (judge ? { ...judge, place } : []));
+  const judges = checks.flatMap(({ judge, at: place }, index) => (judge ? { ...judge, place, index } : []));
+  const conditions = source.checks.map(({ when }, index): Naming => ({
+    at: ['checks', index, 'when'],
+    names: when === undefined ? [] : [when],
+  }));
   const templates: Naming[] = [
     { at: ['prompt'], names: namesIn(source.prompt) },
     { at: ['system'], names: namesIn(source.system) },
@@ -26,11 +31,12 @@ export async function resolve(source: QuestionsSource, files: RigFiles): Promise
   const shown = distinct(templates.flatMap(({ names }) => names));
   const sources = await readSources(
     source,
-    distinct([...shown, ...checks.flatMap(({ names }) => names)]),
+    distinct([...shown, ...[...checks, ...conditions].flatMap(({ names }) => names)]),
     files,
   );
   const textsOf = ({ valueOf }: Row): Record<string, string> =>
     Object.fromEntries(shown.map((name) => [name, readText(valueOf(name))]));
+  const limits = source.checks.map(({ when }) => when !== undefined && { when: conditionOf(when, sources) });
   const { system, prompt, passes, seeds } = source;
   return {
     stimulus: {
@@ -43,10 +49,12 @@ export async function resolve(source: QuestionsSource, files: RigFiles): Promise
         rows: rows.length,
         texts: files.keep(rows.map(textsOf)),
       })),
-      ...(judges.length > 0 && { judges: judges.map(({ judge }) => judge) }),
+      ...(judges.length > 0 && {
+        judges: judges.map(({ judge, index }) => ({ ...judge, ...limits[index] })),
+      }),
     },
     analysis: {
-      checks: checks.map(({ check }) => check),
+      checks: checks.map(({ check }, index) => ({ ...check, ...limits[index] })),
       sources: sources.map(({ name, rows }) => ({
         name,
         expected: files.keep(rows.map((row) => checks.map(({ expected }) => expected(row)))),
@@ -59,7 +67,7 @@ export async function resolve(source: QuestionsSource, files: RigFiles): Promise
     },
     locations: Object.assign({}, ...judges.map(({ locations }) => locations)) as Record<string, string>,
     findings: [
-      ...sources.flatMap((one) => unknownColumns(one, [...templates, ...checks])),
+      ...sources.flatMap((one) => unknownColumns(one, [...templates, ...checks, ...conditions])),
       ...namedAnswers(templates.slice(0, 2), checks),
     ],
   };
@@ -68,6 +76,11 @@ export async function resolve(source: QuestionsSource, files: RigFiles): Promise
 interface Naming {
   at: RigPath;
   names: string[];
+}
+
+function conditionOf(column: string, sources: readonly RowSource[]): Condition {
+  const rows = sources.flatMap((source) => source.rows);
+  return { column, rows: rows.map(({ valueOf }) => (isBlank(valueOf(column)) ? '0' : '1')).join('') };
 }
 
 /** A row of a file without tasks is a task of its own. */

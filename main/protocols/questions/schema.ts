@@ -15,6 +15,9 @@ const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const checkSchema = withForm(
   z.strictObject({
     name: nameSchema.optional().describe('Its name in tables and in `grade.checks`. Default: its kind.'),
+    when: someText
+      .optional()
+      .describe('A column. The check applies only to the rows in which it is not empty.'),
     equals: scalar
       .optional()
       .describe(

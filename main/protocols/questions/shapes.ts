@@ -7,7 +7,7 @@ import type { Materials, Rig } from '../../base/rig.ts';
 import type { Bounds } from '../../stats/shares.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import type { Keyword } from '../chat/keywords.ts';
-import type { ChatAnalysis, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
+import type { ChatAnalysis, ChatStimulus, ChatSummary, Condition } from '../chat/shapes.ts';
 import type { Notation } from './reading/numbers.ts';
 
 /** The source of the rows that the rig file itself lists. */
@@ -24,7 +24,7 @@ export interface Stimulus extends ChatStimulus {
 }
 
 /** `written` is what the rig says, for the reader. What a row expects stands in the materials. */
-export type QuestionCheck = { name: string; written: Json } & (
+export type QuestionCheck = { name: string; written: Json; when?: Condition } & (
   | { kind: 'equals' | 'contains' | 'pattern' | 'choice' }
   | { kind: 'number'; within: number; after: string | null; notation: Notation }
   | { kind: 'json'; schema: JsonObject | null; isLoose: boolean }
@@ -65,6 +65,7 @@ export interface Grade {
   passed: boolean | null;
   /** A cell is wrong if any check fails, and else unreadable if any check is. */
   outcome: 'right' | 'wrong' | 'unreadable' | null;
+  /** Those that apply to its row. */
   checks: Record<string, CheckVerdict>;
 }
 

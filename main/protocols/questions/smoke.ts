@@ -5,6 +5,7 @@ import { count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { containsAny, fold, type Keyword, keywordText, mentionsAny } from '../chat/keywords.ts';
+import { appliesAt } from '../chat/shapes.ts';
 import { namesIn } from '../../base/template.ts';
 import { checkerOf } from './grade.ts';
 import {
@@ -42,7 +43,9 @@ export function lint(rig: QuestionsRig, materials: Materials): Finding[] {
   const sandbox = new Sandbox();
   return [
     ...rig.analysis.checks.flatMap((check, index) => {
-      const own = rows.map((row) => ({ ...row, own: row.expected[index] ?? null }));
+      const own = rows
+        .filter(({ position }) => appliesAt(check, position))
+        .map((row) => ({ ...row, own: row.expected[index] ?? null }));
       const findings = [
         ...unmet(check, own, rig.analysis.grader, sandbox),
         ...leaking(check, own, asked),

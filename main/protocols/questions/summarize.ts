@@ -89,7 +89,7 @@ function foldCells(
     if (outcome === 'right') folded.passed[position] = at(folded.passed, position) + 1;
     else counts[outcome]++;
     for (const [name, tally] of Object.entries(counts.checks)) {
-      tally.of++;
+      if (Object.hasOwn(grade.checks, name)) tally.of++;
       if (grade.checks[name] === 'pass') tally.passed++;
       if (grade.checks[name] === 'unreadable') tally.unreadable++;
     }

@@ -82,7 +82,12 @@ function method(rig: QuestionsRig, locale: Locale): string {
     rig.stimulus.setups || rig.roster.some(({ settings }) => (settings as OllamaSettings).generation)
       ? say(' unless set otherwise', ', soweit nicht anders eingestellt')
       : '';
-  const checks = locale.list(rig.analysis.checks.map(({ name }) => say(`“${name}”`, `„${name}“`)));
+  const checks = locale.list(
+    rig.analysis.checks.map(
+      ({ name, when }) =>
+        say(`“${name}”`, `„${name}“`) + (when ? say(' (in some rows)', ' (in manchen Zeilen)') : ''),
+    ),
+  );
   const unit = rig.analysis.sources.some(({ tasks }) => tasks)
     ? say('whole tasks', 'ganzer Aufgaben')
     : say('the questions', 'der Fragen');
