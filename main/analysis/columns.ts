@@ -5,7 +5,7 @@ import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
 import { summarizerOf } from '../superseded/summaries/index.ts';
 import { figuresOf } from './figures.ts';
-import { machineLabel, withdrawalOf } from './history.ts';
+import { lateChanges, machineLabel, withdrawalOf } from './history.ts';
 import { looksAt } from './looks.ts';
 import { agreementsOf } from './ratings.ts';
 import { viewRun, type RunView } from './run-view.ts';
@@ -66,6 +66,7 @@ function columnOf(views: RunView[]): ResultColumn {
   const { counts, summary, graderSummary } =
     views.length === 1 ? first.figures() : figuresOf(rig, summarizerOf(rig.kind, summaryVersion), cells);
   const machines = views.map(({ run, lock }) => machineLabel(run, lock));
+  const runs = views.map(({ run }) => run);
   const isSpread = distinct(views.map(({ lock }) => lock?.machine.id)).length > 1;
   return {
     label: distinct(machines).toSorted().join(' + '),
@@ -74,7 +75,7 @@ function columnOf(views: RunView[]): ResultColumn {
           views.flatMap(({ run }, index) => run.subjects.map((name) => [name, at(machines, index)] as const)),
         )
       : undefined,
-    runs: views.map((view) => view.run.id),
+    runs: runs.map(({ id }) => id),
     rig,
     measuredAt: new Map(views.flatMap(({ run }) => run.subjects.map((name) => [name, run.at] as const))),
     counts,
@@ -82,7 +83,8 @@ function columnOf(views: RunView[]): ResultColumn {
     summaryVersion,
     graderSummary,
     agreements: agreementsOf(views),
-    looks: looksAt(first.records, rig),
+    looks: looksAt(first.records, rig, runs),
+    lateChanges: lateChanges(first.records, runs),
     materials: first.materials,
   };
 }

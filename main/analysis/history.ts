@@ -1,5 +1,6 @@
 import type { Entry } from '../base/chain.ts';
 import { badInput } from '../base/errors.ts';
+import { at } from '../base/lists.ts';
 import { serverName } from '../base/machine.ts';
 import type { RecordOf, RigRef, RunStatus } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
@@ -68,4 +69,24 @@ export function hasMeasuredOutput(records: Records, study: string): boolean {
     }
     return false;
   });
+}
+
+/** The author's amendments after output existed, up to these runs of one study, and the revisions of their grades. */
+export function lateChanges(records: Records, runs: readonly Run[]): number {
+  const ids = runs.map(({ id }) => id);
+  const history = records.history(at(runs, 0).study);
+  const last = history.findLastIndex(({ id }) => ids.includes(id));
+  return history.filter((record, place) =>
+    record.type === 'amendment'
+      ? place < last && record.outputExisted && !isUpgrade(record)
+      : record.type === 'analysis' && record.cause !== 'measured' && ids.includes(record.run),
+  ).length;
+}
+
+/** Anyone can type Rigbook's own reason, so a version must have changed too. */
+function isUpgrade({ reason, changes }: RecordOf<'amendment'>): boolean {
+  return (
+    reason.endsWith('The author changed nothing.') &&
+    changes.some(({ path }) => /^(grader|builder)/.test(path))
+  );
 }

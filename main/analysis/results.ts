@@ -38,7 +38,7 @@ export interface Results {
   /** Only for a reproduction: the run that it repeats. */
   reproduces?: Digest;
   /** Only where the rig has sealed sources. */
-  sealed?: Looks[];
+  sealed?: Pick<Looks, 'source' | 'looks'>[];
   /** Only where the author rated a sample of a judge's verdicts. */
   judges?: JudgeAgreement[];
   /** Only where the newest grader gives other verdicts than the stored ones. */
@@ -50,7 +50,7 @@ export interface Results {
 export function resultsOf(view: RunView): Results {
   const { run, stored: analysis } = view;
   const { counts, summary, graderSummary } = view.figures();
-  const sealed = looksAt(view.records, view.rig);
+  const sealed = looksAt(view.records, view.rig).map(({ source, looks }) => ({ source, looks }));
   const common: Results = {
     run: run.id,
     study: run.study,

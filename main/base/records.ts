@@ -63,6 +63,8 @@ const identityChangeSchema = z.object({
   after: z.string().nullable(),
 });
 
+const looksSchema = z.array(z.object({ source: z.string(), looks: z.int() }));
+
 const lockedSubjectSchema = z.object({
   name: z.string(),
   identity: z.object({
@@ -135,7 +137,7 @@ export const recordSchemas = {
     /** Codes of the smoke errors that the author accepted, for `reason`. */
     accepted: z.array(z.string()),
     reason: z.string().nullable(),
-    /** What differs from this machine's earlier locks of the same rig. */
+    /** What differs from this machine's earlier locks of the study. */
     changedSince: z.array(identityChangeSchema),
     /** A private payload: model folders and server addresses. */
     private: digestSchema,
@@ -157,10 +159,10 @@ export const recordSchemas = {
     reproduces: digestSchema.optional(),
     /** The lab's campaign that asked for it. The runs of a `split` one join in one table. */
     campaign: z.object({ id: z.string(), task: z.string(), split: z.boolean() }).optional(),
-    /** It measures the sealed sources. `looks` counts such runs in its notebook when it began, itself included. */
-    unsealed: z
-      .object({ reason: z.string(), looks: z.array(z.object({ source: z.string(), looks: z.int() })) })
-      .optional(),
+    /** It measures the sealed sources. `looks` counts those in its notebook when it began, itself included. */
+    unsealed: z.object({ reason: z.string(), looks: looksSchema }).optional(),
+    /** The same count in a run that leaves them sealed, if there was any. */
+    looks: looksSchema.optional(),
   }),
   analysis: z.object({
     ...common,

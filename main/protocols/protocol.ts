@@ -81,8 +81,8 @@ export interface Extras<T extends Shapes> {
   courseOf?(rig: Rig<T>, cell: MeasuredCell<T>): Course;
   /** Simple features of the rows that predict their labels, strongest first. */
   scan?(rig: Rig<T>, materials: Materials, locale: Locale): FoundShortcut[];
-  /** The sources that only an unsealed run measures, with their rows. */
-  sealed?(rig: Rig<T>): { source: string; rows: readonly string[] }[];
+  /** The rows that its subjects are given, by which a look at a sealed source is told. */
+  rowSources?(this: void, rig: Rig<T>): RowSource[];
   /** The rows of each source that has no labels, in an order that nobody chose. */
   unlabelled?(
     rig: Rig<T>,
@@ -156,9 +156,24 @@ export interface Course {
   rows(): JsonObject[];
 }
 
+export interface RowSource {
+  source: string;
+  /** Materials, each a row or a list of rows. */
+  rows: Digest[];
+  /** Only an unsealed run measures it. */
+  sealed?: true;
+}
+
 export interface Looks {
   source: string;
   looks: number;
+  /** One of the runs that are shown is such a look. */
+  isShown: boolean;
+  /** It was measured at most once, as a final test, and not before the runs that are shown. */
+  isUntouched: boolean;
+  /** How many of its distinct `rows` any run was given. */
+  seen: number;
+  rows: number;
 }
 
 export interface Judgement {
@@ -280,6 +295,8 @@ export interface ResultColumn<T extends Shapes = Shapes> {
   agreements?: JudgeAgreement[];
   /** How often each sealed source has been measured. */
   looks?: Looks[];
+  /** How often the author changed the rig or the grades behind these figures when output existed. */
+  lateChanges?: number;
   /** Absent where rows must not be shown. */
   materials?: Materials;
 }

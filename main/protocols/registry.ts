@@ -5,7 +5,7 @@ import type { Rig, Subject } from '../base/rig.ts';
 import { classifier } from './classifier/index.ts';
 import { determinism } from './determinism/index.ts';
 import { external } from './external/index.ts';
-import type { Protocol } from './protocol.ts';
+import type { Protocol, RowSource } from './protocol.ts';
 import { questions } from './questions/index.ts';
 import { restraint } from './restraint/index.ts';
 import { agent } from './agent/index.ts';
@@ -45,4 +45,8 @@ export function partiesOf(rig: Rig): (attempt: { subject: string; helper?: strin
 
 export function smallestDifferenceOf(rig: Rig): number | null {
   return protocolOf(rig.kind).extras.smallestDifference?.(rig) ?? null;
+}
+
+export function sealedIn(rig: Rig): RowSource[] {
+  return (protocolOf(rig.kind).extras.rowSources?.(rig) ?? []).filter(({ sealed }) => sealed);
 }

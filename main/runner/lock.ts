@@ -114,26 +114,24 @@ export function acceptedErrors(
   );
 }
 
-/** Versions, weights and hardware that changed since this machine last locked the same rig. */
+/** Versions, weights and hardware that changed since this machine last locked the study, however it was amended. */
 export function changesSinceLastLock(
   records: Records,
   smoke: RecordOf<'smoke'>,
   serving: Machine | null,
   subjects: readonly LockedSubject[],
 ): IdentityChange[] {
-  const earlier = records
-    .list('lock', smoke.study)
-    .filter((lock) => lock.rig.hash === smoke.rig.hash && lock.machine.id === smoke.machine.id);
+  const earlier = records.list('lock', smoke.study).filter((lock) => lock.machine.id === smoke.machine.id);
   const last = earlier.at(-1);
   if (!last) return [];
   const known = earlier.flatMap(lockedParties);
   const [before, after] = [last.serving.machine ?? last.machine, serving ?? smoke.machine];
-  return [
-    ...hardwareChanges(before, after),
-    ...softwareChanges(before, after),
-    ...subjects.flatMap(({ name, identity }) => {
-      const previous = known.findLast((subject) => subject.name === name);
-      return previous ? subjectChanges(name, previous.identity, identity) : [];
-    }),
-  ];
+  const changes = subjects.flatMap(({ name, identity }) => {
+    const previous = known.findLast((subject) => subject.name === name);
+    if (previous) return subjectChanges(name, previous.identity, identity);
+    // A subject that was added has no past, but its runtime has.
+    const peer = known.findLast((one) => one.identity.runtime?.name === identity.runtime?.name);
+    return peer ? subjectChanges(name, { ...identity, runtime: peer.identity.runtime }, identity) : [];
+  });
+  return [...hardwareChanges(before, after), ...softwareChanges(before, after), ...changes];
 }

@@ -11,7 +11,7 @@ import type { Rig, Subject } from '../base/rig.ts';
 import { suggest } from '../base/suggest.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease, type Lease } from '../notebook/lease.ts';
-import { helpersOf, planOf, protocolOf } from '../protocols/registry.ts';
+import { helpersOf, planOf, sealedIn } from '../protocols/registry.ts';
 import { lintRig } from '../rig/lint.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { withoutCredentials } from '../subjects/ollama/host.ts';
@@ -103,8 +103,7 @@ export function requireExpected({ ref }: LoadedRig, hash: string | undefined): v
 }
 
 function requireSealed(rig: Rig, reason: string | null): void {
-  if (!protocolOf(rig.kind).extras.sealed?.(rig).length)
-    throw badInput('The rig has no sealed source.', 'Leave out --unseal.');
+  if (sealedIn(rig).length === 0) throw badInput('The rig has no sealed source.', 'Leave out --unseal.');
   if (reason === null)
     throw badInput('Every look at a sealed source is recorded with its reason.', 'Add --reason "…".');
 }
@@ -233,10 +232,14 @@ function lockRun(
     changedSince: changesSinceLastLock(notebook, smoke.record, serving.machine, [...locked, ...helpers]),
     private: notebook.addPayload(study, jsonBytes(secrets)),
   });
-  const looks = unseal && looksAt(notebook, rig).map((one) => ({ ...one, looks: one.looks + 1 }));
+  const looks = looksAt(notebook, rig).map((one) => ({
+    source: one.source,
+    looks: one.looks + (unseal ? 1 : 0),
+  }));
   const measured = {
     subjects: subjects.map(({ name }) => name).filter((name) => smoke.tried.has(name)),
-    unsealed: looks ? { reason: reason ?? '', looks } : undefined,
+    unsealed: unseal ? { reason: reason ?? '', looks } : undefined,
+    looks: !unseal && looks.some((one) => one.looks > 0) ? looks : undefined,
   };
   const run = notebook.add('run', {
     study,

@@ -51,6 +51,23 @@ test('a changed rig needs a reason; a repeat does not, and lists what changed si
   expect(user.read('report.html')).toContain('Two passes are enough');
 });
 
+test('what changed since is listed across amendments, for added models too', async () => {
+  const { server, user, writeRig } = await smallStudy();
+  await user.json('run', 'rig.yaml');
+  const amended = async (changes, ...flags) => {
+    writeRig(changes);
+    return (await user.json('run', 'rig.yaml', '--reason', 'Another roster', ...flags)).changedSince;
+  };
+  server.change('hasty', { weights: 'retrained' });
+  expect(await amended({ models: ['hasty', 'late'], passes: 1 })).toMatchObject([
+    { subject: 'hasty', what: 'weights' },
+  ]);
+  server.version = '0.25.0';
+  expect(await amended({ models: ['hasty', { name: 'new', model: 'careful' }] }, '--only', 'new')).toEqual([
+    { subject: 'new', what: 'Ollama version', before: '0.24.0', after: '0.25.0' },
+  ]);
+});
+
 test('a smoke error stops the run unless it is accepted with a reason', async () => {
   const { user, writeRig } = await smallStudy();
   writeRig({ selftest: 'gone.yaml', models: ['careful', 'absent'] });

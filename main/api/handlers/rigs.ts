@@ -6,7 +6,7 @@ import { distinct } from '../../base/lists.ts';
 import type { Installation } from '../../base/progress.ts';
 import type { RigChange } from '../../base/records.ts';
 import { createLocale } from '../../document/locale.ts';
-import { planOf, protocolOf, smallestDifferenceOf } from '../../protocols/registry.ts';
+import { planOf, protocolOf, sealedIn, smallestDifferenceOf } from '../../protocols/registry.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
@@ -88,7 +88,7 @@ export const handlers = {
         subjects: rig.roster.map(({ name }) => name),
         planned: planOf(rig).length,
         smallestDifference: smallestDifferenceOf(rig),
-        sealed: extras.sealed?.(rig).map(({ source }) => source) ?? [],
+        sealed: sealedIn(rig).map(({ source }) => source),
         unlabelled: extras.unlabelled?.(rig, loaded.materials).map(({ source }) => source) ?? [],
         canScan: extras.scan !== undefined,
         installs: distinct(rig.roster.map(({ driver }) => driver)).flatMap(

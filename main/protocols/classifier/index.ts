@@ -8,7 +8,6 @@ import { glance, presentCell } from './present/cell.ts';
 import { cite } from './present/cite.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
-import { sealedOf } from './rows.ts';
 import { scanFor } from './scan/describe.ts';
 import { classifierSchema, type ClassifierSource } from './schema.ts';
 import type { ClassifierShapes } from './shapes.ts';
@@ -38,7 +37,8 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
     cite,
     scoreTolerance: 1e-5,
     scan: scanFor,
-    sealed: sealedOf,
+    rowSources: ({ stimulus }) =>
+      stimulus.sources.map(({ name, rows, sealed }) => ({ source: name, rows, sealed })),
     unlabelled: unlabelledRows,
     overrule: relabel,
     overrulesRows: true,

@@ -209,7 +209,11 @@ const publishedSchema = withForm(
 
 export const disclosuresSchema = withForm(
   z.strictObject({
-    seeds_per_variant: z.int().min(1).optional().describe('How often each variant of the model was trained.'),
+    seeds_per_variant: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('How many training seeds of each model are measured.'),
     after_seeing_results: z
       .array(text)
       .optional()

@@ -45,6 +45,8 @@ export const questions = chatProtocol<QuestionShapes, QuestionsSource>({
   }),
   extras: {
     overrule,
+    rowSources: ({ stimulus }) =>
+      stimulus.sources.map(({ name, texts }) => ({ source: name, rows: [texts] })),
     pointsOf: ({ passed }) => (passed === null ? null : { given: Number(passed), most: 1 }),
     cite,
     smallestDifference: (rig) =>

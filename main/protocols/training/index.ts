@@ -39,6 +39,8 @@ export const training: Protocol<TrainingShapes, TrainingSource> = {
   },
   extras: {
     briefing,
+    rowSources: ({ stimulus }) =>
+      [...stimulus.train, ...stimulus.validation].map(({ name, rows }) => ({ source: name, rows })),
     cite: (_summary, { keys, scope }) => ({
       digits: /^(f1|balancedAccuracy|mean|min|max|loss)$/.test(keys.at(-1) ?? '') ? 2 : undefined,
       cells: Array.isArray(scope.subjects) ? { subjects: scope.subjects as string[] } : undefined,

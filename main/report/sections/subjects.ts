@@ -100,7 +100,7 @@ function unpinned(rosters: readonly Roster[], locale: Locale): Block[] {
   });
 }
 
-/** What a repeat of an unchanged rig found changed since the last lock on its machine. */
+/** What a run found changed since its study was last locked on its machine. */
 export function changedSinceBlocks(
   changes: readonly IdentityChange[],
   label: string,
@@ -117,8 +117,8 @@ export function changedSinceBlocks(
       type: 'table',
       id: 'changed-since',
       caption: locale.say(
-        `Changed on ${label} since this rig was last locked there`,
-        `Auf ${label} geändert, seit dieser Prüfstand dort zuletzt festgeschrieben wurde`,
+        `Changed on ${label} since this study was last locked there`,
+        `Auf ${label} geändert, seit diese Studie dort zuletzt festgeschrieben wurde`,
       ),
       columns: titles.map((title) => ({ title })),
       rows: changes.map(({ subject, what, before, after }) => [

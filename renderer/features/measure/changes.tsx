@@ -54,8 +54,8 @@ export function IdentityChanges({ changes }: { changes: IdentityChange[] }): Rea
     <Notice tone="warning">
       <strong>
         {say(
-          'Changed since this machine last measured this rig',
-          'Verändert, seit dieser Rechner diesen Prüfstand zuletzt gemessen hat',
+          'Changed since this machine last measured this study',
+          'Verändert, seit dieser Rechner diese Studie zuletzt gemessen hat',
         )}
       </strong>
       {changes.map(({ subject, what, before, after }, index) => (

@@ -1,7 +1,13 @@
+import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
+import type { Locale } from '../../../document/locale.ts';
+import type { Looks } from '../../protocol.ts';
 import type { Disclosures, SourceDisclosure } from '../shapes.ts';
+import { isBaseline } from '../subjects.ts';
 import { section, table, type View } from './view.ts';
 import { heading, notStated, yesOrNo } from './words.ts';
+
+const MOST_NAMED = 3;
 
 export const NO_DISCLOSURES: Disclosures = {
   sources: [],
@@ -11,25 +17,142 @@ export const NO_DISCLOSURES: Disclosures = {
   published: [],
 };
 
+interface Statement {
+  topic: string;
+  said: string;
+  /** What the record shows instead. */
+  against?: string | false;
+}
+
 /** What the author leaves unsaid is shown as such. */
-export function disclosuresSection(view: View, disclosures: Disclosures): Block[] {
-  const { locale } = view;
+function statements(view: View, disclosures: Disclosures): Statement[] {
+  const { locale, lateChanges } = view;
   const { say } = locale;
   const { seedsPerVariant, afterSeeingResults: decisions, untouchedFinalTest } = disclosures;
   const unsaid = notStated(locale);
-  const decided = say('Decided after seeing test results', 'Nach Sichtung von Testergebnissen entschieden');
   const listed = decisions?.length === 0 ? [say('nothing', 'nichts')] : (decisions ?? [unsaid]);
-  const items: [string, Text][] = [
-    [
-      say('Training seeds per model variant', 'Trainings-Seeds je Modellvariante'),
-      String(seedsPerVariant ?? unsaid),
-    ],
-    ...listed.map((decision): [string, Text] => [decided, decision]),
-    [
-      say('An untouched final test exists', 'Es gibt einen unangetasteten Abschlusstest'),
-      untouchedFinalTest === null ? unsaid : yesOrNo(locale, untouchedFinalTest),
-    ],
+  return [
+    {
+      topic: say('Training seeds per model variant', 'Trainings-Seeds je Modellvariante'),
+      said: String(seedsPerVariant ?? unsaid),
+      against: seedsPerVariant !== null && otherSeeds(view, seedsPerVariant),
+    },
+    ...listed.map((said) => ({
+      topic: say('Decided after seeing test results', 'Nach Sichtung von Testergebnissen entschieden'),
+      said,
+      against:
+        decisions?.length === 0 &&
+        lateChanges > 0 &&
+        say(
+          `the rig or its grades were changed ${times(locale, lateChanges)} when results already existed`,
+          `Prüfstand oder Bewertungen wurden ${times(locale, lateChanges)} geändert, als es schon Ergebnisse gab`,
+        ),
+    })),
+    {
+      topic: say('An untouched final test exists', 'Es gibt einen unangetasteten Abschlusstest'),
+      said: untouchedFinalTest === null ? unsaid : yesOrNo(locale, untouchedFinalTest),
+      against: untouchedFinalTest === true && touched(view),
+    },
   ];
+}
+
+/** Beside groups of seeds, a single model is taken for someone else's, of which the author says nothing. */
+function otherSeeds({ rig, locale: { say, list } }: View, stated: number): string | false {
+  const { groups } = rig.analysis;
+  const alone = rig.roster
+    .filter((one) => !isBaseline(one) && one.driver !== 'judge')
+    .map(({ name }) => ({ name, subjects: [name] }));
+  const others = (groups.length > 0 ? groups : alone).filter(({ subjects }) => subjects.length !== stated);
+  const named = others
+    .slice(0, MOST_NAMED)
+    .map(({ name, subjects }) => `${subjects.length} ${say('of', 'von')} ${name}`);
+  return named.length > 0 && `${say('this study has', 'Diese Studie enthält')} ${list(named)}`;
+}
+
+/** One untouched source bears the statement out. Without a sealed one, the record cannot tell. */
+function touched({ looks, rig, locale }: View): string | false {
+  const { say } = locale;
+  const causes = looks.map(({ source, looks: count, isUntouched }) => {
+    const { shared = 0, of = 1 } =
+      rig.analysis.sources.find(({ name }) => name === source)?.leakage?.rows ?? {};
+    if (2 * shared >= of)
+      return say(
+        `${shared} of the ${of} rows of ${source} are training rows`,
+        `${shared} der ${of} Zeilen von ${source} sind Trainingszeilen`,
+      );
+    if (isUntouched) return '';
+    return count > 1
+      ? say(
+          `the rows of ${source} were used in ${count} runs`,
+          `Die Zeilen von ${source} wurden in ${count} Läufen verwendet`,
+        )
+      : say(
+          `the rows of ${source} have already been used`,
+          `Die Zeilen von ${source} wurden schon verwendet`,
+        );
+  });
+  return causes.every(Boolean) && causes.join('; ');
+}
+
+function times({ say }: Locale, count: number): string {
+  return count === 1 ? say('once', 'einmal') : say(`${count} times`, `${count}-mal`);
+}
+
+function looksWords({ source, looks, isShown, seen, rows }: Looks, locale: Locale): string {
+  const { say, integer } = locale;
+  const here = isShown
+    ? say(', this run included', ', diesen Lauf mitgezählt')
+    : say(', and not in this run', ', nicht in diesem Lauf');
+  if (looks > 0)
+    return say(
+      `The sealed final test ${source} has been measured ${times(locale, looks)}${here}.`,
+      `Der versiegelte Abschlusstest ${source} wurde ${times(locale, looks)} gemessen${here}.`,
+    );
+  return seen > 0
+    ? say(
+        `The final test ${source} is sealed, but other sources have already shown ${integer(seen)} of its ${integer(rows)} rows.`,
+        `Der Abschlusstest ${source} ist versiegelt, aber andere Quellen haben schon ${integer(seen)} seiner ${integer(rows)} Zeilen gezeigt.`,
+      )
+    : say(
+        `The final test ${source} is sealed, and has never been measured in this notebook.`,
+        `Der Abschlusstest ${source} ist versiegelt und wurde in diesem Laborbuch noch nie gemessen.`,
+      );
+}
+
+/** What every report must say of sealed sources, and of disclosures that the record contradicts. */
+export function recordCaveats(views: readonly View[], disclosures: Disclosures): Block[] {
+  const texts = views.flatMap((view) => [
+    ...view.looks.map((own) => {
+      const isShown = views.some(({ looks }) =>
+        looks.some((one) => one.source === own.source && one.isShown),
+      );
+      return looksWords({ ...own, isShown }, view.locale);
+    }),
+    ...statements(view, disclosures).flatMap(({ topic, said, against }) =>
+      against
+        ? view.locale.say(
+            `The disclosure “${topic}: ${said}” is contradicted by the record: ${against}.`,
+            `Der Angabe „${topic}: ${said}“ widerspricht die Aufzeichnung: ${against}.`,
+          )
+        : [],
+    ),
+  ]);
+  return distinct(texts).map((text) => ({ type: 'caveat', text }));
+}
+
+export function disclosuresSection(views: readonly View[], disclosures: Disclosures): Block[] {
+  const view = at(views, 0);
+  const { locale } = view;
+  const { say } = locale;
+  const unsaid = notStated(locale);
+  const all = views.map((one) => statements(one, disclosures));
+  const items = at(all, 0).map(({ topic, said }, index): [string, Text] => {
+    const against = all.map((own) => at(own, index).against).findLast(Boolean);
+    return [
+      topic,
+      against ? [`${said}, `, { strong: say('contradicted', 'widerlegt') }, `: ${against}`] : said,
+    ];
+  });
   return section(view, 'disclosures', say('Disclosures', 'Offenlegungen'), [
     ...table(view, 'labels', {
       caption: say('Where the labels come from', 'Woher die Labels stammen'),

@@ -301,29 +301,13 @@ export function furtherSections(view: View): Block[] {
   ];
 }
 
-/** What every report must say of sealed sources and of scores that were not measured anew. */
-export function standingCaveats({ looks, sources, summary, locale }: View): string[] {
+/** What every report must say of scores that were not measured anew. */
+export function standingCaveats({ summary, locale }: View): string[] {
   const { say, integer } = locale;
-  return [
-    ...looks.map(({ source, looks: times }) => {
-      const here = sources.includes(source)
-        ? say(', this run included', ', diesen Lauf mitgezählt')
-        : say(', and not in this run', ', nicht in diesem Lauf');
-      return times === 0
-        ? say(
-            `The final test ${source} is sealed, and has never been measured.`,
-            `Der Abschlusstest ${source} ist versiegelt und wurde noch nie gemessen.`,
-          )
-        : say(
-            `The sealed final test ${source} has been measured ${times === 1 ? 'once' : `${times} times`}${here}.`,
-            `Der versiegelte Abschlusstest ${source} wurde ${times === 1 ? 'einmal' : `${times}-mal`} gemessen${here}.`,
-          );
-    }),
-    ...(summary.carried ?? []).map(({ subject, cells }) =>
-      say(
-        `${integer(cells)} scores of ${subject} were carried over from an earlier run of the same weights on this machine, after a sample came out the same again.`,
-        `${integer(cells)} Scores von ${subject} stammen aus einem früheren Lauf derselben Gewichte auf diesem Rechner; eine Stichprobe ergab zuvor wieder dasselbe.`,
-      ),
+  return (summary.carried ?? []).map(({ subject, cells }) =>
+    say(
+      `${integer(cells)} scores of ${subject} were carried over from an earlier run of the same weights on this machine, after a sample came out the same again.`,
+      `${integer(cells)} Scores von ${subject} stammen aus einem früheren Lauf derselben Gewichte auf diesem Rechner; eine Stichprobe ergab zuvor wieder dasselbe.`,
     ),
-  ];
+  );
 }

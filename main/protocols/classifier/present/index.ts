@@ -8,7 +8,7 @@ import type { ClassifierShapes, Disclosures } from '../shapes.ts';
 import { allFiguresSection } from './all-figures.ts';
 import { comparisonsSection, machinesTable, poolsSection, publishedSection } from './comparisons.ts';
 import { curvesSection } from './curves.ts';
-import { disclosuresSection, limitationsOf, NO_DISCLOSURES } from './disclosures.ts';
+import { disclosuresSection, limitationsOf, NO_DISCLOSURES, recordCaveats } from './disclosures.ts';
 import { alarmsTable, changesTable, furtherSections } from './further.ts';
 import { conclusionOf } from './headline.ts';
 import { leadOf } from './lead.ts';
@@ -61,8 +61,12 @@ export function present(
     ],
     method: methodOf(first),
     question: questionOf(first),
-    rules: [...rulesOf(views), ...disclosuresSection(first, disclosures)],
-    overview: [...(several ? machinesTable(first, views) : []), ...byMachine('overview', overviewOf)],
+    rules: [...rulesOf(views), ...disclosuresSection(views, disclosures)],
+    overview: [
+      ...(several ? machinesTable(first, views) : []),
+      ...byMachine('overview', overviewOf),
+      ...recordCaveats(views, disclosures),
+    ],
     // Made when asked for: they are most of the work, and `verify` needs only the headline.
     get details() {
       return details();

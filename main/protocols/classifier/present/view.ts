@@ -30,6 +30,7 @@ export interface View {
   /** The variants that shuffle the tools, and the author's own. */
   changes: string[];
   looks: Looks[];
+  lateChanges: number;
   materials?: Materials;
   /** Of a source or a pool. */
   metrics: (slice: Slice) => MetricsEntry | undefined;
@@ -73,6 +74,7 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
       own || variant === 'shuffle-tools' ? name : [],
     ),
     looks: column.looks ?? [],
+    lateChanges: column.lateChanges ?? 0,
     materials: column.materials,
     metrics: lookUp([...summary.metrics, ...summary.pooledMetrics]),
     flips: lookUp(summary.flips),

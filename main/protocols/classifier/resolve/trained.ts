@@ -72,19 +72,18 @@ export function lessonsOf(
       storedRows,
     );
   };
-  const seeds = [
-    ...Map.groupBy(
-      subjects.filter(({ trainedBy }) => trainedBy),
-      ({ at }) => at,
-    ).values(),
-  ];
+  const byEntry = Map.groupBy(
+    subjects.filter(({ trainedBy }) => trainedBy),
+    ({ at }) => at,
+  );
+  const seeds = distinct([...byEntry.values()].map(({ length }) => length));
   const decisions = runs.map(({ disclosures }) => disclosures.afterSeeingResults);
   const isSaid = runs.length > 0 && (!decisions.includes(null) || decisions.some((own) => own?.length));
   return {
     train: rowsOf('train'),
     validation: rowsOf('validation'),
     disclosures: {
-      ...(seeds.length > 0 && { seeds_per_variant: Math.min(...seeds.map(({ length }) => length)) }),
+      ...(seeds.length === 1 && { seeds_per_variant: seeds[0] }),
       ...(isSaid && { after_seeing_results: distinct(decisions.flatMap((own) => own ?? [])) }),
     },
   };
