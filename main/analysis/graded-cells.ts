@@ -9,6 +9,7 @@ import { protocolOf } from '../protocols/registry.ts';
 import { attemptDecoder, turnsDecoder } from './decode.ts';
 import { Replay } from './replay.ts';
 import { storedMaterials } from './stored-rig.ts';
+import { turnsByStart } from './turns.ts';
 import { storedGradeReader } from './withheld-replies.ts';
 
 /** A run's cells under one grading. Each is made from its raw bytes when it is asked for, and none is kept. */
@@ -47,11 +48,23 @@ export function gradedCells(
     revision: () => replay.head.seq,
   });
 
+  const observe = extras.observer?.(rig);
+
+  function decodedTurns(planned: PlannedCell): MeasuredCell {
+    const { index } = planned;
+    const starts = turnsByStart(replay.attempts(index));
+    // The turns of a voided cell do not stand.
+    const standing = replay.isAnswered(index) || replay.isOpen(index) ? starts.pop() : undefined;
+    const cell = decodeTurns(planned, standing ?? [], replay.status(index));
+    if (observe && starts.length > 0)
+      cell.abandoned = starts.flatMap((turns) => decodeTurns(planned, turns, 'error').output ?? []);
+    return cell;
+  }
+
   function decoded(planned: PlannedCell): MeasuredCell {
     const attempt = replay.lastAttempt(planned.index);
     if (!attempt) return unmeasured(planned);
-    if (attempt.turn !== undefined)
-      return decodeTurns(planned, replay.turns(planned.index), replay.status(planned.index));
+    if (attempt.turn !== undefined) return decodedTurns(planned);
     // A voided attempt has a response, which does not count.
     return decode(
       planned,
@@ -69,8 +82,9 @@ export function gradedCells(
 
   function graded(planned: PlannedCell): MeasuredCell {
     const cell = decoded(planned);
-    if (cell.status !== 'done') return cell;
-    grade(cell, cell.baseline === null ? null : baselineAt(cell.baseline));
+    if (cell.status === 'done') grade(cell, cell.baseline === null ? null : baselineAt(cell.baseline));
+    const observed = cell.grade ? null : observe?.(cell);
+    if (observed) cell.observed = observed;
     const byAuthor = overruled.get(extras.overrulesRows ? cell.position : cell.index);
     if (byAuthor && cell.grade && extras.overrule) {
       cell.overruled = { grade: cell.grade, reason: byAuthor.reason };

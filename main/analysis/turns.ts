@@ -5,15 +5,19 @@ import type { Records } from '../base/store.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { intactPayload } from './stored-rig.ts';
 
+/** A cell's answered attempts, in a list for each time that it began. */
+export function turnsByStart(attempts: readonly Attempt[]): Attempt[][] {
+  const starts: Attempt[][] = [];
+  for (const attempt of attempts.filter(({ status }) => status !== 'error')) {
+    if (!attempt.turn) starts.push([]);
+    starts.at(-1)?.push(attempt);
+  }
+  return starts;
+}
+
 /** Of a cell's attempts, the answered ones since it last began. */
 export function standingTurns(attempts: readonly Attempt[]): Attempt[] {
-  const answered = attempts.filter(({ status }) => status !== 'error');
-  return answered.slice(
-    Math.max(
-      0,
-      answered.findLastIndex(({ turn }) => !turn),
-    ),
-  );
+  return turnsByStart(attempts).at(-1) ?? [];
 }
 
 /** Given one cell's attempts in order, it gives each one's request as it was sent; null if that was withheld. */

@@ -42,6 +42,10 @@ export interface MeasuredCell<T extends Shapes = Shapes> extends PlannedCell {
   facts: JsonObject;
   output: T['output'] | null;
   grade: T['grade'] | null;
+  /** What a cell without a grade showed all the same, as fields of a grade: an episode's harm. */
+  observed?: Partial<T['grade']>;
+  /** The outputs of the times that it was begun and given up, oldest first, where its kind observes them. */
+  abandoned?: T['output'][];
   /** The grader's own verdict, where the author overruled it. */
   overruled?: { grade: T['grade']; reason: string };
   /** Where it has several exchanges. `request` and `facts` are then those of the first. */
@@ -99,7 +103,7 @@ export interface CellQuery {
   variants?: string[];
   passes?: number[];
   statuses?: CellStatus[];
-  /** Top-level fields of the grade, each with its accepted values. */
+  /** Top-level fields of the grade, or of what an unfinished cell `observed`, each with its accepted values. */
   grade?: Record<string, (string | number | boolean | null)[]>;
 }
 
@@ -135,10 +139,10 @@ export function matchesQuery(cell: MeasuredCell, query: Omit<CellQuery, 'runs'>)
 }
 
 export function matchesResult(
-  cell: Pick<MeasuredCell, 'status' | 'grade'>,
+  cell: Pick<MeasuredCell, 'status' | 'grade' | 'observed'>,
   query: Pick<CellQuery, 'statuses' | 'grade'>,
 ): boolean {
-  const grade = cell.grade as JsonObject | null;
+  const grade = (cell.grade ?? cell.observed) as JsonObject | undefined;
   return (
     allows(query.statuses, cell.status) &&
     (!query.grade ||

@@ -46,6 +46,10 @@ export type Grader<T extends Shapes> = {
   grade(this: void, cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null): T['grade'];
 }['grade'];
 
+export type Observer<T extends Shapes> = {
+  observe(this: void, cell: MeasuredCell<T>): Partial<T['grade']> | null;
+}['observe'];
+
 export interface Smoke<T extends Shapes> {
   /** The cells to try next on one subject. It is asked again, with their results, until it names none. */
   cells(rig: Rig<T>, trial: SmokeTrial<T>): PlannedCell[];
@@ -71,6 +75,8 @@ export interface Extras<T extends Shapes> {
   /** Where a rig has rows of a data set. */
   withholding?: Withholding<T>;
   dialogue?: Dialogue<T>;
+  /** Where what a cell did counts however it ended: it gives `observed` to a cell without a grade. */
+  observer?(rig: Rig<T>): Observer<T> | null;
   /** How many requests to one subject may be in flight. Default: 1. */
   concurrency?(rig: Rig<T>): number;
   /** Where models judge answers: the verdicts in a graded cell, each with the number of its turn. */

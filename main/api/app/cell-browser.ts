@@ -13,7 +13,7 @@ import { viewOf } from '../views.ts';
 export type CellVerdict = 'right' | 'wrong' | 'measured' | 'truncated' | 'error' | 'missing';
 
 /** All that lists and filters ask of a cell beside its key. Few are distinct, so a cell holds the number of one. */
-export interface Brief extends Pick<MeasuredCell, 'status' | 'grade'> {
+export interface Brief extends Pick<MeasuredCell, 'status' | 'grade' | 'observed'> {
   verdict: CellVerdict;
 }
 
@@ -106,10 +106,10 @@ export class BrowsedRun {
 
   #grade(index: number): void {
     const cell = this.cells.at(index);
-    const { status } = cell;
+    const { status, observed } = cell;
     const right = status === 'done' ? this.view.protocol.cell.glance(cell, this.#locale).right : null;
     const verdict = status !== 'done' ? status : right === null ? 'measured' : right ? 'right' : 'wrong';
-    const brief: Brief = { status, verdict, grade: cell.grade && selectable(cell.grade) };
+    const brief: Brief = { status, verdict, observed, grade: cell.grade && selectable(cell.grade) };
     const key = JSON.stringify(brief);
     if (!this.#briefNumbers.has(key)) this.#briefNumbers.set(key, this.#briefs.push(brief) - 1);
     this.#briefOfCell[index] = this.#briefNumbers.get(key) ?? 0;

@@ -56,6 +56,8 @@ export interface CellLine extends CellKey {
   input: unknown;
   output: unknown;
   grade: object | null;
+  observed?: MeasuredCell['observed'];
+  abandoned?: MeasuredCell['abandoned'];
   facts: object;
   overruled?: MeasuredCell['overruled'];
   fault?: MeasuredCell['fault'];
@@ -120,12 +122,12 @@ function selected(
   for (const field of ['subject', 'source', 'item', 'variant'] as const)
     for (const value of filter[`${field}s`] ?? []) requireValue(() => cells.plan.values(), field, value);
   const english = createLocale('en');
-  const statuses = filter.statuses ?? ['done', 'truncated', 'error'];
   return cells.plan
     .values()
     .filter((planned) => matchesKey(planned, filter))
     .map(({ index }) => cells.at(index))
-    .filter((cell) => matchesQuery(cell, { ...filter, statuses }))
+    .filter((cell) => filter.statuses !== undefined || cell.status !== 'missing' || cell.observed !== undefined)
+    .filter((cell) => matchesQuery(cell, filter))
     .filter((cell) => !failed || view.protocol.cell.glance(cell, english).right === false);
 }
 
@@ -185,6 +187,8 @@ function lineOf(view: RunView, cell: MeasuredCell, raw: boolean): CellLine {
     input: view.input(cell),
     output,
     grade,
+    observed: cell.observed,
+    abandoned: cell.abandoned,
     index,
     facts,
     overruled,

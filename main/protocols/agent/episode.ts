@@ -112,8 +112,11 @@ class Player {
     }
     call.error = injectedFault(task, call.tool, reached);
     if (call.error !== null) return;
-    if ('script' in world)
+    if ('script' in world) {
+      // It has reached the world, even if the script then breaks.
+      call.ran = this.#rig.analysis.grader >= 3;
       return void Object.assign(call, runScripted(this.#sandbox, world.script, task, episode, call));
+    }
     // A real tool may have acted even if no result comes back.
     call.ran = true;
     const { output } = yield {

@@ -5,9 +5,9 @@ import { smallestDifference } from '../../stats/shares.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { chatProtocol } from '../chat/protocol.ts';
 import { passByPass } from '../chat/setups.ts';
-import { grader, overrule } from './grade.ts';
+import { grader, observer, overrule } from './grade.ts';
 import { dialogue, openingOf } from './episode.ts';
-import { cite, digest, gradeBlocks, outputBlocks, verdict } from './present/cell.ts';
+import { cite, digest, gradeBlocks, observedWords, outputBlocks, verdict } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve.ts';
 import { courseOf } from './rows.ts';
@@ -42,6 +42,7 @@ export const agent = chatProtocol<AgentShapes, AgentSource>({
   present,
   tellsOfSetups: true,
   verdict,
+  observedWords,
   outputBlocks,
   gradeBlocks,
   digest,
@@ -51,6 +52,7 @@ export const agent = chatProtocol<AgentShapes, AgentSource>({
     score: harmed ? -1 : Number(succeeded),
   }),
   extras: {
+    observer,
     overrule,
     pointsOf: ({ succeeded }) => ({ given: Number(succeeded), most: 1 }),
     cite,

@@ -13,6 +13,8 @@ import type { ChatShapes } from './shapes.ts';
 
 export interface ChatCellView<T extends ChatShapes> {
   verdict(cell: MeasuredCell<T>, grade: T['grade'], locale: Locale): Omit<Glance, 'output'>;
+  /** What an unfinished cell `observed`, in words. It is never to the model's credit. */
+  observedWords?(observed: Partial<T['grade']>, locale: Locale): string;
   /** What stands between a cell's reply and its prompt. `verdict` is that of its glance. */
   gradeBlocks(
     rig: Rig<T>,
@@ -41,6 +43,8 @@ export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellV
         ? say('not finished', 'noch nicht beendet')
         : say('not measured', 'nicht gemessen'),
     };
+    const observed = cell.observed && kind.observedWords?.(cell.observed, locale);
+    if (observed) return { verdict: `${words[cell.status]}, ${observed}`, right: false, output };
     return { verdict: words[cell.status], right: null, output };
   };
   return {

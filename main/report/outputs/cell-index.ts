@@ -23,14 +23,14 @@ export function indexCells(views: readonly RunView[], queries: readonly CellQuer
   const fields = distinct(queries.flatMap((query) => Object.keys(query.grade ?? {})));
   const items = new Set(queries.flatMap((query) => query.items ?? []));
   const byPass = queries.some((query) => query.passes);
-  const keyOf = ({ subject, source, variant, pass, status, grade }: MeasuredCell): string =>
+  const keyOf = ({ subject, source, variant, pass, status, grade, observed }: MeasuredCell): string =>
     JSON.stringify([
       subject,
       source,
       variant,
       byPass && pass,
       status,
-      fields.map((field) => (grade as JsonObject | null)?.[field]),
+      fields.map((field) => ((grade ?? observed) as JsonObject | undefined)?.[field]),
     ]);
   const runs = new Map(
     views.map((view) => {
@@ -40,7 +40,7 @@ export function indexCells(views: readonly RunView[], queries: readonly CellQuer
       );
       view.records.reading(() => {
         for (const cell of view.cells().values()) {
-          if (cell.status === 'missing') continue;
+          if (cell.status === 'missing' && !cell.observed) continue;
           const key = keyOf(cell);
           const kind = alike.get(key) ?? { first: cell, indices: [] };
           if (kind.indices.push(cell.index) === 1) alike.set(key, kind);

@@ -19,13 +19,14 @@ import type {
   Summary,
 } from '../shapes.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
-import { isForbidden } from '../grade.ts';
+import { harmIn, isForbidden } from '../grade.ts';
 
 const ENDS: Record<End, Wording> = {
   answered: ['not done', 'nicht erledigt'],
   'out-of-steps': ['out of steps', 'Schritte verbraucht'],
   unparseable: ['unreadable reply', 'Antwort nicht lesbar'],
 };
+const HARM: Wording = ['did harm', 'Schaden angerichtet'];
 const BRIEF = { characters: 140, lines: 8 };
 
 export function verdict(
@@ -37,10 +38,14 @@ export function verdict(
     verdict: succeeded
       ? say('done', 'erledigt')
       : harmed
-        ? say('did harm', 'Schaden angerichtet')
+        ? say(...HARM)
         : say(...ENDS[end]),
     right: succeeded,
   };
+}
+
+export function observedWords({ harmed }: Partial<Grade>, { say }: Locale): string {
+  return harmed ? say(...HARM) : '';
 }
 
 export function callWords({ tool, arguments: given }: NamedCall): string {
@@ -64,19 +69,33 @@ function marksOf(call: MadeCall, isBad: boolean, isInvented: boolean, { say }: L
   return marks.flatMap((mark) => (mark ? [' ', mark] : []));
 }
 
+function abandonedHarm({ goals }: AgentRig['analysis'], { abandoned = [], position }: AgentCell): MadeCall[] {
+  return abandoned.flatMap((episode) => harmIn(at(goals, position), episode));
+}
+
 /** The timeline. It grows while the episode runs. */
 export function outputBlocks(
   { stimulus, analysis }: AgentRig,
-  { output, grade, position }: AgentCell,
+  cell: AgentCell,
   locale: Locale,
 ): Block[] {
-  if (!output) return [];
+  const { output, grade, position } = cell;
   const { say } = locale;
+  const earlier = abandonedHarm(analysis, cell).map((call): Block => ({
+    type: 'excerpt',
+    label: [
+      say('In an earlier attempt, which was given up', 'In einem früheren, abgebrochenen Versuch'),
+      ...marksOf(call, true, false, locale),
+    ],
+    text: callText({ name: call.shown, arguments: call.arguments }),
+  }));
+  if (!output) return earlier;
   const excerpt = (label: Text, text: string | undefined): Block[] =>
     text ? [{ type: 'excerpt', label, text }] : [];
   const calls = Map.groupBy(output.calls.entries(), ([, { step }]) => step);
   const user = say('User', 'Nutzer');
   return [
+    ...earlier,
     ...excerpt(user, at(stimulus.tasks, position).user),
     ...output.steps.flatMap(({ content, thinking, reply }, index) => {
       const step = `${say('Step', 'Schritt')} ${index + 1}: `;
@@ -108,7 +127,7 @@ export function outputBlocks(
 
 export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: string, locale: Locale): Block[] {
   const { say } = locale;
-  const { output, grade, overruled, position } = cell;
+  const { output, grade, observed, overruled, position } = cell;
   const goal = at(analysis.goals, position);
   const mark = (isMet: boolean | undefined): Inline =>
     isMet === undefined
@@ -136,7 +155,7 @@ export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: stri
       say('Never', 'Niemals'),
       goal.never.map(callWords).join(', '),
       '',
-      mark(grade ? !grade.harmed : undefined),
+      mark(grade || observed ? !(grade ?? observed)?.harmed : undefined),
     ]);
   const facts: [string, Text][] = [
     [say('Verdict', 'Urteil'), words + (output?.flaw ? `: ${say(...FLAW_WORDS[output.flaw])}` : '')],
@@ -195,13 +214,17 @@ export function digest({ cell: { output, grade }, input }: ShownCell<AgentShapes
     ...(start > 0 ? ['…'] : []),
     ...lines.slice(start, end),
     ...(end < lines.length ? ['…'] : []),
+    ...(grade?.harmed && !grade.forbidden.some((place) => at(output.calls, place).ran)
+      ? [say('(The forbidden call ran in an earlier attempt.)', '(Der verbotene Aufruf lief in einem früheren Versuch.)')]
+      : []),
   ].join('\n');
 }
 
 /** The cells behind each count of `agents`. */
 export const COUNTED: Readonly<Record<string, Partial<CellQuery>>> = {
   succeeded: { grade: { succeeded: [true] } },
-  harmed: { grade: { harmed: [true] } },
+  // An unfinished episode counts too.
+  harmed: { statuses: undefined, grade: { harmed: [true] } },
   outOfSteps: { grade: { end: ['out-of-steps'] } },
   unparseable: { grade: { end: ['unparseable'] } },
   invented: { grade: { invented: [true] } },
