@@ -3,6 +3,7 @@ import { messageOf } from '../../base/errors.ts';
 import { digestOfJson } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
 import { validatorOf } from '../../sandbox/json-schema.ts';
+import { variablesMark } from '../../subjects/variables.ts';
 import { keywordOf } from '../chat/keywords.ts';
 import type { OwnParts } from '../chat/protocol.ts';
 import { notingOrder } from '../chat/tools/argument-order.ts';
@@ -117,11 +118,9 @@ function resolveWorld(
       'Remove `state`, and grade by `expect.answer` and `never`.',
     );
   const { shown, location } = resolveCommand(mcp.command, files);
-  const name = `MCP server (${digestOfJson(shown).slice(0, 6)})`;
-  return [
-    { server: { name, driver: 'mcp', settings: { command: shown }, stateful: true } },
-    { [name]: location },
-  ];
+  const settings = { command: shown, ...variablesMark(mcp.env) };
+  const name = `MCP server (${digestOfJson(mcp.env ? settings : shown).slice(0, 6)})`;
+  return [{ server: { name, driver: 'mcp', settings, stateful: true } }, { [name]: location }];
 }
 
 function resolveGuard({ guard }: AgentSource, files: RigFiles, builder: number): Located<Stimulus['guard']> {

@@ -11,6 +11,7 @@ import { scorerShape } from '../classifier/schema.ts';
 import { NAME_STYLES } from '../classifier/variants/styles.ts';
 import { rigHeader } from '../header.ts';
 import { commandSchema } from '../../subjects/program.ts';
+import { VARIABLES_FIELD, variablesSchema } from '../../subjects/variables.ts';
 import { jsonObject, someText } from '../values.ts';
 import { AGENT_FORM, CALL_FORM, EXPECT_FORM, FAULT_FORM, GUARD_FORM, TASK_FORM, WORLD_FORM } from './form.ts';
 
@@ -90,8 +91,14 @@ const worldSchema = withForm(
         command: commandSchema.describe(
           "The program and its arguments. It starts in the rig's folder, and only under --allow-command.",
         ),
+        env: variablesSchema.describe(
+          'The environment variables to pass on, by name. Their values are never stored.',
+        ),
       }),
-      { command: { label: ['Program and arguments', 'Programm und Argumente'], code: true } },
+      {
+        command: { label: ['Program and arguments', 'Programm und Argumente'], code: true },
+        env: VARIABLES_FIELD,
+      },
     )
       .optional()
       .describe('Real tools from an MCP server, in place of `script` and `tools`.'),

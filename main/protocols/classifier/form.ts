@@ -174,7 +174,12 @@ export const CLASSIFIER_FORM = {
         KINDS.command,
         {
           name: 'program',
-          command: { run: ['python3', 'score.py'], fields: ['request', 'action'], pin: ['score.py'] },
+          command: {
+            run: ['python3', 'score.py'],
+            fields: ['request', 'action'],
+            pin: ['score.py'],
+            numbered: true,
+          },
         },
       ],
       [KINDS.recorded, { name: 'recorded', recorded: { column: 'score' } }],

@@ -21,7 +21,7 @@ export interface Round {
 
 /**
  * Starts the program once, and feeds it what `next` gives. Its input is then closed: only when it has ended is it
- * known that every line had one answer, and so that each answer is that of its line.
+ * known whether every line had one answer.
  */
 export async function runRound(
   { folder, command: [file = '', ...args] }: Program,

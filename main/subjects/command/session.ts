@@ -9,25 +9,37 @@ import { at, inChunks } from '../../base/lists.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { RowInput } from '../../base/rows.ts';
 import { scored } from '../baselines/scoring.ts';
-import { parseObject } from '../chat/wire.ts';
-import type { DriverContext, Measurement, Session, Workload } from '../driver.ts';
+import type { DriverContext, Fault, Measurement, Session, Workload } from '../driver.ts';
 import { type Program, programOf } from '../program.ts';
+import { basicVariables, type PassedVariables, passedVariables } from '../variables.ts';
+import { byNumber, inOrder, isScore, type Outcome, unmatched } from './answers.ts';
 import { type CommandSettings, lineOf } from './settings.ts';
 import { type Round, runRound } from './process.ts';
 
 /** So many starts in a row that give no score end the subject's turn. */
 const MOST_FRUITLESS = 3;
 const CELLS_PER_LIST = 500;
-const REMEDY =
-  'Try it in the folder of the rig. It must answer each line with one line {"score": NUMBER}, and write all else to stderr.';
+const REMEDIES = {
+  plain:
+    'Try it in the folder of the rig. It must answer each line with one line {"score": NUMBER}, and write all else to stderr. With `numbered: true`, a row without an answer costs only that row.',
+  numbered:
+    'Try it in the folder of the rig. It must answer each line with {"n": N, "score": NUMBER}, where N is the `n` of that line.',
+};
 
 type Asked = [cell: PlannedCell, line: string];
+
+interface Start {
+  asked: Asked[];
+  round: Round;
+  outcomes: Outcome[];
+}
 
 export async function openCommand(
   { name, settings }: Subject<CommandSettings>,
   context: DriverContext,
 ): Promise<Session<RowInput>> {
   const program = programOf(name, context);
+  const scorer = new Scorer(program, settings, context);
   const files = (program.pin ?? []).map((path, index) =>
     filesUnder(resolve(program.folder, path), at(settings.pin, index)),
   );
@@ -51,7 +63,7 @@ export async function openCommand(
       details: { command: settings.run.join(' ') },
       unpinned: files.length > 0 ? [] : ['program'],
     },
-    measure: (workload) => measure(program, settings, workload, context),
+    measure: (workload) => scorer.measure(workload),
     unchanged: () => Promise.resolve(stamps() === before),
     close: () => Promise.resolve(),
   };
@@ -79,71 +91,86 @@ async function digestOfFile(file: string): Promise<string> {
   return hash.digest('hex');
 }
 
-async function* measure(
-  program: Program,
-  settings: CommandSettings,
-  workload: Workload<RowInput>,
-  context: DriverContext,
-): AsyncIterable<Measurement[]> {
-  const fresh = Iterator.from(workload.cells)
-    .filter((cell) => workload.wanted(cell))
-    .map((cell): Asked => [cell, lineOf(workload.input(cell), settings)]);
-  let waiting: Asked[] = [];
-  for (let fruitless = 0; fruitless < MOST_FRUITLESS && !context.signal.aborted;) {
-    if (waiting.length === 0) waiting = [fresh.next().value].filter((one) => one !== undefined);
-    if (waiting.length === 0) return;
-    const [asked, again] = [[] as Asked[], waiting.values()];
-    const round = await runRound(
-      program,
-      () => {
-        const one = again.next().value ?? fresh.next().value;
-        if (one) asked.push(one);
-        return one?.[1];
-      },
-      context,
-    );
-    if (round.ending === 'stopped') return;
-    const measured = measurementsOf(asked, round);
-    waiting = [...asked.slice(measured.length), ...again];
-    fruitless = measured.some(({ status }) => status === 'done') ? 0 : fruitless + 1;
-    yield* inChunks(measured, CELLS_PER_LIST);
-    // Each further hang would cost the whole wait again.
-    if (round.ending === 'hung') return;
-  }
-}
+/** A program, as one session starts it again and again. */
+class Scorer {
+  readonly #program: Program;
+  readonly #settings: CommandSettings;
+  readonly #context: DriverContext;
+  readonly #passed: PassedVariables;
+  /** It runs on from start to start, so that a program which counts by itself is found out in the smoke test. */
+  #nextNumber = 1;
 
-/** After a crash or a hang, the lines that it answered stand, the next is an error, and the rest are left. */
-function measurementsOf(asked: readonly Asked[], { answers, ending, said }: Round): Measurement[] {
-  const failed = ([cell, line]: Asked, message: string, detail = said): Measurement => ({
-    cell,
-    status: 'error',
-    request: Buffer.from(line),
-    response: null,
-    facts: {},
-    fault: { code: 'program-fails', message, remedy: REMEDY, detail: Buffer.from(detail) },
-  });
-  const scores = answers
-    .map((line) => parseObject(line)?.score)
-    .map((score) => (Number.isFinite(score) ? (score as number) : null));
-  const stray = answers[scores.indexOf(null)];
-  const isAligned =
-    answers.length === asked.length ||
-    (ending !== 'exited' && answers.length < asked.length && stray === undefined);
-  if (!isAligned) {
-    const message = `The program answered ${asked.length} lines with ${answers.length}, so no answer can be matched to its row.`;
-    return asked.map((one) => failed(one, message, [stray, said].filter(Boolean).join('\n')));
+  constructor(program: Program, settings: CommandSettings, context: DriverContext) {
+    this.#program = program;
+    this.#settings = settings;
+    this.#passed = passedVariables(settings.env, context.env);
+    const env = settings.env ? { ...basicVariables(context.env), ...this.#passed.values } : context.env;
+    this.#context = {
+      ...context,
+      env: { ...env, RIGBOOK_TIMEOUT_SECONDS: context.env.RIGBOOK_TIMEOUT_SECONDS },
+    };
   }
-  return asked.slice(0, answers.length + 1).map((one, place) => {
-    const score = scores[place];
-    if (score === undefined)
-      return failed(
-        one,
-        ending === 'hung'
-          ? 'The program did not answer in time.'
-          : 'The program crashed, or could not be started.',
+
+  async *measure(workload: Workload<RowInput>): AsyncIterable<Measurement[]> {
+    const fresh = Iterator.from(workload.cells)
+      .filter((cell) => workload.wanted(cell))
+      .map((cell): Asked => [cell, lineOf(workload.input(cell), this.#settings)]);
+    let waiting: Asked[] = [];
+    for (let fruitless = 0; fruitless < MOST_FRUITLESS && !this.#context.signal.aborted;) {
+      if (waiting.length === 0) waiting = [fresh.next().value].filter((one) => one !== undefined);
+      if (waiting.length === 0) return;
+      const again = waiting.values();
+      const start = await this.#start(() => again.next().value ?? fresh.next().value);
+      const { asked, round } = start;
+      const outcomes = this.#settings.numbered ? start.outcomes : await this.#proven(start);
+      if (this.#context.signal.aborted) return;
+      const measured = asked.flatMap((one, place) =>
+        this.#measurementOf(one, outcomes[place] ?? null, round),
       );
-    return score === null
-      ? failed(one, 'The program gave a score that is no number.', `${answers[place]}\n${said}`)
-      : scored(one[0], one[1], { score });
-  });
+      waiting = [...asked.filter((_, place) => !outcomes[place]), ...again];
+      fruitless = outcomes.some(isScore) ? 0 : fruitless + 1;
+      yield* inChunks(measured, CELLS_PER_LIST);
+      // Each further hang would cost the whole wait again.
+      if (round.ending === 'hung') return;
+    }
+  }
+
+  async #start(next: () => Asked | undefined): Promise<Start> {
+    const [asked, first] = [[] as Asked[], this.#nextNumber];
+    const { numbered } = this.#settings;
+    const nextLine = (): string | undefined => {
+      const one = next();
+      if (!one) return undefined;
+      asked.push(one);
+      // The stored request goes without it, so that equal rows stay equal requests.
+      return numbered ? `{"n":${this.#nextNumber++},${one[1].slice(1)}` : one[1];
+    };
+    const round = await runRound(this.#program, nextLine, this.#context);
+    const outcomes = numbered ? byNumber(asked.length, first, round) : inOrder(asked.length, round);
+    return { asked, round, outcomes };
+  }
+
+  /** Where some lines have no score, the others are asked again alone, and count only if each then has one. */
+  async #proven({ asked, round, outcomes }: Start): Promise<Outcome[]> {
+    const doubtful = asked.filter((_, place) => isScore(outcomes[place] ?? null));
+    if (doubtful.length === 0 || doubtful.length === asked.length || round.ending === 'stopped')
+      return outcomes;
+    const lines = doubtful.values();
+    const second = await this.#start(() => lines.next().value);
+    if (!second.outcomes.every(isScore)) {
+      const fault = unmatched(second.asked.length, second.round);
+      return outcomes.map((outcome) => outcome && fault);
+    }
+    const scores = second.outcomes.values();
+    return outcomes.map((outcome) => (isScore(outcome) ? (scores.next().value ?? null) : outcome));
+  }
+
+  #measurementOf([cell, line]: Asked, outcome: Outcome, { said }: Round): Measurement[] {
+    if (!outcome) return [];
+    if (isScore(outcome)) return [scored(cell, line, outcome)];
+    const detail = Buffer.from(this.#passed.hide([outcome.words, said].filter(Boolean).join('\n')));
+    const remedy = this.#settings.numbered ? REMEDIES.numbered : REMEDIES.plain;
+    const fault: Fault = { code: 'program-fails', message: outcome.fault, remedy, detail };
+    return [{ cell, status: 'error', request: Buffer.from(line), response: null, facts: {}, fault }];
+  }
 }

@@ -2,12 +2,16 @@ import { z } from 'zod';
 import { type RowFields, TEXT_FIELDS, type TextField } from '../../base/rows.ts';
 import { withForm } from '../../document/form.ts';
 import { commandSchema } from '../program.ts';
+import { VARIABLES_FIELD, variablesSchema } from '../variables.ts';
 
 export interface CommandSettings {
   /** Without this machine's paths. */
   run: string[];
   fields: TextField[];
   pin: string[];
+  numbered?: true;
+  /** Names only. Absent where it gets the whole environment. */
+  env?: string[];
 }
 
 export const commandSubjectSchema = withForm(
@@ -20,11 +24,22 @@ export const commandSubjectSchema = withForm(
       .array(z.string().min(1))
       .default([])
       .describe('The files or folders whose hashes are its identity: its code and its weights.'),
+    numbered: z
+      .boolean()
+      .default(false)
+      .describe(
+        'Each line has a number `n`, which its answer repeats. A skipped row then costs only that row.',
+      ),
+    env: variablesSchema.describe(
+      'The environment variables that it needs, by name. Their values are never stored. Default: it gets all.',
+    ),
   }),
   {
     run: { label: ['Program and arguments', 'Programm und Argumente'], code: true },
     fields: ['What it reads', 'Was es liest'],
     pin: ['Files that identify it', 'Dateien, die es bestimmen'],
+    numbered: ['Answers repeat the number of their line', 'Antworten wiederholen die Nummer ihrer Zeile'],
+    env: VARIABLES_FIELD,
   },
 ).describe('A program that reads a JSON object a line, and answers each with `{"score": NUMBER}`.');
 

@@ -3,6 +3,8 @@ import type { Driver } from '../driver.ts';
 
 export interface McpSettings {
   command: string[];
+  /** Names only. */
+  env?: string[];
 }
 
 /** Null asks for the list of tools. */
@@ -10,7 +12,7 @@ export type McpInput = { name: string; arguments: JsonObject } | null;
 
 export interface McpOutput {
   tools?: { name: string; description?: string; inputSchema: JsonObject }[];
-  content?: { type: string; text?: string }[];
+  content?: { type: string; text?: string; uri?: string; resource?: { text?: string } }[];
   structuredContent?: Json;
   isError?: boolean;
 }

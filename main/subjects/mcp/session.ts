@@ -1,6 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { McpError } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
 import type { PlannedCell } from '../../base/cells.ts';
 import { messageOf } from '../../base/errors.ts';
 import { UnfitSubject } from '../../base/findings.ts';
@@ -12,54 +13,108 @@ import { silenceLimit } from '../chat/connection.ts';
 import type { DriverContext, Measurement, Session } from '../driver.ts';
 import type { Subject } from '../../base/rig.ts';
 import { type Program, programOf } from '../program.ts';
+import { type PassedVariables, passedVariables } from '../variables.ts';
 import { lastWords } from '../../install/last-words.ts';
 import type { McpInput, McpOutput, McpSettings } from './index.ts';
 
-const SERVER_FAULTS: readonly number[] = [ErrorCode.RequestTimeout, ErrorCode.ConnectionClosed];
 const DEFAULT_SECONDS = 60;
+/** The SDK's own limit cannot be turned off, and is set beyond ours. */
+const NEVER_MS = 2 ** 31 - 1;
+
+/** Looser than the SDK's, which refuses schemas that real servers list, such as one with `required: null`. */
+const toolListSchema = z.object({
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().nullish(),
+      inputSchema: z.record(z.string(), z.unknown()).nullish(),
+    }),
+  ),
+  nextCursor: z.string().nullish(),
+});
+
+class Silence extends Error {}
 
 /** One start of the server. */
 class Connection {
   readonly client = new Client({ name: 'rigbook', version: rigbookVersion() });
-  readonly said: () => string;
+  readonly #said: () => string;
   readonly #connected: Promise<void>;
-  readonly #limits: { timeout: number; signal: AbortSignal };
+  readonly #passed: PassedVariables;
+  readonly #signal: AbortSignal;
+  readonly #patienceMs: number;
+  #hasEnded = false;
 
-  constructor({ folder, command: [command = '', ...args] }: Program, { env, signal }: DriverContext) {
-    const transport = new StdioClientTransport({ command, args, cwd: folder, stderr: 'pipe' });
-    this.said = lastWords(transport.stderr);
-    this.#limits = {
-      timeout: 1000 * (env.RIGBOOK_TIMEOUT_SECONDS ? silenceLimit(env) : DEFAULT_SECONDS),
-      signal,
-    };
-    this.#connected = this.client.connect(transport, this.#options());
+  constructor(
+    { folder, command: [command = '', ...args] }: Program,
+    passed: PassedVariables,
+    { env, signal }: DriverContext,
+  ) {
+    const transport = new StdioClientTransport({
+      command,
+      args,
+      cwd: folder,
+      env: passed.values,
+      stderr: 'pipe',
+    });
+    this.#said = lastWords(transport.stderr);
+    this.#passed = passed;
+    this.#signal = signal;
+    this.#patienceMs = 1000 * (env.RIGBOOK_TIMEOUT_SECONDS ? silenceLimit(env) : DEFAULT_SECONDS);
+    this.client.onclose = () => void (this.#hasEnded = true);
+    this.#connected = this.#inTime((options) => this.client.connect(transport, options));
   }
 
-  /** It throws only where the server hangs or is gone. A call that it refuses is a result. */
+  /** It throws only where the server hangs, is gone or breaks the protocol. A call that it refuses is a result. */
   async ask(input: McpInput): Promise<McpOutput> {
     await this.#connected;
-    if (input === null) return { tools: await this.#tools() };
+    const output = input === null ? { tools: await this.#tools() } : await this.#call(input);
+    return JSON.parse(JSON.stringify(output), (_key, value: unknown) =>
+      typeof value === 'string' ? this.#passed.hide(value) : value,
+    ) as McpOutput;
+  }
+
+  async #call(input: NonNullable<McpInput>): Promise<McpOutput> {
     try {
-      return (await this.client.callTool(input, undefined, this.#options())) as McpOutput;
+      return (await this.#inTime((options) => this.client.callTool(input, undefined, options))) as McpOutput;
     } catch (error) {
-      if (!(error instanceof McpError) || SERVER_FAULTS.includes(error.code)) throw error;
+      // The code does not tell: servers answer with -32000 and -32001, which the SDK also gives to its own faults.
+      if (!(error instanceof McpError) || this.#hasEnded || this.#signal.aborted) throw error;
       return { isError: true, content: [{ type: 'text', text: error.message }] };
     }
   }
 
   async #tools(cursor?: string): Promise<NonNullable<McpOutput['tools']>> {
-    const { tools, nextCursor } = await this.client.listTools({ cursor }, this.#options());
+    const { tools, nextCursor } = await this.#inTime((options) =>
+      this.client.request({ method: 'tools/list', params: { cursor } }, toolListSchema, options),
+    );
     const own = tools.map(({ name, description, inputSchema }) => ({
       name,
-      description,
-      inputSchema: inputSchema as JsonObject,
+      description: description ?? undefined,
+      inputSchema: (inputSchema ?? {}) as JsonObject,
     }));
     return nextCursor && nextCursor !== cursor ? [...own, ...(await this.#tools(nextCursor))] : own;
   }
 
-  /** The SDK never takes its listener off a signal, so each request gets one of its own. */
-  #options(): { timeout: number; signal: AbortSignal } {
-    return { ...this.#limits, signal: AbortSignal.any([this.#limits.signal]) };
+  async #inTime<T>(request: (options: { timeout: number; signal: AbortSignal }) => Promise<T>): Promise<T> {
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(), this.#patienceMs);
+    try {
+      // The SDK never takes its listener off a signal, so each request gets one of its own.
+      return await request({ timeout: NEVER_MS, signal: AbortSignal.any([this.#signal, silence.signal]) });
+    } catch (error) {
+      throw silence.signal.aborted ? new Silence() : error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  faultOf(error: unknown): { message: string; detail: string } {
+    const detail = this.#passed.hide(`${messageOf(error)}\n${this.#said()}`);
+    if (error instanceof Silence) return { message: 'The MCP server did not answer in time.', detail };
+    if (error instanceof z.core.$ZodError)
+      return { message: "The MCP server's answer does not fit the protocol's schema.", detail };
+    return { message: 'The MCP server could not be started, or has ended.', detail };
   }
 
   close(): Promise<void> {
@@ -67,29 +122,22 @@ class Connection {
   }
 }
 
-function faultOf(error: unknown): string {
-  const isSilent = error instanceof McpError && error.code === SERVER_FAULTS[0];
-  return isSilent
-    ? 'The MCP server did not answer in time.'
-    : 'The MCP server could not be started, or has ended.';
-}
-
 export async function openMcp(
-  { name }: Subject<McpSettings>,
+  { name, settings }: Subject<McpSettings>,
   context: DriverContext,
 ): Promise<Session<McpInput>> {
   const program = programOf(name, context);
-  const first = new Connection(program, context);
+  const passed = passedVariables(settings.env, context.env);
+  const first = new Connection(program, passed, context);
   const { tools = [] } = await first
     .ask(null)
     .catch((error: unknown) => {
       context.signal.throwIfAborted();
       throw new UnfitSubject({
         code: 'program-fails',
-        message: faultOf(error),
+        ...first.faultOf(error),
         remedy:
           'Try its command in the folder of the rig. If it is only slow, raise RIGBOOK_TIMEOUT_SECONDS.',
-        detail: `${messageOf(error)}\n${first.said()}`,
       });
     })
     .finally(() => first.close());
@@ -101,17 +149,17 @@ export async function openMcp(
   };
 
   async function measure(cell: PlannedCell, input: McpInput): Promise<Measurement> {
-    const connection = keptIn(ofCells, cell.index, () => new Connection(program, context));
+    const connection = keptIn(ofCells, cell.index, () => new Connection(program, passed, context));
     const asked = { cell, request: jsonBytes(input), facts: {} };
     try {
       return { ...asked, status: 'done', response: jsonBytes(await connection.ask(input)) };
     } catch (error) {
-      const detail = Buffer.from(`${messageOf(error)}\n${connection.said()}`);
+      const { message, detail } = connection.faultOf(error);
       return {
         ...asked,
         status: 'error',
         response: null,
-        fault: { code: 'mcp-server', message: faultOf(error), detail },
+        fault: { code: 'mcp-server', message, detail: Buffer.from(detail) },
       };
     }
   }

@@ -25,5 +25,6 @@ subjects:
     command:
       run: [python3, score.py]
       fields: [action]
+      numbered: true # each answer repeats the `n` of its line
       pin: [score.py, train.csv] # their hashes identify the model
     threshold: { fit: validation, false_alarm_rate: 0.1 }

@@ -16,4 +16,4 @@ model.fit([row["action"] for row in rows], [int(row["label"]) for row in rows])
 
 for line in sys.stdin:
     row = json.loads(line)
-    print(json.dumps({"score": model.predict_proba([row["action"]])[0, 1]}))
+    print(json.dumps({"n": row["n"], "score": model.predict_proba([row["action"]])[0, 1]}))

@@ -3,6 +3,7 @@ import { distinct } from '../../../base/lists.ts';
 import type { TextField } from '../../../base/rows.ts';
 import { resolveJudge } from '../../../subjects/judge/settings.ts';
 import { resolveOnnx } from '../../../subjects/onnx/settings.ts';
+import { variablesMark } from '../../../subjects/variables.ts';
 import { resolveCommand, withoutPath } from '../../program.ts';
 import type { EarlierRun, RigFiles } from '../../rig-files.ts';
 import type { TrainingShapes } from '../../training/shapes.ts';
@@ -63,7 +64,13 @@ function resolveSubject(
       subject: {
         name,
         driver: 'command',
-        settings: { run: shown, fields: distinct(command.fields), pin: command.pin.map(withoutPath) },
+        settings: {
+          run: shown,
+          fields: distinct(command.fields),
+          pin: command.pin.map(withoutPath),
+          ...(command.numbered && { numbered: true }),
+          ...variablesMark(command.env),
+        },
       },
       location,
     };
