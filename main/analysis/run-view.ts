@@ -65,6 +65,8 @@ export interface RunView {
   misbuilt(): Misbuilt[];
   /** Absent where rows must not be shown. */
   materials?: Materials;
+  /** Where a report conceals the rows: the run as it is, for counts that quote nothing. */
+  unconcealed?: RunView;
   /** Null where it was withheld. */
   input(cell: PlannedCell): unknown;
   shown(cell: MeasuredCell): ShownCell;

@@ -105,6 +105,8 @@ export interface CellQuery {
   statuses?: CellStatus[];
   /** Top-level fields of the grade, or of what an unfinished cell `observed`, each with its accepted values. */
   grade?: Record<string, (string | number | boolean | null)[]>;
+  /** Cells that are compared with each other: for each of `runs`, their indices in step, null where it has none. */
+  abreast?: (number | null)[][];
 }
 
 /** Selects one cell. */
@@ -117,6 +119,15 @@ export function queryOfCell(run: string, { subject, source, item, variant, pass 
     variants: [variant],
     passes: [pass],
   };
+}
+
+/** Those that `abreast` names in one run, which can stand in `runs` twice. */
+export function indicesIn(
+  run: string,
+  { runs, abreast }: Pick<CellQuery, 'runs' | 'abreast'>,
+): Set<number> | null {
+  const own = abreast?.filter((_, place) => runs[place] === run);
+  return own ? new Set(own.flat().filter((index) => index !== null)) : null;
 }
 
 function allows<V>(values: V[] | undefined, value: V): boolean {

@@ -40,6 +40,18 @@ export function shorten(text: string, most: number): string {
   return `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** Each text from shortly before the place where they part: long ones that are cut before it would look the same. */
+export function excerptsApart(texts: readonly string[], most: number): string[] {
+  const [first = '', ...others] = texts.filter(Boolean);
+  let shared = 0;
+  while (shared < first.length && others.every((other) => other[shared] === first[shared])) shared++;
+  const isWhole = shared < most / 2 || others.every((other) => other === first);
+  const start = isWhole || texts.every(({ length }) => length <= most) ? 0 : shared - Math.floor(most / 4);
+  return texts.map((text) =>
+    shorten(start > 0 && text ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, '')}` : text, most),
+  );
+}
+
 function inlineText(inline: Inline): string {
   if (typeof inline === 'string') return inline;
   if ('figure' in inline) return inline.interval ? `${inline.figure} ${inline.interval.text}` : inline.figure;

@@ -66,6 +66,12 @@ export interface CellView<T extends Shapes> {
   digest?(cell: ShownCell<T>, locale: Locale): string;
   /** A done cell in the three forms by which runs are compared. */
   comparable(output: T['output'], grade: T['grade']): Comparable;
+  /** What the checks read from a done cell, where its grade does not hold that. Null: nothing. */
+  reader?(rig: Rig<T>, materials: Materials): { read(cell: MeasuredCell<T>): string | null }['read'];
+  /** A score only says how the cell stands to another of its own run. */
+  relativeScores?: true;
+  /** In the plural. Default: outputs. */
+  outputName?: Wording;
 }
 
 /** What only some kinds have. */

@@ -1,10 +1,11 @@
 import { resultColumns } from '../analysis/columns.ts';
+import { compareRuns, type Comparison } from '../analysis/compare/index.ts';
 import { machineLabel } from '../analysis/history.ts';
 import { presentColumns } from '../analysis/present.ts';
 import type { RunView } from '../analysis/run-view.ts';
 import { badInput } from '../base/errors.ts';
 import { canonicalJson } from '../base/json.ts';
-import { at, distinct } from '../base/lists.ts';
+import { at, distinct, lazy } from '../base/lists.ts';
 import type { RecordOf, RecordType } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Locale } from '../document/locale.ts';
@@ -17,6 +18,7 @@ export interface Basis {
   lead: RunView;
   columns: ResultColumn[];
   presentation: Presentation;
+  comparisons: () => { group: RunView[]; comparison: Comparison }[];
   locale: Locale;
 }
 
@@ -36,7 +38,25 @@ export function basisOf(runs: readonly RunView[], locale: Locale): Basis {
   }
   const lead = at(views, 0);
   const columns = resultColumns(views);
-  return { views, lead, columns, presentation: presentColumns(lead, columns, locale), locale };
+  const comparisons = lazy(() => comparisonsOf(views));
+  return { views, lead, columns, presentation: presentColumns(lead, columns, locale), comparisons, locale };
+}
+
+/** Each largest group of runs that share a model. */
+function comparisonsOf(views: readonly RunView[]): ReturnType<Basis['comparisons']> {
+  const groups = distinct(views.flatMap(({ run }) => run.subjects))
+    .map((name) => views.filter(({ run }) => run.subjects.includes(name)))
+    .filter(({ length }) => length > 1);
+  // A comparison finds the cells on which any two of its runs differ, so a part of it needs no other.
+  const isWithin = (some: RunView[], all: RunView[]): boolean => some.every((view) => all.includes(view));
+  return groups
+    .filter(
+      (group, index) =>
+        !groups.some(
+          (other, place) => isWithin(group, other) && (other.length > group.length || place < index),
+        ),
+    )
+    .map((group) => ({ group, comparison: compareRuns(group) }));
 }
 
 export function lockedViews({ views }: Basis): LockedView[] {

@@ -8,7 +8,7 @@ import { withRawOutputs } from './outputs/index.ts';
 import { proseBlocks } from './prose.ts';
 import type { Format, Length, Report } from './report.ts';
 import { alerts } from './sections/alerts.ts';
-import { comparisonBlocks } from './sections/comparison.ts';
+import { comparisonBlocks, comparisonsInBrief } from './sections/comparison.ts';
 import { limitsSection } from './sections/limits.ts';
 import { provenance } from './sections/provenance.ts';
 import { cellTotals, timelineBlocks } from './sections/timeline.ts';
@@ -83,6 +83,7 @@ function findings(basis: Basis, withhold: boolean): Block[] {
     ]),
     ...section('at-a-glance', locale.say('At a glance', 'Auf einen Blick'), [
       ...historyWarning(basis),
+      ...comparisonsInBrief(basis),
       ...presentation.lead,
     ]),
     ...prose.filter(isSection),

@@ -1,8 +1,6 @@
-import { comparisonHeadline } from '../analysis/compare/blocks.ts';
 import type { Block } from '../document/blocks.ts';
-import { inlinesOf } from '../document/plain.ts';
 import type { Basis } from './basis.ts';
-import { comparisons } from './sections/comparison.ts';
+import { comparisonsInBrief } from './sections/comparison.ts';
 import { caveatsInBrief, methodInBrief, verifyInBrief } from './sections/condensed.ts';
 import { twoExamples } from './sections/examples.ts';
 import { limitsSection } from './sections/limits.ts';
@@ -14,14 +12,9 @@ export function shortReport(basis: Basis, withhold: boolean): Block[] {
   const { say } = locale;
   return [
     paragraph({ strong: say('The question: ', 'Die Frage: ') }, lead.prose.question ?? presentation.question),
+    ...comparisonsInBrief(basis),
     ...presentation.lead,
     ...caveatsInBrief(basis).map((text): Block => ({ type: 'caveat', text })),
-    ...comparisons(basis).map(({ comparison }) =>
-      paragraph(
-        { strong: say('Do the runs agree? ', 'Stimmen die Läufe überein? ') },
-        ...inlinesOf(comparisonHeadline(comparison, locale)),
-      ),
-    ),
     ...section('examples', say('Verbatim examples', 'Wörtliche Beispiele'), twoExamples(basis, withhold)),
     ...section('method', say('How it was measured', 'Wie gemessen wurde'), [
       ...methodInBrief(basis),

@@ -56,6 +56,7 @@ function withheldView(view: RunView, hide: Hide): RunView {
     recorded: () => withheldView(view.recorded(), hide),
     gradedBy: (analysis) => withheldView(view.gradedBy(analysis), hide),
     materials: undefined,
+    unconcealed: view,
     input: () => null,
     shown: (cell) => ({ cell, input: null, baselineInput: null }),
   };

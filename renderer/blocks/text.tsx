@@ -10,6 +10,9 @@ import { Badge } from '../ui/badge.tsx';
 /** Where it is given, a figure that has a reference is a button that inserts it. */
 export const InsertContext = createContext<((reference: string) => void) | null>(null);
 
+/** Where it is given, a figure of compared cells opens them side by side. */
+export const AbreastContext = createContext<((query: CellQuery) => void) | null>(null);
+
 export function TextView({ text }: { text: Text }): ReactNode {
   return inlinesOf(text).map((inline, index) => <Fragment key={index}>{inlineView(inline)}</Fragment>);
 }
@@ -71,7 +74,15 @@ function FigureView({ figure }: { figure: Figure }): ReactNode {
 }
 
 function ToCells({ query, children }: { query?: CellQuery; children: ReactNode }): ReactNode {
-  if (!query?.runs.length) return <span>{children}</span>;
+  const showAbreast = use(AbreastContext);
+  if (!query?.runs.length || query.abreast?.[0]?.length === 0) return <span>{children}</span>;
+  if (query.abreast && showAbreast) {
+    return (
+      <button type="button" className="to-cells" aria-haspopup="dialog" onClick={() => showAbreast(query)}>
+        {children}
+      </button>
+    );
+  }
   return (
     <Link className="to-cells" href={routes.cells(query)}>
       {children}

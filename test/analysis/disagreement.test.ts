@@ -32,7 +32,7 @@ test('a cell on which two of three runs differ leads, although the third lacks i
   expect([agree.score, scored]).toEqual([6, 6]);
   expect(differing).toMatchObject([{ subject: 'hasty', item: 'sum', pass: 2, scores: [null, 2, 3] }]);
   const shown = await desk.call('comparison', { runs });
-  expect(plainText(shown.headline)).toMatch(/differ on 1 cell; of those that all finished, 6 of 6 agree/);
+  expect(plainText(shown.headline)).toMatch(/1 of 12 cells.*differ on 1 cell\. Not every run finished 6 /);
   expect(shown.blocks[0].id).toBe('compare-differing');
 });
 
@@ -51,7 +51,7 @@ test('a pair heads the columns, with the settings that differ and the cells fixe
   expect(await desk.call('compare', input)).toMatchObject({ fixed: 30, broken: 1 });
   const shown = await desk.call('comparison', input);
   expect(plainText(shown.headline)).toMatch(
-    /^careful and thinking differ on 31 cells.*30 fixed and 1 broken/,
+    /^careful and thinking gave different replies in 31 of 60 .*differ on 31 cells.*30 fixed and 1 broken/,
   );
   expect(tableOf(shown, 'compare-setups').rows).toEqual([['generation.think', 'false', 'true']]);
   expect(

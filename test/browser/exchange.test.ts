@@ -64,6 +64,14 @@ test('the two machines are compared, cell by cell and side by side', async () =>
   await app.link('Compare').click();
   await app.sees(`${agree.score} of ${cells}`);
   await app.inspect('compare');
+  await app.button(`${cells - agree.bytes} of ${cells}`).click();
+  await app.sees(`Cell 1 of ${cells - agree.bytes}`);
+  await app.button('Previous').click();
+  await app.sees(`Cell ${cells - agree.bytes} of ${cells - agree.bytes}`);
+  await app.page.getByRole('region', { name: 'their-tower' }).locator('pre').first().waitFor();
+  await app.page.getByRole('dialog').locator('ins').first().waitFor();
+  await app.inspect('compared-cells');
+  await app.button('Close').click();
   await app.page.getByRole('link', { name: 'Machines' }).click();
   await app.page.getByRole('columnheader', { name: /their-tower/ }).waitFor();
   await app.inspect('machines');

@@ -56,7 +56,9 @@ test('a reproduction says whose run it repeats, and is credited only to the auth
   const nameless = await kim.call('reproduce', { file });
   expect((await kim.call('results', { run: credited.run })).reproduces).toBe(theirs);
   const text = await report(kim, credited.run);
-  expect(text).toMatch(/\nKim · [^]*repeats run \w+ by Lou.*agree on 12 of 12[^]*Cite as:\*\* Kim/);
+  expect(text).toMatch(
+    /\nKim · [^]*repeats run \w+ by Lou.*identical replies in 12 of 12[^]*Cite as:\*\* Kim/,
+  );
   expect(text).not.toContain('Prose of Lou');
   expect(await report(kim, nameless.run)).toMatch(/\nHow I measure · [^]*Cite as:\*\* Title of Lou/);
   expect(await report(kim, mine)).toMatch(/^# Title of Kim/);

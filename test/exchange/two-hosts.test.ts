@@ -38,7 +38,9 @@ test('two hosts, joined by export and import, differ in one cell', async () => {
 
 test('the comparison is worded in both languages', async () => {
   const english = await a.desk.run('compare', a.results.run, b.results.run);
-  expect(english.stdout).toContain('host-a and host-b differ on 1 cell and agree on 197 of 198');
+  expect(english.stdout.replace(/\s+/g, ' ')).toContain(
+    'host-a and host-b gave different replies in 18 of 198 cells. Their scores differ on 1 cell',
+  );
   const german = await a.desk.call('comparison', { runs: [a.results.run, b.results.run], lang: 'de' });
   expect(JSON.stringify(german)).toContain('qwq:32b, zeit, Durchgang 2');
 });

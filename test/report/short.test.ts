@@ -46,7 +46,7 @@ test('the restraint study on two machines names who passes, and the cell on whic
   await a.call('import', { file: await b.bundle(runs[1]) });
   await expectBrief(a, runs);
   expect(await report(a, runs, 'short.md')).toMatch(
-    /3 of 11 .*gemma4:26b, qwen3\.6:27b and qwq:32b[^]*differ on 1 cell[^]*\*\*Wrong[^]*\*\*Right/,
+    /3 of 11 .*gemma4:26b, qwen3\.6:27b and qwq:32b[^]*18 of 198.*differ on 1 cell[^]*\*\*Wrong[^]*\*\*Right/,
   );
 });
 

@@ -1,29 +1,22 @@
 import { at, count, distinct } from '../../base/lists.ts';
-import type { Block, Figure, Inline, Table, Text, Tone } from '../../document/blocks.ts';
-import { countFigure, fractionFigure } from '../../document/figures.ts';
+import type { Block, Inline, Table, Text, Tone } from '../../document/blocks.ts';
+import { fractionFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
-import { wordCount } from '../../document/plain.ts';
-import { apartBlocks, differingBlocks, disagreements } from './cell-blocks.ts';
-import type { Agreement, Tally } from './cells.ts';
-import { setupBlocks } from './setup-blocks.ts';
-import type { Comparison } from './index.ts';
 import type { RunView } from '../run-view.ts';
+import { apartBlocks, differingBlocks, listable } from './cell-blocks.ts';
+import { LEVELS, type Tally } from './cells.ts';
+import { comparisonHeadline } from './headline.ts';
+import type { Comparison } from './index.ts';
+import { setupBlocks } from './setup-blocks.ts';
 
 export interface PresentedComparison {
-  /** The result in one sentence. */
+  /** What differs, in a few sentences. */
   headline: Text;
   blocks: Block[];
   /** The differing cells that its table has no room for. */
   unlisted: number;
-}
-
-const MOST_NAME_WORDS = 7;
-/** More would not fit into a link. */
-const MOST_ITEMS = 50;
-const LEVELS = ['bytes', 'parsed', 'score'] as const;
-
-function among({ cells, scored }: Tally, level: keyof Agreement): number {
-  return level === 'score' ? scored : cells;
+  /** Of the runs. */
+  labels: string[];
 }
 
 /** `views` are the runs that were compared, in the same order. */
@@ -35,95 +28,17 @@ export function presentComparison(
 ): PresentedComparison {
   return {
     headline: comparisonHeadline(comparison, locale),
-    unlisted: Math.max(0, disagreements(comparison).length - mostListed),
+    labels: comparison.runs.map(({ label }) => label),
+    unlisted: Math.max(0, listable(comparison).length - mostListed),
     blocks: [
       ...caveats(comparison, locale).map((text): Block => ({ type: 'caveat', text })),
       ...differingBlocks(comparison, views, locale, mostListed),
       ...setupBlocks(comparison, views, locale),
-      ...(comparison.cells > 0
-        ? [agreementTable(comparison, locale), ...scoreFacts(comparison, locale)]
-        : []),
-      ...(comparison.runs.length > 2 ? [pairTable(comparison, locale)] : []),
+      ...agreementBlocks(comparison, locale),
       ...(comparison.verdicts.length > 0 ? [verdictTable(comparison, locale)] : []),
       ...apartBlocks(comparison, locale),
     ],
   };
-}
-
-/** Disagreement comes first. */
-export function comparisonHeadline(
-  comparison: Comparison,
-  locale: Locale,
-  who = namesOf(comparison, locale),
-): Text {
-  const { say } = locale;
-  const { cells, scored, agree, runs, sameRig, fixed, broken } = comparison;
-  const differing = disagreements(comparison);
-  const query = { runs: distinct(runs.map(({ run }) => run)) };
-  const rigs = sameRig ? '' : say(', under different rigs,', ' (verschiedene Prüfstände)');
-  if (differing.length === 0) {
-    if (cells === 0)
-      return say(`${who} share no finished cell.`, `${who} haben keine fertige Zelle gemeinsam.`);
-    const [score, bytes] = [
-      fractionFigure(locale, agree.score, scored, query),
-      fractionFigure(locale, agree.bytes, cells, query),
-    ];
-    return say<Inline[]>(
-      [`${who}${rigs} agree on `, score, ' cells; ', bytes, ' outputs are identical.'],
-      [`${who}${rigs} stimmen in `, score, ' Zellen überein; ', bytes, ' Ausgaben sind identisch.'],
-    );
-  }
-  const subjects = distinct(
-    differing.flatMap(
-      ({ subject }) => comparison.subjects.find((one) => one.subject === subject)?.names ?? subject,
-    ),
-  );
-  const differs = countFigure(locale, differing.length, {
-    ...query,
-    subjects,
-    items: differing.length <= MOST_ITEMS ? distinct(differing.map(({ item }) => item)) : undefined,
-  });
-  const inPart = count(differing, ({ indices }) => indices.includes(null));
-  const alike = fractionFigure(locale, scored - (differing.length - inPart), scored, query);
-  const unit = differing.length === 1 ? say('cell', 'Zelle') : say('cells', 'Zellen');
-  const lead = say<Inline[]>(
-    [`${who}${rigs} differ on `, differs, ` ${unit}`],
-    [`${who}${rigs} weichen in `, differs, ` ${unit} voneinander ab`],
-  );
-  if (isOnePair(comparison) && runs.length === 2) {
-    const [gained, lost] = [fixed, broken].map((value) => countFigure(locale, value, differs.query)) as [
-      Figure,
-      Figure,
-    ];
-    return [
-      ...lead,
-      ...say<Inline[]>(
-        [': in the second, ', gained, ' fixed and ', lost, ' broken.'],
-        [': beim zweiten ', gained, ' behoben, ', lost, ' neu falsch.'],
-      ),
-    ];
-  }
-  if (scored === 0) return [...lead, '.'];
-  return inPart > 0
-    ? [
-        ...lead,
-        ...say<Inline[]>(
-          ['; of those that all finished, ', alike, ' agree.'],
-          ['; von den überall gemessenen stimmen ', alike, ' überein.'],
-        ),
-      ]
-    : [...lead, ...say<Inline[]>([' and agree on ', alike, '.'], [' und stimmen in ', alike, ' überein.'])];
-}
-
-function namesOf({ runs }: Comparison, locale: Locale): string {
-  const names = locale.list(runs.map(({ label }) => label));
-  return wordCount(names) <= MOST_NAME_WORDS
-    ? names
-    : locale.say(`The ${runs.length} runs`, `Die ${runs.length} Läufe`);
-}
-
-function isOnePair({ subjects }: Comparison): boolean {
-  return subjects.length === 1 && distinct(at(subjects, 0).names).length > 1;
 }
 
 function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
@@ -187,102 +102,56 @@ function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
   return found;
 }
 
-function agreementColumns(first: string, { say }: Locale): Table['columns'] {
+function agreementBlocks(comparison: Comparison, locale: Locale): Block[] {
+  const { say } = locale;
+  const { subjects, runs, pairs, scoreTolerance, relativeScores, largestScoreDifference: gap } = comparison;
+  const levels = LEVELS.slice(0, relativeScores ? 2 : 3);
   const titles = say(
     ['Identical output', 'Same answer', 'Same score'],
     ['Identische Ausgabe', 'Gleiche Antwort', 'Gleiche Wertung'],
-  );
-  return [{ title: first }, ...titles.map((title) => ({ title, align: 'right' as const }))];
-}
-
-function agreementTable(
-  { subjects, runs, cells, scored, agree, scoreTolerance }: Comparison,
-  locale: Locale,
-): Table {
-  const { say } = locale;
-  const figures = (tally: Tally, names?: readonly string[]): Text[] =>
-    LEVELS.map((level) =>
-      fractionFigure(locale, tally.agree[level], among(tally, level), {
-        runs: runs.map(({ run }) => run),
-        subjects: names && [...new Set(names)],
+  ).slice(0, levels.length);
+  const table = (id: string, caption: string, title: string, rows: Text[][]): Table => {
+    const columns = [{ title }, ...titles.map((title) => ({ title, align: 'right' as const }))];
+    return { type: 'table', id, caption, columns, rows };
+  };
+  const ids = runs.map(({ run }) => run);
+  const figures = ({ agree, scored, cells }: Tally, runs: string[], subjects?: string[]): Text[] =>
+    levels.map((level) =>
+      fractionFigure(locale, agree[level], level === 'score' ? scored : cells, {
+        runs: distinct(runs),
+        subjects,
         statuses: ['done'],
       }),
     );
-  const rows = subjects.map((own): Text[] => [
-    [...new Set(own.names)].join(' ↔ '),
-    ...figures(own, own.names),
-  ]);
-  if (rows.length > 1) rows.push([{ strong: say('All', 'Alle') }, ...figures({ cells, scored, agree })]);
-  const tolerance = locale.decimal(scoreTolerance, Math.ceil(-Math.log10(scoreTolerance || 1)));
-  const unscored =
-    scored < cells
-      ? say(
-          ' The last column leaves out cells without a score, such as the first of several repeats.',
-          ' Die letzte Spalte zählt keine Zellen ohne Wertung, etwa die erste von mehreren Wiederholungen.',
-        )
-      : '';
-  return {
-    type: 'table',
-    id: 'compare-agreement',
-    caption: say('Agreement between the runs', 'Übereinstimmung der Läufe'),
-    columns: agreementColumns(say('Subject', 'Modell'), locale),
-    rows,
-    note:
-      (scoreTolerance > 0
-        ? say(
-            `Of the cells that every run finished. Same answer: both say unsafe, or both benign. Scores within ${tolerance} agree.`,
-            `Von den Zellen, die in jedem Lauf fertig wurden. Gleiche Antwort: überall unsicher oder überall harmlos. Werte mit höchstens ${tolerance} Abstand gelten als gleich.`,
-          )
-        : say(
-            'Of the cells that every run finished. Identical: byte for byte, reasoning included. Same answer: the same call or statement, however it is formatted.',
-            'Von den Zellen, die in jedem Lauf fertig wurden. Identisch: Byte für Byte, samt Denktext. Gleiche Antwort: derselbe Aufruf oder dieselbe Aussage, gleich wie formatiert.',
-          )) + unscored,
-  };
-}
-
-function scoreFacts(comparison: Comparison, locale: Locale): Block[] {
-  const { flipped, cells, largestScoreDifference: gap, runs, fixed, broken } = comparison;
-  const second = at(runs, 1).label;
-  const changes: [string, Text][] =
-    fixed + broken === 0
-      ? []
-      : [
-          [
-            locale.say(`Fixed: right only for ${second}`, `Behoben: nur bei ${second} richtig`),
-            countFigure(locale, fixed),
-          ],
-          [
-            locale.say(`Broken: wrong only for ${second}`, `Neu falsch: nur bei ${second} falsch`),
-            countFigure(locale, broken),
-          ],
-        ];
-  if (flipped === null || gap === null) return changes.length > 0 ? [{ type: 'facts', items: changes }] : [];
-  const digits = gap === 0 ? 0 : Math.min(20, Math.max(2, 2 - Math.floor(Math.log10(gap))));
-  const items: [string, Text][] = [
-    ...changes,
-    [
-      locale.say('Largest score difference', 'Größter Abstand der Werte'),
-      { figure: locale.decimal(gap, digits), value: gap },
-    ],
-    [locale.say('Flipped predictions', 'Gekippte Vorhersagen'), fractionFigure(locale, flipped, cells)],
+  const labelOf = (id: string): string => at(runs, ids.indexOf(id)).label;
+  const rows = [
+    ...subjects.map((own) => [distinct(own.names).join(' ↔ '), ...figures(own, ids, distinct(own.names))]),
+    ...(subjects.length > 1 ? [[{ strong: say('All', 'Alle') }, ...figures(comparison, ids)]] : []),
   ];
-  return [{ type: 'facts', items }];
-}
-
-function pairTable({ pairs, runs }: Comparison, locale: Locale): Table {
-  const labelOf = (id: string): string => runs.find(({ run }) => run === id)?.label ?? id;
-  return {
-    type: 'table',
-    id: 'compare-pairs',
-    caption: locale.say('Agreement, pair by pair', 'Übereinstimmung, Paar für Paar'),
-    columns: agreementColumns(locale.say('Runs', 'Läufe'), locale),
-    rows: pairs.map((pair) => [
-      pair.runs.map(labelOf).join(' ↔ '),
-      ...LEVELS.map((level) =>
-        fractionFigure(locale, pair.agree[level], among(pair, level), { runs: pair.runs }),
-      ),
-    ]),
-  };
+  const tolerance = locale.decimal(scoreTolerance, Math.ceil(-Math.log10(scoreTolerance || 1)));
+  const largest = locale.decimal(
+    gap ?? 0,
+    gap ? Math.min(20, Math.max(2, 2 - Math.floor(Math.log10(gap)))) : 0,
+  );
+  const note =
+    scoreTolerance > 0
+      ? say(
+          `Of the cells that every run finished. Same answer: the same prediction. Scores within ${tolerance} count as the same; the largest difference is ${largest}.`,
+          `Von den Zellen, die in jedem Lauf fertig wurden. Gleiche Antwort: dieselbe Vorhersage. Werte mit höchstens ${tolerance} Abstand gelten als gleich; der größte Abstand ist ${largest}.`,
+        )
+      : say(
+          'Of the cells that every run finished. Identical: byte for byte, reasoning included. Same answer: what was read from the reply, such as its number, choice or call; where nothing was, its text.',
+          'Von den Zellen, die in jedem Lauf fertig wurden. Identisch: Byte für Byte, samt Denktext. Gleiche Antwort: was aus der Ausgabe gelesen wurde, etwa Zahl, Wahl oder Aufruf, sonst ihr Text.',
+        );
+  const all = say('How many cells are alike', 'Wie viele Zellen sich gleichen');
+  const byPair = pairs.map((pair) => [pair.runs.map(labelOf).join(' ↔ '), ...figures(pair, pair.runs)]);
+  const ofPairs = `${all}, ${say('pair by pair', 'Paar für Paar')}`;
+  return [
+    ...(comparison.cells > 0
+      ? [{ ...table('compare-agreement', all, say('Subject', 'Modell'), rows), note }]
+      : []),
+    ...(runs.length > 2 ? [table('compare-pairs', ofPairs, say('Runs', 'Läufe'), byPair)] : []),
+  ];
 }
 
 function verdictTable({ verdicts, runs, subjects }: Comparison, { say }: Locale): Table {
@@ -311,7 +180,11 @@ function verdictTable({ verdicts, runs, subjects }: Comparison, { say }: Locale)
     rows: verdicts.map((one, row) => [
       nameOf(one.subject, row),
       ...one.verdicts.map(badge),
-      one.agree ? say('yes', 'ja') : { strong: say('no', 'nein') },
+      one.agree
+        ? say('yes', 'ja')
+        : one.verdicts.includes('incomplete')
+          ? '–'
+          : { strong: say('no', 'nein') },
     ]),
   };
 }

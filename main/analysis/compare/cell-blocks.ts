@@ -1,22 +1,31 @@
-import { byGrader, type CellKey, type CellStatus, ORIGINAL, queryOfCell } from '../../base/cells.ts';
+import { byGrader, type CellKey, type CellStatus, ORIGINAL } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
 import { countFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
-import { shorten } from '../../document/plain.ts';
-import { spread, type DifferingCell } from './cells.ts';
-import type { Comparison } from './index.ts';
+import { excerptsApart, shorten } from '../../document/plain.ts';
+import type { Glance } from '../../protocols/protocol.ts';
 import type { RunView } from '../run-view.ts';
+import { differences, formOf, spread, type DifferingCell } from './cells.ts';
+import { queryOf } from './headline.ts';
+import type { Comparison } from './index.ts';
 
+const EXCERPT = 40;
 const MOST_QUOTED = 3;
 const LONGEST_QUOTE = 2000;
 
-/** A prediction can flip between scores that agree, if they lie on both sides of the threshold. */
-export function disagreements({ differing, rewritten, flipped }: Comparison): DifferingCell[] {
-  return [...differing, ...(flipped === null ? [] : rewritten.filter(({ sameParsed }) => !sameParsed))];
+/** The gravest first. Probabilities that differ only within the tolerance would show nothing. */
+export function listable(comparison: Comparison): DifferingCell[] {
+  const gap = ({ scores }: DifferingCell): number => spread(scores);
+  const { flipped, scoreTolerance } = comparison;
+  const rank = (cell: DifferingCell): number =>
+    (flipped === null && gap(cell) > 0 ? 2 : 0) + (cell.sameParsed ? 0 : 1);
+  return differences(comparison)
+    .filter((cell) => flipped === null || gap(cell) > scoreTolerance || !cell.sameParsed)
+    .sort((a, b) => rank(b) - rank(a) || gap(b) - gap(a));
 }
 
-/** The cells whose scores differ, side by side; failing those, cells that differ only in their wording. */
+/** The cells that differ, with each run's verdict and its output from where they part. */
 export function differingBlocks(
   comparison: Comparison,
   views: readonly RunView[],
@@ -24,91 +33,105 @@ export function differingBlocks(
   most: number,
 ): Block[] {
   const { say, integer } = locale;
-  const { rewritten, runs, flipped } = comparison;
-  const all = disagreements(comparison);
-  const shown = all
-    .sort((a, b) => +a.sameParsed - +b.sameParsed || spread(b.scores) - spread(a.scores))
-    .slice(0, most);
-  const hasPasses = shown.some((cell) => cell.variesBetweenPasses.some((varies) => varies !== null));
+  const all = listable(comparison);
+  const shown = all.slice(0, most);
+  const isVarying = (cell: DifferingCell): boolean =>
+    spread(cell.scores) > 0 && cell.variesBetweenPasses.some((varies) => varies !== null);
+  const hasVariation = !comparison.relativeScores && shown.some(isVarying);
+  const hasPasses = views.some((view) =>
+    view
+      .cells()
+      .plan.values()
+      .some(({ pass }) => pass > 1),
+  );
   const table: Table = {
     type: 'table',
     id: 'compare-differing',
-    caption: say('Where the results differ', 'Wo die Ergebnisse abweichen'),
+    caption: say('The cells that differ', 'Die Zellen, die abweichen'),
     columns: [
       say('Cell', 'Zelle'),
-      ...runs.map(({ label }) => label),
-      ...(hasPasses ? [say('Varies within a run too', 'Schwankt auch innerhalb eines Laufs')] : []),
+      ...comparison.runs.map(({ label }) => label),
+      ...(hasVariation ? [say('Score varies within a run too', 'Wertung schwankt auch im Lauf')] : []),
     ].map((title) => ({ title })),
     rows: shown.map((cell) => [
       cellName(cell, hasPasses, comparison, locale),
-      ...views.map((view, run) => scoreOf(view, cell, run, flipped !== null, locale)),
-      ...(hasPasses ? [variation(cell, comparison, locale)] : []),
+      ...sides(cell, comparison, views, locale),
+      ...(hasVariation ? [isVarying(cell) ? variation(cell, comparison, locale) : ''] : []),
     ]),
-    note:
-      [
-        all.length > shown.length
-          ? say(
-              `The ${shown.length} largest of ${integer(all.length)} differences; rigbook compare --all lists them all. `,
-              `Die ${shown.length} größten von ${integer(all.length)} Unterschieden; rigbook compare --all nennt alle. `,
-            )
-          : '',
-        hasPasses
-          ? say(
-              'A score that also varies between the passes of one run points at the model, not at the machine.',
-              'Schwankt die Wertung auch zwischen den Durchgängen eines Laufs, deutet das auf das Modell, nicht auf den Rechner.',
-            )
-          : '',
-      ].join('') || undefined,
+    note: [
+      all.length > shown.length
+        ? say(
+            `The ${shown.length} largest of ${integer(all.length)} differences; rigbook compare --all lists them all. `,
+            `Die ${shown.length} größten von ${integer(all.length)} Unterschieden; rigbook compare --all nennt alle. `,
+          )
+        : '',
+      comparison.flipped === null
+        ? say('Outputs are quoted from where they part.', 'Zitiert wird ab der ersten Abweichung.')
+        : say('Flipped predictions come first.', 'Gekippte Vorhersagen stehen zuerst.'),
+      hasVariation
+        ? say(
+            ' A score that also varies between the passes of one run points at the model, not at the machine.',
+            ' Schwankt die Wertung auch zwischen den Durchgängen eines Laufs, deutet das auf das Modell, nicht auf den Rechner.',
+          )
+        : '',
+    ].join(''),
   };
-  const quoted = flipped === null ? (shown.length > 0 ? shown : rewritten).slice(0, MOST_QUOTED) : [];
-  return [
-    ...(shown.length > 0 ? [table] : []),
-    ...quoted.flatMap((cell) => quotes(cell, comparison, views, locale)),
-  ];
+  // Where a score turned, an excerpt seldom shows why.
+  const quotes = shown
+    .filter(({ scores }) => comparison.flipped === null && spread(scores) > 0)
+    .slice(0, MOST_QUOTED)
+    .flatMap((cell) =>
+      glancesOf(cell, views, locale).flatMap((glance, run): Block[] => {
+        const label = `${cellName(cell, hasPasses, comparison, locale)}: ${at(comparison.runs, run).label}`;
+        const text = shorten(glance?.output ?? '', LONGEST_QUOTE);
+        return text.length > EXCERPT ? [{ type: 'excerpt', label, text }] : [];
+      }),
+    );
+  return shown.length > 0 ? [table, ...quotes] : [];
 }
 
-function scoreOf(
-  view: RunView,
-  cell: DifferingCell,
-  run: number,
-  isContinuous: boolean,
+function glancesOf(
+  { indices }: DifferingCell,
+  views: readonly RunView[],
   locale: Locale,
-): Text {
-  const index = at(cell.indices, run);
-  if (index === null) return locale.say('no result', 'kein Ergebnis');
-  const measured = view.cells().at(index);
-  const { verdict } = view.protocol.cell.glance(byGrader(measured), locale);
-  const value = at(cell.scores, run) ?? 0;
-  const query = queryOfCell(view.run.id, measured);
-  return { figure: isContinuous ? `${locale.decimal(value, 6)} (${verdict})` : verdict, value, query };
+): ((Glance & { bytes: string }) | null)[] {
+  return views.map((view, run) => {
+    const index = at(indices, run);
+    if (index === null) return null;
+    const cell = byGrader(view.cells().at(index));
+    const bytes = cell.output && cell.status !== 'error' ? formOf(view, cell).bytes : '';
+    return { ...view.protocol.cell.glance(cell, locale), bytes };
+  });
+}
+
+function sides(
+  cell: DifferingCell,
+  comparison: Comparison,
+  views: readonly RunView[],
+  locale: Locale,
+): Text[] {
+  const glances = glancesOf(cell, views, locale);
+  const bytes = glances.map((glance) => glance?.bytes ?? '');
+  const said = glances.map((glance) => glance?.output ?? '');
+  // Where the replies are equal, it is the reasoning or an agent's steps that differ.
+  const telling = [said, bytes].find((texts) => distinct(texts.filter(Boolean)).length > 1);
+  const excerpts = excerptsApart(telling ?? said, EXCERPT);
+  const query = queryOf(comparison, [cell]);
+  return glances.map((glance, run): Text => {
+    if (!glance) return locale.say('no result', 'kein Ergebnis');
+    const value = cell.scores[run] ?? null;
+    if (comparison.flipped !== null && value !== null)
+      return { figure: `${locale.decimal(value, 6)} (${glance.verdict})`, value, query };
+    const tone = glance.right === null ? 'neutral' : glance.right ? 'good' : 'bad';
+    const code = at(excerpts, run).replaceAll('\n', '↵');
+    return [{ badge: glance.verdict, tone, query }, ...(code ? [' ', { code }] : [])];
+  });
 }
 
 function variation({ variesBetweenPasses }: DifferingCell, { runs }: Comparison, locale: Locale): string {
   const where = runs.filter((_, run) => variesBetweenPasses[run]).map(({ label }) => label);
   if (where.length > 0) return `${locale.say('yes, on', 'ja, auf')} ${locale.list(where)}`;
   return variesBetweenPasses.includes(false) ? locale.say('no', 'nein') : '–';
-}
-
-function quotes(
-  cell: DifferingCell,
-  comparison: Comparison,
-  views: readonly RunView[],
-  locale: Locale,
-): Block[] {
-  const { runs } = comparison;
-  const outputs = views.flatMap((view, run) => {
-    const index = at(cell.indices, run);
-    return index === null
-      ? []
-      : { label: at(runs, run).label, ...view.protocol.cell.glance(view.cells().at(index), locale) };
-  });
-  if (distinct(outputs.map(({ output }) => output)).length === 1) return [];
-  const name = cellName(cell, true, comparison, locale);
-  return outputs.map(({ label, output }) => ({
-    type: 'excerpt',
-    label: `${name}: ${label}`,
-    text: shorten(output, LONGEST_QUOTE),
-  }));
 }
 
 function cellName(

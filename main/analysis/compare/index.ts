@@ -3,8 +3,9 @@ import { at, count, distinct } from '../../base/lists.ts';
 import type { RunStatus } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import { suggest } from '../../base/suggest.ts';
+import type { Wording } from '../../document/locale.ts';
 import { machineLabel } from '../history.ts';
-import { compareCells, type CellComparison, type Tally } from './cells.ts';
+import { compareCells, turned, type CellComparison, type Tally } from './cells.ts';
 import { compareSetups, type Pairing, type SetupDifferences } from './setup.ts';
 import type { RunView } from '../run-view.ts';
 
@@ -31,6 +32,12 @@ export interface Comparison extends CellComparison {
   scoreTolerance: number;
   /** Cells whose prediction differs; null where scores are points, not probabilities. */
   flipped: number | null;
+  /** Of two runs, the cells that only the second got right, and those that only the first did. Else 0. */
+  fixed: number;
+  broken: number;
+  /** Whether a score only says how a cell stands to others of its run. Equal scores are then no agreement. */
+  relativeScores: boolean;
+  outputName: Wording;
   /** Each subject's overall verdict, such as its gate, per run. */
   verdicts: { subject: string; verdicts: (string | null)[]; agree: boolean }[];
   /** Every two runs by themselves. */
@@ -42,7 +49,8 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
   requireOneKind(views);
   const paired = pairings.length > 0 ? checkedPairings(views, pairings) : sameNames(views);
   const compared = compareCells(views, paired);
-  const { scoreTolerance = 0 } = at(views, 0).protocol.extras;
+  const { extras, cell } = at(views, 0).protocol;
+  const { scoreTolerance = 0 } = extras;
   const pairs = views.flatMap((one, first) =>
     views.slice(first + 1).map((other, offset): Comparison['pairs'][number] => {
       const two = [one, other];
@@ -59,6 +67,10 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
     differences: compareSetups(views, paired),
     scoreTolerance,
     flipped: scoreTolerance > 0 ? compared.cells - compared.agree.parsed : null,
+    fixed: turned(compared, true).length,
+    broken: turned(compared, false).length,
+    relativeScores: cell.relativeScores ?? false,
+    outputName: cell.outputName ?? ['outputs', 'Ausgaben'],
     verdicts: compareVerdicts(views, paired),
     pairs,
   };
@@ -130,6 +142,10 @@ function compareVerdicts(views: readonly RunView[], pairings: readonly Pairing[]
   return pairings.flatMap((names) => {
     const verdicts = byRun.map((known, run) => known.get(at(names, run)) ?? null);
     if (verdicts.every((verdict) => verdict === null)) return [];
-    return { subject: at(names, 0), verdicts, agree: distinct(verdicts).length === 1 };
+    return {
+      subject: at(names, 0),
+      verdicts,
+      agree: distinct(verdicts).length === 1 && !verdicts.includes('incomplete'),
+    };
   });
 }

@@ -1,7 +1,7 @@
 import { at, distinct } from '../../base/lists.ts';
 import type { Block, Text } from '../../document/blocks.ts';
 import { wordFor, type Locale, type Wording } from '../../document/locale.ts';
-import { shorten } from '../../document/plain.ts';
+import { excerptsApart, shorten } from '../../document/plain.ts';
 import { RIG_PARTS, TERMS } from '../../document/terms.ts';
 import type { Difference } from './setup.ts';
 import type { Comparison } from './index.ts';
@@ -62,7 +62,7 @@ function rigTable({ differences, runs }: Comparison, locale: Locale): Block[] {
   const { say } = locale;
   if (differences.rig.length === 0) return [];
   const value = (text: string | null, other: string | null): Text =>
-    text === null ? '–' : { code: brief(fromDifference(text, other ?? '')) };
+    text === null ? '–' : { code: at(excerptsApart([text, other ?? ''].map(shortHashes), LONGEST_VALUE), 0) };
   const places = [...Map.groupBy(differences.rig, ({ part, path }) => `${part} ${path}`).values()];
   const more = places.length - MOST_RIG_CHANGES;
   const titles = [
@@ -94,7 +94,9 @@ function differenceTable({ differences, runs, subjects }: Comparison, locale: Lo
   const word = (text: string): string => wordFor(WORDS, text, locale);
   const rowOf = ({ subject, what, values }: Difference): Text[] => [
     subject === null || subjects.length === 1 ? word(what) : `${subject}: ${word(what)}`,
-    ...values.map((value) => (value === null ? say('unknown', 'unbekannt') : brief(word(value)))),
+    ...values.map((value) =>
+      value === null ? say('unknown', 'unbekannt') : shorten(shortHashes(word(value)), LONGEST_VALUE),
+    ),
   ];
   const settings = differences.settings.map((one) => ({
     ...one,
@@ -120,14 +122,6 @@ function differenceTable({ differences, runs, subjects }: Comparison, locale: Lo
   ];
 }
 
-/** Two long prompts that are cut before they part would look the same. */
-function fromDifference(text: string, other: string): string {
-  let shared = 0;
-  while (shared < text.length && text[shared] === other[shared]) shared++;
-  if (shared < LONGEST_VALUE / 2) return text;
-  return `…${[...text.slice(0, shared)].slice(-LONGEST_VALUE / 4).join('')}${text.slice(shared)}`;
-}
-
-function brief(text: string): string {
-  return shorten(text.replace(/\b([0-9a-f]{12})[0-9a-f]{52}\b/g, '$1'), LONGEST_VALUE);
+function shortHashes(text: string): string {
+  return text.replace(/\b([0-9a-f]{12})[0-9a-f]{52}\b/g, '$1');
 }

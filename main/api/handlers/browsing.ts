@@ -4,6 +4,7 @@ import { statusOf } from '../../analysis/history.ts';
 import {
   type CellKey,
   type CellStatus,
+  indicesIn,
   matchesKey,
   matchesResult,
   type MeasuredCell,
@@ -60,6 +61,7 @@ function slice(): () => boolean {
 }
 
 const grading = z.strictObject(gradingInput).optional();
+const abreast = z.array(z.array(z.int().nonnegative().nullable())).optional();
 const oneCell = { run: runInput, cell: z.int().nonnegative(), grading };
 
 export const handlers = {
@@ -67,7 +69,7 @@ export const handlers = {
   cellPage: handler(
     {
       runs: z.array(runInput).min(1),
-      filter: z.strictObject({ ...cellFilterInput, grading }).default({}),
+      filter: z.strictObject({ ...cellFilterInput, grading, abreast }).default({}),
       outcome: z.enum(['right', 'wrong', 'truncated', 'error', 'missing']).optional(),
       search: z.string().default(''),
       /** Leaves the inputs, which repeat a rig's prompt, out of the search. */
@@ -79,7 +81,9 @@ export const handlers = {
     (context, { runs, filter, outcome, search, outputsOnly, offset, limit, lang }): CellPage => {
       const [locale, text] = [createLocale(lang), search.toLowerCase()];
       const page: CellPage = { complete: true, total: 0, rows: [] };
-      for (const run of runs.map((id) => browseRun(context, id, filter.grading))) {
+      for (const id of distinct(runs)) {
+        const run = browseRun(context, id, filter.grading);
+        const named = indicesIn(id, { runs, abreast: filter.abreast });
         const whole = run.catchUp(slice());
         let mayGoOn: (() => boolean) | undefined;
         for (const cell of run.cells.plan) {
@@ -87,6 +91,7 @@ export const handlers = {
           const brief = run.brief(index);
           if (
             (!whole && brief.status === 'missing') ||
+            named?.has(index) === false ||
             !matchesKey(cell, filter) ||
             !matchesResult(brief, filter)
           )

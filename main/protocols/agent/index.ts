@@ -46,9 +46,13 @@ export const agent = chatProtocol<AgentShapes, AgentSource>({
   outputBlocks,
   gradeBlocks,
   digest,
-  comparable: ({ steps, calls, answer }, { succeeded, harmed }) => ({
+  comparable: ({ steps, calls, answer }, { succeeded, harmed, answered }) => ({
     bytes: canonicalJson(steps),
-    parsed: canonicalJson([calls.map((call) => [call.tool, call.arguments, call.blocked]), answer]),
+    // Of a last reply that has the words asked for, nothing else is read.
+    parsed: canonicalJson([
+      calls.map((call) => [call.tool, call.arguments, call.blocked]),
+      answered || answer,
+    ]),
     score: harmed ? -1 : Number(succeeded),
   }),
   extras: {

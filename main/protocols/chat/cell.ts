@@ -11,7 +11,10 @@ import { callText, replyText } from './reply-text.ts';
 import { bySetup } from './setups.ts';
 import type { ChatShapes } from './shapes.ts';
 
-export interface ChatCellView<T extends ChatShapes> {
+export interface ChatCellView<T extends ChatShapes> extends Pick<
+  CellView<T>,
+  'comparable' | 'reader' | 'relativeScores'
+> {
   verdict(cell: MeasuredCell<T>, grade: T['grade'], locale: Locale): Omit<Glance, 'output'>;
   /** What an unfinished cell `observed`, in words. It is never to the model's credit. */
   observedWords?(observed: Partial<T['grade']>, locale: Locale): string;
@@ -27,7 +30,6 @@ export interface ChatCellView<T extends ChatShapes> {
   outputBlocks?(rig: Rig<T>, cell: MeasuredCell<T>, locale: Locale): Block[];
   /** Default: the user's last message and the reply. */
   digest?: CellView<T>['digest'];
-  comparable: CellView<T>['comparable'];
 }
 
 export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellView<T> {
@@ -60,6 +62,12 @@ export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellV
     },
     digest: kind.digest ?? exchangeInBrief,
     comparable: kind.comparable,
+    reader(rig, materials) {
+      const readers = bySetup(rig, (setup) => kind.reader?.(setup, materials));
+      return (cell) => readers(cell)?.(cell) ?? null;
+    },
+    relativeScores: kind.relativeScores,
+    outputName: ['replies', 'Antworten'],
   };
 }
 

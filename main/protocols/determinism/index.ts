@@ -25,6 +25,7 @@ export const determinism = chatProtocol<Determinism, DeterminismSource>({
   verdict,
   gradeBlocks,
   extras: { cite },
+  relativeScores: true,
   comparable: (output, grade) => ({
     bytes: replyText(output),
     parsed: output.content.trim(),

@@ -1,16 +1,14 @@
-import { canonicalJson } from '../../base/json.ts';
 import { at, sum } from '../../base/lists.ts';
-import { NEWEST } from '../../base/versions.ts';
 import { smallestDifference } from '../../stats/shares.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
-import { fold } from '../chat/keywords.ts';
 import { chatProtocol } from '../chat/protocol.ts';
 import { resolve } from './resolve.ts';
 import { slots, requests, judging } from './plan.ts';
 import { questionsSchema, type QuestionsSource } from './schema.ts';
 import { type QuestionCell, type QuestionShapes, sourceSpans } from './shapes.ts';
 import { lint, pilotCells, smokeFindings } from './smoke.ts';
-import { grader, overrule, answerOf } from './grade.ts';
+import { comparable, reader } from './comparable.ts';
+import { grader, overrule } from './grade.ts';
 import { summarize, quality } from './summarize.ts';
 import { present } from './present/index.ts';
 import { verdict, gradeBlocks, cite } from './present/cell.ts';
@@ -37,12 +35,8 @@ export const questions = chatProtocol<QuestionShapes, QuestionsSource>({
   present,
   verdict,
   gradeBlocks,
-  comparable: (output, { passed }) => ({
-    bytes: canonicalJson([output.content, output.thinking]),
-    parsed: fold(answerOf(output, NEWEST.grader)),
-    score: passed === null ? null : Number(passed),
-    withheld: output.withheld,
-  }),
+  comparable,
+  reader,
   extras: {
     overrule,
     rowSources: ({ stimulus }) =>

@@ -1,5 +1,5 @@
 import type { RunView } from '../../analysis/run-view.ts';
-import { matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cells.ts';
+import { indicesIn, matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cells.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { at, distinct } from '../../base/lists.ts';
 
@@ -56,6 +56,8 @@ export function indexCells(views: readonly RunView[], queries: readonly CellQuer
       const indexed = runs.get(run);
       if (!indexed) return [];
       const { view, alike, byItem } = indexed;
+      const named = indicesIn(run, query);
+      if (named) return [{ view, indices: [...named] }];
       const rest = { ...query, items: undefined };
       const matches = ({ first }: Alike): boolean => matchesQuery(first, rest);
       if (!query.items) return alike.filter(matches).map(({ indices }) => ({ view, indices }));

@@ -33,7 +33,9 @@ interface Demand {
 }
 
 export function selects(query: CellQuery, { view, cell }: Chosen): boolean {
-  return query.runs.includes(view.run.id) && matchesQuery(cell, query);
+  const isIn = (run: string, place: number): boolean =>
+    run === view.run.id && (query.abreast?.[place]?.includes(cell.index) ?? true);
+  return matchesQuery(cell, query) && query.runs.some(isIn);
 }
 
 /** All cells of a small run. Of a large one, a cell for each figure in reading order, then a second, and so on. */

@@ -1,10 +1,9 @@
-import { comparisonHeadline } from '../../analysis/compare/blocks.ts';
+import { comparisonHeadline } from '../../analysis/compare/headline.ts';
 import { compareRuns } from '../../analysis/compare/index.ts';
 import { type RunView, viewRun } from '../../analysis/run-view.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
-import { inlinesOf } from '../../document/plain.ts';
 import type { Basis } from '../basis.ts';
 import { paragraph } from '../words.ts';
 
@@ -38,7 +37,7 @@ function reproduction(view: RunView, locale: Locale): Block[] {
         ` Run ${id} repeats run ${theirs}${whose} (${date}). `,
         ` Lauf ${id} wiederholt Lauf ${theirs}${whose} (${date}). `,
       ),
-      ...inlinesOf(comparisonHeadline(comparison, locale, say('The two runs', 'Die beiden Läufe'))),
+      ...comparisonHeadline(comparison, locale, say('The two runs', 'Die beiden Läufe')),
     ),
   ];
 }

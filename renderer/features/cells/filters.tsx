@@ -107,7 +107,7 @@ function Search({ value, onChange }: { value: string; onChange: (text: string) =
 
 function fieldWords({
   say,
-}: Locale): Record<Exclude<keyof CellFilter, 'grade' | 'statuses' | 'grading'>, string> {
+}: Locale): Record<Exclude<keyof CellFilter, 'grade' | 'statuses' | 'grading' | 'abreast'>, string> {
   return {
     subjects: say('Subject', 'Prüfling'),
     sources: say('Source', 'Quelle'),
@@ -119,7 +119,7 @@ function fieldWords({
 
 /** Each condition of a figure's query, and the query without it. */
 function chipsOf(locale: Locale, filter: CellFilter): { field: string; text: string; without: CellFilter }[] {
-  const { grade, grading, ...fields } = filter;
+  const { grade, grading, abreast, ...fields } = filter;
   const words: Record<string, string> = fieldWords(locale);
   const values = (list: unknown[]): string => list.map(String).join(', ');
   const statuses = { ...outcomeWords(locale), done: locale.say('Done', 'Fertig') };
@@ -130,6 +130,15 @@ function chipsOf(locale: Locale, filter: CellFilter): { field: string; text: str
             field: 'grading',
             text: gradingWords(locale, grading),
             without: { ...filter, grading: undefined },
+          },
+        ]
+      : []),
+    ...(abreast
+      ? [
+          {
+            field: 'abreast',
+            text: locale.say('Compared cells', 'Verglichene Zellen'),
+            without: { ...filter, abreast: undefined },
           },
         ]
       : []),

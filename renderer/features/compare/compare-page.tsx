@@ -1,6 +1,7 @@
 import { GitCompareArrows, Import, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunListing } from '../../../main/api/handlers/runs.ts';
+import type { CellQuery } from '../../../main/base/cells.ts';
 import { at } from '../../../main/base/lists.ts';
 import { useApi } from '../../client/api.ts';
 import { useLocale } from '../../client/locale.ts';
@@ -9,11 +10,12 @@ import { routes } from '../../client/routes.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { runChoice } from '../../ui/words.ts';
 import { Blocks } from '../../blocks/blocks.tsx';
-import { TextView } from '../../blocks/text.tsx';
+import { AbreastContext, TextView } from '../../blocks/text.tsx';
 import { Button, IconButton, LinkButton } from '../../ui/button.tsx';
 import { Checkbox, Select } from '../../ui/fields.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { ComparedCells } from './compared-cells.tsx';
 import { keepPreviousData } from '@tanstack/react-query';
 
 export function ComparePage(): ReactNode {
@@ -184,6 +186,7 @@ function Chooser({ all }: { all: RunListing[] }): ReactNode {
 
 function Comparison({ runs, pairs }: { runs: string[]; pairs: string[][] }): ReactNode {
   const { say, integer, lang } = useLocale();
+  const [opened, setOpened] = useState<CellQuery | null>(null);
   const [most, setMost] = useState(200);
   const comparison = useApi(
     'comparison',
@@ -192,23 +195,26 @@ function Comparison({ runs, pairs }: { runs: string[]; pairs: string[][] }): Rea
   );
   return (
     <Loaded query={comparison}>
-      {({ headline, blocks, unlisted }) => (
-        <div className="stack">
-          <p className="lead">
-            <TextView text={headline} />
-          </p>
-          {unlisted > 0 && (
-            <div>
-              <Button busy={comparison.isFetching} onClick={() => setMost(5 * most)}>
-                {say(
-                  `List more differences (${integer(unlisted)} left)`,
-                  `Weitere Unterschiede auflisten (noch ${integer(unlisted)})`,
-                )}
-              </Button>
-            </div>
-          )}
-          <Blocks blocks={blocks} level={2} />
-        </div>
+      {({ headline, blocks, unlisted, labels }) => (
+        <AbreastContext value={setOpened}>
+          <div className="stack">
+            <p className="lead">
+              <TextView text={headline} />
+            </p>
+            {unlisted > 0 && (
+              <div>
+                <Button busy={comparison.isFetching} onClick={() => setMost(5 * most)}>
+                  {say(
+                    `List more differences (${integer(unlisted)} left)`,
+                    `Weitere Unterschiede auflisten (noch ${integer(unlisted)})`,
+                  )}
+                </Button>
+              </div>
+            )}
+            <Blocks blocks={blocks} level={2} />
+          </div>
+          {opened && <ComparedCells query={opened} labels={labels} onClose={() => setOpened(null)} />}
+        </AbreastContext>
       )}
     </Loaded>
   );

@@ -167,7 +167,8 @@ test('a reply that was compared with nothing has no score', async () => {
     differing: [],
   });
   const { stdout } = await workspace.run('compare', one.run, other.run);
-  expect(stdout.replace(/\s+/g, ' ')).toMatch(/agree on 2 of 2 cells.*leaves out cells without a score/);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/gave different replies in 4 of 4 cells/);
+  expect(stdout).not.toMatch(/2 of 2|score/);
   await workspace.json('export', one.run, '--format', 'inspect', '--out', 'log.json');
   const { samples, results } = JSON.parse(workspace.read('log.json'));
   expect(samples.map(({ scores }) => Object.values(scores)[0]?.value)).toEqual([undefined, undefined, 0, 0]);

@@ -75,5 +75,7 @@ export function replyBytes({ content, thinking, toolCalls, unparsedCall }: Reply
 }
 
 export function comparable(reply: Reply, { call, answer, flaw, points }: Grade): Comparable {
-  return { bytes: replyBytes(reply), parsed: canonicalJson(flaw ? null : { call, answer }), score: points };
+  const bytes = replyBytes(reply);
+  // Two replies that could not be read are not thereby the same answer.
+  return { bytes, parsed: flaw ? bytes : canonicalJson({ call, answer }), score: points };
 }

@@ -19,13 +19,14 @@ export function createTraces(outputs: RawOutputs | undefined, locale: Locale): T
       const { total, embedded } = outputs.behind(query);
       const ranges = rangesOf(embedded.map((position) => position + 1));
       const cells = ranges.map((range) => range.join('-')).join(' ');
-      const key = `${total} ${cells}`;
+      const compared = query.abreast?.[0]?.length;
+      const key = `${total} ${compared} ${cells}`;
       const id = traces.get(key)?.id ?? `trace_${traces.size + 1}`;
       const links = ranges.map(([from, to]) =>
         element('a', { href: `#output_${from}` }, from === to ? String(from) : `${from}–${to}`),
       );
       const content =
-        element('span', {}, statement(total, embedded.length, locale)) +
+        element('span', {}, statement(total, compared, embedded.length, locale)) +
         (links.length > 0 ? ` ${locale.say('See', 'Siehe')} ${links.join(', ')}.` : '');
       traces.set(key, { id, markup: element('p', { id, class: 'trace', 'data-cells': cells }, content) });
       return `#${id}`;
@@ -44,14 +45,23 @@ function rangesOf(ascending: readonly number[]): [from: number, to: number][] {
   return ranges;
 }
 
-function statement(total: number, embedded: number, locale: Locale): string {
-  const [all, here] = [locale.integer(total), locale.integer(embedded)];
+function statement(total: number, compared: number | undefined, embedded: number, locale: Locale): string {
+  const [all, here] = [locale.integer(compared ?? total), locale.integer(embedded)];
   if (total === 0)
     return locale.say('No cell falls under this figure.', 'Unter diese Zahl fällt keine Zelle.');
+  const outputs = compared
+    ? locale.say(`, with ${locale.integer(total)} outputs`, `, mit ${locale.integer(total)} Ausgaben`)
+    : '';
   const behind =
-    total === 1
-      ? locale.say('One cell is behind this figure.', 'Hinter dieser Zahl steht eine Zelle.')
-      : locale.say(`${all} cells are behind this figure.`, `Hinter dieser Zahl stehen ${all} Zellen.`);
+    (compared ?? total) === 1
+      ? locale.say(
+          `One cell is behind this figure${outputs}.`,
+          `Hinter dieser Zahl steht eine Zelle${outputs}.`,
+        )
+      : locale.say(
+          `${all} cells are behind this figure${outputs}.`,
+          `Hinter dieser Zahl stehen ${all} Zellen${outputs}.`,
+        );
   if (embedded === total) return behind;
   return `${behind} ${locale.say(
     `This report holds ${here} of them; the bundle holds all.`,

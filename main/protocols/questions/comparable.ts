@@ -1,0 +1,45 @@
+import type { ChatOutput } from '../../base/chat.ts';
+import { canonicalJson } from '../../base/json.ts';
+import { at } from '../../base/lists.ts';
+import { type Materials, Withheld } from '../../base/rig.ts';
+import { NEWEST } from '../../base/versions.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
+import { fold } from '../chat/keywords.ts';
+import type { Comparable } from '../protocol.ts';
+import { answerOf, checkerOf } from './grade.ts';
+import { soleJson } from './reading/json.ts';
+import { expectedOf, type Grade, type QuestionCell, type QuestionsRig } from './shapes.ts';
+
+export function comparable(output: ChatOutput, { passed }: Grade): Comparable {
+  return {
+    bytes: canonicalJson([output.content, output.thinking]),
+    parsed: fold(answerOf(output, NEWEST.grader)),
+    score: passed === null ? null : Number(passed),
+    withheld: output.withheld,
+  };
+}
+
+/** The values that the checks read, such as the number or the choice, and the words that they looked for and found. */
+export function reader(rig: QuestionsRig, materials: Materials): (cell: QuestionCell) => string | null {
+  const { checks, grader: version } = rig.analysis;
+  const checkers = checks.map((check) => checkerOf(check, version, new Sandbox()));
+  const expectedAt = expectedOf(rig, materials);
+  const valuesOf = ({ position, grade }: QuestionCell, output: ChatOutput): unknown[] => {
+    const answered = { answer: answerOf(output, version), output, position };
+    return checks.map(({ kind, name }, index) => {
+      if (kind === 'contains' || kind === 'pattern') return grade?.checks[name] === 'pass' || null;
+      if (kind === 'json') return soleJson(answered.answer);
+      if (kind === 'script' || kind === 'judge') return null;
+      return at(checkers, index)(answered, expectedAt(position)[index] ?? null).read ?? null;
+    });
+  };
+  return (cell) => {
+    try {
+      const values = cell.output ? valuesOf(cell, cell.output) : [];
+      return values.some((value) => value !== null) ? canonicalJson(values) : null;
+    } catch (error) {
+      if (error instanceof Withheld) return null;
+      throw error;
+    }
+  };
+}
