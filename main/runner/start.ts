@@ -48,6 +48,8 @@ export interface RunOptions extends SmokeOptions {
   unseal?: boolean;
   /** The run that it repeats. */
   reproduces?: Digest;
+  /** Called when nothing stands in the way of the lock. */
+  beforeLock?: () => void;
   campaign?: RecordOf<'run'>['campaign'];
 }
 
@@ -77,6 +79,7 @@ export async function startRun(bench: Bench, loaded: LoadedRig, options: RunOpti
   return afterSmokeTest(bench, loaded, options, (prepared) => {
     const { smoke, setup, lease, warmSession } = prepared;
     const accepted = acceptedErrors(smoke, options.accept, reason);
+    options.beforeLock?.();
     const { lock, run } = bench.notebook.transaction(() =>
       lockRun(bench, loaded, prepared, { ...options, reason, amendedFor }, accepted),
     );

@@ -58,7 +58,10 @@ async function printed(desk, ...args) {
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   try {
     expect(await runCommandLine([...args, '--progress', 'none'])).toBe(0);
-    return write.mock.calls.map(([text]) => text).join('');
+    return write.mock.calls
+      .map(([text]) => text)
+      .join('')
+      .replaceAll(desk.dir, '.');
   } finally {
     write.mockRestore();
   }

@@ -21,6 +21,7 @@ import { pendingAmendment } from '../../runner/lock.ts';
 import { SUBJECT_FAILS } from '../../runner/smoke-subject.ts';
 import { resumeRun } from '../../runner/resume.ts';
 import { smokeOnly, startRun, type RunOptions } from '../../runner/start.ts';
+import { budgetInput, loadWithBudget } from '../budget.ts';
 import { benchOf, type Context } from '../context.ts';
 import { job, langInput, pathInput, runInput } from '../handler.ts';
 import { withFolders } from '../trained.ts';
@@ -80,9 +81,10 @@ export const handlers = {
     };
   }),
 
-  run: job({ rig: pathInput, ...runOptionsInput }, async (context, input) =>
-    measureRig(context, await loadRig(context, input.rig), input),
-  ),
+  run: job({ rig: pathInput, ...runOptionsInput, ...budgetInput }, async (context, input) => {
+    const { loaded, save } = await loadWithBudget(input, (path, text) => loadRig(context, path, { text }));
+    return measureRig(context, loaded, { ...input, beforeLock: save });
+  }),
 
   resume: job({ run: runInput, allowCommand }, async (context, { run, ...leave }) =>
     resultsAfter(context, await resumeRun(benchOf(context, leave), findRun(context.notebook(), run))),
@@ -134,9 +136,9 @@ export const handlers = {
 export async function measureRig(
   context: Context,
   loaded: LoadedRig,
-  input: RunOptionsInput & Pick<RunOptions, 'reproduces'>,
+  input: RunOptionsInput & Pick<RunOptions, 'reproduces' | 'beforeLock'>,
 ): Promise<Results> {
-  const { only, accept, serverSettings, expectRig, reproduces, unseal } = input;
+  const { only, accept, serverSettings, expectRig, reproduces, unseal, beforeLock } = input;
   const serverMachine = await declaredMachine(input.serverMachine);
   const options: RunOptions = {
     only,
@@ -146,6 +148,7 @@ export async function measureRig(
     expectRig,
     reproduces,
     unseal,
+    beforeLock,
     reason: input.reason ?? null,
   };
   return resultsAfter(context, await startRun(benchOf(context, input), loaded, options));

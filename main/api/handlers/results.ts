@@ -5,6 +5,7 @@ import { joinedResults, type Results, resultsOf } from '../../analysis/results.t
 import { createLocale } from '../../document/locale.ts';
 import { withQueries } from '../../document/walk.ts';
 import type { Presentation } from '../../protocols/protocol.ts';
+import { type BudgetOffer, budgetOffer } from '../budget.ts';
 import { handler, langInput, runInput } from '../handler.ts';
 import { withFolders } from '../trained.ts';
 import { gradingInput, viewOf } from '../views.ts';
@@ -25,6 +26,10 @@ export const handlers = {
       input.join ? joinedResults(view, withJoinable(view, input.asRecorded)) : resultsOf(view),
     );
   }),
+
+  budgetOffer: handler({ run: runInput, lang: langInput }, (context, { run, lang }): BudgetOffer | null =>
+    budgetOffer(viewOf(context, run), createLocale(lang)),
+  ),
 
   /** A run's results as document blocks. Its overview begins with the lead. */
   presentation: handler(

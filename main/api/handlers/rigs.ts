@@ -12,6 +12,7 @@ import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
 import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
 import { driverOf } from '../../subjects/registry.ts';
+import { budgetInput, loadWithBudget } from '../budget.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
 
@@ -70,9 +71,11 @@ export const handlers = {
   ),
 
   check: handler(
-    { rig: pathInput, text: z.string().optional() },
+    { rig: pathInput, text: z.string().optional(), ...budgetInput },
     async (context, input): Promise<CheckedRig> => {
-      const loaded = await loadRig(context, input.rig, { text: input.text });
+      const { loaded } = await loadWithBudget(input, (path, text = input.text) =>
+        loadRig(context, path, { text }),
+      );
       const { rig, ref } = loaded;
       const { extras } = protocolOf(rig.kind);
       const pending = existsSync(context.notebookFile)

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import type { OutputOf } from '../../api/index.ts';
 import { RigbookError } from '../../base/errors.ts';
 import { shortId } from '../../base/short-id.ts';
@@ -53,10 +54,21 @@ export function printResults(
       ...shown.overview,
       ...(all ? shown.details : []),
       { type: 'facts', items: facts },
+      ...(truncated > 0 ? await offerBlocks(terminal, results.run) : []),
       ...after,
     ];
     return [{ type: 'section', id: 'results', title: shown.title, blocks }];
   });
+}
+
+async function offerBlocks({ call, locale }: Terminal, run: string): Promise<Block[]> {
+  const offer = await call('budgetOffer', { run, lang: locale.lang });
+  if (!offer) return [];
+  const { rig, budget, context } = offer.request;
+  const path = (rig.startsWith(process.cwd()) ? relative('', rig) : rig).replace(/^.*[^\w./-].*$/, '"$&"');
+  const flags = Object.entries({ budget, context, reason: `"${offer.reason}"` }).filter(([, value]) => value);
+  const text = ['rigbook', 'run', path, ...flags.map(([name, value]) => `--${name} ${value}`)].join(' ');
+  return [{ type: 'excerpt', label: offer.text, text }];
 }
 
 /** Runs a measuring handler. A run that ends unfinished still shows what it has, before the error. */

@@ -24,6 +24,7 @@ import { Tabs } from '../../ui/tabs.tsx';
 import { Time } from '../../ui/time.tsx';
 import { IdentityChanges } from '../measure/changes.tsx';
 import { AuditOffer, LiveLoss } from '../training/trained-models.tsx';
+import { BudgetOffer } from './budget-offer.tsx';
 import { LiveGrid } from './live-grid.tsx';
 import { isRecordedElsewhere } from './recorded-elsewhere.ts';
 import { JudgeCheck } from './judge-check.tsx';
@@ -164,6 +165,7 @@ function Figures({ run, records }: { run: string; records: StudyRecord[] }): Rea
                   cells={results.data.cells}
                 />
               )}
+              <BudgetOffer run={run} />
               <IdentityChanges changes={results.data?.changedSince ?? []} />
               <ErrorNotice error={results.error} />
             </div>

@@ -5,7 +5,7 @@ import { shortId } from '../../../base/short-id.ts';
 import { smallestDifferenceWords } from '../../../document/figures.ts';
 import { needsWords } from '../../../document/training-words.ts';
 import { measuring, printResults } from '../results.ts';
-import { collect, pairs, type Cli, type Terminal } from '../terminal.ts';
+import { collect, pairs, wholeNumber, type Cli, type Terminal } from '../terminal.ts';
 
 export interface RunFlags {
   only?: string[];
@@ -99,11 +99,18 @@ export function registerMeasuring({ program, terminal }: Cli): void {
   withRunFlags(program.command('run'))
     .description('smoke-test a rig, lock it and measure')
     .argument('<rig>')
-    .action(async (rig: string, flags: RunFlags) => {
+    .option(
+      '--budget <tokens>',
+      'first raise every smaller `num_predict` in the rig file to this',
+      wholeNumber,
+    )
+    .option('--context <tokens>', 'the same for `num_ctx` (default: twice the budget)', wholeNumber)
+    .action(async (rig: string, flags: RunFlags & { budget?: number; context?: number }) => {
       const { call } = terminal();
+      const { budget, context } = flags;
       await printResults(
         terminal(),
-        await measuring(terminal(), () => call('run', { rig, ...runInputOf(flags) })),
+        await measuring(terminal(), () => call('run', { rig, budget, context, ...runInputOf(flags) })),
       );
     });
 
