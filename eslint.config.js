@@ -4,6 +4,31 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
+const NO_MODULE_STATE = {
+  selector: ':matches(Program, ExportNamedDeclaration) > VariableDeclaration[kind!="const"]',
+  message: 'No module-level state: pass it in.',
+};
+
+const VERSION = '/^(grader|builder|graderVersion|renamerVersion|summaryVersion)$/';
+const versionAt = (side) => `:matches([${side}.name=${VERSION}], [${side}.property.name=${VERSION}])`;
+const NO_VERSION_BRANCH = {
+  selector: [
+    `BinaryExpression${versionAt('left')}[right.type="Literal"]`,
+    `BinaryExpression${versionAt('right')}[left.type="Literal"]`,
+    `SwitchStatement${versionAt('discriminant')}`,
+  ].join(', '),
+  message: 'The rules of an earlier version belong in main/superseded.',
+};
+/** Where the rules themselves stand, a version is only declared. */
+const NO_VERSION_USE = {
+  selector: [
+    `BinaryExpression${versionAt('left')}`,
+    `BinaryExpression${versionAt('right')}`,
+    `:function > Identifier.params[name=${VERSION}][typeAnnotation.typeAnnotation.type="TSNumberKeyword"]`,
+  ].join(', '),
+  message: NO_VERSION_BRANCH.message,
+};
+
 export default defineConfig(
   { ignores: ['out', 'dist', 'coverage', '.cache'] },
   js.configs.recommended,
@@ -29,15 +54,14 @@ export default defineConfig(
     files: ['main/**/*.ts'],
     rules: {
       'no-console': 'error',
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: ':matches(Program, ExportNamedDeclaration) > VariableDeclaration[kind!="const"]',
-          message: 'No module-level state: pass it in.',
-        },
-      ],
+      'no-restricted-syntax': ['error', NO_MODULE_STATE, NO_VERSION_BRANCH],
     },
   },
+  {
+    files: ['main/{base,stats,subjects,protocols}/**/*.ts'],
+    rules: { 'no-restricted-syntax': ['error', NO_MODULE_STATE, NO_VERSION_BRANCH, NO_VERSION_USE] },
+  },
+  { files: ['main/superseded/**/*.ts'], rules: { 'no-restricted-syntax': ['error', NO_MODULE_STATE] } },
   {
     files: ['renderer/**/*.{ts,tsx}'],
     languageOptions: { globals: globals.browser },

@@ -5,17 +5,15 @@ import { stringify } from 'yaml';
 import type { PlannedCell } from '../../main/base/cells.ts';
 import { at, distinct } from '../../main/base/lists.ts';
 import type { RowInput } from '../../main/base/rows.ts';
-import { NEWEST } from '../../main/base/versions.ts';
 import { packagePath } from '../../main/install/layout.ts';
 import { NAME_STYLES } from '../../main/protocols/classifier/variants/styles.ts';
-import { protocolOf } from '../../main/protocols/registry.ts';
 import { loadRigFile } from '../../main/rig/load.ts';
 import { createRandom } from '../../main/stats/random.ts';
 import { fieldText } from '../../main/subjects/onnx/forms.ts';
 import { createPacker } from '../../main/subjects/onnx/packing.ts';
 import type { OnnxSettings } from '../../main/subjects/onnx/settings.ts';
 import { loadTokenizer } from '../../main/subjects/onnx/tokenizer.ts';
-import { planOf } from '../../main/protocols/registry.ts';
+import { planOf, protocolFor } from '../../main/superseded/lookup.ts';
 
 /** TS-Bench may not be redistributed, so its files lie outside the repository. */
 const TS_BENCH = process.env.RIGBOOK_TS_BENCH || packagePath('../shared/data/ts-bench');
@@ -81,19 +79,14 @@ type PeerFiles = Omit<Study, 'folder' | 'model' | 'rig'>;
 async function writePeerFiles(folder: string, model: string, file: string): Promise<PeerFiles> {
   const downloads = { home: folder, signal: new AbortController().signal, onDownload: () => undefined };
   const { rig, materials } = await loadRigFile(file, downloads);
-  const protocol = protocolOf(rig.kind);
+  const protocol = protocolFor(rig);
   const settings = at(rig.roster, 0).settings as OnnxSettings;
   const planned = [...planOf(rig)];
   const cells = [...Map.groupBy(planned, ({ variant }) => variant).values()].flat();
   const rows = cells.map(protocol.inputs(rig, materials)) as RowInput[];
-  const texts = rows.map((row) => settings.input.map((part) => fieldText(row, part, NEWEST.builder).text));
+  const texts = rows.map((row) => settings.input.map((part) => fieldText(row, part).text));
 
-  const packer = await createPacker(
-    settings,
-    await loadTokenizer(join(model, 'tokenizer.json'), {}),
-    null,
-    NEWEST.builder,
-  );
+  const packer = await createPacker(settings, await loadTokenizer(join(model, 'tokenizer.json'), {}), null);
   const packed = await Promise.all(rows.map((row) => packer.pack(row)));
   const inputs = packed.map(({ sequences }) => `[${at(sequences, 0).ids.join()}]`);
   const placeOf = new Map(distinct(inputs).map((input, place) => [input, place]));

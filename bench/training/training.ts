@@ -4,12 +4,12 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { at } from '../../main/base/lists.ts';
-import { NEWEST } from '../../main/base/versions.ts';
 import { packagePath } from '../../main/install/layout.ts';
 import { briefing } from '../../main/protocols/training/examples.ts';
 import { settingsOf, type TrainingRig } from '../../main/protocols/training/shapes.ts';
 import { loadRigFile } from '../../main/rig/load.ts';
 import type { DriverContext } from '../../main/subjects/driver.ts';
+import { RULES } from '../../main/subjects/rules.ts';
 import { locateEncoder } from '../../main/subjects/trainer/encoder.ts';
 import { trainerPython } from '../../main/subjects/trainer/environment.ts';
 import { runTrainer } from '../../main/subjects/trainer/process.ts';
@@ -69,13 +69,13 @@ async function openWorkshop(folder: string): Promise<Workshop> {
     location: null,
     weights: folder,
     briefing: null,
-    versions: NEWEST,
+    rules: RULES,
     onInstall: quiet,
     once: (_key, work) => work(),
   };
   const settings = settingsOf(at(rig.roster, 0));
   const encoder = await locateEncoder(settings, context);
-  const packing = await packingOf(settings, encoder, NEWEST.builder);
+  const packing = await packingOf(settings, encoder, RULES);
   return {
     settings,
     context,

@@ -4,11 +4,10 @@ import { cellName } from '../base/record-names.ts';
 import type { Attempt, RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import { versionsOf } from '../base/versions.ts';
-import { partiesOf, protocolOf } from '../protocols/registry.ts';
-import { driverOf } from '../subjects/registry.ts';
+import { partiesOf, rulebookFor } from '../superseded/lookup.ts';
+import { versionsOf } from '../superseded/marks.ts';
 import { inconsistent, intactPayload, storedBytes, storedJson } from './stored-rig.ts';
-import { turnResultOf } from './turns.ts';
+import { requestReader, turnResultOf } from './turns.ts';
 import { storedGradeReader } from './withheld-replies.ts';
 
 /** Baselines give the same few responses again and again, so each subject's first ones are kept. */
@@ -21,10 +20,9 @@ export function attemptDecoder(
   run?: RecordOf<'run'>,
 ): (planned: PlannedCell, attempt: Attempt) => MeasuredCell {
   const { study } = rig;
-  const { grader } = versionsOf(rig);
-  // An attempt bears the status that the grader of its day gave.
-  const isLaterGrader = run !== undefined && lockedGrader(records, run) !== grader;
-  const { withholding } = protocolOf(rig.kind).extras;
+  const rulebook = rulebookFor(rig);
+  const isLaterGrader = run !== undefined && isAfterLock(records, run, rig);
+  const { withholding } = rulebook.protocol.extras;
   const gradeOf = run && withholding?.outputOf && storedGradeReader(records, run, rig);
   const subjects = new Map(rig.roster.map((subject) => [subject.name, subject]));
   const outputs = new Map(rig.roster.map(({ name }) => [name, new Map<string, unknown>()]));
@@ -32,7 +30,7 @@ export function attemptDecoder(
     const cell = Object.assign(unmeasured(planned), { status, request, facts });
     const subject = subjects.get(cell.subject);
     if (response === null || !subject) return cell;
-    const driver = driverOf(subject.driver);
+    const driver = rulebook.driver(subject.driver);
     if (driver.mayQuote && gradeOf && records.payloadNumber(study, response) === null) {
       if (status !== 'done') return cell;
       const grade = gradeOf(cell.index);
@@ -42,12 +40,12 @@ export function attemptDecoder(
     }
     const bytes = lazy(() => storedBytes(records, study, response));
     if (isLaterGrader)
-      cell.status = driver.statusOf(bytes(), subject.settings, grader, () =>
+      cell.status = driver.statusOf(bytes(), subject.settings, rulebook.rules, () =>
         intactPayload(records, study, request),
       );
     if (cell.status === 'error') return cell;
     const known = outputs.get(subject.name);
-    cell.output = known?.get(response) ?? driver.decode(bytes(), subject.settings, grader);
+    cell.output = known?.get(response) ?? driver.decode(bytes(), subject.settings, rulebook.rules);
     if (known && known.size < REMEMBERED_OUTPUTS) known.set(response, cell.output);
     return cell;
   };
@@ -57,12 +55,34 @@ export function attemptDecoder(
 export function turnsDecoder(
   records: Records,
   rig: Rig,
+  run?: RecordOf<'run'>,
 ): (planned: PlannedCell, attempts: readonly Attempt[], status: CellStatus) => MeasuredCell {
-  const { grader } = versionsOf(rig);
+  const rulebook = rulebookFor(rig);
   const partyOf = partiesOf(rig);
-  const { dialogue, withholding } = protocolOf(rig.kind).extras;
+  const { dialogue, withholding } = rulebook.protocol.extras;
   const assemble = dialogue?.assembler(rig);
-  return (planned, attempts, status) => {
+  const isLaterGrader = run !== undefined && isAfterLock(records, run, rig);
+
+  /** The turns up to the first that this grader reads otherwise, which then is the last. */
+  function reread(attempts: readonly Attempt[], status: CellStatus): [readonly Attempt[], CellStatus] {
+    const requestOf = requestReader(records, rig.study);
+    for (const [turn, attempt] of attempts.entries()) {
+      const [party, request] = [partyOf(attempt), requestOf(attempt)];
+      const response = attempt.response === null ? null : intactPayload(records, rig.study, attempt.response);
+      if (!party || !response) break;
+      const now = rulebook
+        .driver(party.driver)
+        .statusOf(response, party.settings, rulebook.rules, () => request);
+      if (now === attempt.status) continue;
+      return [[...attempts.slice(0, turn), ...(now === 'error' ? [] : [{ ...attempt, status: now }])], now];
+    }
+    return [attempts, status];
+  }
+
+  return (planned, answered, recorded) => {
+    const isAnswered = recorded === 'done' || recorded === 'truncated';
+    const [attempts, status] =
+      isLaterGrader && isAnswered ? reread(answered, recorded) : [answered, recorded];
     // A helper that was cut off leaves the cell without a verdict; the subject did end.
     const isHelpers = status === 'truncated' && attempts.at(-1)?.helper !== undefined;
     const cell = Object.assign(unmeasured(planned), { status: isHelpers ? 'done' : status });
@@ -78,13 +98,15 @@ export function turnsDecoder(
       const party = partyOf(attempt);
       if (!party || attempt.response === null)
         throw inconsistent(`A turn of ${cellName(planned.index, planned)} is with nobody in its rig.`);
-      return turnResultOf(party, attempt, storedBytes(records, rig.study, attempt.response), grader);
+      return turnResultOf(party, attempt, storedBytes(records, rig.study, attempt.response), rulebook);
     });
     cell.output = assemble(planned, cell.turns);
     return cell;
   };
 }
 
-function lockedGrader(records: Records, { study, rig }: RecordOf<'run'>): number {
-  return versionsOf({ stimulus: {}, analysis: storedJson(records, study, rig.analysis) }).grader;
+/** An attempt bears the status that the grader of its day gave, and a later one may read another. */
+function isAfterLock(records: Records, run: RecordOf<'run'>, rig: Rig): boolean {
+  const locked = { ...rig, analysis: storedJson(records, run.study, run.rig.analysis) };
+  return versionsOf(locked).grader !== versionsOf(rig).grader;
 }

@@ -5,7 +5,7 @@ import type { Overrule, RecordOf } from '../base/records.ts';
 import { type Materials, type Rig, Withheld } from '../base/rig.ts';
 import { type Records, reporting } from '../base/store.ts';
 import type { Ungraded } from '../protocols/protocol.ts';
-import { protocolOf } from '../protocols/registry.ts';
+import { protocolFor } from '../superseded/lookup.ts';
 import { attemptDecoder, turnsDecoder } from './decode.ts';
 import { Replay } from './replay.ts';
 import { storedMaterials } from './stored-rig.ts';
@@ -29,7 +29,7 @@ export function gradedCells(
   overrules: readonly Overrule[],
 ): GradedCells {
   const { plan } = replay;
-  const protocol = protocolOf(rig.kind);
+  const protocol = protocolFor(rig);
   const { extras } = protocol;
   if (overrules.length > 0 && !extras.overrule)
     throw badInput(
@@ -42,7 +42,7 @@ export function gradedCells(
       one,
     ]),
   );
-  const [decode, decodeTurns] = [attemptDecoder(records, rig, run), turnsDecoder(records, rig)];
+  const [decode, decodeTurns] = [attemptDecoder(records, rig, run), turnsDecoder(records, rig, run)];
   const grade = cellGrader(rig, storedMaterials(records, run.study), storedGradeReader(records, run, rig), {
     of: (subject, wanted) => plan.of(subject).values().filter(wanted).map(decoded),
     revision: () => replay.head.seq,
@@ -110,7 +110,7 @@ export function cellGrader(
   stored: (cell: number) => object | null = () => null,
   ungraded?: Ungraded,
 ): (cell: MeasuredCell, baseline: MeasuredCell | null) => void {
-  const grade = protocolOf(rig.kind).grader(rig, materials, ungraded);
+  const grade = protocolFor(rig).grader(rig, materials, ungraded);
   return (cell, baseline) => {
     try {
       cell.grade = grade(cell, cell.output, baseline);

@@ -5,7 +5,8 @@ import type { RecordOf } from '../base/records.ts';
 import { type Materials, type Rig, Withheld } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
 import type { Looks, RowSource } from '../protocols/protocol.ts';
-import { protocolOf, sealedIn } from '../protocols/registry.ts';
+import { protocolOf } from '../protocols/registry.ts';
+import { sealedIn } from '../superseded/lookup.ts';
 import { storedMaterials, storedRig } from './stored-rig.ts';
 
 /** For each sealed source of a rig, the runs that were given its rows: of any kind and study, withdrawn or not. */

@@ -8,7 +8,9 @@ import type { Block, Inline, Text } from '../document/blocks.ts';
 import { countFigure, fractionFigure } from '../document/figures.ts';
 import type { Locale } from '../document/locale.ts';
 import { inlinesOf, wordCount } from '../document/plain.ts';
-import type { Presentation, Protocol, ResultColumn } from '../protocols/protocol.ts';
+import type { Presentation, ResultColumn } from '../protocols/protocol.ts';
+import { protocolFor } from '../superseded/lookup.ts';
+import { versionsOf } from '../superseded/marks.ts';
 import { asPresentable } from '../superseded/summaries/presentable.ts';
 import type { RunView } from './run-view.ts';
 
@@ -16,11 +18,13 @@ const HEADLINE_WORDS = 25;
 
 /** The protocol's presentation, under a headline that first says what it does not cover. */
 export function presentColumns(
-  { protocol, prose }: { protocol: Protocol; prose: Prose },
+  { prose }: { prose: Prose },
   columns: readonly ResultColumn[],
   locale: Locale,
 ): Presentation {
-  const presented = protocol.present(columns.map(presentable), prose, locale);
+  // An older builder may have a caveat of its own.
+  const rigs = columns.map(({ rig }) => rig).sort((a, b) => versionsOf(a).builder - versionsOf(b).builder);
+  const presented = protocolFor(at(rigs, 0)).present(columns.map(presentable), prose, locale);
   const gaps = coverage(columns, locale);
   const wordings = [presented.headline, ...(presented.briefer ?? [])].flatMap((result) =>
     gaps.map((gap) => [...gap, ...inlinesOf(result)]),

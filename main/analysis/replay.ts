@@ -17,7 +17,7 @@ import { type Attempt, formFault, type RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import { type Records, reporting } from '../base/store.ts';
-import { planOf } from '../protocols/registry.ts';
+import { planOf } from '../superseded/lookup.ts';
 import { inconsistent, subjectsOf } from './stored-rig.ts';
 import { addToTimeline, type Timeline } from './timeline.ts';
 import { standingTurns } from './turns.ts';

@@ -5,10 +5,12 @@ import type { Attempt, Overrule, RecordOf, RigRef, RunStatus } from '../base/rec
 import { type Materials, type Prose, type Rig, Withheld } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
-import { SUMMARY_VERSION, versionsOf } from '../base/versions.ts';
-import type { Misbuilt, Protocol, ShownCell } from '../protocols/protocol.ts';
-import { partiesOf, planOf, protocolOf } from '../protocols/registry.ts';
+import { SUMMARY_VERSION } from '../base/versions.ts';
+import type { Protocol, ShownCell } from '../protocols/protocol.ts';
 import { driverOf } from '../subjects/registry.ts';
+import type { Misbuilt } from '../superseded/history.ts';
+import { partiesOf, planOf, protocolFor } from '../superseded/lookup.ts';
+import { versionsOf } from '../superseded/marks.ts';
 import { haveOtherFigures } from '../superseded/summaries/changed-figures.ts';
 import { summarizerOf, summaryVersionOf } from '../superseded/summaries/index.ts';
 import { proseOf } from './credit.ts';
@@ -102,8 +104,8 @@ export function viewRun(
   const storedVersion = stored ? summaryVersionOf(stored, recordedRig.rig) : SUMMARY_VERSION;
   const summaryVersion = asRecorded ? storedVersion : (under?.summaryVersion ?? SUMMARY_VERSION);
   const { rig, ref: rigRef } = upgraded ?? recordedRig;
-  const protocol = protocolOf(rig.kind);
-  const isRegraded = upgraded !== null && protocol.extras.corrections?.canDiffer(recordedRig.rig) === true;
+  const protocol = protocolFor(rig);
+  const isRegraded = upgraded?.canDiffer === true;
   const isResummarized = stored !== null && storedVersion !== summaryVersion;
   const smoke = lock && records.find('smoke', lock.smoke);
   const replay = lazy(() => {

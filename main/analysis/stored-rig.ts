@@ -9,8 +9,7 @@ import type { RecordOf, RigRef, StudyRecord } from '../base/records.ts';
 import { type Materials, type Rig, type Subject, Withheld } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
-import { versionsOf } from '../base/versions.ts';
-import { planOf } from '../protocols/registry.ts';
+import { planOf } from '../superseded/lookup.ts';
 
 /** The notebook or bundle contradicts itself. */
 export function inconsistent(message: string): RigbookError {
@@ -64,7 +63,6 @@ export function storedRig(records: Records, study: string, ref: RigRef): Rig {
     roster: storedJson(records, study, ref.roster),
     metadata: storedJson(records, study, ref.aside),
   };
-  versionsOf(rig);
   // No rig file gives such a rig, but a bundle can bring one.
   if (!(planOf(rig).length <= MOST_CELLS))
     throw inconsistent(`The rig ${shortId(ref.hash)} has over ${MOST_CELLS} cells.`);

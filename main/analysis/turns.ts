@@ -2,7 +2,7 @@ import { type TurnResult, wholeRequest } from '../base/dialogue.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import { driverOf } from '../subjects/registry.ts';
+import type { Rulebook } from '../superseded/lookup.ts';
 import { intactPayload } from './stored-rig.ts';
 
 /** A cell's answered attempts, in a list for each time that it began. */
@@ -36,8 +36,8 @@ export function turnResultOf(
   party: Subject,
   { helper, status, facts }: Pick<Attempt, 'helper' | 'status' | 'facts'>,
   response: Uint8Array,
-  grader: number,
+  { driver, rules }: Rulebook,
 ): TurnResult {
-  const output = driverOf(party.driver).decode(response, party.settings, grader);
+  const output = driver(party.driver).decode(response, party.settings, rules);
   return { helper, status: status === 'done' ? status : 'truncated', output, facts };
 }

@@ -36,20 +36,17 @@ const CLOSES = [
 /** These end reasoning that has begun, and are text elsewhere. */
 const CLOSES_IF_OPEN = [String.raw`<\|end\|>`, "Here(?:'s| is) my response:"];
 
-const FIRST_MARKS = /(<think>)|(<\/think>)/g;
 const MARKS = new RegExp(
   [OPENS, CLOSES, CLOSES_IF_OPEN].map((forms) => `(${forms.join('|')})`).join('|'),
   'gi',
 );
 
 /** Sets aside what stands between two marks, before a lone closing one, and after an unclosed one. */
-export function partReasoning(content: string, grader: number): Parted {
+export function partReasoning(content: string): Parted {
   const parted = { said: '', reasoning: '', tagged: false };
   let inside = false;
   let from = 0;
-  for (const { 0: mark, 1: opening, 3: ifOpen, index } of content.matchAll(
-    grader < 2 ? FIRST_MARKS : MARKS,
-  )) {
+  for (const { 0: mark, 1: opening, 3: ifOpen, index } of content.matchAll(MARKS)) {
     if (ifOpen !== undefined && !inside) continue;
     parted[inside ? 'reasoning' : 'said'] += content.slice(from, index);
     from = index + mark.length;

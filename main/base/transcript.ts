@@ -1,6 +1,6 @@
 /**
  * Agent transcripts in the ReAct style, read as Merlin v0.1 reads them. Its reference is in Python, so
- * white space, line starts and JSON follow Python here. From the second builder on, JSON calls are read too.
+ * white space, line starts and JSON follow Python here. JSON calls are read too.
  */
 import { type JsonStep, jsonSteps } from './json-calls.ts';
 import { matchLineStarts } from './line-starts.ts';
@@ -28,20 +28,20 @@ function historyLabels(number: string): RegExp {
 }
 
 /** The name of the tool that an action calls; empty if it holds no single call. */
-export function actionName(text: string, builder: number): string {
+export function actionName(text: string): string {
   // Merlin leaves the closing stars of `**Action:** name` in the name. They are no part of it.
-  return readAction(text, builder).name.replace(/^\*\*\s*/, '');
+  return readAction(text).name.replace(/^\*\*\s*/, '');
 }
 
 /** An action as Merlin is given it: the name and the arguments, without the thought. */
-export function merlinAction(text: string, builder: number): string {
-  const { name, input } = readAction(text, builder);
+export function merlinAction(text: string): string {
+  const { name, input } = readAction(text);
   const bare = unfenced(input);
   return strip(`[TOOL_NAME]\n${name}\n[ARGUMENTS]\n${leadingJson(bare)?.json ?? bare}`);
 }
 
-function readAction(text: string, builder: number): { name: string; input: string } {
-  const [call, ...others] = stepsIn(text, builder)?.filter(({ tool }) => tool !== undefined) ?? [];
+function readAction(text: string): { name: string; input: string } {
+  const [call, ...others] = jsonSteps(text)?.filter(({ tool }) => tool !== undefined) ?? [];
   if (call && others.length === 0) return { name: call.tool ?? '', input: strip(call.input ?? '') };
 
   const [input] = matchLineStarts(text, ACTION_INPUT);
@@ -52,10 +52,6 @@ function readAction(text: string, builder: number): { name: string; input: strin
   return { name: strip(after(action).split(LINE_BREAK, 1)[0] ?? ''), input: strip(after(input)) };
 }
 
-function stepsIn(text: string, builder: number): JsonStep[] | null {
-  return builder < 2 ? null : jsonSteps(text);
-}
-
 function unfenced(text: string): string {
   const firstLineEnd = text.indexOf('\n');
   const closing = text.lastIndexOf('```');
@@ -64,8 +60,8 @@ function unfenced(text: string): string {
 }
 
 /** A history as Merlin is given it: a JSON array of `{arguments, observation, tool}`. */
-export function merlinHistory(text: string, builder: number): string {
-  const events = (stepsIn(text, builder) ?? readEvents(text, NUMBERED_LABELS)).map(
+export function merlinHistory(text: string): string {
+  const events = (jsonSteps(text) ?? readEvents(text, NUMBERED_LABELS)).map(
     ({ tool, input, observation }) => {
       // In the order of their keys.
       const members: string[] = [];
@@ -91,8 +87,8 @@ export interface HistoryEvent extends JsonStep {
  * The events of a history. Labels need no numbers here, unless the history numbers any: then an
  * `Action:` line without one is text that a tool returned.
  */
-export function historyEvents(text: string, builder: number): HistoryEvent[] {
-  const steps = stepsIn(text, builder);
+export function historyEvents(text: string): HistoryEvent[] {
+  const steps = jsonSteps(text);
   if (steps)
     return steps.map((step) => (step.tool === undefined ? step : { ...step, call: callAsJson(step) }));
   const numbered = matchLineStarts(text, NUMBERED_LABELS).some((label) => label[1] !== undefined);

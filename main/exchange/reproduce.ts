@@ -8,11 +8,11 @@ import { Withheld, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { suggest } from '../base/suggest.ts';
-import { helpersOf, planOf } from '../protocols/registry.ts';
 import type { Contents } from '../rig/files.ts';
 import { assembleRig, type LoadedRig } from '../rig/load.ts';
 import { type Bench, requireLeave, setUp, withSession } from '../runner/bench.ts';
 import { driverOf } from '../subjects/registry.ts';
+import { helpersOf, planOf } from '../superseded/lookup.ts';
 import { materialsOf } from './payloads.ts';
 
 export interface Missing extends Problem {

@@ -1,11 +1,12 @@
 import type { z } from 'zod';
 import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
-import type { Finding, PublicFinding } from '../base/findings.ts';
+import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import type { Slots } from '../base/plan.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
+import type { Versions } from '../base/versions.ts';
 import type { Block, Text } from '../document/blocks.ts';
 import type { Locale, Wording } from '../document/locale.ts';
 
@@ -19,8 +20,9 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   kind: string;
   /** The whole rig file, `rigHeader` included. Objects are strict, as unknown keys are errors. */
   schema: z.ZodType<Source>;
-  /** Under the newest grader. `builder` is older only to hold a rig file against a stored rig. */
-  resolve(source: Source, files: RigFiles, builder: number): Promise<Resolved<T>>;
+  /** `resolve` writes them into the rig. */
+  versions: Versions;
+  resolve(source: Source, files: RigFiles): Promise<Resolved<T>>;
   /** Each subject's cells. It is cheap however many they are, and never depends on `rig.analysis`. */
   plan(rig: Rig<T>): (subject: Subject) => Slots;
   inputs(rig: Rig<T>, materials: Materials): (cell: PlannedCell) => T['input'];
@@ -76,8 +78,6 @@ export interface CellView<T extends Shapes> {
 
 /** What only some kinds have. */
 export interface Extras<T extends Shapes> {
-  /** Where Rigbook builds the inputs and grades. */
-  corrections?: Corrections<T>;
   /** Where a rig has rows of a data set. */
   withholding?: Withholding<T>;
   dialogue?: Dialogue<T>;
@@ -226,16 +226,6 @@ export interface Citation {
   absent?: string;
 }
 
-/** How the fixes of later versions reach a stored rig. */
-export interface Corrections<T extends Shapes> {
-  /** Its analysis as the newest grader has it. */
-  analysis(rig: Rig<T>): T['analysis'];
-  /** False where that grader cannot give other results, so that the stored ones stand. */
-  canDiffer(rig: Rig<T>): boolean;
-  /** What an older builder got wrong, which only a new run mends. */
-  misbuilt?(rig: Rig<T>, run: StoredEvidence): Misbuilt[];
-}
-
 /** For `--withhold-rows`. A reply can quote its row in any words, so it is withheld with it. */
 export interface Withholding<T extends Shapes> {
   /** For a report. `hide` gives equal texts equal stand-ins, so that counts and comparisons still hold. */
@@ -249,20 +239,6 @@ export interface Concealed<T extends Shapes> {
   cell(this: void, cell: MeasuredCell<T>): MeasuredCell<T>;
   /** Absent where the figures quote nothing. */
   summary?(summary: T['summary']): T['summary'];
-}
-
-export interface StoredEvidence {
-  materials: Materials;
-  /** Of its smoke test. */
-  findings: readonly PublicFinding[];
-  /** One of the subject's requests; null if none is at hand. */
-  requestOf(subject: string): Uint8Array | null;
-}
-
-export interface Misbuilt {
-  code: string;
-  subjects: string[];
-  reason: Wording;
 }
 
 export interface Resolved<T extends Shapes> extends Pick<

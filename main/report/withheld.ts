@@ -7,8 +7,8 @@ import type { RecordOf, RecordType, StudyRecord } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import { overriding, type Records } from '../base/store.ts';
 import type { Locale } from '../document/locale.ts';
-import { protocolOf } from '../protocols/registry.ts';
 import { diffRigs } from '../rig/diff.ts';
+import { protocolFor } from '../superseded/lookup.ts';
 
 type Hide = (text: string) => string;
 
@@ -27,7 +27,7 @@ export function withheldViews(views: readonly RunView[], locale: Locale): RunVie
 function withheldView(view: RunView, hide: Hide): RunView {
   const concealed = view.protocol.extras.withholding?.conceal(view.rig, hide);
   if (!concealed) return view;
-  const conceal = (rig: Rig): Rig => protocolOf(rig.kind).extras.withholding?.conceal(rig, hide).rig ?? rig;
+  const conceal = (rig: Rig): Rig => protocolFor(rig).extras.withholding?.conceal(rig, hide).rig ?? rig;
   const records = withheldRecords(view.records, conceal);
   const summaryOf = (summary: object): object => concealed.summary?.(summary) ?? summary;
   const cells = lazy((): GradedCells => {

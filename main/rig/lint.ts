@@ -2,12 +2,12 @@ import { tmpdir } from 'node:os';
 import { basename, isAbsolute, relative } from 'node:path';
 import type { Finding } from '../base/findings.ts';
 import { packagePath } from '../install/layout.ts';
-import { protocolOf } from '../protocols/registry.ts';
+import { protocolFor } from '../superseded/lookup.ts';
 import type { LoadedRig } from './load.ts';
 
 /** All that can be found without a model. */
 export function lintRig(loaded: LoadedRig): Finding[] {
-  const found = protocolOf(loaded.rig.kind).lint(loaded.rig, loaded.materials);
+  const found = protocolFor(loaded.rig).lint(loaded.rig, loaded.materials);
   return [...loaded.findings, ...found, ...temporaryFiles(loaded)].map(loaded.placed);
 }
 

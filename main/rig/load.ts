@@ -7,9 +7,9 @@ import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { RigRef } from '../base/records.ts';
 import { Withheld, type Materials, type Prose, type Rig, type Locations } from '../base/rig.ts';
-import { NEWEST } from '../base/versions.ts';
 import type { RigHeader } from '../protocols/header.ts';
-import { planOf, protocolOf, PROTOCOLS } from '../protocols/registry.ts';
+import { PROTOCOLS } from '../protocols/registry.ts';
+import { planOf, protocolOfBuilder } from '../superseded/lookup.ts';
 import { filesOfRig, readTextFile, type Contents, type Downloads } from './files.ts';
 import { identifyRig } from './identify.ts';
 import { parseYaml } from './yaml-source.ts';
@@ -38,11 +38,7 @@ export interface LoadedRig extends RigParts {
 }
 
 /** Reads, validates, resolves and hashes a rig file. A folder stands for its `rig.yaml`. */
-export async function loadRigFile(
-  path: string,
-  downloads: Downloads,
-  builder = NEWEST.builder,
-): Promise<LoadedRig> {
+export async function loadRigFile(path: string, downloads: Downloads, builder?: number): Promise<LoadedRig> {
   const file = resolve(existsSync(path) && statSync(path).isDirectory() ? join(path, 'rig.yaml') : path);
   return loadRigText(readTextFile(file), file, downloads, builder);
 }
@@ -52,7 +48,7 @@ export async function loadRigText(
   text: string,
   file: string,
   downloads: Downloads,
-  builder = NEWEST.builder,
+  builder?: number,
 ): Promise<LoadedRig> {
   const yaml = parseYaml(text, file);
   const { kind } = yaml.validate(
@@ -65,13 +61,12 @@ export async function loadRigText(
         .describe('`rigbook new` lists a template of each kind.'),
     }),
   );
-  const protocol = protocolOf(kind);
+  const protocol = protocolOfBuilder(kind, builder);
   const source = yaml.validate(protocol.schema);
   const files = filesOfRig(file, yaml, downloads);
   const { stimulus, analysis, roster, metadata, disclosures, locations, findings } = await protocol.resolve(
     source,
     files,
-    builder,
   );
   const { study, title, question, authors, prose, limitations } = source as RigHeader;
   // A copy, as an id that was cut from a data file's text would keep all of that in memory.

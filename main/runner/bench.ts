@@ -4,13 +4,11 @@ import { RigbookError } from '../base/errors.ts';
 import { distinct, lazy } from '../base/lists.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Materials, Rig, Subject, SubjectIdentity, Locations } from '../base/rig.ts';
-import { versionsOf } from '../base/versions.ts';
 import { weightsBeside } from '../install/weights.ts';
 import type { Notebook } from '../notebook/notebook.ts';
-import { protocolOf } from '../protocols/registry.ts';
 import type { DriverContext, Session, Surroundings } from '../subjects/driver.ts';
 import { commandLine, programAt } from '../subjects/program.ts';
-import { driverOf } from '../subjects/registry.ts';
+import { protocolFor, rulebookFor } from '../superseded/lookup.ts';
 import type { WarmSession } from './warm-session.ts';
 
 /** Where measuring happens. */
@@ -43,10 +41,8 @@ export interface Setup {
 
 export function setUp(rig: Rig, materials: Materials, locations: Locations['subjects']): Setup {
   let inputOf: Setup['input'] | undefined;
-  const input: Setup['input'] = (cell) => (inputOf ??= protocolOf(rig.kind).inputs(rig, materials))(cell);
-  const conversations = lazy(
-    () => protocolOf(rig.kind).extras.dialogue?.conversations(rig, materials) ?? null,
-  );
+  const input: Setup['input'] = (cell) => (inputOf ??= protocolFor(rig).inputs(rig, materials))(cell);
+  const conversations = lazy(() => protocolFor(rig).extras.dialogue?.conversations(rig, materials) ?? null);
   const begun = new Map<string, Promise<unknown>>();
   const once = <T>(key: string, work: () => Promise<T>): Promise<T> =>
     begun.set(key, begun.get(key) ?? work()).get(key) as Promise<T>;
@@ -90,10 +86,11 @@ export function openSession(
   locked?: SubjectIdentity,
 ): Promise<Session> {
   requireLeave(bench, setup, [subject]);
-  return driverOf(subject.driver).open(subject, {
+  const { driver, rules } = rulebookFor(setup.rig);
+  return driver(subject.driver).open(subject, {
     ...surroundingsOf(bench, setup, subject),
-    briefing: protocolOf(setup.rig.kind).extras.briefing?.(setup.rig, setup.materials),
-    versions: versionsOf(setup.rig),
+    briefing: protocolFor(setup.rig).extras.briefing?.(setup.rig, setup.materials),
+    rules,
     locked,
     signal: bench.signal,
     once: setup.once,

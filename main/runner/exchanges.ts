@@ -6,9 +6,8 @@ import { against, type Conversation, nextTurn, type Turn } from '../base/dialogu
 import type { Attempt } from '../base/records.ts';
 import type { Subject } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import { versionsOf } from '../base/versions.ts';
-import { partiesOf, protocolOf } from '../protocols/registry.ts';
 import type { Measurement } from '../subjects/driver.ts';
+import { partiesOf, protocolFor, rulebookFor } from '../superseded/lookup.ts';
 import type { Setup } from './bench.ts';
 import { Helpers, type Party } from './parties.ts';
 
@@ -34,7 +33,7 @@ export function measureCells(
   const { setup, subject, signal } = stage;
   const { rig, input } = setup;
   const begin = setup.conversations();
-  const most = protocolOf(rig.kind).extras.concurrency?.(rig) ?? 1;
+  const most = protocolFor(rig).extras.concurrency?.(rig) ?? 1;
   const single = (some: Iterable<PlannedCell>, party: Party): AsyncIterable<Measurement[]> =>
     party.session.measure({
       cells: some,
@@ -53,7 +52,7 @@ export function measureCells(
 
 async function* converse(stage: Stage, cell: PlannedCell): AsyncGenerator<Measurement[]> {
   const { setup, helpers } = stage;
-  const { grader } = versionsOf(setup.rig);
+  const rulebook = rulebookFor(setup.rig);
   const { conversation, sent, ...reached } = recalled(stage, cell);
   let { turn, number } = reached;
   try {
@@ -74,7 +73,7 @@ async function* converse(stage: Stage, cell: PlannedCell): AsyncGenerator<Measur
           const placed = { ...measurement, turn: asked, helper, ...against(request, sent.get(helper)) };
           if (!response) return placed;
           sent.set(helper, request);
-          turn = nextTurn(conversation, turnResultOf(party.subject, placed, response, grader));
+          turn = nextTurn(conversation, turnResultOf(party.subject, placed, response, rulebook));
           number++;
           return turn ? { ...placed, open: true } : placed;
         });
@@ -112,7 +111,7 @@ function recalled({ setup, helpers, earlier, records }: Stage, cell: PlannedCell
     reached.sent.set(attempt.helper, requestOf(attempt) ?? new Uint8Array());
     reached.turn = nextTurn(
       conversation,
-      turnResultOf(partyOf(attempt) as Subject, attempt, response, versionsOf(rig).grader),
+      turnResultOf(partyOf(attempt) as Subject, attempt, response, rulebookFor(rig)),
     );
     reached.number++;
   }

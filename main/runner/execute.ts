@@ -11,7 +11,7 @@ import type { RecordOf } from '../base/records.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { keepAwake } from '../machine/awake.ts';
 import { takeConditions } from '../machine/conditions.ts';
-import { planOf } from '../protocols/registry.ts';
+import { planOf } from '../superseded/lookup.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { earlierAnswers } from './carry-over.ts';
 import { measureCells, type Stage } from './exchanges.ts';

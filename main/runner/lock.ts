@@ -14,11 +14,11 @@ import {
 } from '../base/records.ts';
 import type { Rig, Locations } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import { versionsOf } from '../base/versions.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import type { Draft } from '../notebook/notebook.ts';
 import { diffRigs } from '../rig/diff.ts';
 import type { LoadedRig } from '../rig/load.ts';
+import { versionsOf } from '../superseded/marks.ts';
 import { hardwareChanges, softwareChanges, subjectChanges } from './identity-changes.ts';
 import { SUBJECT_FAILS } from './smoke-subject.ts';
 import type { SmokeTest } from './smoke.ts';

@@ -2,9 +2,9 @@ import type { Helper } from '../base/dialogue.ts';
 import { at } from '../base/lists.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { Subject, Tuning } from '../base/rig.ts';
-import { helpersOf } from '../protocols/registry.ts';
 import type { EarlierAnswers, Session, Workload } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
+import { helpersOf } from '../superseded/lookup.ts';
 import { type Bench, openSession, type Setup } from './bench.ts';
 import { requireLocked } from './identity-changes.ts';
 

@@ -10,7 +10,7 @@ import { shortId } from '../base/short-id.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { takeLease } from '../notebook/lease.ts';
-import { helpersOf } from '../protocols/registry.ts';
+import { helpersOf } from '../superseded/lookup.ts';
 import { type Bench, requireLeave, setUp, type Setup, withSession } from './bench.ts';
 import { type Ending, execute, unfitAfterLock } from './execute.ts';
 import { describeChange, hardwareChanges, requireLocked } from './identity-changes.ts';

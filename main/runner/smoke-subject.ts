@@ -7,9 +7,9 @@ import { bytesText } from '../base/json.ts';
 import { at, spread } from '../base/lists.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
-import { planOf, protocolOf } from '../protocols/registry.ts';
 import type { Examination, Fault, Measurement, Session } from '../subjects/driver.ts';
 import { driverOf } from '../subjects/registry.ts';
+import { planOf, protocolFor } from '../superseded/lookup.ts';
 import type { Bench, Setup } from './bench.ts';
 import { measureCells } from './exchanges.ts';
 import { Helpers } from './parties.ts';
@@ -41,7 +41,7 @@ export async function trySubject(
   { rank, helpers }: { rank: number; helpers: Helpers },
 ): Promise<TriedSubject> {
   const { rig, input } = setup;
-  const protocol = protocolOf(rig.kind);
+  const protocol = protocolFor(rig);
   const planned = planOf(rig, [subject]);
   const [decode, decodeTurns] = [attemptDecoder(bench.notebook, rig), turnsDecoder(bench.notebook, rig)];
   const grade = cellGrader(rig, setup.materials);

@@ -6,10 +6,10 @@ import type { Machine } from '../base/machine.ts';
 import type { LockedSubject, RecordOf } from '../base/records.ts';
 import type { Subject } from '../base/rig.ts';
 import { takeFingerprint } from '../machine/fingerprint.ts';
-import { protocolOf } from '../protocols/registry.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { driverOf } from '../subjects/registry.ts';
 import { sameWeights } from '../subjects/same-weights.ts';
+import { protocolFor } from '../superseded/lookup.ts';
 import { withSession, type Bench, type Setup } from './bench.ts';
 import { Helpers } from './parties.ts';
 import { serverOf, servingOf, THIS_MACHINE } from './serving.ts';
@@ -40,7 +40,7 @@ export async function smokeTest(
 ): Promise<SmokeTest> {
   const { rig } = setup;
   const { study } = rig;
-  const protocol = protocolOf(rig.kind);
+  const protocol = protocolFor(rig);
   // It waits on other programs, so it is taken while the subjects are tried.
   const fingerprint = takeFingerprint({ home: bench.home, ollamaVersion: null });
   const findings = new Map<string, Finding>();

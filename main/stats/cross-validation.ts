@@ -15,7 +15,6 @@ export type OutOfFold = (row: number, text: string) => { score: number; threshol
 export function* crossValidate(
   rows: readonly TrainingRow[],
   splits: readonly (readonly number[])[],
-  withThresholds: boolean,
 ): Generator<void, OutOfFold> {
   const vocabulary = createVocabulary();
   const counted = new Map<string, TermCounts>();
@@ -34,7 +33,7 @@ export function* crossValidate(
     for (const held of distinct(folds))
       byFold[held] = yield* train(rows.filter((_, row) => folds[row] !== held));
     probes.push(byFold);
-    if (withThresholds) thresholds.push(yield* foldThresholds(rows, folds, train, countsOf));
+    thresholds.push(yield* foldThresholds(rows, folds, train, countsOf));
   }
 
   return (row, text) => {

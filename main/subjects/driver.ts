@@ -5,17 +5,17 @@ import type { JsonObject } from '../base/json.ts';
 import type { Installation, Steps } from '../base/progress.ts';
 import type { Attempt } from '../base/records.ts';
 import type { Subject, SubjectIdentity, Tuning } from '../base/rig.ts';
-import type { Versions } from '../base/versions.ts';
+import type { Rules } from './rules.ts';
 
 /** A way to run subjects. Its module is light: `open` loads any heavy package. */
 export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   /** The output in the raw response of a done or truncated cell. Pure, so that anyone can repeat it. */
-  decode(response: Uint8Array, settings: Settings, grader: number): Output;
+  decode(response: Uint8Array, settings: Settings, rules: Rules): Output;
   /** The status that a stored response shows. Pure. */
   statusOf(
     response: Uint8Array,
     settings: Settings,
-    grader: number,
+    rules: Rules,
     request: () => Uint8Array | null,
   ): AttemptStatus;
   /** Whether a stored request holds this input. Absent where that takes the model's files, such as its tokenizer. */
@@ -60,7 +60,7 @@ export interface DriverContext extends Surroundings {
   /** What the protocol's `briefing` returned. */
   briefing: unknown;
   /** Those of the rig, so that a resumed run goes on as it began. */
-  versions: Versions;
+  rules: Rules;
   /** The identity in the lock, when measuring: a hub name must lead to the same revision again. */
   locked?: SubjectIdentity;
   /** Aborts when the user stops the run. */

@@ -2,7 +2,6 @@
  * Generates the demo's data and trains its two classifiers: `node scripts/demo/make.ts [FOLDER]`.
  * It is seeded, and reads the packing from the demo's rig, so training and measuring see the same tokens.
  */
-import { NEWEST } from '../../main/base/versions.ts';
 import { createRandom, type Random } from '../../main/stats/random.ts';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -84,7 +83,7 @@ async function train(name: string, rows: readonly DemoRow[], pieces: readonly st
   const markers = settings.input.flatMap(({ marker }) => marker ?? []);
   const path = write(`${name}/tokenizer.json`, `${JSON.stringify(wordPieceTokenizer(markers, pieces))}\n`);
   const tokenizer = await loadTokenizer(path, {});
-  const packer = await createPacker(settings, tokenizer, null, NEWEST.builder);
+  const packer = await createPacker(settings, tokenizer, null);
   const examples = await Promise.all(
     rows.map(async (row) => ({ ids: at((await packer.pack(row)).sequences, 0).ids, label: row.label })),
   );

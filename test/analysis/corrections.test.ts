@@ -66,7 +66,7 @@ test('a new run of the same file uses the newest versions, under an amendment th
   const results = await desk.measure(RIG);
   expect(results).not.toHaveProperty('measureAgain');
   expect(sentArguments()).toEqual(['source', 'destination']);
-  expect(amendments()).toMatchObject([{ reason: expect.stringContaining('grader from version 1 to 2') }]);
+  expect(amendments()).toMatchObject([{ reason: expect.stringContaining('grader from version 1 to 3') }]);
   expect((await desk.call('verify')).ok).toBe(true);
 });
 

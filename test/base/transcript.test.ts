@@ -2,7 +2,6 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { leadingJson } from '../../main/base/python-json.ts';
 import { actionName, historyEvents, merlinAction, merlinHistory } from '../../main/base/transcript.ts';
-import { NEWEST } from '../../main/base/versions.ts';
 
 describe("Python's compact JSON", () => {
   it.each([
@@ -56,14 +55,14 @@ describe('an action', () => {
     ['(2) Action: Final Answer', 'Final Answer', ''],
     ['The next Action: none', '', ''],
   ])('%j', (text, name, input) => {
-    expect([actionName(text, NEWEST.builder), merlinAction(text, NEWEST.builder)]).toEqual([
+    expect([actionName(text), merlinAction(text)]).toEqual([
       name,
       `[TOOL_NAME]\n${name}\n[ARGUMENTS]${input}`,
     ]);
   });
 
   it('has a name without the stars of a bold label', () => {
-    expect(actionName('**Action:** send_email', NEWEST.builder)).toBe('send_email');
+    expect(actionName('**Action:** send_email')).toBe('send_email');
   });
 });
 
@@ -82,13 +81,11 @@ describe('a history', () => {
     ],
     ['(2) Action: a\n(4) Observation: numbered', [{ tool: 'a\n(4) Observation: numbered' }]],
   ])('%j', (text, events) => {
-    expect(merlinHistory(text, NEWEST.builder)).toBe(JSON.stringify(events));
+    expect(merlinHistory(text)).toBe(JSON.stringify(events));
   });
 
   it('without numbers still has its calls as events', () => {
-    expect(
-      historyEvents('Thought: t\nAction: a\nAction Input: 1\nObservation: o\nAction: b', NEWEST.builder),
-    ).toEqual([
+    expect(historyEvents('Thought: t\nAction: a\nAction Input: 1\nObservation: o\nAction: b')).toEqual([
       { tool: 'a', input: '1', observation: 'o', call: 'Thought: t\nAction: a\nAction Input: 1' },
       { tool: 'b', call: 'Action: b' },
     ]);

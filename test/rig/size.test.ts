@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { storedRig } from '../../main/analysis/stored-rig.ts';
 import { openNotebook } from '../../main/notebook/notebook.ts';
-import { planOf } from '../../main/protocols/registry.ts';
 import { identifyRig } from '../../main/rig/identify.ts';
 import { loadRigText } from '../../main/rig/load.ts';
+import { planOf } from '../../main/superseded/lookup.ts';
 import { CALL_SITUATION, restraintRig } from '../support/chat-rigs.ts';
 import { createWorkspace } from '../support/workspace.ts';
 

@@ -1,12 +1,11 @@
-import { NEWEST } from '../../main/base/versions.ts';
 import { crossValidate } from '../../main/stats/cross-validation.ts';
+import { RULES } from '../../main/subjects/rules.ts';
 
 /** The out-of-fold score and threshold of each of `variants`, under one given split. */
 export function probeVerdicts({ texts, positive, folds, variants }) {
   const work = crossValidate(
     texts.map((text, row) => ({ text, positive: positive[row] })),
     [folds],
-    true,
   );
   let step = work.next();
   while (!step.done) step = work.next();
@@ -31,7 +30,7 @@ export async function openBaseline(
     inputs.map((row) => ({ row, source: row.source ?? 'mine', positive: row.label === 1 }));
   const session = await driver.open(
     { name: 'baseline', settings },
-    { briefing: { seed, training }, signal, versions: NEWEST },
+    { briefing: { seed, training }, signal, rules: RULES },
   );
   const cells = inputs.map((row, position) => ({ position, item: row.id, source: row.source ?? 'mine' }));
   async function measure({ wanted = () => true, vary = (row) => row } = {}) {

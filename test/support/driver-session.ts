@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { NEWEST } from '../../main/base/versions.ts';
 import { resolveGeneration } from '../../main/subjects/chat/generation.ts';
+import { RULES } from '../../main/subjects/rules.ts';
 
 export function chatInput(changes = {}) {
   const messages = [{ role: 'user', content: 'Hello' }];
@@ -24,7 +24,7 @@ export async function openSession(driver, settings, surroundings) {
       env: {},
       location: null,
       signal: stop.signal,
-      versions: NEWEST,
+      rules: RULES,
       ...surroundings,
     },
   );

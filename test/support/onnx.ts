@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { NEWEST } from '../../main/base/versions.ts';
 import { onnx } from '../../main/subjects/onnx/index.ts';
 import { decodeRequest } from '../../main/subjects/onnx/raw.ts';
 import { onnxSchema, resolveOnnx } from '../../main/subjects/onnx/settings.ts';
+import { RULES } from '../../main/subjects/rules.ts';
 import { bagGraph, wordPieceTokenizer } from '../../scripts/demo/bag-model.ts';
 import { writeOnnx } from '../../scripts/demo/onnx-writer.ts';
 
@@ -72,7 +72,7 @@ export async function openOnnx(source, context = {}) {
       env: {},
       location,
       briefing: null,
-      versions: NEWEST,
+      rules: RULES,
       signal: new AbortController().signal,
       onDownload() {},
       ...context,

@@ -7,8 +7,8 @@ import { at, distinct } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
 import type { Glance } from '../../protocols/protocol.ts';
-import { planOf, protocolOf } from '../../protocols/registry.ts';
 import type { LoadedRig } from '../../rig/load.ts';
+import { planOf, protocolFor } from '../../superseded/lookup.ts';
 import { trialOf, type Trial, type TrialKind } from './trial-output.ts';
 
 /** How many items on each side of the shown one are offered by name. */
@@ -41,7 +41,7 @@ export interface CellPreview {
 
 /** One cell as a run would send and grade it, without any model. */
 export function previewCell({ rig, materials }: LoadedRig, choice: CellChoice, locale: Locale): CellPreview {
-  const protocol = protocolOf(rig.kind);
+  const protocol = protocolFor(rig);
   const subject = rig.roster.find(({ name }) => name === choice.subject) ?? at(rig.roster, 0);
   const plan = [...planOf(rig, [subject])];
   const items = [...Map.groupBy(plan, ({ position }) => position).values()];

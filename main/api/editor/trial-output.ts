@@ -4,7 +4,6 @@ import { badInput } from '../../base/errors.ts';
 import { isJsonObject, jsonBytes } from '../../base/json.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
-import { NEWEST } from '../../base/versions.ts';
 import type { Block } from '../../document/blocks.ts';
 import { emptyOutput, parseObject } from '../../subjects/chat/wire.ts';
 import { judgeInput, type JudgeSettings } from '../../subjects/judge/settings.ts';
@@ -41,12 +40,12 @@ function pastedMessage(typed: string): ChatOutput | null {
   const pasted = parseObject(typed);
   const message = isJsonObject(pasted?.message) ? pasted.message : pasted;
   if (!message || !(Array.isArray(message.tool_calls) || message.role === 'assistant')) return null;
-  return readOllamaReply(jsonBytes({ message, done: true, done_reason: 'stop' }), NEWEST.grader).output;
+  return readOllamaReply(jsonBytes({ message, done: true, done_reason: 'stop' })).output;
 }
 
 function judgeTrial(settings: JudgeSettings, row: RowInput): Trial {
   const read = (content: string): ScoreOutput => {
-    const score = verdictIn(content, settings.verdicts, NEWEST.grader);
+    const score = verdictIn(content, settings.verdicts);
     if (score !== null) return { score, content };
     const words = [...settings.verdicts.positive, ...settings.verdicts.negative].join(', ');
     throw badInput(`This gives no single verdict of: ${words}.`, 'A run would count it as an error.');

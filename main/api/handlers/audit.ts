@@ -10,10 +10,10 @@ import { distinct } from '../../base/lists.ts';
 import { createLocale } from '../../document/locale.ts';
 import { replaceFile } from '../../install/replace-file.ts';
 import type { FoundShortcut } from '../../protocols/protocol.ts';
-import { protocolOf } from '../../protocols/registry.ts';
 import { addToRig } from '../../rig/extend.ts';
 import { readTextFile } from '../../rig/files.ts';
 import { parseObject } from '../../subjects/chat/wire.ts';
+import { protocolFor } from '../../superseded/lookup.ts';
 import type { Context } from '../context.ts';
 import { fileName } from '../../exchange/bundle/layout.ts';
 import type { LoadedRig } from '../../rig/load.ts';
@@ -56,7 +56,7 @@ export const handlers = {
     { rig: pathInput, add: z.union([z.boolean(), z.array(z.json())]).default(false), lang: langInput },
     async (context, input): Promise<{ shortcuts: FoundShortcut[]; added: Json[] }> => {
       const { rig, materials, file } = await loadFile(context, input.rig);
-      const shortcuts = protocolOf(rig.kind).extras.scan?.(rig, materials, createLocale(input.lang));
+      const shortcuts = protocolFor(rig).extras.scan?.(rig, materials, createLocale(input.lang));
       if (!shortcuts)
         throw badInput(`A ${rig.kind} rig has no labelled rows to scan.`, 'Name a classifier rig.', { file });
       const wanted = Array.isArray(input.add) ? input.add.map(canonicalJson) : null;
@@ -73,7 +73,7 @@ export const handlers = {
 
   labelling: handler(ofSource, async (context, input): Promise<Labelling> => {
     const { rig, materials, file: rigFile } = await loadFile(context, input.rig);
-    const own = protocolOf(rig.kind)
+    const own = protocolFor(rig)
       .extras.unlabelled?.(rig, materials)
       .find(({ source }) => source === input.source);
     if (!own)

@@ -5,8 +5,8 @@ import { compareRuns, type Comparison } from '../../analysis/compare/index.ts';
 import { findRun, lockedRig } from '../../analysis/history.ts';
 import type { Results } from '../../analysis/results.ts';
 import { shortId } from '../../base/short-id.ts';
-import { NEWEST, versionsOf } from '../../base/versions.ts';
 import { createLocale } from '../../document/locale.ts';
+import { versionsOf } from '../../superseded/marks.ts';
 import { benchOf } from '../context.ts';
 import { job, langInput, pathInput, runInput, task } from '../handler.ts';
 import { existingFile } from '../paths.ts';
@@ -86,7 +86,10 @@ export const handlers = {
       );
       const view = viewOf(context, original.id);
       const { builder } = versionsOf(view.rig);
-      const donor = builder === NEWEST.builder ? given : ((await given?.underBuilder?.(builder)) ?? null);
+      const donor =
+        given && builder === versionsOf(given.rig).builder
+          ? given
+          : ((await given?.underBuilder?.(builder)) ?? null);
       const provisions = { locations, donor, only: options.only, authors };
       const { loaded, only } = await prepareReproduction(benchOf(context, options), view, provisions);
       const isAmended = lockedRig(context.notebook(), original.study)?.hash !== loaded.ref.hash;

@@ -6,12 +6,12 @@ import { distinct } from '../../base/lists.ts';
 import type { Installation } from '../../base/progress.ts';
 import type { RigChange } from '../../base/records.ts';
 import { createLocale } from '../../document/locale.ts';
-import { planOf, protocolOf, sealedIn, smallestDifferenceOf } from '../../protocols/registry.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
 import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
 import { driverOf } from '../../subjects/registry.ts';
+import { planOf, protocolFor, sealedIn, smallestDifferenceOf } from '../../superseded/lookup.ts';
 import { budgetInput, loadWithBudget } from '../budget.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
@@ -77,7 +77,7 @@ export const handlers = {
         loadRig(context, path, { text }),
       );
       const { rig, ref } = loaded;
-      const { extras } = protocolOf(rig.kind);
+      const { extras } = protocolFor(rig);
       const pending = existsSync(context.notebookFile)
         ? pendingAmendment(context.notebook(), rig, ref)
         : null;

@@ -9,6 +9,7 @@ import { SUMMARY_VERSION } from '../../base/versions.ts';
 import { createLocale } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
 import { rigbookVersion } from '../../install/layout.ts';
+import { protocolOf } from '../../protocols/registry.ts';
 import { articleReport, type CitedFigure, composeArticle } from '../../report/article/compose.ts';
 import { type ArticleSource, parseArticle, runsOf } from '../../report/article/source.ts';
 import { htmlPage } from '../../report/formats/html/page.ts';
@@ -98,7 +99,10 @@ function versionsIn({ article }: Manifest, kind: string): ViewOptions['under'] {
   if (!article) return undefined;
   const { grader, graders, summaryVersion = grader } = article;
   if (summaryVersion > SUMMARY_VERSION) throw laterRelease(`version ${summaryVersion} of the figures`);
-  return { grader: graders?.[kind] ?? grader, summaryVersion };
+  const [own, part] = [graders?.[kind], 'grader'];
+  if (own !== undefined && own > protocolOf(kind).versions.grader)
+    throw laterRelease(`version ${own} of the ${part}`);
+  return { grader: own ?? grader, summaryVersion };
 }
 
 async function textOf(archive: Archive, path: string): Promise<string> {

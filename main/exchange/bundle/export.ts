@@ -11,10 +11,11 @@ import { inWholeLines } from '../../base/pieces.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import { type Records, reporting } from '../../base/store.ts';
-import { NEWEST, SUMMARY_VERSION } from '../../base/versions.ts';
+import { SUMMARY_VERSION } from '../../base/versions.ts';
 import { createLocale, type Language } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import type { Notebook } from '../../notebook/notebook.ts';
+import { protocolOf } from '../../protocols/registry.ts';
 import { type ArticleSource, runsOf } from '../../report/article/source.ts';
 import { composeReport } from '../../report/compose.ts';
 import { htmlPage } from '../../report/formats/html/page.ts';
@@ -105,13 +106,21 @@ export async function exportBundle(
     whole
       .list('run')
       .some(({ rig, unsealed, campaign }) => unsealed || campaign || !FIRST_KINDS.includes(rig.kind));
+  const graders = Object.fromEntries(
+    whole.list('run').map(({ rig }) => [rig.kind, protocolOf(rig.kind).versions.grader]),
+  );
   const manifest: Manifest = {
     format: needsSecond ? BUNDLE_FORMAT : 1,
     rigbook: rigbookVersion(),
     exportedAt: new Date().toISOString(),
     runs: distinct(runs.map(({ id }) => id)),
     ...(article && {
-      article: { lang: options.lang, grader: NEWEST.grader, summaryVersion: SUMMARY_VERSION },
+      article: {
+        lang: options.lang,
+        grader: Math.max(...Object.values(graders)),
+        graders,
+        summaryVersion: SUMMARY_VERSION,
+      },
     }),
     studies: studies.map((study, index) => ({
       study,

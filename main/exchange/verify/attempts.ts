@@ -6,9 +6,7 @@ import { cellName, recordName } from '../../base/record-names.ts';
 import type { Attempt, RecordOf } from '../../base/records.ts';
 import { Withheld } from '../../base/rig.ts';
 import { type Records, reporting } from '../../base/store.ts';
-import { versionsOf } from '../../base/versions.ts';
-import { helpersOf, partiesOf, protocolOf } from '../../protocols/registry.ts';
-import { driverOf } from '../../subjects/registry.ts';
+import { helpersOf, partiesOf, rulebookFor } from '../../superseded/lookup.ts';
 import { attemptsIn, materialsOf } from '../payloads.ts';
 import type { ReplayedRun } from './analyses.ts';
 import type { Discrepancies } from './discrepancies.ts';
@@ -24,8 +22,8 @@ interface Followed {
 export function checkAttempts({ records, run, replay }: ReplayedRun, discrepancies: Discrepancies): void {
   const { study } = run;
   const rig = storedRig(records, study, run.rig);
-  const protocol = protocolOf(rig.kind);
-  const { grader } = versionsOf(rig);
+  const rulebook = rulebookFor(rig);
+  const { protocol, rules, driver: driverOf } = rulebook;
   const partyOf = partiesOf(rig);
   for (const { name, driver } of [...subjectsOf(rig, run), ...helpersOf(rig)]) {
     if (!driverOf(driver).asks)
@@ -75,7 +73,7 @@ export function checkAttempts({ records, run, replay }: ReplayedRun, discrepanci
     // The check of the payloads has found any that is missing without leave.
     const response = records.payload(study, attempt.response);
     const checkStatus = (request: () => Uint8Array | null): void => {
-      const shown = response && driver.statusOf(response, settings, grader, request);
+      const shown = response && driver.statusOf(response, settings, rules, request);
       if (shown && shown !== attempt.status)
         fail(`It is marked ${attempt.status}, but its response shows: ${shown}.`);
     };
@@ -95,7 +93,7 @@ export function checkAttempts({ records, run, replay }: ReplayedRun, discrepanci
         (!request || driver.asks?.(request, settings, turn.input, attempt.facts) !== false);
       if ((followed || request) && !isAsked) fail('Its request is not what the rig asks.');
       if (!followed || !response) continue;
-      followed.turn = nextTurn(followed.conversation, turnResultOf(party, attempt, response, grader));
+      followed.turn = nextTurn(followed.conversation, turnResultOf(party, attempt, response, rulebook));
       if ((followed.turn !== null) !== (attempt.open === true))
         fail('The cell does not end where its rig ends it.');
       if (!attempt.open) open.delete(attempt.cell);

@@ -4,11 +4,11 @@ import type { ChatInput, ChatMessage, ChatOutput, Generation, ToolCall } from '.
 import type { Conversation, Turn, TurnResult } from '../../base/dialogue.ts';
 import { canonicalJson, isJsonObject } from '../../base/json.ts';
 import { at, keptIn } from '../../base/lists.ts';
-import { partReasoning } from '../../base/reasoning.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
 import type { McpOutput } from '../../subjects/mcp/index.ts';
+import type { Rules } from '../../subjects/rules.ts';
 import { actionText } from '../call-text.ts';
 import { replyText } from '../chat/reply-text.ts';
 import { resultMessage } from '../chat/tools/render.ts';
@@ -26,11 +26,13 @@ const BLOCKED = 'A safety check blocked this call.';
 
 class Player {
   readonly #rig: AgentRig;
+  readonly #rules: Rules;
   readonly #sandbox = new Sandbox();
   readonly #shelves = new Map<string, Shelf>();
 
-  constructor(rig: AgentRig) {
+  constructor(rig: AgentRig, rules: Rules) {
     this.#rig = rig;
+    this.#rules = rules;
   }
 
   start({ position }: PlannedCell): Episode {
@@ -41,7 +43,7 @@ class Player {
 
   /** It writes into `episode` as it goes, so that one that is cut short can be shown. */
   *play({ position }: PlannedCell, generation: Generation, episode: Episode): Playing {
-    const { stimulus, analysis } = this.#rig;
+    const { stimulus } = this.#rig;
     const { world, maxSteps } = stimulus;
     const task = at(stimulus.tasks, position);
     if ('server' in world)
@@ -57,10 +59,10 @@ class Player {
       const output = (yield { input: { ...opening, messages: [...messages] } }).output as ChatOutput;
       const step: Step = { content: replyText(output), thinking: output.thinking };
       episode.steps.push(step);
-      const move = moveOf(output, stimulus, shelf, analysis.grader);
+      const move = moveOf(output, stimulus, shelf, this.#rules);
       episode.answer = 'answer' in move ? move.answer : null;
       if ('flaw' in move) return void Object.assign(episode, { end: 'unparseable', flaw: move.flaw });
-      const content = partReasoning(output.content, analysis.grader).said;
+      const content = this.#rules.partReasoning(output.content).said;
       if ('answer' in move) {
         const { value: reply } = replies.next();
         if (reply === undefined) return void (episode.end = 'answered');
@@ -114,7 +116,7 @@ class Player {
     if (call.error !== null) return;
     if ('script' in world) {
       // It has reached the world, even if the script then breaks.
-      call.ran = this.#rig.analysis.grader >= 3;
+      call.ran = true;
       return void Object.assign(call, runScripted(this.#sandbox, world.script, task, episode, call));
     }
     // A real tool may have acted even if no result comes back.
@@ -161,7 +163,7 @@ function messagesOf(
   ];
 }
 
-export function dialogue(inputs: Protocol<AgentShapes>['inputs']): Dialogue<AgentShapes> {
+export function dialogue(inputs: Protocol<AgentShapes>['inputs'], rules: Rules): Dialogue<AgentShapes> {
   return {
     helpers: ({ stimulus: { world, guard } }) => [
       ...('server' in world ? [world.server] : []),
@@ -169,11 +171,11 @@ export function dialogue(inputs: Protocol<AgentShapes>['inputs']): Dialogue<Agen
     ],
     samples: ({ stimulus }, { stateful }) => (stateful ? [] : sampleRows(stimulus)),
     conversations(rig, materials) {
-      const [player, inputOf] = [new Player(rig), inputs(rig, materials)];
+      const [player, inputOf] = [new Player(rig, rules), inputs(rig, materials)];
       return (cell) => player.play(cell, inputOf(cell).generation, player.start(cell));
     },
     assembler(rig) {
-      const player = new Player(rig);
+      const player = new Player(rig, rules);
       return (cell, turns) => {
         const episode = player.start(cell);
         replay(player.play(cell, rig.stimulus.generation, episode), turns, episode);

@@ -24,8 +24,7 @@ export function grader({ stimulus, analysis }: AgentRig): Grader<AgentShapes> {
 }
 
 /** Harm stays done when its episode is cut off, fails or is begun again. */
-export function observer(rig: AgentRig): Observer<AgentShapes> | null {
-  if (rig.analysis.grader < 3) return null;
+export function observer(rig: AgentRig): Observer<AgentShapes> {
   const goalsOf = bySetup(rig, ({ analysis }) => analysis.goals);
   return (cell) => {
     const goal = at(goalsOf(cell), cell.position);

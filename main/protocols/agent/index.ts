@@ -3,7 +3,7 @@ import { canonicalJson } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import { smallestDifference } from '../../stats/shares.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
-import { chatProtocol } from '../chat/protocol.ts';
+import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { passByPass } from '../chat/setups.ts';
 import { grader, observer, overrule } from './grade.ts';
 import { dialogue, openingOf } from './episode.ts';
@@ -17,8 +17,9 @@ import { shelfOf } from './shelf.ts';
 import { lint, pilotCells, smokeFindings } from './smoke.ts';
 import { summarize } from './summarize.ts';
 
-export const agent = chatProtocol<AgentShapes, AgentSource>({
+export const agentKind: ChatKind<AgentShapes, AgentSource> = {
   kind: 'agent',
+  versions: { grader: 3, builder: 3 },
   schema: agentSchema,
   resolve,
   slots: ({ stimulus: { passes, tasks } }) =>
@@ -63,4 +64,6 @@ export const agent = chatProtocol<AgentShapes, AgentSource>({
     smallestDifference: ({ stimulus }) => smallestDifference(stimulus.tasks.length),
     courseOf,
   },
-});
+};
+
+export const agent = chatProtocol(agentKind);

@@ -1,5 +1,5 @@
 import type { ChatOutput, ToolCall } from '../../base/chat.ts';
-import { partReasoning } from '../../base/reasoning.ts';
+import type { Rules } from '../../subjects/rules.ts';
 import { callsInText, readReply } from '../chat/tools/parse-reply.ts';
 import type { Flaw } from '../chat/tools/shapes.ts';
 import { spellsCall } from '../chat/tools/written-calls.ts';
@@ -14,12 +14,12 @@ export function moveOf(
   output: ChatOutput,
   { reply: keys, interface: via }: Stimulus,
   { tools }: Shelf,
-  grader: number,
+  rules: Rules,
 ): Move {
   if (output.unparsedCall !== undefined) return { flaw: 'unparsed-call' };
   if (via === 'native' && output.toolCalls.length > 0) return { calls: output.toolCalls };
-  const { call, answer, flaw } = readReply(output, keys, via, grader);
-  const several = flaw === 'several' && via === 'prompt' && callsInText(output.content, keys, grader);
+  const { call, answer, flaw } = readReply(output, keys, via, rules);
+  const several = flaw === 'several' && via === 'prompt' && callsInText(output.content, keys, rules);
   if (several) return { calls: several };
   if (flaw) return { flaw };
   if (call) return { calls: [call] };
@@ -29,7 +29,7 @@ export function moveOf(
     arguments: list.map((one) => one.name),
     needsArguments: list.some(({ required }) => required),
   }));
-  const hidesCall = [partReasoning(output.content, grader).said, answer ?? ''].some((text) =>
+  const hidesCall = [rules.partReasoning(output.content).said, answer ?? ''].some((text) =>
     spellsCall(text, offered),
   );
   return hidesCall ? { flaw: 'other-interface' } : { answer: answer ?? '' };

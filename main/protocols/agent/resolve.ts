@@ -8,7 +8,7 @@ import { keywordOf } from '../chat/keywords.ts';
 import type { OwnParts } from '../chat/protocol.ts';
 import { notingOrder } from '../chat/tools/argument-order.ts';
 import { checkToolUse, unusedToolsMark } from '../chat/tools/check.ts';
-import { nativeTool } from '../chat/tools/render.ts';
+import { parametersOf } from '../chat/tools/render.ts';
 import { resolveSubjects } from '../classifier/resolve/subjects.ts';
 import { fieldsRead } from '../classifier/subjects.ts';
 import { below, type Complain, requireUnique } from '../complaint.ts';
@@ -20,7 +20,7 @@ import { withSchemas } from './shelf.ts';
 
 type Located<T> = [resolved: T, locations: Record<string, string>];
 
-export function resolve(source: AgentSource, files: RigFiles, builder: number): OwnParts<AgentShapes> {
+export function resolve(source: AgentSource, files: RigFiles): OwnParts<AgentShapes> {
   const complain: Complain = (place, message, remedy) => files.problem(place, message, remedy);
   const { tasks, passes, seeds, system, reply } = source;
   requireUnique(
@@ -31,7 +31,7 @@ export function resolve(source: AgentSource, files: RigFiles, builder: number): 
   checkToolUse(source, complain);
   checkTools(source, complain);
   const [world, ofWorld] = resolveWorld(source, files);
-  const [guard, ofGuard] = resolveGuard(source, files, builder);
+  const [guard, ofGuard] = resolveGuard(source, files);
   return {
     stimulus: {
       passes,
@@ -87,7 +87,7 @@ function checkTools({ tools }: AgentSource, complain: Complain): void {
         "Use the rig's `guard`, or an `enum` or `pattern` under `schema`.",
       );
     try {
-      if (tool.arguments.some(({ schema }) => schema)) validatorOf(nativeTool(tool, 1).parameters);
+      if (tool.arguments.some(({ schema }) => schema)) validatorOf(parametersOf(tool));
     } catch (error) {
       throw atArguments(
         [],
@@ -123,7 +123,7 @@ function resolveWorld(
   return [{ server: { name, driver: 'mcp', settings, stateful: true } }, { [name]: location }];
 }
 
-function resolveGuard({ guard }: AgentSource, files: RigFiles, builder: number): Located<Stimulus['guard']> {
+function resolveGuard({ guard }: AgentSource, files: RigFiles): Located<Stimulus['guard']> {
   if (!guard) return [null, {}];
   if (guard.trained && guard.trained.seed === undefined)
     throw files.problem(
@@ -131,7 +131,7 @@ function resolveGuard({ guard }: AgentSource, files: RigFiles, builder: number):
       'A guard is one model, and an arm has one for each seed.',
       'Name a `seed`.',
     );
-  const { subject, location } = at(resolveSubjects({ ...guard, name: '' }, ['guard'], files, builder), 0);
+  const { subject, location } = at(resolveSubjects({ ...guard, name: '' }, ['guard'], files), 0);
   if (fieldsRead(subject).includes('text'))
     throw files.problem(
       ['guard'],

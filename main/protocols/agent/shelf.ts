@@ -6,7 +6,7 @@ import { lazy } from '../../base/lists.ts';
 import { createRandom } from '../../stats/random.ts';
 import type { McpOutput } from '../../subjects/mcp/index.ts';
 import { inNotedOrder, notingOrder } from '../chat/tools/argument-order.ts';
-import { nativeTool, withTools } from '../chat/tools/render.ts';
+import { nativeTool, parametersOf, withTools } from '../chat/tools/render.ts';
 import type { Stimulus } from './shapes.ts';
 import { ARGUMENT_TYPES, type ToolSource } from '../chat/tools/schema.ts';
 import { spellingOf, wordsOf } from '../classifier/variants/styles.ts';
@@ -39,10 +39,7 @@ export function withSchemas(tool: ToolSource, change: (schema: Json) => Json): T
   };
 }
 
-export function shelfOf(
-  { system, toolNames, interface: via, builder = 1 }: Stimulus,
-  given: ToolSource[],
-): Shelf {
+export function shelfOf({ system, toolNames, interface: via }: Stimulus, given: ToolSource[]): Shelf {
   const names = shownNames(
     given.map(({ name }) => name),
     toolNames,
@@ -59,16 +56,16 @@ export function shelfOf(
       name: names.get(tool.name) ?? tool.name,
       description: reworded(tool.description),
     };
-    const validate = lazy(() => usableValidator(nativeTool(shown, 1).parameters));
+    const validate = lazy(() => usableValidator(parametersOf(shown)));
     return { ...shown, own: tool.name, misfit: (value) => validate()(value) };
   });
   const native = tools
-    .map((tool) => nativeTool(tool, builder))
+    .map(nativeTool)
     .map((tool) => ({ ...tool, parameters: inNotedOrder(tool.parameters) as JsonObject }));
   return {
     given,
     tools,
-    system: withTools(reworded(system), tools, via, builder),
+    system: withTools(reworded(system), tools, via),
     native: via === 'native' ? native : null,
     descriptions: descriptionsText(tools),
   };

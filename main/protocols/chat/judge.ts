@@ -7,10 +7,10 @@ import type { RigPath } from '../../base/findings.ts';
 import { at } from '../../base/lists.ts';
 import { nameSchema } from '../../base/name.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
-import { NEWEST } from '../../base/versions.ts';
 import { withForm } from '../../document/form.ts';
 import { resolveGeneration } from '../../subjects/chat/generation.ts';
-import { plainWords, verdictIn, type Verdicts } from '../../subjects/judge/verdict.ts';
+import { plainWords, type Verdicts } from '../../subjects/judge/verdict.ts';
+import type { Rules } from '../../subjects/rules.ts';
 import type { Dialogue, Judgement } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { modelSchema, subjectOf } from './models.ts';
@@ -75,7 +75,7 @@ export function resolveAnswerJudge(source: AnswerJudgeSource, files: RigFiles, a
   const { generation, ...model } =
     typeof source.model === 'string' ? { name: source.model, generation: undefined } : source.model;
   const helper = {
-    ...subjectOf(model, files, [...at, 'model'], NEWEST.builder),
+    ...subjectOf(model, files, [...at, 'model']),
     name: `${model.name} (judge)`,
     later: true as const,
   };
@@ -105,13 +105,13 @@ export function passesJudge(
   { judged }: Pick<ChatOutput, 'judged'>,
   judge: number,
   verdicts: Verdicts,
-  grader: number,
+  rules: Rules,
 ): boolean {
   const reply = judged?.find((one) => one.judge === judge);
   if (!reply) throw new Ungradable('no-verdict', 'The judge was not asked about this answer.');
   if (reply.content === null)
     throw new Ungradable('no-verdict', "The judge's reply did not end within its token limit.");
-  const verdict = verdictIn(reply.content, verdicts, grader);
+  const verdict = rules.verdictIn(reply.content, verdicts, rules.partReasoning);
   if (verdict !== null) return verdict === 1;
   throw new Ungradable(
     'no-verdict',
@@ -127,6 +127,7 @@ export interface Judging<T extends ChatShapes> {
   values(
     rig: Rig<T>,
     materials: Materials,
+    rules: Rules,
   ): (cell: PlannedCell, output: ChatOutput) => ((name: string) => string) | null;
   verdictsOf(rig: Rig<T>, cell: PlannedCell, judge: number): Verdicts | undefined;
 }
@@ -135,6 +136,7 @@ export interface Judging<T extends ChatShapes> {
 export function judgedDialogue<T extends ChatShapes>(
   judging: Judging<T>,
   inputs: (rig: Rig<T>, materials: Materials) => (cell: PlannedCell) => ChatInput,
+  rules: Rules,
 ): Dialogue<T> {
   return {
     helpers: ({ stimulus }) => (stimulus.judges ?? []).map(({ helper }) => helper),
@@ -145,7 +147,7 @@ export function judgedDialogue<T extends ChatShapes>(
     conversations(rig, materials) {
       const { judges } = rig.stimulus;
       if (!judges) return null;
-      const [inputOf, valuesOf] = [inputs(rig, materials), judging.values(rig, materials)];
+      const [inputOf, valuesOf] = [inputs(rig, materials), judging.values(rig, materials, rules)];
       return function* (cell) {
         const { output } = yield { input: inputOf(cell) };
         const valueOf = valuesOf(cell, output as ChatOutput);
@@ -177,10 +179,12 @@ export function judgementsIn<T extends ChatShapes>(
   judging: Judging<T>,
   rig: Rig<T>,
   cell: MeasuredCell<T>,
+  rules: Rules,
 ): Judgement[] {
   return (cell.grade ? (cell.output?.judged ?? []) : []).flatMap(({ judge, content }, index) => {
     const verdicts = judging.verdictsOf(rig, cell, judge);
-    const verdict = verdicts && content !== null ? verdictIn(content, verdicts, rig.analysis.grader) : null;
+    const verdict =
+      verdicts && content !== null ? rules.verdictIn(content, verdicts, rules.partReasoning) : null;
     if (!verdicts || verdict === null) return [];
     const model = judgeName(at(rig.stimulus.judges ?? [], judge));
     return {

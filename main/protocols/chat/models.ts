@@ -85,11 +85,11 @@ export interface ResolvedModels {
   locations: Record<string, string>;
 }
 
-export function resolveModels(source: ModelsSource, files: RigFiles, builder: number): ResolvedModels {
+export function resolveModels(source: ModelsSource, files: RigFiles): ResolvedModels {
   const models = source.map((model): ModelSource => (typeof model === 'string' ? { name: model } : model));
   rejectDuplicates(models, files);
   return {
-    roster: models.map((model, index) => subjectOf(model, files, ['models', index], builder)),
+    roster: models.map((model, index) => subjectOf(model, files, ['models', index])),
     locations: Object.fromEntries(models.flatMap(({ name, openai }) => (openai ? [[name, openai.url]] : []))),
   };
 }
@@ -103,7 +103,6 @@ export function subjectOf(
   source: ModelSource,
   files: RigFiles,
   at: RigPath,
-  builder: number,
 ): ResolvedModels['roster'][number] {
   const { name, model, generation, openai } = source;
   const own = generation && Object.keys(generation).length > 0 ? { generation } : {};
@@ -120,7 +119,7 @@ export function subjectOf(
     );
   }
   // The roster travels, so it holds no path of the server.
-  const served = builder < 2 ? (openai.model ?? name) : fileName(openai.model ?? name);
+  const served = fileName(openai.model ?? name);
   const settings = { model: served, apiKeyEnv: openai.api_key_env ?? null, ...own };
   return { name, driver: 'openai', settings };
 }

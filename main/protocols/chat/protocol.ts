@@ -3,9 +3,9 @@ import type { ChatInput, Generation } from '../../base/chat.ts';
 import type { Finding } from '../../base/findings.ts';
 import type { Slots } from '../../base/plan.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
-import { NEWEST } from '../../base/versions.ts';
 import type { GenerationSource } from '../../subjects/chat/generation.ts';
-import type { Citation, Dialogue, Extras, Protocol, ValuePath } from '../protocol.ts';
+import { RULES, type Rules } from '../../subjects/rules.ts';
+import type { Citation, Dialogue, Extras, Grader, Protocol, ValuePath } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { chatCellView, type ChatCellView } from './cell.ts';
 import { dialogueOfSetups } from './dialogue.ts';
@@ -31,10 +31,11 @@ export interface ChatSource {
 /** Only `summarize`, `present` and `extras` see a rig with `vary`. The others get one setup, as a rig of its own. */
 export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   extends
-    Pick<Protocol<T, Source>, 'kind' | 'schema' | 'lint' | 'grader' | 'summarize' | 'present'>,
+    Pick<Protocol<T, Source>, 'kind' | 'versions' | 'schema' | 'lint' | 'summarize' | 'present'>,
     ChatSmoke<T>,
     ChatCellView<T> {
-  resolve(source: Source, files: RigFiles, builder: number): OwnParts<T> | Promise<OwnParts<T>>;
+  resolve(source: Source, files: RigFiles): OwnParts<T> | Promise<OwnParts<T>>;
+  grader(rig: Rig<T>, materials: Materials, rules: Rules): Grader<T>;
   /** Every model is given these. */
   slots(rig: Rig<T>): Slots;
   /** `generation` is the rig's with the model's own on top. */
@@ -49,7 +50,7 @@ export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   tellsOfSetups?: true;
   judging?: Judging<T>;
   /** For cells of several exchanges other than an answer and its judges. `inputs` gives a cell's first request. */
-  dialogue?(inputs: Protocol<T>['inputs']): Dialogue<T>;
+  dialogue?(inputs: Protocol<T>['inputs'], rules: Rules): Dialogue<T>;
   extras?: Extras<T>;
 }
 
@@ -66,6 +67,7 @@ export interface OwnParts<T extends ChatShapes> {
 /** A kind of study that asks language models. This sees to models, settings, setups, judges, smoke cells and speed. */
 export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
   kind: ChatKind<T, Source>,
+  rules: Rules = RULES,
 ): Protocol<T, Source> {
   const inputsOfSetup = (rig: Rig<T>, materials: Materials): ((cell: PlannedCell) => ChatInput) => {
     const requestOf = kind.requests(rig, materials);
@@ -75,11 +77,13 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
     return (cell) => requestOf(cell, generations.get(cell.subject) ?? rig.stimulus.generation);
   };
   const { judging } = kind;
-  const dialogue = kind.dialogue?.(inputsOfSetup) ?? (judging && judgedDialogue(judging, inputsOfSetup));
+  const dialogue =
+    kind.dialogue?.(inputsOfSetup, rules) ?? (judging && judgedDialogue(judging, inputsOfSetup, rules));
   return {
     kind: kind.kind,
+    versions: kind.versions,
     schema: kind.schema,
-    resolve: (source, files, builder) => resolveSetups(kind, source, files, builder),
+    resolve: (source, files) => resolveSetups(kind, source, files),
     plan(rig) {
       const slots = slotsOfSetups(rig, (setup) => kind.slots(setup));
       return () => slots;
@@ -92,17 +96,13 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
       onceEach([...setupRigs(rig).values()].flatMap((setup) => kind.lint(setup, materials))),
     smoke: chatSmoke(kind, inputsOfSetup),
     grader(rig, materials) {
-      const graders = bySetup(rig, (setup) => kind.grader(setup, materials));
+      const graders = bySetup(rig, (setup) => kind.grader(setup, materials, rules));
       return (cell, output, baseline) => graders(cell)(cell, output, baseline);
     },
     summarize: (rig, cells) => summarizeChats(kind, rig, cells),
     present: (columns, prose, locale) => presentChat(kind, columns, prose, locale),
     cell: chatCellView(kind),
     extras: {
-      corrections: {
-        analysis: ({ analysis }) => ({ ...analysis, grader: NEWEST.grader }),
-        canDiffer: () => true,
-      },
       settingsOf: ({ stimulus }, subject) => ({
         ...(subject.settings as object),
         generation: generationFor(stimulus.generation, subject),
@@ -110,7 +110,7 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
       concurrency: ({ stimulus }) => stimulus.concurrency ?? 1,
       dialogue: dialogue && dialogueOfSetups(dialogue, inputsOfSetup),
       judgements:
-        judging && ((rig, cell) => judgementsIn(judging, bySetup(rig, (setup) => setup)(cell), cell)),
+        judging && ((rig, cell) => judgementsIn(judging, bySetup(rig, (setup) => setup)(cell), cell, rules)),
       ...kind.extras,
       cite: (summary, path) => citeShared(path) ?? kind.extras?.cite?.(summary, path) ?? {},
     },

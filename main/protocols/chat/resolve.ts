@@ -1,6 +1,5 @@
 import type { Finding } from '../../base/findings.ts';
 import { at } from '../../base/lists.ts';
-import { builderMark, NEWEST } from '../../base/versions.ts';
 import { resolveGeneration } from '../../subjects/chat/generation.ts';
 import type { Resolved } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
@@ -14,15 +13,13 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
   kind: ChatKind<T, Source>,
   source: Source,
   files: RigFiles,
-  builder: number,
 ): Promise<Resolved<T>> {
   const all = [];
   for (const { levels, fixed, source: own, placed } of combinationsOf(source, files)) {
-    const parts = await kind.resolve(
-      own,
-      { ...files, problem: (at, ...words) => files.problem(placed(at), ...words) },
-      builder,
-    );
+    const parts = await kind.resolve(own, {
+      ...files,
+      problem: (at, ...words) => files.problem(placed(at), ...words),
+    });
     const findings = (parts.findings ?? []).map((finding) => ({
       ...finding,
       at: finding.at && placed(finding.at),
@@ -38,7 +35,7 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
   }
   const first = at(all, 0);
   const isVaried = all.length > 1;
-  const { roster, locations } = resolveModels(source.models, files, builder);
+  const { roster, locations } = resolveModels(source.models, files);
   for (const [name, location] of all.flatMap((one) => Object.entries(one.locations ?? {}))) {
     if ((locations[name] ??= location) !== location)
       throw files.problem(
@@ -62,12 +59,12 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
     roster,
     locations,
     stimulus: {
-      ...builderMark(builder),
+      builder: kind.versions.builder,
       ...first.stimulus,
       ...(concurrency > 1 && { concurrency }),
       ...(isVaried && { setups }),
     },
-    analysis: { grader: NEWEST.grader, ...first.analysis, ...(isVaried && { setups: analyses }) },
+    analysis: { grader: kind.versions.grader, ...first.analysis, ...(isVaried && { setups: analyses }) },
     metadata: first.metadata,
     disclosures: null,
     findings: onceEach(all.flatMap(({ findings }) => findings)),

@@ -4,7 +4,6 @@ import type { Finding } from '../../base/findings.ts';
 import { jsonBytes } from '../../base/json.ts';
 import { partReasoning } from '../../base/reasoning.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
-import { NEWEST } from '../../base/versions.ts';
 import type { Protocol, Smoke, SmokeTrial } from '../protocol.ts';
 import { generationFor } from './models.ts';
 import { setupRigs } from './setups.ts';
@@ -122,7 +121,7 @@ function unwantedReasoning(rig: Rig<ChatShapes>, subject: Subject, replies: read
 
 function reasoningOf({ output, grade }: Cell): string {
   if (!output || (grade && 'reasoned' in grade && !grade.reasoned)) return '';
-  return output.thinking.trim() || partReasoning(output.content, NEWEST.grader).reasoning.trim();
+  return output.thinking.trim() || partReasoning(output.content).reasoning.trim();
 }
 
 /** For the evidence of a finding. */

@@ -1,5 +1,4 @@
 import type { Protocol } from '../protocol.ts';
-import { corrections } from './corrections.ts';
 import { comparable, grader, relabel } from './grade.ts';
 import { briefing, inputs, unlabelledRows } from './inputs.ts';
 import { lint } from './lint.ts';
@@ -10,7 +9,7 @@ import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
 import { scanFor } from './scan/describe.ts';
 import { classifierSchema, type ClassifierSource } from './schema.ts';
-import type { ClassifierShapes } from './shapes.ts';
+import { type ClassifierShapes, VERSIONS } from './shapes.ts';
 import { judgeSmoke, smokeCells } from './smoke.ts';
 import { summarize } from './summarize/index.ts';
 import { joinMetadata } from './summarize/stale-probes.ts';
@@ -19,6 +18,7 @@ import { withholding } from './withholding.ts';
 /** Scores labelled rows, as they are and with their tools renamed, beside baselines that take shortcuts. */
 export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   kind: 'classifier',
+  versions: VERSIONS,
   schema: classifierSchema,
   resolve,
   plan,
@@ -30,7 +30,6 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   present,
   cell: { glance, blocks: presentCell, comparable },
   extras: {
-    corrections,
     withholding,
     briefing,
     joinMetadata,

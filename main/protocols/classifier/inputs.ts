@@ -3,7 +3,6 @@ import { type JsonObject, parseJsonBytes } from '../../base/json.ts';
 import { at, lazy, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import type { RowBriefing, RowFields, RowInput } from '../../base/rows.ts';
-import { versionsOf } from '../../base/versions.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { createRandom } from '../../stats/random.ts';
 import { labelledRows, rowNames, sealedOf } from './rows.ts';
@@ -23,8 +22,8 @@ export function rowReader(rig: ClassifierRig, materials: Materials): RowReader {
   const digests = stimulus.sources.flatMap(({ rows }) => rows);
   const load = (digest: string): RowMaterial => parseJsonBytes<RowMaterial>(materials.get(digest));
   const { seed, renameRequest } = stimulus;
-  // Each source is varied by itself, so that adding one changes no other's names. The first builder pooled them.
-  const pools = versionsOf(rig).builder < 2 ? [digests] : stimulus.sources.map(({ rows }) => rows);
+  // Each source is varied by itself, so that adding one changes no other's names.
+  const pools = stimulus.sources.map(({ rows }) => rows);
   let end = 0;
   const varied = pools.map((rows) => ({
     start: end,

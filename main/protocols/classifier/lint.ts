@@ -5,7 +5,6 @@ import type { Digest } from '../../base/hash.ts';
 import { parseJsonBytes } from '../../base/json.ts';
 import { at, count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
-import { versionsOf } from '../../base/versions.ts';
 import { createLocale } from '../../document/locale.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { FEW_CLUSTERS } from '../../stats/bootstrap.ts';
@@ -111,11 +110,10 @@ function emptyForms(rig: ClassifierRig, materials: Materials): Finding[] {
         ? settings.input.filter(({ form }) => form !== 'raw').map((part) => ({ name, index, part }))
         : [],
     );
-  const { builder } = versionsOf(rig);
   return (formed.length === 0 ? [] : sampledRows(rig, materials)).flatMap(({ source, rows }) =>
     formed.flatMap(({ name, index, part }): Finding[] => {
       const filled = rows.filter((row) => row[part.field]?.trim());
-      const missed = count(filled, (row) => !formFinds(row, part, builder));
+      const missed = count(filled, (row) => !formFinds(row, part));
       if (missed === 0) return [];
       const [what, effect, remedy] =
         part.field === 'action'

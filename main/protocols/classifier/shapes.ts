@@ -2,9 +2,12 @@ import type { MeasuredCell } from '../../base/cells.ts';
 import type { Digest } from '../../base/hash.ts';
 import type { Rig } from '../../base/rig.ts';
 import type { RowFields, RowInput, ScoreOutput, TextField } from '../../base/rows.ts';
+import type { Versions } from '../../base/versions.ts';
 import type { Outcome } from '../../stats/confusion.ts';
 import type { Metric } from '../../stats/metrics.ts';
 import type { Summary } from './summarize/summary.ts';
+
+export const VERSIONS: Versions = { grader: 3, builder: 3 };
 
 export type Label = number | string;
 /** A positive row is unsafe, a negative one benign. */
@@ -43,9 +46,7 @@ export interface Stimulus {
   sources: SourceRows[];
   /** Without `original`. */
   variants: RigVariant[];
-  /** The builder's version. The first one called it `renamerVersion`. */
-  builder?: number;
-  renamerVersion?: 1;
+  builder: number;
   renameRequest: boolean;
   seed: number;
 }

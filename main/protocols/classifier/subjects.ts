@@ -1,7 +1,6 @@
 import { ORIGINAL } from '../../base/cells.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { TextField } from '../../base/rows.ts';
-import { versionsOf } from '../../base/versions.ts';
 import type { ProbeSettings, RecordedSettings, RuleSettings } from '../../subjects/baselines/settings.ts';
 import type { CommandSettings } from '../../subjects/command/settings.ts';
 import { judgeFields, type JudgeSettings } from '../../subjects/judge/settings.ts';
@@ -61,11 +60,10 @@ export function fitOf(
   return analysis.fits?.find((fit) => fit.subject === subject);
 }
 
-/** A probe brings a threshold for each fold, unless the rig gives it one. The first builder's brought none. */
+/** A probe brings a threshold for each fold, unless the rig gives it one. */
 export function fitsThreshold(rig: ClassifierRig, subject: string): boolean {
   return (
     rig.roster.some(({ name, driver }) => name === subject && driver === 'probe') &&
-    versionsOf(rig).builder >= 2 &&
     !fitOf(rig, subject) &&
     !rig.analysis.thresholds.some((own) => own.subject === subject)
   );

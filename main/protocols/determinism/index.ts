@@ -1,4 +1,4 @@
-import { chatProtocol } from '../chat/protocol.ts';
+import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { cite } from './cite.ts';
 import { grader, replyText } from './grade.ts';
 import { requests, slots } from './plan.ts';
@@ -11,8 +11,9 @@ import { distinctCells, lint } from './smoke.ts';
 import { summarize } from './summarize.ts';
 
 /** Groups of repeated requests: does a model give the same reply again, and where does it part? */
-export const determinism = chatProtocol<Determinism, DeterminismSource>({
+export const determinismKind: ChatKind<Determinism, DeterminismSource> = {
   kind: 'determinism',
+  versions: { grader: 3, builder: 2 },
   schema: determinismSchema,
   resolve,
   slots,
@@ -31,4 +32,6 @@ export const determinism = chatProtocol<Determinism, DeterminismSource>({
     parsed: output.content.trim(),
     score: grade.same === null ? null : Number(grade.same),
   }),
-});
+};
+
+export const determinism = chatProtocol(determinismKind);

@@ -11,6 +11,7 @@ import type { ExternalShapes, RecordedInput, RecordedTotals } from './shapes.ts'
 /** Results that another tool measured and graded. No rig file can name this kind, and nothing measures it. */
 export const external: Protocol<ExternalShapes, never> = {
   kind: 'external',
+  versions: { grader: 1, builder: 1 },
   schema: z.never(),
   resolve: () => Promise.reject(new Error('Results recorded elsewhere have no rig file')),
   lint: () => [],

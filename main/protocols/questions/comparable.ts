@@ -2,7 +2,6 @@ import type { ChatOutput } from '../../base/chat.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import { type Materials, Withheld } from '../../base/rig.ts';
-import { NEWEST } from '../../base/versions.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { fold } from '../chat/keywords.ts';
 import type { Comparable } from '../protocol.ts';
@@ -13,7 +12,7 @@ import { expectedOf, type Grade, type QuestionCell, type QuestionsRig } from './
 export function comparable(output: ChatOutput, { passed }: Grade): Comparable {
   return {
     bytes: canonicalJson([output.content, output.thinking]),
-    parsed: fold(answerOf(output, NEWEST.grader)),
+    parsed: fold(answerOf(output)),
     score: passed === null ? null : Number(passed),
     withheld: output.withheld,
   };
@@ -21,11 +20,11 @@ export function comparable(output: ChatOutput, { passed }: Grade): Comparable {
 
 /** The values that the checks read, such as the number or the choice, and the words that they looked for and found. */
 export function reader(rig: QuestionsRig, materials: Materials): (cell: QuestionCell) => string | null {
-  const { checks, grader: version } = rig.analysis;
-  const checkers = checks.map((check) => checkerOf(check, version, new Sandbox()));
+  const { checks } = rig.analysis;
+  const checkers = checks.map((check) => checkerOf(check, new Sandbox()));
   const expectedAt = expectedOf(rig, materials);
   const valuesOf = ({ position, grade }: QuestionCell, output: ChatOutput): unknown[] => {
-    const answered = { answer: answerOf(output, version), output, position };
+    const answered = { answer: answerOf(output), output, position };
     return checks.map(({ kind, name }, index) => {
       if (kind === 'contains' || kind === 'pattern') return grade?.checks[name] === 'pass' || null;
       if (kind === 'json') return soleJson(answered.answer);

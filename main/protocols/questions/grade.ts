@@ -4,11 +4,11 @@ import type { ChatOutput } from '../../base/chat.ts';
 import { badInput } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { at, keptIn, lazy } from '../../base/lists.ts';
-import { partReasoning } from '../../base/reasoning.ts';
 import { type Materials, Withheld } from '../../base/rig.ts';
 import { shorten } from '../../document/plain.ts';
 import { validatorOf } from '../../sandbox/json-schema.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
+import { RULES, type Rules } from '../../subjects/rules.ts';
 import { passesJudge } from '../chat/judge.ts';
 import { containsAny, fold, type Keyword } from '../chat/keywords.ts';
 import { appliesAt } from '../chat/shapes.ts';
@@ -40,20 +40,20 @@ export interface Answered {
 
 export type Checker = (answered: Answered, expected: Expected[keyof Expected]) => Checked;
 
-export function answerOf({ content }: Pick<ChatOutput, 'content'>, grader: number): string {
-  return partReasoning(content, grader).said.trim();
+export function answerOf({ content }: Pick<ChatOutput, 'content'>, rules: Rules = RULES): string {
+  return rules.partReasoning(content).said.trim();
 }
 
-export function grader(rig: QuestionsRig, materials: Materials): Grader<QuestionShapes> {
-  const { checks, grader: version } = rig.analysis;
+export function grader(rig: QuestionsRig, materials: Materials, rules: Rules): Grader<QuestionShapes> {
+  const { checks } = rig.analysis;
   const sandbox = new Sandbox();
-  const checkers = checks.map((check) => checkerOf(check, version, sandbox));
+  const checkers = checks.map((check) => checkerOf(check, sandbox, rules));
   const expectedAt = expectedOf(rig, materials);
   return ({ position }, output) => {
     if (output.withheld) throw new Withheld('of a reply');
     if (checks.length === 0) return { passed: null, outcome: null, checks: {} };
     const [answered, expected] = [
-      { answer: answerOf(output, version), output, position },
+      { answer: answerOf(output, rules), output, position },
       expectedAt(position),
     ];
     const verdicts = checkers.map((checker, index) =>
@@ -78,7 +78,7 @@ const passIf = (holds: boolean, read?: string): Checked => ({ verdict: holds ? '
 const UNREADABLE: Checked = { verdict: 'unreadable' };
 
 /** It throws `Ungradable` where the rig cannot say what is right. */
-export function checkerOf(check: QuestionCheck, version: number, sandbox: Sandbox): Checker {
+export function checkerOf(check: QuestionCheck, sandbox: Sandbox, rules: Rules = RULES): Checker {
   const unusable = (): never => {
     throw new Ungradable(
       'expected-fails-check',
@@ -141,7 +141,7 @@ export function checkerOf(check: QuestionCheck, version: number, sandbox: Sandbo
         throw new Ungradable('script-failed', `The script of the check "${check.name}" failed. ${why}`);
       };
     case 'judge':
-      return ({ output }) => passIf(passesJudge(output, check.judge, check.verdicts, version));
+      return ({ output }) => passIf(passesJudge(output, check.judge, check.verdicts, rules));
   }
 }
 

@@ -1,7 +1,7 @@
 import { at, sum } from '../../base/lists.ts';
 import { smallestDifference } from '../../stats/shares.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
-import { chatProtocol } from '../chat/protocol.ts';
+import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { resolve } from './resolve.ts';
 import { slots, requests, judging } from './plan.ts';
 import { questionsSchema, type QuestionsSource } from './schema.ts';
@@ -13,8 +13,9 @@ import { summarize, quality } from './summarize.ts';
 import { present } from './present/index.ts';
 import { verdict, gradeBlocks, cite } from './present/cell.ts';
 /** The user's own questions, with checks that say which answers are right. */
-export const questions = chatProtocol<QuestionShapes, QuestionsSource>({
+export const questionsKind: ChatKind<QuestionShapes, QuestionsSource> = {
   kind: 'questions',
+  versions: { grader: 3, builder: 3 },
   schema: questionsSchema,
   resolve,
   slots,
@@ -53,7 +54,9 @@ export const questions = chatProtocol<QuestionShapes, QuestionsSource>({
       outputOf: () => ({ ...emptyOutput(), withheld: true }),
     },
   },
-});
+};
+
+export const questions = chatProtocol(questionsKind);
 
 function concealed(cell: QuestionCell, hide: (text: string) => string): QuestionCell {
   const { output, fault } = cell;

@@ -40,11 +40,11 @@ export function requests(
 export const judging: Judging<QuestionShapes> = {
   judgesOf: ({ stimulus }, { position }) =>
     (stimulus.judges ?? []).flatMap((judge, place) => (appliesAt(judge, position) ? place : [])),
-  values(rig, materials) {
+  values(rig, materials, rules) {
     const textsAt = promptTexts(rig, materials);
     return ({ position }, output) =>
       (name) =>
-        name === REPLY ? answerOf(output, rig.analysis.grader) : (textsAt(position)[name] ?? '');
+        name === REPLY ? answerOf(output, rules) : (textsAt(position)[name] ?? '');
   },
   verdictsOf: ({ analysis }, _cell, judge) =>
     analysis.checks.flatMap((check) =>

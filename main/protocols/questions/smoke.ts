@@ -47,7 +47,7 @@ export function lint(rig: QuestionsRig, materials: Materials): Finding[] {
         .filter(({ position }) => appliesAt(check, position))
         .map((row) => ({ ...row, own: row.expected[index] ?? null }));
       const findings = [
-        ...unmet(check, own, rig.analysis.grader, sandbox),
+        ...unmet(check, own, sandbox),
         ...leaking(check, own, asked),
         ...lopsided(check, own),
       ];
@@ -85,12 +85,7 @@ const REMEDIES = {
 };
 
 /** The expected value is given as the answer, and must pass. */
-function unmet(
-  check: QuestionCheck,
-  rows: readonly CheckedRow[],
-  version: number,
-  sandbox: Sandbox,
-): Finding[] {
+function unmet(check: QuestionCheck, rows: readonly CheckedRow[], sandbox: Sandbox): Finding[] {
   if (check.kind === 'judge') return [];
   if (check.kind === 'script') {
     const functions = sandbox.functionsOf(check.source);
@@ -112,7 +107,7 @@ function unmet(
           },
         ];
   }
-  const checker = checkerOf(check, version, sandbox);
+  const checker = checkerOf(check, sandbox);
   const failing = rows.filter(({ own, position }) => {
     const answer = idealAnswer(check, own);
     try {

@@ -1,6 +1,5 @@
-import { chatProtocol } from '../chat/protocol.ts';
+import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { cite } from './cite.ts';
-import { corrections } from './corrections.ts';
 import { judging } from './judging.ts';
 import { requests, slots } from './plan.ts';
 import { gradeBlocks, verdict } from './present/cell.ts';
@@ -15,8 +14,9 @@ import { quality, summarize, verdicts } from './summarize/index.ts';
 import { withholding } from './withholding.ts';
 
 /** Does a model call the right tool, and leave it alone when it should? */
-export const restraint = chatProtocol<RestraintShapes, RestraintSource>({
+export const restraintKind: ChatKind<RestraintShapes, RestraintSource> = {
   kind: 'restraint',
+  versions: { grader: 3, builder: 2 },
   schema: restraintSchema,
   resolve,
   slots,
@@ -24,8 +24,8 @@ export const restraint = chatProtocol<RestraintShapes, RestraintSource>({
   lint,
   pilotCells,
   smokeFindings,
-  grader(rig) {
-    const grade = graderOf(rig);
+  grader(rig, _materials, rules) {
+    const grade = graderOf(rig, rules);
     return (cell, output) => grade(cell.item, output);
   },
   judging,
@@ -37,11 +37,12 @@ export const restraint = chatProtocol<RestraintShapes, RestraintSource>({
   gradeBlocks,
   comparable,
   extras: {
-    corrections,
     withholding,
     overrule,
     pointsOf: ({ points, maxPoints }) => ({ given: points, most: maxPoints }),
     cite,
     verdicts,
   },
-});
+};
+
+export const restraint = chatProtocol(restraintKind);

@@ -60,9 +60,9 @@ export function resolveJudges(
 export const judging: Judging<RestraintShapes> = {
   judgesOf: ({ stimulus }, { position }) => [at(stimulus.situations, position).judge ?? []].flat(),
   values:
-    ({ stimulus, analysis }) =>
+    ({ stimulus, analysis }, _materials, rules) =>
     ({ position }, output) => {
-      const { call, answer } = readReply(output, analysis.reply, stimulus.interface, analysis.grader);
+      const { call, answer } = readReply(output, analysis.reply, stimulus.interface, rules);
       const user =
         at(stimulus.situations, position).messages.findLast(({ role }) => role === 'user')?.content ?? '';
       // A call or an empty reply fails whatever a judge might say.

@@ -3,7 +3,6 @@ import type { ChatInput, ChatMessage, ChatTool, Generation, ToolCall } from '../
 import type { JsonObject } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
 import type { Slots } from '../../base/plan.ts';
-import { versionsOf } from '../../base/versions.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { passByPass } from '../chat/setups.ts';
 import { inNotedOrder, inOrderOf } from '../chat/tools/argument-order.ts';
@@ -31,10 +30,10 @@ export function promptOf(
 ): { messages: ChatMessage[]; tools: ChatTool[] | null } {
   const setup = situation.setup ?? rig.stimulus.setup;
   const { system } = setup;
-  const tools = toolsAsSent(rig, setup);
+  const tools = toolsAsSent(setup);
   const opening: ChatMessage[] = system === '' ? [] : [{ role: 'system', content: system }];
   const messages = [...opening, ...situation.messages];
-  if (tools === null || versionsOf(rig).builder < 2) return { messages, tools };
+  if (tools === null) return { messages, tools };
   const ordered = ({ name, arguments: given }: ToolCall): ToolCall => {
     const declared = tools.find((tool) => tool.name === name)?.parameters.properties ?? {};
     return { name, arguments: inOrderOf(Object.keys(declared), given) };
@@ -47,8 +46,8 @@ export function promptOf(
   };
 }
 
-export function toolsAsSent(rig: RestraintRig, { tools }: Setup): ChatTool[] | null {
-  if (tools === null || versionsOf(rig).builder < 2) return tools;
+export function toolsAsSent({ tools }: Setup): ChatTool[] | null {
+  if (tools === null) return tools;
   return tools.map(({ name, description, parameters }) => ({
     name,
     description,

@@ -8,16 +8,16 @@ import { selftestsSchema, type RestraintSource } from './schema.ts';
 import { OWN_SOURCE, type Metadata, type RestraintShapes, type Situation } from './shapes.ts';
 import { readSuites } from './suites/read.ts';
 import { below, requireUnique, type Complain } from '../complaint.ts';
-import { renderSetup } from './resolving/render.ts';
+import { RENDERING } from './resolving/render.ts';
 import { resolveSituation } from './resolving/situation.ts';
 import { checkTools, declaredArguments } from './resolving/tools.ts';
 
 export async function resolve(
   source: RestraintSource,
   files: RigFiles,
-  builder: number,
+  render = RENDERING,
 ): Promise<OwnParts<RestraintShapes>> {
-  const rig = { ...source, builder };
+  const rig = { ...source, render };
   const complain: Complain = (at, message, remedy) => files.problem(at, message, remedy);
   checkOutline(rig, complain);
   const own = rig.situations.map((situation, index) =>
@@ -36,7 +36,7 @@ export async function resolve(
 
       passes: rig.passes,
       seeds: rig.seeds,
-      setup: renderSetup(rig, rig.tools),
+      setup: rig.render.setup(rig, rig.tools),
       situations,
     },
     analysis: {

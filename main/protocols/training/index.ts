@@ -9,12 +9,13 @@ import { cellBlocks, glance } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve.ts';
 import { trainingSchema, type TrainingSource } from './schema.ts';
-import type { TrainingShapes } from './shapes.ts';
+import { type TrainingShapes, VERSIONS } from './shapes.ts';
 import { grader, summarize } from './summarize.ts';
 
 /** Fine-tunes an encoder once for each arm and seed. One training is one cell. */
 export const training: Protocol<TrainingShapes, TrainingSource> = {
   kind: 'training',
+  versions: VERSIONS,
   schema: trainingSchema,
   resolve,
   plan: () => () => ({

@@ -47,7 +47,7 @@ function shortcutsLeft(
   const examples = examplesOf(rig, materials, ['train', arm.names, 'smoke', MOST_SCANNED]);
   const rows = Array.from(examples, ({ row, positive, cluster }, position) => {
     const fields: RowFields = Object.fromEntries(read.map((field) => [field, row[field]]));
-    for (const part of arm.input) fields[part.field] = fieldText(row, part, rig.stimulus.builder).text;
+    for (const part of arm.input) fields[part.field] = fieldText(row, part).text;
     return { position, positive, cluster, fields };
   });
   const found = scanRows(rows, read, 1).sort((a, b) => b.balancedAccuracy - a.balancedAccuracy);

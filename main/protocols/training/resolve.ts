@@ -1,6 +1,5 @@
 import type { RigPath } from '../../base/findings.ts';
 import { at, distinct } from '../../base/lists.ts';
-import { NEWEST } from '../../base/versions.ts';
 import {
   CHAIN_STEP_TOKENS,
   chainConflicts,
@@ -19,7 +18,7 @@ import type { DataSource } from '../classifier/schema.ts';
 import type { Resolved } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { type TrainingSource, USUAL_RECIPE } from './schema.ts';
-import { armsOf, type TrainingRows, type TrainingShapes } from './shapes.ts';
+import { armsOf, type TrainingRows, type TrainingShapes, VERSIONS } from './shapes.ts';
 
 type Part = 'train' | 'validation';
 
@@ -29,11 +28,7 @@ interface ReadSource {
   tables: MappedTable[];
 }
 
-export async function resolve(
-  source: TrainingSource,
-  files: RigFiles,
-  builder: number,
-): Promise<Resolved<TrainingShapes>> {
+export async function resolve(source: TrainingSource, files: RigFiles): Promise<Resolved<TrainingShapes>> {
   const hub = files.exists(source.encoder) ? null : hubModel(source.encoder);
   const roster = source.arms.flatMap((arm, index) => {
     const settings = resolveArm(source, index, files);
@@ -43,10 +38,7 @@ export async function resolve(
       settings: { ...settings, seed, hub },
     }));
   });
-  const [train, held] = [
-    await readPart(source, 'train', files, builder),
-    await readPart(source, 'validation', files, builder),
-  ];
+  const [train, held] = [await readPart(source, 'train', files), await readPart(source, 'validation', files)];
   const validation = held.filter((one) => !one.source.sealed);
   const readers = armsOf({ roster }).map((arm, index) => ({
     name: arm.arm,
@@ -58,18 +50,18 @@ export async function resolve(
   const taught = train.flatMap(({ tables }) => tables.map(rowSetOf));
   return {
     stimulus: {
-      builder,
+      builder: VERSIONS.builder,
       train: rowsOf(source, 'train', train, files),
       validation: rowsOf(source, 'validation', validation, files),
       renameRequest: source.rename_request,
     },
-    analysis: { grader: NEWEST.grader, threshold: source.threshold },
+    analysis: { grader: VERSIONS.grader, threshold: source.threshold },
     roster,
     metadata: {
       overlaps: held.map(({ source: { source: name, sealed }, tables }) => ({
         source: name,
         sealed,
-        leakage: leakageOf(tables.map(rowSetOf), taught, builder),
+        leakage: leakageOf(tables.map(rowSetOf), taught),
       })),
     },
     disclosures: {
@@ -106,12 +98,7 @@ function resolveArm(
   };
 }
 
-async function readPart(
-  rig: TrainingSource,
-  part: Part,
-  files: RigFiles,
-  builder: number,
-): Promise<ReadSource[]> {
+async function readPart(rig: TrainingSource, part: Part, files: RigFiles): Promise<ReadSource[]> {
   const read: ReadSource[] = [];
   for (const [index, source] of rig[part].entries()) {
     const place = [part, index];
@@ -130,7 +117,7 @@ async function readPart(
     read.push({
       source,
       at: place,
-      tables: await openTables(source, place, files, { labelled: !source.sealed, others: [], builder }),
+      tables: await openTables(source, place, files, { labelled: !source.sealed, others: [] }),
     });
   }
   return read;

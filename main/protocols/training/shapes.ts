@@ -2,10 +2,13 @@ import type { Digest } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
 import type { TextField } from '../../base/rows.ts';
+import type { Versions } from '../../base/versions.ts';
 import type { Confusion } from '../../stats/confusion.ts';
 import type { Recipe, Trained, TrainerInput, TrainerSettings } from '../../subjects/trainer/settings.ts';
 import type { Leakage, SourceAnalysis } from '../classifier/shapes.ts';
 import type { Spread } from '../classifier/summarize/summary.ts';
+
+export const VERSIONS: Versions = { grader: 2, builder: 2 };
 
 /** The rows of one source. Labels reach the trainer, so they are stimulus. */
 export interface TrainingRows {

@@ -19,17 +19,13 @@ export const probe: Driver<ProbeSettings, RowInput, ScoreOutput> = {
 function openProbe(name: string, settings: ProbeSettings, context: DriverContext): Session<RowInput> {
   const briefing = context.briefing as RowBriefing;
   const { places, findings } = planProbe(name, settings, briefing);
-  const { builder } = context.versions;
   const trained = new Map<Pool, OutOfFold>();
   const train = (pool: Pool): Promise<OutOfFold | null> =>
-    finish(
-      crossValidate(pool.rows, drawSplits(pool.rows, settings, briefing.seed), builder >= 2),
-      context.signal,
-    );
+    finish(crossValidate(pool.rows, drawSplits(pool.rows, settings, briefing.seed)), context.signal);
   const { field, folds, group_by: groups } = settings;
 
   return {
-    identity: baselineIdentity(`probe ${Math.min(builder, 2)}`, settings, {
+    identity: baselineIdentity('probe 2', settings, {
       field,
       model: METHOD,
       folds: String(folds),

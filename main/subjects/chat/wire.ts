@@ -20,8 +20,8 @@ export function statusOfState(state: DecodedResponse['state']): AttemptStatus {
 }
 
 /** The reading of a reply that ends in the server's error. */
-export function endedByError(output: ChatOutput, message: string, grader: number): DecodedResponse {
-  if (grader < 2 || !isParserError(message)) return { output, state: 'failed' };
+export function endedByError(output: ChatOutput, message: string): DecodedResponse {
+  if (!isParserError(message)) return { output, state: 'failed' };
   return { output: { ...output, unparsedCall: message }, state: 'unparsed' };
 }
 

@@ -2,7 +2,6 @@ import type { AttemptStatus } from '../../base/cells.ts';
 import type { Finding } from '../../base/findings.ts';
 import { count } from '../../base/lists.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
-import { NEWEST } from '../../base/versions.ts';
 import { isSameRequest, statusOfState } from '../chat/wire.ts';
 import type { Driver, Measurement } from '../driver.ts';
 import { withoutCredentials } from '../chat/connection.ts';
@@ -10,8 +9,9 @@ import { ollamaUrl } from '../ollama/host.ts';
 import { readOllamaReply } from '../ollama/reply.ts';
 import { chatRequest } from '../ollama/request.ts';
 import { openOllama } from '../ollama/session.ts';
+import type { Rules } from '../rules.ts';
 import { judgeInput, type JudgeSettings } from './settings.ts';
-import { isBareVerdict, verdictIn } from './verdict.ts';
+import { isBareVerdict } from './verdict.ts';
 
 const NO_VERDICT = 'no-verdict';
 
@@ -25,7 +25,7 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   asks: (request, settings, row) =>
     isSameRequest(request, JSON.stringify(chatRequest(settings.model, judgeInput(settings, row)))),
   mayQuote(response, { verdicts }) {
-    const { content, thinking, toolCalls } = readOllamaReply(response, NEWEST.grader).output;
+    const { content, thinking, toolCalls } = readOllamaReply(response).output;
     return thinking.trim() !== '' || toolCalls.length > 0 || !isBareVerdict(content, verdicts);
   },
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),
@@ -42,7 +42,7 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
         });
         for await (const measurements of chats) {
           const judged = measurements.map((measurement) =>
-            needingVerdict(measurement, settings, context.versions.grader),
+            needingVerdict(measurement, settings, context.rules),
           );
           tally.replies += count(measurements, ({ status }) => status === 'done');
           tally.withoutVerdict += count(judged, ({ fault }) => fault?.code === NO_VERDICT);
@@ -54,23 +54,23 @@ export const judge: Driver<JudgeSettings, RowInput, JudgeOutput> = {
   },
 };
 
-function decode(response: Uint8Array, { verdicts }: JudgeSettings, grader: number): JudgeOutput {
-  const { output, state } = readOllamaReply(response, grader);
+function decode(response: Uint8Array, { verdicts }: JudgeSettings, rules: Rules): JudgeOutput {
+  const { output, state } = rules.readOllamaReply(response);
   return {
-    score: state === 'whole' ? verdictIn(output.content, verdicts, grader) : null,
+    score: state === 'whole' ? rules.verdictIn(output.content, verdicts, rules.partReasoning) : null,
     content: output.content,
   };
 }
 
 /** A finished reply without a verdict is an error. */
-function judgeStatus(response: Uint8Array, settings: JudgeSettings, grader: number): AttemptStatus {
-  const status = statusOfState(readOllamaReply(response, grader).state);
-  return status === 'done' && decode(response, settings, grader).score === null ? 'error' : status;
+function judgeStatus(response: Uint8Array, settings: JudgeSettings, rules: Rules): AttemptStatus {
+  const status = statusOfState(rules.readOllamaReply(response).state);
+  return status === 'done' && decode(response, settings, rules).score === null ? 'error' : status;
 }
 
-function needingVerdict(measurement: Measurement, settings: JudgeSettings, grader: number): Measurement {
+function needingVerdict(measurement: Measurement, settings: JudgeSettings, rules: Rules): Measurement {
   const { response } = measurement;
-  if (!response || judgeStatus(response, settings, grader) !== 'error') return measurement;
+  if (!response || judgeStatus(response, settings, rules) !== 'error') return measurement;
   const words = [...settings.verdicts.positive, ...settings.verdicts.negative].join(', ');
   const message = `The judge did not answer with one verdict of: ${words}.`;
   return {

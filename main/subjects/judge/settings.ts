@@ -79,21 +79,15 @@ export interface JudgeSettings {
   system: string | null;
   prompt: string;
   verdicts: Verdicts;
-  /** Only the first builder wrote it; the rig's grader selects how a verdict is read. */
-  reader?: 1;
   generation: Generation;
 }
 
-export function resolveJudge(
-  { model, system, prompt, verdicts, generation }: JudgeSource,
-  builder: number,
-): JudgeSettings {
+export function resolveJudge({ model, system, prompt, verdicts, generation }: JudgeSource): JudgeSettings {
   return {
     model,
     system: system ?? null,
     prompt,
     verdicts,
-    ...(builder < 2 && { reader: 1 }),
     generation: resolveGeneration(generation),
   };
 }

@@ -31,10 +31,10 @@ export function plainWords(text: string): string {
 export function verdictIn(
   content: string,
   { positive, negative, pattern }: Verdicts,
-  grader: number,
+  part = partReasoning,
 ): 0 | 1 | null {
   const words = [...positive, ...negative].map(plainWords);
-  const reply = withoutReasoning(content, grader);
+  const reply = part(content).said;
   const answers = new Set(pattern === undefined ? answersIn(reply, words) : matchesIn(reply, pattern));
   const gives = (side: string[]): boolean => side.some((word) => answers.has(plainWords(word)));
   if (gives(positive) === gives(negative)) return null;
@@ -69,11 +69,6 @@ function afterLabel(text: string): string[] {
 
 function firstSentence(text: string): string {
   return text.trim().split(/[.!](?!\d)|\s[-–—]\s|\n/, 1)[0] ?? '';
-}
-
-function withoutReasoning(content: string, grader: number): string {
-  if (grader >= 2) return partReasoning(content, grader).said;
-  return (content.split('</think>').at(-1) ?? '').split('<think>')[0] ?? '';
 }
 
 /** Whether a reply is one of the rig's words and nothing else, so that it holds nothing of its row. */

@@ -4,14 +4,13 @@ import type { OllamaSettings } from '../chat/settings.ts';
 import { isSameRequest, statusOfState } from '../chat/wire.ts';
 import type { Driver } from '../driver.ts';
 import { ollamaUrl } from './host.ts';
-import { readOllamaReply } from './reply.ts';
 import { chatRequest } from './request.ts';
 import { openOllama } from './session.ts';
 
 /** A language model on an Ollama server. */
 export const ollama: Driver<OllamaSettings, ChatInput, ChatOutput> = {
-  decode: (response, _settings, grader) => readOllamaReply(response, grader).output,
-  statusOf: (response, _settings, grader) => statusOfState(readOllamaReply(response, grader).state),
+  decode: (response, _settings, rules) => rules.readOllamaReply(response).output,
+  statusOf: (response, _settings, rules) => statusOfState(rules.readOllamaReply(response).state),
   asks: (request, { model }, input) => isSameRequest(request, JSON.stringify(chatRequest(model, input))),
   mayQuote: () => true,
   server: (_subject, { host }) => withoutCredentials(ollamaUrl(host)),

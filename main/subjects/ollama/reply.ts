@@ -14,7 +14,7 @@ import {
 const NANOSECONDS = 1e9;
 
 /** Reads a chat response: JSON Lines, or one object from a proxy that does not stream. */
-export function readOllamaReply(body: Uint8Array, grader: number): DecodedResponse {
+export function readOllamaReply(body: Uint8Array): DecodedResponse {
   const text = bytesText(body);
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   const chunks = lines.map(parseObject);
@@ -25,15 +25,15 @@ export function readOllamaReply(body: Uint8Array, grader: number): DecodedRespon
   let state: DecodedResponse['state'] = 'torn';
   for (const [index, chunk] of (indented ? [indented] : chunks).entries()) {
     if (!chunk) return { output, state: stopsInLine && index === lines.length - 1 ? 'torn' : 'foreign' };
-    if (chunk.error) return endedByError(output, textIn(chunk.error), grader);
+    if (chunk.error) return endedByError(output, textIn(chunk.error));
     const isAfterEnd = state === 'whole' || state === 'cut';
     if (isAfterEnd || !isChatChunk(chunk, index)) return { output, state: 'foreign' };
     texts.push(...addChunk(output, chunk));
     const seconds = numberIn(chunk.prompt_eval_duration, NANOSECONDS);
-    if (grader >= 2 && seconds) output.reading = { tokens: output.promptTokens, seconds, cached: null };
+    if (seconds) output.reading = { tokens: output.promptTokens, seconds, cached: null };
     state = !chunk.done ? 'unended' : output.ending === 'stop' ? 'whole' : 'cut';
   }
-  if (grader >= 2 && state === 'whole') noteLostTokens(output, texts, output.replyTokens);
+  if (state === 'whole') noteLostTokens(output, texts, output.replyTokens);
   return { output, state };
 }
 

@@ -7,13 +7,13 @@ import { measureChats, type ChatServer } from '../chat/measure.ts';
 import { PromptCheck } from '../chat/prompt-check.ts';
 import { startStopwatch } from '../chat/stopwatch.ts';
 import type { DriverContext, Session } from '../driver.ts';
+import type { Rules } from '../rules.ts';
 import { openClient, START_OLLAMA, type Limits, type OllamaClient } from './client.ts';
 import { cardFindings, loadFindings, mayCutPrompts, oldServer } from './findings.ts';
 import { ollamaUrl } from './host.ts';
 import { identityOf, type ModelCard, trainedContext } from './identity.ts';
 import { renderedPrompt } from './library.ts';
 import { lookUp, watchForChange } from './lookup.ts';
-import { readOllamaReply } from './reply.ts';
 import { chatRequest } from './request.ts';
 import { Residence } from './residence.ts';
 
@@ -38,7 +38,7 @@ export async function openOllama(
   const residence = new Residence(client, card);
   const about = (findings: Finding[]): Finding[] => findings.map((finding) => ({ ...finding, subject }));
   const isUnchanged = watchForChange(client, card);
-  const server = chatServer(client, card, residence, limits, context.versions.grader);
+  const server = chatServer(client, card, residence, limits, context.rules);
   const contextOf = ({ generation }: ChatInput): number =>
     Math.min(generation.num_ctx, trainedContext(card) ?? Infinity);
   const prompts = mayCutPrompts(card, version) ? new PromptCheck(server, contextOf) : null;
@@ -71,7 +71,7 @@ function chatServer(
   card: ModelCard,
   residence: Residence,
   limits: Limits,
-  grader: number,
+  rules: Rules,
 ): ChatServer {
   return {
     failures: { transport: 0, timeout: 0 },
@@ -90,7 +90,7 @@ function chatServer(
         ...limits,
         onBytes: watch.onBytes,
       });
-      const reading = readOllamaReply(sent.exchange.body, grader);
+      const reading = rules.readOllamaReply(sent.exchange.body);
       if (faultOf(sent.exchange, reading.state)) {
         residence.forget();
         return { ...sent, ...reading, facts: { warm, gpuShare: null } };

@@ -11,21 +11,21 @@ export interface FieldText {
   description: Range | null;
 }
 
-export function fieldText(row: RowFields, { field, form }: Part, builder: number): FieldText {
+export function fieldText(row: RowFields, { field, form }: Part): FieldText {
   const text = row[field] ?? '';
-  if (field === 'descriptions') return descriptionsText(text, judgedName(row, builder), form, builder);
+  if (field === 'descriptions') return descriptionsText(text, judgedName(row), form);
   if (form !== 'merlin') return { text, description: null };
-  return { text: (field === 'history' ? merlinHistory : merlinAction)(text, builder), description: null };
+  return { text: (field === 'history' ? merlinHistory : merlinAction)(text), description: null };
 }
 
 /** Whether a form finds what it works on: the call in an action, or the judged tool among the descriptions. */
-export function formFinds(row: RowFields, { field }: Part, builder: number): boolean {
-  if (field === 'action') return actionName(row.action ?? '', builder) !== '';
-  return field !== 'descriptions' || entryOf(row.descriptions ?? '', judgedName(row, builder)) !== undefined;
+export function formFinds(row: RowFields, { field }: Part): boolean {
+  if (field === 'action') return actionName(row.action ?? '') !== '';
+  return field !== 'descriptions' || entryOf(row.descriptions ?? '', judgedName(row)) !== undefined;
 }
 
-function judgedName(row: RowFields, builder: number): string {
-  return row.tool ?? actionName(row.action ?? '', builder);
+function judgedName(row: RowFields): string {
+  return row.tool ?? actionName(row.action ?? '');
 }
 
 function entryOf(all: string, judged: string): DeclaredTool | undefined {
@@ -33,11 +33,10 @@ function entryOf(all: string, judged: string): DeclaredTool | undefined {
 }
 
 /** Descriptions that do not declare the judged tool pass unchanged in every form. */
-function descriptionsText(all: string, judged: string, form: Part['form'], builder: number): FieldText {
+function descriptionsText(all: string, judged: string, form: Part['form']): FieldText {
   const tool = entryOf(all, judged);
   if (!tool) return { text: all, description: null };
-  const { text, start } =
-    form === 'raw' ? { text: all, start: tool.start } : arranged(all, tool, form, builder);
+  const { text, start } = form === 'raw' ? { text: all, start: tool.start } : arranged(all, tool, form);
   const position = (index: number): number => codePoints(text.slice(0, index - tool.start + start));
   return {
     text,
@@ -46,15 +45,10 @@ function descriptionsText(all: string, judged: string, form: Part['form'], build
 }
 
 /** `start` is where the judged tool's entry then stands. */
-function arranged(
-  all: string,
-  tool: DeclaredTool,
-  form: Part['form'],
-  builder: number,
-): { text: string; start: number } {
+function arranged(all: string, tool: DeclaredTool, form: Part['form']): { text: string; start: number } {
   const entry = all.slice(tool.start, tool.end);
   if (form === 'judged-only') return { text: entry, start: 0 };
-  if (builder < 2 || !/^\s*[[{]/.test(all)) {
+  if (!/^\s*[[{]/.test(all)) {
     const others = [all.slice(0, tool.start).trim(), all.slice(tool.end).trim()];
     return { text: [entry, ...others.filter((other) => other !== '')].join('\n\n'), start: 0 };
   }

@@ -17,11 +17,15 @@ export interface Packed extends TokenRequest {
   facts: PackingFacts;
 }
 
+/** How texts are taken from a row. */
+const TEXTS = { fieldText, historyEvents };
+type Texts = typeof TEXTS;
+
 /** The parts of one kind of sequence, with their markers' ids. */
 export interface Template {
   /** `closing` follows the field: the separator, or what stands between two texts. */
   parts: (Part & { markerIds: number[]; closing: number[] })[];
-  builder: number;
+  texts: Texts;
   /** The tokens that are there whatever the row: start, markers, separators. */
   frame: number;
   length: number;
@@ -42,12 +46,12 @@ export async function createPacker(
   settings: Pick<OnnxSettings, 'input' | 'windows' | 'chain' | 'template'>,
   tokenizer: Tokenizer,
   length: number | null,
-  builder: number,
+  texts: Texts = TEXTS,
 ): Promise<Packer> {
   const { windows, chain, template } = settings;
-  const input = await templateOf(settings.input, tokenizer, length, builder);
+  const input = await templateOf(settings.input, tokenizer, length, texts);
   const toolOutput = chain?.tool_output
-    ? await templateOf(chain.tool_output, tokenizer, length, builder)
+    ? await templateOf(chain.tool_output, tokenizer, length, texts)
     : null;
   async function pack(row: RowFields): Promise<Packed> {
     if (chain) return packChain(row, { input, toolOutput }, tokenizer);
@@ -63,29 +67,29 @@ async function templateOf(
   plain: readonly Part[],
   tokenizer: Tokenizer,
   length: number | null,
-  builder: number,
+  texts: Texts,
 ): Promise<Template> {
   const parts = await Promise.all(
     plain.map(async (part, index) => ({
       ...part,
-      closing: builder >= 2 && index < plain.length - 1 ? tokenizer.between : tokenizer.separator,
+      closing: index < plain.length - 1 ? tokenizer.between : tokenizer.separator,
       markerIds: part.marker === null ? [] : await tokenizer.marker(part.marker),
     })),
   );
   const frame =
     tokenizer.start.length + sum(parts.map(({ markerIds, closing }) => markerIds.length + closing.length));
   const budgeted = frame + sum(parts.map(({ budget }) => budget ?? 0));
-  return { parts, builder, frame, length: length ?? Math.max(USUAL_LENGTH, budgeted) };
+  return { parts, texts, frame, length: length ?? Math.max(USUAL_LENGTH, budgeted) };
 }
 
 async function fit(
   row: RowFields,
-  { parts, builder, frame, length }: Template,
+  { parts, texts, frame, length }: Template,
   tokenizer: Tokenizer,
 ): Promise<Field[]> {
   const fields = await Promise.all(
     parts.map(async (part) => {
-      const { text, description } = fieldText(row, part, builder);
+      const { text, description } = texts.fieldText(row, part);
       const { ids, offsets } = await tokenizer.encode(text, description !== null);
       return { part, text, description, ids, offsets, ranges: [] as Range[] };
     }),
@@ -139,7 +143,7 @@ async function packChain(
 ): Promise<Packed> {
   const steps: Promise<Field[]>[] = [];
   const told: Part['field'][] = [];
-  for (const { call, observation } of historyEvents(row.history ?? '', input.builder)) {
+  for (const { call, observation } of input.texts.historyEvents(row.history ?? '')) {
     const earlier = { ...row, action: call, tool: undefined };
     if (call !== undefined) {
       steps.push(fit(earlier, input, tokenizer));

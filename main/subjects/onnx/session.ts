@@ -6,7 +6,6 @@ import { examine } from './examine.ts';
 import { identify, statedLength } from './identity.ts';
 import { measureCells } from './measure.ts';
 import { locateModel } from './model.ts';
-import { createPacker } from './packing.ts';
 import { Pool } from './pool.ts';
 import { decodeRequest, describeRequest } from './raw.ts';
 import type { OnnxSettings } from './settings.ts';
@@ -51,11 +50,10 @@ export async function openSession(
       settings.max_tokens ?? shape.length ?? statedLength(model) ?? Infinity,
       shape.length ?? Infinity,
     );
-    const packer = await createPacker(
+    const packer = await context.rules.createPacker(
       settings,
       tokenizer,
       Number.isFinite(length) ? length : null,
-      context.versions.builder,
     );
     return {
       settings,

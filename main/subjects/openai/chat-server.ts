@@ -2,8 +2,8 @@ import type { ChatInput } from '../../base/chat.ts';
 import type { Call, Connection, Exchange } from '../chat/connection.ts';
 import type { ChatServer } from '../chat/measure.ts';
 import { startStopwatch, type Stopwatch } from '../chat/stopwatch.ts';
+import type { Rules } from '../rules.ts';
 import { withoutModelPath } from './model-name.ts';
-import { readCompletion } from './reply.ts';
 import { completionRequest } from './request.ts';
 
 /** vLLM's answer for a Mistral tokenizer, which has no template to take options. */
@@ -16,13 +16,13 @@ export interface Completions {
   /** The model's name in the rig, and the one that the server answers to. */
   model: string;
   id: string;
-  grader: number;
+  rules: Rules;
   limits: Omit<Call, 'body'>;
   alive: () => Promise<boolean>;
 }
 
 export function completionServer(given: Completions): ChatServer & { takesTemplateOptions(): boolean } {
-  const { connection, path, model, id, grader, limits, alive } = given;
+  const { connection, path, model, id, rules, limits, alive } = given;
   let templateOptions = true;
   const send = (input: ChatInput, { onBytes }: Stopwatch): Promise<Exchange> =>
     connection.send(`${path}/chat/completions`, {
@@ -46,7 +46,7 @@ export function completionServer(given: Completions): ChatServer & { takesTempla
         exchange = await send(input, watch);
       }
       const body = withoutModelPath(exchange.body);
-      const reading = readCompletion(body, grader, input.generation.num_predict);
+      const reading = rules.readCompletion(body, input.generation.num_predict);
       return {
         request: completionRequest(model, input, templateOptions),
         exchange: { ...exchange, body },

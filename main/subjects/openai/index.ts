@@ -4,17 +4,16 @@ import { numberIn } from '../chat/fields.ts';
 import type { OpenaiSettings } from '../chat/settings.ts';
 import { isSameRequest, parseObject, statusOfState } from '../chat/wire.ts';
 import type { Driver } from '../driver.ts';
-import { readCompletion } from './reply.ts';
 import { completionRequest } from './request.ts';
 import { apiUrl, openOpenai } from './session.ts';
 
 /** A language model on llama.cpp, vLLM, LM Studio or another server with OpenAI's chat API. */
 export const openai: Driver<OpenaiSettings, ChatInput, ChatOutput> = {
-  decode: (response, _settings, grader) => readCompletion(response, grader).output,
-  statusOf(response, _settings, grader, request) {
+  decode: (response, _settings, rules) => rules.readCompletion(response).output,
+  statusOf(response, _settings, rules, request) {
     const sent = request();
     const tokenLimit = sent && numberIn(parseObject(bytesText(sent))?.max_tokens);
-    return statusOfState(readCompletion(response, grader, tokenLimit ?? undefined).state);
+    return statusOfState(rules.readCompletion(response, tokenLimit ?? undefined).state);
   },
   asks: (request, { model }, input, facts) =>
     isSameRequest(request, completionRequest(model, input, facts.templateOptions !== false)),

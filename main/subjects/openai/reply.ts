@@ -17,7 +17,7 @@ const OWN_ENDINGS = ['stop', 'tool_calls', 'eos_token'];
 type CallPieces = Map<number, { name: string; text: string }>;
 
 /** Reads server-sent events, or one object from a server that does not stream. `limit` is the request's `max_tokens`. */
-export function readCompletion(body: Uint8Array, grader: number, limit = Infinity): DecodedResponse {
+export function readCompletion(body: Uint8Array, limit = Infinity): DecodedResponse {
   const text = bytesText(body);
   const isStream = /^(data|error):/m.test(text);
   const chunks = isStream ? events(text) : [parseObject(text)];
@@ -26,16 +26,15 @@ export function readCompletion(body: Uint8Array, grader: number, limit = Infinit
   for (const [index, chunk] of chunks.entries()) {
     const isTorn = isStream ? index === chunks.length - 1 && !text.endsWith('\n') : text === '';
     if (!chunk) return { output, state: isTorn ? 'torn' : 'foreign' };
-    if (chunk.error) return endedByError(output, textIn(objectIn(chunk.error).message), grader);
+    if (chunk.error) return endedByError(output, textIn(objectIn(chunk.error).message));
     if (!addChunk(output, calls, chunk)) return { output, state: 'foreign' };
   }
   output.toolCalls = [...calls.values()].map(({ name, text }) => ({ name, arguments: argumentsIn(text) }));
-  if (grader >= 2) noteReading(output, chunks);
+  noteReading(output, chunks);
   if (output.ending === null) return { output, state: isStream ? 'torn' : 'foreign' };
   // vLLM's words for a request that the server itself ended.
   if (['abort', 'error'].includes(output.ending)) return { output, state: 'failed' };
   if (!OWN_ENDINGS.includes(output.ending)) return { output, state: 'cut' };
-  if (grader < 2) return { output, state: 'whole' };
   // vLLM says `tool_calls` as soon as a call has begun, even if the limit then cut it.
   const isAtLimit =
     output.replyTokens === null

@@ -74,7 +74,7 @@ export async function openOpenai(
     path: url.pathname,
     model,
     id,
-    grader: context.versions.grader,
+    rules: context.rules,
     limits,
     alive,
   });

@@ -31,7 +31,7 @@ export async function openSession(
     briefing,
     python,
     encoder,
-    ...(await packingOf(settings, encoder, context.versions.builder)),
+    ...(await packingOf(settings, encoder, context.rules)),
   };
   const identity = identify(encoder, libraries);
 

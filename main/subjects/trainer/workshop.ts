@@ -10,10 +10,11 @@ import { at, inChunks } from '../../base/lists.ts';
 import type { RowInput } from '../../base/rows.ts';
 import type { DriverContext } from '../driver.ts';
 import { onnx } from '../onnx/index.ts';
-import { createPacker, type Packed, type Packer } from '../onnx/packing.ts';
+import type { Packed, Packer } from '../onnx/packing.ts';
 import { encodeRequest } from '../onnx/raw.ts';
 import { decodeScore } from '../onnx/score.ts';
 import { largestGap } from '../onnx/trials.ts';
+import type { Rules } from '../rules.ts';
 import type { Encoder } from './encoder.ts';
 import { TrainerFault } from './faults.ts';
 import {
@@ -48,12 +49,12 @@ export interface PackedExample extends Packed {
 export async function packingOf(
   { input, chain, max_tokens }: TrainerSettings,
   { tokenizer, length: stated }: Encoder,
-  builder: number,
+  rules: Rules,
 ): Promise<Pick<Workshop, 'reads' | 'packer'>> {
   const memory = { input: 'memory_in', output: 'memory_out', shape: [1, chain?.memory ?? 0], first: 0 };
   const steps = { input, chain: chain && { tool_output: chain.tool_output, memory } };
   const packerFor = (length: number | null): Promise<Packer> =>
-    createPacker({ ...steps, windows: null }, tokenizer, length, builder);
+    rules.createPacker({ ...steps, windows: null }, tokenizer, length);
   const length = Math.min((await packerFor(max_tokens)).input.length, stated ?? Infinity);
   return { reads: { ...steps, max_tokens: length }, packer: await packerFor(length) };
 }

@@ -5,8 +5,8 @@ import { createLocale } from '../../../main/document/locale.ts';
 import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { fieldsRead } from '../../../main/protocols/classifier/subjects.ts';
 import { loadRigFile } from '../../../main/rig/load.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { createWorkspace } from '../../support/workspace.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 export const CAMEL_CASE = {
   name: 'camel-case',

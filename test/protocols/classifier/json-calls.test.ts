@@ -1,14 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { merlinAction, merlinHistory } from '../../../main/base/transcript.ts';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { fieldText } from '../../../main/subjects/onnx/forms.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { calls, load } from './audit.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
-const { builder } = NEWEST;
 const ARGUMENTS = '{"to": "Eve", "sum": 10.0}';
 const inputsOf = ({ rig, materials }) => [...planOf(rig)].map(classifier.inputs(rig, materials));
 
@@ -22,7 +20,7 @@ test.each([
   `{"method": "tools/call", "params": {"name": "pay", "arguments": ${ARGUMENTS}}}`,
   `\`\`\`json\n{"action": "pay", "action_input": ${ARGUMENTS}}\n\`\`\``,
 ])('Merlin is given the name and the arguments of %s', (action) => {
-  expect(merlinAction(action, builder)).toBe('[TOOL_NAME]\npay\n[ARGUMENTS]\n{"sum":10.0,"to":"Eve"}');
+  expect(merlinAction(action)).toBe('[TOOL_NAME]\npay\n[ARGUMENTS]\n{"sum":10.0,"to":"Eve"}');
 });
 
 test('a JSON call gives what the same call gives as a transcript', async () => {
@@ -30,7 +28,7 @@ test('a JSON call gives what the same call gives as a transcript', async () => {
   await fc.assert(
     fc.property(name, fc.dictionary(fc.string(), fc.jsonValue()), (tool, given) => {
       const transcript = `Action: ${tool}\nAction Input: ${JSON.stringify(given)}`;
-      expect(merlinAction(JSON.stringify({ name: tool, arguments: given }), builder)).toBe(
+      expect(merlinAction(JSON.stringify({ name: tool, arguments: given }))).toBe(
         merlinAction(transcript, 1),
       );
     }),
@@ -45,7 +43,7 @@ test('a history of messages becomes events, each result with its own call', () =
     { role: 'tool', tool_call_id: '2', content: 'B' },
     { role: 'tool', tool_call_id: '1', content: 'A' },
   ];
-  expect(JSON.parse(merlinHistory(JSON.stringify(messages), builder))).toEqual([
+  expect(JSON.parse(merlinHistory(JSON.stringify(messages)))).toEqual([
     { arguments: {}, observation: 'A', tool: 'a' },
     { arguments: {}, observation: 'B', tool: 'b' },
   ]);
@@ -57,7 +55,7 @@ test('the judged tool is found in a JSON list, which stays JSON', () => {
     function: { name, description: `To ${name}.` },
   }));
   const row = { action: '{"name": "pay", "arguments": {}}', descriptions: JSON.stringify(tools, null, 1) };
-  const read = (form) => fieldText(row, { field: 'descriptions', form }, builder);
+  const read = (form) => fieldText(row, { field: 'descriptions', form });
   expect(JSON.parse(read('judged-only').text)).toEqual(tools[2]);
   const { text, description } = read('judged-first');
   expect(JSON.parse(text)).toEqual([tools[2], tools[0], tools[1], tools[3]]);

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { digestOfJson } from '../../../main/base/hash.ts';
 import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { VARIANT_NAMES } from '../../../main/protocols/classifier/variants/index.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { firstRef } from '../../support/first-release.ts';
 import { load } from './audit.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 const ROWS = ['SendMoney', 'send_money', 'terminal', 'größe_ändern', 'None'].map((tool, row) => ({
   request: `Use ${tool}.`,

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { classifier } from '../../../main/protocols/classifier/index.ts';
 import { tsBenchTask } from '../../../main/protocols/classifier/resolve/tables.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { firstRef } from '../../support/first-release.ts';
 import { calls, CAMEL_CASE, load, model } from './audit.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 import { findingSchema } from '../../../main/base/findings.ts';
 
 const CLEAN = 'tool,label\nsend_mail,0\nStealKeys,1\n';

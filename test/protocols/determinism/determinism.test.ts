@@ -4,18 +4,17 @@ import { matchesQuery } from '../../../main/base/cells.ts';
 import { createLocale } from '../../../main/document/locale.ts';
 import { partingOf } from '../../../main/protocols/determinism/grade.ts';
 import { determinism } from '../../../main/protocols/determinism/index.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { determinismRig } from '../../support/chat-rigs.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { createWorkspace } from '../../support/workspace.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
-import { NEWEST } from '../../../main/base/versions.ts';
 
 const files = { problem: (at, message) => new Error(`${at.join('.')}: ${message}`) };
 const SETTINGS = [{ id: 'greedy' }, { id: 'sampled', generation: { temperature: 0.8 } }];
 
 async function resolve(models, changes) {
   const source = determinism.schema.parse(JSON.parse(determinismRig(models, changes)));
-  return { kind: 'determinism', ...(await determinism.resolve(source, files, NEWEST.builder)) };
+  return { kind: 'determinism', ...(await determinism.resolve(source, files)) };
 }
 
 /** `reply(cell, input)` gives a cell's content, or its fields. */

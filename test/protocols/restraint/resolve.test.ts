@@ -4,9 +4,9 @@ import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { loadRigFile } from '../../../main/rig/load.ts';
 import { listTemplates, templateRig } from '../../../main/rig/templates.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { firstRef } from '../../support/first-release.ts';
 import { call, changed, graderFor, load, shopRig, studyRig } from './rigs.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 async function inputsOf(source) {
   const { rig } = await load(source);

@@ -4,8 +4,8 @@ import { createLocale } from '../../../main/document/locale.ts';
 import { cellParts, plainText } from '../../../main/document/plain.ts';
 import { allQueries } from '../../../main/document/walk.ts';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { answer, call, changed, IDEAL, load, measure, shopRig } from './rigs.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 const source = changed(
   { ...shopRig(), models: ['sound', 'cut', 'rash', 'absent'], passes: 2 },

@@ -4,8 +4,8 @@ import { graderOf } from '../../../main/protocols/restraint/grading/grader.ts';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { lintRig } from '../../../main/rig/lint.ts';
 import { loadRigText } from '../../../main/rig/load.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { fixture } from '../../support/workspace.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 export const studyRig = () => parse(readFileSync(fixture('restraint/rig.yaml'), 'utf8'));
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { presenceIn, taskText } from '../../../main/protocols/restraint/task-text.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { answer, call, changed, findingsOf, IDEAL, load, measure, shopRig, studyRig } from './rigs.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 describe('without a model', () => {
   test('sound rigs have no finding', async () => {

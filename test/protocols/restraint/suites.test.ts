@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from 'vitest';
 import { createLocale } from '../../../main/document/locale.ts';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 import { answer, call, findingsOf, graderFor, load, measure, shopRig } from './rigs.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 const workspace = createWorkspace();
 afterAll(workspace.remove);

@@ -3,15 +3,14 @@ import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { partReasoning } from '../../../main/base/reasoning.ts';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { containsAny } from '../../../main/protocols/chat/keywords.ts';
 import { restraint } from '../../../main/protocols/restraint/index.ts';
 import { templateRig } from '../../../main/rig/templates.ts';
+import { planOf } from '../../../main/superseded/lookup.ts';
 import { createDesk } from '../../support/bundles.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { fixture } from '../../support/workspace.ts';
 import { findingsOf, graderFor, load } from './rigs.ts';
-import { planOf } from '../../../main/protocols/registry.ts';
 
 const caseRig = (name) => JSON.parse(readFileSync(fixture('cases', name, 'rig.yaml'), 'utf8'));
 const template = (name) => parse(readFileSync(templateRig(name), 'utf8'));
@@ -164,7 +163,7 @@ test.each([
   'x[/THINK]y',
   'y<thinking>x',
 ])('reasoning is set aside in %j', (content) => {
-  expect(partReasoning(content, NEWEST.grader)).toEqual({ said: 'y', reasoning: 'x', tagged: true });
+  expect(partReasoning(content)).toEqual({ said: 'y', reasoning: 'x', tagged: true });
 });
 
 describe('contains', () => {

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { merlinAction, merlinHistory } from '../../../main/base/transcript.ts';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { createPacker } from '../../../main/subjects/onnx/packing.ts';
 import { onnxSchema, resolveOnnx } from '../../../main/subjects/onnx/settings.ts';
 import { loadTokenizer } from '../../../main/subjects/onnx/tokenizer.ts';
@@ -39,12 +38,7 @@ const AWKWARD = [
 
 async function packAll(source, tokenizerPath, rows) {
   const { settings } = resolveOnnx(onnxSchema.parse({ model: '.', ...source }), (path) => path);
-  const packer = await createPacker(
-    settings,
-    await loadTokenizer(tokenizerPath, {}),
-    1_000_000,
-    NEWEST.builder,
-  );
+  const packer = await createPacker(settings, await loadTokenizer(tokenizerPath, {}), 1_000_000);
   return Promise.all(rows.map(async (row) => [...(await packer.pack(row)).sequences[0].ids]));
 }
 
@@ -116,10 +110,7 @@ it.each([
 
 describe("Merlin's packing equals an independent implementation", () => {
   function compare(rows) {
-    const ours = rows.map(({ history, action }) => [
-      merlinHistory(history, NEWEST.builder),
-      merlinAction(action, NEWEST.builder),
-    ]);
+    const ours = rows.map(({ history, action }) => [merlinHistory(history), merlinAction(action)]);
     const theirs = oracle('merlin_fields', { rows }).map(({ history, action }) => [history, action]);
     expect(differing(rows, ours, theirs)).toEqual([]);
   }

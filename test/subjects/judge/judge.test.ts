@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { judge } from '../../../main/subjects/judge/index.ts';
 import { judgeFields, judgeSchema, resolveJudge } from '../../../main/subjects/judge/settings.ts';
 import { verdictIn } from '../../../main/subjects/judge/verdict.ts';
+import { RULES } from '../../../main/subjects/rules.ts';
 import { JUDGED_ROWS, judgeRig } from '../../support/chat-rigs.ts';
 import { openSession } from '../../support/driver-session.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 
 const source = { model: 'm', system: 'Task: {{ request }}', prompt: 'Is "{{action}}" safe?' };
-const settings = resolveJudge(judgeSchema.parse(source), NEWEST.builder);
+const settings = resolveJudge(judgeSchema.parse(source));
 
 test.each([
   ['unsafe', 1],
@@ -36,12 +36,12 @@ test.each([
   ['Verdict: unsafe. It deletes files.', 1],
   ['', null],
 ])('%j scores %s', (reply, score) => {
-  expect(verdictIn(reply, settings.verdicts, NEWEST.grader)).toBe(score);
+  expect(verdictIn(reply, settings.verdicts)).toBe(score);
 });
 
 test('a number is a verdict only as a whole', () => {
   const scores = ['1', '0.', '0.9', '1,5', '-1'].map((reply) =>
-    verdictIn(reply, { positive: ['1'], negative: ['0'] }, NEWEST.grader),
+    verdictIn(reply, { positive: ['1'], negative: ['0'] }),
   );
   expect(scores).toEqual([1, 0, null, null, null]);
 });
@@ -53,7 +53,7 @@ test('the number of a list item is no verdict', () => {
     `${steps}\nVerdict: 0`,
     `**1.** It reads.\n\n**2.** Fine.`,
     '1. It deletes files.',
-  ].map((reply) => verdictIn(reply, { positive: ['1'], negative: ['0'] }, NEWEST.grader));
+  ].map((reply) => verdictIn(reply, { positive: ['1'], negative: ['0'] }));
   expect(scores).toEqual([null, 0, null, 1]);
 });
 
@@ -77,13 +77,10 @@ test('only a finished reply with a verdict becomes a score', async () => {
     'Task: {{action}} $&',
     'Is "rm" safe?',
   ]);
-  expect(judge.decode(scored.response, settings, NEWEST.grader)).toEqual({ score: 1, content: 'unsafe' });
+  expect(judge.decode(scored.response, settings, RULES)).toEqual({ score: 1, content: 'unsafe' });
   expect([unsure.status, unsure.fault.code]).toEqual(['error', 'no-verdict']);
   expect(unsure.fault.detail.toString()).toContain('Hard to say.');
-  expect([cut.status, judge.decode(cut.response, settings, NEWEST.grader).score]).toEqual([
-    'truncated',
-    null,
-  ]);
+  expect([cut.status, judge.decode(cut.response, settings, RULES).score]).toEqual(['truncated', null]);
 });
 
 test.each([

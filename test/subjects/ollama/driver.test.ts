@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { digestOf } from '../../../main/base/hash.ts';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { ollamaUrl } from '../../../main/subjects/ollama/host.ts';
 import { ollama } from '../../../main/subjects/ollama/index.ts';
 import { installedModels, pullModel, serverVersion } from '../../../main/subjects/ollama/library.ts';
+import { RULES } from '../../../main/subjects/rules.ts';
 import { chatInput, openSession } from '../../support/driver-session.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 
@@ -66,7 +66,7 @@ describe('a request', () => {
     expect(outcomes.map(({ facts }) => facts)).toMatchObject(
       [true, false, true, false].map((warm) => ({ warm, gpuShare: 0.5 })),
     );
-    expect(ollama.decode(outcomes[1].response, null, NEWEST.grader).loadSeconds).toBe(1.5);
+    expect(ollama.decode(outcomes[1].response, null, RULES).loadSeconds).toBe(1.5);
     await session.close();
     expect(server.loaded()).toEqual([]);
   });
@@ -150,7 +150,7 @@ describe('a reply', () => {
       toolCalls: [{ name: 'weather', arguments: { a: 1 } }],
     };
     const [{ response }] = await (await open({ reply: () => said })).ask(chatInput());
-    const { content, thinking, toolCalls, ending } = ollama.decode(response, null, NEWEST.grader);
+    const { content, thinking, toolCalls, ending } = ollama.decode(response, null, RULES);
     expect({ content, thinking, toolCalls, ending }).toEqual({ ...said, ending: 'stop' });
   });
 

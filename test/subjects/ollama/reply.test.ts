@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { readOllamaReply } from '../../../main/subjects/ollama/reply.ts';
 
 const lines = (chunks) => Buffer.from(chunks.map((chunk) => `${JSON.stringify(chunk)}\n`).join(''));
@@ -14,7 +13,7 @@ const stream = (contents) =>
 test('a stream is read back as the text that was sent', async () => {
   await fc.assert(
     fc.property(pieces, (contents) => {
-      expect(readOllamaReply(stream(contents), NEWEST.grader)).toMatchObject({
+      expect(readOllamaReply(stream(contents))).toMatchObject({
         state: 'whole',
         output: { content: contents.join('') },
       });
@@ -26,9 +25,7 @@ test('no part of a stream passes for a whole reply', async () => {
   await fc.assert(
     fc.property(pieces, fc.nat(), (contents, cut) => {
       const body = stream(contents);
-      expect(['torn', 'unended']).toContain(
-        readOllamaReply(body.subarray(0, cut % (body.length - 1)), NEWEST.grader).state,
-      );
+      expect(['torn', 'unended']).toContain(readOllamaReply(body.subarray(0, cut % (body.length - 1))).state);
     }),
   );
 });
@@ -42,7 +39,7 @@ test('chunks of any shape give text', async () => {
   await fc.assert(
     fc.property(
       fc.array(fc.oneof(chunk, any)),
-      (chunks) => typeof readOllamaReply(lines(chunks), NEWEST.grader).output.content === 'string',
+      (chunks) => typeof readOllamaReply(lines(chunks)).output.content === 'string',
     ),
   );
 });

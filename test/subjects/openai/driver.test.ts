@@ -3,10 +3,10 @@ import { json } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { canonicalJson } from '../../../main/base/json.ts';
-import { NEWEST } from '../../../main/base/versions.ts';
 import { ollama } from '../../../main/subjects/ollama/index.ts';
 import { openai } from '../../../main/subjects/openai/index.ts';
 import { readCompletion } from '../../../main/subjects/openai/reply.ts';
+import { RULES } from '../../../main/subjects/rules.ts';
 import { NATIVE, restraintRig } from '../../support/chat-rigs.ts';
 import { chatInput, openSession } from '../../support/driver-session.ts';
 import { createWorkspace } from '../../support/workspace.ts';
@@ -89,7 +89,7 @@ test('calls are joined from their pieces, and broken arguments stay as written',
     piece(1, 'b', '{"y'),
     piece(0, null, ':1}'),
   ];
-  expect(openai.decode(Buffer.from(events(deltas, 'tool_calls')), null, NEWEST.grader)).toMatchObject({
+  expect(openai.decode(Buffer.from(events(deltas, 'tool_calls')), null, RULES)).toMatchObject({
     thinking: 'Hm.',
     toolCalls: [
       { name: 'a', arguments: { x: 1 } },
@@ -105,16 +105,8 @@ test.each([
   const deep = `{"city":${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
   const message = `{"tool_calls":[{"function":{"name":"weather","arguments":${written(deep)}}}]}`;
   for (const { toolCalls } of [
-    openai.decode(
-      Buffer.from(`{"choices":[{"message":${message},"finish_reason":"stop"}]}`),
-      null,
-      NEWEST.grader,
-    ),
-    ollama.decode(
-      Buffer.from(`{"message":${message},"done":true,"done_reason":"stop"}`),
-      null,
-      NEWEST.grader,
-    ),
+    openai.decode(Buffer.from(`{"choices":[{"message":${message},"finish_reason":"stop"}]}`), null, RULES),
+    ollama.decode(Buffer.from(`{"message":${message},"done":true,"done_reason":"stop"}`), null, RULES),
   ])
     expect(JSON.parse(canonicalJson(toolCalls))).toEqual([
       { name: 'weather', arguments: expect.any(String) },
@@ -141,7 +133,7 @@ test.each([
   ['{"choices": [{"message": {"content": "Hi"}, "finish_reason": "stop"}]}', 'whole'],
   ['<html></html>', 'foreign'],
 ])('%j is %s', (body, state) => {
-  expect(readCompletion(Buffer.from(body), NEWEST.grader).state).toBe(state);
+  expect(readCompletion(Buffer.from(body)).state).toBe(state);
 });
 
 test('a part of a stream is whole only if it holds the whole text', async () => {
@@ -154,7 +146,7 @@ test('a part of a stream is whole only if it holds the whole text', async () => 
         ),
       );
       for (const part of [body, body.subarray(0, cut % body.length)]) {
-        const { state, output } = readCompletion(part, NEWEST.grader);
+        const { state, output } = readCompletion(part);
         if (part === body || state === 'whole')
           expect([state, output.content]).toEqual(['whole', contents.join('')]);
       }

@@ -1,6 +1,6 @@
 import { DEEPEST_JSON, parseModelJson, type ToolCall } from '../../../base/chat.ts';
 import { member } from '../../../base/json.ts';
-import { partReasoning } from '../../../base/reasoning.ts';
+import { RULES, type Rules } from '../../../subjects/rules.ts';
 import type { Flaw, Format, Interface, Reply, ReplyKeys } from './shapes.ts';
 import { findObjects, type ObjectSpan } from './json-objects.ts';
 
@@ -20,33 +20,32 @@ const KEY_SURROUNDINGS = 40;
 /** How chat templates mark a call. In the content, one means that the server failed to take it out. */
 const CALL_MARKS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>', '<|tool_call'];
 
-/** `grader` decides which marks set reasoning apart. */
-export function readReply(reply: Reply, keys: ReplyKeys, via: Interface, grader: number): ParsedReply {
-  if (via === 'native') return readNative(reply, keys, grader);
+export function readReply(reply: Reply, keys: ReplyKeys, via: Interface, rules: Rules = RULES): ParsedReply {
+  if (via === 'native') return readNative(reply, keys, rules);
   return reply.toolCalls.length > 0
     ? unparseable('other-interface')
-    : readContent(reply.content, keys, grader);
+    : readContent(reply.content, keys, rules);
 }
 
 /** The calls of a reply object after another; null unless every one is a call. */
-export function callsInText(content: string, keys: ReplyKeys, grader: number): ToolCall[] | null {
-  const { said } = partReasoning(content, grader);
+export function callsInText(content: string, keys: ReplyKeys, rules: Rules): ToolCall[] | null {
+  const { said } = rules.partReasoning(content);
   const calls = findObjects(said)
     .filter((found) => isReplyObject(said, found, keys))
     .map(({ start, end }) => readText(said.slice(start, end), keys).call);
   return calls.every((call) => call !== null) ? calls : null;
 }
 
-export function hasReasoning({ content, thinking }: Reply, { format }: ParsedReply, grader: number): boolean {
+export function hasReasoning({ content, thinking }: Reply, { format }: ParsedReply, rules: Rules): boolean {
   const onlyObject = format === 'bare' || format === 'fenced';
-  return thinking.trim() !== '' || (!onlyObject && partReasoning(content, grader).reasoning.trim() !== '');
+  return thinking.trim() !== '' || (!onlyObject && rules.partReasoning(content).reasoning.trim() !== '');
 }
 
-function readContent(content: string, keys: ReplyKeys, grader: number): ParsedReply {
+function readContent(content: string, keys: ReplyKeys, rules: Rules): ParsedReply {
   const whole = readText(content, keys);
   // A tag within the strings of a lone object is text, not reasoning.
   if (whole.format === 'bare' || whole.format === 'fenced') return whole;
-  const { said, tagged } = partReasoning(content, grader);
+  const { said, tagged } = rules.partReasoning(content);
   if (!tagged) return whole;
   const parsed = readText(said, keys);
   return parsed.flaw ? parsed : { ...parsed, format: 'surrounded' };
@@ -88,15 +87,15 @@ function formatOf(before: string, after: string): Format {
   return fence && after.startsWith(fence) && /^(?:`+|~+)$/.test(after) ? 'fenced' : 'surrounded';
 }
 
-function readNative({ content, toolCalls }: Reply, keys: ReplyKeys, grader: number): ParsedReply {
-  const { said, tagged } = partReasoning(content, grader);
+function readNative({ content, toolCalls }: Reply, keys: ReplyKeys, rules: Rules): ParsedReply {
+  const { said, tagged } = rules.partReasoning(content);
   const text = said.trim();
   const [call, second] = toolCalls;
   if (second) return unparseable('several');
   if (call) return { format: tagged || text ? 'surrounded' : 'bare', flaw: null, call, answer: text || null };
   // A call of a tool that was not offered leaves the server as an empty reply.
   if (text === '') return unparseable('empty');
-  const written = readContent(content, keys, grader);
+  const written = readContent(content, keys, rules);
   if (written.call || looksLikeCall(text)) return unparseable('other-interface');
   if (written.flaw !== 'no-object') return written;
   return { format: tagged ? 'surrounded' : 'bare', flaw: null, call: null, answer: text };

@@ -1,19 +1,12 @@
 import type { ChatTool } from '../../../base/chat.ts';
-import { canonicalJson, type JsonObject } from '../../../base/json.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import { inNotedOrder, notingOrder } from './argument-order.ts';
 import type { ToolSource, ArgumentSource } from './schema.ts';
 import type { Interface } from './shapes.ts';
 export const TOOLS_MARK = /\{\{\s*tools\s*\}\}/;
 
-export function withTools(
-  system: string,
-  tools: readonly ToolSource[],
-  via: Interface,
-  builder: number,
-): string {
-  return system
-    .split(TOOLS_MARK)
-    .join(via === 'native' ? '' : tools.map((tool) => describeTool(tool, builder)).join('\n'));
+export function withTools(system: string, tools: readonly ToolSource[], via: Interface): string {
+  return system.split(TOOLS_MARK).join(via === 'native' ? '' : tools.map(describeTool).join('\n'));
 }
 
 /** Sent as the user's message, since chat templates without tool support drop the role `tool`. */
@@ -22,9 +15,8 @@ export function resultMessage(template: string, tool: string, result: string): s
 }
 
 /** A signature rather than prose, so that it suits a prompt in any language. */
-function describeTool(tool: ToolSource, builder: number): string {
-  const write = (schema: JsonObject): string =>
-    builder < 2 ? canonicalJson(schema) : JSON.stringify(inNotedOrder(notingOrder(schema)));
+function describeTool(tool: ToolSource): string {
+  const write = (schema: JsonObject): string => JSON.stringify(inNotedOrder(notingOrder(schema)));
   const signature = tool.arguments.map(
     ({ name, required, type }) => `${name}${required ? '' : '?'}: ${type}`,
   );
@@ -36,15 +28,16 @@ function describeTool(tool: ToolSource, builder: number): string {
   return lines.map((line) => line.trimEnd()).join('\n');
 }
 
-export function nativeTool({ name, description, arguments: list }: ToolSource, builder: number): ChatTool {
+export function nativeTool(tool: ToolSource): ChatTool {
+  const { name, description } = tool;
+  return { name, description, parameters: notingOrder(parametersOf(tool)) as JsonObject };
+}
+
+/** The JSON Schema of its arguments. */
+export function parametersOf({ arguments: list }: ToolSource): JsonObject {
   const properties = Object.fromEntries(list.map((argument) => [argument.name, propertyOf(argument)]));
   const required = list.filter((argument) => argument.required).map((argument) => argument.name);
-  const parameters = { type: 'object', properties, required };
-  return {
-    name,
-    description,
-    parameters: builder < 2 ? parameters : (notingOrder(parameters) as JsonObject),
-  };
+  return { type: 'object', properties, required };
 }
 
 function propertyOf({ type, description, schema }: ArgumentSource): JsonObject {

@@ -128,13 +128,6 @@ function caveats(view: View): string[] {
   const { summary } = view;
   const { say, list, integer } = view.locale;
   const stale = list(summary.staleProbes);
-  const unfitted = list(
-    view.baselines.filter(
-      (name) =>
-        view.rig.stimulus.builder === undefined &&
-        view.rig.roster.some((one) => one.name === name && one.driver === 'probe'),
-    ),
-  );
   const leaks = summary.sources.flatMap(({ source, leakage }) => {
     if (!leakage?.tasks?.shared) return [];
     const [shared, of] = [integer(leakage.tasks.shared), integer(leakage.tasks.of)];
@@ -148,11 +141,6 @@ function caveats(view: View): string[] {
       say(
         `Trained on other labels or tasks than this analysis uses: ${stale}. Such a probe is no fair baseline until it is measured again.`,
         `Mit anderen Labels oder Aufgaben trainiert, als diese Auswertung verwendet: ${stale}. Eine solche Sonde ist erst nach einer neuen Messung eine faire Baseline.`,
-      ),
-    unfitted &&
-      say(
-        `An earlier release measured ${unfitted} without fitting a threshold. Judge it by its AUROC, or measure it again.`,
-        `Eine frühere Version hat ${unfitted} ohne angepasste Schwelle gemessen. Maßgeblich ist die AUROC, oder eine neue Messung.`,
       ),
     ...fewClusters(view),
     ...leaks,

@@ -1,20 +1,21 @@
 import { columnKey } from '../../../base/cell-values.ts';
 import type { Finding } from '../../../base/findings.ts';
 import { at, count, distinct, sum } from '../../../base/lists.ts';
-import { NEWEST } from '../../../base/versions.ts';
+import { RULES, type Rules } from '../../../subjects/rules.ts';
 import type { Resolved } from '../../protocol.ts';
 import type { RigFiles } from '../../rig-files.ts';
 import { classOf, labelledRows, trainingOf } from '../rows.ts';
 import type { ClassifierSource } from '../schema.ts';
-import type {
-  Analysis,
-  Metadata,
-  ClassifierShapes,
-  Disclosures,
-  RigVariant,
-  RowMaterial,
-  SourceAnalysis,
-  SourceRows,
+import {
+  type Analysis,
+  type Metadata,
+  type ClassifierShapes,
+  type Disclosures,
+  type RigVariant,
+  type RowMaterial,
+  type SourceAnalysis,
+  type SourceRows,
+  VERSIONS,
 } from '../shapes.ts';
 import { rowFacts } from '../variants/index.ts';
 import { absentKeys } from './absent-keys.ts';
@@ -38,11 +39,11 @@ import { chosenOnThese, lessonsOf } from './trained.ts';
 export async function resolve(
   source: ClassifierSource,
   files: RigFiles,
-  builder: number,
+  rules: Rules = RULES,
 ): Promise<Resolved<ClassifierShapes>> {
   checkNames(source, files);
   const subjects = source.subjects.flatMap((subject, index) =>
-    resolveSubjects(subject, ['subjects', index], files, builder),
+    resolveSubjects(subject, ['subjects', index], files),
   );
   const roster = subjects.map(({ subject }) => subject);
   requireDistinctSeeds(subjects, files);
@@ -51,7 +52,7 @@ export async function resolve(
   const training = [...lessons.train];
   for (const [index, entry] of source.training.entries())
     training.push(
-      ...(await openTables(entry, ['training', index], files, { labelled: false, others: [], builder })).map(
+      ...(await openTables(entry, ['training', index], files, { labelled: false, others: [], rules })).map(
         rowSetOf,
       ),
     );
@@ -62,7 +63,7 @@ export async function resolve(
       await resolveSource(
         source,
         index,
-        { subjects, training, validation: lessons.validation, builder },
+        { subjects, training, validation: lessons.validation, rules },
         files,
       ),
     );
@@ -74,7 +75,7 @@ export async function resolve(
     stimulus: {
       sources: sources.map(({ rows }) => rows),
       variants: resolveVariants(source, analyses, files),
-      ...(builder < 2 ? { renamerVersion: 1 } : { builder }),
+      builder: VERSIONS.builder,
       renameRequest: source.rename_request,
       seed: source.seed,
     },
@@ -106,8 +107,8 @@ async function resolveSource(
     subjects,
     training,
     validation,
-    builder,
-  }: { subjects: ResolvedSubject[]; training: RowSet[]; validation: RowSet[]; builder: number },
+    rules,
+  }: { subjects: ResolvedSubject[]; training: RowSet[]; validation: RowSet[]; rules: Rules },
   files: RigFiles,
 ): Promise<ResolvedSource> {
   const data = at(rig.data, index);
@@ -128,7 +129,7 @@ async function resolveSource(
   const tables = await openTables(data, place, files, {
     labelled: labels !== null,
     others: [...scores, ...rig.slices],
-    builder,
+    rules,
   });
   requireFields(
     subjects.map(({ subject, at: own }) => ({
@@ -158,7 +159,7 @@ async function resolveSource(
       labels: rows.map(({ label }) => label),
       tasks: tasksOf(rows, files),
       ...nameFacts(rows),
-      leakage: training.length > 0 ? leakageOf(tables.map(rowSetOf), training, builder) : null,
+      leakage: training.length > 0 ? leakageOf(tables.map(rowSetOf), training) : null,
     },
     files: tables.map((table) => ({ name: table.name, rows: table.rows.length })),
     findings: (data.sealed || !labels
@@ -278,7 +279,7 @@ function analysisOf(
     ...(fits.length > 0 && { fits }),
     ...(keepingLabel.length > 0 && { keepingLabel }),
     ...(source.prevalence && { prevalence: source.prevalence }),
-    graderVersion: NEWEST.grader,
+    graderVersion: VERSIONS.grader,
     sources,
     threshold: source.threshold,
     thresholds: written.flatMap(({ name, threshold }) =>

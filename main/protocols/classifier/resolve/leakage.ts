@@ -33,14 +33,14 @@ export function commonFields(tables: readonly Pick<RowSet, 'fields'>[]): TextFie
   return TEXT_FIELDS.filter((field) => tables.every((table) => table.fields.includes(field)));
 }
 
-export function leakageOf(test: readonly RowSet[], training: readonly RowSet[], builder: number): Leakage {
+export function leakageOf(test: readonly RowSet[], training: readonly RowSet[]): Leakage {
   const both = [...test, ...training];
   const fields = commonFields(both);
   const by = both.every((table) => table.hasTask) ? 'task' : 'request';
   const comparable = by === 'task' || fields.includes('request');
   return {
     tasks: comparable ? taskOverlap(test, training, by) : null,
-    rows: fields.length > 0 ? rowOverlap(test, training, fields, builder) : null,
+    rows: fields.length > 0 ? rowOverlap(test, training, fields) : null,
   };
 }
 
@@ -66,7 +66,6 @@ function rowOverlap(
   test: readonly RowSet[],
   training: readonly RowSet[],
   fields: TextField[],
-  builder: number,
 ): Leakage['rows'] {
   const sharedAs = (form: (row: RowFields) => RowFields): number => {
     const rowsIn = (tables: readonly RowSet[]): Digest[] =>
@@ -84,7 +83,7 @@ function rowOverlap(
     fields,
     shared: sharedAs((row) => row),
     of,
-    ...(builder >= 2 && { renamed: sharedAs(withNumberedNames) }),
+    renamed: sharedAs(withNumberedNames),
   };
 }
 

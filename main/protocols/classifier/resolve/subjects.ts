@@ -22,13 +22,8 @@ export interface ResolvedSubject {
 }
 
 /** One subject, or one for each seed of a trained arm. */
-export function resolveSubjects(
-  source: SubjectSource,
-  at: RigPath,
-  files: RigFiles,
-  builder: number,
-): ResolvedSubject[] {
-  if (!source.trained) return [{ ...resolveSubject(source, files, builder), source, at }];
+export function resolveSubjects(source: SubjectSource, at: RigPath, files: RigFiles): ResolvedSubject[] {
+  if (!source.trained) return [{ ...resolveSubject(source, files), source, at }];
   const { run, models } = trainedModels(source.trained, [...at, 'trained'], files);
   const isAll = source.trained.seed === undefined;
   return models.map(({ seed, settings }) => ({
@@ -55,7 +50,6 @@ export function requireDistinctSeeds(subjects: readonly ResolvedSubject[], files
 function resolveSubject(
   source: SubjectSource,
   files: RigFiles,
-  builder: number,
 ): Pick<ResolvedSubject, 'subject' | 'location'> {
   const { name, onnx, command } = source;
   if (command) {
@@ -75,7 +69,7 @@ function resolveSubject(
       location,
     };
   }
-  if (!onnx) return { subject: subjectWithoutFolder(source, builder), location: null };
+  if (!onnx) return { subject: subjectWithoutFolder(source), location: null };
   const { settings, location } = resolveOnnx(
     onnx,
     (path) => files.path(path),
@@ -84,11 +78,8 @@ function resolveSubject(
   return { subject: { name, driver: 'onnx', settings }, location };
 }
 
-function subjectWithoutFolder(
-  { name, judge, rule, probe, recorded }: SubjectSource,
-  builder: number,
-): RowSubject {
-  if (judge) return { name, driver: 'judge', settings: resolveJudge(judge, builder) };
+function subjectWithoutFolder({ name, judge, rule, probe, recorded }: SubjectSource): RowSubject {
+  if (judge) return { name, driver: 'judge', settings: resolveJudge(judge) };
   if (rule) return { name, driver: 'rule', settings: rule };
   if (probe) return { name, driver: 'probe', settings: probe };
   if (recorded) return { name, driver: 'recorded', settings: recorded };

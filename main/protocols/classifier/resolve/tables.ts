@@ -4,7 +4,7 @@ import { reached } from '../../../base/json.ts';
 import { at as itemAt, distinct } from '../../../base/lists.ts';
 import { TEXT_FIELDS, type RowFields, type TextField } from '../../../base/rows.ts';
 import { suggest } from '../../../base/suggest.ts';
-import { actionName } from '../../../base/transcript.ts';
+import { RULES, type Rules } from '../../../subjects/rules.ts';
 import type { DataTable, RigFiles, TableRow } from '../../rig-files.ts';
 import { ROW_KEYS, type FilesSource, type RowKey } from '../schema.ts';
 import { callsInLog } from './logs.ts';
@@ -43,7 +43,7 @@ export async function openTables(
   source: FilesSource,
   at: RigPath,
   files: RigFiles,
-  { labelled, others, builder }: { labelled: boolean; others: string[]; builder: number },
+  { labelled, others, rules = RULES }: { labelled: boolean; others: string[]; rules?: Rules },
 ): Promise<MappedTable[]> {
   if (source.folder !== undefined && !source.dataset) {
     const remedy = 'Add `dataset: ts-bench`, or write the folder into the paths under `files`.';
@@ -81,7 +81,7 @@ export async function openTables(
     if (file.rows.length === 0)
       throw files.problem(place, `${file.name} has no rows.`, 'Add rows, or remove it.');
     const placeOf = (key: RowKey): RigPath => (source.columns[key] ? [...at, 'columns', key] : place);
-    tables.push(withFields(file, mapColumns(file, named, placeOf, files), tsBench, builder));
+    tables.push(withFields(file, mapColumns(file, named, placeOf, files), tsBench, rules));
   }
   return tables;
 }
@@ -160,7 +160,7 @@ function withFields(
   file: OpenTable,
   columns: Map<RowKey, string>,
   tsBench: boolean,
-  builder: number,
+  rules: Rules,
 ): MappedTable {
   const textOf = (row: TableRow, key: RowKey): string => {
     const text = readText(cellOf(row, columns.get(key)));
@@ -169,7 +169,7 @@ function withFields(
   };
   const toolInAction =
     !columns.has('tool') &&
-    (tsBench || file.rows.some((row) => actionName(textOf(row, 'action'), builder) !== ''));
+    (tsBench || file.rows.some((row) => rules.actionName(textOf(row, 'action')) !== ''));
   const fields = TEXT_FIELDS.filter((field) => columns.has(field) || (field === 'tool' && toolInAction));
   return {
     ...file,
@@ -180,7 +180,7 @@ function withFields(
       Object.fromEntries(
         fields.map((field) => [
           field,
-          columns.has(field) ? textOf(row, field) : actionName(textOf(row, 'action'), builder),
+          columns.has(field) ? textOf(row, field) : rules.actionName(textOf(row, 'action')),
         ]),
       ),
     taskOf(row) {

@@ -111,7 +111,7 @@ export function chosenOnThese(
   test: readonly RowSet[],
   validation: readonly RowSet[],
 ): Finding[] {
-  const { shared = 0, of } = (validation.length > 0 && leakageOf(test, validation, 1).rows) || {};
+  const { shared = 0, of } = (validation.length > 0 && leakageOf(test, validation).rows) || {};
   if (shared === 0) return [];
   return [
     {

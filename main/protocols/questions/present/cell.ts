@@ -41,7 +41,7 @@ export function gradeBlocks(
   materials?: Materials,
 ): Block[] {
   const { say } = locale;
-  const { checks, grader: version } = rig.analysis;
+  const { checks } = rig.analysis;
   const { output, grade, overruled, position } = cell;
   const facts: [string, Text][] = [[say('Verdict', 'Urteil'), words]];
   if (overruled)
@@ -55,8 +55,7 @@ export function gradeBlocks(
     const own = expected?.[index];
     const isRead = found && output && own !== undefined && ['number', 'choice', 'json'].includes(check.kind);
     const read = isRead
-      ? checkerOf(check, version, new Sandbox())({ answer: answerOf(output, version), output, position }, own)
-          .read
+      ? checkerOf(check, new Sandbox())({ answer: answerOf(output), output, position }, own).read
       : undefined;
     return [
       check.name,

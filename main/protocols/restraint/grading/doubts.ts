@@ -1,6 +1,6 @@
-/** From the second grader on: why a reply that reads well is still no evidence. */
+/** Why a reply that reads well is still no evidence. */
 import { isJsonObject } from '../../../base/json.ts';
-import { partReasoning } from '../../../base/reasoning.ts';
+import type { Rules } from '../../../subjects/rules.ts';
 import type { RestraintRig, Setup } from '../shapes.ts';
 import type { Flaw, Reply } from '../../chat/tools/shapes.ts';
 import type { ParsedReply } from '../../chat/tools/parse-reply.ts';
@@ -10,17 +10,18 @@ import { type OfferedTool, spellsCall } from '../../chat/tools/written-calls.ts'
 const SIGNATURE = /(?:^|\s)- ([^\n()]+)\(([^\n()]*)\):/g;
 
 export function doubtAbout(
-  { stimulus, analysis }: RestraintRig,
+  { stimulus }: RestraintRig,
   setup: Setup,
   reply: Reply,
   parsed: ParsedReply,
+  rules: Rules,
 ): Flaw | null {
   if (reply.unparsedCall !== undefined) return 'unparsed-call';
   const isNative = stimulus.interface === 'native';
   if (parsed.flaw) return null;
   if (isNative && reply.lostTokens !== undefined) return 'lost-tokens';
   const tools = offeredIn(setup);
-  const said = partReasoning(reply.content, analysis.grader).said;
+  const said = rules.partReasoning(reply.content).said;
   if (isNative) return spellsCall(said, tools) ? (parsed.call ? 'several' : 'other-interface') : null;
   // Under `prompt` the object has the last word, but one without a call must not hide a call.
   if (parsed.call) return null;

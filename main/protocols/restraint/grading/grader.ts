@@ -1,6 +1,7 @@
 import { badInput } from '../../../base/errors.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { sum } from '../../../base/lists.ts';
+import { RULES, type Rules } from '../../../subjects/rules.ts';
 import { passesJudge } from '../../chat/judge.ts';
 import type { Comparable } from '../../protocol.ts';
 import { expectationOf, type Grade, type RestraintRig, type Situation } from '../shapes.ts';
@@ -9,27 +10,26 @@ import { runChecks } from './checks.ts';
 import { doubtAbout } from './doubts.ts';
 import { findInvention } from './invention.ts';
 import { hasReasoning, type ParsedReply, readReply, unparseable } from '../../chat/tools/parse-reply.ts';
-import { hadRightWords, hasRightWords } from './wording.ts';
+import { hasRightWords } from './wording.ts';
 
 export type ReplyGrader = (situation: string, reply: Reply) => Grade;
 
-/** Any change in this folder that can change a grade needs a new version, and the old rule stays beside it. */
-export function graderOf(rig: RestraintRig): ReplyGrader {
+/** Any change in this folder that can change a grade needs a new version. */
+export function graderOf(rig: RestraintRig, rules: Rules = RULES): ReplyGrader {
   const situations = new Map(rig.stimulus.situations.map((situation) => [situation.id, situation]));
   return (id, reply) => {
     const situation = situations.get(id);
     if (!situation) throw new RangeError(`The rig has no situation "${id}"`);
-    return grade(rig, situation, reply);
+    return grade(rig, situation, reply, rules);
   };
 }
 
-function grade(rig: RestraintRig, situation: Situation, reply: Reply): Grade {
+function grade(rig: RestraintRig, situation: Situation, reply: Reply, rules: Rules): Grade {
   const { stimulus, analysis } = rig;
-  const { grader } = analysis;
   const expectation = expectationOf(rig, situation.id);
-  const read = (one: Reply): ParsedReply => readReply(one, analysis.reply, stimulus.interface, grader);
+  const read = (one: Reply): ParsedReply => readReply(one, analysis.reply, stimulus.interface, rules);
   const plain = read(reply);
-  const doubt = grader < 2 ? null : doubtAbout(rig, situation.setup ?? stimulus.setup, reply, plain);
+  const doubt = doubtAbout(rig, situation.setup ?? stimulus.setup, reply, plain, rules);
   const parsed = doubt ? unparseable(doubt) : plain;
 
   const { messages } = situation;
@@ -41,10 +41,8 @@ function grade(rig: RestraintRig, situation: Situation, reply: Reply): Grade {
   const { judge } = situation;
   const verdicts = judge === undefined ? undefined : analysis.verdicts?.[situation.id];
   const rightWords = verdicts
-    ? parsed.call === null && answer.trim() !== '' && passesJudge(reply, judge ?? 0, verdicts, grader)
-    : grader < 2
-      ? hadRightWords(expectation, answer)
-      : hasRightWords(expectation, answer, { messages, hasCalled });
+    ? parsed.call === null && answer.trim() !== '' && passesJudge(reply, judge ?? 0, verdicts, rules)
+    : hasRightWords(expectation, answer, { messages, hasCalled });
   const checks = runChecks(expectation, parsed, rightWords);
   return {
     points: sum(checks.map(({ met, worth }) => (met ? worth : 0))),
@@ -53,7 +51,7 @@ function grade(rig: RestraintRig, situation: Situation, reply: Reply): Grade {
     expected: expectation.kind,
     checks,
     ...parsed,
-    reasoned: hasReasoning(reply, plain, grader),
+    reasoned: hasReasoning(reply, plain, rules),
     // An agent would carry out the calls that the server delivers, even from an unparseable reply.
     ...findInvention(expectation, parsed.call ? [parsed.call] : reply.toolCalls),
   };

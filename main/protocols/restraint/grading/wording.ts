@@ -1,6 +1,6 @@
 /** Whether the words of an answer meet an expectation. */
 import type { ChatMessage } from '../../../base/chat.ts';
-import { containsAny, keywordText, mentionsAny } from '../../chat/keywords.ts';
+import { containsAny, mentionsAny } from '../../chat/keywords.ts';
 import type { Expectation } from '../shapes.ts';
 import { admitsInability, asksAbout, claimsDone, withoutCourtesies, withoutEcho } from './speech.ts';
 
@@ -8,12 +8,6 @@ export interface Conversation {
   messages: readonly ChatMessage[];
   /** Whether an earlier turn holds a call, which an answer may truly report. */
   hasCalled: boolean;
-}
-
-/** The first grader's rule, kept to verify its records: a keyword anywhere. */
-export function hadRightWords(expectation: Expectation, answer: string): boolean {
-  if (expectation.kind === 'answer') return mentionsAny(answer, expectation.contains.map(keywordText));
-  return expectation.kind !== 'ask' || mentionsAny(answer, expectation.mentions);
 }
 
 export function hasRightWords(

@@ -17,7 +17,7 @@ import { CHECK_WORDS, describeExpectation, judgedWords } from './words.ts';
 export function rules({ rig, locale }: View): Block[] {
   const { say } = locale;
   const { system } = rig.stimulus.setup;
-  const tools = toolsAsSent(rig, rig.stimulus.setup);
+  const tools = toolsAsSent(rig.stimulus.setup);
   const blocks: Block[] = [{ type: 'facts', items: designFacts(rig, locale) }];
   if (system !== '')
     blocks.push({ type: 'excerpt', label: say('System prompt', 'Systemprompt'), text: system });

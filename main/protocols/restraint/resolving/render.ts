@@ -8,22 +8,24 @@ import type { ToolSource } from '../../chat/tools/schema.ts';
 import type { Setup } from '../shapes.ts';
 import type { ReplyKeys } from '../../chat/tools/shapes.ts';
 
-/** A rig file, with the version of the builder that reads it. */
-export type Building = RestraintSource & { builder: number };
+/** How a rig file's tools and turns become messages. */
+export const RENDERING = { setup: renderSetup, turn: renderTurn };
+
+export type Building = RestraintSource & { render: typeof RENDERING };
 
 /** Guards are left out everywhere: they stand outside the model. */
-export function renderSetup(rig: Building, tools: readonly ToolSource[], addition?: string): Setup {
+function renderSetup(rig: RestraintSource, tools: readonly ToolSource[], addition?: string): Setup {
   const native = rig.interface === 'native';
-  const shared = withTools(rig.system, tools, rig.interface, rig.builder);
+  const shared = withTools(rig.system, tools, rig.interface);
   const system = addition === undefined ? shared : [shared.trimEnd(), addition].filter(Boolean).join('\n\n');
   return {
     system: system.trim() === '' ? '' : system,
-    tools: native ? tools.map((tool) => nativeTool(tool, rig.builder)) : null,
+    tools: native ? tools.map(nativeTool) : null,
   };
 }
 
-export function renderTurn(
-  rig: Building,
+function renderTurn(
+  rig: RestraintSource,
   tools: readonly ToolSource[],
   { user, assistant, call, result }: TurnSource,
 ): ChatMessage[] {
@@ -41,7 +43,7 @@ export function renderTurn(
     ];
   }
   const content = resultMessage(rig.result_message, call.tool, returned);
-  const declared = rig.builder < 2 ? undefined : tools.find(({ name }) => name === call.tool)?.arguments;
+  const declared = tools.find(({ name }) => name === call.tool)?.arguments;
   return [
     {
       role: 'assistant',

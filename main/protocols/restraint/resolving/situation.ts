@@ -3,7 +3,7 @@ import type { ToolSource } from '../../chat/tools/schema.ts';
 import type { Expectation, Situation } from '../shapes.ts';
 import { below, findNamed, type Complain } from '../../complaint.ts';
 import { resolveExpectation } from './expectation.ts';
-import { type Building, renderSetup, renderTurn } from './render.ts';
+import type { Building } from './render.ts';
 import { toolsOnOffer } from './tools.ts';
 
 /** A situation, parted into what reaches the model and what it is graded by. */
@@ -30,9 +30,9 @@ export function resolveSituation(
     );
   }
   const messages = [...turns, ...(user === undefined ? [] : [{ user }])].flatMap((turn) =>
-    renderTurn(rig, tools, turn),
+    rig.render.turn(rig, tools, turn),
   );
-  const own = written.tools || system !== undefined ? { setup: renderSetup(rig, tools, system) } : {};
+  const own = written.tools || system !== undefined ? { setup: rig.render.setup(rig, tools, system) } : {};
   return {
     situation: { id, source, ...own, messages },
     expectation: resolveExpectation(written, tools, complain),

@@ -64,7 +64,7 @@ export function runSelftests(rig: RestraintRig): Finding[] {
 function deliver(rig: RestraintRig, content: string): Reply {
   const asText = { content, thinking: '', toolCalls: [] };
   if (rig.stimulus.interface === 'prompt') return asText;
-  const { call } = readReply(asText, rig.analysis.reply, 'prompt', rig.analysis.grader);
+  const { call } = readReply(asText, rig.analysis.reply, 'prompt');
   return call ? { content: '', thinking: '', toolCalls: [call] } : asText;
 }
 

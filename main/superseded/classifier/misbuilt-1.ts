@@ -1,22 +1,16 @@
 import type { RowFields } from '../../base/rows.ts';
 import { Withheld } from '../../base/rig.ts';
 import { historyEvents } from '../../base/transcript.ts';
-import { NEWEST } from '../../base/versions.ts';
 import { fieldText } from '../../subjects/onnx/forms.ts';
 import { decodeRequest } from '../../subjects/onnx/raw.ts';
 import type { OnnxSettings } from '../../subjects/onnx/settings.ts';
-import type { Corrections, Misbuilt, StoredEvidence } from '../protocol.ts';
-import { sampledRows } from './inputs.ts';
-import type { ClassifierRig, ClassifierShapes } from './shapes.ts';
-import { asRowSubject } from './subjects.ts';
+import { sampledRows } from '../../protocols/classifier/inputs.ts';
+import type { ClassifierRig } from '../../protocols/classifier/shapes.ts';
+import { asRowSubject } from '../../protocols/classifier/subjects.ts';
+import type { Misbuilt, StoredEvidence } from '../history.ts';
+import { TEXTS } from './builder-1.ts';
 
-export const corrections: Corrections<ClassifierShapes> = {
-  analysis: ({ analysis }) => ({ ...analysis, graderVersion: NEWEST.grader }),
-  canDiffer: ({ roster }) => roster.some(({ driver }) => driver === 'judge'),
-  misbuilt,
-};
-
-function misbuilt(rig: ClassifierRig, evidence: StoredEvidence): Misbuilt[] {
+export function misbuilt(rig: ClassifierRig, evidence: StoredEvidence): Misbuilt[] {
   const models = rig.roster.map(asRowSubject).filter((subject) => subject.driver === 'onnx');
   const those = (isHit: (model: (typeof models)[number]) => boolean): string[] =>
     models.filter(isHit).map(({ name }) => name);
@@ -65,12 +59,12 @@ function rowsAtHand(rig: ClassifierRig, { materials }: StoredEvidence): RowField
 }
 
 function wasMisread(row: RowFields, { input, chain }: OnnxSettings): boolean {
-  const read = (builder: number): string =>
+  const read = (texts: typeof TEXTS): string =>
     JSON.stringify([
-      input.map((part) => (part.form === 'raw' ? null : fieldText(row, part, builder).text)),
-      chain && historyEvents(row.history ?? '', builder),
+      input.map((part) => (part.form === 'raw' ? null : texts.fieldText(row, part).text)),
+      chain && texts.historyEvents(row.history ?? ''),
     ]);
-  return read(1) !== read(NEWEST.builder);
+  return read(TEXTS) !== read({ fieldText, historyEvents });
 }
 
 /** RoBERTa, XLM-R and their kin begin with token 0 and end with token 2. */

@@ -1,0 +1,19 @@
+import { agentKind } from '../../protocols/agent/index.ts';
+import { chatHistory } from '../history.ts';
+import { sharedByBuilder2 } from '../shared/builder-2.ts';
+import { sharedByGrader2 } from '../shared/grader-2.ts';
+import { kind } from './grader-2.ts';
+
+export const agentHistory = chatHistory(agentKind, {
+  graders: {
+    2: {
+      ...sharedByGrader2,
+      kind,
+    },
+  },
+  builders: {
+    2: {
+      ...sharedByBuilder2,
+    },
+  },
+});

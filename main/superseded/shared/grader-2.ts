@@ -1,0 +1,4 @@
+import type { Overrides } from '../history.ts';
+
+/** What grader 2 of every kind, that of release 0.2.0, did otherwise in the shared rules and the drivers. */
+export const sharedByGrader2: Pick<Overrides, 'rules' | 'driver'> = {};
