@@ -21,6 +21,7 @@ const BENCHMARKS = new Map<string, () => Promise<{ benchmark: Benchmark }>>([
   ['scale-replies', () => import('./scale/replies.ts')],
   ['scale-rows', () => import('./scale/rows.ts')],
   ['scale-cells', () => import('./scale/cells.ts')],
+  ['scale-design', () => import('./scale/design.ts')],
   ['verifying', () => import('./app/verifying.ts')],
   ['app', () => import('./app/app.ts')],
 ]);

@@ -1,4 +1,5 @@
 /** A thread that answers as Ollama does, at once and without a model. */
+import { hash } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
 import { parentPort, workerData } from 'node:worker_threads';
 import { MODEL, replyAbout } from './study.ts';
@@ -8,6 +9,8 @@ export interface ServerSetup {
   tokenByToken?: boolean;
   /** How long each reply takes. */
   delayMs?: number;
+  /** Models in place of the usual one. The later ones get more towns right. */
+  models?: string[];
 }
 
 /** What it has been asked since it last told. */
@@ -17,20 +20,22 @@ export interface Asked {
 }
 
 interface Chat {
+  model?: string;
   messages?: { role: string; content: string }[];
   tools?: unknown[];
   stream?: boolean;
 }
 
-const { tokenByToken, delayMs } = workerData as ServerSetup;
+const { tokenByToken, delayMs, models } = workerData as ServerSetup;
 const TAG = { name: MODEL, model: MODEL, size: 1, size_vram: 1, digest: 'a'.repeat(64), details: {} };
+const TAGS = models?.map((name) => ({ ...TAG, name, model: name })) ?? [TAG];
 const CARD = {
   modelfile: `FROM sha256-${'b'.repeat(64)}\n`,
   template: '{{ .Prompt }}',
   capabilities: ['completion', 'tools'],
 };
 let asked: Asked = { questions: 0, lastRequest: '' };
-let loaded = false;
+let loaded: string | null = null;
 
 function line(content: string, ending: object = { done: false }): string {
   const message = { role: 'assistant', content };
@@ -43,9 +48,9 @@ function uniqueTime(): string {
 }
 
 function chat(request: string): string {
-  const { messages = [], stream = true, tools } = JSON.parse(request) as Chat;
+  const { model = MODEL, messages = [], stream = true, tools } = JSON.parse(request) as Chat;
   if (tools) {
-    loaded = true;
+    loaded = model;
     const call = nextCall(messages, request);
     const message = {
       role: 'assistant',
@@ -55,10 +60,11 @@ function chat(request: string): string {
     return `${JSON.stringify({ model: MODEL, created_at: uniqueTime(), message, done: true, done_reason: 'stop' })}\n`;
   }
   const town = /Town\d+/.exec(messages.at(-1)?.content ?? '')?.[0];
-  loaded = messages.length > 0;
+  loaded = messages.length > 0 ? model : null;
   if (town === undefined) return line('', { done: true, done_reason: 'unload' });
   asked = { questions: asked.questions + 1, lastRequest: request };
-  const reply = replyAbout(town);
+  const reply =
+    models && isMistaken(request, models.indexOf(model) / models.length) ? '{}' : replyAbout(town);
   const ending = {
     done: true,
     done_reason: 'stop',
@@ -71,6 +77,11 @@ function chat(request: string): string {
   };
   if (!stream || !tokenByToken) return line(reply, ending);
   return (reply.match(/.{1,4}/g) ?? []).map((token) => line(token)).join('') + line('', ending);
+}
+
+/** By chance, but always alike for one request. `rank` runs from 0 to 1. */
+function isMistaken(request: string, rank: number): boolean {
+  return hash('sha256', request, 'buffer').readUInt8() / 256 > 0.3 + 0.6 * rank;
 }
 
 /** An agent that is told "Count to N." calls `add` N times. */
@@ -110,8 +121,8 @@ function answer({ url }: IncomingMessage, body: string): string | null {
   if (url === '/api/chat') return chat(body);
   if (url === '/v1/chat/completions') return completion(body);
   if (url === '/api/version') return JSON.stringify({ version: '0.24.0' });
-  if (url === '/api/tags') return JSON.stringify({ models: [TAG] });
-  if (url === '/api/ps') return JSON.stringify({ models: loaded ? [TAG] : [] });
+  if (url === '/api/tags') return JSON.stringify({ models: TAGS });
+  if (url === '/api/ps') return JSON.stringify({ models: TAGS.filter(({ name }) => name === loaded) });
   return url === '/api/show' ? JSON.stringify(CARD) : null;
 }
 

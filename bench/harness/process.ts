@@ -8,7 +8,7 @@ const MEMORY_POLL_MS = 20;
 export type Cost = {
   /** From the start of the process to its end. */
   seconds: number;
-  /** The most resident memory of the process with its threads, without its children. Known on Linux. */
+  /** The most resident memory of the process with its threads, without its children unless asked. Known on Linux. */
   peakBytes: number | null;
 };
 
@@ -22,17 +22,25 @@ export interface TimedOptions {
   env?: NodeJS.ProcessEnv;
   /** Any other exit status throws. Default: 0. */
   status?: number;
+  /** Adds the peak of its largest child, as if both peaks came at once. */
+  withChild?: boolean;
 }
 
 export async function timed(
   command: string,
   args: readonly string[],
-  { cwd, env, status = 0 }: TimedOptions = {},
+  { cwd, env, status = 0, withChild = false }: TimedOptions = {},
 ): Promise<Timed> {
   const began = performance.now();
   const child = spawn(command, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   let peakBytes: number | null = null;
-  const watch = setInterval(() => (peakBytes = peakMemory(child.pid) ?? peakBytes), MEMORY_POLL_MS);
+  let childBytes = 0;
+  const watch = setInterval(() => {
+    if (withChild)
+      childBytes = Math.max(childBytes, ...childrenOf(child.pid).map((pid) => peakMemory(pid) ?? 0));
+    const own = peakMemory(child.pid);
+    if (own !== null) peakBytes = own + childBytes;
+  }, MEMORY_POLL_MS);
   const ended = once(child, 'exit').then(() => (performance.now() - began) / 1000);
   const [seconds, stdout, stderr] = await Promise.all([
     ended,
@@ -42,6 +50,14 @@ export async function timed(
   if (child.exitCode === status) return { cost: { seconds, peakBytes }, stdout };
   const ending = child.signalCode ?? `status ${child.exitCode}`;
   throw new Error(`${command} ${args.join(' ')} ended with ${ending}:\n${(stderr || stdout).slice(-2000)}`);
+}
+
+function childrenOf(pid: number | undefined): number[] {
+  try {
+    return (readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []).map(Number);
+  } catch {
+    return [];
+  }
 }
 
 /** The kernel keeps the high-water mark, so only a peak after the last look is missed. */

@@ -41,6 +41,7 @@ export interface TableColumn {
 /** `heat` runs from 0 (all wrong) to 1 (all right) and makes the table a heat map. */
 export type TableCell = Text | { content: Text; heat: number };
 
+/** It may have any size. Put what matters first: a report that has no room keeps the first rows and columns. */
 export interface Table {
   type: 'table';
   /** Unique in the document, in lower case with hyphens: it names anchors and CSV files. */
@@ -55,8 +56,11 @@ export type Block =
   /** A report moves an `appendix` from the results to its end. */
   | { type: 'section'; id: string; title: string; blocks: Block[]; appendix?: boolean }
   | { type: 'paragraph'; text: Text; quoted?: boolean }
-  /** `below` holds, by item, the blocks nested under it. An ordered list counts from `start`, or 1. */
-  | { type: 'list'; items: Text[]; ordered?: boolean; start?: number; below?: Block[][] }
+  /**
+   * `below` holds, by item, the blocks nested under it. An ordered list counts from `start`, or 1. `topics` says, by
+   * item, what it is one of: a short report that must cut the list keeps some of each.
+   */
+  | { type: 'list'; items: Text[]; ordered?: boolean; start?: number; below?: Block[][]; topics?: string[] }
   | { type: 'facts'; items: [label: string, value: Text][] }
   | Table
   | { type: 'chart'; id: string; caption: string; chart: Chart; note?: Text }

@@ -27,7 +27,8 @@ export interface LineChart {
   type: 'lines';
   x: Axis;
   y: Axis;
-  series: { name: string; points: [x: number, y: number][] }[];
+  /** A `faint` point of a `numbered` chart has no number and is not in the legend. */
+  series: { name: string; points: [x: number, y: number][]; faint?: boolean }[];
   /** Draws the line of chance of a ROC chart. */
   diagonal?: boolean;
   /** Each series is one point, which bears its number in the legend. */

@@ -21,6 +21,7 @@ import { smokeBlocks } from './sections/smoke.ts';
 import { changedSinceBlocks, subjectBlocks } from './sections/subjects.ts';
 import { verifyBlocks } from './sections/verify.ts';
 import { shortReport } from './short.ts';
+import { fitFull, fitShort } from './size/fit.ts';
 import { withheldViews } from './withheld.ts';
 import { paragraph, period, section } from './words.ts';
 
@@ -37,24 +38,28 @@ export interface ComposeOptions {
 export function composeReport(views: readonly RunView[], options: ComposeOptions): Report {
   const { locale } = options;
   const basis = basisOf(options.withhold ? withheldViews(views, locale) : views, locale);
-  const isShort = options.length === 'short';
-  const body = isShort
-    ? shortReport(basis, options.withhold)
-    : [
-        ...findings(basis, options.withhold),
-        ...method(basis),
-        ...closing(basis, options.withhold),
-        ...basis.presentation.details.filter(isAppendix),
-      ];
-  const document = {
+  const opening = {
     lang: locale.lang,
     title: basis.lead.prose.title,
     byline: byline(basis),
     headline: basis.presentation.headline,
-    blocks: [...alerts(basis), ...provenance(basis, basis.lead.prose.authors), ...body],
-    brief: isShort,
+    brief: options.length === 'short',
   };
-  return withRawOutputs(basis, document, options);
+  const notices = [alerts(basis), provenance(basis, basis.lead.prose.authors)];
+  if (opening.brief) {
+    const parts = [...notices, ...shortReport(basis, options.withhold)];
+    if (options.format === 'csv') return { document: { ...opening, blocks: parts.flat() } };
+    const { document, bound } = fitShort(opening, parts, locale);
+    return { ...withRawOutputs(basis, document, options), bound };
+  }
+  const blocks = [
+    ...notices.flat(),
+    ...findings(basis, options.withhold),
+    ...method(basis),
+    ...closing(basis, options.withhold),
+    ...basis.presentation.details.filter(isAppendix),
+  ];
+  return withRawOutputs(basis, fitFull({ ...opening, blocks }, options.format, locale), options);
 }
 
 function isAppendix(block: Block): boolean {

@@ -27,4 +27,6 @@ export interface Report {
   document: Document;
   /** They follow the document's last section, which says how they were chosen. */
   outputs?: RawOutputs;
+  /** The most pages that it may have, and the document cut to a share of that room, should it run over. */
+  bound?: { pages: number; fitted: (share: number) => Document };
 }

@@ -6,20 +6,25 @@ import { twoExamples } from './sections/examples.ts';
 import { limitsSection } from './sections/limits.ts';
 import { paragraph, section } from './words.ts';
 
-/** What a reader of five minutes gets. History and warnings are condensed, and none is left out. */
-export function shortReport(basis: Basis, withhold: boolean): Block[] {
+/** What a reader of five minutes gets, in parts that each keep their start however long the others are. */
+export function shortReport(basis: Basis, withhold: boolean): Block[][] {
   const { lead, presentation, locale } = basis;
   const { say } = locale;
   return [
-    paragraph({ strong: say('The question: ', 'Die Frage: ') }, lead.prose.question ?? presentation.question),
-    ...comparisonsInBrief(basis),
-    ...presentation.lead,
-    ...caveatsInBrief(basis).map((text): Block => ({ type: 'caveat', text })),
-    ...section('examples', say('Verbatim examples', 'Wörtliche Beispiele'), twoExamples(basis, withhold)),
-    ...section('method', say('How it was measured', 'Wie gemessen wurde'), [
+    [
+      paragraph(
+        { strong: say('The question: ', 'Die Frage: ') },
+        lead.prose.question ?? presentation.question,
+      ),
+    ],
+    comparisonsInBrief(basis),
+    presentation.lead,
+    caveatsInBrief(basis).map((text): Block => ({ type: 'caveat', text })),
+    section('examples', say('Verbatim examples', 'Wörtliche Beispiele'), twoExamples(basis, withhold)),
+    section('method', say('How it was measured', 'Wie gemessen wurde'), [
       ...methodInBrief(basis),
       verifyInBrief(basis),
     ]),
-    ...limitsSection(basis),
+    limitsSection(basis),
   ];
 }

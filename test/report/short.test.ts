@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { wordCount } from '../../main/document/plain.ts';
+import { doubles, questionsRig, rightly } from '../protocols/questions/study.ts';
 import { createDesk, ROWS, rowsRig } from '../support/bundles.ts';
 import { startScriptedOllama, studyReplies } from '../support/scripted-ollama.ts';
 import { smallReply, smallRig } from '../support/small-study.ts';
@@ -21,11 +22,12 @@ async function report(desk, runs, out, input = {}) {
   return desk.read(out).replaceAll('\u00a0', ' ');
 }
 
+const pagesOf = (file) => readFileSync(file, 'latin1').match(/\/Type ?\/Page\b/g).length;
+
 async function expectBrief(desk, runs) {
   for (const lang of ['en', 'de']) {
     await report(desk, runs, 'short.pdf', { lang });
-    const pages = readFileSync(desk.path('short.pdf'), 'latin1').match(/\/Type ?\/Page\b/g);
-    expect(pages.length).toBeLessThanOrEqual(4);
+    expect(pagesOf(desk.path('short.pdf'))).toBeLessThanOrEqual(4);
     const text = await report(desk, runs, 'short.md', { lang });
     expect(text.match(/^\| --/gm)).toHaveLength(1);
     expect(text.match(/^!\[/gm)).toHaveLength(1);
@@ -111,4 +113,28 @@ test('history and warnings are condensed, and none is dropped', async () => {
   const full = await report(desk, [run], 'full.md', { length: 'full', lang: 'de' });
   expect(full).toContain('See `https://example.org/a` and `www.example.org` or `kim@example.org`.');
   expect(full).toMatch(/meldete „Ein Modell fehlt“[^]*UTC \(gpu-box\)/);
+});
+
+test('many long-named models in many setups on three machines fit, and the CSV keeps every row', async () => {
+  const models = Array.from(
+    { length: 8 },
+    (_, n) => `hf.co/some-lab/a-large-family-of-models-${n}b-instruct:q4`,
+  );
+  const levels = Array.from({ length: 6 }, (_, n) => [
+    `a-rather-long-wording-${n}`,
+    { system: `Be exact. ${n}` },
+  ]);
+  const rig = questionsRig({ models, items: doubles(2), vary: { wording: Object.fromEntries(levels) } });
+  const [desks, runs] = [[], []];
+  for (const machine of ['workstation-one', 'workstation-two', 'workstation-three']) {
+    const desk = await deskWith({ models, reply: rightly }, machine);
+    runs.push((await desk.measure(rig)).run);
+    if (desks.push(desk) > 1) await desks[0].call('import', { file: await desk.bundle(runs.at(-1)) });
+  }
+  const [desk] = desks;
+  await report(desk, runs, 'short.pdf', { lang: 'de' });
+  expect(pagesOf(desk.path('short.pdf'))).toBeLessThanOrEqual(4);
+  const csv = await report(desk, runs, 'short.csv');
+  for (const model of models) expect(csv).toContain(model);
+  expect(csv).not.toContain('…');
 });

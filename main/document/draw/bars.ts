@@ -7,14 +7,14 @@ import { bar, barEntry, layOutLegend } from './legend.ts';
 import { widest, wrapText } from './measure.ts';
 import { BASELINE, label, line, LINE_HEIGHT, WIDTH, type Box, type Mark, type Scene } from './scene.ts';
 
-const BAR_STEP = 14;
+export const BAR_STEP = 14;
 const BAR_HEIGHT = 11;
 const ROW_GAP = 7;
 const LABEL_WIDTH = 210;
 
 export function layOutBars(chart: BarChart, locale: Locale): Scene {
   const figures = chart.series.flatMap((series) => series.figures);
-  const labels = chart.categories.map((category) => wrapText(category, LABEL_WIDTH, 3));
+  const labels = chart.categories.map(labelLines);
   const left = Math.max(16, widest(labels.flat()) + 10);
   const right = WIDTH - Math.max(24, widest(figures.map(valueText)) + 14);
   const entries = chart.series.length > 1 ? chart.series.map(({ name }, index) => barEntry(name, index)) : [];
@@ -34,7 +34,7 @@ export function layOutBars(chart: BarChart, locale: Locale): Scene {
   const rows: Mark[] = [];
   let y = top;
   labels.forEach((lines, category) => {
-    const height = Math.max(barsHeight, lines.length * LINE_HEIGHT) + ROW_GAP;
+    const height = rowHeight(lines, chart.series.length);
     const firstLine = y + (height - (lines.length - 1) * LINE_HEIGHT) / 2 + BASELINE;
     rows.push(...lines.map((text, row) => label([left - 8, firstLine + row * LINE_HEIGHT], text, 'end')));
     chart.series.forEach(({ name, figures: own }, series) => {
@@ -61,6 +61,21 @@ export function layOutBars(chart: BarChart, locale: Locale): Scene {
     description: `${locale.say('Bar chart', 'Balkendiagramm')}: ${chart.axis.label}`,
     marks: [...legend.marks, ...bottomTicks(scale, plot), zero, ...rows, ...guide, ...title.marks],
   };
+}
+
+/** How many of the first rows fit a height, with so many bars in each. */
+export function rowsWithin(height: number, categories: readonly string[], series: number): number {
+  let room = height;
+  const over = categories.findIndex((category) => (room -= rowHeight(labelLines(category), series)) < 0);
+  return over < 0 ? categories.length : over;
+}
+
+function labelLines(category: string): string[] {
+  return wrapText(category, LABEL_WIDTH, 3);
+}
+
+function rowHeight(lines: readonly string[], series: number): number {
+  return Math.max(series * BAR_STEP, lines.length * LINE_HEIGHT) + ROW_GAP;
 }
 
 function extentOf({ value, interval }: Figure): number[] {

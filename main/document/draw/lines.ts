@@ -29,9 +29,15 @@ export function layOutLines(chart: LineChart, locale: Locale): Scene {
   );
   const place = ([x, y]: Point): Point => [xs.place(x), ys.place(y)];
 
-  const entries = chart.series.map(({ name }, index): LegendEntry =>
-    chart.numbered ? { name, sample: ([x, y]) => numberedPoint([x + 4, y], index) } : curveEntry(name, index),
-  );
+  const isFaint = (_: unknown, index: number): boolean => chart.series[index]?.faint === true;
+  const named = series.filter((own, index) => !isFaint(own, index));
+  const entries = chart.series
+    .filter(({ faint }) => !faint)
+    .map(({ name }, index): LegendEntry =>
+      chart.numbered
+        ? { name, sample: ([x, y]) => numberedPoint([x + 4, y], index) }
+        : curveEntry(name, index),
+    );
   if (chart.diagonal) entries.push(guideEntry(locale.say('chance', 'Zufall'), 'muted'));
   const legendLeft = left + width + 28;
   const legend: Mark[] = [];
@@ -55,14 +61,28 @@ export function layOutLines(chart: LineChart, locale: Locale): Scene {
       ...bottomTicks(xs, plot),
       ...leftTicks(ys, plot),
       ...(chart.diagonal ? [line(place([0, 0]), place([1, 1]), 'muted')] : []),
+      ...faintPoints(series.filter(isFaint).flat().map(place)),
       ...(chart.numbered
-        ? numberedPoints(series.map((own) => own.map(place)))
-        : series.map((own, index) => seriesMark(thin(own.map(place)), index))),
+        ? numberedPoints(named.map((own) => own.map(place)))
+        : named.map((own, index) => seriesMark(thin(own.map(place)), index))),
       ...xTitle.marks,
       ...yTitle.marks,
       ...legend,
     ],
   };
+}
+
+/** One dot stands for all that fall on the same pixel. */
+function faintPoints(points: readonly Point[]): Mark[] {
+  const apart = new Map(points.map((point) => [point.map(Math.round).join(), point]));
+  return [...apart.values()].map(([x, y]) => ({
+    type: 'rect',
+    x: x - 1,
+    y: y - 1,
+    width: 2,
+    height: 2,
+    fill: 'muted',
+  }));
 }
 
 function numberedPoint([x, y]: Point, index: number, shift = 0): Mark[] {

@@ -1,12 +1,15 @@
-import { sum } from '../../base/lists.ts';
 import { printable, shorten } from '../plain.ts';
 import { FONT_SIZE } from './scene.ts';
 
 const FULL_WIDTH = /[\u2e80-\ud7ff\uf900-\uffef\u{1f000}-\u{3ffff}]/u;
 
+const ASCII_EMS = Array.from({ length: 128 }, (_, code) => ems(String.fromCharCode(code)));
+
 /** The reader's font is not known, so widths are those of a wide sans serif. */
 export function textWidth(text: string): number {
-  return sum(Array.from(text, ems)) * FONT_SIZE;
+  let width = 0;
+  for (const character of text) width += ASCII_EMS[character.charCodeAt(0)] ?? ems(character);
+  return width * FONT_SIZE;
 }
 
 function ems(character: string): number {

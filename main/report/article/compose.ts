@@ -12,6 +12,7 @@ import type { Format, Report } from '../report.ts';
 import { mixedRules, runAlerts } from '../sections/alerts.ts';
 import { caveatsInBrief, methodInBrief, verifyInBrief } from '../sections/condensed.ts';
 import { provenance } from '../sections/provenance.ts';
+import { fitFull } from '../size/fit.ts';
 import { withheldViews } from '../withheld.ts';
 import { period, section } from '../words.ts';
 import { filledBlocks, type Resolver } from './fill.ts';
@@ -124,7 +125,7 @@ export function articleReport(
   options: { format: Format; withhold: boolean },
 ): Report {
   if (problems.length > 0) throw new RigbookError('bad-input', problems.slice(0, MOST_PROBLEMS));
-  return withRawOutputs(shown, document, options);
+  return withRawOutputs(shown, fitFull(document, options.format, shown.locale), options);
 }
 
 function closingNote(studies: readonly Basis[], authors: readonly string[], locale: Locale): Block[] {

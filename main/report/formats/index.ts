@@ -26,7 +26,7 @@ export async function renderDocument(
       return [textFile(null, text), ...figures.map(({ name, svg }) => textFile(`${folder}/${name}`, svg))];
     }
     case 'pdf':
-      return [{ name: null, ...(await (await import('./paper/pdf.ts')).pdfOf(document)) }];
+      return [{ name: null, ...(await (await import('./paper/pdf.ts')).boundedPdf(report)) }];
     case 'latex':
       return [textFile(null, (await import('./paper/latex.ts')).latexSource(document))];
     case 'csv': {

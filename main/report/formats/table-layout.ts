@@ -11,6 +11,8 @@ import { breakablePieces } from './breaks.ts';
 
 /** In points: A4 less margins of 22 mm. */
 export const TEXT_WIDTH = 470;
+/** In points. A taller chart is shrunk to this. */
+export const TALLEST_CHART = 620;
 /** On each side of a cell. */
 export const CELL_PADDING = 4;
 

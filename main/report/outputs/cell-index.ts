@@ -1,7 +1,7 @@
 import type { RunView } from '../../analysis/run-view.ts';
 import { indicesIn, matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cells.ts';
 import type { JsonObject } from '../../base/json.ts';
-import { at, distinct } from '../../base/lists.ts';
+import { distinct, keptIn } from '../../base/lists.ts';
 
 /** Cells of one run, by index. */
 export interface CellList {
@@ -35,35 +35,53 @@ export function indexCells(views: readonly RunView[], queries: readonly CellQuer
   const runs = new Map(
     views.map((view) => {
       const alike = new Map<string, Alike>();
-      const byItem = new Map(
-        [...items].map((item) => [item, { indices: [] as number[], kinds: [] as Alike[] }]),
-      );
+      const byItem = new Map([...items].map((item) => [item, new Map<Alike, number[]>()]));
       view.records.reading(() => {
         for (const cell of view.cells().values()) {
           if (cell.status === 'missing' && !cell.observed) continue;
           const key = keyOf(cell);
           const kind = alike.get(key) ?? { first: cell, indices: [] };
           if (kind.indices.push(cell.index) === 1) alike.set(key, kind);
-          byItem.get(cell.item)?.indices.push(cell.index);
-          byItem.get(cell.item)?.kinds.push(kind);
+          const ofItem = byItem.get(cell.item);
+          if (ofItem) keptIn(ofItem, kind, () => []).push(cell.index);
         }
       });
-      return [view.run.id, { view, alike: [...alike.values()], byItem }];
+      return [view.run.id, { view, candidates: narrowing([...alike.values()]), byItem }];
     }),
   );
   return (query) =>
     distinct(query.runs).flatMap((run): CellList[] => {
       const indexed = runs.get(run);
       if (!indexed) return [];
-      const { view, alike, byItem } = indexed;
+      const { view, candidates, byItem } = indexed;
       const named = indicesIn(run, query);
       if (named) return [{ view, indices: [...named] }];
       const rest = { ...query, items: undefined };
-      const matches = ({ first }: Alike): boolean => matchesQuery(first, rest);
-      if (!query.items) return alike.filter(matches).map(({ indices }) => ({ view, indices }));
-      return distinct(query.items).map((item) => {
-        const { indices = [], kinds = [] } = byItem.get(item) ?? {};
-        return { view, indices: indices.filter((_, place) => matches(at(kinds, place))) };
-      });
+      const matching = candidates(query).filter(({ first }) => matchesQuery(first, rest));
+      if (!query.items) return matching.map(({ indices }) => ({ view, indices }));
+      return distinct(query.items).map((item) => ({
+        view,
+        indices: matching.flatMap((kind) => byItem.get(item)?.get(kind) ?? []).sort((a, b) => a - b),
+      }));
     });
+}
+
+/** The kinds of a query's subjects and variants, in their order, without a look at the thousands of others. */
+function narrowing(kinds: readonly Alike[]): (query: CellQuery) => readonly Alike[] {
+  const bySubject = new Map(
+    [...Map.groupBy(kinds, ({ first }) => first.subject)].map(([subject, own]) => [
+      subject,
+      Map.groupBy(own, ({ first }) => first.variant),
+    ]),
+  );
+  const chosen = <T>(all: Map<string, T>, names: string[] | undefined): T[] =>
+    names
+      ? distinct(names).flatMap((name) => (all.has(name) ? [all.get(name) as T] : []))
+      : [...all.values()];
+  return ({ subjects, variants }) =>
+    subjects || variants
+      ? chosen(bySubject, subjects)
+          .flatMap((byVariant) => chosen(byVariant, variants).flat())
+          .sort((a, b) => a.first.index - b.first.index)
+      : kinds;
 }

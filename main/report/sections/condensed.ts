@@ -20,21 +20,29 @@ import { cellTotals } from './timeline.ts';
 const LONGEST_REASON = 300;
 const MOST_NAMED = 3;
 
+/** A line of the history. Its topic names it where a short report has no room for it. */
+interface Point {
+  topic: string;
+  text: Text;
+}
+
 /** `warnings` are those that stand nowhere else in the document. */
 export function methodInBrief(basis: Basis, warnings: readonly Text[] = []): Block[] {
   const { locale, presentation } = basis;
   const ofFirst = byRules(basis).length > 1 ? `${at(basis.columns, 0).label}: ` : '';
-  const items = [
+  const points = [
     ...amendments(basis),
     ...basis.views.flatMap((view) => revisions(view, locale)),
-    ...smokeTests(basis),
-    ...otherEvents(basis),
-    ...warnings,
+    ...[...smokeTests(basis), ...otherEvents(basis), ...warnings].map(pointOfItsOwn),
   ];
   return [
     paragraph(`${ofFirst}${presentation.method} `, ...whereAndWhen(basis), ...cellTotals(basis)),
-    { type: 'list', items },
+    { type: 'list', items: points.map(({ text }) => text), topics: points.map(({ topic }) => topic) },
   ];
+}
+
+function pointOfItsOwn(text: Text): Point {
+  return { topic: plainText(text).replace(/[:.][^]*/, ''), text };
 }
 
 /** The protocol's warnings about its figures, each once. Those about its rules are cut to their first sentence. */
@@ -106,38 +114,41 @@ function reasonOf(reason: string | null, locale: Locale): string {
   return quotation(shorten(translatedReason(reason ?? '', locale), LONGEST_REASON), locale);
 }
 
-function amendments(basis: Basis): Text[] {
+function amendments(basis: Basis): Point[] {
   const { locale } = basis;
   const { say } = locale;
   const all = recordsOf(basis, 'amendment');
   if (all.length === 0)
     return recordsOf(basis, 'lock').length > 0
-      ? [say('The rules were never amended.', 'Die Regeln wurden nie geändert.')]
+      ? [pointOfItsOwn(say('The rules were never amended.', 'Die Regeln wurden nie geändert.'))]
       : [];
   return all.map(({ at: when, reason, outputExisted, changes }) => {
     const parts = locale.list(distinct(changes.map(({ part }) => wordFor(RIG_PARTS, part, locale))));
     const [date, why] = [locale.date(when), reasonOf(reason, locale)];
-    return say(
+    const topic = outputExisted
+      ? say('amendments after results could be known', 'Änderungen, als schon Ergebnisse vorlagen')
+      : say('amendments before any result', 'Änderungen vor dem ersten Ergebnis');
+    const text = say(
       `Amended on ${date}, ${outputExisted ? 'after results could be known' : 'before any result existed'} (${parts.toLowerCase()}): ${why}`,
       `Geändert am ${date}, ${outputExisted ? 'als schon Ergebnisse vorlagen' : 'bevor Ergebnisse vorlagen'} (${parts}): ${why}`,
     );
+    return { topic, text };
   });
 }
 
-function revisions(view: RunView, locale: Locale): Text[] {
+function revisions(view: RunView, locale: Locale): Point[] {
   const { say } = locale;
   const id = shortId(view.run.id);
-  const regrades = view.analyses.flatMap((analysis, index): Text[] => {
+  const regrades = view.analyses.flatMap((analysis, index): Point[] => {
     if (analysis.cause !== 'regraded') return [];
     const previous = view.analyses[index - 1];
     const before = previous && plainText(presentAnalysis(view, id, previous, locale).headline);
     const [date, why] = [locale.date(analysis.at), reasonOf(analysis.reason, locale)];
-    return [
-      say(
-        `Run ${id} was regraded on ${date}: ${why}${before ? ` Before: ${before}` : ''}`,
-        `Lauf ${id} wurde am ${date} neu bewertet: ${why}${before ? ` Vorher: ${before}` : ''}`,
-      ),
-    ];
+    const text = say(
+      `Run ${id} was regraded on ${date}: ${why}${before ? ` Before: ${before}` : ''}`,
+      `Lauf ${id} wurde am ${date} neu bewertet: ${why}${before ? ` Vorher: ${before}` : ''}`,
+    );
+    return [{ topic: say('regrades', 'Neubewertungen'), text }];
   });
   const alone = presentUnoverruled(view, id, locale);
   if (!alone) return regrades;
@@ -145,13 +156,11 @@ function revisions(view: RunView, locale: Locale): Text[] {
     counted(locale, view.overrules.length, ['grade', 'Bewertung'], ['grades', 'Bewertungen']),
     plainText(alone.headline),
   ];
-  return [
-    ...regrades,
-    say(
-      `The author overruled ${grades} of run ${id}. Without that: ${without}`,
-      `In Lauf ${id} von Hand geändert: ${grades}. Ohne diesen Eingriff: ${without}`,
-    ),
-  ];
+  const text = say(
+    `The author overruled ${grades} of run ${id}. Without that: ${without}`,
+    `In Lauf ${id} von Hand geändert: ${grades}. Ohne diesen Eingriff: ${without}`,
+  );
+  return [...regrades, { topic: say('overrules', 'Eingriffe von Hand'), text }];
 }
 
 function smokeTests(basis: Basis): Text[] {

@@ -8,8 +8,12 @@ export function limitationsOf({ views, presentation }: Basis): Text[] {
 }
 
 export function limitsSection(basis: Basis): Block[] {
-  const [items, { locale }] = [limitationsOf(basis), basis];
-  return section('limits', locale.say('What this does not show', 'Was das nicht zeigt'), [
-    { type: 'list', items },
+  const [items, { say }] = [limitationsOf(basis), basis.locale];
+  const byAuthor = items.length - basis.presentation.limitations.length;
+  const topics = items.map((_, index) =>
+    index < byAuthor ? say('by the author', 'eigene Angaben') : say('of the design', 'zum Versuchsplan'),
+  );
+  return section('limits', say('What this does not show', 'Was das nicht zeigt'), [
+    { type: 'list', items, topics },
   ]);
 }

@@ -1,5 +1,5 @@
 import { type CellQuery, ORIGINAL } from '../../../base/cells.ts';
-import { distinct } from '../../../base/lists.ts';
+import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Figure, Table } from '../../../document/blocks.ts';
 import type { Point } from '../../../document/draw/scene.ts';
 import { absentFigure, countFigure, decimalFigure } from '../../../document/figures.ts';
@@ -20,6 +20,8 @@ export interface ShownSpeed extends SpeedEntry {
 }
 
 const FEW_TOKENS = 10;
+/** More names than this make a legend that nobody reads. */
+const MOST_NAMED = 24;
 
 const ABSENCES: Readonly<Record<string, Wording>> = {
   'not reported': [
@@ -117,7 +119,7 @@ function speedsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
   const byOwnClock = locale.list(
     distinct(entries.filter(({ clock }) => clock === 'own').map(({ subject }) => subject)),
   );
-  const atOnce = Math.max(...entries.map(({ column }) => column.rig.stimulus.concurrency ?? 1));
+  const atOnce = Math.max(...distinct(entries.map(({ column }) => column.rig.stimulus.concurrency ?? 1)));
   const notes = [
     say(
       'Medians over requests that found the model loaded; in brackets their middle half. The first two columns leave repeated prompts out, but a server also reuses a shared start, such as a system prompt. The weights had just been read, so a first load from disk takes longer.',
@@ -207,6 +209,7 @@ export function qualityChart(
       : { name: entry.title, points: [[entry.secondsPerAnswer, quality] as Point] };
   });
   if (series.length === 0 || isSharedOut(columns)) return [];
+  const front = series.length > MOST_NAMED ? paretoFront(series) : null;
   return [
     {
       type: 'chart',
@@ -217,12 +220,34 @@ export function qualityChart(
         numbered: true,
         x: { label: say('Seconds per answer (median)', 'Sekunden je Antwort (Median)') },
         y: { label: say('Passed', 'Bestanden'), range: [0, 1], percent: true },
-        series,
+        series: front ? series.map((one) => ({ ...one, faint: !front.has(one) })) : series,
       },
-      note: say(
-        'Further up is better, further left is faster. All sources count together.',
-        'Weiter oben ist besser, weiter links schneller. Alle Quellen zählen zusammen.',
-      ),
+      note: [
+        say(
+          'Further up is better, further left is faster. All sources count together.',
+          'Weiter oben ist besser, weiter links schneller. Alle Quellen zählen zusammen.',
+        ),
+        front
+          ? say(
+              ' A point is named only if no other beats it in one respect and at least matches it in the other; others may trail it by chance alone.',
+              ' Benannt ist ein Punkt nur, wenn kein anderer in einer Hinsicht besser und in der anderen mindestens gleich gut ist; der Abstand zu anderen kann Zufall sein.',
+            )
+          : '',
+      ].join(''),
     },
   ];
+}
+
+/** Those that nothing beats in one respect while matching them in the other. Equal points all belong to it. */
+function paretoFront<T extends { points: Point[] }>(series: readonly T[]): Set<T> {
+  const fastestFirst = series
+    .map((one) => ({ one, point: at(one.points, 0) }))
+    .sort(({ point: a }, { point: b }) => a[0] - b[0] || b[1] - a[1]);
+  const front = new Set<T>();
+  let best: Point = [-Infinity, -Infinity];
+  for (const { one, point } of fastestFirst) {
+    if (point[1] > best[1]) best = point;
+    if (point[0] === best[0] && point[1] === best[1]) front.add(one);
+  }
+  return front;
 }

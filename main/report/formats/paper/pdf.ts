@@ -4,11 +4,13 @@ import { unfinished } from '../../../base/errors.ts';
 import { distinct } from '../../../base/lists.ts';
 import type { Document } from '../../../document/blocks.ts';
 import { entryPath } from '../../../install/layout.ts';
+import type { Report } from '../../report.ts';
 import { codeOf, spelledOut } from './codes.ts';
 import type { Answer, Typeset } from './typesetter.ts';
 import { typstSource } from './typst.ts';
 
 const MOST_NAMED = 8;
+const SHARES_OF_ROOM = [0.8, 0.6, 0.4, 0.25, 0];
 
 /** What is printed as codes after Typst has crashed: first marks and joiners, then all but Western scripts. */
 const SUSPECTS = [/[\p{M}\p{Cf}]/gu, /[\p{M}\p{Cf}]|[^\0-\u052f\u1e00-\u22ff]/gu];
@@ -20,6 +22,16 @@ export interface Pdf {
   bytes: Uint8Array;
   pages: number;
   warnings: string[];
+}
+
+/** An estimate of the pages knows nothing of this system's fonts, so the typeset ones are counted. */
+export async function boundedPdf({ document, bound }: Report): Promise<Pdf> {
+  let pdf = await pdfOf(document);
+  for (const share of SHARES_OF_ROOM) {
+    if (!bound || pdf.pages <= bound.pages) break;
+    pdf = await pdfOf(bound.fitted(share));
+  }
+  return pdf;
 }
 
 export async function pdfOf(document: Document): Promise<Pdf> {

@@ -1,4 +1,4 @@
-import { CELL_PADDING, TEXT_WIDTH } from '../table-layout.ts';
+import { CELL_PADDING, TALLEST_CHART, TEXT_WIDTH } from '../table-layout.ts';
 
 /** Both are built into the compiler. Other scripts and emoji fall back on the fonts of the system. */
 export const SERIF = 'Libertinus Serif';
@@ -57,7 +57,7 @@ export const TEMPLATE = `
 })
 #let chart(svg, alt) = context {
   let picture = image.with(bytes(svg), format: "svg", alt: alt)
-  let tallest = 620pt
+  let tallest = ${TALLEST_CHART}pt
   if measure(picture(width: ${TEXT_WIDTH}pt)).height > tallest { picture(height: tallest) } else { picture(width: 100%) }
 }
 #let sides(short, ..cells) = block(breakable: not short, grid(columns: (11pt, 1fr), row-gutter: 3pt, inset: (x, y) => if x == 0 { (top: 6pt) } else { 0pt }, ..cells))
