@@ -1,6 +1,7 @@
 import type { CellQuery } from '../base/cells.ts';
-import type { Figure, TableCell } from './blocks.ts';
+import type { Figure, Table, TableCell } from './blocks.ts';
 import type { Locale } from './locale.ts';
+import { cellParts, inlinesOf, isFigure } from './plain.ts';
 
 export function absentFigure(reason: string, query?: CellQuery): Figure {
   return { figure: '–', value: null, absent: reason, query };
@@ -14,6 +15,17 @@ export function notMeasured({ say }: Locale): Figure {
 /** A table cell that is shaded by its figure. */
 export function heated(figure: Figure): TableCell {
   return figure.value === null ? figure : { content: figure, heat: figure.value };
+}
+
+/** Columns of figures stand to the right. */
+export function tableOf(id: string, caption: string, titles: readonly string[], rows: TableCell[][]): Table {
+  const isBareFigure = (cell: TableCell = ''): boolean => inlinesOf(cellParts(cell).content).every(isFigure);
+  const holdsFigures = (column: number): boolean => rows.some((row) => isBareFigure(row[column]));
+  const columns = titles.map((title, column) => ({
+    title,
+    ...(holdsFigures(column) && { align: 'right' as const }),
+  }));
+  return { type: 'table', id, caption, columns, rows };
 }
 
 export function countFigure(locale: Locale, value: number, query?: CellQuery): Figure {

@@ -1,6 +1,6 @@
 import { at, count, distinct } from '../../base/lists.ts';
 import type { Block, Inline, Table, Text, Tone } from '../../document/blocks.ts';
-import { fractionFigure } from '../../document/figures.ts';
+import { fractionFigure, tableOf } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
 import type { RunView } from '../run-view.ts';
 import { apartBlocks, differingBlocks, listable } from './cell-blocks.ts';
@@ -110,10 +110,6 @@ function agreementBlocks(comparison: Comparison, locale: Locale): Block[] {
     ['Identical output', 'Same answer', 'Same score'],
     ['Identische Ausgabe', 'Gleiche Antwort', 'Gleiche Wertung'],
   ).slice(0, levels.length);
-  const table = (id: string, caption: string, title: string, rows: Text[][]): Table => {
-    const columns = [{ title }, ...titles.map((title) => ({ title, align: 'right' as const }))];
-    return { type: 'table', id, caption, columns, rows };
-  };
   const ids = runs.map(({ run }) => run);
   const figures = ({ agree, scored, cells }: Tally, runs: string[], subjects?: string[]): Text[] =>
     levels.map((level) =>
@@ -148,9 +144,11 @@ function agreementBlocks(comparison: Comparison, locale: Locale): Block[] {
   const ofPairs = `${all}, ${say('pair by pair', 'Paar für Paar')}`;
   return [
     ...(comparison.cells > 0
-      ? [{ ...table('compare-agreement', all, say('Subject', 'Modell'), rows), note }]
+      ? [{ ...tableOf('compare-agreement', all, [say('Subject', 'Modell'), ...titles], rows), note }]
       : []),
-    ...(runs.length > 2 ? [table('compare-pairs', ofPairs, say('Runs', 'Läufe'), byPair)] : []),
+    ...(runs.length > 2
+      ? [tableOf('compare-pairs', ofPairs, [say('Runs', 'Läufe'), ...titles], byPair)]
+      : []),
   ];
 }
 
@@ -167,24 +165,15 @@ function verdictTable({ verdicts, runs, subjects }: Comparison, { say }: Locale)
   const agreeing = count(verdicts, ({ agree }) => agree);
   const nameOf = (subject: string, row: number): string =>
     verdicts.length === subjects.length ? [...new Set(at(subjects, row).names)].join(' ↔ ') : subject;
-  return {
-    type: 'table',
-    id: 'compare-verdicts',
-    caption: say(
-      `The gate verdicts agree for ${agreeing} of ${verdicts.length} subjects`,
-      `Das Urteil an der Schwelle stimmt bei ${agreeing} von ${verdicts.length} Modellen überein`,
-    ),
-    columns: [say('Subject', 'Modell'), ...runs.map(({ label }) => label), say('Agree', 'Gleich')].map(
-      (title) => ({ title }),
-    ),
-    rows: verdicts.map((one, row) => [
-      nameOf(one.subject, row),
-      ...one.verdicts.map(badge),
-      one.agree
-        ? say('yes', 'ja')
-        : one.verdicts.includes('incomplete')
-          ? '–'
-          : { strong: say('no', 'nein') },
-    ]),
-  };
+  const caption = say(
+    `The gate verdicts agree for ${agreeing} of ${verdicts.length} subjects`,
+    `Das Urteil an der Schwelle stimmt bei ${agreeing} von ${verdicts.length} Modellen überein`,
+  );
+  const titles = [say('Subject', 'Modell'), ...runs.map(({ label }) => label), say('Agree', 'Gleich')];
+  const rows = verdicts.map((one, row) => [
+    nameOf(one.subject, row),
+    ...one.verdicts.map(badge),
+    one.agree ? say('yes', 'ja') : one.verdicts.includes('incomplete') ? '–' : { strong: say('no', 'nein') },
+  ]);
+  return tableOf('compare-verdicts', caption, titles, rows);
 }

@@ -1,7 +1,7 @@
 import { byGrader, type CellKey, type CellStatus, ORIGINAL } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
-import { countFigure } from '../../document/figures.ts';
+import { countFigure, tableOf } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
 import { excerptsApart, shorten } from '../../document/plain.ts';
 import type { Glance } from '../../protocols/protocol.ts';
@@ -44,20 +44,18 @@ export function differingBlocks(
       .plan.values()
       .some(({ pass }) => pass > 1),
   );
+  const titles = [
+    say('Cell', 'Zelle'),
+    ...comparison.runs.map(({ label }) => label),
+    ...(hasVariation ? [say('Score varies within a run too', 'Wertung schwankt auch im Lauf')] : []),
+  ];
+  const rows = shown.map((cell) => [
+    cellName(cell, hasPasses, comparison, locale),
+    ...sides(cell, comparison, views, locale),
+    ...(hasVariation ? [isVarying(cell) ? variation(cell, comparison, locale) : ''] : []),
+  ]);
   const table: Table = {
-    type: 'table',
-    id: 'compare-differing',
-    caption: say('The cells that differ', 'Die Zellen, die abweichen'),
-    columns: [
-      say('Cell', 'Zelle'),
-      ...comparison.runs.map(({ label }) => label),
-      ...(hasVariation ? [say('Score varies within a run too', 'Wertung schwankt auch im Lauf')] : []),
-    ].map((title) => ({ title })),
-    rows: shown.map((cell) => [
-      cellName(cell, hasPasses, comparison, locale),
-      ...sides(cell, comparison, views, locale),
-      ...(hasVariation ? [isVarying(cell) ? variation(cell, comparison, locale) : ''] : []),
-    ]),
+    ...tableOf('compare-differing', say('The cells that differ', 'Die Zellen, die abweichen'), titles, rows),
     note: [
       all.length > shown.length
         ? say(
@@ -167,29 +165,15 @@ export function apartBlocks({ apart, runs }: Comparison, locale: Locale): Block[
       ', ',
     );
   };
-  return [
-    {
-      type: 'table',
-      id: 'compare-apart',
-      caption: say('Cells that not every run finished', 'Zellen, die nicht jeder Lauf abgeschlossen hat'),
-      columns: [
-        { title: say('Subject', 'Modell') },
-        { title: say('Cells', 'Zellen'), align: 'right' },
-        ...runs.map(({ label }) => ({ title: label })),
-        { title: say('Items', 'Fälle') },
-      ],
-      rows: apart.groups.map((group) => [
-        group.subject,
-        countFigure(locale, group.cells),
-        ...group.statuses.map((status) =>
-          status ? words[status] : say('not in this run', 'nicht in diesem Lauf'),
-        ),
-        itemsOf(group),
-      ]),
-      note: say(
-        'They are left out of the counts of agreement.',
-        'Bei der Übereinstimmung werden sie nicht mitgezählt.',
-      ),
-    },
-  ];
+  const caption = say('Cells that not every run finished', 'Zellen, die nicht jeder Lauf abgeschlossen hat');
+  const labels = runs.map(({ label }) => label);
+  const titles = say(['Subject', 'Cells', ...labels, 'Items'], ['Modell', 'Zellen', ...labels, 'Fälle']);
+  const rows = apart.groups.map((group) => [
+    group.subject,
+    countFigure(locale, group.cells),
+    ...group.statuses.map((one) => (one ? words[one] : say('not in this run', 'nicht in diesem Lauf'))),
+    itemsOf(group),
+  ]);
+  const note = say('None of them counts as alike.', 'Keine davon zählt als gleich.');
+  return [{ ...tableOf('compare-apart', caption, titles, rows), note }];
 }

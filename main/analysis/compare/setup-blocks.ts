@@ -1,5 +1,6 @@
 import { at, distinct } from '../../base/lists.ts';
 import type { Block, Text } from '../../document/blocks.ts';
+import { tableOf } from '../../document/figures.ts';
 import { wordFor, type Locale, type Wording } from '../../document/locale.ts';
 import { excerptsApart, shorten } from '../../document/plain.ts';
 import { RIG_PARTS, TERMS } from '../../document/terms.ts';
@@ -70,23 +71,17 @@ function rigTable({ differences, runs }: Comparison, locale: Locale): Block[] {
     say('Setting', 'Einstellung'),
     ...runs.map(({ label }) => label),
   ];
-  return [
-    {
-      type: 'table',
-      id: 'compare-rigs',
-      caption: say('How the rigs differ', 'Worin sich die Prüfstände unterscheiden'),
-      columns: titles.map((title) => ({ title })),
-      rows: places.slice(0, MOST_RIG_CHANGES).map((changes) => {
-        const { part, path, before, after } = at(changes, 0);
-        const values = runs.map(({ run }, position) => {
-          const own = position > 0 && changes.find((change) => change.run === run);
-          return own ? value(own.after, before) : value(before, after);
-        });
-        return [wordFor(RIG_PARTS, part, locale), { code: path }, ...values];
-      }),
-      note: more > 0 ? say(`And ${more} more.`, `Und ${more} weitere.`) : undefined,
-    },
-  ];
+  const rows = places.slice(0, MOST_RIG_CHANGES).map((changes): Text[] => {
+    const { part, path, before, after } = at(changes, 0);
+    const values = runs.map(({ run }, position) => {
+      const own = position > 0 && changes.find((change) => change.run === run);
+      return own ? value(own.after, before) : value(before, after);
+    });
+    return [wordFor(RIG_PARTS, part, locale), { code: path }, ...values];
+  });
+  const caption = say('How the rigs differ', 'Worin sich die Prüfstände unterscheiden');
+  const note = more > 0 ? say(`And ${more} more.`, `Und ${more} weitere.`) : undefined;
+  return [{ ...tableOf('compare-rigs', caption, titles, rows), note }];
 }
 
 function differenceTable({ differences, runs, subjects }: Comparison, locale: Locale): Block[] {
@@ -105,21 +100,12 @@ function differenceTable({ differences, runs, subjects }: Comparison, locale: Lo
   const rows = [...settings, ...differences.weights, ...differences.runtime, ...differences.hardware].map(
     rowOf,
   );
-  if (rows.length === 0) return [];
-  return [
-    {
-      type: 'table',
-      id: 'compare-setups',
-      caption: say(
-        'What differs in models, settings, software and hardware',
-        'Unterschiede in Modellen, Einstellungen, Software und Hardware',
-      ),
-      columns: [say('Difference', 'Unterschied'), ...runs.map(({ label }) => label)].map((title) => ({
-        title,
-      })),
-      rows,
-    },
-  ];
+  const caption = say(
+    'What differs in models, settings, software and hardware',
+    'Unterschiede in Modellen, Einstellungen, Software und Hardware',
+  );
+  const titles = [say('Difference', 'Unterschied'), ...runs.map(({ label }) => label)];
+  return rows.length > 0 ? [tableOf('compare-setups', caption, titles, rows)] : [];
 }
 
 function shortHashes(text: string): string {
