@@ -13,7 +13,7 @@ const FILES_WITHOUT_MESSAGES = [
   /\/present\/|\/form\.ts$|^main\/document\/|\/(finding-codes|standing-rules|grade-words)\.ts$/,
   /^main\/report\/(sections|formats(?!\/paper\/pdf))\//,
   /\/(bundle\/readme|grading\/speech|machine\/awake|server\/headers|yaml\/extensions|cli\/history)\.ts$/,
-  /\/(base\/reasoning|base\/transcript|onnx\/raw|onnx\/tokenizer-format|forms\/encoding)\.tsx?$|\/shells\/electron\//,
+  /\/(base\/reasoning|base\/transcript|transcript-1|onnx\/raw|onnx\/tokenizer-format|forms\/encoding)\.tsx?$|\/shells\/electron\//,
 ];
 
 /** Both languages, help, SQL, and errors that are bugs. */

@@ -51,6 +51,26 @@ test('an edited figure in an article of 0.2.0 fails', async () => {
   expect(message).toMatch(/is 0.7, but recomputing gives 0.583/);
 });
 
+test('a table that is now headed otherwise, or a value that is now rounded otherwise, fails no old article', async () => {
+  const desk = newDesk();
+  const bundle = await editBundle(fixture('truncated', 'article.eln'));
+  const replace = (file, ...words) =>
+    bundle.files.set(bundle.nameOf(file), bundle.files.get(bundle.nameOf(file)).replaceAll(...words));
+  const reference = 'sums#scores[row=slow, column="An old heading"]';
+  replace('article.md', 'They differ', `{{${reference}}} They differ`);
+  bundle.editJson('article-figures.json', (all) => all.push({ line: 12, reference, value: 2, written: '2' }));
+  const roundAs = async (before, after) => {
+    replace('article.html', before, after);
+    replace('article-figures.json', `"${before}"`, `"${after}"`);
+    return { file: await bundle.save(desk.path('old.eln')) };
+  };
+  const { notRecomputed } = await desk.call('verify', await roundAs('0.917', '0.9167'));
+  expect(notRecomputed.join()).toContain('The figure 2 in line 12');
+  expect((await desk.failure('verify', await roundAs('0.9167', '0.9467'))).message).toContain(
+    'lacks the figure',
+  );
+});
+
 test.each([
   ['speed', (summary) => delete summary.speed],
   ['interval', (summary) => delete summary.scores[0].interval],

@@ -6,14 +6,21 @@ import { laterRelease } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Records } from '../../base/store.ts';
 import { SUMMARY_VERSION } from '../../base/versions.ts';
-import { createLocale } from '../../document/locale.ts';
+import { createLocale, type Language } from '../../document/locale.ts';
 import { shorten } from '../../document/plain.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { protocolOf } from '../../protocols/registry.ts';
-import { articleReport, type CitedFigure, composeArticle } from '../../report/article/compose.ts';
+import {
+  type Article,
+  articleReport,
+  type CitedFigure,
+  composeArticle,
+} from '../../report/article/compose.ts';
 import { type ArticleSource, parseArticle, runsOf } from '../../report/article/source.ts';
 import { htmlPage } from '../../report/formats/html/page.ts';
-import { describeMismatch, mismatches } from '../verify/same-figures.ts';
+import { compare } from '../verify/analyses.ts';
+import type { Discrepancies } from '../verify/discrepancies.ts';
+import { mismatches } from '../verify/same-figures.ts';
 import { ARTICLE, LIMITS, type Manifest } from './layout.ts';
 import { pretty } from './lines.ts';
 import type { Unpacking } from './unpack.ts';
@@ -35,7 +42,8 @@ export function articleFiles(
   manifest: Manifest,
   viewOf: (run: RecordOf<'run'>) => RunView,
 ): PackedFile[] {
-  const { page, figures } = writeArticle(source, records, manifest, viewOf);
+  const article = composed(source, records, manifest, viewOf);
+  const [page, { figures }] = [pageOf(article, manifest), article];
   return [
     {
       path: ARTICLE.source,
@@ -51,16 +59,23 @@ export function articleFiles(
   ];
 }
 
-function writeArticle(
+function composed(
   source: ArticleSource,
   records: Records,
-  { article, studies }: Manifest,
+  manifest: Manifest,
   viewOf: (run: RecordOf<'run'>) => RunView,
-): WrittenArticle {
-  const withhold = studies.some(({ rowsWithheld }) => rowsWithheld);
+): Article {
   const runs = runsOf(source, (id) => viewOf(findRun(records, id)));
-  const composed = composeArticle(source, runs, { locale: createLocale(article?.lang ?? 'en'), withhold });
-  return { page: htmlPage(articleReport(composed, { format: 'html', withhold })), figures: composed.figures };
+  const locale = createLocale(manifest.article?.lang ?? 'en');
+  return composeArticle(source, runs, { locale, withhold: withholdsRows(manifest) });
+}
+
+function pageOf(article: Article, manifest: Manifest): string {
+  return htmlPage(articleReport(article, { format: 'html', withhold: withholdsRows(manifest) }));
+}
+
+function withholdsRows({ studies }: Manifest): boolean {
+  return studies.some(({ rowsWithheld }) => rowsWithheld);
 }
 
 /** Writes the article anew from the checked records, and holds the bundle's files against that. */
@@ -71,28 +86,60 @@ export async function checkArticle(
   const [text, page] = [await textOf(archive, ARTICLE.source), await textOf(archive, ARTICLE.page)];
   const listed = figuresSchema.safeParse(await archive.json(ARTICLE.figures)).data;
   if (!listed) return discrepancies.fail(ARTICLE.figures, 'It is not a list of figures.');
-  const isSameRelease = manifest.rigbook === rigbookVersion();
   discrepancies.check(ARTICLE.source, () => {
-    const anew = writeArticle(parseArticle(text, ARTICLE.source), bundle, manifest, (run) =>
+    const anew = composed(parseArticle(text, ARTICLE.source), bundle, manifest, (run) =>
       viewRun(bundle, run, { under: versionsIn(manifest, run.rig.kind) }),
     );
-    // Another release may word a finding otherwise, but not give another value.
-    const compared = (figures: CitedFigure[]): object[] =>
-      figures.map((one) => (isSameRelease ? one : { ...one, written: null }));
-    for (const mismatch of mismatches(compared(listed), compared(anew.figures)))
-      discrepancies.fail(ARTICLE.figures, describeMismatch(mismatch));
-    if (page === anew.page) return;
-    if (isSameRelease) return discrepancies.fail(ARTICLE.page, firstEdit(page, anew.page));
-    const lacking = firstLacking(page, anew.figures);
-    if (lacking)
+    if (manifest.rigbook !== rigbookVersion())
+      return checkForeignArticle({ page, figures: listed }, anew.figures, anew.document.lang, discrepancies);
+    const expected = pageOf(anew, manifest);
+    compare(discrepancies, ARTICLE.figures, listed, anew.figures);
+    if (page !== expected) discrepancies.fail(ARTICLE.page, firstEdit(page, expected));
+  });
+}
+
+/** Another release may word a finding, head a table or round a value otherwise, but not give another value. */
+function checkForeignArticle(
+  { page, figures: listed }: WrittenArticle,
+  anew: readonly CitedFigure[],
+  lang: Language,
+  discrepancies: Discrepancies,
+): void {
+  const isOfResults = ({ reference }: CitedFigure): boolean => !/^[^.[|]*#/.test(reference);
+  const values = (figures: readonly CitedFigure[]): object[] =>
+    figures.filter(isOfResults).map((one) => ({ ...one, written: null }));
+  compare(discrepancies, ARTICLE.figures, values(listed), values(anew));
+  const shown = shownIn(page);
+  const isShown = ({ written }: CitedFigure): boolean => shown.some((text) => text.includes(written));
+  for (const figure of listed) {
+    const { line, reference, value, written } = figure;
+    if (value === null) continue;
+    const again = anew.find((one) => one.line === line && one.reference === reference);
+    if (!isOfResults(figure) && [...mismatches(value, again?.value)].length > 0)
+      discrepancies.unchecked.add(
+        `The figure ${written} in line ${line} of ${ARTICLE.source}: it comes from a table that this release draws otherwise.`,
+      );
+    else if (again && !isShown(again) && !(isShown(figure) && standsFor(written, value, lang)))
       return discrepancies.fail(
         ARTICLE.page,
-        `It was edited: it lacks the figure ${lacking.written} of line ${lacking.line}.`,
+        `It was edited: it lacks the figure ${again.written} of line ${line}.`,
       );
-    discrepancies.unchecked.add(
-      `The tables and charts of ${ARTICLE.page}: another release drew them. After \`rigbook import\`, \`rigbook article\` draws them anew from the checked figures.`,
-    );
-  });
+  }
+  discrepancies.unchecked.add(
+    `The tables and charts of ${ARTICLE.page}: another release drew them. After \`rigbook import\`, \`rigbook article\` draws them anew from the checked figures.`,
+  );
+}
+
+/** Whether a text is the value, rounded: as it is, as a percentage, or as "2 of 3". */
+function standsFor(written: string, value: number, lang: Language): boolean {
+  const plain =
+    lang === 'de' ? written.replaceAll('.', '').replaceAll(',', '.') : written.replaceAll(',', '');
+  const [first, second] = plain.replaceAll('−', '-').match(/-?\d+(?:\.\d+)?/g) ?? [];
+  if (first === undefined) return false;
+  if (second !== undefined && [...mismatches(Number(first) / Number(second), value)].length === 0)
+    return true;
+  const step = 10 ** -(first.split('.')[1]?.length ?? 0);
+  return Math.abs(Number(first) - value * (written.includes('%') ? 100 : 1)) <= step / 2 + 1e-9;
 }
 
 function versionsIn({ article }: Manifest, kind: string): ViewOptions['under'] {
@@ -125,11 +172,4 @@ function firstEdit(page: string, anew: string): string {
   if (place < 0) return 'It was edited: it is not the page that the article gives.';
   const [is, should] = [found, expected].map((texts) => shorten(texts[place] ?? '', 80));
   return `It was edited: it says "${is}", but recomputing gives "${should}".`;
-}
-
-function firstLacking(page: string, figures: readonly CitedFigure[]): CitedFigure | undefined {
-  const shown = shownIn(page);
-  return figures.find(
-    ({ value, written }) => value !== null && !shown.some((text) => text.includes(written)),
-  );
 }
