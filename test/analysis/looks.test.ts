@@ -85,7 +85,7 @@ describe('a disclosure is contradicted', () => {
   test('by a second look, and not by the first or its reproduction', async () => {
     const desk = deskOf();
     const before = await desk.audit(UNTOUCHED);
-    expect(await caveatsOf(desk, before)).toContain('has never been measured in this notebook');
+    expect(await caveatsOf(desk, before)).toContain('has never been measured by a run in this notebook');
     const first = await desk.audit(UNTOUCHED, UNSEAL);
     const reproduced = await desk.call('reproduce', { run: first.run });
     for (const results of [before, first, reproduced])

@@ -4,6 +4,7 @@ import type { Helper } from '../../base/dialogue.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
 import type { Bounds } from '../../stats/shares.ts';
+import type { Seeding } from '../../subjects/chat/generation.ts';
 import type { FactorEffect } from '../chat/effects.ts';
 import type { Keyword } from '../chat/keywords.ts';
 import type { ChatAnalysis, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
@@ -26,7 +27,7 @@ export type World = { script: string; state: JsonObject } | { server: Helper };
 
 export interface Stimulus extends ChatStimulus {
   passes: number;
-  seeds: 'same' | 'per-pass';
+  seeds: Seeding;
   interface: Interface;
   /** They decide what runs, so unlike in a restraint study they cannot be regraded. */
   reply: ReplyKeys;

@@ -10,7 +10,12 @@ import type { Wording } from '../../document/locale.ts';
 import type { OllamaSettings, OpenaiSettings } from '../../subjects/chat/settings.ts';
 import { fileName } from '../../subjects/openai/model-name.ts';
 import type { RigFiles } from '../rig-files.ts';
-import { generationSchema, resolveGeneration } from '../../subjects/chat/generation.ts';
+import {
+  generationSchema,
+  resolveGeneration,
+  type Seeding,
+  SEEDINGS,
+} from '../../subjects/chat/generation.ts';
 
 export const openaiSchema = withForm(
   z.strictObject({
@@ -144,23 +149,26 @@ function rejectDuplicates(models: readonly ModelSource[], files: RigFiles): void
 
 type AskingShape = {
   passes: z.ZodDefault<z.ZodInt>;
-  seeds: z.ZodDefault<z.ZodEnum<{ same: 'same'; 'per-pass': 'per-pass' }>>;
+  seeds: z.ZodDefault<z.ZodEnum<{ [Value in Seeding]: Value }>>;
   generation: z.ZodDefault<typeof generationSchema>;
 };
 
 /** How often and with what settings each `item` is asked. */
-export function askingShape(item: string): AskingShape {
+export function askingShape(item: string, seeds: Seeding = 'auto'): AskingShape {
   return {
     passes: z.int().min(1).max(1000).default(1).describe(`How often each model is given each ${item}.`),
     seeds: z
-      .enum(['same', 'per-pass'])
-      .default('same')
-      .describe('`per-pass` sends seed + pass − 1. At temperature 0 the seed has no effect.'),
+      .enum(SEEDINGS)
+      .default(seeds)
+      .describe('`per-pass` sends seed + pass − 1; `auto` does so wherever a model samples.'),
     generation: generationSchema.default({}).describe("Settings for all models, in Ollama's names."),
   };
 }
 
 export const PASSES_FORM = {
   passes: ['Passes', 'Durchgänge'],
-  seeds: { label: ['Seeds', 'Seeds'], choices: SEED_WORDS },
+  seeds: {
+    label: ['Seeds', 'Seeds'],
+    choices: { auto: ['New when sampling', 'Bei Zufallsauswahl neu'], ...SEED_WORDS },
+  },
 } satisfies Form;

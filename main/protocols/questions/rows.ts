@@ -3,9 +3,10 @@ import { matchColumns, readText } from '../../base/cell-values.ts';
 import { describePlace, type Place, type Problem, RigbookError } from '../../base/errors.ts';
 import type { RigPath } from '../../base/findings.ts';
 import { type Json, type JsonObject, member, reached } from '../../base/json.ts';
-import { at, distinct, keptIn, spread } from '../../base/lists.ts';
+import { at, distinct, keptIn } from '../../base/lists.ts';
 import { suggest } from '../../base/suggest.ts';
 import { type DataTable, madeUpId, type RigFiles } from '../rig-files.ts';
+import { drawTasks } from './sample.ts';
 import type { QuestionsSource, RowsSource } from './schema.ts';
 import { ITEMS_SOURCE } from './shapes.ts';
 
@@ -67,12 +68,12 @@ export async function readSources(
 }
 
 async function readSource(
-  source: RowsSource,
+  source: RowsSource & { draw?: typeof drawTasks },
   place: RigPath,
   expect: string[],
   files: RigFiles,
 ): Promise<RowSource> {
-  const { format, sheet, encoding, columns, sample } = source;
+  const { format, sheet, encoding, columns, sample, draw = drawTasks } = source;
   const options = {
     format,
     sheet,
@@ -92,7 +93,7 @@ async function readSource(
     name: source.source,
     at: place,
     columns: at(tables, 0).table.columns,
-    rows: sample ? spread(rows, sample) : rows,
+    rows: sample ? draw(rows, sample) : rows,
   };
 }
 

@@ -87,7 +87,11 @@ const dataSchema = withForm(
       .describe(
         'Other names for columns, such as `{id: Nr, question: Frage}`. `id` names a row, and rows of one `task` are resampled together.',
       ),
-    sample: z.int().positive().optional().describe('Use only this many rows, spread evenly over the source.'),
+    sample: z
+      .int()
+      .positive()
+      .optional()
+      .describe('Use at most this many rows: whole tasks, drawn with a fixed seed.'),
     encoding: encodingSchema,
     sheet: someText.optional().describe('The sheet of a workbook.'),
     credit: someText.optional().describe('Who made the data, and its licence.'),

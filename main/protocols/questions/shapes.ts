@@ -6,6 +6,7 @@ import { at, lazy, sum } from '../../base/lists.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
 import type { Bounds } from '../../stats/shares.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
+import type { Seeding } from '../../subjects/chat/generation.ts';
 import type { Keyword } from '../chat/keywords.ts';
 import type { ChatAnalysis, ChatStimulus, ChatSummary, Condition } from '../chat/shapes.ts';
 import type { Notation } from './reading/numbers.ts';
@@ -18,7 +19,7 @@ export interface Stimulus extends ChatStimulus {
   system: string;
   prompt: string;
   passes: number;
-  seeds: 'same' | 'per-pass';
+  seeds: Seeding;
   /** `texts` is a material: for each row, the values that the templates and the judges' prompts name. */
   sources: { name: string; rows: number; texts: Digest }[];
 }

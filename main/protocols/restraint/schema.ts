@@ -143,7 +143,7 @@ export const selftestsSchema = z.array(
 
 /** The keys that a level of `vary` may set. */
 const variable = {
-  ...askingShape('situation'),
+  ...askingShape('situation', 'same'),
   ...toolUseShape,
   situations: z
     .array(situationSchema)

@@ -4,6 +4,7 @@ import type { RigPath } from '../../base/findings.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
+import type { Seeding } from '../../subjects/chat/generation.ts';
 import type { Keyword } from '../chat/keywords.ts';
 import type { ChatAnalysis, ChatStimulus } from '../chat/shapes.ts';
 import type { Selftest, SuiteSource } from './schema.ts';
@@ -34,7 +35,7 @@ export interface Situation {
 export interface Stimulus extends ChatStimulus {
   interface: Interface;
   passes: number;
-  seeds: 'same' | 'per-pass';
+  seeds: Seeding;
   setup: Setup;
   situations: Situation[];
 }

@@ -103,8 +103,13 @@ export function ignoresSeed({ temperature, top_k }: Generation): boolean {
   return temperature === 0 || top_k === 1;
 }
 
-export function seeded(generation: Generation, seeds: 'same' | 'per-pass', pass: number): Generation {
-  return { ...generation, seed: generation.seed + (seeds === 'per-pass' ? pass - 1 : 0) };
+export const SEEDINGS = ['auto', 'same', 'per-pass'] as const;
+export type Seeding = (typeof SEEDINGS)[number];
+
+/** `auto` is settled for each request, since a model or a setup may have a temperature of its own. */
+export function seeded(generation: Generation, seeds: Seeding, pass: number): Generation {
+  const isKept = seeds === 'same' || (seeds === 'auto' && ignoresSeed(generation));
+  return { ...generation, seed: generation.seed + (isKept ? 0 : pass - 1) };
 }
 
 /** These go by Ollama's names. */

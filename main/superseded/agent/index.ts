@@ -2,6 +2,7 @@ import { agentKind } from '../../protocols/agent/index.ts';
 import { chatHistory } from '../history.ts';
 import { sharedByBuilder2 } from '../shared/builder-2.ts';
 import { sharedByGrader2 } from '../shared/grader-2.ts';
+import { copiedPasses, withSameSeed } from '../shared/seeds-2.ts';
 import { kind } from './grader-2.ts';
 
 export const agentHistory = chatHistory(agentKind, {
@@ -14,6 +15,8 @@ export const agentHistory = chatHistory(agentKind, {
   builders: {
     2: {
       ...sharedByBuilder2,
+      kind: (newer) => ({ resolve: (source, files) => newer.resolve(withSameSeed(source), files) }),
+      misbuilt: copiedPasses,
     },
   },
 });

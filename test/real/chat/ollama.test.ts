@@ -9,6 +9,7 @@ import {
   restraintRig,
   RIGHT_CALL,
 } from '../../support/chat-rigs.ts';
+import { doubles, questionsRig } from '../../protocols/questions/study.ts';
 import { createWorkspace } from '../../support/workspace.ts';
 import { NATIVE_CALL, startOllama, TEMPLATES } from './servers.ts';
 import { tinyGguf } from './tiny-gguf.ts';
@@ -118,6 +119,18 @@ test('a fixed seed repeats a sample, cold and warm, and a varied one does not', 
   });
   expect(dice.groups.map((group) => group.wrongStart + group.unknownStart)).toEqual([0, 0, 0, 0]);
   expect(dice.groups.find((group) => group.control).parting.shared).toMatch(/^I throw a/);
+});
+
+test('sampled passes of questions differ by default', async () => {
+  const digits = (place) => [...'01234567'].map((digit) => `${place}${digit} `);
+  await server.create('die', tinyGguf(['I throw ', digits('a'), digits('b'), digits('c')]));
+  const distinctReplies = async (changes) => {
+    const asking = { models: ['die'], items: doubles(1), passes: 4, generation: { temperature: 1 } };
+    const workspace = workspaceWith(questionsRig({ ...asking, checks: [], ...changes }));
+    const cells = await workspace.cells((await workspace.json('run', 'rig.yaml')).run);
+    return new Set(cells.map(({ output }) => output.content)).size;
+  };
+  expect([await distinctReplies(), await distinctReplies({ seeds: 'same' })]).toEqual([4, 1]);
 });
 
 test('a judge scores rows by its verdict', async () => {

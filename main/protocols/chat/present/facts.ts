@@ -1,19 +1,20 @@
 import type { Rig } from '../../../base/rig.ts';
 import type { Text } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { settingsText } from '../../../subjects/chat/generation.ts';
+import { type Seeding, settingsText } from '../../../subjects/chat/generation.ts';
 import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
 import type { ChatShapes } from '../shapes.ts';
 
-type Asking = Rig<ChatShapes & { stimulus: { passes: number; seeds: string } }>;
+type Asking = Rig<ChatShapes & { stimulus: { passes: number; seeds: Seeding } }>;
 
 /** How often and with what settings the models were asked. */
 export function askingFacts({ stimulus, analysis, roster }: Asking, locale: Locale): [string, Text][] {
   const { say } = locale;
-  const seeds =
-    stimulus.seeds === 'same'
-      ? say('all with the same seed', 'alle mit demselben Seed')
-      : say('each with its own seed', 'jeder mit eigenem Seed');
+  const seeds = {
+    auto: say('each with its own seed where a model samples', 'bei Zufallsauswahl jeder mit eigenem Seed'),
+    same: say('all with the same seed', 'alle mit demselben Seed'),
+    'per-pass': say('each with its own seed', 'jeder mit eigenem Seed'),
+  }[stimulus.seeds];
   const overrides = roster.flatMap(({ name, settings }): [string, Text][] => {
     const { generation } = settings as OllamaSettings;
     return generation

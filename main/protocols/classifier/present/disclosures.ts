@@ -114,8 +114,8 @@ function looksWords({ source, looks, isShown, seen, rows }: Looks, locale: Local
         `Der Abschlusstest ${source} ist versiegelt, aber andere Quellen haben schon ${integer(seen)} seiner ${integer(rows)} Zeilen gezeigt.`,
       )
     : say(
-        `The final test ${source} is sealed, and has never been measured in this notebook.`,
-        `Der Abschlusstest ${source} ist versiegelt und wurde in diesem Laborbuch noch nie gemessen.`,
+        `The final test ${source} is sealed, and has never been measured by a run in this notebook.`,
+        `Der Abschlusstest ${source} ist versiegelt und wurde noch von keinem Lauf dieses Laborbuchs gemessen.`,
       );
 }
 

@@ -9,10 +9,10 @@ import type { Column, View } from './view.ts';
 /** Says where seeds did nothing, so that nobody takes the passes for independent or repeatable samples. */
 export function seedCaveats({ columns, locale: { say, list } }: View): Block[] {
   const names = (find: (column: Column) => string[]): string => list(distinct(columns.flatMap(find)));
-  const sampled = (seeds: string, shows: (details: ModelDetails) => boolean): string =>
+  const sampled = (isSame: boolean, shows: (details: ModelDetails) => boolean): string =>
     names(({ rig: { stimulus, roster }, summary }) =>
       summary.modelDetails
-        .filter((details) => stimulus.seeds === seeds && details.repeated > 0 && shows(details))
+        .filter((details) => (stimulus.seeds === 'same') === isSame && details.repeated > 0 && shows(details))
         .map(({ name }) => name)
         .filter(
           (name) =>
@@ -26,8 +26,8 @@ export function seedCaveats({ columns, locale: { say, list } }: View): Block[] {
     );
   const idle = names(({ rig }) => modelsWithIdleSeeds(rig));
   const isOfAll = columns.every(({ rig }) => modelsWithIdleSeeds(rig).length === rig.roster.length);
-  const unmoved = sampled('per-pass', ({ copies, repeated }) => copies === repeated);
-  const unheld = sampled('same', ({ copies, repeated }) => copies < repeated);
+  const unmoved = sampled(false, ({ copies, repeated }) => copies === repeated);
+  const unheld = sampled(true, ({ copies, repeated }) => copies < repeated);
   return [
     idle &&
       say(
