@@ -21,7 +21,8 @@ import { smokeBlocks } from './sections/smoke.ts';
 import { changedSinceBlocks, subjectBlocks } from './sections/subjects.ts';
 import { verifyBlocks } from './sections/verify.ts';
 import { shortReport } from './short.ts';
-import { fitFull, fitShort } from './size/fit.ts';
+import { fitFull } from './size/full.ts';
+import { fitShort } from './size/short.ts';
 import { withheldViews } from './withheld.ts';
 import { paragraph, period, section } from './words.ts';
 

@@ -7,7 +7,8 @@ import { allBlocks } from '../../main/document/walk.ts';
 import { qualityChart } from '../../main/protocols/chat/present/speed.ts';
 import { boundedPdf, pdfOf } from '../../main/report/formats/paper/pdf.ts';
 import { cutText } from '../../main/report/size/cut-text.ts';
-import { fitFull, fitShort } from '../../main/report/size/fit.ts';
+import { fitFull } from '../../main/report/size/full.ts';
+import { fitShort } from '../../main/report/size/short.ts';
 import { documentOf, tableOf } from '../support/documents.ts';
 import { createWorkspace } from '../support/workspace.ts';
 
@@ -187,6 +188,20 @@ describe('a full report', () => {
   test('on paper cuts its longest table and chart, and never the history', () => {
     for (const format of ['pdf', 'latex', 'md']) expect(lengths(format)).toEqual([1000, 150, 59, 3000]);
     expect(plainText(blocksIn('pdf')[1].note)).toContain('the first 1,000 of 3,200 rows');
+  });
+
+  test('keeps the first of a long series of tables, and counts the others', () => {
+    const series = many(64, (index) => ({
+      ...table(50, 9),
+      id: `grid-${index + 1}`,
+      caption: `Setup ${index + 1}`,
+    }));
+    const { blocks } = fitFull(documentOf([...series, table(10, 2)]), 'pdf', en);
+    expect(blocks.slice(0, 16)).toEqual(series.slice(0, 16));
+    expect(blocks.slice(16).map((block) => block.id ?? plainText(block.text))).toEqual([
+      'Left out for room: the table “Setup 17” and 47 more like it. The report as CSV has all.',
+      'table',
+    ]);
   });
 
   test('has every row in HTML, and every bar too in CSV', () => {

@@ -12,7 +12,7 @@ import type { Format, Report } from '../report.ts';
 import { mixedRules, runAlerts } from '../sections/alerts.ts';
 import { caveatsInBrief, methodInBrief, verifyInBrief } from '../sections/condensed.ts';
 import { provenance } from '../sections/provenance.ts';
-import { fitFull } from '../size/fit.ts';
+import { fitFull } from '../size/full.ts';
 import { withheldViews } from '../withheld.ts';
 import { period, section } from '../words.ts';
 import { filledBlocks, type Resolver } from './fill.ts';

@@ -1,5 +1,5 @@
-import { ORIGINAL } from '../../base/cells.ts';
-import { distinct } from '../../base/lists.ts';
+import { type CellQuery, ORIGINAL } from '../../base/cells.ts';
+import { at, distinct } from '../../base/lists.ts';
 import type { Block } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
 import { translated } from '../../document/messages/index.ts';
@@ -47,11 +47,16 @@ export function embeddedOutputs(basis: Shown, selection: Selection, withhold: bo
       blocks: [...view.protocol.cell.blocks(view.rig, shown, locale), ...faultOf(entry, locale)],
     };
   });
+  const bySubject = Map.groupBy(chosen.keys(), (position) => at(chosen, position).cell.subject);
+  const near = ({ subjects }: CellQuery): number[] =>
+    distinct(subjects ?? bySubject.keys()).flatMap((subject) => bySubject.get(subject) ?? []);
   return {
     cells,
     behind: (query) => ({
       total: selection.total(query),
-      embedded: chosen.flatMap((entry, position) => (selects(query, entry) ? position : [])),
+      embedded: near(query)
+        .filter((position) => selects(query, at(chosen, position)))
+        .sort((a, b) => a - b),
     }),
   };
 }

@@ -1,7 +1,6 @@
 import type { RunView } from '../../analysis/run-view.ts';
 import { matchesQuery, type CellQuery, type MeasuredCell } from '../../base/cells.ts';
-import { canonicalJson } from '../../base/json.ts';
-import { at, sum } from '../../base/lists.ts';
+import { at, keptIn, sum } from '../../base/lists.ts';
 import { type CellIndex, type CellList, indexCells } from './cell-index.ts';
 
 export interface Chosen {
@@ -48,7 +47,7 @@ export function selectCells(
   const index = indexCells(views, queries);
   const total = (query: CellQuery): number => sum(index(query).map(({ indices }) => indices.length));
   const measured = total(everything);
-  const unique = new Map([...queries, everything].map((query) => [canonicalJson(query), query]));
+  const unique = new Map([...queries, everything].map((query) => [JSON.stringify(query), query]));
   const demands = [...unique.values()]
     .map((query) => ({ query, total: total(query), met: 0 }))
     .filter((demand) => demand.total > 0);
@@ -69,12 +68,17 @@ export function selectCells(
 
 function drawInRounds(index: CellIndex, demands: Demand[], wanted: number): Chosen[] {
   const taken: Chosen[] = [];
+  const concerning = new Map<string, Demand[]>();
   for (let round = 1; taken.length < wanted; round++) {
     for (const demand of demands) {
       if (taken.length === wanted || demand.met >= Math.min(round, demand.total)) continue;
       const drawn = draw(index(demand.query), demand.total, taken);
       taken.push(drawn);
-      for (const other of demands) if (selects(other.query, drawn)) other.met++;
+      const { subject } = drawn.cell;
+      const near = keptIn(concerning, subject, () =>
+        demands.filter(({ query }) => query.subjects?.includes(subject) ?? true),
+      );
+      for (const other of near) if (selects(other.query, drawn)) other.met++;
     }
   }
   return taken;

@@ -1,0 +1,22 @@
+import { at } from '../../base/lists.ts';
+
+/**
+ * `steps` has each limit from loose to tight. All tighten in step until the report fits. Then each, in their
+ * order, gets back what it can, so that little is cut in vain.
+ */
+export function loosest<Name extends string>(
+  steps: Readonly<Record<Name, readonly number[]>>,
+  fits: (limits: Record<Name, number>) => boolean,
+): Record<Name, number> {
+  const names = Object.keys(steps) as Name[];
+  const levels = steps[at(names, 0)].map(
+    (_, level) =>
+      Object.fromEntries(names.map((name) => [name, at(steps[name], level)])) as Record<Name, number>,
+  );
+  let limits = levels.find(fits) ?? at(levels, levels.length - 1);
+  for (const name of names) {
+    const looser = steps[name].filter((most) => most > limits[name]);
+    limits = looser.map((most) => ({ ...limits, [name]: most })).find(fits) ?? limits;
+  }
+  return limits;
+}
