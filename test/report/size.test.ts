@@ -186,7 +186,7 @@ describe('a full report', () => {
     blocksIn(format).flatMap(({ rows, chart }) => (rows ?? chart?.categories)?.length ?? []);
 
   test('on paper cuts its longest table and chart, and never the history', () => {
-    for (const format of ['pdf', 'latex', 'md']) expect(lengths(format)).toEqual([1000, 150, 59, 3000]);
+    for (const format of ['pdf', 'latex', 'md']) expect(lengths(format)).toEqual([1000, 150, 20, 3000]);
     expect(plainText(blocksIn('pdf')[1].note)).toContain('the first 1,000 of 3,200 rows');
   });
 
@@ -205,7 +205,7 @@ describe('a full report', () => {
   });
 
   test('has every row in HTML, and every bar too in CSV', () => {
-    expect(lengths('html')).toEqual([3200, 150, 272, 3000]);
+    expect(lengths('html')).toEqual([3200, 150, 100, 3000]);
     expect(lengths('csv')).toEqual([3200, 150, 3200, 3000]);
   });
 });

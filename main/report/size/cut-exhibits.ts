@@ -20,6 +20,8 @@ export type ChartBlock = Extract<Block, { type: 'chart' }>;
 const [CURVE_HEIGHT, PANEL_HEIGHT] = [35, 40];
 /** So many entries stand beside the plot and add nothing. */
 const FREE_CURVES = 8;
+/** So many kinds of bar can be told apart. */
+const MOST_SERIES = 12;
 
 type Cut = [kept: number, all: number, what: Wording];
 
@@ -51,7 +53,7 @@ function startOf(chart: Chart, { height, start }: ExhibitLimits): [Chart, ...Cut
       const [across, down] = [chart.series.length, chart.categories.length];
       const fitting = Math.floor(height / BAR_STEP / Math.min(down, 2)) - 1;
       // Two bars of a row often stand for before and after, and belong together.
-      const series = Math.min(across, Math.max(2, fitting));
+      const series = kept(across, Math.max(2, fitting), Math.min(start, MOST_SERIES));
       const rows = kept(down, Math.max(1, rowsWithin(height, chart.categories, series)), start);
       return [
         {

@@ -9,8 +9,8 @@ import { type ChartBlock, cutChart, cutTable } from './cut-exhibits.ts';
 import { loosest } from './loosest.ts';
 
 /** On paper, a taller chart would shrink beyond reading, and more cells take Typst too much memory. */
-const ON_PAPER = { cells: 12_000, height: 1300 };
-const ON_SCREEN = { cells: 100_000, height: 6000 };
+const ON_PAPER = { cells: 12_000, height: 1300, start: 20 };
+const ON_SCREEN = { cells: 100_000, height: 6000, start: 100 };
 
 /** `alike` limits a series of tables or charts, such as one for each setup. */
 const STEPS = {
@@ -24,11 +24,11 @@ type Exhibit = Table | ChartBlock;
 /** A CSV is never cut, and nor is the history. */
 export function fitFull(document: Document, format: Format, locale: Locale): Document {
   if (format === 'csv') return document;
-  const { cells, height } = format === 'html' ? ON_SCREEN : ON_PAPER;
+  const { cells, height, start } = format === 'html' ? ON_SCREEN : ON_PAPER;
   const others = { height, start: Infinity, rows: Infinity, columns: Infinity };
   const exhibits: Exhibit[] = [];
   const blocks = withExhibits(document.blocks, (whole) => {
-    const exhibit = whole.type === 'chart' ? cutChart(whole, others, locale) : whole;
+    const exhibit = whole.type === 'chart' ? cutChart(whole, { ...others, start }, locale) : whole;
     exhibits.push(exhibit);
     return [exhibit];
   });
