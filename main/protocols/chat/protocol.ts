@@ -50,7 +50,7 @@ export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   tellsOfSetups?: true;
   judging?: Judging<T>;
   /** For cells of several exchanges other than an answer and its judges. `inputs` gives a cell's first request. */
-  dialogue?(inputs: Protocol<T>['inputs'], rules: Rules): Dialogue<T>;
+  dialogue?(this: void, inputs: Protocol<T>['inputs'], rules: Rules): Dialogue<T>;
   extras?: Extras<T>;
 }
 
