@@ -25,12 +25,23 @@ describe.runIf(process.platform === 'linux').each([
     const server = await startScriptedOllama({ models: ['careful', 'hasty'], reply: smallReply });
     onTestFinished(server.close);
     const desk = deskWithFonts(server.url);
-    // Its rules list the question marks ？ and ؟, which end in the same byte. Of all fonts here, DejaVu Sans has ᚁ.
-    const { run } = await desk.measure(JSON.stringify(smallRig({ limitations: ['Ogham: ᚁ'] })));
+    // Its rules list the question marks ？ and ؟.
+    const { run } = await desk.measure(JSON.stringify(smallRig()));
     const { warnings } = await desk.call('report', { runs: [run], out: desk.path('a.pdf') });
-    expect(warnings).toEqual([expect.stringContaining('No font of this system has')]);
-    expect(warnings[0].match(/[^\0-~]/gu).join('')).toBe(lacking);
+    expect(warnings).toEqual([expect.stringMatching(/^No font of this system has 1 of.*U\+FF1F/)]);
     expect(readFileSync(desk.path('a.pdf'), 'latin1')).toMatch(/^%PDF-[^]*%%EOF\s*$/);
+  });
+
+  test('just the characters that no font has are named, also two that end in the same byte', async () => {
+    deskWithFonts();
+    // The typesetter's own fonts have ؟, and only DejaVu Sans has the Ogham letter.
+    for (const [text, named] of [
+      ['？؟', '？'],
+      ['？ᚁ', lacking],
+    ]) {
+      const { warnings } = await pdfOf(documentOf([{ type: 'paragraph', text }]));
+      expect(warnings.map((warning) => warning.replace(/[\0-~]/g, ''))).toEqual([named]);
+    }
   });
 
   test('hostile text in every place is typeset at the first try', async () => {
