@@ -1,0 +1,128 @@
+/** The one way to find a reply's final answer. A change that can alter a verdict needs a new grader version. */
+import { ANSWER, anyOf, CONCLUDES, QUESTION } from './cues.ts';
+import { type Sentence, sentencesOf, type Statement, statementsAfter, statementsIn } from './statements.ts';
+
+/** Null where an answer is given but unclear, as in "B or C", and undefined where none is given. */
+export type Found<T> = T | null | undefined;
+
+/** What one kind of answer looks like. */
+export interface Reader<T> {
+  /** From `cuePattern`. */
+  cue: RegExp;
+  /** The answer that a statement is, or opens with. */
+  stated(statement: Statement): Found<T>;
+  /** The answer that these sentences close with. */
+  closing(sentences: readonly Sentence[]): Found<T>;
+}
+
+export interface Asked {
+  /** What the model was asked, where that is known. */
+  question?: string;
+  /** The rig's own marker. Where it occurs, nothing else counts. */
+  after?: string | null;
+}
+
+/** An explicit answer wins, and a later one over an earlier one. Without any, the closing sentence is read. */
+export function finalAnswer<T>(
+  reply: string,
+  readerOf: (text: string) => Reader<T>,
+  { question, after }: Asked = {},
+): T | null {
+  for (const [index, part] of partsOf(tidy(reply)).entries()) {
+    if (index > 0 && question !== undefined && !restates(part, question)) break;
+    const reader = readerOf(part);
+    let found = after ? lastOf(statementsAfter(part, after), (one) => behindMarker(one, reader)) : undefined;
+    if (found === undefined) found = answerIn(part, reader);
+    if (found !== undefined) return found;
+  }
+  return null;
+}
+
+export function lastOf<Item, T>(items: readonly Item[], read: (item: Item) => Found<T>): Found<T> {
+  for (const item of items.toReversed()) {
+    const found = read(item);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** Runs of white space are short afterwards, so no pattern can lose time in them. A formula is on one line. */
+function tidy(reply: string): string {
+  return reply
+    .normalize('NFC')
+    .replace(/[^\S\n]+/g, ' ')
+    .replace(/ ?\n ?/g, '\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .replace(/\\\[(?:[^\\]|\\[^[\]]){0,600}\\\]|\$\$[^$]{1,600}\$\$/g, (formula) =>
+      formula.replaceAll('\n', ' '),
+    )
+    .trim();
+}
+
+const OWN_QUESTION = new RegExp(
+  String.raw`(?:^|(?<=[.。] ?)(?=Q))[#*[ ]{0,6}${anyOf(QUESTION)}(?: ?(\d{1,3}))?\*{0,2} ?[:：\]]|<\|(?:im_start\|>user|user\|>|endoftext\|>|eot_id\|>)`,
+  'gimu',
+);
+const ASKS = new RegExp(
+  String.raw`^<|[?？]|\n[#*[ ]{0,6}${anyOf(ANSWER, 'a|options|solution|response|assistant|lösung')}\*{0,2}[:：.\]]`,
+  'iu',
+);
+
+/** The reply, cut before each question that it asks. */
+function partsOf(reply: string): string[] {
+  const headings = [...reply.matchAll(OWN_QUESTION)];
+  // Questions that are numbered from 1 are the steps of one answer.
+  const cuts = headings
+    .filter(({ 1: number }) => number === undefined || headings[0]?.[1] !== '1')
+    .map(({ index }) => index)
+    .filter((index) => index > 0 && ASKS.test(reply.slice(index, index + 2000)));
+  return [0, ...cuts].map((start, index) => reply.slice(start, cuts[index]).trim());
+}
+
+/** A reply may repeat its question before it answers. */
+function restates(part: string, question: string): boolean {
+  const asked = question.toLowerCase();
+  const [, opening = ''] = /[:：\]]\W{0,6}([^\n]{0,300})/.exec(part) ?? [];
+  const words = opening.toLowerCase().match(/\p{sc=Han}|\p{L}{4,}|\d+/gu) ?? [];
+  return words.filter((word) => asked.includes(word)).length > 0.6 * words.length;
+}
+
+function behindMarker<T>(statement: Statement, reader: Reader<T>): Found<T> {
+  const found = reader.stated(statement);
+  return found === undefined ? reader.closing([statement]) : found;
+}
+
+const CONCLUSION = new RegExp(`${CONCLUDES}|=`, 'iu');
+const CHECKS = new RegExp(
+  `^\\W{0,6}(?:to |let's |let me |we can )?${anyOf('验证|检验|check|double-check|verify|verification|note|probe')}`,
+  'iu',
+);
+/** A label before more than this heads the working, and may not be its result. */
+const BRIEF = 40;
+
+function answerIn<T>(reply: string, reader: Reader<T>): Found<T> {
+  const all = sentencesOf(reply);
+  const sentences = all.filter(({ text }, index) => index === 0 || !CHECKS.test(text));
+  const conclusion = sentences.findLast(
+    (sentence) => CONCLUSION.test(sentence.text) && reader.closing([sentence]) !== undefined,
+  );
+  let stressed: Found<T>;
+  for (const statement of statementsIn(reply, reader.cue).toReversed()) {
+    const { form, text, at, before, after, isFinal } = statement;
+    const isCued = form === 'announced' || form === 'labelled';
+    let found = reader.stated(statement);
+    const isTentative =
+      form === 'bold' ||
+      (form === 'line' && at === 0) ||
+      (isCued && found === undefined) ||
+      (form === 'labelled' && (text.length > BRIEF || text.includes('=')));
+    if (found === undefined && isCued) found = reader.closing([statement]);
+    // Replies also stress their steps, so a later conclusion overtakes these.
+    if (found === undefined || (isTentative && !isFinal && conclusion && conclusion.at > at)) continue;
+    // What is stressed in passing does not undo an answer that was announced.
+    if (form === 'bold' && /[\p{L}\p{N}]/u.test(after) && !CONCLUSION.test(before)) {
+      if (stressed === undefined) stressed = found;
+    } else return stressed !== undefined && form === 'bold' ? stressed : found;
+  }
+  return stressed === undefined ? reader.closing(sentences) : stressed;
+}
