@@ -1,0 +1,101 @@
+/** Plain text and Unicode as LaTeX, without what is only layout or a unit. */
+
+const FUNCTIONS = 'arcsin|arccos|arctan|sinh|cosh|tanh|sin|cos|tan|cot|sec|csc|exp|ln|log';
+export const NAMES = `(?<![\\\\a-zA-Z])(?:sqrt|cbrt|abs|${FUNCTIONS}|pi|infinity|inf|oo|theta|alpha|beta)(?![a-zA-Z]{2})`;
+
+const SIGNS: Record<string, string> = {
+  ...{
+    π: '\\pi ',
+    '∞': '\\infty ',
+    '×': '\\times ',
+    '·': '\\cdot ',
+    '⋅': '\\cdot ',
+    '÷': '/',
+    '⁄': '/',
+    '−': '-',
+    '–': '-',
+  },
+  ...{
+    '≤': '\\le ',
+    '≥': '\\ge ',
+    '<=': '\\le ',
+    '>=': '\\ge ',
+    '≠': '\\ne ',
+    '±': '\\pm ',
+    '+/-': '\\pm ',
+    '°': '^\\circ ',
+  },
+  ...{
+    '∪': '\\cup ',
+    '∈': '\\in ',
+    '∅': '\\emptyset ',
+    ℝ: '\\mathbb{R}',
+    θ: '\\theta ',
+    α: '\\alpha ',
+    β: '\\beta ',
+  },
+  ...{ '**': '^', '*': '\\cdot ', '√': ' sqrt', '∛': ' cbrt' },
+};
+const SIGN = new RegExp(
+  Object.keys(SIGNS)
+    .map((sign) => RegExp.escape(sign))
+    .join('|'),
+  'g',
+);
+
+const TEXT = String.raw`\\(?:text(?:bf|rm|it|normal)?|mbox|math(?:rm|bf|it)|boxed)\s*`;
+const UNIT = new RegExp(
+  String.raw`(?<=[\d})]|\\pi)\s?(?:${TEXT}\{\s?(?![ei]\s?\})[\p{L} ./]+\}|(?<= )(?!${NAMES})(?:[a-z]{3,}|[ckm]m|kg)(?: [a-z]{2,})?)(?:\^\{?[23]\}?)?$`,
+  'u',
+);
+
+export function asLatex(written: string): string {
+  let latex = written
+    .replace(/⁻?[⁰¹²³⁴-⁹]+/g, (raised) => `^{${raised.normalize('NFKC')}}`)
+    .replace(/[¼-¾⅐-⅞]/g, (part) => `\\frac{${part.normalize('NFKC').replace('⁄', '}{')}}`)
+    .replace(SIGN, (sign) => SIGNS[sign] ?? sign)
+    .normalize('NFKC')
+    .replace(/,\\!\s?|\{,\}(?=\d{3})|(?<=\d)\\,(?=\d{3})/g, '')
+    .replace(/\\\\/g, '\\\\ ')
+    .replace(
+      /\\?\p{Sc}|\\(?:left|right)\.?(?![a-z])|\\[bB]igg?[lr]?(?![a-z])|\\displaystyle|(?<!\\)\\[!()[\]]/gu,
+      '',
+    )
+    .replace(/(?<!\\)\\[,;: ]|\\q?quad|~/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/[ .]+$/, '')
+    .replace(new RegExp(String.raw`,? ?(?:${TEXT}\{ ?(?:or|and) ?\}|\b(?:or|and)\b) ?`, 'g'), ', ')
+    .replace(/ (?:percent|\\text\{ ?percent\})$/, '%')
+    .replace(UNIT, '')
+    .replace(new RegExp(String.raw`${TEXT}\{([^{}]*)\}`, 'g'), '$1')
+    .replace(/(?<!\\)%/g, '\\%')
+    .replace(/(?<=[)\]]) ?U ?(?=[([])/g, '\\cup ')
+    .replace(/(?<![\d.^_/])(\d+) (\d+)\/(\d+)/g, '$1\\frac{$2}{$3}')
+    .replace(/(?<=(?<![_^]|frac ?\d?|sqrt ?)\d) (?=\d(?!\d\d(?!\d)))/g, ',')
+    .replace(/\^ ?(-?\d+(?:\.\d+)?|-[a-z])/g, '^{$1}')
+    .replace(/(?<![\\a-z])(sqrt|cbrt) ?([\d.]+|[a-z](?![a-z]))/g, '$1($2)')
+    .trim();
+  if (/^(?:[a-z] ?= ?)?-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/i.test(latex)) latex = latex.replaceAll(',', '');
+  if (/^\{[^{}]*,.*\}$|^\{\}$/.test(latex)) latex = `\\{${latex.slice(1, -1)}\\}`;
+  return withBraces(latex).replace(new RegExp(NAMES, 'g'), (name) =>
+    /^(?:inf|oo)/.test(name) ? '\\infty ' : `\\${name} `,
+  );
+}
+
+const WRAPPERS: Record<string, [open: string, close: string]> = {
+  sqrt: ['\\sqrt{', '}'],
+  cbrt: ['\\sqrt[3]{', '}'],
+  abs: ['|', '|'],
+  '^': ['^{', '}'],
+};
+
+/** sqrt(x) and 2^(x) take braces in LaTeX. */
+function withBraces(text: string): string {
+  const closers: string[] = [];
+  return text.replace(/(?:\\?(sqrt|cbrt|abs|\^) ?)?\(|[[\])]/g, (mark, name: string | undefined) => {
+    if (mark === ')' || mark === ']') return closers.pop() || mark;
+    const [open, close] = WRAPPERS[name ?? ''] ?? [mark, ''];
+    closers.push(close);
+    return open;
+  });
+}

@@ -1,0 +1,179 @@
+import * as fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { isSameMath } from '../../../main/protocols/questions/reading/math/equal.ts';
+import { finalMath } from '../../../main/protocols/questions/reading/math/final.ts';
+
+const pairs = (table) =>
+  table.raw[0]
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/ {2,}/));
+
+describe('two answers', () => {
+  it.each(pairs`
+    \frac34                0.75
+    \dfrac{6}{8}           3/4
+    3\frac{1}{2}           7/2
+    -3\frac12              -3.5
+    3 1/4                  3.25
+    0.\overline{3}         \frac13
+    2^10                   1,024
+    1{,}024                2**10
+    10,\!080               10080
+    1.5\times10^3          1500
+    \sqrt{18}              3\sqrt2
+    3*sqrt(2)              3√2
+    \frac{1}{\sqrt{2}}     sqrt(2)/2
+    \sqrt[3]{-8}           -2
+    8^(1/3)                2
+    7pi                    7\pi
+    π/2                    90^\circ
+    90°                    90
+    50\%                   \frac12
+    50%                    50
+    \$12.50                12.5
+    5\text{ cm}^2          5
+    12 square units        12
+    \log_2 8               3
+    \ln(e^2)               2
+    \sin\pi                0
+    \sin 30^\circ          1/2
+    \sin^{-1}(1)           \pi/2
+    e^{i\pi}               -1
+    (1+i)^2                2i
+    \binom{5}{2}           10
+    5!                     120
+    3:4                    \frac34
+    (x+1)^2                x² + 2x + 1
+    \frac{x^2-1}{x-1}      x+1
+    2xy                    y(x+x)
+    \sin^2 x+\cos^2 x      1
+    sin(2x)                2\sin x\cos x
+    \sqrt{x^2}             |x|
+    \ln(x^2)               2\ln x
+    \frac{n!}{(n-1)!}      n
+    x = 3                  3
+    3                      x=3
+    f(x) = 2x              2x
+    12 \times 7 = 84       84
+    y = 2x+1               2x - y + 1 = 0
+    \left(3, \frac12\right)  (3,0.5)
+    x=3, y=8               (3, 8)
+    P = (3, 8)             (3, 8)
+    \{1, 2\}               {2, 1}
+    x = 2 or x = 1         1, 2
+    1\pm\sqrt2             1-\sqrt2, 1+\sqrt2
+    x = \pm 2              \{-2, 2\}
+    \frac{1\pm\sqrt5}{2}   \frac{1+\sqrt5}{2}, \frac{1-\sqrt5}{2}
+    \varnothing            \{\}
+    (-inf, 3]              x \le 3
+    1 < x <= 3             (1, 3]
+    3 > x > 1              (1, 3)
+    x \in [1, 2]           [1,2]
+    x < 1 \text{ or } x > 2  (2,\infty)\cup(-\infty,1)
+    \mathbb{R}             (-\infty, +\infty)
+    \begin{pmatrix}1\\2\end{pmatrix}  (1, 2)
+    \begin{bmatrix}1&2\\3&4\end{bmatrix}  \begin{pmatrix} 1 & 2 \\ 3 & 2^2 \end{pmatrix}
+    \text{Evelyn}          evelyn
+    \text{(C)}             C
+    10^{10^{10}}           10^{10^{10}}
+  `)('%s and %s are the same', (answer, key) => expect(isSameMath(answer, key)).toBe(true));
+
+  it.each(pairs`
+    5\sqrt{2}              3\sqrt{2}
+    7                      7\pi
+    3.14159                \pi
+    0.3333333333333333     1/3
+    2^{64}                 2^{64}+1
+    10^{-30}               0
+    e^{-100}               0
+    x                      |x|
+    x+y                    2x
+    x                      X+0
+    (1, 8)                 (3, 8)
+    (8, 3)                 (3, 8)
+    8, 3                   (3, 8)
+    [1, 2)                 [1, 2]
+    x < 3                  x \le 3
+    x > 3                  x < 3
+    x + y < 3              x + y > 3
+    1                      1, 2
+    1, 1                   1, 2
+    2                      \pm 2
+    y = 3                  x = 3
+    x + y = 3              3
+    x=8, y=3               x=3, y=8
+    2 3                    23
+    0.5\%                  50\%
+    east                   seat
+    \infty                 -\infty
+    \frac10                \frac20
+    \begin{pmatrix}1&2\\3&4\end{pmatrix}  (1,2,3,4)
+  `)('%s and %s differ', (answer, key) => expect(isSameMath(answer, key)).toBe(false));
+
+  it.each(['2 or 3', '\\frac{2', ''])('%j is unreadable', (answer) =>
+    expect(isSameMath(answer, '2')).toBeNull(),
+  );
+
+  it('are the same as a product and multiplied out, and differ by one', async () => {
+    const small = fc.integer({ min: -30, max: 30 });
+    await fc.assert(
+      fc.property(small, small, (a, b) => {
+        const [product, sum] = [`(x+(${a}))(x+(${b}))`, `x^2+(${a + b})x+(${a * b})`];
+        expect([isSameMath(product, sum), isSameMath(product, `${sum}+1`)]).toEqual([true, false]);
+      }),
+      { seed: 1, numRuns: 40 },
+    );
+  });
+
+  it.each([
+    '9^{9^{9^9}}',
+    '(10^9)!',
+    '((9!)!)!',
+    '1e999999999',
+    '\\binom{10^9}{10^8}',
+    '\\sum_{k=1}^{10^{12}} k',
+    '\\def\\a{\\a\\a}\\a',
+    '('.repeat(900),
+    '|x'.repeat(400),
+    '1+'.repeat(100_000),
+    '\\operatorname{constructor}(1)',
+  ])('hostile input %# ends, and does not pass', (answer) => expect(isSameMath(answer, '2')).not.toBe(true));
+
+  it('never throw', async () => {
+    const token = fc.constantFrom(
+      ...String.raw`( ) [ ] { } \{ \} | , ; = < \le ^ _ ! . - + / 0 1 2.5 x e i \pm \frac \sqrt \infty \cup \in \sin \log \% \lfloor \rfloor \overline`.split(
+        ' ',
+      ),
+    );
+    const text = fc.array(token, { maxLength: 8 }).map((tokens) => tokens.join(' '));
+    await fc.assert(
+      fc.property(text, text, (a, b) => void expect([true, false, null]).toContain(isSameMath(a, b))),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});
+
+describe('the final expression', () => {
+  it.each([
+    [String.raw`First \boxed{1}. No: $\boxed{\frac{\sqrt{5}}{3}}$.`, String.raw`\frac{\sqrt{5}}{3}`],
+    [String.raw`The roots are $\boxed{1}$ and $\boxed{2}$.`, '1, 2'],
+    [String.raw`Final Answer: The final answer is $3\sqrt{2}$. I hope it is correct.`, String.raw`3\sqrt{2}`],
+    ['The answer is 3*sqrt(2), since 18 = 9 * 2.', '3*sqrt(2)'],
+    ['Answer:\n\\[\nx^2 + 1\n\\]', 'x^2 + 1'],
+    ['So the side is **2x + 1** long.', '2x + 1'],
+    ['So the value of $x$ is $7$ when $y = 4$.', '7'],
+    ['Thus x = 1 or x = 2.', 'x = 1 or x = 2'],
+    ['(3, 8)', '(3, 8)'],
+    ['[1, 2)', '[1, 2)'],
+    ['x', 'x'],
+    ['It is a circle of area 4pi.', '4pi'],
+    ['There are three.', '3'],
+    ['The answer is Evelyn.', 'Evelyn'],
+    [String.raw`所以答案是 $\frac{1}{2}$。`, String.raw`\frac{1}{2}`],
+    ['The answer is 5.\n\nQuestion: What is 3 + 3?\nThe answer is 6.', '5'],
+    ['I am not able to solve this.', null],
+  ])('of %j is %j', (reply, written) =>
+    expect(finalMath(reply, { question: 'Find $x$ when $y = 4$.' })).toBe(written),
+  );
+});
