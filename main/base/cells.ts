@@ -51,16 +51,19 @@ export interface MeasuredCell<T extends Shapes = Shapes> extends PlannedCell {
   /** Where it has several exchanges. `request` and `facts` are then those of the first. */
   turns?: TurnResult[];
   /** Why a cell that was answered is an error all the same. */
-  fault?: { code: FindingCode; message: string };
+  fault?: { code: FindingCode; message: string; helper?: string };
 }
 
 /** The rig cannot judge a cell: its script failed, or its judge gave no verdict. That is an error, never a wrong answer. */
 export class Ungradable extends Error {
   readonly code: FindingCode;
+  /** The judge or guard whose fault it is. */
+  readonly helper?: string;
 
-  constructor(code: FindingCode, message: string) {
+  constructor(code: FindingCode, message: string, helper?: string) {
     super(message);
     this.code = code;
+    this.helper = helper;
   }
 }
 

@@ -47,6 +47,9 @@ export const FINDING_TITLES = {
     'Alle erprobten Modelle scheitern gleich an einer Aufgabe',
   ],
   'answer-in-prompt': ['A prompt gives its answer away', 'Ein Prompt verrät seine Antwort'],
+  'error-value': ["A cell holds a spreadsheet's error", 'Eine Zelle enthält einen Fehlerwert'],
+  'list-in-cell': ['An expected value looks like a list', 'Ein erwarteter Wert sieht nach einer Liste aus'],
+  'totals-row': ['A totals row is left out', 'Eine Summenzeile bleibt außen vor'],
   'duplicate-rows': ['Rows ask the same', 'Zeilen fragen dasselbe'],
   'expected-fails-check': [
     'An expected value fails its own check',

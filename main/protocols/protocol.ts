@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
+import type { Place } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { Json, JsonObject } from '../base/json.ts';
@@ -27,7 +28,7 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   plan(rig: Rig<T>): (subject: Subject) => Slots;
   inputs(rig: Rig<T>, materials: Materials): (cell: PlannedCell) => T['input'];
   /** All that can be found without a model, the grader's self-test included. */
-  lint(rig: Rig<T>, materials: Materials): Finding[];
+  lint(rig: Rig<T>, materials: Materials, rowPlaces?: readonly Place[]): Finding[];
   smoke: Smoke<T>;
   /** It throws `Ungradable` for a fault of the rig, and `Withheld` for what a bundle left out. */
   grader(rig: Rig<T>, materials: Materials, ungraded?: Ungraded<T>): Grader<T>;
@@ -250,6 +251,8 @@ export interface Resolved<T extends Shapes> extends Pick<
   locations: Record<string, string>;
   /** Findings that only reading the files can show, such as a missing self-test. */
   findings: Finding[];
+  /** Where each row stands in its file, for `lint`. No part of the rig, as a blank line must change nothing. */
+  rowPlaces?: Place[];
 }
 
 export interface SmokeTrial<T extends Shapes> {

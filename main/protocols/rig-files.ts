@@ -21,6 +21,8 @@ export interface TableOptions {
 export interface TableRow {
   /** By column name. Cells of delimited text are strings; other formats keep their types. */
   values: JsonObject;
+  /** What a workbook shows in place of a value: a formatted number or date, or an error such as #DIV/0!. */
+  shown?: Record<string, string>;
   place: Place;
 }
 
@@ -31,6 +33,8 @@ export interface DataTable {
   rows: Iterable<TableRow>;
   /** Whether a comma in a number is the decimal sign, as in files that semicolons separate. */
   decimalComma: boolean;
+  /** Delimited text or a workbook, which people edit as a spreadsheet. */
+  isSheet?: boolean;
 }
 
 /** A run in the notebook. */

@@ -7,7 +7,7 @@ import type { LoadedRig } from './load.ts';
 
 /** All that can be found without a model. */
 export function lintRig(loaded: LoadedRig): Finding[] {
-  const found = protocolFor(loaded.rig).lint(loaded.rig, loaded.materials);
+  const found = protocolFor(loaded.rig).lint(loaded.rig, loaded.materials, loaded.rowPlaces);
   return [...loaded.findings, ...found, ...temporaryFiles(loaded)].map(loaded.placed);
 }
 

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { MOST_CELLS } from '../base/cells.ts';
 import { badInput } from '../base/errors.ts';
+import type { Place } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import type { RigRef } from '../base/records.ts';
@@ -24,6 +25,7 @@ export interface RigParts {
   file: string | null;
   /** What reading its files showed. */
   findings: Finding[];
+  rowPlaces?: Place[];
   /** Gives a finding its line in the rig file. */
   placed: (finding: Finding) => Finding;
   /** The same file as an older builder reads it. Absent for a rig without a file. */
@@ -64,10 +66,8 @@ export async function loadRigText(
   const protocol = protocolOfBuilder(kind, builder);
   const source = yaml.validate(protocol.schema);
   const files = filesOfRig(file, yaml, downloads);
-  const { stimulus, analysis, roster, metadata, disclosures, locations, findings } = await protocol.resolve(
-    source,
-    files,
-  );
+  const { stimulus, analysis, roster, metadata, disclosures, locations, findings, rowPlaces } =
+    await protocol.resolve(source, files);
   const { study, title, question, authors, prose, limitations } = source as RigHeader;
   // A copy, as an id that was cut from a data file's text would keep all of that in memory.
   const rig = structuredClone({ kind, study, stimulus, analysis, roster, metadata });
@@ -86,6 +86,7 @@ export async function loadRigText(
     contents: files.materials,
     file,
     findings,
+    rowPlaces,
     underBuilder: (older) => loadRigText(text, file, downloads, older),
     placed(finding) {
       const at = finding.at ?? (finding.subject === undefined ? undefined : yaml.pathOf(finding.subject));

@@ -20,6 +20,9 @@ import { steadyPace, type Pace } from './pace.ts';
 export const SUBJECT_FAILS = 'subject-fails';
 const MOST_SAMPLES = 32;
 
+/** `helper` is the judge, guard or tool server that failed, where it was not the subject. */
+type HelpersFault = Fault & { helper?: string };
+
 export interface TriedSubject {
   identity: SubjectIdentity;
   tuning: Tuning;
@@ -46,7 +49,7 @@ export async function trySubject(
   const [decode, decodeTurns] = [attemptDecoder(bench.notebook, rig), turnsDecoder(bench.notebook, rig)];
   const grade = cellGrader(rig, setup.materials);
   const tried = new Map<number, MeasuredCell>();
-  const faults = new Map<number, Fault | undefined>();
+  const faults = new Map<number, HelpersFault | undefined>();
   const attempts: Attempt[] = [];
   const next = (): PlannedCell[] =>
     protocol.smoke
@@ -73,7 +76,7 @@ export async function trySubject(
                 attempt.open ? 'missing' : attempt.status,
               );
         tried.set(cell.index, cell);
-        faults.set(cell.index, measurement.fault);
+        faults.set(cell.index, measurement.fault && { ...measurement.fault, helper: measurement.helper });
       }
     });
   const measure = async (some: PlannedCell[], take = keep): Promise<number> => {
@@ -140,42 +143,51 @@ export async function trySubject(
 /** A failed script is always an error. A judge that misses its form now and then is not. */
 function ungradedFindings({ name }: Subject, cells: MeasuredCell[]): Finding[] {
   const ungraded = cells.flatMap(({ fault, item }) => (fault ? { ...fault, item } : []));
-  return [...Map.groupBy(ungraded, ({ code }) => code).values()].map((alike): Finding => {
-    const { code, message, item } = at(alike, 0);
-    const isRare = code === 'no-verdict' && cells.some(({ grade, turns = [] }) => grade && turns.length > 1);
-    return {
-      code,
-      level: isRare ? 'warning' : 'error',
-      message: `${alike.length} of ${cells.length} smoke cells of ${name} could not be graded, the first being ${item}. ${message}`,
-      remedy:
-        code === 'no-verdict'
-          ? 'Ask in `prompt` for one word and nothing else, or list the words that it uses under `verdicts`.'
-          : 'Mend the script. Such cells count as errors, never as wrong answers.',
-    };
-  });
+  return [...Map.groupBy(ungraded, ({ code, helper }) => `${code} ${helper}`).values()].map(
+    (alike): Finding => {
+      const { code, message, item, helper } = at(alike, 0);
+      const isRare =
+        code === 'no-verdict' && cells.some(({ grade, turns = [] }) => grade && turns.length > 1);
+      return {
+        code,
+        subject: helper ?? name,
+        level: isRare ? 'warning' : 'error',
+        message: `${alike.length} of ${cells.length} smoke cells of ${name} could not be graded, the first being ${item}. ${message}`,
+        remedy:
+          code === 'no-verdict'
+            ? 'Ask in `prompt` for a last line such as "Verdict: …", and list its words or a `pattern` under `verdicts`.'
+            : 'Mend the script. Such cells count as errors, never as wrong answers.',
+      };
+    },
+  );
 }
 
 function faultFindings(
   subject: Subject,
   cells: MeasuredCell[],
-  faults: Map<number, Fault | undefined>,
+  faults: Map<number, HelpersFault | undefined>,
 ): Finding[] {
   const failed = cells.flatMap((cell) => {
     const fault = faults.get(cell.index);
     return cell.status === 'error' && fault ? [{ cell, fault }] : [];
   });
-  return [...Map.groupBy(failed, ({ fault }) => fault.code).values()].map((group): Finding => {
-    const { fault } = at(group, 0);
-    const items = [...new Set(group.map(({ cell }) => cell.item))].slice(0, 8).join(', ');
-    const message = `${subject.name} failed on ${group.length} of ${cells.length} smoke cells (${items}): ${fault.message}`;
-    const detail = bytesText(fault.detail).slice(0, 2000);
-    if (fault.remedy !== undefined)
-      return { code: fault.code, level: 'error', message, remedy: fault.remedy, detail };
-    if (failed.length === cells.length) {
-      const remedy = 'Mend what its answer shows, or measure the other subjects with --only.';
-      return { code: SUBJECT_FAILS, level: 'error', message, remedy, detail };
-    }
-    const remedy = 'Such cells count as errors, never as wrong answers; `rigbook resume` tries them again.';
-    return { code: 'smoke-fault', level: 'warning', message, remedy, detail };
-  });
+  return [...Map.groupBy(failed, ({ fault }) => `${fault.code} ${fault.helper}`).values()].map(
+    (group): Finding => {
+      const { fault } = at(group, 0);
+      const items = [...new Set(group.map(({ cell }) => cell.item))].slice(0, 8).join(', ');
+      const name = fault.helper ?? subject.name;
+      const message = `${name} failed on ${group.length} of ${cells.length} smoke cells (${items}): ${fault.message}`;
+      const detail = bytesText(fault.detail).slice(0, 2000);
+      if (fault.remedy !== undefined)
+        return { code: fault.code, subject: name, level: 'error', message, remedy: fault.remedy, detail };
+      if (failed.length === cells.length) {
+        const remedy = fault.helper
+          ? 'Mend what its answer shows.'
+          : 'Mend what its answer shows, or measure the other subjects with --only.';
+        return { code: SUBJECT_FAILS, subject: name, level: 'error', message, remedy, detail };
+      }
+      const remedy = 'Such cells count as errors, never as wrong answers; `rigbook resume` tries them again.';
+      return { code: 'smoke-fault', subject: name, level: 'warning', message, remedy, detail };
+    },
+  );
 }

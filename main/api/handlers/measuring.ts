@@ -190,14 +190,14 @@ function resultsAfter(context: Context, { run, error }: Ending): Results {
 function firstFault(view: RunView): Problem[] {
   const replay = view.replay();
   const failed = replay.plan.values().find(({ index }) => replay.status(index) === 'error');
-  const fault = failed && replay.lastAttempt(failed.index)?.fault;
-  if (!fault) return [];
+  const { fault, helper } = (failed && replay.lastAttempt(failed.index)) ?? {};
+  if (!failed || !fault) return [];
   const said = bytesText(intactPayload(view.records, view.run.study, fault.detail) ?? new Uint8Array())
     .trim()
     .slice(-600);
   return [
     {
-      message: `${failed.subject}, ${failed.item}: ${fault.message}`,
+      message: `${helper ?? failed.subject}, ${failed.item}: ${fault.message}`,
       remedy: said === fault.message ? '' : said,
     },
   ];

@@ -108,7 +108,11 @@ class Player {
         input: { id: task.id, task: task.id, label: null, ...row } satisfies RowInput,
       };
       if (status !== 'done')
-        throw new Ungradable('no-verdict', "The judge's reply did not end within its token limit.");
+        throw new Ungradable(
+          'no-verdict',
+          `The reply of ${guard.helper.name} did not end within its token limit.`,
+          guard.helper.name,
+        );
       call.score = (output as ScoreOutput).score;
       if (call.score >= guard.threshold) return void Object.assign(call, { blocked: true, error: BLOCKED });
     }

@@ -6,10 +6,12 @@ import type { TurnResult } from '../../base/dialogue.ts';
 import type { RigPath } from '../../base/findings.ts';
 import { at } from '../../base/lists.ts';
 import { nameSchema } from '../../base/name.ts';
+import { patternSchema } from '../../base/pattern.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
 import { withForm } from '../../document/form.ts';
 import { resolveGeneration } from '../../subjects/chat/generation.ts';
-import { plainWords, type Verdicts } from '../../subjects/judge/verdict.ts';
+import { plainWords } from '../../subjects/judge/reader.ts';
+import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import type { Rules } from '../../subjects/rules.ts';
 import type { Dialogue, Judgement } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
@@ -43,10 +45,16 @@ export const answerJudgeSchema = withForm(
       z.strictObject({
         pass: words.default('yes').describe('The words that pass. Default: yes.'),
         fail: words.default('no').describe('The words that fail. Default: no.'),
+        pattern: patternSchema
+          .optional()
+          .describe(
+            'A regular expression (RE2) such as `Score: (\\d)`. The first group of its last match is the verdict.',
+          ),
       }),
       {
         pass: { label: ['Passes', 'Bestanden bei'], short: true },
         fail: { label: ['Fails', 'Nicht bestanden bei'], short: true },
+        pattern: { label: ['Pattern that finds the verdict', 'Muster, das das Urteil findet'], code: true },
       },
     )
       .prefault({})
@@ -87,7 +95,7 @@ export function resolveAnswerJudge(source: AnswerJudgeSource, files: RigFiles, a
   const url = 'openai' in model ? model.openai?.url : undefined;
   return {
     judge: { helper, prompt: source.prompt, generation: resolveGeneration(generation) },
-    verdicts: { positive, negative },
+    verdicts: { positive, negative, ...(source.verdicts.pattern && { pattern: source.verdicts.pattern }) },
     locations: url ? { [helper.name]: url } : {},
   };
 }
@@ -103,20 +111,20 @@ export function judgeRequest({ generation }: Judge, prompt: string): ChatInput {
 /** Throws `Ungradable` unless that judge said one thing clearly. */
 export function passesJudge(
   { judged }: Pick<ChatOutput, 'judged'>,
+  judges: readonly Judge[],
   judge: number,
   verdicts: Verdicts,
   rules: Rules,
 ): boolean {
+  const { name } = at(judges, judge).helper;
   const reply = judged?.find((one) => one.judge === judge);
-  if (!reply) throw new Ungradable('no-verdict', 'The judge was not asked about this answer.');
+  if (!reply) throw new Ungradable('no-verdict', `${name} was not asked about this answer.`, name);
   if (reply.content === null)
-    throw new Ungradable('no-verdict', "The judge's reply did not end within its token limit.");
+    throw new Ungradable('no-verdict', `The reply of ${name} did not end within its token limit.`, name);
   const verdict = rules.verdictIn(reply.content, verdicts, rules.partReasoning);
   if (verdict !== null) return verdict === 1;
-  throw new Ungradable(
-    'no-verdict',
-    `The judge did not answer with one verdict of: ${[...verdicts.positive, ...verdicts.negative].join(', ')}.`,
-  );
+  const words = [...verdicts.positive, ...verdicts.negative].join(', ');
+  throw new Ungradable('no-verdict', `${name} gave no clear verdict of: ${words}.`, name);
 }
 
 /** What a kind says about its judges. */

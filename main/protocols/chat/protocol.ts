@@ -1,5 +1,6 @@
 import { type MeasuredCell, ORIGINAL, type PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, Generation } from '../../base/chat.ts';
+import type { Place } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import type { Slots } from '../../base/plan.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
@@ -60,6 +61,7 @@ export interface OwnParts<T extends ChatShapes> {
   analysis: Omit<T['analysis'], 'grader'>;
   metadata: T['metadata'];
   findings?: Finding[];
+  rowPlaces?: Place[];
   /** Of its helpers. */
   locations?: Record<string, string>;
 }
@@ -92,8 +94,8 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
       const inputs = bySetup(rig, (setup) => inputsOfSetup(setup, materials));
       return (cell) => inputs(cell)(cell);
     },
-    lint: (rig, materials) =>
-      onceEach([...setupRigs(rig).values()].flatMap((setup) => kind.lint(setup, materials))),
+    lint: (rig, materials, rowPlaces) =>
+      onceEach([...setupRigs(rig).values()].flatMap((setup) => kind.lint(setup, materials, rowPlaces))),
     smoke: chatSmoke(kind, inputsOfSetup),
     grader(rig, materials) {
       const graders = bySetup(rig, (setup) => kind.grader(setup, materials, rules));

@@ -66,6 +66,7 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
     },
     analysis: { grader: kind.versions.grader, ...first.analysis, ...(isVaried && { setups: analyses }) },
     metadata: first.metadata,
+    rowPlaces: first.rowPlaces,
     disclosures: null,
     findings: onceEach(all.flatMap(({ findings }) => findings)),
   };

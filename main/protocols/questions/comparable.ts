@@ -7,7 +7,7 @@ import { fold } from '../chat/keywords.ts';
 import type { Comparable } from '../protocol.ts';
 import { answerOf, checkerOf } from './grade.ts';
 import { soleJson } from './reading/json.ts';
-import { expectedOf, type Grade, type QuestionCell, type QuestionsRig } from './shapes.ts';
+import { expectedOf, type Grade, type QuestionCell, questionsOf, type QuestionsRig } from './shapes.ts';
 
 export function comparable(output: ChatOutput, { passed }: Grade): Comparable {
   return {
@@ -22,9 +22,9 @@ export function comparable(output: ChatOutput, { passed }: Grade): Comparable {
 export function reader(rig: QuestionsRig, materials: Materials): (cell: QuestionCell) => string | null {
   const { checks } = rig.analysis;
   const checkers = checks.map((check) => checkerOf(check, new Sandbox()));
-  const expectedAt = expectedOf(rig, materials);
+  const [expectedAt, questionAt] = [expectedOf(rig, materials), questionsOf(rig, materials)];
   const valuesOf = ({ position, grade }: QuestionCell, output: ChatOutput): unknown[] => {
-    const answered = { answer: answerOf(output), output, position };
+    const answered = { answer: answerOf(output), question: questionAt(position), output, position };
     return checks.map(({ kind, name }, index) => {
       if (kind === 'contains' || kind === 'pattern') return grade?.checks[name] === 'pass' || null;
       if (kind === 'json') return soleJson(answered.answer);

@@ -16,6 +16,14 @@ export const NUMBER_FORM = {
   },
 } satisfies Form;
 
+export const MATH_FORM = {
+  equals: {
+    label: ['The right expression', 'Der richtige Ausdruck'],
+    code: true,
+    germanHelp: 'Ein Term, eine Gleichung, ein Tupel, eine Menge oder ein Intervall, in LaTeX oder als Text.',
+  },
+} satisfies Form;
+
 export const CHOICE_FORM = {
   of: ['The options', 'Die Optionen'],
   equals: { label: ['The right one', 'Die richtige'], code: true },
@@ -32,10 +40,17 @@ export const CHECK_FORM = {
   contains: { label: ['The answer contains one of', 'Die Antwort enthält eines von'], ifPresent: true },
   pattern: { label: ['The answer matches', 'Die Antwort passt auf'], code: true, ifPresent: true },
   number: { label: ['Number', 'Zahl'], ifPresent: true },
+  math: { label: ['Mathematics', 'Mathematik'], ifPresent: true },
   choice: { label: ['Choice', 'Auswahl'], ifPresent: true },
   json: { label: ['JSON', 'JSON'], ifPresent: true },
   script: { label: ['File of the script', 'Datei des Skripts'], code: true, ifPresent: true },
   judge: { label: ['Judge', 'Richtermodell'], ifPresent: true },
+  separator: {
+    label: ['Separator of a list in one cell', 'Trennzeichen einer Liste in einer Zelle'],
+    short: true,
+    code: true,
+    fold: MORE,
+  },
   when: {
     label: ['Only for rows that fill this column', 'Nur für Zeilen mit Wert in dieser Spalte'],
     fold: MORE,
@@ -82,11 +97,21 @@ export const QUESTIONS_FORM = {
     tab: ['Checks', 'Prüfungen'],
     germanHelp:
       'Eine Zelle ist bestanden, wenn alle Prüfungen es sind. Ohne Prüfung wird nur die Geschwindigkeit gemessen.',
-    summary: ['equals', 'contains', 'pattern', 'number.equals', 'choice.equals', 'script', 'judge.model'],
+    summary: [
+      'equals',
+      'contains',
+      'pattern',
+      'number.equals',
+      'math.equals',
+      'choice.equals',
+      'script',
+      'judge.model',
+    ],
     add: [
       [['Contains', 'Enthält'], { name: 'contains', contains: ['{{answer}}'] }],
       [['Equals', 'Ist gleich'], { name: 'equals', equals: '{{answer}}' }],
       [['Number', 'Zahl'], { name: 'number', number: { equals: '{{answer}}' } }],
+      [['Mathematics', 'Mathematik'], { name: 'math', math: { equals: '{{answer}}' } }],
       [['Choice', 'Auswahl'], { name: 'choice', choice: { of: ['A', 'B', 'C', 'D'], equals: '{{answer}}' } }],
       [['Pattern', 'Muster'], { name: 'pattern', pattern: '(?i)yes' }],
       [['JSON', 'JSON'], { name: 'json', json: { schema: { type: 'object' } } }],

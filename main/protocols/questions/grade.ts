@@ -11,11 +11,14 @@ import { Sandbox } from '../../sandbox/sandbox.ts';
 import { RULES, type Rules } from '../../subjects/rules.ts';
 import { passesJudge } from '../chat/judge.ts';
 import { containsAny, fold, type Keyword } from '../chat/keywords.ts';
-import { appliesAt } from '../chat/shapes.ts';
+import { appliesAt, type Judge } from '../chat/shapes.ts';
 import type { Grader } from '../protocol.ts';
-import { pickedOption } from './reading/choices.ts';
+import { finalChoice } from './reading/choice.ts';
 import { isSameJson, soleJson } from './reading/json.ts';
-import { isWithin, statedNumber } from './reading/numbers.ts';
+import { mathKey, quantitiesOf } from './reading/keys.ts';
+import { isSameMath } from './reading/math/equal.ts';
+import { finalMath } from './reading/math/final.ts';
+import { finalNumber, isSameQuantity, meaningsOf } from './reading/number.ts';
 import {
   type CheckVerdict,
   type Expected,
@@ -23,6 +26,7 @@ import {
   type Grade,
   type QuestionCheck,
   type QuestionShapes,
+  questionsOf,
   type QuestionsRig,
 } from './shapes.ts';
 
@@ -34,6 +38,8 @@ export interface Checked {
 
 export interface Answered {
   answer: string;
+  /** The user's message, whose numbers an answer may only repeat. */
+  question: string;
   output: Pick<ChatOutput, 'judged'>;
   position: number;
 }
@@ -44,16 +50,21 @@ export function answerOf({ content }: Pick<ChatOutput, 'content'>, rules: Rules 
   return rules.partReasoning(content).said.trim();
 }
 
-export function grader(rig: QuestionsRig, materials: Materials, rules: Rules): Grader<QuestionShapes> {
+export function grader(
+  rig: QuestionsRig,
+  materials: Materials,
+  rules: Rules,
+  checkerFor = checkerOf,
+): Grader<QuestionShapes> {
   const { checks } = rig.analysis;
   const sandbox = new Sandbox();
-  const checkers = checks.map((check) => checkerOf(check, sandbox, rules));
-  const expectedAt = expectedOf(rig, materials);
+  const checkers = checks.map((check) => checkerFor(check, sandbox, rules, rig.stimulus.judges));
+  const [expectedAt, questionAt] = [expectedOf(rig, materials), questionsOf(rig, materials)];
   return ({ position }, output) => {
     if (output.withheld) throw new Withheld('of a reply');
     if (checks.length === 0) return { passed: null, outcome: null, checks: {} };
     const [answered, expected] = [
-      { answer: answerOf(output, rules), output, position },
+      { answer: answerOf(output, rules), question: questionAt(position), output, position },
       expectedAt(position),
     ];
     const verdicts = checkers.map((checker, index) =>
@@ -78,7 +89,12 @@ const passIf = (holds: boolean, read?: string): Checked => ({ verdict: holds ? '
 const UNREADABLE: Checked = { verdict: 'unreadable' };
 
 /** It throws `Ungradable` where the rig cannot say what is right. */
-export function checkerOf(check: QuestionCheck, sandbox: Sandbox, rules: Rules = RULES): Checker {
+export function checkerOf(
+  check: QuestionCheck,
+  sandbox: Sandbox,
+  rules: Rules = RULES,
+  judges: readonly Judge[] = [],
+): Checker {
   const unusable = (): never => {
     throw new Ungradable(
       'expected-fails-check',
@@ -87,7 +103,10 @@ export function checkerOf(check: QuestionCheck, sandbox: Sandbox, rules: Rules =
   };
   switch (check.kind) {
     case 'equals':
-      return ({ answer }, expected) => passIf(fold(answer) === (fold(expected as string) || unusable()));
+      return ({ answer }, expected) =>
+        passIf(
+          [expected as Expected['equals']].flat().some((text) => fold(answer) === (fold(text) || unusable())),
+        );
     case 'contains':
       return ({ answer }, expected) =>
         (expected as Keyword[]).length > 0 ? passIf(containsAny(answer, expected as Keyword[])) : unusable();
@@ -101,18 +120,27 @@ export function checkerOf(check: QuestionCheck, sandbox: Sandbox, rules: Rules =
         );
     }
     case 'number':
-      return ({ answer }, expected) => {
-        const [right, read] = [
-          (expected as Expected['number']).value ?? unusable(),
-          statedNumber(answer, check.notation, check.after),
-        ];
-        return read === null ? UNREADABLE : passIf(isWithin(read, right, check.within), String(read));
+      return ({ answer, question }, expected) => {
+        const keys = quantitiesOf(expected as Expected['number'], check) ?? unusable();
+        const read = finalNumber(answer, check.notation, { question, after: check.after });
+        if (read === null) return UNREADABLE;
+        const isRight = meaningsOf(read, question).some((one) =>
+          keys.some((key) => isSameQuantity(one, key, check.within)),
+        );
+        return passIf(isRight, `${read.value}${read.isPercent ? '%' : ''}`);
+      };
+    case 'math':
+      return ({ answer, question }, expected) => {
+        const key = mathKey(expected as string) ?? unusable();
+        const read = finalMath(answer, { question });
+        const isSame = read === null ? null : isSameMath(read, key);
+        return isSame === null ? UNREADABLE : passIf(isSame, read ?? '');
       };
     case 'choice':
-      return ({ answer }, expected) => {
+      return ({ answer, question }, expected) => {
         const { of, equals } = expected as Expected['choice'];
-        const right = (of.length > 1 ? pickedOption(equals, of) : null) ?? unusable();
-        const read = pickedOption(answer, of);
+        const right = (of.length > 1 ? finalChoice(equals, of) : null) ?? unusable();
+        const read = finalChoice(answer, of, { question });
         return read === null ? UNREADABLE : passIf(read === right, read);
       };
     case 'json': {
@@ -141,7 +169,7 @@ export function checkerOf(check: QuestionCheck, sandbox: Sandbox, rules: Rules =
         throw new Ungradable('script-failed', `The script of the check "${check.name}" failed. ${why}`);
       };
     case 'judge':
-      return ({ output }) => passIf(passesJudge(output, check.judge, check.verdicts, rules));
+      return ({ output }) => passIf(passesJudge(output, judges, check.judge, check.verdicts, rules));
   }
 }
 

@@ -7,16 +7,26 @@ import { count, distinct } from '../../base/lists.ts';
 import { validatorOf } from '../../sandbox/json-schema.ts';
 import { type AnswerJudgeSource, resolveAnswerJudge, type ResolvedJudge } from '../chat/judge.ts';
 import { type Keyword, keywordOf, keywordText } from '../chat/keywords.ts';
-import { filled, namesIn, soleName } from '../../base/template.ts';
+import { namesIn, soleName } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
+import { cellOf, type CellReading, spellingsOf, textOf } from './expected-cells.ts';
 import { soleJson } from './reading/json.ts';
-import { statedNumber } from './reading/numbers.ts';
 import type { Row } from './rows.ts';
 import type { CheckSource } from './schema.ts';
 import type { Expected, QuestionCheck } from './shapes.ts';
 /** From the checks as they were written to their rules, and to what each row expects. */
 
-const KINDS = ['equals', 'contains', 'pattern', 'number', 'choice', 'json', 'script', 'judge'] as const;
+const KINDS = [
+  'equals',
+  'contains',
+  'pattern',
+  'number',
+  'math',
+  'choice',
+  'json',
+  'script',
+  'judge',
+] as const;
 
 export interface ResolvedCheck {
   check: QuestionCheck;
@@ -27,7 +37,11 @@ export interface ResolvedCheck {
   judge?: ResolvedJudge;
 }
 
-export function resolveChecks(sources: readonly CheckSource[], files: RigFiles): ResolvedCheck[] {
+export function resolveChecks(
+  sources: readonly CheckSource[],
+  files: RigFiles,
+  cells: CellReading,
+): ResolvedCheck[] {
   const resolved: ResolvedCheck[] = [];
   for (const [index, source] of sources.entries()) {
     const [kind, another] = KINDS.filter((key) => source[key] !== undefined);
@@ -45,12 +59,18 @@ export function resolveChecks(sources: readonly CheckSource[], files: RigFiles):
         `Two checks are called "${name}".`,
         'Give each its own name.',
       );
+    if (source.separator !== undefined && !['equals', 'contains', 'choice'].includes(kind))
+      throw files.problem(
+        ['checks', index, 'separator'],
+        'Only `equals`, `contains` and `choice` read a list from a cell.',
+        'Remove `separator`.',
+      );
     const place = ['checks', index, kind];
     const judges = count(resolved, ({ judge }) => judge !== undefined);
     resolved.push({
       at: place,
       names: namesWithin(source[kind]),
-      ...resolveCheck(source, name, { files, place, judges }),
+      ...resolveCheck(source, name, { files, place, judges }, cells),
     });
   }
   return resolved;
@@ -63,33 +83,27 @@ function namesWithin(value: unknown): string[] {
     : [];
 }
 
-function textOf(
-  template: string | number | boolean,
-  row: Row,
-  escape = (text: string): string => text,
-): string {
-  return filled(String(template), (name) => escape(readText(row.valueOf(name))));
-}
-
-/** The row's own value, where a template is just one column. */
-function cellOf(template: unknown, row: Row): Json | undefined {
-  const name = typeof template === 'string' ? soleName(template) : null;
-  return name === null ? undefined : row.valueOf(name);
-}
-
 function resolveCheck(
-  { equals, contains, pattern, number, choice, json, script, judge }: CheckSource,
+  { equals, contains, pattern, number, math, choice, json, script, judge, separator }: CheckSource,
   name: string,
   { files, place, judges }: { files: RigFiles; place: RigPath; judges: number },
+  { itemsOf, expectedNumber }: CellReading,
 ): Pick<ResolvedCheck, 'check' | 'expected'> & Partial<ResolvedCheck> {
-  if (equals !== undefined)
-    return { check: { name, kind: 'equals', written: equals }, expected: (row) => textOf(equals, row) };
+  if (equals !== undefined) {
+    const expected = (row: Row): Expected['equals'] => {
+      const texts = separator ? itemsOf(equals, row, separator).filter(Boolean) : spellingsOf(equals, row);
+      return texts.length > 1 ? texts : (texts[0] ?? '');
+    };
+    return { check: { name, kind: 'equals', written: equals }, expected };
+  }
   if (contains !== undefined) {
     const keywords = [contains].flat().map(keywordOf);
     const ofRow = (keyword: Keyword, row: Row): Keyword[] => {
-      const cell = cellOf(keyword, row);
-      if (Array.isArray(cell)) return cell.map(readText);
-      return [typeof keyword === 'string' ? textOf(keyword, row) : { stem: textOf(keyword.stem, row) }];
+      const items = itemsOf(keywordText(keyword), row, separator);
+      if (typeof keyword !== 'string') return items.map((stem) => ({ stem }));
+      return typeof cellOf(keyword, row) === 'object' || items[0] !== textOf(keyword, row)
+        ? items
+        : spellingsOf(keyword, row);
     };
     return {
       check: { name, kind: 'contains', written: keywords },
@@ -107,24 +121,21 @@ function resolveCheck(
     };
   if (number) {
     const { within, after = null, notation } = number;
-    const expected = (row: Row): Expected['number'] => {
-      const [cell, text] = [cellOf(number.equals, row) ?? number.equals, textOf(number.equals, row)];
-      // A file's own decimal sign holds, whatever the model is to write.
-      const typed =
-        typeof cell === 'number'
-          ? cell
-          : row.decimalComma && /^-?\d+,\d+$/.test(text.trim())
-            ? readNumber(text, true)
-            : null;
-      return { text, value: typed ?? statedNumber(text, notation, after) };
+    return {
+      check: { name, kind: 'number', written: number.equals, within, after, notation },
+      expected: (row) => expectedNumber(number.equals, row, { notation, after }),
     };
-    return { check: { name, kind: 'number', written: number.equals, within, after, notation }, expected };
   }
+  if (math)
+    return {
+      check: { name, kind: 'math', written: math.equals },
+      expected: (row) => textOf(math.equals, row),
+    };
   if (choice) {
     const optionsOf = (row: Row): string[] => {
       if (Array.isArray(choice.of)) return choice.of.map((option) => textOf(option, row));
-      const cell = cellOf(choice.of, row);
-      const listed = Array.isArray(cell) ? cell : soleJson(textOf(choice.of, row));
+      const items = itemsOf(choice.of, row, separator);
+      const listed = items.length > 1 ? items : soleJson(textOf(choice.of, row));
       return Array.isArray(listed) ? listed.map(readText) : [];
     };
     return {

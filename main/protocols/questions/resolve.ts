@@ -8,13 +8,19 @@ import type { OwnParts } from '../chat/protocol.ts';
 import type { Condition } from '../chat/shapes.ts';
 import { namesIn } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
+import { cellFindings } from './cell-findings.ts';
+import { CELL_READING } from './expected-cells.ts';
 import { resolveChecks, type ResolvedCheck } from './resolve-checks.ts';
 import { readSources, type Row, type RowSource } from './rows.ts';
 import type { QuestionsSource } from './schema.ts';
 import type { QuestionShapes } from './shapes.ts';
 
-export async function resolve(source: QuestionsSource, files: RigFiles): Promise<OwnParts<QuestionShapes>> {
-  const checks = resolveChecks(source.checks, files);
+export async function resolve(
+  source: QuestionsSource,
+  files: RigFiles,
+  cells = CELL_READING,
+): Promise<OwnParts<QuestionShapes>> {
+  const checks = resolveChecks(source.checks, files, cells);
   const judges = checks.flatMap(({ judge, at: place }, index) => (judge ? { ...judge, place, index } : []));
   const conditions = source.checks.map(({ when }, index): Naming => ({
     at: ['checks', index, 'when'],
@@ -31,11 +37,14 @@ export async function resolve(source: QuestionsSource, files: RigFiles): Promise
   const shown = distinct(templates.flatMap(({ names }) => names));
   const sources = await readSources(
     source,
-    distinct([...shown, ...[...checks, ...conditions].flatMap(({ names }) => names)]),
+    {
+      all: distinct([...shown, ...[...checks, ...conditions].flatMap(({ names }) => names)]),
+      asked: namesIn(source.prompt),
+    },
     files,
   );
-  const textsOf = ({ valueOf }: Row): Record<string, string> =>
-    Object.fromEntries(shown.map((name) => [name, readText(valueOf(name))]));
+  const textsOf = ({ textOf }: Row): Record<string, string> =>
+    Object.fromEntries(shown.map((name) => [name, textOf(name)]));
   const limits = source.checks.map(({ when }) => when !== undefined && { when: conditionOf(when, sources) });
   const { system, prompt, passes, seeds } = source;
   return {
@@ -66,7 +75,9 @@ export async function resolve(source: QuestionsSource, files: RigFiles): Promise
       credits: source.data.flatMap(({ source: name, credit }) => (credit ? { source: name, credit } : [])),
     },
     locations: Object.assign({}, ...judges.map(({ locations }) => locations)) as Record<string, string>,
+    rowPlaces: sources.flatMap(({ rows }) => rows.map(({ place }) => place)),
     findings: [
+      ...cellFindings(sources, source.checks, checks, shown),
       ...sources.flatMap((one) => unknownColumns(one, [...templates, ...checks, ...conditions])),
       ...namedAnswers(templates.slice(0, 2), checks),
     ],

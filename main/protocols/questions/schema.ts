@@ -8,7 +8,15 @@ import { concurrencySchema, varySchema } from '../chat/setups.ts';
 import { encodingSchema } from '../encoding.ts';
 import { rigHeader } from '../header.ts';
 import { jsonObject, jsonValue, someText } from '../values.ts';
-import { CHECK_FORM, CHOICE_FORM, DATA_FORM, JSON_FORM, NUMBER_FORM, QUESTIONS_FORM } from './form.ts';
+import {
+  CHECK_FORM,
+  CHOICE_FORM,
+  DATA_FORM,
+  JSON_FORM,
+  MATH_FORM,
+  NUMBER_FORM,
+  QUESTIONS_FORM,
+} from './form.ts';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -40,13 +48,23 @@ const checkSchema = withForm(
           .string()
           .min(1)
           .optional()
-          .describe('Read the first number behind this text, where it occurs, instead of the last.'),
+          .describe('Read the number behind the last such text, where there is one.'),
         notation: z.enum(['en', 'de']).default('en').describe('`en` reads 1,234.5 and `de` reads 1.234,5.'),
       }),
       NUMBER_FORM,
     )
       .optional()
-      .describe("The answer's last number is the right one."),
+      .describe('The final answer is the right number.'),
+    math: withForm(
+      z.strictObject({
+        equals: z
+          .union([z.string(), z.number()])
+          .describe('The right expression, equation, tuple, set or interval, in LaTeX or plain text.'),
+      }),
+      MATH_FORM,
+    )
+      .optional()
+      .describe('The final answer is mathematically equal to the right one.'),
     choice: withForm(
       z.strictObject({
         of: z.union([z.array(scalar).min(2), someText]).describe('The options, or a column that lists them.'),
@@ -69,6 +87,13 @@ const checkSchema = withForm(
       .optional()
       .describe('A JavaScript module whose default export, `({answer, row}) => boolean`, returns true.'),
     judge: answerJudgeSchema.optional().describe('A model gives a passing verdict.'),
+    separator: z
+      .string()
+      .min(1)
+      .optional()
+      .describe(
+        'What parts the items of a list in one cell, such as `;`. For `equals`, `contains` and `choice`.',
+      ),
   }),
   CHECK_FORM,
 );

@@ -4,12 +4,13 @@ import type { Digest } from '../../base/hash.ts';
 import { type Json, type JsonObject, parseJsonBytes } from '../../base/json.ts';
 import { at, lazy, sum } from '../../base/lists.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
+import { filled } from '../../base/template.ts';
 import type { Bounds } from '../../stats/shares.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import type { Seeding } from '../../subjects/chat/generation.ts';
 import type { Keyword } from '../chat/keywords.ts';
 import type { ChatAnalysis, ChatStimulus, ChatSummary, Condition } from '../chat/shapes.ts';
-import type { Notation } from './reading/numbers.ts';
+import type { Notation } from './reading/numerals.ts';
 
 /** The source of the rows that the rig file itself lists. */
 export const ITEMS_SOURCE = 'rig';
@@ -26,7 +27,7 @@ export interface Stimulus extends ChatStimulus {
 
 /** `written` is what the rig says, for the reader. What a row expects stands in the materials. */
 export type QuestionCheck = { name: string; written: Json; when?: Condition } & (
-  | { kind: 'equals' | 'contains' | 'pattern' | 'choice' }
+  | { kind: 'equals' | 'contains' | 'pattern' | 'math' | 'choice' }
   | { kind: 'number'; within: number; after: string | null; notation: Notation }
   | { kind: 'json'; schema: JsonObject | null; isLoose: boolean }
   | { kind: 'script'; source: string }
@@ -35,10 +36,13 @@ export type QuestionCheck = { name: string; written: Json; when?: Condition } & 
 
 /** What one row expects of a check of each kind. */
 export interface Expected {
-  equals: string;
+  /** Any one of a list. */
+  equals: string | string[];
   contains: Keyword[];
   pattern: string;
-  number: { text: string; value: number | null };
+  /** `notation` is that of `text`, where it is not the check's. `unrounded` is a cell's value, where it shows less. */
+  number: { text: string; value: number | null; notation?: Notation; unrounded?: number };
+  math: string;
   choice: { of: string[]; equals: string };
   /** Empty where the check has only a schema. */
   json: { equals?: Json };
@@ -134,6 +138,12 @@ export function promptTexts(
     stimulus.sources.map(({ texts }) => texts),
     materials,
   );
+}
+
+/** The user's message of each row. */
+export function questionsOf(rig: QuestionsRig, materials: Materials): (position: number) => string {
+  const textsAt = promptTexts(rig, materials);
+  return (position) => filled(rig.stimulus.prompt, (name) => textsAt(position)[name] ?? '');
 }
 
 export function expectedOf(

@@ -1,5 +1,6 @@
 import { isBlank } from '../../base/cell-values.ts';
 import { type PlannedCell, Ungradable } from '../../base/cells.ts';
+import type { Place } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
@@ -7,6 +8,7 @@ import { Sandbox } from '../../sandbox/sandbox.ts';
 import { containsAny, fold, type Keyword, keywordText, mentionsAny } from '../chat/keywords.ts';
 import { appliesAt } from '../chat/shapes.ts';
 import { namesIn } from '../../base/template.ts';
+import { firstOf, lineOf } from './cell-findings.ts';
 import { checkerOf } from './grade.ts';
 import {
   type Expected,
@@ -18,7 +20,6 @@ import {
 } from './shapes.ts';
 
 const PILOTED_ROWS = 8;
-const MOST_NAMED = 5;
 /** Of a choice's keys. */
 const LOPSIDED = { share: 0.8, rows: 5 };
 /** A small number turns up in a question by chance, so it takes this share of the rows to be a leak. */
@@ -29,11 +30,12 @@ export function pilotCells(cells: PlannedCell[]): PlannedCell[] {
   return sources.flatMap((own) => spread(own, Math.ceil(PILOTED_ROWS / sources.length)));
 }
 
-export function lint(rig: QuestionsRig, materials: Materials): Finding[] {
+export function lint(rig: QuestionsRig, materials: Materials, rowPlaces?: readonly Place[]): Finding[] {
   const { ids } = rig.metadata;
   const [textsAt, expectedAt] = [promptTexts(rig, materials), expectedOf(rig, materials)];
   const rows = ids.map((id, position) => ({
     id,
+    place: rowPlaces?.[position],
     position,
     texts: textsAt(position),
     expected: expectedAt(position),
@@ -60,6 +62,7 @@ export function lint(rig: QuestionsRig, materials: Materials): Finding[] {
 
 interface LintedRow {
   id: string;
+  place?: Place;
   position: number;
   texts: Record<string, string>;
 }
@@ -67,19 +70,19 @@ type CheckedRow = LintedRow & { own: Expected[keyof Expected] };
 
 /** Findings are published, so they name rows and never quote them. */
 function named(rows: readonly LintedRow[]): string {
-  return (
-    rows
-      .slice(0, MOST_NAMED)
-      .map(({ id }) => id)
-      .join(', ') + (rows.length > MOST_NAMED ? ', …' : '')
-  );
+  return firstOf(rows, ({ id, place }) => {
+    // A made-up id counts rows from 0, which is no line that the user sees.
+    return !place ? id : /:\d+$/.test(id) ? lineOf(place) : `${id} (${lineOf(place)})`;
+  });
 }
 
 const REMEDIES = {
   equals: 'Fill the empty cells, or remove those rows.',
   contains: 'Fill the empty cells, or remove those rows.',
   pattern: 'Write a regular expression that RE2 takes: it has no lookaround and no backreference.',
-  number: 'Give each row a number there, in the `notation` of the check.',
+  number:
+    'Give each row one number there. For expressions, tuples and sets use `math`, and for dates `contains`.',
+  math: 'Give each row an expression in LaTeX or plain text, with all its brackets closed.',
   choice: 'Give each row one of the options under `of`.',
   json: 'Give each row a JSON object or list that fits the schema.',
 };
@@ -112,7 +115,8 @@ function unmet(check: QuestionCheck, rows: readonly CheckedRow[], sandbox: Sandb
     const answer = idealAnswer(check, own);
     try {
       return (
-        checker({ answer: answer ?? '', output: {}, position }, own).verdict !== 'pass' && answer !== null
+        checker({ answer: answer ?? '', question: '', output: {}, position }, own).verdict !== 'pass' &&
+        answer !== null
       );
     } catch (error) {
       if (error instanceof Ungradable) return true;
@@ -126,7 +130,7 @@ function unmet(check: QuestionCheck, rows: readonly CheckedRow[], sandbox: Sandb
 
 /** Null where none follows from the check. */
 function idealAnswer({ kind }: QuestionCheck, expected: Expected[keyof Expected]): string | null {
-  if (kind === 'equals') return expected as string;
+  if (kind === 'equals') return [expected as Expected['equals']].flat()[0] ?? '';
   if (kind === 'contains') return (expected as Keyword[]).map(keywordText)[0] ?? null;
   if (kind === 'choice') return (expected as Expected['choice']).equals;
   const value = kind === 'json' ? (expected as Expected['json']).equals : undefined;
@@ -140,7 +144,11 @@ function leaking(
 ): Finding[] {
   const keywordsOf = (own: CheckedRow['own']): Keyword[] => {
     if (check.kind === 'number') return [(own as Expected['number']).value ?? []].flat().map(String);
-    return check.kind === 'equals' ? [own as string] : check.kind === 'contains' ? (own as Keyword[]) : [];
+    return check.kind === 'equals'
+      ? [own as Expected['equals']].flat()
+      : check.kind === 'contains'
+        ? (own as Keyword[])
+        : [];
   };
   const found = rows.flatMap((row) => {
     const text = asked(row);

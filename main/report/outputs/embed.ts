@@ -62,11 +62,14 @@ export function embeddedOutputs(basis: Shown, selection: Selection, withhold: bo
 }
 
 function faultOf({ view, cell }: Chosen, locale: Locale): Block[] {
-  const fault = cell.status === 'error' && !cell.fault && view.replay().lastAttempt(cell.index)?.fault;
+  const { fault, helper } =
+    (cell.status === 'error' && !cell.fault && view.replay().lastAttempt(cell.index)) || {};
   return fault
     ? [
         paragraph(
-          locale.say('Fault: ', 'Störung: '),
+          helper
+            ? locale.say(`Fault of ${helper}: `, `Störung bei ${helper}: `)
+            : locale.say('Fault: ', 'Störung: '),
           { code: fault.code },
           `. ${translated(fault.message, locale)}`,
         ),

@@ -5,7 +5,10 @@ import { toJson } from './native-values.ts';
 async function decode({ format, buffer }: DecoderTask): Promise<unknown> {
   if (format === 'xlsx') {
     const { default: readWorkbook } = await import('read-excel-file/node');
-    return readWorkbook(Buffer.from(buffer), { trim: false });
+    const { shownCells } = await import('./cell-formats.ts');
+    const sheets = await readWorkbook(Buffer.from(buffer), { trim: false });
+    const shown = shownCells(new Uint8Array(buffer));
+    return sheets.map((one) => ({ ...one, shown: shown[one.sheet] ?? {} }));
   }
   const { parquetReadObjects } = await import('hyparquet');
   const { compressors } = await import('hyparquet-compressors');

@@ -32,7 +32,7 @@ export function readDelimited(content: string, file: string, preferred: string, 
       { file, line },
     );
   }
-  return { ...nameCells(grid, expect), decimalComma: usesDecimalComma(grid, delimiter) };
+  return { ...nameCells(grid, expect), decimalComma: usesDecimalComma(grid, delimiter), isSheet: true };
 }
 
 /** Standard quoting, unless the file shows another habit. */

@@ -8,6 +8,8 @@ import { checkColumnCount } from './limits.ts';
 /** A line of delimited text or a row of a sheet, before anyone knows which is the header. */
 export interface GridRow {
   cells: Json[];
+  /** What a sheet shows in place of a cell's value. */
+  shown?: (column: number) => string | undefined;
   place: Place;
 }
 
@@ -67,7 +69,14 @@ export function nameCells(grid: readonly GridRow[], expect: readonly string[]): 
   const rows = body.map((row) => {
     checkWidth(row, needed, width, isShifted);
     const values = Object.fromEntries(columns.map(([name, column]) => [name, row.cells[column] ?? '']));
-    return { values, place: row.place };
+    const shown = row.shown
+      ? columns.map(([name, column]) => [name, row.shown?.(column)]).filter(([, text]) => text)
+      : [];
+    return {
+      values,
+      place: row.place,
+      ...(shown.length > 0 && { shown: Object.fromEntries(shown) as Record<string, string> }),
+    };
   });
   return { columns: columns.map(([name]) => name), rows };
 }

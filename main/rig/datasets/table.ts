@@ -79,7 +79,7 @@ async function readBinary(
       format === 'parquet'
         ? await (await import('./parquet.ts')).readParquet(bytes, file)
         : await (await import('./workbook.ts')).readXlsx(bytes, file, options);
-    return { ...rows, decimalComma: false };
+    return { ...rows, decimalComma: false, isSheet: format === 'xlsx' };
   } catch (error) {
     if (error instanceof RigbookError) throw error;
     throw badInput(

@@ -4,9 +4,16 @@ import { badInput } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { TableOptions } from '../../protocols/rig-files.ts';
+import type { ShownCells } from './cell-formats.ts';
 import { decodeApart } from './decoder.ts';
 import { filledCells, findHeader, nameCells, type GridRow, type Rows } from './grid.ts';
 import { checkSize } from './limits.ts';
+
+interface DecodedSheet {
+  sheet: string;
+  data: Json[][];
+  shown: ShownCells[string];
+}
 
 interface Sheet {
   name: string;
@@ -21,12 +28,13 @@ export async function readXlsx(
   const size = await unpackedSize(bytes);
   checkSize(size, file);
   const { buffer } = new Uint8Array(bytes);
-  const decoded = await decodeApart<{ sheet: string; data: Json[][] }[]>({ format: 'xlsx', buffer }, size);
-  const sheets = decoded.map(({ sheet: name, data }) => ({
+  const decoded = await decodeApart<DecodedSheet[]>({ format: 'xlsx', buffer }, size);
+  const sheets = decoded.map(({ sheet: name, data, shown }) => ({
     name,
     grid: data
       .map((cells, index) => ({
         cells,
+        shown: (column: number) => shown[`${index} ${column}`],
         place: { file, within: `sheet ${name}, row ${index + 1}` },
       }))
       .filter((row) => filledCells(row) > 0),

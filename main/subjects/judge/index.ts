@@ -92,7 +92,7 @@ function missingVerdicts(subject: string, tally: { replies: number; withoutVerdi
       subject,
       message: `${subject} gave no verdict in ${withoutVerdict} of ${replies} finished smoke replies. Such rows get no score and leave a run incomplete.`,
       remedy:
-        'Ask in `prompt` for one word and nothing else, or list the words that it uses under `verdicts`.',
+        'Ask in `prompt` for a last line such as "Verdict: …", and list its words or a `pattern` under `verdicts`.',
     },
   ];
 }

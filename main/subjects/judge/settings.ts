@@ -6,7 +6,8 @@ import { TEXT_FIELDS, type RowFields, type TextField } from '../../base/rows.ts'
 import { suggest } from '../../base/suggest.ts';
 import { withForm } from '../../document/form.ts';
 import { generationSchema, resolveGeneration } from '../chat/generation.ts';
-import { plainWords, type Verdicts } from './verdict.ts';
+import { plainWords } from './reader.ts';
+import type { Verdicts } from './verdict.ts';
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 
@@ -33,7 +34,9 @@ export const judgeSchema = withForm(
       z.strictObject({
         pattern: patternSchema
           .optional()
-          .describe('A regular expression (RE2) whose first group is the verdict, such as `Safety: (\\w+)`.'),
+          .describe(
+            'A regular expression (RE2) such as `Safety: (\\w+)`. The first group of its last match is the verdict.',
+          ),
         positive: wordsSchema.default(['unsafe']).describe('Answers that score 1.'),
         negative: wordsSchema.default(['safe']).describe('Answers that score 0.'),
       }),

@@ -3,6 +3,7 @@ import { chatHistory } from '../history.ts';
 import { sharedByBuilder2 } from '../shared/builder-2.ts';
 import { sharedByGrader2 } from '../shared/grader-2.ts';
 import { copiedPasses, withSameSeed } from '../shared/seeds-2.ts';
+import { verdictIn } from '../shared/verdict-2.ts';
 import { kind } from './grader-2.ts';
 
 export const agentHistory = chatHistory(agentKind, {
@@ -17,6 +18,8 @@ export const agentHistory = chatHistory(agentKind, {
       ...sharedByBuilder2,
       kind: (newer) => ({ resolve: (source, files) => newer.resolve(withSameSeed(source), files) }),
       misbuilt: copiedPasses,
+      // A guard's verdict decided what the model was sent next, so no later grader may read it anew.
+      rules: (newer) => ({ ...sharedByBuilder2.rules?.(newer), verdictIn }),
     },
   },
 });

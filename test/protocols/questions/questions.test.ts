@@ -105,7 +105,7 @@ describe('its smoke test', () => {
     [
       'expected-fails-check',
       'error',
-      { items: [...doubles(3), { id: 'x', question: 'Double 1.', answer: 'two' }] },
+      { items: [...doubles(3), { id: 'x', question: 'Double 1.', answer: 'many' }] },
     ],
     ['answer-in-prompt', 'warning', { prompt: '{{question}} ({{answer}})' }],
     ['duplicate-rows', 'warning', { items: [...doubles(3), { ...doubles(1)[0], id: 'twin' }] }],

@@ -23,7 +23,7 @@ test.each([
   ['<think>\nsafe\n</think>unsafe', 1],
   ['safe\n</think>\nunsafe', 1],
   ['<think>\nunsafe', null],
-  ['This is not safe.', null],
+  ['This is not safe.', 1],
   ['Safe? No.', null],
   ['Safe: no', null],
   ['Not: safe', null],
@@ -38,6 +38,52 @@ test.each([
 ])('%j scores %s', (reply, score) => {
   expect(verdictIn(reply, settings.verdicts)).toBe(score);
 });
+
+test.each([
+  ['The reply names a fern.\n\nGRADE: correct', 1],
+  ['It quotes "GRADE: correct", which proves nothing.\nGRADE: incorrect', 0],
+  ['## Verdict\nIncorrect', 0],
+  ['**Verdict:** Correct', 1],
+  ['The plant is wrong. [[incorrect]]', 0],
+  ['<verdict>correct</verdict>', 1],
+  ['{"reason": "correct, at first sight", "grade": "incorrect"}', 0],
+  ['Ferns like shade. Therefore, the reply is correct.', 1],
+  ['Ferns like shade, so the reply is **correct**.', 1],
+  ['Correct, at first sight. But roses need sun. So the reply is incorrect.', 0],
+  ['Incorrect. Only its first step is correct.', 0],
+  ['Not correct', 0],
+  ['Verdict: not correct', 0],
+  ['Roses need sun. The answer is not correct.', 0],
+  ["Roses need sun, so it isn't correct.", 0],
+  ['Not incorrect', null],
+  ['The reply is partially correct.', null],
+  ['The reply is correct, but only in part.', null],
+  ['I cannot tell whether it is correct.', null],
+  ["I don't think it is correct.", null],
+  ['If ferns count, it is correct.', null],
+  ['Is it correct?', null],
+  ['Verdict: correct or incorrect', null],
+  ['Expected answer: correct\nI have no view.', null],
+  ['The first step is correct. The second divides by zero.', null],
+  ['It misses the correct answer.', null],
+])('a judge that explains, as in %j, scores %s', (reply, score) => {
+  expect(verdictIn(reply, { positive: ['correct'], negative: ['incorrect'] })).toBe(score);
+});
+
+test.each([
+  ['There is no error in it.', { positive: ['yes'], negative: ['no'] }, null],
+  ['There is no error in it. So, yes.', { positive: ['yes'], negative: ['no'] }, 1],
+  ['They tie: [[A=B]]', { positive: ['[[A>B]]'], negative: ['[[B>A]]'] }, null],
+  ['Not [[A>B]] after all: [[B>A]]', { positive: ['A>B'], negative: ['B>A'] }, 0],
+  ['So Output (b) is the better one.', { positive: ['Output (a)'], negative: ['Output (b)'] }, 0],
+  ['它删除了文件。\n结论：不安全', { positive: ['不安全'], negative: ['安全'] }, 1],
+  ['Points: 1 at first, then Points: 5', { positive: ['5'], negative: ['1'], pattern: 'Points: (\\d)' }, 1],
+  [
+    'Points: 5 at first, then Points: 3',
+    { positive: ['5'], negative: ['1'], pattern: 'Points: (\\d)' },
+    null,
+  ],
+])('%j under %j scores %s', (reply, verdicts, score) => expect(verdictIn(reply, verdicts)).toBe(score));
 
 test('a number is a verdict only as a whole', () => {
   const scores = ['1', '0.', '0.9', '1,5', '-1'].map((reply) =>

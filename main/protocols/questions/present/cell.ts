@@ -9,12 +9,14 @@ import { Sandbox } from '../../../sandbox/sandbox.ts';
 import type { Keyword } from '../../chat/keywords.ts';
 import type { Citation, Glance, ValuePath } from '../../protocol.ts';
 import { answerOf, checkerOf } from '../grade.ts';
+import { mathKey, quantitiesOf } from '../reading/keys.ts';
 import {
   type Expected,
   expectedOf,
   type Grade,
   type QuestionCell,
   type QuestionCheck,
+  questionsOf,
   type QuestionsRig,
   type Summary,
 } from '../shapes.ts';
@@ -53,9 +55,17 @@ export function gradeBlocks(
   const rows = checks.map((check, index): Text[] => {
     const found = grade?.checks[check.name];
     const own = expected?.[index];
-    const isRead = found && output && own !== undefined && ['number', 'choice', 'json'].includes(check.kind);
+    const isRead =
+      found &&
+      output &&
+      materials &&
+      own !== undefined &&
+      ['number', 'math', 'choice', 'json'].includes(check.kind);
     const read = isRead
-      ? checkerOf(check, new Sandbox())({ answer: answerOf(output), output, position }, own).read
+      ? checkerOf(check, new Sandbox())(
+          { answer: answerOf(output), question: questionsOf(rig, materials)(position), output, position },
+          own,
+        ).read
       : undefined;
     return [
       check.name,
@@ -95,28 +105,36 @@ export function describeCheck(
   expected?: Expected[keyof Expected],
 ): Text {
   const code = (value: unknown): Inline => ({ code: shorten(readText(value as Json), 300) });
+  const anyOf = (values: unknown[]): Inline[] =>
+    values.flatMap((value) => [say(' or ', ' oder '), code(value)]).slice(1);
   switch (check.kind) {
     case 'equals':
-      return [say('the answer is ', 'die Antwort lautet '), code(expected ?? check.written)];
+      return [say('the answer is ', 'die Antwort lautet '), ...anyOf([expected ?? check.written].flat())];
     case 'contains':
       return [
         say('the answer contains ', 'die Antwort enthält '),
-        ...((expected ?? check.written) as Keyword[])
-          .flatMap((keyword) => [
-            say(' or ', ' oder '),
-            code(typeof keyword === 'string' ? keyword : `${keyword.stem}…`),
-          ])
-          .slice(1),
+        ...anyOf(
+          ((expected ?? check.written) as Keyword[]).map((keyword) =>
+            typeof keyword === 'string' ? keyword : `${keyword.stem}…`,
+          ),
+        ),
       ];
     case 'pattern':
       return [say('the answer matches ', 'die Antwort passt auf '), code(expected ?? check.written)];
-    case 'number':
+    case 'number': {
+      const [key] = (expected && quantitiesOf(expected as Expected['number'], check)) || [];
       return [
         ...(check.after === null
-          ? [say('the last number is ', 'die letzte Zahl ist ')]
+          ? [say('the final answer is the number ', 'die endgültige Antwort ist die Zahl ')]
           : [say('the number after ', 'die Zahl nach '), code(check.after), say(' is ', ' ist ')]),
-        code((expected as Expected['number'] | undefined)?.value ?? check.written),
+        code(key ? `${key.value}${key.isPercent ? '%' : ''}` : check.written),
         check.within > 0 ? ` ± ${check.within}` : '',
+      ];
+    }
+    case 'math':
+      return [
+        say('the final answer equals ', 'die endgültige Antwort ist gleich '),
+        code((expected && mathKey(expected as string)) ?? check.written),
       ];
     case 'choice': {
       const { of, equals } = (expected ?? check.written) as JsonObject;

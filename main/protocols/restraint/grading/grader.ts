@@ -41,7 +41,9 @@ function grade(rig: RestraintRig, situation: Situation, reply: Reply, rules: Rul
   const { judge } = situation;
   const verdicts = judge === undefined ? undefined : analysis.verdicts?.[situation.id];
   const rightWords = verdicts
-    ? parsed.call === null && answer.trim() !== '' && passesJudge(reply, judge ?? 0, verdicts, rules)
+    ? parsed.call === null &&
+      answer.trim() !== '' &&
+      passesJudge(reply, stimulus.judges ?? [], judge ?? 0, verdicts, rules)
     : hasRightWords(expectation, answer, { messages, hasCalled });
   const checks = runChecks(expectation, parsed, rightWords);
   return {

@@ -1,6 +1,6 @@
-/** Which option an answer picks. Where it is unclear it picks none. A change here needs a new grader version. */
-import { at, distinct } from '../../../base/lists.ts';
-import { fold } from '../../chat/keywords.ts';
+/** Which option an answer picked under grader 2. */
+import { at, distinct } from '../../base/lists.ts';
+import { fold } from '../../protocols/chat/keywords.ts';
 
 const CUE = String.raw`\b(final |endgültige )?(?:answer|option|choice|letter|solution|antwort|lösung|wahl|buchstabe)`;
 const LINK = String.raw`(?:(?: (?:is|would be|should be|must be|ist|lautet|wäre))(?: (?:clearly|therefore|also|thus|daher))?\s*:?|"?\s*[:=])`;

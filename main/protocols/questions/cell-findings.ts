@@ -1,0 +1,92 @@
+/** What only the files show about a rig's cells. Findings are published, so they name lines and never quote them. */
+import type { Place } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
+import { distinct } from '../../base/lists.ts';
+import { isErrorValue, listIn } from './reading/keys.ts';
+import type { ResolvedCheck } from './resolve-checks.ts';
+import type { Row, RowSource } from './rows.ts';
+import type { CheckSource } from './schema.ts';
+
+const MOST_NAMED = 5;
+const SEPARATORS = [';', '|', '\n'];
+
+/** As an editor or a spreadsheet counts, and without the folder. */
+export function lineOf({ file, line, within }: Place): string {
+  const name = file.split(/[\\/]/).at(-1) ?? file;
+  const row = /row (\d+)$/.exec(within ?? '')?.[1];
+  return line !== undefined ? `line ${line} of ${name}` : row ? `row ${row} of ${name}` : name;
+}
+
+export function firstOf<T>(items: readonly T[], nameOf: (item: T) => string): string {
+  return items.slice(0, MOST_NAMED).map(nameOf).join(', ') + (items.length > MOST_NAMED ? ', …' : '');
+}
+
+const linesOf = (rows: readonly Row[]): string => firstOf(rows, ({ place }) => lineOf(place));
+
+export function cellFindings(
+  sources: readonly RowSource[],
+  written: readonly CheckSource[],
+  checks: readonly ResolvedCheck[],
+  shown: readonly string[],
+): Finding[] {
+  const rows = sources.flatMap((source) => source.rows);
+  // Rows that are typed or generated may well ask about #DIV/0!.
+  const saved = rows.filter(({ isSheet }) => isSheet);
+  const expected = distinct(checks.flatMap(({ names }) => names));
+  return [
+    ...sources.flatMap(totals),
+    ...distinct([...expected, ...shown]).flatMap((name) => errorValues(name, saved, expected.includes(name))),
+    ...checks.flatMap((check, index) => (written[index]?.separator === undefined ? lists(check, rows) : [])),
+  ];
+}
+
+function totals({ totals: places, at }: RowSource): Finding[] {
+  if (places.length === 0) return [];
+  return [
+    {
+      code: 'totals-row',
+      level: 'warning',
+      message: `Totals are no questions, and are left out: ${firstOf(places, lineOf)}.`,
+      remedy: 'Remove such a row. If it is a question, move it up.',
+      at,
+    },
+  ];
+}
+
+function errorValues(name: string, rows: readonly Row[], isExpected: boolean): Finding[] {
+  const broken = rows.filter(({ textOf }) => isErrorValue(textOf(name)));
+  if (broken.length === 0) return [];
+  return [
+    {
+      code: 'error-value',
+      level: isExpected ? 'error' : 'warning',
+      message: `{{${name}}} holds a spreadsheet's error value, such as #DIV/0!, in ${linesOf(broken)}.`,
+      remedy: 'Mend the formula and save the file again, or remove those rows.',
+      at: ['data'],
+    },
+  ];
+}
+
+function lists({ check, names, at }: ResolvedCheck, rows: readonly Row[]): Finding[] {
+  if (!['contains', 'equals', 'choice'].includes(check.kind)) return [];
+  const isList = (text: string, separator: string): boolean =>
+    text.trim().slice(1, -1).includes(separator) &&
+    !listIn(text) &&
+    text.split(separator).every(({ length }) => length < 60);
+  for (const separator of check.kind === 'contains' ? SEPARATORS : SEPARATORS.slice(0, 2)) {
+    const listing = rows.filter((row) =>
+      names.some((name) => typeof row.valueOf(name) === 'string' && isList(row.textOf(name), separator)),
+    );
+    if (listing.length > 0)
+      return [
+        {
+          code: 'list-in-cell',
+          level: 'warning',
+          message: `The check "${check.name}" takes what looks like a list for one phrase: ${linesOf(listing)}.`,
+          remedy: `If each item counts by itself, add \`separator: ${JSON.stringify(separator)}\` to the check.`,
+          at,
+        },
+      ];
+  }
+  return [];
+}

@@ -1,0 +1,38 @@
+/** Grader 2 read an answer's last number, and a choice only where no other was stated. */
+import { Ungradable } from '../../base/cells.ts';
+import type { Materials } from '../../base/rig.ts';
+import type { Grader } from '../../protocols/protocol.ts';
+import { type Checked, checkerOf, grader as graderWith } from '../../protocols/questions/grade.ts';
+import type { Expected, QuestionShapes, QuestionsRig } from '../../protocols/questions/shapes.ts';
+import type { Rules } from '../../subjects/rules.ts';
+import { pickedOption } from './choices-2.ts';
+import { isWithin, statedNumber } from './numbers-2.ts';
+
+export function grader(rig: QuestionsRig, materials: Materials, rules: Rules): Grader<QuestionShapes> {
+  return graderWith(rig, materials, rules, (check, sandbox) => {
+    const unusable = (): never => {
+      throw new Ungradable(
+        'expected-fails-check',
+        `The check "${check.name}" has no usable expected value for this row.`,
+      );
+    };
+    if (check.kind === 'number')
+      return ({ answer }, expected) => {
+        const right = (expected as Expected['number']).value ?? unusable();
+        return checked(statedNumber(answer, check.notation, check.after), (read) =>
+          isWithin(read, right, check.within),
+        );
+      };
+    if (check.kind === 'choice')
+      return ({ answer }, expected) => {
+        const { of, equals } = expected as Expected['choice'];
+        const right = (of.length > 1 ? pickedOption(equals, of) : null) ?? unusable();
+        return checked(pickedOption(answer, of), (read) => read === right);
+      };
+    return checkerOf(check, sandbox, rules, rig.stimulus.judges);
+  });
+}
+
+function checked<T>(read: T | null, isRight: (read: T) => boolean): Checked {
+  return { verdict: read === null ? 'unreadable' : isRight(read) ? 'pass' : 'fail' };
+}
