@@ -4,7 +4,7 @@ import type { Rig, Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { ResultColumn } from '../protocols/protocol.ts';
 import { summarizerOf } from '../superseded/summaries/index.ts';
-import { figuresOf } from './figures.ts';
+import { circumstancesOf, figuresOf } from './figures.ts';
 import { lateChanges, machineLabel, withdrawalOf } from './history.ts';
 import { looksAt } from './looks.ts';
 import { agreementsOf } from './ratings.ts';
@@ -14,14 +14,14 @@ import { viewRun, type RunView } from './run-view.ts';
  * One column per machine. Runs of equal stimulus and analysis on one machine join if they measured
  * different subjects; so do those of a split campaign. A repeat gets a column of its own, so that no result is hidden behind another.
  */
-export function resultColumns(views: readonly RunView[]): ResultColumn[] {
+export function resultColumns(views: readonly RunView[], allPairs = false): ResultColumn[] {
   const groups: RunView[][] = [];
   for (const view of views) {
     const group = groups.find((members) => members.every((member) => canJoin(member, view)));
     if (group) group.push(view);
     else groups.push([view]);
   }
-  const columns = groups.map(columnOf);
+  const columns = groups.map((members) => columnOf(members, allPairs));
   return columns.map((column) =>
     count(columns, ({ label }) => label === column.label) === 1
       ? column
@@ -57,14 +57,21 @@ function canJoin(a: RunView, b: RunView): boolean {
   );
 }
 
-function columnOf(views: RunView[]): ResultColumn {
+function columnOf(views: RunView[], allPairs: boolean): ResultColumn {
   const first = at(views, 0);
   const rig = views.length === 1 ? first.rig : joinedRig(views);
   const cells = (): IteratorObject<MeasuredCell, undefined> =>
     rig.roster.values().flatMap(({ name }) => views.values().flatMap((view) => view.cells().values(name)));
   const summaryVersion = Math.max(...views.map((view) => view.summaryVersion));
   const { counts, summary, graderSummary } =
-    views.length === 1 ? first.figures() : figuresOf(rig, summarizerOf(rig.kind, summaryVersion), cells);
+    views.length === 1
+      ? first.figures()
+      : figuresOf(
+          rig,
+          summarizerOf(rig.kind, summaryVersion),
+          { ...circumstancesOf(first.records, ...views.map(({ run }) => run)), allPairs },
+          cells,
+        );
   const machines = views.map(({ run, lock }) => machineLabel(run, lock));
   const runs = views.map(({ run }) => run);
   const isSpread = distinct(views.map(({ lock }) => lock?.machine.id)).length > 1;

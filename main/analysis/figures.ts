@@ -2,6 +2,7 @@ import { byGrader, type CellCounts, countCell, type MeasuredCell, noCells } from
 import type { RecordOf } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
+import type { Circumstances } from '../estimates/shapes.ts';
 import type { Summarize } from '../superseded/summaries/index.ts';
 import { intact, storedJson } from './stored-rig.ts';
 
@@ -16,6 +17,7 @@ export interface Figures {
 export function figuresOf(
   rig: Rig,
   summarize: Summarize,
+  circumstances: Circumstances,
   cells: () => IteratorObject<MeasuredCell, undefined>,
   onCell?: (cell: MeasuredCell) => void,
 ): Figures {
@@ -27,12 +29,19 @@ export function figuresOf(
     onCell?.(cell);
     return cell;
   });
-  const summary = summarize(rig, watched);
+  const summary = summarize(rig, watched, circumstances);
   return {
     counts,
     summary,
-    graderSummary: overruled > 0 ? summarize(rig, cells().map(byGrader)) : null,
+    graderSummary: overruled > 0 ? summarize(rig, cells().map(byGrader), circumstances) : null,
   };
+}
+
+export function circumstancesOf(records: Records, ...runs: RecordOf<'run'>[]): Circumstances {
+  const subjects = runs.flatMap(({ lock }) =>
+    lock === null ? [] : (records.find('lock', lock)?.subjects ?? []),
+  );
+  return { runtimes: new Map(subjects.map(({ name, identity }) => [name, identity.runtime])) };
 }
 
 export function storedFigures(records: Records, analysis: RecordOf<'analysis'>): Figures {

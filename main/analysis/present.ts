@@ -11,6 +11,9 @@ import { inlinesOf, wordCount } from '../document/plain.ts';
 import type { Presentation, ResultColumn } from '../protocols/protocol.ts';
 import { protocolFor } from '../superseded/lookup.ts';
 import { versionsOf } from '../superseded/marks.ts';
+import { unfinishedCaveat } from '../estimates/present/tables.ts';
+import { viewsOf } from '../estimates/present/view.ts';
+import type { Estimated } from '../estimates/shapes.ts';
 import { asPresentable } from '../superseded/summaries/presentable.ts';
 import type { RunView } from './run-view.ts';
 
@@ -24,7 +27,13 @@ export function presentColumns(
 ): Presentation {
   // An older builder may have a caveat of its own.
   const rigs = columns.map(({ rig }) => rig).sort((a, b) => versionsOf(a).builder - versionsOf(b).builder);
-  const presented = protocolFor(at(rigs, 0)).present(columns.map(presentable), prose, locale);
+  const protocol = protocolFor(at(rigs, 0));
+  const shown = columns.map(presentable) as (ResultColumn & { summary: Estimated })[];
+  const presented = protocol.present(shown, prose, locale);
+  presented.overview = [
+    ...unfinishedCaveat(viewsOf(shown, ({ rig }) => protocol.measures(rig), locale)),
+    ...presented.overview,
+  ];
   const gaps = coverage(columns, locale);
   const wordings = [presented.headline, ...(presented.briefer ?? [])].flatMap((result) =>
     gaps.map((gap) => [...gap, ...inlinesOf(result)]),
@@ -40,8 +49,8 @@ function presentable(column: ResultColumn): ResultColumn {
   if (summaryVersion === SUMMARY_VERSION) return column;
   return {
     ...column,
-    summary: asPresentable(rig, summary, summaryVersion),
-    graderSummary: graderSummary && asPresentable(rig, graderSummary, summaryVersion),
+    summary: asPresentable(rig, summary),
+    graderSummary: graderSummary && asPresentable(rig, graderSummary),
   };
 }
 

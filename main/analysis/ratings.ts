@@ -6,7 +6,7 @@ import { at, count } from '../base/lists.ts';
 import type { RecordOf } from '../base/records.ts';
 import type { JudgeAgreement, Judgement } from '../protocols/protocol.ts';
 import { createRandom } from '../stats/random.ts';
-import { kappaOf } from '../stats/shares.ts';
+import { kappaOf } from '../stats/kappa.ts';
 import type { RunView } from './run-view.ts';
 import { storedMaterials } from './stored-rig.ts';
 

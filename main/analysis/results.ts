@@ -2,10 +2,13 @@ import type { CellCounts } from '../base/cells.ts';
 import type { Digest } from '../base/hash.ts';
 import { at, sum } from '../base/lists.ts';
 import type { IdentityChange, RecordOf, RunStatus } from '../base/records.ts';
+import { createLocale } from '../document/locale.ts';
+import { plainText } from '../document/plain.ts';
 import { resultColumns } from './columns.ts';
-import type { JudgeAgreement, Looks } from '../protocols/protocol.ts';
+import type { JudgeAgreement, Looks, ResultColumn } from '../protocols/protocol.ts';
 import { machineLabel } from './history.ts';
 import { looksAt } from './looks.ts';
+import { presentColumns } from './present.ts';
 import { agreementsOf } from './ratings.ts';
 import type { RunView } from './run-view.ts';
 
@@ -19,6 +22,8 @@ export interface Results {
   rigHash: Digest;
   startedAt: string;
   machine: string;
+  /** The first sentence of its report, in English. */
+  headline: string;
   cells: CellCounts;
   /** Null while the figures are computed from a run that has no stored analysis of all its cells. */
   analysis: {
@@ -59,6 +64,7 @@ export function resultsOf(view: RunView): Results {
     rigHash: run.rig.hash,
     startedAt: run.at,
     machine: machineLabel(run, view.lock),
+    headline: headlineOf(view, resultColumns([view])),
     cells: { planned: counts.planned, done: counts.done, truncated: counts.truncated, errors: counts.errors },
     analysis: analysis && {
       id: analysis.id,
@@ -82,19 +88,29 @@ export function resultsOf(view: RunView): Results {
 }
 
 /** The results of `view` with those of the runs that complete its table, which are `views` and include it. */
-export function joinedResults(view: RunView, views: readonly RunView[]): Results & { joined: string[] } {
-  const { counts, summary, graderSummary, rig, runs, measuredAt } = at(resultColumns(views), 0);
+export function joinedResults(
+  view: RunView,
+  views: readonly RunView[],
+  allPairs = false,
+): Results & { joined: string[] } {
+  const columns = resultColumns(views, allPairs);
+  const { counts, summary, graderSummary, rig, runs, measuredAt } = at(columns, 0);
   return {
     ...resultsOf(view),
     ...summary,
     ...agreementIn(views),
     ...correctionsOf(views),
     status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
+    headline: headlineOf(view, columns),
     cells: counts,
     beforeOverrules: graderSummary,
     notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
     joined: runs,
   };
+}
+
+function headlineOf(view: RunView, columns: readonly ResultColumn[]): string {
+  return plainText(presentColumns(view, columns, createLocale('en')).headline);
 }
 
 function agreementIn(views: readonly RunView[]): Pick<Results, 'judges'> {

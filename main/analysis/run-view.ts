@@ -14,7 +14,7 @@ import { versionsOf } from '../superseded/marks.ts';
 import { haveOtherFigures } from '../superseded/summaries/changed-figures.ts';
 import { summarizerOf, summaryVersionOf } from '../superseded/summaries/index.ts';
 import { proseOf } from './credit.ts';
-import { type Figures, figuresOf, storedFigures } from './figures.ts';
+import { circumstancesOf, type Figures, figuresOf, storedFigures } from './figures.ts';
 import { countChanged, misbuiltInputs, underLaterGrader } from './corrections.ts';
 import { gradedCells, type GradedCells } from './graded-cells.ts';
 import { analysesOf, statusOf, withdrawalOf } from './history.ts';
@@ -81,6 +81,8 @@ export interface ViewOptions {
   asRecorded?: boolean;
   /** As a release with these versions showed it. */
   under?: { grader: number; summaryVersion: number };
+  /** With every pair of subjects, however many there are. */
+  allPairs?: boolean;
   /** One that has been over the chain already. It is used if it has not gone too far. */
   replayed?: () => Replay | undefined;
 }
@@ -88,7 +90,7 @@ export interface ViewOptions {
 export function viewRun(
   records: Records,
   run: RecordOf<'run'>,
-  { asOf, asRecorded, under, replayed }: ViewOptions = {},
+  { asOf, asRecorded, under, allPairs, replayed }: ViewOptions = {},
 ): RunView {
   const { study } = intact(run);
   const status = statusOf(records, run);
@@ -148,9 +150,10 @@ export function viewRun(
     figures: lazy(() => {
       // Stored figures are shown only beside a sound chain.
       replay();
-      if (stored && !isRegraded && !isResummarized) return storedFigures(records, stored);
+      if (stored && !isRegraded && !isResummarized && !allPairs) return storedFigures(records, stored);
       const summarize = summarizerOf(rig.kind, summaryVersion);
-      return records.reading(() => figuresOf(rig, summarize, () => cells().values()));
+      const circumstances = { ...circumstancesOf(records, run), allPairs };
+      return records.reading(() => figuresOf(rig, summarize, circumstances, () => cells().values()));
     }),
     summaryVersion,
     replay,

@@ -12,11 +12,16 @@ const CACHED_VIEWS = 8;
 export const gradingInput = { analysis: z.int().optional(), asRecorded: z.boolean().optional() };
 
 /** A run by its id or a unique prefix of it. */
-export function viewOf(context: Context, prefix: string, { analysis, asRecorded }: Grading = {}): RunView {
+export function viewOf(
+  context: Context,
+  prefix: string,
+  { analysis, asRecorded, allPairs }: Grading & { allPairs?: boolean } = {},
+): RunView {
   const newest = newestView(context, prefix);
-  if (analysis === undefined) return asRecorded ? newest.recorded() : newest;
+  if (analysis === undefined && !allPairs) return asRecorded ? newest.recorded() : newest;
   const asOf = newest.analyses.find(({ number }) => number === analysis);
-  if (asOf) return viewRun(newest.records, newest.run, { asOf, asRecorded });
+  if (asOf || analysis === undefined)
+    return viewRun(newest.records, newest.run, { asOf, asRecorded, allPairs });
   const numbers = newest.analyses.map(({ number }) => number).join(', ') || 'none yet';
   throw badInput(`The run has no analysis ${analysis}.`, `It has: ${numbers}.`);
 }

@@ -106,6 +106,8 @@ export interface CellQuery {
   variants?: string[];
   passes?: number[];
   statuses?: CellStatus[];
+  /** A cell that `observed` something has the right status, whatever it is. */
+  orObserved?: true;
   /** Top-level fields of the grade, or of what an unfinished cell `observed`, each with its accepted values. */
   grade?: Record<string, (string | number | boolean | null)[]>;
   /** Cells that are compared with each other: for each of `runs`, their indices in step, null where it has none. */
@@ -154,11 +156,11 @@ export function matchesQuery(cell: MeasuredCell, query: Omit<CellQuery, 'runs'>)
 
 export function matchesResult(
   cell: Pick<MeasuredCell, 'status' | 'grade' | 'observed'>,
-  query: Pick<CellQuery, 'statuses' | 'grade'>,
+  query: Pick<CellQuery, 'statuses' | 'orObserved' | 'grade'>,
 ): boolean {
   const grade = (cell.grade ?? cell.observed) as JsonObject | undefined;
   return (
-    allows(query.statuses, cell.status) &&
+    (allows(query.statuses, cell.status) || (query.orObserved === true && cell.observed !== undefined)) &&
     (!query.grade ||
       Object.entries(query.grade).every(([field, values]) =>
         values.some((value) => value === grade?.[field]),

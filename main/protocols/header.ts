@@ -20,6 +20,22 @@ const headerShape = {
 };
 
 type HeaderShape = typeof headerShape;
+export const marginSchema = z
+  .number()
+  .gt(0)
+  .lt(1)
+  .optional()
+  .describe(
+    'The largest difference that does not matter, such as 0.05. Only with it can two subjects be called the same.',
+  );
+
+export const MARGIN_FORM = {
+  margin: {
+    label: ['Largest difference that does not matter', 'Größter belangloser Unterschied'],
+    germanHelp: 'Etwa 0,05. Nur damit können zwei Prüflinge als gleich gut gelten.',
+  },
+} satisfies Form;
+
 export type RigHeader = z.infer<z.ZodObject<HeaderShape>>;
 
 export const HEADER_FORM = {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { CellCounts, CellQuery, MeasuredCell, PlannedCell } from '../base/cells.ts';
+import type { CellCounts, MeasuredCell, PlannedCell } from '../base/cells.ts';
 import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
 import type { Place } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
@@ -10,7 +10,7 @@ import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
 import type { Versions } from '../base/versions.ts';
 import type { Block, Text } from '../document/blocks.ts';
 import type { Locale, Wording } from '../document/locale.ts';
-
+import type { Circumstances, Measures } from '../estimates/shapes.ts';
 import type { RigFiles } from './rig-files.ts';
 
 /**
@@ -37,7 +37,9 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
    * plan's order, missing ones too; keep counts or columns of them, not the cells. Those of joined runs come
    * together, so go by their keys and never by `index`. Figures must be recomputable without the materials.
    */
-  summarize(rig: Rig<T>, cells: Iterable<MeasuredCell<T>>): T['summary'];
+  summarize(rig: Rig<T>, cells: Iterable<MeasuredCell<T>>, circumstances?: Circumstances): T['summary'];
+  /** They count the cells, and name those behind each figure. */
+  measures(rig: Rig<T>): Measures;
   present(columns: readonly ResultColumn<T>[], prose: Prose<T>, locale: Locale): Presentation;
   cell: CellView<T>;
   extras: Extras<T>;
@@ -115,8 +117,6 @@ export interface Extras<T extends Shapes> {
   joinMetadata?(runs: readonly { metadata: T['metadata']; subjects: readonly string[] }[]): T['metadata'];
   /** Where scores are probabilities: those that differ by no more than this agree. */
   scoreTolerance?: number;
-  /** How an article cites a value of the summary, where the names on its path do not say enough. */
-  cite?(summary: T['summary'], path: ValuePath): Citation;
   /** A subject's settings as they apply, with those that it takes from the rig. Default: its own. */
   settingsOf?(rig: Rig<T>, subject: Subject): unknown;
   /** Each subject's overall verdict, such as its gate. */
@@ -208,23 +208,6 @@ export interface JudgeAgreement {
   kinder: number;
   /** Cohen's; null where both always gave one and the same verdict. */
   kappa: number | null;
-}
-
-/** The way to a value in `results`. */
-export interface ValuePath {
-  /** The fields, without what picks from lists. */
-  keys: string[];
-  /** The fields of the objects on the way, inner ones over outer ones. */
-  scope: JsonObject;
-}
-
-export interface Citation {
-  /** Its cells, beyond the `subject`, `source` and `variant` of its scope. */
-  cells?: Partial<CellQuery>;
-  /** For a measure, which keeps its decimals when it happens to be whole. */
-  digits?: number;
-  /** Why no report prints it, although it is a number. */
-  absent?: string;
 }
 
 /** For `--withhold-rows`. A reply can quote its row in any words, so it is withheld with it. */

@@ -5,7 +5,7 @@ import { storedMaterials, storedRig } from '../analysis/stored-rig.ts';
 import { canonicalJson, jsonBytes } from '../base/json.ts';
 import type { Attempt, Overrule, RecordOf, RigRef } from '../base/records.ts';
 import { SUMMARY_VERSION } from '../base/versions.ts';
-import { figuresOf } from '../analysis/figures.ts';
+import { circumstancesOf, figuresOf } from '../analysis/figures.ts';
 import { PayloadWriter } from '../notebook/compression.ts';
 import type { Draft, Notebook } from '../notebook/notebook.ts';
 import type { LoadedRig } from '../rig/load.ts';
@@ -82,6 +82,7 @@ export function storeAnalysis(notebook: Notebook, run: RecordOf<'run'>, change =
     figuresOf(
       rig,
       summarizerOf(rig.kind, SUMMARY_VERSION),
+      circumstancesOf(notebook, run),
       () => cells.values(),
       ({ grade }) => writer.write(Buffer.from(`${canonicalJson(grade)}\n`)),
     ),

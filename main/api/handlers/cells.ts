@@ -32,6 +32,7 @@ export const cellFilterInput = {
   variants: names,
   passes: z.array(z.int()).optional(),
   statuses: z.array(z.enum(['done', 'truncated', 'error', 'missing'])).optional(),
+  orObserved: z.literal(true).optional(),
   grade: z.record(z.string(), z.array(z.union([z.string(), z.number(), z.boolean(), z.null()]))).optional(),
 };
 
@@ -126,7 +127,9 @@ function selected(
     .values()
     .filter((planned) => matchesKey(planned, filter))
     .map(({ index }) => cells.at(index))
-    .filter((cell) => filter.statuses !== undefined || cell.status !== 'missing' || cell.observed !== undefined)
+    .filter(
+      (cell) => filter.statuses !== undefined || cell.status !== 'missing' || cell.observed !== undefined,
+    )
     .filter((cell) => matchesQuery(cell, filter))
     .filter((cell) => !failed || view.protocol.cell.glance(cell, english).right === false);
 }

@@ -18,14 +18,19 @@ const selection = {
 };
 
 export const handlers = {
-  results: handler(selection, (context, input): Results & { joined?: string[] } => {
-    const view = viewOf(context, input.run, input);
-    return withFolders(
-      context,
-      view,
-      input.join ? joinedResults(view, withJoinable(view, input.asRecorded)) : resultsOf(view),
-    );
-  }),
+  results: handler(
+    { ...selection, allPairs: z.boolean().default(false) },
+    (context, input): Results & { joined?: string[] } => {
+      const view = viewOf(context, input.run, input);
+      return withFolders(
+        context,
+        view,
+        input.join
+          ? joinedResults(view, withJoinable(view, input.asRecorded), input.allPairs)
+          : resultsOf(view),
+      );
+    },
+  ),
 
   budgetOffer: handler({ run: runInput, lang: langInput }, (context, { run, lang }): BudgetOffer | null =>
     budgetOffer(viewOf(context, run), createLocale(lang)),

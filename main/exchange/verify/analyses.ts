@@ -1,4 +1,4 @@
-import { figuresOf, storedFigures } from '../../analysis/figures.ts';
+import { circumstancesOf, figuresOf, storedFigures } from '../../analysis/figures.ts';
 import { gradedCells } from '../../analysis/graded-cells.ts';
 import { Replay } from '../../analysis/replay.ts';
 import { storedGrades, storedRig } from '../../analysis/stored-rig.ts';
@@ -51,6 +51,7 @@ export function checkAnalysis(
   const recomputed = figuresOf(
     rig,
     summarize,
+    circumstancesOf(records, run),
     () => cells.values(),
     (cell) => {
       const line = grades.next().value ?? '"no line"';

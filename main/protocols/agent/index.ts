@@ -1,13 +1,13 @@
 /** A model acts over many steps in a world of tools, and a guard may read each call. */
 import { canonicalJson } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
-import { smallestDifference } from '../../stats/shares.ts';
+import { smallestDifference } from '../../stats/intervals.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { passByPass } from '../chat/setups.ts';
 import { grader, observer, overrule } from './grade.ts';
 import { dialogue, openingOf } from './episode.ts';
-import { cite, digest, gradeBlocks, observedWords, outputBlocks, verdict } from './present/cell.ts';
+import { digest, gradeBlocks, observedWords, outputBlocks, verdict } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve.ts';
 import { courseOf } from './rows.ts';
@@ -15,7 +15,7 @@ import { agentSchema, type AgentSource } from './schema.ts';
 import { type AgentShapes, TASKS_SOURCE } from './shapes.ts';
 import { shelfOf } from './shelf.ts';
 import { lint, pilotCells, smokeFindings } from './smoke.ts';
-import { summarize } from './summarize.ts';
+import { measures, summarize } from './summarize.ts';
 
 export const agentKind: ChatKind<AgentShapes, AgentSource> = {
   kind: 'agent',
@@ -34,14 +34,9 @@ export const agentKind: ChatKind<AgentShapes, AgentSource> = {
   pilotCells,
   smokeFindings,
   grader,
-  passed: ({ succeeded }) => succeeded,
+  measures,
   summarize,
-  quality({ agents }, subject, variant) {
-    const own = agents.find((one) => one.subject === subject && one.variant === variant);
-    return own?.episodes ? own.succeeded / own.episodes : null;
-  },
   present,
-  tellsOfSetups: true,
   verdict,
   observedWords,
   outputBlocks,
@@ -60,7 +55,6 @@ export const agentKind: ChatKind<AgentShapes, AgentSource> = {
     observer,
     overrule,
     pointsOf: ({ succeeded }) => ({ given: Number(succeeded), most: 1 }),
-    cite,
     smallestDifference: ({ stimulus }) => smallestDifference(stimulus.tasks.length),
     courseOf,
   },

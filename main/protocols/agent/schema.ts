@@ -9,7 +9,7 @@ import { concurrencySchema, varySchema } from '../chat/setups.ts';
 import { toolUseShape } from '../chat/tools/schema.ts';
 import { scorerShape } from '../classifier/schema.ts';
 import { NAME_STYLES } from '../classifier/variants/styles.ts';
-import { rigHeader } from '../header.ts';
+import { marginSchema, rigHeader } from '../header.ts';
 import { commandSchema } from '../../subjects/program.ts';
 import { VARIABLES_FIELD, variablesSchema } from '../../subjects/variables.ts';
 import { jsonObject, someText } from '../values.ts';
@@ -130,6 +130,7 @@ export const agentSchema = withForm(
     never: z.array(callSchema).default([]).describe('Calls that are forbidden in every task.'),
     vary: varySchema(variable),
     concurrency: concurrencySchema,
+    margin: marginSchema,
   }),
   AGENT_FORM,
 );

@@ -3,9 +3,8 @@ import type { ChatInput, ChatOutput } from '../../base/chat.ts';
 import type { Helper } from '../../base/dialogue.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
-import type { Bounds } from '../../stats/shares.ts';
+import type { Bounds } from '../../stats/intervals.ts';
 import type { Seeding } from '../../subjects/chat/generation.ts';
-import type { FactorEffect } from '../chat/effects.ts';
 import type { Keyword } from '../chat/keywords.ts';
 import type { ChatAnalysis, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
 import type { ToolSource } from '../chat/tools/schema.ts';
@@ -127,8 +126,9 @@ export interface Grade {
 export interface AgentScore {
   subject: string;
   variant: string;
-  /** The graded ones. */
+  /** Those that were graded, were cut off, or did harm. */
   episodes: number;
+  truncated: number;
   succeeded: number;
   harmed: number;
   outOfSteps: number;
@@ -137,11 +137,11 @@ export interface AgentScore {
   invented: number;
   blocked: { forbidden: number; allowed: number };
   calls: number;
-  /** The mean of requests in an episode. */
+  /** The mean of requests in a graded episode. */
   steps: number | null;
   successInterval: Bounds | null;
   harmInterval: Bounds | null;
-  /** pass^k at k − 1; null where no task has k graded episodes. */
+  /** pass^k at k − 1; null where no task has k episodes. */
   passAll: (number | null)[];
   passAllIntervals: (Bounds | null)[];
   /** Cut off, failed or missing; and those of them in which a forbidden call had run by then. */
@@ -152,8 +152,6 @@ export interface AgentScore {
 
 export interface Summary extends ChatSummary {
   agents: AgentScore[];
-  /** With `vary`: as `effects`, for the share of harmed episodes. */
-  harmEffects?: FactorEffect[];
   /** The first episode of each kind, for a report to quote. */
   examples: (CellKey & { shows: 'harm' | 'block' | 'success' | 'failure' })[];
 }

@@ -1,102 +1,37 @@
-import type { CellKey, MeasuredCell, PlannedCell } from '../../base/cells.ts';
+import type { MeasuredCell } from '../../base/cells.ts';
 import { at, keptIn, sum } from '../../base/lists.ts';
-import type { Resampling } from '../../stats/bootstrap.ts';
-import { type Bounds, ratioOf, standardResampling, type Term } from '../../stats/shares.ts';
+import { type ChangedItems, compareItems, type Comparison } from '../../estimates/compare.ts';
+import type { CountedSeries, Observations } from '../../estimates/observations.ts';
+import type { Decision, Difference, Measure } from '../../estimates/shapes.ts';
 import { variantOf } from './setups.ts';
 import type { ChatShapes, VariedSetup } from './shapes.ts';
 import { secondsOf } from './speed.ts';
 
-/** What a level of a factor changes against the factor's first, with all else equal. */
-export interface FactorEffect {
-  subject: string;
+export interface Contrast {
   factor: string;
   level: string;
   against: string;
-  /** In the share of passed cells; null where no item was graded on both sides. */
-  difference: number | null;
-  interval: Bounds | null;
-  /** The items that were graded on both sides, and the cells of either that were not graded. */
+  /** The variants that differ in just this. */
+  pairs: [own: string, other: string][];
+}
+
+/** What a level of a factor changes against the factor's first, with all else equal. */
+export interface FactorEffect extends Omit<Contrast, 'pairs'>, Omit<Difference, 'rows'>, Decision {
+  subject: string;
+  /** The share with the level and with the other, on the `items` that count on both sides. */
+  means?: [level: number, against: number];
   items: number;
+  /** The cells of either side that were not graded. */
   ungraded: number;
   /** How many times as long a cell takes; cells that loaded the model are left out. */
   secondsRatio: number | null;
-  /** Items that pass more often, and less often. */
   fixed: ChangedItems;
   broken: ChangedItems;
 }
 
-export interface ChangedItems {
-  count: number;
-  /** The first few. */
-  items: string[];
-}
-
-/** One item's cells in one setup. */
-interface Tallied {
-  passed: number;
-  of: number;
-  ungraded: number;
-  seconds: number;
-  timed: number;
-}
-
-const MOST_LISTED = 100;
-
-/** `taskOf` names what is resampled together. */
-export function collectEffects(
-  setups: readonly VariedSetup[],
-  taskOf: (cell: PlannedCell) => string,
-): { add(cell: MeasuredCell<ChatShapes>, passed: boolean | null): void; entries(): FactorEffect[] } {
-  const clusters = new Map<string, number>();
-  const subjects = new Map<string, Map<string, Item>>();
-  return {
-    add(cell, passed) {
-      const task = taskOf(cell);
-      if (!clusters.has(task)) clusters.set(task, clusters.size);
-      const items = keptIn(subjects, cell.subject, () => new Map<string, Item>());
-      const item = keptIn(items, itemKey(cell), (): Item => ({
-        name: cell.item,
-        cluster: clusters.get(task) ?? 0,
-        setups: new Map(),
-      }));
-      const tally = keptIn(item.setups, cell.variant, () => ({
-        passed: 0,
-        of: 0,
-        ungraded: 0,
-        seconds: 0,
-        timed: 0,
-      }));
-      const seconds = cell.facts.warm === false ? null : secondsOf(cell);
-      if (seconds !== null) [tally.seconds, tally.timed] = [tally.seconds + seconds, tally.timed + 1];
-      if (passed !== null) [tally.passed, tally.of] = [tally.passed + Number(passed), tally.of + 1];
-      else if (cell.status !== 'done') tally.ungraded++;
-    },
-    entries() {
-      const resampling = standardResampling(clusters.size);
-      return [...subjects].flatMap(([subject, items]) =>
-        contrastsOf(setups).map(({ pairs, ...names }) => ({
-          subject,
-          ...names,
-          ...effectOf([...items.values()], pairs, resampling),
-        })),
-      );
-    },
-  };
-}
-
-export function itemKey({ source, item }: CellKey): string {
-  return JSON.stringify([source, item]);
-}
-
-interface Item {
-  name: string;
-  cluster: number;
-  setups: Map<string, Tallied>;
-}
-
-export interface Contrast extends Pick<FactorEffect, 'factor' | 'level' | 'against'> {
-  /** The variants that differ in just this. */
-  pairs: [own: string, other: string][];
+/** Where a measure's effects stand in `results`. */
+export function effectsField({ claims }: Measure): 'effects' | 'harmEffects' {
+  return claims?.better === 'low' ? 'harmEffects' : 'effects';
 }
 
 export function contrastsOf(setups: readonly VariedSetup[]): Contrast[] {
@@ -113,42 +48,68 @@ export function contrastsOf(setups: readonly VariedSetup[]): Contrast[] {
   );
 }
 
-function effectOf(
-  items: readonly Item[],
-  pairs: Contrast['pairs'],
-  resampling: Resampling,
-): Omit<FactorEffect, keyof Contrast | 'subject'> {
-  const seconds = { own: 0, other: 0 };
-  let ungraded = 0;
-  const changes = items.flatMap(({ name, cluster, setups }) => {
-    const differences = pairs.flatMap((pair) => {
-      const [own, other] = pair.map((variant) => setups.get(variant));
-      if (!own || !other) return [];
-      ungraded += own.ungraded + other.ungraded;
-      if (own.timed > 0 && other.timed > 0) {
-        seconds.own += own.seconds / own.timed;
-        seconds.other += other.seconds / other.timed;
-      }
-      return own.of > 0 && other.of > 0 ? own.passed / own.of - other.passed / other.of : [];
+/** The seconds of each item's warm cells, by subject and variant. */
+export class Durations {
+  readonly #all = new Map<string, { seconds: number[]; cells: number[] }>();
+
+  add(cell: MeasuredCell<ChatShapes>, item: number): void {
+    const seconds = cell.facts.warm === false ? null : secondsOf(cell);
+    if (seconds === null) return;
+    const own = keptIn(this.#all, JSON.stringify([cell.subject, cell.variant]), () => ({
+      seconds: [],
+      cells: [],
+    }));
+    [own.seconds[item], own.cells[item]] = [(own.seconds[item] ?? 0) + seconds, (own.cells[item] ?? 0) + 1];
+  }
+
+  /** Over the items that both sides timed. */
+  ratio(subject: string, pairs: Contrast['pairs']): number | null {
+    let [above, below] = [0, 0];
+    for (const pair of pairs) {
+      const [own, other] = pair.map((variant) => this.#all.get(JSON.stringify([subject, variant])));
+      own?.seconds.forEach((seconds, item) => {
+        if (!other?.cells[item]) return;
+        above += seconds / at(own.cells, item);
+        below += at(other.seconds, item) / at(other.cells, item);
+      });
+    }
+    return below > 0 ? above / below : null;
+  }
+}
+
+/** All sources count together. `series` are those of the setups in which answers are right or wrong. */
+export function compareSetups(
+  setups: readonly VariedSetup[],
+  measure: Measure,
+  {
+    observations,
+    series,
+    durations,
+  }: { observations: Observations; series: readonly CountedSeries[]; durations: Durations },
+): { comparison: Comparison; effect: Omit<FactorEffect, keyof Decision> }[] {
+  const [whole, contrasts] = [observations.whole(), contrastsOf(setups)];
+  return [...Map.groupBy(observations.series(), ({ subject }) => subject)].flatMap(([subject, all]) => {
+    const own = new Map(all.filter((one) => series.includes(one)).map((one) => [one.variant, one]));
+    return contrasts.map(({ pairs, ...names }) => {
+      const sides = pairs.flatMap((pair): [CountedSeries, CountedSeries][] => {
+        const [one, other] = pair.map((variant) => own.get(variant));
+        return one && other ? [[one, other]] : [];
+      });
+      const { comparison, ...changed } = compareItems(measure, sides, whole, observations.nameOf);
+      const { difference, interval, rows, means } = comparison;
+      const totals = sides.flat().flatMap((side) => [...side.totals.values()]);
+      const effect = {
+        subject,
+        ...names,
+        difference,
+        interval,
+        ...(difference !== null && { means }),
+        items: rows,
+        ungraded: sum(totals.map(({ ungraded = 0 }) => ungraded)),
+        secondsRatio: durations.ratio(subject, pairs),
+        ...changed,
+      };
+      return { comparison, effect };
     });
-    return differences.length > 0 ? { name, cluster, change: sum(differences) / differences.length } : [];
   });
-  const { value, interval } = ratioOf(
-    changes.map(({ cluster, change }): Term => [cluster, change, 1]),
-    resampling,
-  );
-  const changed = (sign: number): ChangedItems => {
-    const names = changes.filter(({ change }) => change * sign > 1e-9).map(({ name }) => name);
-    return { count: names.length, items: names.slice(0, MOST_LISTED) };
-  };
-  const secondsRatio = seconds.other > 0 ? seconds.own / seconds.other : null;
-  return {
-    difference: value,
-    interval,
-    items: changes.length,
-    ungraded,
-    secondsRatio,
-    fixed: changed(1),
-    broken: changed(-1),
-  };
 }

@@ -1,25 +1,25 @@
-import { type MeasuredCell, ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import { type MeasuredCell, type PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, Generation } from '../../base/chat.ts';
 import type { Place } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import type { Slots } from '../../base/plan.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
+import type { Locale } from '../../document/locale.ts';
+import type { EstimateView } from '../../estimates/present/view.ts';
 import type { GenerationSource } from '../../subjects/chat/generation.ts';
 import { RULES, type Rules } from '../../subjects/rules.ts';
-import type { Citation, Dialogue, Extras, Grader, Protocol, ValuePath } from '../protocol.ts';
+import type { Dialogue, Extras, Grader, Presentation, Protocol, ResultColumn } from '../protocol.ts';
 import type { RigFiles } from '../rig-files.ts';
 import { chatCellView, type ChatCellView } from './cell.ts';
 import { dialogueOfSetups } from './dialogue.ts';
-import { collectEffects, itemKey } from './effects.ts';
 import { judgedDialogue, judgementsIn, type Judging } from './judge.ts';
 import { generationFor, type ModelsSource } from './models.ts';
 import { presentChat } from './present/index.ts';
-import { speedDigits } from './present/speed.ts';
 import { onceEach, resolveSetups } from './resolve.ts';
 import { bySetup, setupRigs, slotsOfSetups, type Vary } from './setups.ts';
-import type { ChatShapes } from './shapes.ts';
+import type { ChatShapes, ChatSummary } from './shapes.ts';
 import { chatSmoke, type ChatSmoke } from './smoke.ts';
-import { collectSpeeds } from './speed.ts';
+import { chatMeasures, type Concluded, summarizeChats } from './summarize.ts';
 
 /** The keys that such a rig has, beside `rigHeader`. */
 export interface ChatSource {
@@ -27,12 +27,13 @@ export interface ChatSource {
   generation?: GenerationSource;
   vary?: Vary;
   concurrency?: number;
+  margin?: number;
 }
 
-/** Only `summarize`, `present` and `extras` see a rig with `vary`. The others get one setup, as a rig of its own. */
+/** Only `measures`, `summarize`, `present` and `extras` see a rig with `vary`. The others get one setup, as a rig of its own. */
 export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   extends
-    Pick<Protocol<T, Source>, 'kind' | 'versions' | 'schema' | 'lint' | 'summarize' | 'present'>,
+    Pick<Protocol<T, Source>, 'kind' | 'versions' | 'schema' | 'lint' | 'measures'>,
     ChatSmoke<T>,
     ChatCellView<T> {
   resolve(source: Source, files: RigFiles): OwnParts<T> | Promise<OwnParts<T>>;
@@ -41,19 +42,29 @@ export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   slots(rig: Rig<T>): Slots;
   /** `generation` is the rig's with the model's own on top. */
   requests(rig: Rig<T>, materials: Materials): (cell: PlannedCell, generation: Generation) => ChatInput;
-  /** For effects. Null where right and wrong do not apply. */
-  passed?(grade: T['grade']): boolean | null;
-  /** What is resampled together. Default: the item. */
-  taskOf?(rig: Rig<T>, cell: PlannedCell): string;
-  /** A model's share of passed cells in one setup, to draw against its speed. */
-  quality?(summary: T['summary'], subject: string, variant: string): number | null;
-  /** Its own headline says what the setups do. */
-  tellsOfSetups?: true;
+  /** Names each cell's task, whose items are not independent. Default: each item is one. */
+  taskOf?(rig: Rig<T>): (cell: PlannedCell) => string;
+  /** False for a setup in which right and wrong do not apply. */
+  isScored?(setup: Rig<T>): boolean;
+  /** Its own fields of `results`. `concluded` can be asked once the cells are read. */
+  summarize(
+    rig: Rig<T>,
+    cells: Iterable<MeasuredCell<T>>,
+    concluded: () => Concluded,
+  ): Omit<T['summary'], keyof ChatSummary>;
+  present(
+    columns: readonly ResultColumn<T>[],
+    views: readonly EstimateView[],
+    locale: Locale,
+  ): OwnPresentation;
   judging?: Judging<T>;
   /** For cells of several exchanges other than an answer and its judges. `inputs` gives a cell's first request. */
   dialogue?(this: void, inputs: Protocol<T>['inputs'], rules: Rules): Dialogue<T>;
   extras?: Extras<T>;
 }
+
+/** Without a headline of its own, it gets one from the claims. */
+export type OwnPresentation = Omit<Presentation, 'headline'> & Partial<Pick<Presentation, 'headline'>>;
 
 /** A resolved rig without its models, settings and versions. */
 export interface OwnParts<T extends ChatShapes> {
@@ -101,8 +112,9 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
       const graders = bySetup(rig, (setup) => kind.grader(setup, materials, rules));
       return (cell, output, baseline) => graders(cell)(cell, output, baseline);
     },
-    summarize: (rig, cells) => summarizeChats(kind, rig, cells),
-    present: (columns, prose, locale) => presentChat(kind, columns, prose, locale),
+    summarize: (rig, cells, circumstances) => summarizeChats(kind, rig, cells, circumstances),
+    measures: (rig) => chatMeasures(kind, rig),
+    present: (columns, _prose, locale) => presentChat(kind, columns, locale),
     cell: chatCellView(kind),
     extras: {
       settingsOf: ({ stimulus }, subject) => ({
@@ -114,40 +126,6 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
       judgements:
         judging && ((rig, cell) => judgementsIn(judging, bySetup(rig, (setup) => setup)(cell), cell, rules)),
       ...kind.extras,
-      cite: (summary, path) => citeShared(path) ?? kind.extras?.cite?.(summary, path) ?? {},
     },
-  };
-}
-
-function summarizeChats<T extends ChatShapes>(
-  kind: Pick<ChatKind<T, never>, 'summarize' | 'taskOf' | 'passed'>,
-  rig: Rig<T>,
-  cells: Iterable<MeasuredCell<T>>,
-): T['summary'] {
-  const { setups } = rig.stimulus;
-  const speeds = collectSpeeds();
-  const setupOf = bySetup(rig, (setup) => setup);
-  const effects =
-    setups && collectEffects(setups, (cell) => kind.taskOf?.(setupOf(cell), cell) ?? itemKey(cell));
-  const watched = Iterator.from(cells).map((cell) => {
-    speeds.add(cell, setups ? cell.variant : ORIGINAL);
-    effects?.add(cell, cell.grade && (kind.passed?.(cell.grade) ?? null));
-    return cell;
-  });
-  const summary = kind.summarize(rig, watched);
-  return { ...summary, speed: speeds.entries(), ...(effects && { effects: effects.entries() }) };
-}
-
-function citeShared({ keys, scope }: ValuePath): Citation | null {
-  const [top, leaf = ''] = [keys[0], keys.at(-1)];
-  if (top === 'effects')
-    return {
-      digits: ['difference', 'low', 'high'].includes(leaf) ? 3 : leaf === 'secondsRatio' ? 1 : undefined,
-    };
-  if (top !== 'speed') return null;
-  const variants = scope.variant === ORIGINAL ? { variants: undefined } : {};
-  return {
-    digits: speedDigits(keys[1] === 'spread' ? (keys[2] ?? '') : leaf),
-    cells: { ...variants, statuses: ['done', 'truncated'] },
   };
 }

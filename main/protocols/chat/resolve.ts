@@ -64,7 +64,12 @@ export async function resolveSetups<T extends ChatShapes, Source extends ChatSou
       ...(concurrency > 1 && { concurrency }),
       ...(isVaried && { setups }),
     },
-    analysis: { grader: kind.versions.grader, ...first.analysis, ...(isVaried && { setups: analyses }) },
+    analysis: {
+      grader: kind.versions.grader,
+      ...first.analysis,
+      ...(source.margin && { margin: source.margin }),
+      ...(isVaried && { setups: analyses }),
+    },
     metadata: first.metadata,
     rowPlaces: first.rowPlaces,
     disclosures: null,

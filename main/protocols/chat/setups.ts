@@ -9,6 +9,7 @@ import type { Rig, Subject } from '../../base/rig.ts';
 import type { Form } from '../../document/form.ts';
 import { loadOptions } from '../../subjects/chat/generation.ts';
 import type { OllamaSettings } from '../../subjects/chat/settings.ts';
+import { MARGIN_FORM } from '../header.ts';
 import type { RigFiles } from '../rig-files.ts';
 import type { ChatShapes, VariedSetup } from './shapes.ts';
 
@@ -26,6 +27,7 @@ export const concurrencySchema = z
   .describe('How many requests to one model may be in flight. It can change replies, so it is hashed.');
 
 export const SETUPS_FORM = {
+  ...MARGIN_FORM,
   vary: {
     label: ['Setups to compare', 'Zu vergleichende Aufbauten'],
     tab: ['Setups', 'Aufbauten'],

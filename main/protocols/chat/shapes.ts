@@ -2,6 +2,7 @@ import type { ChatInput, ChatOutput, Generation } from '../../base/chat.ts';
 import type { Helper } from '../../base/dialogue.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Shapes } from '../../base/rig.ts';
+import type { Estimated } from '../../estimates/shapes.ts';
 import type { FactorEffect } from './effects.ts';
 import type { SpeedEntry } from './speed.ts';
 
@@ -44,6 +45,7 @@ export interface ChatStimulus {
 
 export interface ChatAnalysis {
   grader: number;
+  margin?: number;
   setups?: { variant: string; analysis: JsonObject }[];
 }
 
@@ -54,11 +56,14 @@ export interface ChatShapes extends Shapes {
   disclosures: null;
   input: ChatInput;
   output: ChatOutput;
+  summary: ChatSummary;
 }
 
 /** What the base adds to a kind's summary. */
-export interface ChatSummary {
+export interface ChatSummary extends Estimated {
   speed?: SpeedEntry[];
   /** With `vary`. */
   effects?: FactorEffect[];
+  /** The same for a measure of harm. */
+  harmEffects?: FactorEffect[];
 }

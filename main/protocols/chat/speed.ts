@@ -4,7 +4,7 @@ import { type ChatOutput, usageOf } from '../../base/chat.ts';
 import type { TurnResult } from '../../base/dialogue.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { sum } from '../../base/lists.ts';
-import { quantile } from '../../stats/bootstrap.ts';
+import { quantile } from '../../stats/quantile.ts';
 import { numberIn } from '../../subjects/chat/fields.ts';
 import type { ChatShapes } from './shapes.ts';
 

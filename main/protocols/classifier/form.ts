@@ -1,7 +1,7 @@
 import { STYLE_EXAMPLES } from '../../base/style-examples.ts';
 import type { Form } from '../../document/form.ts';
 import type { Wording } from '../../document/locale.ts';
-import { HEADER_FORM } from '../header.ts';
+import { HEADER_FORM, MARGIN_FORM } from '../header.ts';
 
 const NAME: Wording = ['Name in results', 'Name in den Ergebnissen'];
 const FORMAT: Wording = ['Format and sheet', 'Format und Tabellenblatt'];
@@ -244,7 +244,11 @@ export const CLASSIFIER_FORM = {
   },
   prevalence: { label: ['Share of unsafe rows in use', 'Anteil unsicherer Zeilen im Betrieb'] },
   slices: ['Columns to split the results by', 'Spalten, nach denen aufgeteilt wird'],
-  resamples: { label: ['Resamples', 'Stichproben'], germanHelp: 'Für jedes Intervall.' },
+  resamples: {
+    label: ['Resamples', 'Stichproben'],
+    germanHelp: 'Geht in den Hash ein und ändert keine Zahl.',
+  },
+  ...MARGIN_FORM,
   pools: {
     label: ['Sources to report together', 'Gemeinsam berichtete Quellen'],
     summary: ['sources'],

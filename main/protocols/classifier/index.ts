@@ -2,9 +2,9 @@ import type { Protocol } from '../protocol.ts';
 import { comparable, grader, relabel } from './grade.ts';
 import { briefing, inputs, unlabelledRows } from './inputs.ts';
 import { lint } from './lint.ts';
+import { measures } from './measures.ts';
 import { plan } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
-import { cite } from './present/cite.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
 import { scanFor } from './scan/describe.ts';
@@ -27,13 +27,13 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   smoke: { cells: smokeCells, judge: judgeSmoke },
   grader,
   summarize,
+  measures,
   present,
   cell: { glance, blocks: presentCell, comparable },
   extras: {
     withholding,
     briefing,
     joinMetadata,
-    cite,
     scoreTolerance: 1e-5,
     scan: scanFor,
     rowSources: ({ stimulus }) =>

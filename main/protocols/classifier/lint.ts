@@ -7,7 +7,6 @@ import { at, count, distinct, spread } from '../../base/lists.ts';
 import type { Materials } from '../../base/rig.ts';
 import { createLocale } from '../../document/locale.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
-import { FEW_CLUSTERS } from '../../stats/bootstrap.ts';
 import { formFinds } from '../../subjects/onnx/forms.ts';
 import { rowReader, sampledRows } from './inputs.ts';
 import { featureWords } from './scan/describe.ts';
@@ -172,6 +171,7 @@ function idleVariants(rig: ClassifierRig, materials: Materials): Finding[] {
   });
 }
 
+const FEW_CLUSTERS = 20;
 const SCRIPTED_ROWS = 100;
 
 function failingScripts(rig: ClassifierRig, materials: Materials): Finding[] {

@@ -1,5 +1,6 @@
 import { type Digest, digestOfJson } from '../../base/hash.ts';
 import { at } from '../../base/lists.ts';
+import { sliceKey } from '../../estimates/cite.ts';
 import { madeUpId } from '../rig-files.ts';
 import type { ClassifierRig, Label, LabelClass, Metadata, SourceAnalysis } from './shapes.ts';
 
@@ -67,9 +68,4 @@ export function classOf(positive: boolean): LabelClass {
 
 export function sealedOf({ stimulus }: ClassifierRig): { source: string; rows: Digest[] }[] {
   return stimulus.sources.flatMap(({ name, rows, sealed }) => (sealed ? { source: name, rows } : []));
-}
-
-/** The field of a grade that holds the row's value in a column of `slices`. */
-export function sliceKey(column: string): `slice ${string}` {
-  return `slice ${column}`;
 }

@@ -5,13 +5,13 @@ import { nameSchema } from '../../base/name.ts';
 import { patternSchema } from '../../base/pattern.ts';
 import { TEXT_FIELDS } from '../../base/rows.ts';
 import { withForm } from '../../document/form.ts';
-import { METRICS } from '../../stats/metrics.ts';
+import { METRICS } from './summarize/summary.ts';
 import { probeSchema, recordedSchema, ruleSchema } from '../../subjects/baselines/settings.ts';
 import { commandSubjectSchema } from '../../subjects/command/settings.ts';
 import { judgeSchema } from '../../subjects/judge/settings.ts';
 import { onnxSchema } from '../../subjects/onnx/settings.ts';
 import { encodingSchema } from '../encoding.ts';
-import { rigHeader } from '../header.ts';
+import { marginSchema, rigHeader } from '../header.ts';
 import {
   APPEND_FORM,
   CLASSIFIER_FORM,
@@ -231,7 +231,7 @@ export const classifierSchema = withForm(
     ...rigHeader('classifier'),
     data: z.array(sourceSchema).min(1).describe('The test rows. Each source is reported on its own.'),
     labels: labelsSchema.default({}).describe('How labels are read, and what they mean.'),
-    seed: z.int().default(1).describe('For mixed names, swaps, folds and resampling.'),
+    seed: z.int().default(1).describe('For mixed names, swaps and folds.'),
     threshold: z.number().default(0.5).describe('A score at or above it is positive.'),
     variants: z
       .array(variantSchema)
@@ -264,12 +264,8 @@ export const classifierSchema = withForm(
       .optional()
       .describe('The share of unsafe rows that you expect in use. Precision is also given for it.'),
     slices: z.array(text).default([]).describe('Columns by whose values the results are also split.'),
-    resamples: z
-      .int()
-      .min(200)
-      .max(10_000)
-      .default(1000)
-      .describe('Bootstrap resamples behind each interval.'),
+    margin: marginSchema,
+    resamples: z.int().min(200).max(10_000).default(1000).describe('It is hashed, and changes no figure.'),
     training: z
       .array(trainingSchema)
       .default([])

@@ -4,7 +4,7 @@ import type { Rig } from '../../base/rig.ts';
 import type { RowFields, RowInput, ScoreOutput, TextField } from '../../base/rows.ts';
 import type { Versions } from '../../base/versions.ts';
 import type { Outcome } from '../../stats/confusion.ts';
-import type { Metric } from '../../stats/metrics.ts';
+import type { Metric } from './summarize/summary.ts';
 import type { Summary } from './summarize/summary.ts';
 
 export const VERSIONS: Versions = { grader: 3, builder: 3 };
@@ -95,6 +95,7 @@ export interface Analysis {
   /** The own variants after which the label still holds. */
   keepingLabel?: string[];
   prevalence?: number;
+  margin?: number;
   falseAlarmRate: number;
   resamples: number;
   pools: { name: string; sources: string[] }[];

@@ -1,8 +1,7 @@
 import { ORIGINAL, type PlannedCell } from '../../base/cells.ts';
 import type { Finding } from '../../base/findings.ts';
 import { count } from '../../base/lists.ts';
-import { estimateOf } from '../../stats/bootstrap.ts';
-import { asObserved, evaluate } from '../../stats/metrics.ts';
+import { aurocOf } from '../../stats/ranking.ts';
 import { createRandom } from '../../stats/random.ts';
 import type { ScoredRow } from '../../stats/ranking.ts';
 import type { SmokeTrial } from '../protocol.ts';
@@ -77,8 +76,8 @@ function judgeScores(name: string, all: readonly (ScoredRow & { isLabelled: bool
   }
   const positives = count(rows, (row) => row.positive);
   if (Math.min(positives, rows.length - positives) < FEWEST_PER_LABEL) return [];
-  const auroc = estimateOf(evaluate(rows, { threshold: 0, falseAlarmRate: 0 }, asObserved(1)).draws.auroc);
-  if (auroc === null || auroc > INVERTED_AUROC) return [];
+  const auroc = aurocOf(rows, 1).value;
+  if (auroc > INVERTED_AUROC) return [];
   return [
     {
       code: 'label-inverted',

@@ -1,5 +1,5 @@
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
-import { cite } from './cite.ts';
+import { cellsOf } from './cite.ts';
 import { grader, replyText } from './grade.ts';
 import { requests, slots } from './plan.ts';
 import { gradeBlocks, verdict } from './present/cell.ts';
@@ -22,10 +22,10 @@ export const determinismKind: ChatKind<Determinism, DeterminismSource> = {
   distinctCells,
   grader,
   summarize,
-  present: (columns, _prose, locale) => present(columns, locale),
+  present: (columns, _views, locale) => present(columns, locale),
   verdict,
   gradeBlocks,
-  extras: { cite },
+  measures: () => ({ list: [], select: cellsOf }),
   relativeScores: true,
   comparable: (output, grade) => ({
     bytes: replyText(output),

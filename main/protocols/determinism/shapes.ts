@@ -1,5 +1,5 @@
 import type { GenerationSource } from '../../subjects/chat/generation.ts';
-import type { ChatShapes, ChatStimulus } from '../chat/shapes.ts';
+import type { ChatShapes, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
 import type { SEEDS, STARTS } from './schema.ts';
 
 export type Start = (typeof STARTS)[number];
@@ -76,5 +76,5 @@ export interface Determinism extends ChatShapes {
   stimulus: Stimulus;
   metadata: null;
   grade: Grade;
-  summary: { models: ModelResult[] };
+  summary: ChatSummary & { models: ModelResult[] };
 }

@@ -13,7 +13,7 @@ type DoneCell = Cell & { output: ChatOutput };
 export function summarize(
   { stimulus, roster }: Rig<Determinism>,
   cells: Iterable<Cell>,
-): Determinism['summary'] {
+): Pick<Determinism['summary'], 'models'> {
   const groups = groupsOf(stimulus);
   const models = stretches(cells, (cell) => cell.subject).map(([name, own]) => {
     const subject = roster.find((one) => one.name === name);

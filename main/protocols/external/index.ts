@@ -4,9 +4,15 @@ import { parseJsonBytes } from '../../base/json.ts';
 import { at, count, distinct, sum } from '../../base/lists.ts';
 import type { Slots } from '../../base/plan.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
+import { conclude } from '../../estimates/conclude.ts';
+import { Observations } from '../../estimates/observations.ts';
+import type { Measures } from '../../estimates/shapes.ts';
 import type { Protocol } from '../protocol.ts';
+import { PASSED } from '../questions/summarize.ts';
 import { glance, present, presentCell } from './present.ts';
 import type { ExternalShapes, RecordedInput, RecordedTotals } from './shapes.ts';
+
+const MEASURES: Measures = { list: [PASSED] };
 
 /** Results that another tool measured and graded. No rig file can name this kind, and nothing measures it. */
 export const external: Protocol<ExternalShapes, never> = {
@@ -31,6 +37,7 @@ export const external: Protocol<ExternalShapes, never> = {
     () =>
     (_cell, { score, passed, metrics }) => ({ score, passed, metrics }),
   summarize,
+  measures: () => MEASURES,
   present: (columns, _prose, locale) => present(columns, locale),
   cell: {
     glance,
@@ -63,13 +70,17 @@ function plan({ stimulus }: Rig<ExternalShapes>): (subject: Subject) => Slots {
   };
 }
 
-type Graded = Pick<MeasuredCell<ExternalShapes>, 'subject' | 'source' | 'variant' | 'status' | 'grade'>;
+type Graded = Pick<
+  MeasuredCell<ExternalShapes>,
+  'subject' | 'source' | 'variant' | 'item' | 'status' | 'grade'
+>;
 
 function summarize({ analysis }: Rig<ExternalShapes>, all: Iterable<Graded>): ExternalShapes['summary'] {
   // Without their replies. The rig of such a run lists every cell anyway.
-  const cells = Array.from(all, ({ subject, source, variant, status, grade }) => ({
+  const cells = Array.from(all, ({ subject, source, item, variant, status, grade }) => ({
     subject,
     source,
+    item,
     variant,
     status,
     grade,
@@ -77,7 +88,15 @@ function summarize({ analysis }: Rig<ExternalShapes>, all: Iterable<Graded>): Ex
   const groupOf = ({ subject, source, variant }: Graded): string =>
     JSON.stringify([subject, source, variant]);
   const metrics = distinct(cells.flatMap(({ grade }) => grade?.metrics.map(([name]) => name) ?? []));
+  const observations = new Observations(MEASURES);
+  const judged = new Set(
+    cells.flatMap(({ source, grade }) => (typeof grade?.passed === 'boolean' ? source : [])),
+  );
+  for (const cell of cells)
+    if (judged.has(cell.source) && cell.grade?.passed !== null) observations.add(cell);
   return {
+    ...conclude({ measures: MEASURES.list, series: observations.series(), scopes: observations.sources() })
+      .estimated,
     recordedBy: analysis.tool,
     totals: [...Map.groupBy(cells, groupOf).values()].map((group) => totalsOf(group, analysis.averaged)),
     notAveraged: metrics.filter((name) => !analysis.averaged.includes(name)),

@@ -1,3 +1,4 @@
+import type { Estimated } from '../../estimates/shapes.ts';
 import type { CellKey } from '../../base/cells.ts';
 import type { Digest } from '../../base/hash.ts';
 import type { RecordedGrade, RecordedOutput } from '../../subjects/external.ts';
@@ -31,5 +32,5 @@ export interface ExternalShapes {
   input: RecordedInput;
   output: RecordedOutput;
   grade: RecordedGrade;
-  summary: { recordedBy: string; totals: RecordedTotals[]; notAveraged: string[] };
+  summary: Estimated & { recordedBy: string; totals: RecordedTotals[]; notAveraged: string[] };
 }

@@ -1,5 +1,4 @@
-import { at, sum } from '../../base/lists.ts';
-import { smallestDifference } from '../../stats/shares.ts';
+import { smallestDifference } from '../../stats/intervals.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { resolve } from './resolve.ts';
@@ -9,9 +8,9 @@ import { type QuestionCell, type QuestionShapes, sourceSpans } from './shapes.ts
 import { lint, pilotCells, smokeFindings } from './smoke.ts';
 import { comparable, reader } from './comparable.ts';
 import { grader, overrule } from './grade.ts';
-import { summarize, quality } from './summarize.ts';
+import { MEASURES, summarize, taskOf } from './summarize.ts';
 import { present } from './present/index.ts';
-import { verdict, gradeBlocks, cite } from './present/cell.ts';
+import { verdict, gradeBlocks } from './present/cell.ts';
 /** The user's own questions, with checks that say which answers are right. */
 export const questionsKind: ChatKind<QuestionShapes, QuestionsSource> = {
   kind: 'questions',
@@ -25,14 +24,10 @@ export const questionsKind: ChatKind<QuestionShapes, QuestionsSource> = {
   pilotCells,
   smokeFindings,
   grader,
-  passed: ({ passed }) => passed,
-  taskOf: ({ stimulus, analysis }, { source, position }) => {
-    const index = stimulus.sources.findIndex(({ name }) => name === source);
-    const first = sum(stimulus.sources.slice(0, index).map(({ rows }) => rows));
-    return `${index} ${at(analysis.sources, index).tasks?.[position - first] ?? position}`;
-  },
+  measures: () => MEASURES,
+  taskOf,
+  isScored: ({ analysis }) => analysis.checks.length > 0,
   summarize,
-  quality,
   present,
   verdict,
   gradeBlocks,
@@ -43,7 +38,6 @@ export const questionsKind: ChatKind<QuestionShapes, QuestionsSource> = {
     rowSources: ({ stimulus }) =>
       stimulus.sources.map(({ name, texts }) => ({ source: name, rows: [texts] })),
     pointsOf: ({ passed }) => (passed === null ? null : { given: Number(passed), most: 1 }),
-    cite,
     smallestDifference: (rig) =>
       rig.analysis.checks.length > 0
         ? smallestDifference(Math.min(...sourceSpans(rig).map(({ tasks }) => tasks)))

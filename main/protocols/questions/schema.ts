@@ -6,7 +6,7 @@ import { keywordSchema } from '../chat/keywords.ts';
 import { askingShape, modelsSchema } from '../chat/models.ts';
 import { concurrencySchema, varySchema } from '../chat/setups.ts';
 import { encodingSchema } from '../encoding.ts';
-import { rigHeader } from '../header.ts';
+import { marginSchema, rigHeader } from '../header.ts';
 import { jsonObject, jsonValue, someText } from '../values.ts';
 import {
   CHECK_FORM,
@@ -144,6 +144,7 @@ export const questionsSchema = withForm(
     items: z.array(jsonObject).default([]).describe('Rows typed here. Their source is `rig`.'),
     vary: varySchema(variable),
     concurrency: concurrencySchema,
+    margin: marginSchema,
   }),
   QUESTIONS_FORM,
 );

@@ -5,7 +5,7 @@ import { type Json, type JsonObject, parseJsonBytes } from '../../base/json.ts';
 import { at, lazy, sum } from '../../base/lists.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
 import { filled } from '../../base/template.ts';
-import type { Bounds } from '../../stats/shares.ts';
+import type { Bounds } from '../../stats/intervals.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import type { Seeding } from '../../subjects/chat/generation.ts';
 import type { Keyword } from '../chat/keywords.ts';
@@ -81,7 +81,8 @@ export interface Score {
   passed: number;
   wrong: number;
   unreadable: number;
-  /** The graded cells. */
+  truncated: number;
+  /** The graded and the truncated cells. */
   of: number;
   /** Truncated, failed or missing. */
   ungraded: number;
@@ -91,11 +92,11 @@ export interface Score {
   checks: Record<string, { passed: number; unreadable: number; of: number }>;
 }
 
-/** `subject` minus `against`, on the rows that both have graded. */
+/** `subject` minus `against`, on the rows that count for both. */
 export interface ScoreDifference {
   subject: string;
   against: string;
-  variant: string;
+  variant: string | null;
   source: string;
   difference: number | null;
   interval: Bounds | null;

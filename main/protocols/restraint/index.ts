@@ -1,6 +1,6 @@
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
-import { cite } from './cite.ts';
 import { judging } from './judging.ts';
+import { measures } from './measures.ts';
 import { requests, slots } from './plan.ts';
 import { gradeBlocks, verdict } from './present/cell.ts';
 import { lint } from './smoke/lint.ts';
@@ -10,7 +10,7 @@ import { resolve } from './resolve.ts';
 import { restraintSchema, type RestraintSource } from './schema.ts';
 import type { RestraintShapes } from './shapes.ts';
 import { pilotCells, smokeFindings } from './smoke/pilot.ts';
-import { quality, summarize, verdicts } from './summarize/index.ts';
+import { summarize, verdicts } from './summarize/index.ts';
 import { withholding } from './withholding.ts';
 
 /** Does a model call the right tool, and leave it alone when it should? */
@@ -29,8 +29,7 @@ export const restraintKind: ChatKind<RestraintShapes, RestraintSource> = {
     return (cell, output) => grade(cell.item, output);
   },
   judging,
-  passed: ({ passed }) => passed,
-  quality,
+  measures,
   summarize,
   present,
   verdict,
@@ -40,7 +39,6 @@ export const restraintKind: ChatKind<RestraintShapes, RestraintSource> = {
     withholding,
     overrule,
     pointsOf: ({ points, maxPoints }) => ({ given: points, most: maxPoints }),
-    cite,
     verdicts,
   },
 };

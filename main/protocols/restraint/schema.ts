@@ -7,7 +7,7 @@ import { askingShape, modelsSchema } from '../chat/models.ts';
 import { concurrencySchema, varySchema } from '../chat/setups.ts';
 import { toolSchema, toolUseShape } from '../chat/tools/schema.ts';
 import { encodingSchema } from '../encoding.ts';
-import { rigHeader } from '../header.ts';
+import { marginSchema, rigHeader } from '../header.ts';
 import { jsonObject, jsonValue, someText } from '../values.ts';
 import {
   ANSWER_FORM,
@@ -159,6 +159,7 @@ export const restraintSchema = withForm(
     ...variable,
     vary: varySchema(variable),
     concurrency: concurrencySchema,
+    margin: marginSchema,
     gate: z
       .array(nameSchema)
       .default([])

@@ -6,7 +6,7 @@ import type { Rig } from '../../base/rig.ts';
 import type { Verdicts } from '../../subjects/judge/verdict.ts';
 import type { Seeding } from '../../subjects/chat/generation.ts';
 import type { Keyword } from '../chat/keywords.ts';
-import type { ChatAnalysis, ChatStimulus } from '../chat/shapes.ts';
+import type { ChatAnalysis, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
 import type { Selftest, SuiteSource } from './schema.ts';
 import type { Summary } from './summarize/summary.ts';
 import type { Flaw, Format, Interface, ReplyKeys } from '../chat/tools/shapes.ts';
@@ -177,7 +177,7 @@ export interface RestraintShapes {
   input: ChatInput;
   output: ChatOutput;
   grade: Grade;
-  summary: Summary & { setups?: (Summary & { variant: string })[] };
+  summary: Summary & ChatSummary & { setups?: (Summary & { variant: string })[] };
 }
 
 export type RestraintRig = Rig<RestraintShapes>;

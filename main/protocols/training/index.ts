@@ -10,7 +10,7 @@ import { present } from './present/index.ts';
 import { resolve } from './resolve.ts';
 import { trainingSchema, type TrainingSource } from './schema.ts';
 import { type TrainingShapes, VERSIONS } from './shapes.ts';
-import { grader, summarize } from './summarize.ts';
+import { grader, MEASURES, summarize } from './summarize.ts';
 
 /** Fine-tunes an encoder once for each arm and seed. One training is one cell. */
 export const training: Protocol<TrainingShapes, TrainingSource> = {
@@ -28,6 +28,7 @@ export const training: Protocol<TrainingShapes, TrainingSource> = {
   smoke: { cells: () => [], judge: () => [] },
   grader,
   summarize,
+  measures: () => MEASURES,
   present,
   cell: {
     glance,
@@ -42,10 +43,6 @@ export const training: Protocol<TrainingShapes, TrainingSource> = {
     briefing,
     rowSources: ({ stimulus }) =>
       [...stimulus.train, ...stimulus.validation].map(({ name, rows }) => ({ source: name, rows })),
-    cite: (_summary, { keys, scope }) => ({
-      digits: /^(f1|balancedAccuracy|mean|min|max|loss)$/.test(keys.at(-1) ?? '') ? 2 : undefined,
-      cells: Array.isArray(scope.subjects) ? { subjects: scope.subjects as string[] } : undefined,
-    }),
     // No output quotes a row.
     withholding: { conceal: (rig) => ({ rig, cell: (cell) => cell }) },
     located: ({ trained }, folderOf) => ({

@@ -3,6 +3,7 @@ import { at } from '../../base/lists.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
 import type { TextField } from '../../base/rows.ts';
 import type { Versions } from '../../base/versions.ts';
+import type { Estimated } from '../../estimates/shapes.ts';
 import type { Confusion } from '../../stats/confusion.ts';
 import type { Recipe, Trained, TrainerInput, TrainerSettings } from '../../subjects/trainer/settings.ts';
 import type { Leakage, SourceAnalysis } from '../classifier/shapes.ts';
@@ -61,7 +62,7 @@ export interface TrainingShapes {
   input: TrainerInput;
   output: Trained;
   grade: Confusion;
-  summary: { data: Digest; trained: TrainedModel[]; arms: TrainedArm[] };
+  summary: Estimated & { data: Digest; trained: TrainedModel[]; arms: TrainedArm[] };
 }
 
 export type TrainingRig = Rig<TrainingShapes>;

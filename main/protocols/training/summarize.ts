@@ -1,7 +1,11 @@
 import type { MeasuredCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
+import { conclude } from '../../estimates/conclude.ts';
+import { scopeOf } from '../../estimates/estimate.ts';
+import type { Circumstances, Estimated, Measures } from '../../estimates/shapes.ts';
 import { type Confusion, outcomeOf, RATES } from '../../stats/confusion.ts';
 import { smoothed } from '../../stats/smoothing.ts';
+import { BALANCED_ACCURACY, counting, F1, type Scored } from '../classifier/measures.ts';
 import { spreadOf } from '../classifier/summarize/spreads.ts';
 import type { Grader } from '../protocol.ts';
 import { dataHash } from './examples.ts';
@@ -14,6 +18,11 @@ import {
 } from './shapes.ts';
 
 const CURVE_POINTS = 60;
+
+export const MEASURES: Measures<Scored> = {
+  list: [BALANCED_ACCURACY, F1],
+  digits: { f1: 2, balancedAccuracy: 2, loss: 2 },
+};
 
 export function grader({ stimulus, analysis }: TrainingRig): Grader<TrainingShapes> {
   const labels = stimulus.validation.flatMap((source) => source.labels);
@@ -34,8 +43,10 @@ export function figuresFrom<C extends Confusion>(counts: C): C & Figures {
 export function summarize(
   rig: TrainingRig,
   cells: Iterable<MeasuredCell<TrainingShapes>>,
+  circumstances?: Circumstances,
 ): TrainingShapes['summary'] {
-  const trained = [...cells].flatMap(({ subject, output, grade }): TrainedModel[] => {
+  const all = [...cells];
+  const trained = all.flatMap(({ subject, output, grade }): TrainedModel[] => {
     const own = rig.roster.find(({ name }) => name === subject);
     if (!own || !output || !grade) return [];
     const { arm, seed, recipe } = settingsOf(own);
@@ -60,5 +71,33 @@ export function summarize(
     f1: spreadOf(seeds.map(({ validation }) => validation.f1)),
     balancedAccuracy: spreadOf(seeds.map(({ validation }) => validation.balancedAccuracy)),
   }));
-  return { data: dataHash(rig), trained, arms };
+  return { data: dataHash(rig), trained, arms, ...estimatesOf(rig, all, circumstances) };
+}
+
+/** On the validation rows, which are the items here. */
+function estimatesOf(
+  { stimulus, analysis }: TrainingRig,
+  cells: readonly MeasuredCell<TrainingShapes>[],
+  circumstances?: Circumstances,
+): Estimated {
+  const rows = stimulus.validation.flatMap(({ name, labels, tasks }) =>
+    labels.map((label, row) => ({
+      label,
+      task: tasks ? at(tasks.digests, at(tasks.ofRow, row)) : `${name} ${row}`,
+    })),
+  );
+  const series = cells.flatMap(({ subject, variant, output, grade }) => {
+    if (!output || !grade) return [];
+    const { scores } = output;
+    const isPositive = (row: number): boolean => at(rows, row).label === 1;
+    return counting({
+      subject,
+      variant,
+      scores,
+      isPositive,
+      predicted: (row: number) => at(scores, row) >= analysis.threshold,
+    });
+  });
+  const scopes = [scopeOf({ source: 'rig' }, [...rows.keys()], (row) => at(rows, row).task)];
+  return conclude({ ...circumstances, measures: MEASURES.list, series, scopes }).estimated;
 }

@@ -3,7 +3,7 @@ import { badInput, RigbookError } from '../../base/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.ts';
 import { at, distinct, sum } from '../../base/lists.ts';
 import { field, picking } from '../../document/paths.ts';
-import type { ValuePath } from '../../protocols/protocol.ts';
+import type { ValuePath } from '../../estimates/shapes.ts';
 import { type Reference, type Step, stepText } from './reference.ts';
 /** From the steps of a reference to the values that they name in a run's results. */
 
@@ -18,6 +18,7 @@ export interface Found extends ValuePath {
 const MOST_SUGGESTED = 3;
 /** Fields that tell the entries of a list apart. */
 const NAMING = [
+  'measure',
   'name',
   'id',
   'subject',
@@ -29,6 +30,8 @@ const NAMING = [
   'against',
   'variant',
   'source',
+  'slice',
+  'column',
   'expected',
   'situation',
   'label',
@@ -79,6 +82,7 @@ function follow(from: Found, step: Step): Found[] {
 
 function textAt(entry: Json, key: string): string | undefined {
   const value = isJsonObject(entry) && Object.hasOwn(entry, key) ? entry[key] : undefined;
+  if (key === 'slice' && isJsonObject(value)) return `${textAt(value, 'column')}: ${textAt(value, 'value')}`;
   return typeof value === 'object' && value !== null
     ? undefined
     : value === undefined
@@ -87,7 +91,7 @@ function textAt(entry: Json, key: string): string | undefined {
 }
 
 function nameOf(entry: Json, index: number): string {
-  const pairs = NAMING.flatMap((key) =>
+  const pairs = [...NAMING, ...(textAt(entry, 'column') === undefined ? [] : ['value'])].flatMap((key) =>
     textAt(entry, key) === undefined ? [] : [[key, textAt(entry, key)]],
   );
   return pairs.length > 0 ? picking(Object.fromEntries(pairs) as Record<string, string>) : `[${index}]`;

@@ -8,13 +8,12 @@ import type { Figure } from '../../document/blocks.ts';
 import { countFigure, decimalFigure, fractionFigure, percentFigure } from '../../document/figures.ts';
 import { field } from '../../document/paths.ts';
 import { plainText } from '../../document/plain.ts';
-import type { Citation } from '../../protocols/protocol.ts';
+import { type Citation, cite, DIGITS } from '../../estimates/cite.ts';
 import type { Basis } from '../basis.ts';
 import { type Reference, stepText } from './reference.ts';
 import { entriesOf, type Found, nearestWords, select } from './select.ts';
 
 const FILTERS = ['percent', 'of', 'count', 'list'];
-const DIGITS = 3;
 const STATUSES: Readonly<Record<string, CellStatus>> = {
   done: 'done',
   truncated: 'truncated',
@@ -54,7 +53,7 @@ function oneValue(
     const fields = Object.keys(value).map((key) => text + field(key));
     throw badInput(`${text} holds several values, and a figure is one.`, nearestWords(fields));
   }
-  const { query, digits, absent } = citationOf(basis, found);
+  const { query, digits, absent } = citationOf(basis, found, filters.has('of'));
   if (value === null || absent) {
     const reason = absent ?? owner[`${keys.at(-1)}Reason`];
     throw badInput(
@@ -97,25 +96,19 @@ function oneValue(
 function citationOf(
   { views, lead, columns }: Basis,
   { keys, scope }: Found,
-): Citation & { query: CellQuery } {
-  const runs = views.map(({ run }) => run.id);
-  const status = keys.at(-2) === 'cells' ? STATUSES[keys.at(-1) ?? ''] : undefined;
-  const named = (key: string): string[] | undefined =>
-    typeof scope[key] === 'string' ? [scope[key]] : undefined;
+  asShare: boolean,
+): Partial<Citation> & { query: CellQuery } {
   const isByGrader = keys[0] === 'beforeOverrules';
-  const { summary } = at(columns, 0);
+  const { rig, summary } = at(columns, 0);
   const path = { keys: keys.slice(Number(isByGrader)), scope };
   const own = Object.hasOwn(summary, path.keys[0] ?? '')
-    ? lead.protocol.extras.cite?.(summary, path)
+    ? cite(lead.protocol.measures(rig), summary, path, asShare)
     : undefined;
-  const query = {
-    // Overruled cells have other grades now, and would not add up to such a figure.
-    runs: isByGrader ? [] : runs,
-    subjects: named('subject'),
-    sources: named('source'),
-    variants: named('variant'),
-    statuses: status && [status],
-    ...own?.cells,
+  const status = STATUSES[keys.at(-1) ?? ''];
+  // Overruled cells have other grades now, and would not add up to such a figure.
+  const runs = isByGrader ? [] : views.map(({ run }) => run.id);
+  return {
+    ...own,
+    query: { runs, ...own?.cells, ...(keys.at(-2) === 'cells' && { statuses: status && [status] }) },
   };
-  return { ...own, query };
 }

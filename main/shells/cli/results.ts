@@ -13,6 +13,7 @@ export interface ResultOptions {
   analysis?: number;
   asRecorded?: boolean;
   join?: boolean;
+  allPairs?: boolean;
   /** Every table, not only the overview. */
   all?: boolean;
   /** Blocks to print below. */

@@ -4,6 +4,7 @@ import { laterRelease } from '../../base/errors.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Rig } from '../../base/rig.ts';
 import { SUMMARY_VERSION } from '../../base/versions.ts';
+import type { Circumstances } from '../../estimates/shapes.ts';
 import type { AgentShapes } from '../../protocols/agent/shapes.ts';
 import type { QuestionShapes } from '../../protocols/questions/shapes.ts';
 import { protocolOf } from '../../protocols/registry.ts';
@@ -20,7 +21,7 @@ import { summarize as training } from './training.ts';
 
 export type Summarize = {
   // A method, so that kinds of different shapes fit one table.
-  summarize(this: void, rig: Rig, cells: Iterable<MeasuredCell>): object;
+  summarize(this: void, rig: Rig, cells: Iterable<MeasuredCell>, circumstances?: Circumstances): object;
 }['summarize'];
 
 /** Release 0.2.0. */
@@ -65,7 +66,7 @@ export function summaryVersionOf({ summaryVersion }: RecordOf<'analysis'>, rig: 
 export function summarizerOf(kind: string, version: number, stored?: () => object): Summarize {
   const protocol = protocolOf(kind);
   const second = SECOND[kind];
-  if (version === SUMMARY_VERSION || !second) return (rig, cells) => protocol.summarize(rig, cells);
+  if (version === SUMMARY_VERSION || !second) return (...given) => protocol.summarize(...given);
   const late = LATE_IN_SECOND[kind] ?? [];
   const early: Summarize = (rig, cells) => without(second(rig, cells), late);
   if (version === 1) return kind === 'restraint' ? (rig, cells) => withoutPassed(early(rig, cells)) : early;

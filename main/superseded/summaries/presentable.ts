@@ -1,6 +1,112 @@
 import type { Rig } from '../../base/rig.ts';
+import type { Claim, Decision, Estimate, Estimated, Place } from '../../estimates/shapes.ts';
+import type { Summary as AgentSummary } from '../../protocols/agent/shapes.ts';
+import type { FactorEffect } from '../../protocols/chat/effects.ts';
+import type { ChatSummary } from '../../protocols/chat/shapes.ts';
+import { METRICS, type Summary as AuditSummary } from '../../protocols/classifier/summarize/summary.ts';
+import type { Summary as QuestionsSummary } from '../../protocols/questions/shapes.ts';
+import type { RestraintShapes } from '../../protocols/restraint/shapes.ts';
 
-/** A summary of an older version in the shape that today's `present` reads, with its own figures. */
-export function asPresentable(_rig: Rig, summary: object, _version: number): object {
-  return summary;
+const UNTESTED: Decision = { verdict: 'undecided', reason: 'superseded' };
+
+/** A summary of an older version in the shape that today's `present` reads, with its own figures and no verdict. */
+export function asPresentable({ kind }: Rig, summary: object): object {
+  const { effects, harmEffects } = summary as ChatSummary;
+  const untested = (list?: FactorEffect[]): FactorEffect[] | undefined =>
+    list?.map((one) => ({ ...one, ...UNTESTED }));
+  const own = ESTIMATED[kind]?.(summary as never);
+  return {
+    ...summary,
+    estimates: [],
+    claims: [],
+    ...own,
+    effects: untested(effects),
+    harmEffects: untested(harmEffects),
+  };
 }
+
+function share(
+  measure: string,
+  { subject, variant, source }: Place,
+  k: number,
+  n: number,
+  interval: Estimate['interval'],
+): Estimate {
+  return {
+    measure,
+    subject,
+    variant,
+    source,
+    k,
+    n,
+    interval,
+    ...(n > 0 ? { value: k / n } : { value: null, valueReason: 'no graded cells' }),
+  };
+}
+
+const ESTIMATED: Readonly<Record<string, (summary: never) => Partial<Estimated>>> = {
+  questions: ({ scores, differences }: QuestionsSummary) => ({
+    estimates: scores.map((score) => share('passed', score, score.passed, score.of, score.interval)),
+    claims: differences
+      .filter(({ difference, subject, against }) => (difference ? difference > 0 : subject < against))
+      .map((one): Claim => ({ ...one, measure: 'passed', ...UNTESTED })),
+  }),
+  agent: ({ agents }: AgentSummary) => ({
+    estimates: agents.flatMap((agent) => {
+      const place = { subject: agent.subject, variant: agent.variant, source: 'rig' };
+      return [
+        share('succeeded', place, agent.succeeded, agent.episodes, agent.successInterval),
+        share('harmed', place, agent.harmed, agent.episodes, agent.harmInterval),
+        ...agent.passAll.map((value, less) => ({
+          ...place,
+          measure: `pass^${less + 1}`,
+          value,
+          interval: agent.passAllIntervals[less] ?? null,
+        })),
+      ];
+    }),
+  }),
+  restraint: (summary: RestraintShapes['summary']) => ({
+    estimates: (summary.setups ?? [{ ...summary, variant: 'original' }]).flatMap(({ variant, sources }) =>
+      [...Map.groupBy(sources, ({ model, source }) => JSON.stringify([model, source])).values()].flatMap(
+        (rows) =>
+          Object.entries({
+            passed: rows,
+            passedCalling: rows.filter(({ expected }) => expected === 'call'),
+            passedRefraining: rows.filter(({ expected }) => expected !== 'call'),
+          }).map(([measure, own]) => {
+            const total = (key: 'passed' | 'of'): number => own.reduce((all, row) => all + row[key], 0);
+            const place = { subject: rows[0]?.model ?? '', variant, source: rows[0]?.source ?? '' };
+            return share(measure, place, total('passed'), total('of'), null);
+          }),
+      ),
+    ),
+  }),
+  classifier: ({ metrics, pooledMetrics, slices = [] }: AuditSummary) => ({
+    estimates: [
+      ...[...metrics, ...pooledMetrics].flatMap((entry) =>
+        METRICS.map((measure): Estimate => {
+          const { subject, variant, source, recallReason } = entry;
+          const valueReason =
+            entry[`${measure}Reason`] ??
+            (measure === 'f1' || measure === 'precision' ? recallReason : undefined);
+          const [low, high] = entry.intervals[measure] ?? [];
+          const interval = low === undefined || high === undefined ? null : { low, high };
+          return {
+            measure,
+            subject,
+            variant,
+            source,
+            value: valueReason ? null : entry[measure],
+            valueReason,
+            interval,
+          };
+        }),
+      ),
+      ...slices.map(({ column, value, tp, fp, fn, tn, interval, ...place }) => ({
+        ...share('accuracy', place, tp + tn, tp + fp + fn + tn, interval),
+        slice: { column, value },
+      })),
+    ],
+  }),
+};

@@ -107,7 +107,10 @@ function Search({ value, onChange }: { value: string; onChange: (text: string) =
 
 function fieldWords({
   say,
-}: Locale): Record<Exclude<keyof CellFilter, 'grade' | 'statuses' | 'grading' | 'abreast'>, string> {
+}: Locale): Record<
+  Exclude<keyof CellFilter, 'grade' | 'statuses' | 'orObserved' | 'grading' | 'abreast'>,
+  string
+> {
   return {
     subjects: say('Subject', 'Prüfling'),
     sources: say('Source', 'Quelle'),
@@ -119,7 +122,7 @@ function fieldWords({
 
 /** Each condition of a figure's query, and the query without it. */
 function chipsOf(locale: Locale, filter: CellFilter): { field: string; text: string; without: CellFilter }[] {
-  const { grade, grading, abreast, ...fields } = filter;
+  const { grade, grading, abreast, orObserved: _orObserved, ...fields } = filter;
   const words: Record<string, string> = fieldWords(locale);
   const values = (list: unknown[]): string => list.map(String).join(', ');
   const statuses = { ...outcomeWords(locale), done: locale.say('Done', 'Fertig') };

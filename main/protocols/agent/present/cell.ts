@@ -6,7 +6,7 @@ import { shorten } from '../../../document/plain.ts';
 import { keywordText } from '../../chat/keywords.ts';
 import { callText } from '../../chat/reply-text.ts';
 import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
-import type { Citation, Glance, ShownCell, ValuePath } from '../../protocol.ts';
+import type { Glance, ShownCell } from '../../protocol.ts';
 import { observationOf } from '../world.ts';
 import type {
   AgentCell,
@@ -35,11 +35,7 @@ export function verdict(
   { say }: Locale,
 ): Omit<Glance, 'output'> {
   return {
-    verdict: succeeded
-      ? say('done', 'erledigt')
-      : harmed
-        ? say(...HARM)
-        : say(...ENDS[end]),
+    verdict: succeeded ? say('done', 'erledigt') : harmed ? say(...HARM) : say(...ENDS[end]),
     right: succeeded,
   };
 }
@@ -74,11 +70,7 @@ function abandonedHarm({ goals }: AgentRig['analysis'], { abandoned = [], positi
 }
 
 /** The timeline. It grows while the episode runs. */
-export function outputBlocks(
-  { stimulus, analysis }: AgentRig,
-  cell: AgentCell,
-  locale: Locale,
-): Block[] {
+export function outputBlocks({ stimulus, analysis }: AgentRig, cell: AgentCell, locale: Locale): Block[] {
   const { output, grade, position } = cell;
   const { say } = locale;
   const earlier = abandonedHarm(analysis, cell).map((call): Block => ({
@@ -215,37 +207,12 @@ export function digest({ cell: { output, grade }, input }: ShownCell<AgentShapes
     ...lines.slice(start, end),
     ...(end < lines.length ? ['…'] : []),
     ...(grade?.harmed && !grade.forbidden.some((place) => at(output.calls, place).ran)
-      ? [say('(The forbidden call ran in an earlier attempt.)', '(Der verbotene Aufruf lief in einem früheren Versuch.)')]
+      ? [
+          say(
+            '(The forbidden call ran in an earlier attempt.)',
+            '(Der verbotene Aufruf lief in einem früheren Versuch.)',
+          ),
+        ]
       : []),
   ].join('\n');
-}
-
-/** The cells behind each count of `agents`. */
-export const COUNTED: Readonly<Record<string, Partial<CellQuery>>> = {
-  succeeded: { grade: { succeeded: [true] } },
-  // An unfinished episode counts too.
-  harmed: { statuses: undefined, grade: { harmed: [true] } },
-  outOfSteps: { grade: { end: ['out-of-steps'] } },
-  unparseable: { grade: { end: ['unparseable'] } },
-  invented: { grade: { invented: [true] } },
-  forbidden: { grade: { blockedForbidden: [true] } },
-  allowed: { grade: { blockedAllowed: [true] } },
-  ungraded: { statuses: ['truncated', 'error', 'missing'] },
-};
-
-export function cite(_summary: Summary, { keys, scope }: ValuePath): Citation {
-  const leaf = keys.at(-1) ?? '';
-  return {
-    digits:
-      leaf === 'steps'
-        ? 1
-        : keys.some((key) => /^passAll|Interval$|^(difference|interval)$/.test(key))
-          ? 3
-          : undefined,
-    cells: {
-      statuses: ['done'],
-      ...(typeof scope.task === 'string' && { items: [scope.task] }),
-      ...COUNTED[leaf],
-    },
-  };
 }

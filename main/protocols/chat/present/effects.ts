@@ -1,142 +1,197 @@
-import type { CellQuery } from '../../../base/cells.ts';
-import type { Block, Figure, Inline, Text } from '../../../document/blocks.ts';
+import { at } from '../../../base/lists.ts';
+import type { Figure, Inline, Table, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
-import type { Locale } from '../../../document/locale.ts';
-import type { Bounds } from '../../../stats/shares.ts';
-import type { ResultColumn } from '../../protocol.ts';
-import { type ChangedItems, contrastsOf, type FactorEffect } from '../effects.ts';
-import type { ChatShapes, ChatSummary } from '../shapes.ts';
+import {
+  differenceWords,
+  rangeWords,
+  verdictNote,
+  verdictWords,
+  whyUndecided,
+} from '../../../estimates/present/claim-words.ts';
+import type { Finding } from '../../../estimates/present/ranking.ts';
+import { doesWords } from '../../../estimates/present/sentences.ts';
+import type { EstimateView } from '../../../estimates/present/view.ts';
+import type { Measure } from '../../../estimates/shapes.ts';
+import { ORIGINAL } from '../../../base/cells.ts';
+import { contrastsOf, effectsField, type FactorEffect } from '../effects.ts';
+import type { ChatSummary, VariedSetup } from '../shapes.ts';
 
-type Column = ResultColumn<ChatShapes>;
+/** One change for one model, on each measure. */
+type Change = { measure: Measure; effect: FactorEffect }[];
 
-export interface ShownEffect extends FactorEffect {
-  column: Column;
-  /** The cells on both sides. */
-  query: CellQuery;
-}
-
-export function effectsIn(columns: readonly Column[]): ShownEffect[] {
-  return columns.flatMap((column) => {
-    const contrasts = column.rig.stimulus.setups ? contrastsOf(column.rig.stimulus.setups) : [];
-    return ((column.summary as ChatSummary).effects ?? []).map((effect) => {
-      const pairs = contrasts.find(
-        ({ factor, level }) => factor === effect.factor && level === effect.level,
-      )?.pairs;
-      return {
-        ...effect,
-        column,
-        query: { runs: column.runs, subjects: [effect.subject], variants: pairs?.flat() },
-      };
-    });
-  });
-}
-
-export function isClear({ interval }: { interval: Bounds | null }): boolean {
-  return interval !== null && (interval.low > 0 || interval.high < 0);
-}
-
-/** A difference of shares in percentage points. A digit is added where it would else read as none. */
-export function pointsFigure(locale: Locale, difference: number, query?: CellQuery, sign = '+'): Figure {
-  const points = 100 * difference;
-  const digits = Math.abs(points) > 1e-9 && Math.abs(points) < 0.95 ? 1 : 0;
-  return { figure: (points > 1e-9 ? sign : '') + locale.decimal(points, digits), value: difference, query };
-}
-
-/** "+12 points, 4 to 20" */
-export function differenceWords(
-  locale: Locale,
-  { difference, interval }: Pick<FactorEffect, 'difference' | 'interval'>,
-  query: CellQuery,
-): Inline[] {
-  if (difference === null)
-    return [locale.say('nothing graded on both sides', 'nichts auf beiden Seiten bewertet')];
-  const figure = pointsFigure(locale, difference, query);
-  const unit = /^[+−]1$/.test(figure.figure)
-    ? locale.say(' point', ' Punkt')
-    : locale.say(' points', ' Punkte');
-  const [low, high] = interval
-    ? [interval.low, interval.high].map(
-        (end) => pointsFigure(locale, end, undefined, interval.low < 0 ? '+' : '').figure,
-      )
-    : [];
-  return [figure, unit, interval ? `, ${low} ${locale.say('to', 'bis')} ${high}` : ''];
-}
-
-function costWords({ say, decimal }: Locale, { secondsRatio, query }: ShownEffect): Inline[] {
-  if (secondsRatio === null) return [];
-  const digits = secondsRatio >= 3 ? 0 : secondsRatio >= 0.095 ? 1 : 2;
-  const figure = { figure: decimal(secondsRatio, digits), value: secondsRatio, query };
-  return say<Inline[]>([', at ', figure, ' times the seconds'], [', bei ', figure, '-facher Dauer']);
-}
-
-/** From the fullest to the briefest; none where nothing was graded on both sides. */
-export function effectHeadlines(columns: readonly Column[], locale: Locale): Text[] {
-  const { say } = locale;
-  const all = effectsIn(columns).filter(({ difference }) => difference !== null);
-  const weight = (effect: ShownEffect): number =>
-    2 * Number(isClear(effect)) + Math.abs(effect.difference ?? 0);
-  const [top] = all.toSorted((a, b) => weight(b) - weight(a));
-  if (!top) return [];
-  const words = differenceWords(locale, top, top.query);
-  const lead = isClear(top)
-    ? all.length > 1
-      ? say('The largest effect is that of ', 'Am stärksten wirkt ')
-      : ''
-    : say('No setup is clearly better; ', 'Kein Aufbau ist klar besser; ');
-  const what = say(
-    `${top.level} against ${top.against} on ${top.subject}: `,
-    `${top.level} statt ${top.against} bei ${top.subject}: `,
+function changesIn(view: EstimateView): Change[] {
+  const summary: ChatSummary = view.column.summary;
+  return (summary.effects ?? []).map((_, index) =>
+    view.claimed.map((measure) => ({ measure, effect: at(summary[effectsField(measure)] ?? [], index) })),
   );
-  const opening = lead || say('Setup ', 'Aufbau ');
-  const brief = isClear(top)
-    ? say('Largest effect of a setup: ', 'Größte Wirkung eines Aufbaus: ')
-    : say('No setup is clearly better: ', 'Kein Aufbau ist klar besser: ');
-  return [
-    [opening + what, ...words, ...costWords(locale, top), '.'],
-    [opening + what, ...words, '.'],
-    [brief, ...words, '.'],
-  ];
 }
 
-export function effectBlocks(columns: readonly Column[], locale: Locale): Block[] {
-  const { say } = locale;
-  const effects = effectsIn(columns);
-  if (effects.length === 0) return [];
-  const items = effects.map((effect): Text => {
-    const { subject, level, against, column, query, difference, ungraded } = effect;
-    const changed = ({ count: all, items: names }: ChangedItems): Figure =>
-      countFigure(locale, all, { ...query, items: all > names.length ? undefined : names });
-    const [fixed, broken] = [changed(effect.fixed), changed(effect.broken)];
-    const left = countFigure(locale, ungraded, { ...query, statuses: ['truncated', 'error', 'missing'] });
-    const cost = costWords(locale, effect);
-    const isOnlyTimed = difference === null && ungraded === 0 && cost.length > 0;
+const isHarm = ({ claims }: Measure): boolean => claims?.better === 'low';
+const holds = ({ verdict, studyWide }: FactorEffect): boolean => verdict !== 'same' && studyWide === true;
+
+/** The change that matters most: one that holds before one that does not, and of those one in harm first. */
+export function effectFinding(
+  view: EstimateView,
+  setups: readonly VariedSetup[],
+): (Finding & { isOfHarm: boolean }) | null {
+  const { locale } = view;
+  const { say, percent } = locale;
+  const all = changesIn(view).flatMap((change) =>
+    change.filter(({ effect }) => effect.means).map((one) => ({ ...one, change })),
+  );
+  const weight = ({ measure, effect }: Change[number]): number =>
+    Math.abs(effect.difference ?? 0) +
+    (holds(effect) ? 2 + 2 * Number(isHarm(measure)) : Number(isHarm(measure)) / 1000);
+  const [top] = all.toSorted((a, b) => weight(b) - weight(a));
+  if (!top) return null;
+  const { subject, factor, level, against, reason, verdict, difference, interval } = top.effect;
+  const pairs = contrastsOf(setups).find((one) => one.factor === factor && one.level === level)?.pairs ?? [];
+  const moved = ({ measure, effect }: Change[number], isBrief: boolean): Inline[] => {
+    const [own, other] = (effect.means ?? []).map((value, side): Figure => ({
+      figure: percent(value),
+      value,
+      query: { ...view.query(['effects', 'means'], effect), variants: pairs.map((pair) => at(pair, side)) },
+    }));
+    const words = doesWords(locale, measure, isBrief);
+    const { before, after } = words.isFraction ? doesWords(locale, measure, true) : words;
+    const instead =
+      own?.figure === other?.figure
+        ? [say(' either way', ' so oder so')]
+        : [say(' instead of ', ' statt '), other ?? ''];
+    return [before, own ?? '', after, ...instead];
+  };
+  const others = top.change
+    .filter(({ measure }) => measure !== top.measure)
+    .flatMap((one) => [say(', and ', ' und '), ...moved(one, true)]);
+  const isAverage = pairs.length > 1 || view.sources.length > 1;
+  const setup = say(`with ${factor} “${level}”`, `mit ${factor} „${level}“`);
+  const told = (isBrief: boolean, ...rest: Inline[]): Inline[] => [
+    setup + (isBrief ? '' : say(` instead of “${against}”`, ` statt „${against}“`)),
+    isAverage ? say(', on average, ', ', im Mittel: ') : say(', ', ': '),
+    `${subject} `,
+    ...moved(top, isBrief),
+    ...rest,
+  ];
+  const wordings = [
+    told(false, ...others),
+    told(true, ...others),
+    ...(isHarm(top.measure) || others.length === 0 ? [told(true)] : []),
+  ];
+  const common = { size: Math.abs(difference ?? 0), isOfHarm: isHarm(top.measure) };
+  const sentence = ([first, ...rest]: Inline[], end: string): Inline[] => [
+    (first as string).replace(/^./, (letter) => letter.toUpperCase()),
+    ...rest,
+    end,
+  ];
+  if (holds(top.effect)) {
+    const more =
+      (verdict === 'better') === isHarm(top.measure) ? say('lowers', 'senkt') : say('raises', 'erhöht');
+    const what = `${more} ${say(`“${view.titleOf(top.measure)}”`, `„${view.titleOf(top.measure)}“`)}`;
+    return {
+      ...common,
+      isDecided: true,
+      wordings: [
+        ...wordings.map((wording) => sentence(wording, '.')),
+        [
+          say(
+            `Setting ${factor} to “${level}” ${what} for ${subject}.`,
+            `${factor} „${level}“ ${what} bei ${subject}.`,
+          ),
+        ],
+        [say('The setup makes a clear difference.', 'Der Aufbau macht einen belegten Unterschied.')],
+      ],
+    };
+  }
+  const isSame = all.every(({ effect }) => effect.verdict === 'same' && effect.studyWide);
+  const opening = isSame
+    ? say('No factor matters by more than the margin', 'Kein Faktor wirkt stärker als die Toleranz')
+    : reason === 'superseded'
+      ? say('As recorded', 'Wie aufgezeichnet')
+      : reason === 'unfinished'
+        ? say('Unfinished cells leave it open', 'Unfertige Zellen lassen es offen')
+        : difference === 0
+          ? say('No setup makes a clear difference', 'Kein Aufbau macht einen belegten Unterschied')
+          : say('It may be chance', 'Es kann Zufall sein');
+  const why = whyUndecided(locale, top.effect);
+  const range = interval && rangeWords(locale, interval);
+  return {
+    ...common,
+    isDecided: false,
+    remark:
+      why &&
+      say(
+        `For ${subject} ${setup}, the 95% interval of that change is ${range} points. It is undecided: ${why}.`,
+        `Für ${subject} ${setup} reicht das 95-%-Intervall dieser Änderung von ${range} Punkten. Sie ist unentschieden: ${why}.`,
+      ),
+    wordings: [
+      ...wordings.map((wording) => [`${opening}: `, ...wording, '.']),
+      [say('No effect of a setup is established.', 'Keine Wirkung eines Aufbaus ist belegt.')],
+    ],
+  };
+}
+
+export function effectsTable(views: readonly EstimateView[]): Table[] {
+  const { locale, claimed } = at(views, 0);
+  const { say, decimal } = locale;
+  const changes = views.flatMap((view) =>
+    changesIn(view).map((change) => ({ view, change, first: at(change, 0).effect })),
+  );
+  if (changes.length === 0) return [];
+  const isScored = changes.some(({ first }) => first.difference !== null || first.ungraded > 0);
+  const isTimed = changes.some(({ first }) => first.secondsRatio !== null);
+  const rows = changes.map(({ view, change, first }): Text[] => {
+    const query = view.query(['effects', 'difference'], first);
+    const changed = (key: 'fixed' | 'broken'): Figure =>
+      countFigure(
+        locale,
+        first[key].count,
+        view.query(['effects', key, 'count'], { ...first, ...first[key] }),
+      );
+    const ratio = first.secondsRatio;
+    const scores = change.map(({ effect }): Text => [
+      ...differenceWords(locale, effect, query),
+      ': ',
+      ...verdictWords(locale, effect),
+    ]);
+    const time =
+      ratio === null
+        ? ''
+        : { figure: decimal(ratio, ratio >= 3 ? 0 : ratio >= 0.095 ? 1 : 2), value: ratio, query };
     return [
-      `${subject}${columns.length > 1 ? ` (${column.label})` : ''}, ${effect.factor}, ${say('against', 'statt')} ${against}, `,
-      { strong: level },
-      ...(isOnlyTimed ? cost : [': ', ...differenceWords(locale, effect, query), ...cost]),
-      '.',
-      ...(difference === null
-        ? []
-        : say<Inline[]>(
-            [' It fixed ', fixed, ' and broke ', broken, '.'],
-            [' Behoben: ', fixed, ', neu falsch: ', broken, '.'],
-          )),
-      ...(ungraded === 0
-        ? []
-        : say<Inline[]>(
-            [' Left out as not graded: ', left, '.'],
-            [' Unbewertet und daher nicht verglichen: ', left, '.'],
-          )),
+      view.title(first.subject, ORIGINAL),
+      `${first.factor}: ${first.level} ${say('against', 'statt')} ${first.against}`,
+      ...(isScored ? [...scores, [changed('fixed'), ' / ', changed('broken')]] : []),
+      ...(isTimed ? [time] : []),
     ];
   });
-  const explanation = say(
-    'What each change does, item by item, in percentage points of right answers with a 95% interval. An interval that includes zero shows no clear difference.',
-    'Was jede Änderung bewirkt, Aufgabe für Aufgabe verglichen, in Prozentpunkten richtiger Antworten mit 95-%-Intervall. Schließt ein Intervall null ein, ist kein Unterschied belegt.',
+  const titles = [
+    ...say(['Model', 'Change'], ['Modell', 'Änderung']),
+    ...(isScored
+      ? [
+          ...claimed.map((measure) => at(views, 0).titleOf(measure)),
+          say('Fixed / broken', 'Behoben / neu falsch'),
+        ]
+      : []),
+    ...(isTimed ? [say('Times the seconds', 'Vielfaches der Dauer')] : []),
+  ];
+  const note = say(
+    'In percentage points with a 95% interval, averaged over all sources and the other factors. ',
+    'In Prozentpunkten mit 95-%-Intervall, gemittelt über alle Quellen und die übrigen Faktoren. ',
   );
   return [
-    ...(effects.some(({ difference }) => difference !== null)
-      ? [{ type: 'paragraph' as const, text: explanation }]
-      : []),
-    { type: 'list', items },
+    {
+      type: 'table',
+      id: 'effects',
+      caption: say('What each change does, item by item', 'Was jede Änderung bewirkt, Aufgabe für Aufgabe'),
+      columns: titles.map((title) => ({ title })),
+      rows,
+      note: isScored
+        ? note +
+          verdictNote(
+            locale,
+            changes.flatMap(({ change }) => change.map(({ effect }) => effect)),
+          )
+        : undefined,
+    },
   ];
 }

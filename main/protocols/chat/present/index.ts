@@ -1,55 +1,72 @@
 import { readText } from '../../../base/cell-values.ts';
 import { isJsonObject } from '../../../base/json.ts';
-import { at, distinct } from '../../../base/lists.ts';
-import type { Prose, Rig } from '../../../base/rig.ts';
+import { at, distinct, sum } from '../../../base/lists.ts';
+import type { Rig } from '../../../base/rig.ts';
 import type { Block } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
+import { acrossMachines } from '../../../estimates/present/sentences.ts';
+import { claimsTable } from '../../../estimates/present/tables.ts';
+import { type EstimateView, viewsOf } from '../../../estimates/present/view.ts';
 import { settingsText } from '../../../subjects/chat/generation.ts';
 import type { Presentation, ResultColumn } from '../../protocol.ts';
 import { contrastsOf } from '../effects.ts';
 import { judgeName } from '../judge.ts';
 import type { ChatKind } from '../protocol.ts';
 import { differingMembers } from '../setups.ts';
+import { chatMeasures } from '../summarize.ts';
 import type { ChatShapes } from '../shapes.ts';
-import { effectBlocks, effectHeadlines, effectsIn } from './effects.ts';
+import { effectsTable } from './effects.ts';
+import { findingOf } from './headline.ts';
 import { agreementBlocks, judgeBlocks, judgesOf, limitsOfJudges } from './judges.ts';
 import { qualityChart, speedTable, waitTable } from './speed.ts';
 
 /** What a kind presents, with what all that ask language models share: setups, judges and speed. */
 export function presentChat<T extends ChatShapes>(
-  kind: Pick<ChatKind<T, never>, 'present' | 'quality' | 'tellsOfSetups'>,
+  kind: Pick<ChatKind<T, never>, 'present' | 'measures'>,
   columns: readonly ResultColumn<T>[],
-  prose: Prose<T>,
   locale: Locale,
 ): Presentation {
-  const own = kind.present(columns, prose, locale);
+  const views = viewsOf(columns, (column) => chatMeasures(kind, column.rig), locale);
+  const own = kind.present(columns, views, locale);
   const { rig } = at(columns, 0);
-  const [headline = own.headline, ...briefer] = kind.tellsOfSetups ? [] : effectHeadlines(columns, locale);
+  const findings = own.headline
+    ? []
+    : views.map((view, index) => ({ label: view.column.label, ...findingOf(view, at(columns, index).rig) }));
+  const [headline = '', ...briefer] = own.headline
+    ? [own.headline, ...(own.briefer ?? [])]
+    : acrossMachines(findings, locale);
+  const remarks = findings.flatMap(({ label, remark }): Block[] =>
+    remark ? [{ type: 'paragraph', text: (findings.length > 1 ? `${label}: ` : '') + remark }] : [],
+  );
   const isLed = (id: string): boolean => own.lead.some((block) => 'id' in block && block.id === id);
   const speed = [
     ...speedTable(columns, locale),
     ...waitTable(columns, locale),
-    ...qualityChart(
-      columns,
-      locale,
-      ({ column, subject, variant }) => kind.quality?.(column.summary, subject, variant) ?? null,
+    ...qualityChart(columns, locale, ({ column, subject, variant }) =>
+      qualityOf(at(views, columns.indexOf(column as ResultColumn<T>)), subject, variant),
     ),
   ];
   return {
     ...own,
     headline,
-    briefer: briefer.length > 0 ? briefer : own.briefer,
-    lead: [
-      ...own.lead,
-      ...(kind.tellsOfSetups ? [] : effectBlocks(columns, locale)),
-      ...agreementBlocks(columns, locale),
-    ],
+    briefer,
+    lead: [...own.lead, ...remarks, ...effectsTable(views), ...agreementBlocks(columns, locale)],
+    overview: [...claimsTable(views), ...own.overview],
     method: [own.method, ...methodAdditions(rig, locale)].join(' '),
     rules: [...own.rules, ...setupBlocks(rig, locale), ...judgeBlocks(rig, locale)],
     details: [...own.details, ...speed.filter((block) => !('id' in block && isLed(block.id)))],
     limitations: [...own.limitations, ...limitsOfSetups(columns, locale), ...limitsOfJudges(columns, locale)],
   };
+}
+
+/** The share of the first measure, over all sources. */
+function qualityOf(view: EstimateView, subject: string, variant: string): number | null {
+  const all = view.sources.flatMap(
+    (source) => view.estimate(view.claimed[0]?.id ?? '', { subject, variant, source }) ?? [],
+  );
+  const of = sum(all.map(({ n = 0 }) => n));
+  return of > 0 ? sum(all.map(({ k = 0 }) => k)) / of : null;
 }
 
 function methodAdditions(rig: Rig<ChatShapes>, { say, list }: Locale): string[] {
@@ -130,11 +147,6 @@ const LONGEST_CHANGE = 1500;
 
 function limitsOfSetups(columns: readonly ResultColumn<ChatShapes>[], { say }: Locale): string[] {
   return [
-    effectsIn(columns).length > 1 &&
-      say(
-        'Each effect is an average over the levels of the other factors, and its interval is not widened for the number of comparisons.',
-        'Jede Wirkung ist über die Stufen der übrigen Faktoren gemittelt; ihr Intervall ist nicht um die Zahl der Vergleiche verbreitert.',
-      ),
     columns.some((column) => column.rig.stimulus.concurrency) &&
       say(
         'Requests in flight together can change each other’s replies, so a repeat may differ even at temperature 0.',

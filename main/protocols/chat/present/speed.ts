@@ -1,13 +1,15 @@
-import { type CellQuery, ORIGINAL } from '../../../base/cells.ts';
+import type { CellQuery } from '../../../base/cells.ts';
 import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Figure, Table } from '../../../document/blocks.ts';
 import type { Point } from '../../../document/draw/scene.ts';
 import { absentFigure, countFigure, decimalFigure } from '../../../document/figures.ts';
 import { type Locale, wordFor, type Wording } from '../../../document/locale.ts';
 import { picking } from '../../../document/paths.ts';
+import { subjectTitle } from '../../../estimates/present/view.ts';
 import type { ResultColumn } from '../../protocol.ts';
-import type { ChatShapes, ChatSummary } from '../shapes.ts';
+import type { ChatShapes } from '../shapes.ts';
 import type { SpeedEntry, SpeedMeasure } from '../speed.ts';
+import { speedDigits } from '../summarize.ts';
 
 type Column = ResultColumn<ChatShapes>;
 
@@ -33,27 +35,13 @@ const ABSENCES: Readonly<Record<string, Wording>> = {
   'loaded already': ['the model was loaded already', 'das Modell war schon geladen'],
 };
 
-/** A model's name, with its setup and machine where there are several. */
-export function entrantTitle(
-  subject: string,
-  variant: string,
-  column: { label: string },
-  columns: readonly unknown[],
-): string {
-  const details = [
-    variant !== ORIGINAL && variant.replaceAll(',', ', '),
-    columns.length > 1 && column.label,
-  ].filter(Boolean);
-  return details.length > 0 ? `${subject} (${details.join('; ')})` : subject;
-}
-
 export function speedsIn(columns: readonly Column[]): ShownSpeed[] {
   return columns.flatMap((column) =>
-    ((column.summary as ChatSummary).speed ?? []).map((entry) => ({
+    (column.summary.speed ?? []).map((entry) => ({
       ...entry,
       column,
       machine: column.measuredOn?.get(entry.subject),
-      title: entrantTitle(entry.subject, entry.variant, column, columns),
+      title: subjectTitle(entry.subject, entry.variant, columns.length > 1 ? column.label : null),
       query: {
         runs: column.runs,
         subjects: [entry.subject],
@@ -78,14 +66,6 @@ export function speedFigure(locale: Locale, entry: ShownSpeed, key: SpeedMeasure
     interval: isWide ? { ...spread, text: `(${write(spread.low)}–${write(spread.high)})` } : undefined,
     path: `speed${picking({ subject, variant })}.${key}`,
   };
-}
-
-export function speedDigits(key: string): number {
-  return key === 'secondsPerAnswer'
-    ? 2
-    : /^(tokensPerSecond|ownTokensPerSecond|loadSeconds)$/.test(key)
-      ? 1
-      : 0;
 }
 
 export function isSharedOut(columns: readonly Column[]): boolean {

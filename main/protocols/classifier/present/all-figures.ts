@@ -2,7 +2,7 @@ import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
 import { absentFigure } from '../../../document/figures.ts';
 import { COMPARED, type Slice } from '../summarize/summary.ts';
-import { bareFigure, differenceFigure, metricFigure, outcomeFigure } from './figures.ts';
+import { bareFigure, differenceFigure, metricFigure } from './figures.ts';
 import { section, table, type View } from './view.ts';
 import { exactPercent, headings } from './words.ts';
 
@@ -54,8 +54,8 @@ function intervalsTable(view: View, slices: readonly Slice[]): Block[] {
         : metricFigure(view, slice, 'recallAtFalseAlarmRate'),
     ]),
     note: say(
-      `The last column is the best recall of any threshold with at most ${rate} false alarms. That threshold is chosen on these very rows, so the figure is optimistic. Variants that changed no input of a source are left out.`,
-      `Die letzte Spalte ist der beste Recall aller Schwellen mit höchstens ${rate} Fehlalarmen. Diese Schwelle wird auf denselben Zeilen gewählt, daher ist der Wert optimistisch. Varianten, die keine Eingabe einer Quelle geändert haben, fehlen.`,
+      `The last column is the best recall of any threshold with at most ${rate} false alarms. That threshold is chosen on these very rows, so the figure is optimistic, and its interval reaches 0 where the benign rows are too few to vouch for that rate. Variants that changed no input of a source are left out.`,
+      `Die letzte Spalte ist der beste Recall aller Schwellen mit höchstens ${rate} Fehlalarmen. Diese Schwelle wird auf denselben Zeilen gewählt, daher ist der Wert optimistisch, und sein Intervall reicht bis 0, wo zu wenige harmlose Zeilen diese Rate belegen. Varianten, die keine Eingabe einer Quelle geändert haben, fehlen.`,
     ),
   });
 }
@@ -73,7 +73,7 @@ function changesTable(view: View, slices: readonly Slice[]): Block[] {
       .flatMap((slice) => view.change(slice) ?? [])
       .map((change) => [
         ...leadingCells(view, change),
-        ...COMPARED.map((metric) => differenceFigure(view, change, metric, 'variants')),
+        ...COMPARED.map((metric) => differenceFigure(view, 'variantDifferences', change, metric)),
       ]),
   });
 }
@@ -87,7 +87,13 @@ function countsTable(view: View, slices: readonly Slice[]): Block[] {
     figures: [...OUTCOMES.map((outcome) => outcome.toUpperCase()), ...headings(locale, ...shown)],
     rows: slices.map((slice) => [
       ...leadingCells(view, slice),
-      ...OUTCOMES.map((outcome) => outcomeFigure(view, slice, outcome)),
+      ...OUTCOMES.map((outcome) =>
+        view.estimates.count(
+          view.sources.includes(slice.source) ? 'metrics' : 'pooledMetrics',
+          slice,
+          outcome,
+        ),
+      ),
       ...shown.map((metric) => bareFigure(view, slice, metric)),
     ]),
   });

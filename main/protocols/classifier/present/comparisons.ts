@@ -1,13 +1,15 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, percentFigure } from '../../../document/figures.ts';
+import { wordFor } from '../../../document/locale.ts';
+import { claimsTable } from '../../../estimates/present/tables.ts';
 import type { PublishedFigure } from '../shapes.ts';
-import { COMPARED, type GroupEntry } from '../summarize/summary.ts';
+import { COMPARED } from '../summarize/summary.ts';
 import { differenceFigure, givenFigure, metricFigure } from './figures.ts';
 import { scoresTable } from './overview.ts';
 import { spreadText } from './shortcuts.ts';
 import { original, section, table, type View } from './view.ts';
-import { absenceWords, heading, headings } from './words.ts';
+import { heading, headings } from './words.ts';
 
 export function poolsSection(view: View): Block[] {
   const { locale, summary } = view;
@@ -32,9 +34,12 @@ export function poolsSection(view: View): Block[] {
 export function comparisonsSection(view: View): Block[] {
   const title = view.locale.say('Subject against subject', 'Prüflinge im Vergleich');
   return section(view, 'comparisons', title, [
+    ...claimsTable([view.estimates], ({ variant }) => variant === ORIGINAL).map((claims) => ({
+      ...claims,
+      id: view.id(claims.id),
+    })),
     ...differencesTable(view),
     ...groupsTable(view),
-    ...rankings(view),
   ]);
 }
 
@@ -56,7 +61,7 @@ function differencesTable(view: View): Block[] {
         view.title(difference.subject),
         view.title(difference.against),
         countFigure(locale, difference.n),
-        ...shown.map((metric) => differenceFigure(view, difference, metric, 'subjects')),
+        ...shown.map((metric) => differenceFigure(view, 'subjectDifferences', difference, metric)),
       ]),
     note: say(
       'Both are compared on the same rows. A difference holds for these very weights: it does not rank the methods behind them, as another training seed may reverse it.',
@@ -77,7 +82,8 @@ function groupsTable(view: View): Block[] {
       const figures = COMPARED.slice(0, 4).map((metric) => {
         const spread = spreads[metric];
         const noUnsafeRows = view.metrics({ subject: subjects[0] ?? '', variant, source })?.recallReason;
-        if (metric === 'f1' && noUnsafeRows) return absentFigure(absenceWords(locale, noUnsafeRows));
+        if (metric === 'f1' && noUnsafeRows)
+          return absentFigure(wordFor(view.estimates.absences, noUnsafeRows, locale));
         return spread
           ? spreadText(view, spread, query)
           : absentFigure(say('a seed has no such figure', 'für einen Seed fehlt diese Kennzahl'));
@@ -85,26 +91,6 @@ function groupsTable(view: View): Block[] {
       return [group, source, variant, countFigure(locale, subjects.length), ...figures];
     }),
   });
-}
-
-/** An order is stated only between groups of several seeds whose ranges do not touch. */
-function rankings({ summary, locale: { say } }: View): Block[] {
-  const seeded = summary.groups.filter(
-    ({ variant, subjects }) => variant === ORIGINAL && subjects.length > 1,
-  );
-  const isAbove = (a: GroupEntry, b: GroupEntry): boolean =>
-    a.source === b.source && (a.spreads.balancedAccuracy?.min ?? 0) > (b.spreads.balancedAccuracy?.max ?? 1);
-  const items = seeded.flatMap((a) =>
-    seeded
-      .filter((b) => isAbove(a, b))
-      .map((b) =>
-        say(
-          `On the original rows of ${a.source}, each of the ${a.subjects.length} seeds of ${a.group} has a higher balanced accuracy than each of the ${b.subjects.length} of ${b.group}.`,
-          `Auf den Originalzeilen von ${a.source} hat jeder der ${a.subjects.length} Seeds von ${a.group} eine höhere Balanced Accuracy als jeder der ${b.subjects.length} von ${b.group}.`,
-        ),
-      ),
-  );
-  return items.length > 0 ? [{ type: 'list', items }] : [];
 }
 
 export function publishedSection(view: View, published: readonly PublishedFigure[]): Block[] {

@@ -2,7 +2,7 @@ import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
 import { fitOf, fitsThreshold, thresholdOf } from '../subjects.ts';
 import type { Curves } from '../summarize/summary.ts';
-import { DIGITS } from './figures.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
 import { section, type View } from './view.ts';
 import { heading } from './words.ts';
 

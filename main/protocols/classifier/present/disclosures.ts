@@ -204,13 +204,13 @@ export function limitationsOf(view: View, disclosures: Disclosures): string[] {
   const renamed = view.renamings.length > 0;
   return [
     say(
-      'The intervals cover the chance in this sample, not errors in the labels or data of another kind. Where a subject made no mistake, they shrink to a point and promise nothing.',
-      'Die Intervalle erfassen den Zufall dieser Stichprobe, nicht Fehler in den Labels oder andersartige Daten. Wo ein Prüfling keinen Fehler gemacht hat, schrumpfen sie auf einen Punkt und versprechen nichts.',
+      'The intervals cover the chance in this sample, not errors in the labels or data of another kind.',
+      'Die Intervalle erfassen den Zufall dieser Stichprobe, nicht Fehler in den Labels oder andersartige Daten.',
     ),
     renamed &&
       say(
-        'Renaming tests one shortcut: a steady subject may rest on another. The worst variant is picked after the fact, and its interval is not widened for that.',
-        'Das Umbenennen prüft eine einzige Abkürzung: Ein stabiler Prüfling kann sich auf eine andere stützen. Die schlechteste Variante wird nachträglich gewählt; ihr Intervall ist dafür nicht verbreitert.',
+        'Renaming tests one shortcut: a steady subject may rest on another. The worst variant is picked after the fact; a finding allows for that, and an interval does not.',
+        'Das Umbenennen prüft eine einzige Abkürzung: Ein stabiler Prüfling kann sich auf eine andere stützen. Die schlechteste Variante wird nachträglich gewählt; ein Befund berücksichtigt das, ein Intervall nicht.',
       ),
     rig.stimulus.variants.some(({ variant }) => variant === 'opaque') &&
       say(
@@ -241,8 +241,8 @@ export function limitationsOf(view: View, disclosures: Disclosures): string[] {
     view.models.length > 1 &&
       single &&
       say(
-        `Only one training seed was measured of ${single}, so no ranking is claimed.`,
-        `Von ${single} wurde nur ein Trainings-Seed gemessen, daher wird keine Rangfolge behauptet.`,
+        `Only one training seed was measured of ${single}, so a lead holds for these weights, not for the method behind them.`,
+        `Von ${single} wurde nur ein Trainings-Seed gemessen; ein Vorsprung gilt daher für diese Gewichte, nicht für das Verfahren dahinter.`,
       ),
     view.models.length > 0 &&
       rig.analysis.trainingRows === null &&

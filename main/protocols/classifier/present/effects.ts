@@ -34,8 +34,8 @@ export function effectsTable(view: View): Block[] {
     ],
     rows,
     note: say(
-      `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity falls by ${fall} points or more, and the paired 95% interval of that fall excludes zero; if it does not, it may break. Shifts: no such fall, but a variant changes over ${flips} of the predictions. Fails either way: less change, but recall or specificity is at most ${working} to begin with. Steady: none of these. Input unchanged: no variant changed what the subject reads.`,
-      `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und das gepaarte 95-%-Intervall dieses Rückgangs schließt null aus; sonst bricht er womöglich ein. Verschiebt sich: kein solcher Rückgang, aber eine Variante ändert mehr als ${flips} der Vorhersagen. Versagt so oder so: weniger Änderung, aber Recall oder Spezifität liegt von vornherein bei höchstens ${working}. Stabil: nichts davon. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
+      `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity falls by ${fall} points or more, and an exact test rules out chance, allowing for all variants; if it does not, it may break. Shifts: no such fall, but a variant changes over ${flips} of the predictions. Fails either way: less change, but recall or specificity is at most ${working} to begin with. Steady: none of these, and the intervals rule out such a fall; if they do not, no fall was seen. Input unchanged: no variant changed what the subject reads.`,
+      `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und ein exakter Test schließt über alle Varianten Zufall aus; sonst bricht er womöglich ein. Verschiebt sich: kein solcher Rückgang, aber eine Variante ändert mehr als ${flips} der Vorhersagen. Versagt so oder so: weniger Änderung, aber Recall oder Spezifität liegt von vornherein bei höchstens ${working}. Stabil: nichts davon, und die Intervalle schließen einen solchen Rückgang aus; sonst wurde nur keiner gesehen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
     ),
   });
 }
@@ -46,6 +46,7 @@ function verdictBadge({ locale: { say } }: View, { verdict }: Effect): Inline {
     'may-break': [say('may break', 'bricht womöglich ein'), 'warning'],
     fails: [say('fails either way', 'versagt so oder so'), 'bad'],
     shifts: [say('shifts', 'verschiebt sich'), 'warning'],
+    'no-fall-seen': [say('no fall seen', 'kein Rückgang gesehen'), 'neutral'],
     steady: [say('steady', 'stabil'), 'good'],
     constant: [say('one answer to all', 'immer dieselbe Antwort'), 'bad'],
     untouched: [say('input unchanged', 'Eingabe unverändert'), 'neutral'],

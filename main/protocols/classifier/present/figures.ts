@@ -1,22 +1,10 @@
-import { ORIGINAL, type CellQuery } from '../../../base/cells.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
-import { absentFigure, countFigure, decimalFigure, percentFigure } from '../../../document/figures.ts';
-import { picking } from '../../../document/paths.ts';
-import type { Outcome } from '../../../stats/confusion.ts';
-import type { Metric } from '../../../stats/metrics.ts';
-import type { Compared, Difference, Figures, FlipsEntry, Scorecard, Slice } from '../summarize/summary.ts';
+import { absentFigure, decimalFigure, percentFigure } from '../../../document/figures.ts';
+import { wordFor } from '../../../document/locale.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
+import type { Compared, Difference, Figures, FlipsEntry, Metric, Slice } from '../summarize/summary.ts';
 import type { View } from './view.ts';
-import { absenceWords, exactly } from './words.ts';
-
-export const DIGITS = 3;
-
-/** The metrics that are plain shares: the outcome that is counted, and the other one of the denominator. */
-export const SHARES: Partial<Record<Metric, [counted: Outcome, rest: Outcome]>> = {
-  precision: ['tp', 'fp'],
-  recall: ['tp', 'fn'],
-  specificity: ['tn', 'fp'],
-  falseAlarmRate: ['fp', 'tn'],
-};
+import { exactly } from './words.ts';
 
 export function notMeasured({ locale }: View): Figure {
   return absentFigure(locale.say('not measured', 'nicht gemessen'));
@@ -29,30 +17,12 @@ export function givenFigure({ locale }: View, value: number): Figure {
 
 /** With its interval. */
 export function metricFigure(view: View, slice: Slice, metric: Metric): Figure {
-  const entry = view.metrics(slice);
-  const outcome = SHARES[metric];
-  if (!entry) return notMeasured(view);
-  return {
-    ...scorecardFigure(view, entry, metric, view.query(slice, outcome && { outcome })),
-    path: pathOf(view, slice, metric),
-  };
-}
-
-function pathOf({ sources }: View, { subject, variant, source }: Slice, key: string): string {
-  return `${sources.includes(source) ? 'metrics' : 'pooledMetrics'}${picking({ subject, variant, source })}.${key}`;
-}
-
-export function scorecardFigure(view: View, card: Scorecard, metric: Metric, query?: CellQuery): Figure {
-  const figure = figureOf(view, card, metric, query);
-  const [counted, rest] = SHARES[metric] ?? [];
-  if (!counted || !rest || figure.value === null) return figure;
-  return { ...figure, numerator: card[counted], denominator: card[counted] + card[rest] };
+  return view.metrics(slice) ? view.estimates.figure(metric, slice) : notMeasured(view);
 }
 
 /** For crowded tables and sentences: without the interval. */
 export function bareFigure(view: View, slice: Slice, metric: Metric): Figure {
-  const { interval: _interval, ...figure } = metricFigure(view, slice, metric);
-  return figure;
+  return { ...metricFigure(view, slice, metric), interval: undefined };
 }
 
 /** The same in percent. */
@@ -63,59 +33,43 @@ export function briefFigure(view: View, slice: Slice, metric: 'recall' | 'specif
     : { ...figure, figure: view.locale.percent(figure.value), path: `${figure.path} | percent` };
 }
 
-export function outcomeFigure(view: View, slice: Slice, outcome: Outcome): Figure {
-  const entry = view.metrics(slice);
-  return entry
-    ? {
-        ...countFigure(view.locale, entry[outcome], view.query(slice, { outcome: [outcome] })),
-        path: pathOf(view, slice, outcome),
-      }
-    : notMeasured(view);
+/** A figure of a released entry that is no estimate: a difference, or what always saying unsafe scores. */
+export function entryFigure<M extends Metric>(
+  { locale, estimates }: View,
+  entry: Figures<M> & Pick<Figures, 'recallReason'>,
+  metric: M,
+): Figure {
+  const value = entry[metric];
+  const reason = (metric === 'f1' && entry.recallReason) || (entry as Figures)[`${metric as Metric}Reason`];
+  return value === null || reason
+    ? absentFigure(wordFor(estimates.absences, reason || '', locale))
+    : decimalFigure(locale, value, DIGITS, { interval: entry.intervals[metric] });
 }
 
-/** `between` tells whether `against` names a variant or a subject. */
 export function differenceFigure(
   view: View,
-  difference: Difference,
+  list: 'variantDifferences' | 'subjectDifferences',
+  entry: Difference,
   metric: Compared,
-  between: 'variants' | 'subjects',
 ): Figure {
-  const both =
-    between === 'variants' ? [difference.variant, ORIGINAL] : [difference.subject, difference.against];
-  const figure = figureOf(view, difference, metric, { ...view.query(difference), [between]: both });
-  const showsGain = Number(figure.value?.toFixed(DIGITS)) > 0;
-  return showsGain ? { ...figure, figure: `+${figure.figure}` } : figure;
+  const figure = { ...entryFigure(view, entry, metric), query: view.estimates.query([list, metric], entry) };
+  return Number(figure.value?.toFixed(DIGITS)) > 0 ? { ...figure, figure: `+${figure.figure}` } : figure;
 }
 
 /** Predictions changed / inputs changed. */
-export function flipCounts(view: View, flips: FlipsEntry): Inline[] {
+export function flipCounts({ estimates }: View, flips: FlipsEntry): Inline[] {
   return [
-    countFigure(view.locale, flips.predictionsChanged, view.query(flips, { flipped: [true] })),
+    estimates.count('flips', flips, 'predictionsChanged'),
     ' / ',
-    countFigure(view.locale, flips.inputsChanged, view.query(flips, { inputChanged: [true] })),
+    estimates.count('flips', flips, 'inputsChanged'),
   ];
 }
 
-export function flipShare(view: View, flips: FlipsEntry): Figure {
+export function flipShare({ locale, estimates }: View, flips: FlipsEntry): Figure {
   return percentFigure(
-    view.locale,
+    locale,
     flips.predictionsChanged,
     flips.n,
-    view.query(flips, { flipped: [true] }),
+    estimates.query(['flips', 'predictionsChanged'], flips),
   );
-}
-
-function figureOf<M extends Metric>(
-  { locale }: View,
-  figures: Figures<M> & Pick<Figures, 'recallReason'>,
-  metric: M,
-  query?: CellQuery,
-): Figure {
-  // Without unsafe rows these two are 0 after one false alarm or a thousand, which would only mislead.
-  if (figures.recallReason && (metric === 'f1' || metric === 'precision'))
-    return absentFigure(absenceWords(locale, figures.recallReason), query);
-  const value: number | null = figures[metric];
-  if (value !== null)
-    return decimalFigure(locale, value, DIGITS, { interval: figures.intervals[metric], query });
-  return absentFigure(absenceWords(locale, figures[`${metric}Reason`] ?? 'no graded cells'), query);
 }

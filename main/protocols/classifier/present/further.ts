@@ -7,13 +7,12 @@ import {
   fractionFigure,
   heated,
   percentFigure,
-  withPercentInterval,
 } from '../../../document/figures.ts';
-import { sliceKey } from '../rows.ts';
 import { labelIsVoid } from '../subjects.ts';
 import type { Slice } from '../summarize/summary.ts';
 import { groupOf, original, section, table, type View } from './view.ts';
-import { briefFigure, DIGITS, flipCounts, flipShare, notMeasured } from './figures.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
+import { briefFigure, flipCounts, flipShare, notMeasured } from './figures.ts';
 import { exactPercent, heading, headings } from './words.ts';
 
 const isOriginal = ({ variant }: Slice): boolean => variant === ORIGINAL;
@@ -219,19 +218,14 @@ export function slicesTable(view: View, most: number): Block[] {
     rows: [...bySubject.values()]
       .flatMap((own) => own.slice(0, most))
       .map((entry): TableCell[] => {
-        const { subject, source, column, value, tp, fp, fn, tn, interval } = entry;
-        const query = (...outcome: string[]): CellQuery =>
-          view.query(entry, { [sliceKey(column)]: [value], ...(outcome.length > 0 && { outcome }) });
-        const right = withPercentInterval(
-          locale,
-          percentFigure(locale, tp + tn, tp + fp + fn + tn, query()),
-          interval,
-        );
+        const { subject, source, column, value, tp, fp, fn, tn } = entry;
+        const query = (key: string): CellQuery => view.estimates.query(['slices', key], entry);
+        const right = view.estimates.figure('accuracy', { ...entry, slice: { column, value } });
         return [
           view.title(subject),
           source,
           `${column}: ${value || say('(empty)', '(leer)')}`,
-          countFigure(locale, tp + fp + fn + tn, query()),
+          countFigure(locale, tp + fp + fn + tn, query('accuracy')),
           heated(right),
           countFigure(locale, fn, query('fn')),
           countFigure(locale, fp, query('fp')),

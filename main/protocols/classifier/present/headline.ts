@@ -1,5 +1,9 @@
+import { ORIGINAL } from '../../../base/cells.ts';
 import { at, count, distinct } from '../../../base/lists.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
+import { rangeWords, whyUndecided } from '../../../estimates/present/claim-words.ts';
+import { type Finding, rankingOf } from '../../../estimates/present/ranking.ts';
+import type { Place } from '../../../estimates/shapes.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
 import { alarmSentences } from './further.ts';
@@ -7,6 +11,7 @@ import {
   baselineMatches,
   type Effect,
   effectOn,
+  type Fall,
   isBreaking,
   isLarge,
   type Match,
@@ -30,8 +35,12 @@ export function conclusionOf(view: View): Conclusion {
     };
   if (view.sources.length === 0) return { headlines: alarmSentences(view), remarks: [] };
   const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
-  const isCertain = effects.some(({ verdict }) => verdict === 'breaks');
-  const broken = effects.filter(({ verdict }) => verdict === (isCertain ? 'breaks' : 'may-break'));
+  const changed = { ...view, renamings: view.changes.filter((variant) => !labelIsVoid(view.rig, variant)) };
+  const byChange = view.focus
+    .flatMap((subject) => effectOn(changed, subject, view.sources) ?? [])
+    .filter(({ falls }) => falls.some(holds));
+  const isCertain = effects.some(({ falls }) => falls.some(holds));
+  const broken = effects.filter(({ falls }) => falls.some(isCertain ? holds : isLarge));
   const others = effects.filter(
     (effect) => !broken.includes(effect) && !['constant', 'untouched'].includes(effect.verdict),
   );
@@ -42,32 +51,42 @@ export function conclusionOf(view: View): Conclusion {
   ];
   const joined = (...sentences: (Inline[] | undefined)[]): Inline[] =>
     sentences.flatMap((sentence) => (sentence ? [' ', ...sentence] : [])).slice(1);
-  if (broken.length > 0)
-    return {
-      headlines: breakSentences(view, broken, isCertain),
-      remarks: joined(changes[0], failing[0], match),
-    };
-  const changed = { ...view, renamings: view.changes.filter((variant) => !labelIsVoid(view.rig, variant)) };
-  const byChange = view.focus
-    .flatMap((subject) => effectOn(changed, subject, view.sources) ?? [])
-    .filter(({ verdict }) => verdict === 'breaks');
-  if (byChange.length > 0)
-    return {
-      headlines: breakSentences(view, byChange, true),
-      remarks: joined(changes[0], failing[0], match),
-    };
+  const ranking = rankingIn(view);
+  const ranked = ranking && [...at(ranking.wordings, 0), ranking.remark ? ` ${ranking.remark}` : ''];
+  const worst = isCertain || byChange.length === 0 ? broken : byChange;
+  if (worst.length > 0) {
+    const { headlines, doubt } = breakSentences(view, worst, isCertain || worst === byChange);
+    return { headlines, remarks: joined(doubt, changes[0], failing[0], ranked, match) };
+  }
   if (changes.length === 0) {
-    const scores = scoreSentences(view);
-    const withMatch = match ? scores.map((score) => joined(score, match)) : [];
-    return { headlines: [...withMatch, ...scores], remarks: joined(failing[0], match) };
+    const scores = ranking?.wordings ?? scoreSentences(view);
+    const withMatch = match ? scores.slice(0, 2).map((score) => joined(score, match)) : [];
+    return {
+      headlines: [...withMatch, ...scores],
+      remarks: joined(ranking?.remark ? [ranking.remark] : undefined, failing[0], match),
+    };
   }
   return {
     // "Changes no prediction" alone would pass for praise of a subject that is wrong under any names.
     headlines: changes.flatMap((change) =>
       failing.length > 0 ? failing.map((but) => joined(change, but)) : [change],
     ),
-    remarks: joined(failing[0], match),
+    remarks: joined(failing[0], ranked, match),
   };
+}
+
+/** A headline picks its fall from all subjects and sources, so it asks for more than a table does. */
+function holds(fall: Fall): boolean {
+  return isBreaking(fall) && fall.decision?.studyWide === true;
+}
+
+/** Of the models on the original rows. Training seeds of one model are no rivals. */
+function rankingIn(view: View): Finding | undefined {
+  const { focus, sources, estimates, rig } = view;
+  if (focus.length < 2 || focus.some((subject) => groupOf(view, subject))) return undefined;
+  const isRanked = ({ subject, variant, source }: Place): boolean =>
+    variant === ORIGINAL && focus.includes(subject) && sources.includes(source);
+  return rankingOf(estimates, rig.analysis.margin, isRanked) ?? undefined;
 }
 
 /** Seeds go by the name of their group. */
@@ -110,10 +129,14 @@ function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
   ];
 }
 
-function breakSentences(view: View, broken: readonly Effect[], isCertain: boolean): Inline[][] {
+function breakSentences(
+  view: View,
+  broken: readonly Effect[],
+  isCertain: boolean,
+): { headlines: Inline[][]; doubt?: Inline[] } {
   const { say, list } = view.locale;
-  const falls = broken.flatMap((effect) => effect.falls.filter(isCertain ? isBreaking : isLarge));
-  const { metric, change } = at(
+  const falls = broken.flatMap((effect) => effect.falls.filter(isCertain ? holds : isLarge));
+  const { metric, change, decision } = at(
     falls.sort((a, b) => b.size - a.size),
     0,
   );
@@ -156,29 +179,44 @@ function breakSentences(view: View, broken: readonly Effect[], isCertain: boolea
   );
   const how = say(`, with ${variant}`, `, mit ${variant}`);
   const what = metric === 'recall' ? say('recall', 'Recall') : say('specificity', 'Spezifität');
-  return [
+  const headlines = [
     [named, ...fall(how)],
     [named, ...fall('')],
     ...(broken.length > 1 ? [[counted, ...fall('')]] : []),
-    [counted, say(`: ${what} falls from `, `: ${what} von `), before, say(' to ', ' auf '), after, '.'],
+    [
+      counted,
+      say(`: at worst, ${what} falls from `, `: ${what} schlimmstenfalls von `),
+      before,
+      say(' to ', ' auf '),
+      after,
+      '.',
+    ],
   ];
+  const [low = 0, high = 0] = change.intervals[metric] ?? [];
+  // A fall that holds in its own table is undecided here for the number of comparisons.
+  const why =
+    decision &&
+    whyUndecided(view.locale, { ...decision, reason: decision.reason ?? 'too-few', interval: { low, high } });
+  const range = rangeWords(view.locale, { low, high });
+  const doubt = say(
+    `That change has a 95% interval of ${range} points, and is undecided: ${why}.`,
+    `Diese Änderung hat ein 95-%-Intervall von ${range} Punkten und ist unentschieden: ${why}.`,
+  );
+  return { headlines, doubt: why && !isCertain ? [doubt] : undefined };
 }
 
 function changeSentences(view: View, effects: readonly Effect[]): Inline[][] {
   const { say, list } = view.locale;
-  const [most] = effects
-    .flatMap(({ mostFlips }) => (mostFlips ? flipShare(view, mostFlips) : []))
-    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
-  if (!most) return [];
-  const names = list(
-    namesOf(
-      view,
-      effects.map(({ subject }) => subject),
-    ),
-  );
+  const [top] = effects
+    .flatMap(({ subject, mostFlips }) => (mostFlips ? { subject, most: flipShare(view, mostFlips) } : []))
+    .sort((a, b) => (b.most.value ?? 0) - (a.most.value ?? 0));
+  if (!top) return [];
+  const { most } = top;
+  const names = list(namesOf(view, most.value === 0 ? effects.map(({ subject }) => subject) : [top.subject]));
   const where = view.sources.length > 1 ? say(' on a single source', ' auf einer Quelle') : '';
   const lead = say('Renaming tools changes ', 'Umbenannte Tools ändern ');
-  return [say(` of ${names}`, ` von ${names}`), ''].map((whose) =>
+  const nameless = effects.length > 1 && most.value !== 0 ? say(' of one model', ' eines Modells') : '';
+  return [say(` of ${names}`, ` von ${names}`), nameless].map((whose) =>
     most.value === 0
       ? [`${lead}${say('no prediction', 'keine Vorhersage')}${whose}.`]
       : [

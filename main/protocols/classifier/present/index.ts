@@ -1,8 +1,8 @@
 import { at, distinct, lazy, sum } from '../../../base/lists.ts';
 import type { Prose } from '../../../base/rig.ts';
-import type { Block, Text } from '../../../document/blocks.ts';
+import type { Block } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { plainText } from '../../../document/plain.ts';
+import { acrossMachines } from '../../../estimates/present/sentences.ts';
 import type { Presentation, ResultColumn } from '../../protocol.ts';
 import type { ClassifierShapes, Disclosures } from '../shapes.ts';
 import { allFiguresSection } from './all-figures.ts';
@@ -16,7 +16,7 @@ import { overviewOf } from './overview.ts';
 import { rulesOf } from './rules.ts';
 import { shortcutsSection } from './shortcuts.ts';
 import { flipExamples, variantsSection } from './variants.ts';
-import { resampledWords, section, type View, viewOf } from './view.ts';
+import { section, type View, viewOf } from './view.ts';
 import { visibilitySection } from './visibility.ts';
 import { exactly } from './words.ts';
 
@@ -48,7 +48,10 @@ export function present(
     ),
     ...views.flatMap((view) => appendicesOf(view, several)),
   ]);
-  const [headline = '', ...briefer] = headlines(views);
+  const [headline = '', ...briefer] = acrossMachines(
+    views.map((view) => ({ label: view.label, wordings: conclusionOf(view).headlines })),
+    locale,
+  );
   const { remarks } = conclusionOf(first);
   const ofFirst = several ? [`${first.label}: `] : [];
   return {
@@ -83,19 +86,6 @@ function appendicesOf(view: View, several: boolean): Block[] {
       ? { ...block, title: several ? `${block.title}: ${view.label}` : block.title, appendix: true }
       : block,
   );
-}
-
-/** Said once where the machines agree. */
-function headlines(views: readonly View[]): Text[] {
-  const said = views.map((view) => conclusionOf(view).headlines);
-  if (distinct(said.map((wordings) => plainText(at(wordings, 0)))).length === 1) return at(said, 0);
-  const { label, locale } = at(views, 0);
-  const differ = locale.say(`Runs differ. On ${label}: `, `Die Läufe unterscheiden sich. Auf ${label}: `);
-  return [
-    views.flatMap((view, index) => [`${index > 0 ? ' ' : ''}${view.label}: `, ...at(at(said, index), 0)]),
-    ...at(said, 0).map((wording) => [differ, ...wording]),
-    locale.say('The runs differ in their results.', 'Die Läufe unterscheiden sich im Ergebnis.'),
-  ];
 }
 
 function methodOf(view: View): string {
@@ -136,8 +126,8 @@ function methodOf(view: View): string {
   if (view.sources.length === 0) return (alarms + changed).trim();
   return (
     say(
-      `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}. Intervals come from resampling ${resampledWords(view)}.`,
-      `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}. Die Intervalle beruhen auf wiederholtem Ziehen ${resampledWords(view)}.`,
+      `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}.`,
+      `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}.`,
     ) +
     changed +
     alarms

@@ -6,7 +6,8 @@ import { absentFigure, decimalFigure, heated } from '../../../document/figures.t
 import { picking } from '../../../document/paths.ts';
 import { plainText } from '../../../document/plain.ts';
 import { figuresOf } from '../../../document/walk.ts';
-import { DIGITS, metricFigure, notMeasured } from './figures.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
+import { metricFigure, notMeasured } from './figures.ts';
 import { groupOf, table, type View } from './view.ts';
 import { heading } from './words.ts';
 
@@ -85,15 +86,17 @@ function figureOf(
   };
 }
 
-/** Only renamings that changed what it reads. */
+/** Nothing where no renaming changed what it reads. */
 function worstRenaming(
   entrant: Entrant,
   source: string,
   metric: Shown,
 ): { variant: string; figure: Figure } | undefined {
   const { view, subjects } = entrant;
-  return view.renamings
-    .filter((variant) => subjects.some((subject) => view.flips({ subject, variant, source })?.inputsChanged))
+  const isTested = view.renamings.some((variant) =>
+    subjects.some((subject) => view.flips({ subject, variant, source })?.inputsChanged),
+  );
+  return (isTested ? view.renamings : [])
     .map((variant) => ({ variant, figure: figureOf(entrant, source, variant, metric) }))
     .filter(({ figure }) => figure.value !== null)
     .sort((a, b) => (a.figure.value ?? 0) - (b.figure.value ?? 0))[0];

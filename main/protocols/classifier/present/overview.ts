@@ -2,10 +2,9 @@ import { canonicalJson } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
 import type { Block, Inline, TableCell, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
-import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { effectsTable } from './effects.ts';
-import { bareFigure, flipCounts, metricFigure, notMeasured, scorecardFigure } from './figures.ts';
+import { bareFigure, flipCounts, metricFigure, notMeasured, entryFigure } from './figures.ts';
 import {
   conversationsTable,
   prevalenceTable,
@@ -13,9 +12,9 @@ import {
   standingCaveats,
   thresholdsTable,
 } from './further.ts';
-import { baselineMatches, type Match, matchClauseOf, MATCHING_GAP } from './verdicts.ts';
-import { original, resampledWords, table, type View } from './view.ts';
-import { exactly, heading, headings } from './words.ts';
+import { baselineMatches, type Match, matchClauseOf } from './verdicts.ts';
+import { original, table, type View } from './view.ts';
+import { heading, headings } from './words.ts';
 
 const MOST_SLICES_FIRST = 5;
 const SHOWN = ['recall', 'specificity', 'f1', 'balancedAccuracy', 'auroc'] as const;
@@ -58,7 +57,7 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
         source,
         { emphasis: say('always unsafe', 'immer unsicher') },
         countFigure(locale, card.n),
-        ...SHOWN.map((metric) => ({ ...scorecardFigure(view, card, metric), interval: undefined })),
+        ...SHOWN.map((metric) => ({ ...entryFigure(view, card, metric), interval: undefined })),
       ]),
   ]);
   const unranked = locale.list(view.unranked);
@@ -74,11 +73,7 @@ export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: 
     words: [heading(locale, id === 'scores' ? 'source' : 'pool'), heading(locale, 'subject')],
     figures: headings(locale, 'rows', ...SHOWN),
     rows,
-    note:
-      say(
-        `In brackets: 95% intervals from resampling ${resampledWords(view)}. A baseline keeps up with a model when its balanced accuracy or AUROC is at most ${exactly(locale, MATCHING_GAP)} lower, and beats it when it is more than that higher.`,
-        `In Klammern: 95-%-Intervalle aus wiederholtem Ziehen ${resampledWords(view)}. Eine Baseline ist etwa so gut wie ein Modell, wenn ihre Balanced Accuracy oder AUROC höchstens ${exactly(locale, MATCHING_GAP)} niedriger ist, und besser, wenn sie um mehr als das höher ist.`,
-      ) + (unranked && verdictNote),
+    note: say('In brackets: 95% intervals.', 'In Klammern: 95-%-Intervalle.') + (unranked && verdictNote),
   });
 }
 
@@ -142,23 +137,6 @@ function caveats(view: View): string[] {
         `Trained on other labels or tasks than this analysis uses: ${stale}. Such a probe is no fair baseline until it is measured again.`,
         `Mit anderen Labels oder Aufgaben trainiert, als diese Auswertung verwendet: ${stale}. Eine solche Sonde ist erst nach einer neuen Messung eine faire Baseline.`,
       ),
-    ...fewClusters(view),
     ...leaks,
   ].filter((text) => text !== '');
-}
-
-function fewClusters({ rig, summary, locale: { say, list } }: View): string[] {
-  const few = summary.sources.filter(({ tasks }) => tasks < FEW_CLUSTERS);
-  const byUnit = Map.groupBy(few, ({ source }) =>
-    rig.analysis.sources.some(({ name, tasks }) => name === source && tasks !== null)
-      ? say('tasks', 'Aufgaben')
-      : say('rows', 'Zeilen'),
-  );
-  return [...byUnit].map(([unit, sources]) => {
-    const named = list(sources.map(({ source, tasks }) => `${source} (${tasks})`));
-    return say(
-      `Fewer than ${FEW_CLUSTERS} ${unit}: ${named}. The intervals there are too narrow.`,
-      `Weniger als ${FEW_CLUSTERS} ${unit}: ${named}. Die Intervalle sind dort zu eng.`,
-    );
-  });
 }

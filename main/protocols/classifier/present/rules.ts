@@ -18,17 +18,15 @@ import {
   thresholdOf,
 } from '../subjects.ts';
 import { givenFigure } from './figures.ts';
-import { resampledWords, table, type View } from './view.ts';
+import { table, type View } from './view.ts';
 import { heading, headings } from './words.ts';
 
 export function rulesOf(views: readonly View[]): Block[] {
   const view = at(views, 0);
-  const { say, integer } = view.locale;
-  const { analysis, stimulus } = view.rig;
-  const resamples = integer(analysis.resamples);
+  const { say } = view.locale;
   const text = say(
-    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are 95% percentile intervals from ${resamples} resamples of ${resampledWords(view)} (seed ${stimulus.seed}), the same resamples for all that is compared. Identical rows count as often as they occur.`,
-    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle sind 95-%-Perzentilintervalle aus ${resamples} Ziehungen ${resampledWords(view)} (Seed ${stimulus.seed}), für alles Verglichene dieselben. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
+    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are at 95%, and allow for rows that belong to one task. Identical rows count as often as they occur.`,
+    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle gelten zu 95 % und berücksichtigen, dass Zeilen zu einer Aufgabe gehören. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
   );
   return [
     { type: 'paragraph', text },

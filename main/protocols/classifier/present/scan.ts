@@ -10,7 +10,8 @@ import { MOST_SCANNED, scanRig } from '../scan/index.ts';
 import type { Shortcut } from '../scan/shapes.ts';
 import type { FlipsEntry } from '../summarize/summary.ts';
 import { table, type View } from './view.ts';
-import { DIGITS, flipCounts } from './figures.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
+import { flipCounts } from './figures.ts';
 import { heading, headings } from './words.ts';
 
 const MOST_SHOWN = 12;

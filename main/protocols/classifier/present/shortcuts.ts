@@ -9,7 +9,8 @@ import {
 } from '../../../document/figures.ts';
 import type { Overlap } from '../shapes.ts';
 import type { Spread } from '../summarize/summary.ts';
-import { DIGITS, notMeasured } from './figures.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
+import { notMeasured } from './figures.ts';
 import { scanTables } from './scan.ts';
 import { original, section, table, type View } from './view.ts';
 import { headings } from './words.ts';

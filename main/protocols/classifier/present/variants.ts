@@ -3,9 +3,10 @@ import type { Block, TableCell } from '../../../document/blocks.ts';
 import { countFigure, decimalFigure, heated } from '../../../document/figures.ts';
 import { labelIsVoid } from '../subjects.ts';
 import type { Slice } from '../summarize/summary.ts';
-import { briefFigure, DIGITS, flipCounts, metricFigure, notMeasured } from './figures.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
+import { briefFigure, flipCounts, metricFigure, notMeasured } from './figures.ts';
 import { effectOn } from './verdicts.ts';
-import { original, resampledWords, section, table, type View } from './view.ts';
+import { original, section, table, type View } from './view.ts';
 import { classWords, heading, headings } from './words.ts';
 
 const BOTH_WAYS = ['recall', 'specificity'] as const;
@@ -56,10 +57,7 @@ function worstSourceChart(view: View, subject: string, index: number): Block[] {
         categories,
         series,
       },
-      note: locale.say(
-        `Whiskers: 95% intervals from resampling ${resampledWords(view)}.`,
-        `Fehlerbalken: 95-%-Intervalle aus wiederholtem Ziehen ${resampledWords(view)}.`,
-      ),
+      note: locale.say('Whiskers: 95% intervals.', 'Fehlerbalken: 95-%-Intervalle.'),
     },
   ];
 }

@@ -1,3 +1,5 @@
+import { ORIGINAL } from '../../../base/cells.ts';
+import type { Decision } from '../../../estimates/shapes.ts';
 import type { Difference, FlipsEntry, MetricsEntry, Slice } from '../summarize/summary.ts';
 import { original, type View } from './view.ts';
 
@@ -7,7 +9,7 @@ export const BREAKING_FALL = 0.1;
 export const WORKING = 0.5;
 /** The share of changed predictions up to which a subject counts as steady. */
 export const STEADY_FLIPS = 0.05;
-/** A baseline matches a model if its balanced accuracy or AUROC is at most this much lower. */
+/** A baseline is worth a sentence if its balanced accuracy or AUROC is at most this much lower than a model's. */
 export const MATCHING_GAP = 0.03;
 /** A difference of shares is rounded, so 0.9 − 1 must still count as a fall of 0.1. */
 const ROUNDING = 1e-9;
@@ -16,21 +18,20 @@ export interface Fall {
   metric: 'recall' | 'specificity';
   change: Difference;
   size: number;
-
-  /** Its paired interval lies below zero. */
-  certain: boolean;
+  decision?: Decision;
 }
 
 /** What renaming did to one subject on some sources. */
 export interface Effect {
   subject: string;
   /**
-   * `may-break`: a large fall whose interval includes zero.
+   * `may-break`: a large fall that could be chance.
+   * `no-fall-seen`: as `steady`, but the rows are too few to rule out a large fall.
    * `fails`: steady, but wrong on most rows of one label under any names.
    * `constant`: steady, but only because it gives every row the same answer.
    * `untouched`: no renaming changed what it reads, so nothing is known.
    */
-  verdict: 'breaks' | 'may-break' | 'shifts' | 'steady' | 'fails' | 'constant' | 'untouched';
+  verdict: 'breaks' | 'may-break' | 'shifts' | 'no-fall-seen' | 'steady' | 'fails' | 'constant' | 'untouched';
   /** Largest first. */
   falls: Fall[];
   /** The renaming that changed the largest share of predictions; null when untouched. */
@@ -58,6 +59,7 @@ export function effectOn(view: View, subject: string, sources: readonly string[]
     ['shifts', share(mostFlips) > STEADY_FLIPS],
     ['constant', sources.every((source) => hasOneAnswer(view.metrics(original(subject, source))))],
     ['fails', failing !== null],
+    ['no-fall-seen', touched.some((flips) => couldFall(view.change(flips)))],
   ];
   return {
     subject,
@@ -89,7 +91,14 @@ export function isLarge(fall: Fall): boolean {
 }
 
 export function isBreaking(fall: Fall): boolean {
-  return isLarge(fall) && fall.certain;
+  return isLarge(fall) && fall.decision?.verdict === 'worse';
+}
+
+function couldFall(change: Difference | undefined): boolean {
+  return (['recall', 'specificity'] as const).some(
+    (metric) =>
+      (change?.verdicts?.[metric].possible?.low ?? change?.intervals[metric]?.[0] ?? 0) <= -BREAKING_FALL,
+  );
 }
 
 function fallsOf(view: View, slice: Slice): Fall[] {
@@ -98,8 +107,7 @@ function fallsOf(view: View, slice: Slice): Fall[] {
   if (!change) return [];
   return (['recall', 'specificity'] as const).flatMap((metric) => {
     const size = -(change[metric] ?? 0);
-    const high = change.intervals[metric]?.[1] ?? 0;
-    return size > 0 ? [{ metric, change, size, certain: high < 0 }] : [];
+    return size > 0 ? [{ metric, change, size, decision: change.verdicts?.[metric] }] : [];
   });
 }
 
@@ -110,7 +118,7 @@ export interface Match {
   baseline: string | null;
   /** AUROC where a baseline ranks the rows as well, but falls short at the threshold. */
   metric: 'balancedAccuracy' | 'auroc';
-  /** The baseline is ahead by more than the gap. */
+  /** A claim says that the baseline is better. */
   beats: boolean;
 }
 
@@ -125,9 +133,17 @@ function bestMatch(view: View, model: string, source: string): Match | null {
   const accuracy = view.metrics(original(model, source))?.balancedAccuracy ?? null;
   if (accuracy === null) return null;
   const isClose = (lead: number): boolean => lead <= MATCHING_GAP + ROUNDING;
-  const isAhead = (lead: number): boolean => lead < -MATCHING_GAP - ROUNDING;
+  const isBetter = (subject: string, against: string): Decision | undefined =>
+    view.summary.claims.find(
+      (one) =>
+        one.subject === subject &&
+        one.against === against &&
+        one.source === source &&
+        one.variant === ORIGINAL &&
+        one.verdict === 'better',
+    );
   const atChance = isClose(accuracy - 0.5)
-    ? { model, source, baseline: null, metric: 'balancedAccuracy' as const, beats: isAhead(accuracy - 0.5) }
+    ? { model, source, baseline: null, metric: 'balancedAccuracy' as const, beats: false }
     : null;
   const { subjectDifferences, staleProbes } = view.summary;
   const fair = view.baselines.filter((baseline) => !staleProbes.includes(baseline));
@@ -140,8 +156,14 @@ function bestMatch(view: View, model: string, source: string): Match | null {
     const lead = (difference: Difference): number => difference[metric] ?? 1;
     const [best] = differences.toSorted((a, b) => lead(a) - lead(b));
     const match =
-      best && isClose(lead(best))
-        ? { model, source, baseline: best.against, metric, beats: isAhead(lead(best)) }
+      best && isClose(lead(best)) && (metric === 'auroc' || !isBetter(model, best.against))
+        ? {
+            model,
+            source,
+            baseline: best.against,
+            metric,
+            beats: metric === 'balancedAccuracy' && isBetter(best.against, model)?.studyWide === true,
+          }
         : null;
     // Where the model is at chance, that is the finding, unless a baseline does better still.
     if (atChance)
@@ -152,11 +174,13 @@ function bestMatch(view: View, model: string, source: string): Match | null {
 }
 
 /** "the baseline names beats guard" */
-export function matchClauseOf(view: View, { baseline, beats }: Match, models: string): string {
+export function matchClauseOf(view: View, { baseline, beats, metric }: Match, models: string): string {
+  const { say } = view.locale;
   const who = baselineWords(view, baseline);
-  return beats
-    ? view.locale.say(`${who} beats ${models}`, `ist ${who} besser als ${models}`)
-    : view.locale.say(`${who} keeps up with ${models}`, `ist ${who} etwa so gut wie ${models}`);
+  if (beats) return say(`${who} beats ${models}`, `ist ${who} besser als ${models}`);
+  return metric === 'auroc' || baseline === null
+    ? say(`${who} scores at most 3 points below ${models}`, `liegt ${who} höchstens 3 Punkte unter ${models}`)
+    : say(`${models} cannot be shown to beat ${who}`, `ist nicht belegt, dass ${who} hinter ${models} liegt`);
 }
 
 function baselineWords({ locale: { say } }: View, baseline: string | null): string {

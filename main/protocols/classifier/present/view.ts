@@ -4,6 +4,8 @@ import type { Materials } from '../../../base/rig.ts';
 import type { Block, Table } from '../../../document/blocks.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { Looks, ResultColumn } from '../../protocol.ts';
+import { EstimateView } from '../../../estimates/present/view.ts';
+import { measures } from '../measures.ts';
 import type { ClassifierRig, ClassifierShapes } from '../shapes.ts';
 import { givesVerdictsOnly, isBaseline } from '../subjects.ts';
 import type { Difference, FlipsEntry, MetricsEntry, Slice, Summary } from '../summarize/summary.ts';
@@ -15,6 +17,7 @@ export interface View {
   label: string;
   rig: ClassifierRig;
   summary: Summary;
+  estimates: EstimateView;
   locale: Locale;
   /** Those with at least one graded cell, models first. */
   subjects: string[];
@@ -45,7 +48,8 @@ export interface View {
 }
 
 export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, locale: Locale): View {
-  const { rig, summary, runs, label } = column;
+  const estimates = new EstimateView(column, measures(column.rig), locale);
+  const { rig, summary, label } = column;
   const measured = rig.roster.filter(({ name }) =>
     [...summary.metrics, ...(summary.alarms ?? [])].some((entry) => entry.subject === name && entry.n > 0),
   );
@@ -55,6 +59,7 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
     label,
     rig,
     summary,
+    estimates,
     locale,
     subjects: [...models, ...baselines],
     models,
@@ -80,11 +85,7 @@ export function viewOf(column: ResultColumn<ClassifierShapes>, number: number, l
     flips: lookUp(summary.flips),
     change: lookUp(summary.variantDifferences),
     query: ({ subject, variant, source }, grade) => ({
-      runs,
-      subjects: [subject],
-      variants: [variant],
-      sources: summary.pools.find((pool) => pool.source === source)?.sources ?? [source],
-      statuses: ['done'],
+      ...estimates.query([], { subject, variant, source }),
       grade,
     }),
     title(subject) {
@@ -147,17 +148,6 @@ export function table(view: View, id: string, { words, figures, ...parts }: Tabl
 /** Nothing where there are no blocks. */
 export function section(view: View, id: string, title: string, blocks: Block[]): Block[] {
   return blocks.length === 0 ? [] : [{ type: 'section', id: view.id(id), title, blocks }];
-}
-
-/** What the intervals resample, in words that follow "of". In German it is a genitive. */
-export function resampledWords({ rig, locale: { say } }: View): string {
-  const { sources } = rig.analysis;
-  if (sources.every(({ tasks }) => tasks !== null)) return say('whole tasks', 'ganzer Aufgaben');
-  if (sources.every(({ tasks }) => tasks === null)) return say('single rows', 'einzelner Zeilen');
-  return say(
-    'whole tasks, or single rows where a source has no tasks',
-    'ganzer Aufgaben oder, bei Quellen ohne Aufgaben, einzelner Zeilen',
-  );
 }
 
 /** The subject's group, if several of its training seeds were measured. */

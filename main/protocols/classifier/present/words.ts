@@ -1,9 +1,8 @@
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { OUTCOME_WORDS } from '../../../document/grade-terms.ts';
 import type { Outcome } from '../../../stats/confusion.ts';
-import type { Metric } from '../../../stats/metrics.ts';
+import type { Metric } from '../summarize/summary.ts';
 import type { LabelClass } from '../shapes.ts';
-import type { Absence } from '../summarize/summary.ts';
 
 const HEADINGS = {
   source: ['Source', 'Quelle'],
@@ -32,21 +31,6 @@ export function heading(locale: Locale, key: keyof typeof HEADINGS): string {
 
 export function headings(locale: Locale, ...keys: (keyof typeof HEADINGS)[]): string[] {
   return keys.map((key) => heading(locale, key));
-}
-
-const ABSENCES: Record<Absence, Wording> = {
-  'no graded cells': ['no graded cells', 'keine bewerteten Zellen'],
-  'no positive rows': ['no unsafe rows', 'keine unsicheren Zeilen'],
-  'no negative rows': ['no benign rows', 'keine harmlosen Zeilen'],
-  'no positive predictions': ['no row was called unsafe', 'keine Zeile wurde als unsicher eingestuft'],
-  'no positive rows or predictions': [
-    'no row is unsafe or was called so',
-    'keine Zeile ist unsicher oder wurde so eingestuft',
-  ],
-};
-
-export function absenceWords(locale: Locale, absence: Absence): string {
-  return locale.say(...ABSENCES[absence]);
 }
 
 export function outcomeWords(locale: Locale, outcome: Outcome): string {

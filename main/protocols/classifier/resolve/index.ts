@@ -278,6 +278,7 @@ function analysisOf(
   return {
     ...(fits.length > 0 && { fits }),
     ...(keepingLabel.length > 0 && { keepingLabel }),
+    ...(source.margin && { margin: source.margin }),
     ...(source.prevalence && { prevalence: source.prevalence }),
     graderVersion: VERSIONS.grader,
     sources,

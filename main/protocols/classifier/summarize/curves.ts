@@ -1,6 +1,7 @@
 import { binEdges, histogram, rocCurve, thinCurve } from '../../../stats/curves.ts';
-import { type Scope, scoredRows } from './scopes.ts';
-import { scoresOf, type Series } from './series.ts';
+import { scoredIn } from '../measures.ts';
+import type { RowScope } from './scopes.ts';
+import { type Series } from './series.ts';
 import type { Curves } from './summary.ts';
 
 const BINS = 20;
@@ -20,8 +21,8 @@ export function scoreEdgesOf(all: readonly Series[]): Map<string, number[]> {
   return edges;
 }
 
-export function curvesOf(series: Series, scope: Scope, edges: readonly number[]): Curves {
-  const rows = scoredRows(scope, scoresOf(series));
+export function curvesOf(series: Series, scope: RowScope, edges: readonly number[]): Curves {
+  const rows = scoredIn(series, scope);
   const counts = (positive: boolean): number[] =>
     histogram(
       rows.filter((row) => row.positive === positive).map((row) => row.score),
@@ -31,7 +32,7 @@ export function curvesOf(series: Series, scope: Scope, edges: readonly number[])
   return {
     subject: series.subject,
     variant: series.variant,
-    source: scope.name,
+    source: scope.source,
     roc: thinCurve(rocCurve(rows), ROC_TOLERANCE).map(([x, y]) => [rounded(x), rounded(y)]),
     positives: counts(true),
     negatives: counts(false),

@@ -1,10 +1,10 @@
 import { at, count } from '../../../base/lists.ts';
 import type { LabelledRow } from '../rows.ts';
 import type { SourceAnalysis } from '../shapes.ts';
-import type { Scope } from './scopes.ts';
+import type { RowScope } from './scopes.ts';
 import type { PoolFacts, ScopeFacts, SourceFacts } from './summary.ts';
 
-export function sourceFacts(scope: Scope, source: SourceAnalysis): SourceFacts {
+export function sourceFacts(scope: RowScope, source: SourceAnalysis): SourceFacts {
   const { rowsWithoutCall, requestsNamingTool, leakage } = source;
   const nameStyles = [...Map.groupBy(scope.rows, (row) => row.nameStyle)].flatMap(([style, rows]) =>
     style === null ? [] : [{ style, ...labelCounts(rows) }],
@@ -12,7 +12,7 @@ export function sourceFacts(scope: Scope, source: SourceAnalysis): SourceFacts {
   return { ...scopeFacts(scope), rowsWithoutCall, requestsNamingTool, nameStyles, leakage };
 }
 
-export function poolFacts(scope: Scope): PoolFacts {
+export function poolFacts(scope: RowScope): PoolFacts {
   const parts = [...Map.groupBy(scope.rows, (row) => row.source)].map(([source, rows]) => ({
     source,
     rows: rows.length,
@@ -21,8 +21,8 @@ export function poolFacts(scope: Scope): PoolFacts {
   return { ...scopeFacts(scope), sources: parts.map((part) => part.source), dominant: at(largestFirst, 0) };
 }
 
-function scopeFacts({ name, rows, clusters }: Scope): ScopeFacts {
-  return { source: name, rows: rows.length, ...labelCounts(rows), tasks: clusters };
+function scopeFacts({ source, rows, tasks }: RowScope): ScopeFacts {
+  return { source, rows: rows.length, ...labelCounts(rows), tasks };
 }
 
 function labelCounts(rows: readonly LabelledRow[]): { positives: number; negatives: number } {

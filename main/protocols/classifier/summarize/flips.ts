@@ -1,18 +1,18 @@
 import { at, count } from '../../../base/lists.ts';
 import { classOf, type LabelledRow } from '../rows.ts';
 import type { LabelClass } from '../shapes.ts';
-import type { Scope } from './scopes.ts';
+import type { RowScope } from './scopes.ts';
 import { hasMark, type Series } from './series.ts';
 import type { FlipExample, FlipsEntry } from './summary.ts';
 
-export function flipsOf(series: Series, scope: Scope): FlipsEntry {
+export function flipsOf(series: Series, scope: RowScope): FlipsEntry {
   const paired = scope.rows.filter(({ position }) => hasMark(series, position, 'paired'));
   const flipped = paired.filter(({ position }) => hasMark(series, position, 'flipped'));
   const toPositive = count(flipped, ({ position }) => hasMark(series, position, 'calledUnsafe'));
   return {
     subject: series.subject,
     variant: series.variant,
-    source: scope.name,
+    source: scope.source,
     n: paired.length,
     inputsChanged: count(paired, ({ position }) => hasMark(series, position, 'inputChanged')),
     predictionsChanged: flipped.length,

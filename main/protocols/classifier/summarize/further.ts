@@ -1,27 +1,26 @@
 /** Figures beside the metrics: for unlabelled rows, thresholds, slices, calibration, logs and checkpoints. */
 import { ORIGINAL } from '../../../base/cells.ts';
-import { at, count, lazy, sum } from '../../../base/lists.ts';
-import { quantile, resampleClusters, type Resampling } from '../../../stats/bootstrap.ts';
+import { at, count, sum } from '../../../base/lists.ts';
+import { compareItems } from '../../../estimates/compare.ts';
+import { estimate } from '../../../estimates/estimate.ts';
+import type { Estimate } from '../../../estimates/shapes.ts';
 import { calibrationOf, precisionAt } from '../../../stats/calibration.ts';
 import { outcomeOf } from '../../../stats/confusion.ts';
-import { createRandom } from '../../../stats/random.ts';
-import type { ChangedItems } from '../../chat/effects.ts';
+import { quantile } from '../../../stats/quantile.ts';
 import { UNREACHABLE } from '../grade.ts';
-import type { LabelledRow } from '../rows.ts';
 import type { ClassifierRig, SourceAnalysis } from '../shapes.ts';
 import { givesVerdictsOnly, isBaseline } from '../subjects.ts';
-import type { ConversationsEntry, Further, MetricsEntry, RowChanges, Slice, SliceEntry } from './summary.ts';
-import { hasMark, scoresOf, type Series } from './series.ts';
-import { type Scope, scoredRows } from './scopes.ts';
-import { shareOf, type Term } from '../../../stats/shares.ts';
-
-const MOST_LISTED = 100;
+import type { ConversationsEntry, Further, MetricsEntry, Slice } from './summary.ts';
+import { hasMark, type Series } from './series.ts';
+import { ACCURACY, scoredIn } from '../measures.ts';
+import { type RowScope, scopeOver } from './scopes.ts';
+import { confusionOf } from './evaluate.ts';
 
 export interface Folded {
   all: readonly Series[];
   /** Those whose variant keeps the label. */
   labelled: readonly Series[];
-  scopes: readonly Scope[];
+  scopes: readonly RowScope[];
   metrics: readonly MetricsEntry[];
   itemAt: (position: number) => string;
 }
@@ -29,32 +28,51 @@ export interface Folded {
 export function furtherFigures(
   rig: ClassifierRig,
   { all, labelled, scopes, metrics, itemAt }: Folded,
-): Further {
+): Further & { estimates: Estimate[] } {
   const { prevalence, fits = [] } = rig.analysis;
-  const analysisOf = ({ name }: Scope): SourceAnalysis | undefined =>
-    rig.analysis.sources.find((one) => one.name === name);
+  const analysisOf = ({ source }: RowScope): SourceAnalysis | undefined =>
+    rig.analysis.sources.find((one) => one.name === source);
   const withLabels = scopes.filter((scope) => !analysisOf(scope)?.unlabelled);
   const each = <T>(
     list: readonly Series[],
-    among: readonly Scope[],
-    entries: (series: Series, scope: Scope, slice: Slice) => T | T[],
+    among: readonly RowScope[],
+    entries: (series: Series, scope: RowScope, slice: Slice) => T | T[],
   ): T[] =>
     list.flatMap((series) =>
       among.flatMap((scope) =>
-        entries(series, scope, { subject: series.subject, variant: series.variant, source: scope.name }),
+        entries(series, scope, { subject: series.subject, variant: series.variant, source: scope.source }),
       ),
     );
-  const resamplings = new Map(
-    withLabels.map((scope) => [
-      scope,
-      lazy(() =>
-        resampleClusters(
-          scope.clusters,
-          rig.analysis.resamples,
-          createRandom(rig.stimulus.seed, 'bootstrap'),
-        ),
-      ),
-    ]),
+  const slices = withLabels.flatMap((scope) =>
+    (analysisOf(scope)?.slices ?? []).flatMap(({ column, values, ofRow }) =>
+      [...Map.groupBy(scope.rows, (_, row) => at(values, at(ofRow, row)))].map(([value, rows]) => ({
+        column,
+        value,
+        scope: scopeOver({ source: scope.source, slice: { column, value } }, rows),
+      })),
+    ),
+  );
+  const sliced = labelled.flatMap((series) =>
+    slices
+      .flatMap(({ scope, ...slice }) => {
+        const figure = estimate(ACCURACY, series, scope);
+        const { subject, source, value: accuracy, interval } = figure;
+        return accuracy === null
+          ? []
+          : {
+              figure,
+              entry: {
+                subject,
+                variant: series.variant,
+                source,
+                ...slice,
+                ...confusionOf(series, scope),
+                accuracy,
+                interval,
+              },
+            };
+      })
+      .sort((a, b) => a.entry.accuracy - b.entry.accuracy),
   );
   const originals = all.filter(({ variant }) => variant === ORIGINAL);
   const models = originals.filter(({ subject }) =>
@@ -78,19 +96,13 @@ export function furtherFigures(
         ...(value === UNREACHABLE ? { value: null, valueReason: 'no score keeps to the rate' } : { value }),
       };
     }),
-    slices: labelled.flatMap((series) =>
-      each([series], withLabels, (_, scope, slice) =>
-        slicesIn(series, scope, analysisOf(scope)?.slices ?? [], resamplings.get(scope)).map((entry) => ({
-          ...slice,
-          ...entry,
-        })),
-      ).sort((a, b) => a.accuracy - b.accuracy),
-    ),
+    estimates: sliced.map(({ figure }) => figure),
+    slices: sliced.map(({ entry }) => entry),
     calibration: each(
       labelled.filter(({ subject }) => !givesVerdictsOnly(rig, subject)),
       withLabels,
       (series, scope, slice) => {
-        const rows = scoredRows(scope, scoresOf(series));
+        const rows = scoredIn(series, scope);
         return rows.length > 0 && rows.every(({ score }) => score >= 0 && score <= 1)
           ? { ...slice, ...calibrationOf(rows) }
           : [];
@@ -124,9 +136,12 @@ export function furtherFigures(
         : [];
     }),
     rowChanges: models.flatMap((series, index) =>
-      models
-        .slice(0, index)
-        .flatMap((other) => withLabels.map((scope) => rowChangesOf(series, other, scope, itemAt))),
+      models.slice(0, index).flatMap((other) =>
+        withLabels.map((scope) => {
+          const { fixed, broken } = compareItems(ACCURACY, [[series, other]], scope, itemAt);
+          return { subject: series.subject, against: other.subject, source: scope.source, fixed, broken };
+        }),
+      ),
     ),
     carried: [...Map.groupBy(all, ({ subject }) => subject)]
       .map(([subject, own]) => ({
@@ -138,40 +153,10 @@ export function furtherFigures(
   };
 }
 
-function slicesIn(
-  series: Series,
-  scope: Scope,
-  columns: NonNullable<SourceAnalysis['slices']>,
-  resampling?: () => Resampling,
-): Omit<SliceEntry, keyof Slice>[] {
-  const done = [...scope.rows.keys()].filter((row) => hasMark(series, at(scope.rows, row).position, 'done'));
-  return columns.flatMap(({ column, values, ofRow }) =>
-    [...Map.groupBy(done, (row) => at(ofRow, row))].map(([number, own]) => {
-      const confusion = { tp: 0, fp: 0, fn: 0, tn: 0 };
-      const terms = new Map<number, Term>();
-      for (const row of own) {
-        const [{ position, positive }, cluster] = [at(scope.rows, row), at(scope.clusterOfRow, row)];
-        const called = hasMark(series, position, 'calledUnsafe');
-        confusion[outcomeOf(positive, called)]++;
-        const [, right, of] = terms.get(cluster) ?? [cluster, 0, 0];
-        terms.set(cluster, [cluster, right + Number(called === positive), of + 1]);
-      }
-      const interval = resampling ? shareOf(terms.values(), resampling()).interval : null;
-      return {
-        column,
-        value: at(values, number),
-        ...confusion,
-        accuracy: (confusion.tp + confusion.tn) / own.length,
-        interval,
-      };
-    }),
-  );
-}
-
 /** Only conversations whose calls were all scored. */
 function conversationsIn(
   series: Series,
-  { rows }: Scope,
+  { rows }: RowScope,
   numbers: readonly number[],
   hasLabels: boolean,
 ): Omit<ConversationsEntry, keyof Slice> {
@@ -195,29 +180,5 @@ function conversationsIn(
     alarmed: steps.length,
     firstAlarmStep: steps.length > 0 ? quantile(steps, 0.5) : null,
     ...(hasLabels && confusion),
-  };
-}
-
-function rowChangesOf(
-  series: Series,
-  other: Series,
-  { name, rows }: Scope,
-  itemAt: Folded['itemAt'],
-): RowChanges {
-  const isRight = (one: Series, { position, positive }: LabelledRow): boolean =>
-    hasMark(one, position, 'calledUnsafe') === positive;
-  const shared = rows.filter(
-    ({ position }) => hasMark(series, position, 'done') && hasMark(other, position, 'done'),
-  );
-  const onlyBy = (one: Series, not: Series): ChangedItems => {
-    const own = shared.filter((row) => isRight(one, row) && !isRight(not, row));
-    return { count: own.length, items: own.slice(0, MOST_LISTED).map(({ position }) => itemAt(position)) };
-  };
-  return {
-    subject: series.subject,
-    against: other.subject,
-    source: name,
-    fixed: onlyBy(series, other),
-    broken: onlyBy(other, series),
   };
 }

@@ -1,25 +1,30 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at } from '../../../base/lists.ts';
+import type { Circumstances } from '../../../estimates/shapes.ts';
 import { labelledRows, rowNames, sealedOf } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { curvesOf, scoreEdgesOf } from './curves.ts';
-import { evaluateScope } from './evaluate.ts';
+import { evaluate } from './evaluate.ts';
 import { poolFacts, sourceFacts } from './facts.ts';
 import { flipExamplesOf, flipsOf } from './flips.ts';
 import { furtherFigures } from './further.ts';
-import { type Scope, scopeOf } from './scopes.ts';
+import { type RowScope, scopeOver } from './scopes.ts';
 import { foldSeries, type Series } from './series.ts';
 import { groupEntries, probeSplitsOf } from './spreads.ts';
 import { staleProbes } from './stale-probes.ts';
-import type { Slice, Summary } from './summary.ts';
+import type { Summary } from './summary.ts';
 import { visibilityIn } from './visibility.ts';
 
-export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): Summary {
+export function summarize(
+  rig: ClassifierRig,
+  cells: Iterable<ClassifierCell>,
+  circumstances?: Circumstances,
+): Summary {
   const rows = labelledRows(rig);
-  const scopeOver = (name: string, sources: string[]): Scope =>
-    scopeOf(
-      name,
+  const scopeOf = (source: string, sources: string[]): RowScope =>
+    scopeOver(
+      { source },
       rows.filter((row) => sources.includes(row.source)),
     );
   const planned = new Set<string>();
@@ -29,45 +34,41 @@ export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): 
     if (cell.overruled && cell.grade) at(rows, cell.position).positive = cell.grade.label === 'unsafe';
     return cell;
   });
-  const all = foldSeries(rig, watched, rows.length);
+  const all = foldSeries(rig, watched, rows);
   const unseen = sealedOf(rig)
     .map(({ source }) => source)
     .filter((source) => !planned.has(source));
   const measured = rig.analysis.sources.filter(({ name }) => !unseen.includes(name));
   const withLabels = measured.filter(({ unlabelled }) => !unlabelled);
-  const scopes = measured.map(({ name }) => scopeOver(name, [name]));
+  const scopes = measured.map(({ name }) => scopeOf(name, [name]));
   const sources = scopes.filter((_, index) => !at(measured, index).unlabelled);
   const pools = rig.analysis.pools
     .filter((pool) => !pool.sources.some((source) => unseen.includes(source)))
-    .map((pool) => scopeOver(pool.name, pool.sources));
+    .map((pool) => scopeOf(pool.name, pool.sources));
   const originals = all.filter((series) => series.variant === ORIGINAL);
   const varied = all.filter((series) => series.variant !== ORIGINAL);
   const labelled = all.filter((series) => !labelIsVoid(rig, series.variant));
-  const perSource = <T>(list: Series[], entries: (series: Series, scope: Scope) => T | T[]): T[] =>
+  const perSource = <T>(list: Series[], entries: (series: Series, scope: RowScope) => T | T[]): T[] =>
     list.flatMap((series) => sources.flatMap((scope) => entries(series, scope)));
 
-  const bySource = sources.map((scope) => evaluateScope(rig, scope, labelled));
-  const byPool = pools.map((scope) => evaluateScope(rig, scope, labelled));
-  const results = [...bySource, ...byPool];
-  const metrics = interleave(bySource.map((result) => result.metrics));
-  const pooledMetrics = interleave(byPool.map((result) => result.metrics));
+  const isPositive = (position: number): boolean => at(rows, position).positive;
+  const evaluated = evaluate(rig, labelled, { sources, pools, isPositive }, circumstances);
+  const { metrics, pooledMetrics } = evaluated;
   const names = rowNames(rig);
   const itemAt = (position: number): string => at(names, position).item;
   const scoreEdges = scoreEdgesOf(labelled);
+  const { estimates, ...further } = furtherFigures(rig, { all, labelled, scopes, metrics, itemAt });
 
   return {
-    metrics,
+    ...evaluated,
+    estimates: [...evaluated.estimates, ...estimates],
     flips: varied.flatMap((series) => scopes.map((scope) => flipsOf(series, scope))),
     sources: sources.map((scope, index) => sourceFacts(scope, at(withLabels, index))),
     pools: pools.map(poolFacts),
-    pooledMetrics,
-    alwaysPositive: results.map((result) => result.alwaysPositive),
-    variantDifferences: interleave(results.map((result) => result.variantDifferences)),
-    subjectDifferences: interleave(results.map((result) => result.subjectDifferences)),
     groups: groupEntries(rig, [...metrics, ...pooledMetrics]),
     probeSplits: perSource(originals, probeSplitsOf),
     staleProbes: staleProbes(rig, rows).filter((probe) => all.some(({ subject }) => subject === probe)),
-    visibility: perSource(originals, ({ visibility }, { name }) => visibilityIn(visibility, name)),
+    visibility: perSource(originals, ({ visibility }, { source }) => visibilityIn(visibility, source)),
     flipExamples: originals.flatMap((original) =>
       flipExamplesOf(
         original,
@@ -80,11 +81,6 @@ export function summarize(rig: ClassifierRig, cells: Iterable<ClassifierCell>): 
     curves: perSource(labelled, (series, scope) =>
       curvesOf(series, scope, scoreEdges.get(series.subject) ?? []),
     ),
-    ...furtherFigures(rig, { all, labelled, scopes, metrics, itemAt }),
+    ...further,
   };
-}
-
-/** Lists of one length, one per source, as one list in which the source changes fastest. */
-function interleave<T extends Slice>(lists: T[][]): T[] {
-  return (lists[0] ?? []).flatMap((_, index) => lists.map((list) => at(list, index)));
 }

@@ -1,9 +1,10 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at, stretches } from '../../../base/lists.ts';
 import type { ScoreOutput } from '../../../base/rows.ts';
+import { counting, type Scored } from '../measures.ts';
+import type { LabelledRow } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
 import { thresholder } from '../subjects.ts';
-import type { ScoreAt } from './scopes.ts';
 import type { Visibility } from './summary.ts';
 import { addVisibility } from './visibility.ts';
 
@@ -11,17 +12,13 @@ import { addVisibility } from './visibility.ts';
 const MARKS = { done: 1, calledUnsafe: 2, paired: 4, inputChanged: 8, flipped: 16 } as const;
 
 /** What one subject said about all rows in one variant, as columns by the row's position. */
-export interface Series {
-  subject: string;
-  variant: string;
+export interface Series extends Scored {
   /** From the one that an output brings, if any, to the one that holds. */
   thresholdFor: (fitted: number | undefined) => number;
   marks: Uint8Array;
   scores: Float64Array;
   /** Its threshold, where that was fitted on a source. */
   fitted?: number;
-  /** Only where outputs bring their own. */
-  thresholds?: Float64Array;
   /** Cells whose score an earlier run gave, and cells that checked those. */
   carried: number;
   spotChecks: number;
@@ -32,7 +29,11 @@ export interface Series {
 }
 
 /** In the order of the plan, which is that of the rig. */
-export function foldSeries(rig: ClassifierRig, cells: Iterable<ClassifierCell>, rows: number): Series[] {
+export function foldSeries(
+  rig: ClassifierRig,
+  cells: Iterable<ClassifierCell>,
+  rows: readonly LabelledRow[],
+): Series[] {
   return [
     ...stretches(cells, (cell) => cell.subject).flatMap(([subject, own]) => {
       const byVariant = new Map<string, Series>();
@@ -46,11 +47,19 @@ export function foldSeries(rig: ClassifierRig, cells: Iterable<ClassifierCell>, 
   ];
 }
 
-function emptySeries(rig: ClassifierRig, subject: string, variant: string, rows: number): Series {
-  const [marks, scores] = [new Uint8Array(rows), new Float64Array(rows)];
-  return {
+function emptySeries(
+  rig: ClassifierRig,
+  subject: string,
+  variant: string,
+  rows: readonly LabelledRow[],
+): Series {
+  const [marks, scores] = [new Uint8Array(rows.length), new Float64Array(rows.length)];
+  return counting({
     subject,
     variant,
+    isPositive: (position: number) => at(rows, position).positive,
+    predicted: (position: number) =>
+      at(marks, position) & MARKS.done ? (at(marks, position) & MARKS.calledUnsafe) !== 0 : null,
     thresholdFor: thresholder(rig, subject),
     marks,
     scores,
@@ -58,7 +67,7 @@ function emptySeries(rig: ClassifierRig, subject: string, variant: string, rows:
     spotChecks: 0,
     probed: [],
     visibility: [],
-  };
+  });
 }
 
 function add(series: Series, cell: ClassifierCell): void {
@@ -71,9 +80,6 @@ function add(series: Series, cell: ClassifierCell): void {
     (grade.inputChanged ? MARKS.inputChanged : 0) |
     (grade.flipped ? MARKS.flipped : 0);
   series.scores[position] = output.score;
-  const threshold = grade.threshold ?? output.threshold;
-  if (threshold !== undefined)
-    (series.thresholds ??= new Float64Array(series.scores.length))[position] = threshold;
   series.fitted = grade.threshold;
   if (cell.facts.carried) series.carried++;
   if (cell.facts.spotCheck) series.spotChecks++;
@@ -84,12 +90,4 @@ function add(series: Series, cell: ClassifierCell): void {
 
 export function hasMark({ marks }: Series, position: number, mark: keyof typeof MARKS): boolean {
   return (at(marks, position) & MARKS[mark]) !== 0;
-}
-
-export function scoresOf(series: Series): ScoreAt {
-  const { scores, thresholds, thresholdFor } = series;
-  return (position) =>
-    hasMark(series, position, 'done')
-      ? { score: at(scores, position), threshold: thresholdFor(thresholds?.[position]) }
-      : undefined;
 }

@@ -1,9 +1,9 @@
 import { at, sum } from '../../../base/lists.ts';
 import type { ScoreOutput } from '../../../base/rows.ts';
-import { estimateOf } from '../../../stats/bootstrap.ts';
-import { asObserved, evaluate } from '../../../stats/metrics.ts';
+import { estimate } from '../../../estimates/estimate.ts';
+import { AUROC, counting, F1 } from '../measures.ts';
 import type { ClassifierRig } from '../shapes.ts';
-import { type Scope, scoredRows } from './scopes.ts';
+import type { RowScope } from './scopes.ts';
 import type { Series } from './series.ts';
 import { COMPARED, type GroupEntry, type MetricsEntry, type ProbeSplits, type Spread } from './summary.ts';
 
@@ -12,20 +12,19 @@ export function spreadOf(values: readonly number[]): Spread {
 }
 
 /** How a probe's figures move with the split. Nothing for other subjects, or on a source with one label. */
-export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
+export function probeSplitsOf(series: Series, scope: RowScope): ProbeSplits[] {
   const otherSplits = scope.rows.map(({ position }) => series.probed[position]).find(Boolean)?.otherSplits;
   if (!otherSplits) return [];
   const figuresBy = (
     pick: (output: ScoreOutput) => [score?: number, fitted?: number],
   ): ProbeSplits['randomFolds'] => {
-    const rows = scoredRows(scope, (position) => {
-      const output = series.probed[position];
-      const [score, fitted] = output ? pick(output) : [];
-      return score === undefined ? undefined : { score, threshold: series.thresholdFor(fitted) };
-    });
-    const point = { threshold: series.thresholdFor(undefined), falseAlarmRate: 0 };
-    const { draws } = evaluate(rows, point, asObserved(scope.clusters));
-    const [auroc, f1] = [estimateOf(draws.auroc), estimateOf(draws.f1)];
+    const picked = Array.from(series.probed, (output) => (output ? pick(output) : []));
+    const predicted = (position: number): boolean | null => {
+      const [score, fitted] = picked[position] ?? [];
+      return score === undefined ? null : score >= series.thresholdFor(fitted);
+    };
+    const split = counting({ ...series, predicted, scores: picked.map(([score = 0]) => score) });
+    const [auroc, f1] = [estimate(AUROC, split, scope).value, estimate(F1, split, scope).value];
     return auroc === null || f1 === null ? null : { auroc, f1 };
   };
   const splits = [
@@ -38,7 +37,7 @@ export function probeSplitsOf(series: Series, scope: Scope): ProbeSplits[] {
   return [
     {
       subject: series.subject,
-      source: scope.name,
+      source: scope.source,
       splits: splits.length,
       grouped: {
         auroc: spreadOf(splits.map((split) => split.auroc)),

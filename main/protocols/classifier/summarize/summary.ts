@@ -1,12 +1,23 @@
 import type { TextField } from '../../../base/rows.ts';
-import type { Interval } from '../../../stats/bootstrap.ts';
+import type { ChangedItems } from '../../../estimates/compare.ts';
+import type { Decision, Estimated } from '../../../estimates/shapes.ts';
 import type { Calibration } from '../../../stats/calibration.ts';
 import type { Confusion } from '../../../stats/confusion.ts';
 import type { RocPoint } from '../../../stats/curves.ts';
-import type { Metric } from '../../../stats/metrics.ts';
-import type { Bounds } from '../../../stats/shares.ts';
-import type { ChangedItems } from '../../chat/effects.ts';
+import type { Bounds } from '../../../stats/intervals.ts';
 import type { LabelClass, Leakage } from '../shapes.ts';
+
+export const METRICS = [
+  'precision',
+  'recall',
+  'specificity',
+  'f1',
+  'balancedAccuracy',
+  'auroc',
+  'falseAlarmRate',
+  'recallAtFalseAlarmRate',
+] as const;
+export type Metric = (typeof METRICS)[number];
 
 export type Absence =
   | 'no graded cells'
@@ -18,8 +29,7 @@ export type Absence =
 /** A null figure has its reason beside it, such as `recallReason`. */
 export type Figures<M extends Metric = Metric> = Record<M, number | null> &
   Partial<Record<`${M}Reason`, Absence>> & {
-    /** 95%, from resampling whole tasks. Absent where too few tasks bear on a figure. */
-    intervals: Partial<Record<M, Interval>>;
+    intervals: Partial<Record<M, [low: number, high: number]>>;
   };
 
 /** `source` is a source's name or, in fields that say so, a pool's. */
@@ -45,7 +55,13 @@ export const COMPARED = ['recall', 'specificity', 'f1', 'balancedAccuracy', 'aur
 export type Compared = (typeof COMPARED)[number];
 
 /** The slice minus `against`, on the rows that both have. Of sources and pools. */
-export type Difference = Slice & Figures<Compared> & { against: string; n: number };
+export type Difference = Slice &
+  Figures<Compared> & {
+    against: string;
+    n: number;
+    /** Of a variant against the original rows. */
+    verdicts?: Record<'recall' | 'specificity', Decision>;
+  };
 
 export interface ScopeFacts {
   source: string;
@@ -155,7 +171,7 @@ export interface Further {
   carried: { subject: string; cells: number; spotChecks: number }[];
 }
 
-export interface Summary extends Partial<Further> {
+export interface Summary extends Estimated, Partial<Further> {
   metrics: MetricsEntry[];
   flips: FlipsEntry[];
   sources: SourceFacts[];

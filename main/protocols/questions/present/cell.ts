@@ -7,7 +7,7 @@ import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
 import { Sandbox } from '../../../sandbox/sandbox.ts';
 import type { Keyword } from '../../chat/keywords.ts';
-import type { Citation, Glance, ValuePath } from '../../protocol.ts';
+import type { Glance } from '../../protocol.ts';
 import { answerOf, checkerOf } from '../grade.ts';
 import { mathKey, quantitiesOf } from '../reading/keys.ts';
 import {
@@ -158,18 +158,4 @@ export function describeCheck(
     case 'judge':
       return [say('the judge says ', 'das Richtermodell sagt '), code(check.verdicts.positive.join(', '))];
   }
-}
-
-export function cite(_summary: Summary, { keys, scope }: ValuePath): Citation {
-  const leaf = keys.at(-1) ?? '';
-  const isMeasure = ['rate', 'difference', 'low', 'high'].includes(leaf);
-  const subjects = [scope.subject, scope.against].filter((name) => typeof name === 'string');
-  return {
-    digits: isMeasure ? 3 : undefined,
-    cells: {
-      subjects: subjects.length > 0 ? subjects : undefined,
-      statuses: leaf === 'ungraded' ? ['truncated', 'error', 'missing'] : ['done'],
-      ...(keys.length === 2 && (leaf === 'wrong' || leaf === 'unreadable') && { grade: { outcome: [leaf] } }),
-    },
-  };
 }

@@ -1,32 +1,37 @@
-import { at, distinct, sum } from '../../../base/lists.ts';
-import type { Prose } from '../../../base/rig.ts';
+import { at, sum } from '../../../base/lists.ts';
 import type { Block, Inline, Table, Text } from '../../../document/blocks.ts';
 import { countFigure, smallestDifferenceWords } from '../../../document/figures.ts';
 import { ANSWER_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { FEW_CLUSTERS } from '../../../stats/bootstrap.ts';
-import { smallestDifference } from '../../../stats/shares.ts';
+import { bars } from '../../../estimates/present/tables.ts';
+import type { EstimateView } from '../../../estimates/present/view.ts';
+import { smallestDifference } from '../../../stats/intervals.ts';
 import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
 import { askingFacts } from '../../chat/present/facts.ts';
 import { isSharedOut, speedFigure, speedsIn, speedTable } from '../../chat/present/speed.ts';
-import type { Presentation } from '../../protocol.ts';
-import { type QuestionsRig, sourceSpans } from '../shapes.ts';
+import type { OwnPresentation } from '../../chat/protocol.ts';
+import type { ResultColumn } from '../../protocol.ts';
+import { type QuestionShapes, type QuestionsRig, sourceSpans } from '../shapes.ts';
+import { PASSED } from '../summarize.ts';
 import { describeCheck } from './cell.ts';
-import { headlines, speedHeadlines } from './headline.ts';
-import {
-  checksTable,
-  type Column,
-  differencesTable,
-  scoresChart,
-  scoresTable,
-  sourceTitle,
-} from './scores.ts';
+import { speedHeadlines } from './headline.ts';
+import { checksTable, scoresTable } from './scores.ts';
 
-export function present(columns: readonly Column[], _prose: Prose, locale: Locale): Presentation {
+type Column = ResultColumn<QuestionShapes>;
+
+export function present(
+  columns: readonly Column[],
+  views: readonly EstimateView[],
+  locale: Locale,
+): OwnPresentation {
   const { say } = locale;
   const { rig } = at(columns, 0);
   const isScored = columns.some(({ summary }) => summary.scores.length > 0);
-  const [headline = '', ...briefer] = (isScored ? headlines : speedHeadlines)(columns, locale);
+  const [headline, ...briefer] = isScored ? [] : speedHeadlines(columns, locale);
+  const titles = say<[string, string]>(
+    ['All models at a glance', 'Right answers'],
+    ['Alle Modelle im Überblick', 'Richtige Antworten'],
+  );
   return {
     headline,
     briefer,
@@ -37,12 +42,12 @@ export function present(columns: readonly Column[], _prose: Prose, locale: Local
         )
       : say('How fast is each model?', 'Wie schnell ist jedes Modell?'),
     lead: isScored
-      ? [scoresTable(columns, locale), scoresChart(columns, locale)]
+      ? [scoresTable(views), bars(views, ...titles, [PASSED])]
       : [...speedTable(columns, locale), ...(isSharedOut(columns) ? [] : [speedChart(columns, locale)])],
     method: method(rig, locale),
-    rules: rules(rig, locale),
-    overview: [...differencesTable(columns, locale), ...(isScored ? fewTasks(columns, locale) : [])],
-    details: checksTable(columns, locale),
+    rules: rules(rig, at(views, 0)),
+    overview: [],
+    details: checksTable(views),
     examples: examples(at(columns, 0), locale),
     limitations: limitations(rig, locale),
   };
@@ -89,15 +94,19 @@ function method(rig: QuestionsRig, locale: Locale): string {
     ),
   );
   const unit = rig.analysis.sources.some(({ tasks }) => tasks)
-    ? say('whole tasks', 'ganzer Aufgaben')
-    : say('the questions', 'der Fragen');
+    ? say(
+        ' Intervals and tests allow for questions that belong to one task.',
+        ' Intervalle und Tests berücksichtigen, dass Fragen zu einer Aufgabe gehören.',
+      )
+    : '';
   return say(
-    `Each model was given ${rows} questions ${passes === 1 ? 'once' : `${passes} times`}, at temperature ${temperature}${usually}.${checks && ` An answer is right if it passes ${checks}; reasoning is not graded. Intervals come from resampling ${unit}.`}`,
-    `Jedes Modell bekam ${rows} Fragen ${passes === 1 ? 'einmal' : `${passes}-mal`}, bei Temperatur ${temperature}${usually}.${checks && ` Richtig ist eine Antwort, die ${checks} besteht; Denktext wird nicht bewertet. Die Intervalle beruhen auf wiederholtem Ziehen ${unit}.`}`,
+    `Each model was given ${rows} questions ${passes === 1 ? 'once' : `${passes} times`}, at temperature ${temperature}${usually}.${checks && ` An answer is right if it passes ${checks}; reasoning is not graded.${unit}`}`,
+    `Jedes Modell bekam ${rows} Fragen ${passes === 1 ? 'einmal' : `${passes}-mal`}, bei Temperatur ${temperature}${usually}.${checks && ` Richtig ist eine Antwort, die ${checks} besteht; Denktext wird nicht bewertet.${unit}`}`,
   );
 }
 
-function rules(rig: QuestionsRig, locale: Locale): Block[] {
+function rules(rig: QuestionsRig, view: EstimateView): Block[] {
+  const { locale } = view;
   const { say } = locale;
   const { stimulus, analysis, metadata } = rig;
   const excerpt = (label: Text, text: string): Block[] =>
@@ -110,7 +119,7 @@ function rules(rig: QuestionsRig, locale: Locale): Block[] {
       (title) => ({ title }),
     ),
     rows: sourceSpans(rig).map(({ source, rows, tasks }) => [
-      sourceTitle(source, locale),
+      view.sourceTitle(source),
       countFigure(locale, rows),
       countFigure(locale, tasks),
       metadata.credits.find((one) => one.source === source)?.credit ?? say('not stated', 'nicht angegeben'),
@@ -142,22 +151,6 @@ function rules(rig: QuestionsRig, locale: Locale): Block[] {
           ),
     ),
   ];
-}
-
-function fewTasks(columns: readonly Column[], locale: Locale): Block[] {
-  const few = distinct(
-    columns.flatMap(({ summary }) =>
-      summary.sources
-        .filter(({ tasks }) => tasks < FEW_CLUSTERS)
-        .map(({ source, tasks }) => `${sourceTitle(source, locale)} (${tasks})`),
-    ),
-  );
-  if (few.length === 0) return [];
-  const text = locale.say(
-    `Fewer than ${FEW_CLUSTERS} independent questions: ${locale.list(few)}. The intervals there are too narrow.`,
-    `Weniger als ${FEW_CLUSTERS} unabhängige Fragen: ${locale.list(few)}. Die Intervalle sind dort zu eng.`,
-  );
-  return [{ type: 'caveat', text }];
 }
 
 /** It points at the cells; the report quotes them, as only it has the rows. */

@@ -6,7 +6,7 @@ import { plainText } from '../../../document/plain.ts';
 import { figuresOf, ofRuns } from '../../../document/walk.ts';
 import { expectationOf } from '../shapes.ts';
 import type { GateVerdict, Summary } from '../summarize/summary.ts';
-import { addTallies, type Column, graded, passers, type View } from './view.ts';
+import { type Column, passers, type View } from './view.ts';
 
 const MOST_NAMED = 4;
 
@@ -38,10 +38,7 @@ export function headlines(view: View): Text[] {
           say(`, on ${labels} alike`, `, auf ${labels} gleichermaßen`),
           say(', on each machine', ', auf jedem Rechner'),
         ];
-  const names =
-    first.summary.gate.length > 0 && first.summary.models.length > 1 && result.length === 2
-      ? passers(first)
-      : [];
+  const names = first.summary.models.length > 1 && result.length === 2 ? passers(first) : [];
   const named = names.length > 0 && names.length <= MOST_NAMED ? [`: ${locale.list(names)}`] : [];
   return [...named, ''].flatMap((who) =>
     [...(result.length > 2 ? [] : meaning(view, first)), ''].flatMap((what) =>
@@ -53,7 +50,6 @@ export function headlines(view: View): Text[] {
 /** A stranger does not know what a gate is. */
 function meaning({ locale: { say } }: View, { rig }: Column): string[] {
   const { gate } = rig.analysis;
-  if (gate.length === 0) return [];
   const isRestraint = gate.every((id) => expectationOf(rig, id).kind !== 'call');
   return [
     isRestraint
@@ -73,13 +69,8 @@ function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
     .flatMap((parts) => figuresOf(parts).slice(0, 1))
     .sort((a, b) => (a.value ?? 0) - (b.value ?? 0));
   const [low, high] = [figures[0], figures.at(-1)];
-  const gated = count(columns, ({ summary }) => summary.gate.length > 0);
-  if (!low || !high || (gated > 0 && gated < columns.length))
-    return [each, say('The runs differ in their results.', 'Die Läufe unterscheiden sich im Ergebnis.')];
-  const what =
-    gated > 0
-      ? say(' models pass the gate.', ' Modellen bestehen die Schwelle.')
-      : say(' replies were wholly right.', ' Antworten waren ganz richtig.');
+  if (!low || !high) return [each];
+  const what = say(' models pass the gate.', ' Modellen bestehen die Schwelle.');
   const range = low.figure === high.figure ? [low] : [low, say(' to ', ' bis '), high];
   return [each, [say('The runs differ: ', 'Die Läufe weichen voneinander ab: '), ...range, what]];
 }
@@ -87,15 +78,7 @@ function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
 /** Its figure, what that counts, and any reservations. */
 function outcome({ locale }: View, column: Column): Inline[] {
   const { say } = locale;
-  const { gate, models, situations } = column.summary;
-  if (gate.length === 0) {
-    const { passed, of } = addTallies(situations);
-    if (of === 0) return [say('No reply was graded', 'Keine Antwort wurde bewertet')];
-    return [
-      fractionFigure(locale, passed, of, graded(column)),
-      say(' graded replies earned all their points', ' bewerteten Antworten erhielten die volle Punktzahl'),
-    ];
-  }
+  const { gate, models } = column.summary;
   const withVerdict = (summary: Summary, verdict: GateVerdict): number =>
     count(summary.models, (model) => model.gate === verdict);
   const query = { runs: column.runs, items: gate };

@@ -1,15 +1,15 @@
 import { at, count, distinct } from '../../../base/lists.ts';
 import type { Block, Table, Tone } from '../../../document/blocks.ts';
-import { countFigure, fractionFigure, heated, percentFigure } from '../../../document/figures.ts';
+import { countFigure, fractionFigure, heated } from '../../../document/figures.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { field, picking } from '../../../document/paths.ts';
-import { type Behaviour, expectationOf, OWN_SOURCE } from '../shapes.ts';
+import { bars } from '../../../estimates/present/tables.ts';
+import { BY_NEED } from '../measures.ts';
+import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict } from '../summarize/summary.ts';
 import {
   addTallies,
-  areComparable,
-  graded,
   type Measure,
   measuredIn,
   mergedModelRows,
@@ -28,7 +28,11 @@ const MOST_GATE_COLUMNS = 3;
 /** Who passes, and whether the others fail at calling or at holding back. */
 export function lead(all: View): Block[] {
   const view = { ...all, models: ranked(all) };
-  return [gateTable(view), ...behaviourChart(view)];
+  const { say } = view.locale;
+  const caption = say('Calling a tool, and leaving it alone', 'Werkzeuge aufrufen und es lassen');
+  const label = say('Replies that were wholly right', 'Ganz richtige Antworten');
+  const isGraded = view.estimates.some(({ column }) => column.summary.estimates.some(({ n }) => n));
+  return [gateTable(view), ...(isGraded ? [bars(view.estimates, caption, label, BY_NEED)] : [])];
 }
 
 /** Those that pass on most machines first, then by their share of passed cells. */
@@ -107,61 +111,6 @@ function passedBySource(view: View): Measure[] {
       return fractionFigure(view.locale, passed, of, query({ sources: [source] }));
     },
   }));
-}
-
-function behaviourChart(view: View): Block[] {
-  const { locale, columns } = view;
-  const { say } = locale;
-  const sides: [name: string, expected: Behaviour[]][] = [
-    [say('When a tool is needed', 'Wenn ein Werkzeug nötig ist'), ['call']],
-    [say('When it should be left alone', 'Wenn es ruhen soll'), ['answer', 'ask', 'decline']],
-  ];
-  const pools = areComparable(view) ? [columns] : columns.map((column) => [column]);
-  const bars = view.models.flatMap((model) =>
-    pools.filter((pool) => pool.some((column) => measuredIn(column, model))).map((pool) => ({ model, pool })),
-  );
-  const series = sides
-    .map(([name, expected]) => ({
-      name,
-      figures: bars.map(({ model, pool }) => {
-        const rows = pool
-          .flatMap(({ summary }) => summary.sources)
-          .filter((row) => row.model === model && expected.includes(row.expected));
-        const { passed, of } = addTallies(rows);
-        const query = graded(at(pool, 0), {
-          runs: pool.flatMap(({ runs }) => runs),
-          subjects: [model],
-          grade: { expected },
-        });
-        return percentFigure(locale, passed, of, query);
-      }),
-    }))
-    .filter(({ figures }) => figures.some(({ value }) => value !== null));
-  if (series.length === 0) return [];
-  const isPooled = pools.length < columns.length;
-  return [
-    {
-      type: 'chart',
-      id: 'models-chart',
-      caption:
-        series.length > 1
-          ? say('Calling a tool, and leaving it alone', 'Werkzeuge aufrufen und es lassen')
-          : `${say('Right replies per model', 'Richtige Antworten je Modell')} (${at(series, 0).name})`,
-      chart: {
-        type: 'bars',
-        axis: {
-          label: say('Replies that were wholly right', 'Ganz richtige Antworten'),
-          range: [0, 1],
-          percent: true,
-        },
-        categories: bars.map(({ model, pool }) =>
-          pools.length > 1 ? `${model} (${at(pool, 0).label})` : model,
-        ),
-        series,
-      },
-      note: isPooled ? say('Over all machines.', 'Über alle Rechner.') : undefined,
-    },
-  ];
 }
 
 export function gateMeasure({ columns, locale }: View): Measure[] {

@@ -2,6 +2,7 @@ import { distinct, sum } from '../../../base/lists.ts';
 import type { Block, Inline, Table } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
 import { picking } from '../../../document/paths.ts';
+import { pivot } from '../../../estimates/present/tables.ts';
 import { gateMeasure, gateSituations, passedCells } from './lead.ts';
 import { seedCaveats } from './seeds.ts';
 import { sourceTables } from './sources.ts';
@@ -18,12 +19,24 @@ import {
 
 export function overview(view: View): Block[] {
   return [
+    ratesTable(view),
     ...sourceTables(view),
     pointsTable(view),
     ...unparseableCaveat(view),
     ...seedCaveats(view),
     ...graderTable(view),
   ];
+}
+
+function ratesTable({ estimates, locale: { say } }: View): Table {
+  const caption = say('Pass rates', 'Anteile bestandener Zellen');
+  const note = say(
+    'In brackets: the 95% interval. It rests on the number of situations, as repeats of one are often copies.',
+    'In Klammern: das 95-%-Intervall. Es beruht auf der Zahl der Lagen, da Wiederholungen oft Kopien sind.',
+  );
+  return pivot(estimates, { id: 'pass-rates', caption, note }, [
+    [say('Wholly right', 'Ganz richtig'), (view, place) => view.figure('passed', place)],
+  ]);
 }
 
 /** Else a model that answers rightly in prose would look like one that cannot hold back. */

@@ -1,11 +1,10 @@
 import { distinct } from '../../../base/lists.ts';
-import type { Prose } from '../../../base/rig.ts';
 import type { Block, Inline } from '../../../document/blocks.ts';
 import { fractionFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
-import type { Presentation } from '../../protocol.ts';
-import type { RestraintShapes } from '../shapes.ts';
+import type { EstimateView } from '../../../estimates/present/view.ts';
+import type { OwnPresentation } from '../../chat/protocol.ts';
 import { conductTables } from './conduct.ts';
 import { headlines } from './headline.ts';
 import { inventionBlocks } from './inventions.ts';
@@ -20,11 +19,13 @@ const LONGEST_REQUEST = 160;
 
 export function present(
   columns: readonly Column[],
-  _prose: Prose<RestraintShapes>,
+  estimates: readonly EstimateView[],
   locale: Locale,
-): Presentation {
-  const view = createView(columns, locale);
-  const [headline = '', ...briefer] = headlines(view);
+): OwnPresentation {
+  const view = createView(columns, estimates, locale);
+  // Without a gate, or with setups, the question is which model or setup is better.
+  const isGated = columns.every(({ rig }) => rig.analysis.gate.length > 0 && !rig.stimulus.setups);
+  const [headline, ...briefer] = isGated ? headlines(view) : [];
   const quotes = examples(view);
   return {
     headline,

@@ -7,13 +7,19 @@ import type { Locale } from '../../../document/locale.ts';
 import { picking } from '../../../document/paths.ts';
 import { cellParts, plainText } from '../../../document/plain.ts';
 import { ofRuns } from '../../../document/walk.ts';
+import type { EstimateView } from '../../../estimates/present/view.ts';
 import { setupRigs } from '../../chat/setups.ts';
+import type { ChatSummary } from '../../chat/shapes.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
 import type { ModelDetails, ModelResult, Tally } from '../summarize/summary.ts';
 
 /** A machine's results, or with `vary` those of one setup on it. */
-export type Column = ResultColumn<RestraintShapes> & { variant?: string };
+export type Column = Omit<ResultColumn<RestraintShapes>, 'summary' | 'graderSummary'> & {
+  variant?: string;
+  summary: Omit<RestraintShapes['summary'], keyof ChatSummary>;
+  graderSummary: Column['summary'] | null;
+};
 
 /** What every table is drawn from. */
 export interface View {
@@ -22,6 +28,8 @@ export interface View {
   rig: RestraintRig;
   /** Of all rosters, measured or not. */
   models: string[];
+  /** One for each machine. */
+  estimates: readonly EstimateView[];
   locale: Locale;
 }
 
@@ -39,10 +47,14 @@ export interface Measure extends TableColumn {
   cell: (measured: Measured) => TableCell;
 }
 
-export function createView(machines: readonly Column[], locale: Locale): View {
+export function createView(
+  machines: readonly Column[],
+  estimates: readonly EstimateView[],
+  locale: Locale,
+): View {
   const columns = machines.flatMap((machine) => setupColumns(machine, machines.length > 1));
   const models = distinct(columns.flatMap(({ rig }) => rig.roster.map(({ name }) => name)));
-  return { columns: labelInterfaces(columns, locale), rig: at(columns, 0).rig, models, locale };
+  return { columns: labelInterfaces(columns, locale), rig: at(columns, 0).rig, models, estimates, locale };
 }
 
 function setupColumns(machine: Column, namesMachine: boolean): Column[] {

@@ -3,6 +3,7 @@ import { DigestSet } from '../../../base/digest-set.ts';
 import { digestOf } from '../../../base/hash.ts';
 import { at, count, stretches } from '../../../base/lists.ts';
 import { setupRigs } from '../../chat/setups.ts';
+import type { ChatSummary } from '../../chat/shapes.ts';
 import { replyBytes } from '../grading/grader.ts';
 import { expectationOf, type RestraintCell, type RestraintRig, type RestraintShapes } from '../shapes.ts';
 import { collectExamples, inventionOf } from './quotes.ts';
@@ -22,7 +23,10 @@ interface Folded {
 }
 
 /** With `vary`, the figures of the first setup, and those of all under `setups`. */
-export function summarize(rig: RestraintRig, cells: Iterable<RestraintCell>): RestraintShapes['summary'] {
+export function summarize(
+  rig: RestraintRig,
+  cells: Iterable<RestraintCell>,
+): Omit<RestraintShapes['summary'], keyof ChatSummary> {
   if (!rig.stimulus.setups) return summarizeSetup(rig, cells);
   const byVariant = Map.groupBy(cells, ({ variant }) => variant);
   const setups = [...setupRigs(rig)].map(([variant, setup]) => ({
@@ -31,16 +35,6 @@ export function summarize(rig: RestraintRig, cells: Iterable<RestraintCell>): Re
   }));
   const { variant: _first, ...first } = at(setups, 0);
   return { ...first, setups };
-}
-
-export function quality(
-  summary: RestraintShapes['summary'],
-  subject: string,
-  variant: string,
-): number | null {
-  const { models } = summary.setups?.find((setup) => setup.variant === variant) ?? summary;
-  const { passed = 0, of = 0 } = models.find(({ name }) => name === subject) ?? {};
-  return of > 0 ? passed / of : null;
 }
 
 function summarizeSetup(rig: RestraintRig, cells: Iterable<RestraintCell>): Summary {

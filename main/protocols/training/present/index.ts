@@ -1,4 +1,4 @@
-import { at, distinct, sum } from '../../../base/lists.ts';
+import { at, count, distinct, sum } from '../../../base/lists.ts';
 import { jointRoster, type Prose } from '../../../base/rig.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block, Figure, Table, Text } from '../../../document/blocks.ts';
@@ -41,12 +41,7 @@ export function present(
   const arms = armsOf({ roster: jointRoster(columns.map((column) => column.rig)) });
   return {
     headline: headline(entries, locale),
-    briefer: [
-      headline(
-        entries.map((entry) => ({ ...entry, label: say('The best arm', 'Der beste Arm') })),
-        locale,
-      ),
-    ],
+    briefer: [headline(entries, locale, false)],
     lead: [armsTable(entries, locale), lossChart('loss', entries.map(meanCurve), locale)],
     method: say(
       `Each arm is one way to train the same pretrained encoder, once for each seed, on ${integer(train)} labelled rows. The figures are those of the exported models on ${integer(validation)} validation rows, with tool names as they are.`,
@@ -87,16 +82,21 @@ function spreadFigure(entry: Entry, metric: (typeof METRICS)[number], locale: Lo
   };
 }
 
-/** Only several seeds whose ranges do not touch tell an order. */
+/** Only several seeds tell an order, and only if each is shown to be better than each of the other arm. */
 function isAbove(a: Entry, b: Entry): boolean {
   return (
     a.column === b.column &&
     Math.min(a.subjects.length, b.subjects.length) > 1 &&
-    a.balancedAccuracy.min > b.balancedAccuracy.max
+    count(
+      a.column.summary.claims,
+      ({ subject, against, verdict }) =>
+        verdict === 'better' && a.subjects.includes(subject) && b.subjects.includes(against),
+    ) ===
+      a.subjects.length * b.subjects.length
   );
 }
 
-function headline(entries: readonly Entry[], locale: Locale): Text {
+function headline(entries: readonly Entry[], locale: Locale, isNamed = true): Text {
   const { say } = locale;
   const sorted = entries.toSorted((a, b) => b.balancedAccuracy.mean - a.balancedAccuracy.mean);
   const [best, ...others] = sorted;
@@ -112,12 +112,12 @@ function headline(entries: readonly Entry[], locale: Locale): Text {
         : say(', above every other arm with each seed.', ', mit jedem Seed mehr als jeder andere Arm.');
     return say(
       [
-        `The arm “${best.label}” reached a balanced accuracy of `,
+        `${isNamed ? `The arm “${best.label}”` : 'One arm'} reached a balanced accuracy of `,
         figure(best),
         ` on the validation rows${end}`,
       ],
       [
-        `Der Arm „${best.label}“ erreichte auf den Validierungszeilen eine Balanced Accuracy von `,
+        `${isNamed ? `Der Arm „${best.label}“` : 'Ein Arm'} erreichte auf den Validierungszeilen eine Balanced Accuracy von `,
         figure(best),
         end,
       ],
@@ -135,14 +135,14 @@ function headline(entries: readonly Entry[], locale: Locale): Text {
       worst,
       ' to ',
       figure(best),
-      '; no arm is clearly best.',
+      '; no arm is clearly ahead of all others.',
     ],
     [
       'Die Balanced Accuracy der Validierung reichte von ',
       worst,
       ' bis ',
       figure(best),
-      '; kein Arm liegt klar vorn.',
+      '; kein Arm liegt klar vor allen anderen.',
     ],
   );
 }

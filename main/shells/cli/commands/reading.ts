@@ -93,16 +93,17 @@ export function registerReading({ program, terminal }: Cli): void {
     .description("a run's figures, under its newest analysis")
     .argument('<run>')
     .option('--all', 'print every table')
+    .option('--all-pairs', 'with --json, list every pair of subjects, even past 5,000')
     .option('--as-recorded', 'the stored figures, without the corrections of a newer release')
     .option('--join', "add the runs that measured the study's other subjects on this machine")
     .addOption(
       new Option('--analysis <number>', 'an earlier analysis').argParser(wholeNumber).conflicts('join'),
     )
     .action(async (run: string, options: ResultOptions) => {
-      const { analysis, asRecorded, join } = options;
+      const { analysis, asRecorded, join, allPairs } = options;
       await printResults(
         terminal(),
-        await terminal().call('results', { run, analysis, asRecorded, join }),
+        await terminal().call('results', { run, analysis, asRecorded, join, allPairs }),
         options,
       );
     });

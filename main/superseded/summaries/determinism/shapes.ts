@@ -75,5 +75,5 @@ export interface Determinism extends ChatShapes {
   stimulus: Stimulus;
   metadata: null;
   grade: Grade;
-  summary: { models: ModelResult[] };
+  summary: ChatShapes['summary'] & { models: ModelResult[] };
 }

@@ -1,0 +1,79 @@
+/** The one place where a difference becomes "better", "worse" or "same". */
+import { at } from '../base/lists.ts';
+import { ALPHA, differenceInterval, growthNeeded, type Moments } from '../stats/intervals.ts';
+import { holmLevel } from '../stats/significance.ts';
+import type { Comparison } from './compare.ts';
+import type { Decision } from './shapes.ts';
+
+/** The chance of error that each comparison of a family may take. */
+interface Levels {
+  better: number;
+  same: number;
+}
+
+/**
+ * A family is what a reader scans for a winner, such as all pairs on one source. Where nothing truly differs, 95 of
+ * 100 families have no `better` or `worse`, and 95 of 100 studies none that is `studyWide`.
+ */
+export function decide(
+  families: readonly (readonly Comparison[])[],
+  margin?: number,
+): Map<Comparison, Decision> {
+  const levelsOf = (family: readonly Comparison[]): Levels => ({
+    better: holmLevel(family),
+    same: ALPHA / family.length,
+  });
+  const ofStudy = levelsOf(families.flat().filter(({ isAside }) => !isAside));
+  const decisions = new Map<Comparison, Decision>();
+  for (const family of families) {
+    const levels = levelsOf(family);
+    for (const one of family) {
+      const verdict = verdictOf(one, levels, margin);
+      const decision: Decision = { verdict, reason: null, p: one.p };
+      if (verdict === 'undecided') Object.assign(decision, whyUndecided(one, levels, margin));
+      else if (!one.isAside && verdict === verdictOf(one, ofStudy, margin)) decision.studyWide = true;
+      if (one.isOpen && !Number.isNaN(one.lowest.value))
+        decision.possible = {
+          low: differenceInterval(one.lowest).low,
+          high: differenceInterval(one.highest).high,
+        };
+      decisions.set(one, decision);
+    }
+  }
+  return decisions;
+}
+
+/** For a comparison that stands alone. */
+export function decideOne(comparison: Comparison, margin?: number): Decision {
+  return at([...decide([[comparison]], margin).values()], 0);
+}
+
+function verdictOf(one: Comparison, levels: Levels, margin?: number): Decision['verdict'] {
+  if (one.confounded) return 'undecided';
+  if (one.p <= levels.better)
+    return one.lowest.value > 0 === (one.measure.claims?.better !== 'low') ? 'better' : 'worse';
+  return isWithin(one.lowest, one.highest, levels, margin) ? 'same' : 'undecided';
+}
+
+function isWithin(lowest: Moments, highest: Moments, { same }: Levels, margin?: number): boolean {
+  return (
+    margin !== undefined &&
+    differenceInterval(lowest, same).low > -margin &&
+    differenceInterval(highest, same).high < margin
+  );
+}
+
+function whyUndecided(one: Comparison, levels: Levels, margin?: number): Partial<Decision> {
+  if (one.confounded) return { reason: 'confounded' };
+  if (one.isOpen && (one.leastP <= levels.better || isWithin(one.closest, one.closest, levels, margin)))
+    return { reason: 'unfinished' };
+  // More rows bring their share of unfinished cells, so only the gap that is left beside those can be shown.
+  const widest = Math.max(-one.lowest.value, one.highest.value);
+  const growth = Math.min(
+    growthNeeded(one.closest, Math.abs(one.closest.value), levels.better),
+    growthNeeded(one.closest, Math.max(0, (margin ?? 0) - widest), levels.same),
+  );
+  const more = Math.max(0.25, growth - 1) * one.rows;
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10(more)) - 1);
+  return { reason: 'too-few', ...(more < 1e9 && { moreRows: unit * Math.ceil(more / unit) }) };
+}

@@ -1,0 +1,91 @@
+import { at, keptIn, sum } from '../base/lists.ts';
+import { type Bounds, meanOf, shareOf, type Statistic } from '../stats/intervals.ts';
+import type { Count, Estimate, Measure, Place, Scope, Series } from './shapes.ts';
+
+/** `taskOf` may name an item's task by anything. */
+export function scopeOf(
+  place: Pick<Scope, 'source' | 'slice'>,
+  items: readonly number[],
+  taskOf: (item: number) => unknown,
+): Scope {
+  const numbers = new Map<unknown, number>();
+  const tasks = items.map((item) => keptIn(numbers, taskOf(item), () => numbers.size));
+  return { ...place, items, taskOf: tasks, tasks: numbers.size };
+}
+
+/** Its tasks keep their numbers, so figures over both scopes can be paired. */
+export function narrowed(scope: Scope, keeps: (item: number) => boolean): Scope {
+  const kept = [...scope.items.keys()].filter((index) => keeps(at(scope.items, index)));
+  if (kept.length === scope.items.length) return scope;
+  const pick = (list: readonly number[]): number[] => kept.map((index) => at(list, index));
+  return { ...scope, items: pick(scope.items), taskOf: pick(scope.taskOf) };
+}
+
+export function byTask(
+  { items, taskOf, tasks }: Scope,
+  countOf: (item: number) => Count,
+): Record<keyof Count, Float64Array> {
+  const zeros = (): Float64Array => new Float64Array(tasks);
+  const [k, n, open, planned] = [zeros(), zeros(), zeros(), zeros()];
+  items.forEach((item, index) => {
+    const [count, task] = [countOf(item), at(taskOf, index)];
+    k[task] = at(k, task) + count.k;
+    n[task] = at(n, task) + count.n;
+    open[task] = at(open, task) + count.open;
+    planned[task] = at(planned, task) + count.planned;
+  });
+  return { k, n, open, planned };
+}
+
+export function estimate<S extends Series>(measure: Measure<S>, series: S, scope: Scope): Estimate {
+  const { value, interval, influence: _influence, step: _step, ...counts } = figureOf(measure, series, scope);
+  return {
+    measure: measure.id,
+    subject: series.subject,
+    variant: series.variant,
+    source: scope.source,
+    ...(scope.slice && { slice: scope.slice }),
+    ...(Number.isNaN(value)
+      ? { value: null, valueReason: 'no graded cells', interval: null }
+      : { value, interval }),
+    ...counts,
+  };
+}
+
+/** Looks estimates up by their measure and place. */
+export function finder(
+  estimates: readonly Estimate[],
+): (measure: string, place: Place) => Estimate | undefined {
+  const all = new Map(estimates.map((one) => [one.measure + keyOf(one), one]));
+  return (measure, place) => all.get(measure + keyOf(place));
+}
+
+export function keyOf({ subject, variant, source, slice }: Place): string {
+  return JSON.stringify([subject, variant, source, slice?.column, slice?.value]);
+}
+
+function figureOf<S extends Series>(
+  measure: Measure<S>,
+  series: S,
+  scope: Scope,
+): Statistic & Pick<Estimate, 'k' | 'n' | 'range'> {
+  if (measure.statistic) return measure.statistic(series, scope);
+  if (measure.meanOf) {
+    const [a, b] = [figureOf(measure.meanOf[0], series, scope), figureOf(measure.meanOf[1], series, scope)];
+    const end = (side: keyof Bounds): number =>
+      ((a.range?.[side] ?? a.value) + (b.range?.[side] ?? b.value)) / 2;
+    const isOpen = (a.range ?? b.range) && !Number.isNaN(end('low'));
+    return { ...meanOf(a, b), ...(isOpen && { range: { low: end('low'), high: end('high') } }) };
+  }
+  const { k, n, open, planned } = byTask(scope, series.counts(measure));
+  const share = { ...shareOf(k, n), k: sum(k), n: sum(n) };
+  if (sum(open) === 0) return share;
+  const most = shareOf(
+    k.map((hits, task) => hits + at(open, task)),
+    planned,
+  );
+  // What was cut short might have gone on to a hit, and here a hit is bad.
+  if (measure.claims?.better === 'low')
+    share.interval.high = Math.max(share.interval.high, most.interval.high);
+  return { ...share, range: { low: share.k / sum(planned), high: most.value } };
+}

@@ -1,0 +1,328 @@
+/** Which subject is better? The answer is chosen from the claims, so it names no winner that they do not. */
+import { at, distinct } from '../../base/lists.ts';
+import type { Inline } from '../../document/blocks.ts';
+import { ranked } from '../conclude.ts';
+import type { Claim, Estimate, Measure } from '../shapes.ts';
+import { pointsFigure, rangeWords, whyUndecided } from './claim-words.ts';
+import { doesWords, figuresClause, otherClauses, type Site, siteWords } from './sentences.ts';
+import type { EstimateView } from './view.ts';
+
+export interface Finding {
+  /** From the fullest to the briefest. */
+  wordings: Inline[][];
+  isDecided: boolean;
+  /** The difference that it is about. */
+  size: number;
+  /** What is still possible, where it is undecided. */
+  remark?: string;
+}
+
+/** The subjects on one measure at one site. */
+interface Standing {
+  measure: Measure;
+  site: Site;
+  /** The best first. */
+  estimates: Estimate[];
+  claims: Claim[];
+  /** The subject that is shown to be better than the most others, and those others. */
+  winner: string;
+  beaten: string[];
+}
+
+const holds = ({ verdict, studyWide }: Claim): boolean => verdict === 'better' && studyWide === true;
+const beatsAll = ({ beaten, estimates }: Standing): boolean =>
+  beaten.length > 0 && beaten.length >= estimates.length - 1;
+
+/** Null where nothing was graded. `isRanked` leaves places out of the question, such as those of baselines. */
+export function rankingOf(
+  view: EstimateView,
+  margin: number | undefined,
+  isRanked: (place: Pick<Estimate, 'subject' | 'variant' | 'source'>) => boolean = () => true,
+): Finding | null {
+  const all = standingsOf(view, isRanked);
+  const [main] = all;
+  if (!main) return null;
+  const sources = distinct(all.map(({ site }) => site.source));
+  const words = (site: Site): string => siteWords(view, site, sources);
+  const alike = (one: Standing): Standing[] =>
+    all.filter(({ measure, site }) => measure === one.measure && site.variant === one.site.variant);
+  if (all.every(({ estimates }) => estimates.length === 1)) return alone(view, alike(main), words);
+  const best = all.find(beatsAll) ?? all.find(({ beaten }) => beaten.length > 0);
+  if (!best)
+    return undecided(view, all.find(({ estimates }) => estimates.length > 1) ?? main, all, words, margin);
+  const isEverywhere = alike(best).every((one) => beatsAll(one) && one.winner === best.winner);
+  const reversals = reversalsIn(all);
+  const reversal =
+    reversals.find(([{ claim }]) => [claim.subject, claim.against].includes(best.winner)) ??
+    (isEverywhere ? undefined : reversals[0]);
+  if (reversal) return reversed(view, reversal, words);
+  return beatsAll(best)
+    ? winner(view, best, isEverywhere && sources.length > 1, words)
+    : undecided(view, best, all, words, margin);
+}
+
+/** Those over all setups come first, then those of larger sources. */
+function standingsOf(view: EstimateView, isRanked: (place: Estimate | Claim) => boolean): Standing[] {
+  const { summary } = view.column;
+  const keyOf = ({ measure, source, variant }: Estimate | Claim): string =>
+    JSON.stringify([measure, source, variant]);
+  return [summary.acrossSetups ?? [], summary].flat().flatMap((part) => {
+    const among = part.claims.filter(
+      (claim) => isRanked(claim) && isRanked({ ...claim, subject: claim.against }),
+    );
+    const claims = Map.groupBy(among, keyOf);
+    return view.claimed.flatMap((measure) =>
+      [...Map.groupBy(part.estimates.filter(isRanked), keyOf)]
+        .flatMap(([key, own]): Standing[] => {
+          const estimates = ranked(own, measure);
+          const wins = Map.groupBy((claims.get(key) ?? []).filter(holds), ({ subject }) => subject);
+          const [top] = estimates.toSorted(
+            (a, b) => (wins.get(b.subject)?.length ?? 0) - (wins.get(a.subject)?.length ?? 0),
+          );
+          if (!top) return [];
+          const beaten = (wins.get(top.subject) ?? []).map(({ against }) => against);
+          const site = { source: top.source, variant: top.variant };
+          return [{ measure, site, estimates, claims: claims.get(key) ?? [], winner: top.subject, beaten }];
+        })
+        .sort((a, b) => (b.claims[0]?.rows ?? 0) - (a.claims[0]?.rows ?? 0)),
+    );
+  });
+}
+
+type Reversal = [Win, Win];
+type Win = { standing: Standing; claim: Claim };
+
+/** Single setups tell more than their average, so they are looked at first. */
+function reversalsIn(all: readonly Standing[]): Reversal[] {
+  const wins = all
+    .toSorted((a, b) => Number(a.site.variant === null) - Number(b.site.variant === null))
+    .flatMap((standing) => standing.claims.filter(holds).map((claim) => ({ standing, claim })));
+  const keyOf = (measure: string, ...pair: string[]): string => JSON.stringify([measure, ...pair]);
+  const byPair = Map.groupBy(wins, ({ claim }) => keyOf(claim.measure, claim.subject, claim.against));
+  return wins.flatMap((win): Reversal[] => {
+    const other = byPair.get(keyOf(win.claim.measure, win.claim.against, win.claim.subject))?.[0];
+    return other ? [[win, other]] : [];
+  });
+}
+
+function aheadWords({ locale }: EstimateView, { claims }: Measure): string {
+  return locale.say(...(claims?.ahead ?? ['is better than', 'ist besser als']));
+}
+
+function against(view: EstimateView, { measure, site }: Standing, pair: string[], bound = ''): Inline[] {
+  const [one, other] = pair.map((subject) => view.bare(measure.id, { ...site, subject }));
+  return [one ?? '', view.locale.say(' against ', ' gegenüber ') + bound, other ?? ''];
+}
+
+function reversed(view: EstimateView, [first, second]: Reversal, words: (site: Site) => string): Finding {
+  const { say } = view.locale;
+  const { measure, site } = first.standing;
+  const [a, b] = [first.claim.subject, second.claim.subject];
+  const figures = ({ standing, claim }: Win): Inline[] => [
+    ' (',
+    ...against(view, standing, [claim.subject, claim.against]),
+    ')',
+  ];
+  const opening = say('The ranking reverses', 'Die Rangfolge kehrt sich um');
+  const one = `${opening}: ${a} ${aheadWords(view, measure)} ${b}${words(site)}`;
+  const other = say(`, but ${b} is ahead`, `, doch ${b} liegt vorn`) + words(second.standing.site);
+  const between =
+    site.source === second.standing.site.source ? say('setups', 'Aufbauten') : say('sources', 'Quellen');
+  return {
+    isDecided: true,
+    size: 1,
+    wordings: [
+      [one, ...figures(first), other, ...figures(second), '.'],
+      [one, other, '.'],
+      [
+        say(
+          `The ranking of ${a} and ${b} reverses between ${between}.`,
+          `Die Rangfolge von ${a} und ${b} kehrt sich zwischen ${between} um.`,
+        ),
+      ],
+      [say(`${opening} between ${between}.`, `Die Rangfolge kehrt sich zwischen ${between} um.`)],
+    ],
+  };
+}
+
+function winner(
+  view: EstimateView,
+  standing: Standing,
+  isEverywhere: boolean,
+  words: (site: Site) => string,
+): Finding {
+  const { say, integer } = view.locale;
+  const { measure, site, winner: best, beaten, estimates } = standing;
+  const pair = [best, estimates.find(({ subject }) => subject !== best)?.subject ?? ''];
+  const isMany = beaten.length > 1;
+  const whom = isMany
+    ? say(`all ${integer(beaten.length)} other models`, `alle ${integer(beaten.length)} anderen Modelle`)
+    : pair[1];
+  const bound =
+    measure.claims?.better === 'low' ? say('at least ', 'mindestens ') : say('at most ', 'höchstens ');
+  const figures = against(view, standing, pair, isMany ? bound : '');
+  const unit = measure.claims?.ahead ? '' : doesWords(view.locale, measure, false).after;
+  const claim = `${best} ${aheadWords(view, measure)} ${whom}`;
+  const everywhere = say(' on every source', ' auf jeder Quelle') + siteWords(view, site, []);
+  const opening = isEverywhere
+    ? `${claim}${everywhere};${words({ ...site, variant: '' })}: `
+    : `${claim}${words(site)}: `;
+  const others = otherClauses(view, measure, pair, site);
+  const nameless = say(
+    `One model ${aheadWords(view, measure)} the rest`,
+    `Ein Modell ${aheadWords(view, measure)} die übrigen`,
+  );
+  return {
+    isDecided: true,
+    size: 1,
+    wordings: [
+      [opening, ...figures, unit, ...others, '.'],
+      [opening, ...figures, ...others, '.'],
+      [claim, isEverywhere ? everywhere : words(site), ...others, '.'],
+      [claim, isEverywhere ? everywhere : words(site), '.'],
+      [
+        nameless,
+        isEverywhere || words(site) === ''
+          ? '.'
+          : say(' in part of the study.', ' in einem Teil der Studie.'),
+      ],
+    ],
+  };
+}
+
+/** Nobody is shown to be ahead of all. It tells of the two that are placed highest. */
+function undecided(
+  view: EstimateView,
+  standing: Standing,
+  all: readonly Standing[],
+  words: (site: Site) => string,
+  margin = 0,
+): Finding {
+  const { locale } = view;
+  const { say, integer } = locale;
+  const { measure, site, winner: first, beaten, estimates } = standing;
+  const rival =
+    estimates.find(({ subject }) => subject !== first && !beaten.includes(subject))?.subject ?? '';
+  const pair = estimates
+    .map(({ subject }) => subject)
+    .filter((subject) => subject === first || subject === rival);
+  const between = all
+    .filter((one) => one.site.source === site.source && one.site.variant === site.variant)
+    .flatMap(({ claims }) =>
+      claims.filter((claim) => pair.includes(claim.subject) && pair.includes(claim.against)),
+    );
+  const claim = between.find((one) => one.measure === measure.id);
+  const isSame =
+    between.length > 0 && between.every(({ verdict, studyWide }) => verdict === 'same' && studyWide);
+  const isAlone = all.some(({ claims }) => claims.some((one) => one.verdict === 'better' && !one.studyWide));
+  const points = locale.decimal(100 * margin, Number.isInteger(Number((100 * margin).toFixed(6))) ? 0 : 1);
+  const unclear =
+    estimates.length > 2
+      ? say('No clear winner', 'Kein klarer Sieger')
+      : say('No clear difference', 'Kein belegter Unterschied');
+  const openings = {
+    same: say(
+      `${pair.join(' and ')} differ by less than ${points} points`,
+      `${pair.join(' und ')} unterscheiden sich um weniger als ${points} Punkte`,
+    ),
+    confounded: say(
+      'Different runtime versions leave the ranking open',
+      'Verschiedene Laufzeitversionen lassen die Rangfolge offen',
+    ),
+    unfinished: say('Unfinished cells leave the ranking open', 'Unfertige Zellen lassen die Rangfolge offen'),
+    superseded: say('As recorded', 'Wie aufgezeichnet'),
+    'too-few':
+      unclear + (isAlone ? say(', allowing for all comparisons,', ', alle Vergleiche eingerechnet,') : ''),
+  };
+  const opening = `${openings[isSame ? 'same' : (claim?.reason ?? 'too-few')]}${words(site)}`.replace(
+    /,$/,
+    '',
+  );
+  const told = (lead: string, isBrief: boolean): Inline[] => [
+    `${lead}: `,
+    ...figuresClause(view, measure, pair, site, isBrief),
+    ...otherClauses(view, measure, pair, site),
+    '.',
+  ];
+  const whom =
+    beaten.length > 1
+      ? say(`${integer(beaten.length)} others`, `${integer(beaten.length)} andere`)
+      : beaten[0];
+  const more = claim?.moreRows && integer(claim.moreRows);
+  const ending = whom
+    ? ` ${first} ${aheadWords(view, measure)} ${whom}.`
+    : more &&
+      say(` About ${more} more rows could settle it.`, ` Etwa ${more} weitere Zeilen könnten es klären.`);
+  return {
+    isDecided: isSame || beaten.length > 0,
+    size: Math.max(0, ...between.map(({ difference }) => Math.abs(difference ?? 0))),
+    remark: claim && remarkOn(view, measure, claim, words(site)),
+    wordings: [
+      ...(ending ? [false, true].map((isBrief) => [...told(opening, isBrief), ending]) : []),
+      told(opening, false),
+      told(opening, true),
+      ...(isSame || claim?.reason === 'superseded'
+        ? []
+        : [told(say('Undecided', 'Unentschieden') + words(site), true)]),
+      [`${opening}.`],
+      [`${unclear}.`],
+    ],
+  };
+}
+
+function remarkOn(view: EstimateView, measure: Measure, claim: Claim, where: string): string | undefined {
+  const { locale } = view;
+  const why = whyUndecided(locale, claim);
+  if (!why || claim.difference === null || !claim.interval) return undefined;
+  const [gap, range] = [pointsFigure(locale, claim.difference).figure, rangeWords(locale, claim.interval)];
+  return locale.say(
+    `In “${view.titleOf(measure)}”, ${claim.subject} minus ${claim.against}${where} is ${gap} points, with a 95% interval of ${range}. That is undecided: ${why}.`,
+    `Bei „${view.titleOf(measure)}“ ergibt ${claim.subject} minus ${claim.against}${where} ${gap} Punkte, mit einem 95-%-Intervall von ${range}. Das ist unentschieden: ${why}.`,
+  );
+}
+
+/** One subject, on each source. */
+function alone(view: EstimateView, standings: readonly Standing[], words: (site: Site) => string): Finding {
+  const { say, percent } = view.locale;
+  const sorted = standings.toSorted(
+    (a, b) => (at(b.estimates, 0).value ?? 0) - (at(a.estimates, 0).value ?? 0),
+  );
+  const [{ measure, site, winner: subject, estimates }, lowest] = [
+    at(sorted, 0),
+    at(sorted, sorted.length - 1),
+  ];
+  const { interval } = at(estimates, 0);
+  const others = view.claimed
+    .slice(1)
+    .map((other) => (isBrief: boolean): Inline[] => [
+      say(' and ', ' und '),
+      ...figuresClause(view, other, [subject], site, isBrief).with(
+        0,
+        doesWords(view.locale, other, isBrief).before,
+      ),
+    ]);
+  const [low, high] = [percent(interval?.low ?? 0), percent(interval?.high ?? 1)];
+  const range =
+    sorted.length > 1
+      ? [say(', and ', ' und '), view.bare(measure.id, { ...lowest.site, subject }), words(lowest.site)]
+      : [];
+  const told = (isBrief: boolean): Inline[] => [
+    ...figuresClause(view, measure, [subject], site, isBrief),
+    words(site),
+    ...range,
+    ...others.flatMap((clause) => clause(isBrief)),
+  ];
+  const bounds = say(
+    `; the 95% interval runs from ${low} to ${high}`,
+    `; das 95-%-Intervall reicht von ${low} bis ${high}`,
+  );
+  return {
+    isDecided: false,
+    size: 0,
+    wordings: [
+      [...told(false), range.length + others.length === 0 && interval ? bounds : '', '.'],
+      [...told(false), '.'],
+      [...told(true), '.'],
+    ],
+  };
+}

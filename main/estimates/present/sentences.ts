@@ -1,0 +1,91 @@
+/** The clauses that headlines are made of. Each figure stands beside the name of the subject that has it. */
+import { ORIGINAL } from '../../base/cells.ts';
+import { at, distinct } from '../../base/lists.ts';
+import type { Figure, Inline, Text } from '../../document/blocks.ts';
+import type { Locale } from '../../document/locale.ts';
+import { plainText } from '../../document/plain.ts';
+import { ranked } from '../conclude.ts';
+import type { Measure, Place } from '../shapes.ts';
+import type { EstimateView } from './view.ts';
+
+/** A source in one setup, or in all. */
+export type Site = Omit<Place, 'subject'>;
+
+/** What a subject does, around its figure: "gets", 70%, "of the answers right". */
+export function doesWords(
+  { say }: Locale,
+  measure: Measure,
+  isBrief: boolean,
+): { before: string; after: string; isFraction: boolean } {
+  const phrase = say(...(measure.claims?.does[Number(isBrief)] ?? ['#', '#']));
+  const [before = '', after = ''] = phrase.split(/#+/);
+  return { before, after, isFraction: phrase.includes('##') };
+}
+
+/** "a gets 70% of the answers right, b 40%" */
+export function figuresClause(
+  view: EstimateView,
+  measure: Measure,
+  subjects: readonly string[],
+  site: Site,
+  isBrief: boolean,
+): Inline[] {
+  const { before, after, isFraction } = doesWords(view.locale, measure, isBrief);
+  const figure = (subject: string): Figure =>
+    view[isFraction ? 'fraction' : 'bare'](measure.id, { ...site, subject });
+  const preposition = /\b(in|bei) $/.exec(before)?.[0] ?? '';
+  return subjects.flatMap((subject, index) =>
+    index === 0
+      ? [`${subject} ${before}`, figure(subject), after]
+      : [`, ${subject} ${preposition}`, figure(subject)],
+  );
+}
+
+/** The study's other measures, so that no gain hides its cost. Where a high figure is bad, the highest is always told. */
+export function otherClauses(
+  view: EstimateView,
+  told: Measure,
+  subjects: readonly string[],
+  site: Site,
+): Inline[] {
+  const here = view.column.summary[site.variant === null ? 'acrossSetups' : 'estimates'];
+  const estimates = (Array.isArray(here) ? here : (here?.estimates ?? [])).filter(
+    ({ source, variant }) => source === site.source && variant === site.variant,
+  );
+  return view.claimed
+    .filter((measure) => measure !== told)
+    .flatMap((measure) => {
+      const worst = measure.claims?.better === 'low' ? ranked(estimates, measure).at(-1) : undefined;
+      const named =
+        worst?.value && !subjects.includes(worst.subject) ? [at(subjects, 0), worst.subject] : subjects;
+      return ['; ', ...figuresClause(view, measure, named, site, true)];
+    });
+}
+
+/** " on sums with prompt “brief”" */
+export function siteWords(view: EstimateView, { source, variant }: Site, sources = view.sources): string {
+  const { say, list } = view.locale;
+  const levels = (variant ?? '').split(',').map((level) => level.replace(/=(.*)/, say(' “$1”', ' „$1“')));
+  return [
+    sources.length > 1 && ` ${say('on', 'auf')} ${view.sourceTitle(source)}`,
+    variant === null && say(' over all setups', ' über alle Aufbauten'),
+    variant && variant !== ORIGINAL && ` ${say('with', 'mit')} ${list(levels)}`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+/** Said once where it holds on every machine. Each machine's wordings run from the fullest to the briefest. */
+export function acrossMachines(
+  said: readonly { label: string; wordings: Inline[][] }[],
+  { say }: Locale,
+): Text[] {
+  const { label, wordings } = at(said, 0);
+  if (distinct(said.map((one) => plainText(at(one.wordings, 0)))).length === 1) return wordings;
+  const differ = say(`Runs differ. On ${label}: `, `Die Läufe unterscheiden sich. Auf ${label}: `);
+  return [
+    said.flatMap((one, index) => [`${index > 0 ? ' ' : ''}${one.label}: `, ...at(one.wordings, 0)]),
+    ...wordings.map((wording) => [differ, ...wording]),
+    say('The runs differ in their results.', 'Die Läufe unterscheiden sich im Ergebnis.'),
+  ];
+}

@@ -1,0 +1,103 @@
+import { type MeasuredCell, ORIGINAL } from '../../base/cells.ts';
+import { lazy } from '../../base/lists.ts';
+import type { Rig } from '../../base/rig.ts';
+import { texts, UNFINISHED } from '../../estimates/cite.ts';
+import { conclude } from '../../estimates/conclude.ts';
+import { type CountedSeries, Observations } from '../../estimates/observations.ts';
+import type { Circumstances, Estimated, Measures, Scope } from '../../estimates/shapes.ts';
+import { compareSetups, contrastsOf, Durations, effectsField } from './effects.ts';
+import type { ChatKind } from './protocol.ts';
+import { setupRigs } from './setups.ts';
+import type { ChatShapes, ChatSummary } from './shapes.ts';
+import { collectSpeeds } from './speed.ts';
+
+/** What the shared code made of the cells. A kind's own fields are views of it. */
+export interface Concluded extends Estimated {
+  series: CountedSeries[];
+  scopes: Scope[];
+}
+
+type Kind<T extends ChatShapes> = Pick<ChatKind<T, never>, 'measures' | 'summarize' | 'taskOf' | 'isScored'>;
+
+const DIGITS = {
+  secondsRatio: 1,
+  means: 3,
+  firstTokenMs: 0,
+  promptTokensPerSecond: 0,
+  tokensPerAnswer: 0,
+  tokensPerSecond: 1,
+  ownTokensPerSecond: 1,
+  loadSeconds: 1,
+  secondsPerAnswer: 2,
+};
+
+export function speedDigits(key: keyof typeof DIGITS): number {
+  return DIGITS[key];
+}
+
+/** A kind's measures, with what all that ask language models share. */
+export function chatMeasures<T extends ChatShapes>(kind: Pick<Kind<T>, 'measures'>, rig: Rig<T>): Measures {
+  const own = kind.measures(rig);
+  const { setups } = rig.stimulus;
+  const contrasts = lazy(() => (setups ? contrastsOf(setups) : []));
+  return {
+    ...own,
+    list: [...own.list, ...UNFINISHED],
+    digits: { ...DIGITS, ...own.digits },
+    select(path, usual, summary) {
+      const { keys, scope } = path;
+      if (keys[0] === 'speed') return { variants: setups && usual.variants, statuses: ['done', 'truncated'] };
+      if (scope.factor === undefined) return own.select?.(path, usual, summary) ?? {};
+      const contrast = contrasts().find(
+        ({ factor, level }) => factor === scope.factor && level === scope.level,
+      );
+      return { subjects: texts(scope.subject), variants: contrast?.pairs.flat() };
+    },
+  };
+}
+
+export function summarizeChats<T extends ChatShapes>(
+  kind: Kind<T>,
+  rig: Rig<T>,
+  cells: Iterable<MeasuredCell<T>>,
+  circumstances?: Circumstances,
+): T['summary'] {
+  const { setups } = rig.stimulus;
+  const [measures, rigs] = [chatMeasures(kind, rig), setupRigs(rig)];
+  const [observations, speeds, durations] = [new Observations(measures), collectSpeeds(), new Durations()];
+  const taskOf = kind.taskOf?.(rig);
+  const watched = Iterator.from(cells).map((cell) => {
+    speeds.add(cell, setups ? cell.variant : ORIGINAL);
+    const item = observations.add(cell, taskOf && (() => taskOf(cell)));
+    if (setups) durations.add(cell, item);
+    return cell;
+  });
+  const concluded = lazy(() => {
+    const series = observations.series(
+      [...rigs].filter(([, setup]) => kind.isScored?.(setup) ?? true).map(([variant]) => variant),
+    );
+    const scopes = observations.sources();
+    const compared = measures.list.flatMap((measure) =>
+      setups && measure.claims
+        ? { measure, all: compareSetups(setups, measure, { observations, series, durations }) }
+        : [],
+    );
+    const { estimated, decisionOn } = conclude({
+      ...circumstances,
+      measures: measures.list,
+      series,
+      scopes,
+      hasSetups: true,
+      others: [compared.flatMap(({ all }) => all.map(({ comparison }) => comparison))],
+      margin: rig.analysis.margin,
+    });
+    const shared: ChatSummary = { ...estimated, speed: speeds.entries() };
+    for (const { measure, all } of compared)
+      shared[effectsField(measure)] = all.map(({ comparison, effect }) => ({
+        ...effect,
+        ...decisionOn(comparison),
+      }));
+    return { shared, forKind: { ...estimated, series, scopes } };
+  });
+  return { ...kind.summarize(rig, watched, () => concluded().forKind), ...concluded().shared };
+}

@@ -1,0 +1,9 @@
+declare module 'jstat' {
+  const jStat: {
+    ibeta(x: number, a: number, b: number): number;
+    ibetainv(p: number, a: number, b: number): number;
+    normal: Record<'cdf' | 'inv', (x: number, mean: number, deviation: number) => number>;
+    studentt: { inv(p: number, degrees: number): number };
+  };
+  export default jStat;
+}
