@@ -15,6 +15,7 @@ import { createWorkspace } from '../support/workspace.ts';
 afterEach(() => vi.unstubAllEnvs());
 
 const en = createLocale('en');
+const LONG_NAME = 'hf.co/Some-Lab/Große-Modellfamilie-72B-Instruct-GGUF:Q4_K_M';
 const many = (length, make) => Array.from({ length }, (_, index) => make(index));
 const share = { figure: '50%', value: 0.5, interval: { low: 0.2, high: 0.8, text: '[20–80]' } };
 const words = (count, word = 'Messung') => many(count, () => word).join(' ');
@@ -55,12 +56,7 @@ describe('a short report', () => {
     fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: most }), fc.constant(most));
   const design = fc.record({
     lang: fc.constantFrom('en', 'de'),
-    name: fc.constantFrom(
-      'm',
-      'hf.co/Some-Lab/Große-Modellfamilie-72B-Instruct-GGUF:Q4_K_M',
-      'W'.repeat(300),
-      words(30),
-    ),
+    name: fc.constantFrom('m', LONG_NAME, 'W'.repeat(300), words(30)),
     rows: size(200),
     columns: size(70),
     exhibits: size(8),
@@ -99,7 +95,21 @@ describe('a short report', () => {
       {
         numRuns: 12,
         endOnFailure: true,
-        examples: [[{ ...largest, lang: 'de', name: 'W'.repeat(300), type: 'bars' }]],
+        examples: [
+          [{ ...largest, lang: 'de', name: 'W'.repeat(300), type: 'bars' }],
+          [
+            {
+              ...largest,
+              lang: 'en',
+              name: LONG_NAME,
+              type: 'lines',
+              rows: 181,
+              exhibits: 1,
+              remarks: 2,
+              wordiness: 2,
+            },
+          ],
+        ],
       },
     );
   });

@@ -6,12 +6,13 @@ import { textWidth } from '../../document/draw/measure.ts';
 import { FONT_SIZE } from '../../document/draw/scene.ts';
 import type { Locale } from '../../document/locale.ts';
 import { plainText } from '../../document/plain.ts';
+import { breakablePieces } from '../formats/breaks.ts';
 import { gridOf } from '../formats/grid.ts';
 import { captionedParts, TALLEST_CHART, TEXT_WIDTH } from '../formats/table-layout.ts';
 
 const PAGE_HEIGHT = 708;
-/** The width of the serif and of the monospace, against the sans that `textWidth` measures. */
-const [SERIF, MONO] = [0.88, 1];
+/** The width of the serif, its bold and the monospace, against the sans that `textWidth` measures. */
+const [SERIF, BOLD, MONO] = [0.88, 1, 1];
 
 interface Piece {
   height: number;
@@ -51,13 +52,17 @@ function piecesOf(block: Block, locale: Locale): Piece[] {
     case 'table':
       return captionedParts(gridOf(block, locale), { number: '', text: block.caption }, locale).map(
         ({ part: { columns, rows, widths, fontSize, stacked, short }, caption, notes }) => {
-          const rowHeight = (cells: readonly Text[]): number =>
+          const rowHeight = (cells: readonly Text[], typeWidth = SERIF): number =>
             Math.max(
               stacked ? 2.3 * fontSize : 0,
-              ...cells.map((cell, index) => heightOf(cell, fontSize, TEXT_WIDTH - (widths[index] ?? 0))),
+              ...cells.map((cell, index) =>
+                heightOf(cell, fontSize, TEXT_WIDTH - (widths[index] ?? 0), typeWidth),
+              ),
             ) + 3;
           const groups = columns.some(({ group }) => group) ? [columns.map(({ group }) => group)] : [];
-          const head = sum([...groups, columns.map(({ title }) => title)].map(rowHeight));
+          const head = sum(
+            [...groups, columns.map(({ title }) => title)].map((titles) => rowHeight(titles, BOLD)),
+          );
           const body = sum(rows.map((row) => rowHeight(row.map(({ content }) => content))));
           // A table that breaks repeats its head.
           const height = heightOf(caption?.text ?? '', 9.5, 45) + head * (short ? 1 : 2) + body + 25;
@@ -84,10 +89,19 @@ function verbatim(label: Text, texts: readonly string[]): Piece {
 }
 
 function heightOf(text: Text, size: number, indent = 0, typeWidth = SERIF): number {
-  const linesOf = (line: string): number =>
-    Math.max(
-      1,
-      Math.ceil(((textWidth(line) / FONT_SIZE) * size * typeWidth) / Math.max(size, TEXT_WIDTH - indent)),
-    );
-  return sum(plainText(text).split('\n').map(linesOf)) * size * 1.27;
+  const room = Math.max(size, TEXT_WIDTH - indent) / ((size * typeWidth) / FONT_SIZE);
+  const lines = plainText(text)
+    .split('\n')
+    .map((line) => linesOf(line, room));
+  return sum(lines) * size * 1.27;
+}
+
+/** Word by word, since a narrow cell loses much of each line. */
+function linesOf(text: string, room: number): number {
+  let [lines, used] = [1, 0];
+  for (const word of breakablePieces(text).flatMap((piece) => piece.split(/(?<= )/))) {
+    if (used > 0 && used + textWidth(word.trimEnd()) > room) [lines, used] = [lines + 1, 0];
+    used += textWidth(word);
+  }
+  return lines;
 }
