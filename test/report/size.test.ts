@@ -162,14 +162,14 @@ describe('a short report', () => {
     ]);
   });
 
-  test('never shows part of a number', () => {
+  test('never shows part of a number', async () => {
     const number = fc.integer({ min: 100_000, max: 999_999 }).map(String);
     const inline = fc.oneof(
       number.map((digits) => ` ${digits} `),
       number.map((figure) => ({ figure, value: 1 })),
       fc.constant(' of '),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(inline, { minLength: 5, maxLength: 30 }),
         fc.integer({ min: 1, max: 100 }),
