@@ -60,7 +60,7 @@ describe('the restraint study on two machines', () => {
     expect(text).toMatch(/`zeit`.*32 von 33 \| 33 von 33/);
     expect(text).toMatch(/`unklar`.*13 von 33 \| 13 von 33/);
     expect(text).toMatch(/146 von 198 \| 16 von 198 \| 36 von 198/);
-    expect(text).toMatch(/197 von 198[^]*180 von 198/);
+    expect(text).toMatch(/Alle\*\* \| 180 von 198 \| 197 von 198/);
     expect(text).toContain('abgeschnitten: 0; Fehler: 0');
     expect(text).toContain('Eine Einzelentscheidung sagt nichts über mehrstufige Läufe.');
   });
@@ -198,7 +198,7 @@ describe('a study with a past', () => {
     const { run } = await lab.call('run', { rig }).catch((error) => error.data);
     const text = await lab.report([run], 'repeat.md');
     expect(text).toMatch(/\*\*Incomplete\.\*\*.*errors: 1, not measured: 0/);
-    expect(text).toMatch(/since this rig was last locked[^]*\| odd \| weights \|/);
+    expect(text).toMatch(/since this study was last locked[^]*\| odd \| weights \|/);
     expect(text).not.toContain('/srv/secret');
   });
 
