@@ -17,7 +17,10 @@ export function provenance({ views, locale }: Basis, byline: readonly string[]):
       ? say(`Run ${ids} was measured by ${who}.`, `Lauf ${ids} wurde von ${who} gemessen.`)
       : say(`Runs ${ids} were measured by ${who}.`, `Die Läufe ${ids} wurden von ${who} gemessen.`);
   });
-  return [...views.flatMap((view) => reproduction(view, locale)), ...credits.map((text) => paragraph(text))];
+  return [
+    ...views.flatMap((view) => reproduction(view, locale)),
+    ...(credits.length > 0 ? [paragraph(credits.join(' '))] : []),
+  ];
 }
 
 function reproduction(view: RunView, locale: Locale): Block[] {

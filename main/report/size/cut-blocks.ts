@@ -12,6 +12,8 @@ export interface Limits extends ExhibitLimits {
   exhibits: number;
   /** Of each other type of block. */
   remarks: number;
+  /** Of the warnings on one topic. */
+  repeats: number;
   /** Of a list. */
   items: number;
   /** Of a text. */
@@ -27,7 +29,7 @@ export function cutBlocks(blocks: readonly Block[], limits: Limits, locale: Loca
   const leaves = allBlocks(blocks).filter(({ type }) => type !== 'section');
   const dropped = [...Map.groupBy(leaves, ({ type }) => type)].flatMap(([type, alike]) => {
     const most = type === 'table' || type === 'chart' ? limits.exhibits : limits.remarks;
-    return surplus(alike.map(topicOf), most).flatMap((index) => alike[index] ?? []);
+    return surplus(alike.map(topicOf), most, limits.repeats).flatMap((index) => alike[index] ?? []);
   });
   const isDropped = new Set(dropped);
   const cut = (some: readonly Block[]): Block[] =>
@@ -41,17 +43,16 @@ export function cutBlocks(blocks: readonly Block[], limits: Limits, locale: Loca
 }
 
 /** The indices that go if only `most` stay. Every topic keeps its first before any keeps a second. */
-function surplus(topics: readonly string[], most: number): number[] {
+function surplus(topics: readonly string[], most: number, repeats = Infinity): number[] {
   const seen = new Map<string, number>();
   const ranks = topics.map((topic, index) => {
     const rank = seen.get(topic) ?? 0;
     seen.set(topic, rank + 1);
-    return { rank, index };
+    return { rank, index, isRepeat: topic !== '' && rank >= repeats };
   });
-  return ranks
-    .sort((a, b) => a.rank - b.rank)
-    .slice(most)
-    .map(({ index }) => index);
+  const candidates = ranks.filter(({ isRepeat }) => !isRepeat).sort((a, b) => a.rank - b.rank);
+  const kept = new Set(candidates.slice(0, most));
+  return ranks.filter((one) => !kept.has(one)).map(({ index }) => index);
 }
 
 /** A warning opens with its topic in bold. */

@@ -17,7 +17,7 @@ const SHORT_START = 12;
 
 type Limit = Exclude<keyof Limits, 'start'>;
 
-/** Spare room goes to the warnings first. */
+/** Spare room goes to the warnings first, and last to their repeats. */
 const STEPS: Readonly<Record<Limit, readonly number[]>> = {
   remarks: [24, 16, 12, 8, 8, 8, 4, 2, 1],
   items: [40, 24, 16, 12, 10, 8, 5, 2, 1],
@@ -26,6 +26,7 @@ const STEPS: Readonly<Record<Limit, readonly number[]>> = {
   rows: [60, 30, 20, 12, 8, 5, 3, 2, 1],
   height: [840, 640, 460, 320, 220, 160, 100, 60, 30],
   exhibits: [6, 3, 2, 1, 1, 1, 1, 1, 1],
+  repeats: [24, 3, 2, 2, 1, 1, 1, 1, 1],
 };
 
 /** `parts` follow each other, and are cut apart, so that a long one cannot push another out. */
