@@ -1,7 +1,7 @@
 import type { CellQuery } from '../base/cells.ts';
 import type { Figure, Table, TableCell } from './blocks.ts';
 import type { Locale } from './locale.ts';
-import { cellParts, inlinesOf, isFigure } from './plain.ts';
+import { alignmentOf } from './table.ts';
 
 export function absentFigure(reason: string, query?: CellQuery): Figure {
   return { figure: '–', value: null, absent: reason, query };
@@ -19,12 +19,7 @@ export function heated(figure: Figure): TableCell {
 
 /** Columns of figures stand to the right. */
 export function tableOf(id: string, caption: string, titles: readonly string[], rows: TableCell[][]): Table {
-  const isBareFigure = (cell: TableCell = ''): boolean => inlinesOf(cellParts(cell).content).every(isFigure);
-  const holdsFigures = (column: number): boolean => rows.some((row) => isBareFigure(row[column]));
-  const columns = titles.map((title, column) => ({
-    title,
-    ...(holdsFigures(column) && { align: 'right' as const }),
-  }));
+  const columns = titles.map((title, column) => ({ title, ...alignmentOf(rows, column) }));
   return { type: 'table', id, caption, columns, rows };
 }
 
