@@ -19,13 +19,16 @@ const FIELDS = 4;
 
 export class Observations {
   readonly #measures: Measures;
+  readonly #opensAll: boolean;
   readonly #shares: Measure[];
   readonly #counted: Measure[];
   readonly #items: { source: string; item: string; task: unknown }[] = [];
   readonly #numbers = new Map<string, Map<string, number>>();
   readonly #series = new Map<string, Map<string, CountedSeries & { cells: Uint16Array }>>();
 
-  constructor(measures: Measures) {
+  /** With `opensAll`, an unfinished cell is open in every share, as no grade says among which it counts. */
+  constructor(measures: Measures, opensAll = false) {
+    this.#opensAll = opensAll;
     this.#measures = measures;
     this.#shares = measures.list.filter(({ unit, hits }) => unit === 'share' && hits);
     this.#counted = measures.list.filter(({ unit, hits }) => unit === 'count' && hits);
@@ -44,7 +47,7 @@ export class Observations {
     const isSettled = cell.grade !== null || cell.observed !== undefined;
     const counts = matchesResult(cell, this.#measures.counted ?? GRADED);
     this.#shares.forEach(({ hits = {}, among }, share) => {
-      if (among && !matchesResult(cell, among)) return;
+      if (among && (isSettled || !this.#opensAll) && !matchesResult(cell, among)) return;
       const first = FIELDS * (item * this.#shares.length + share);
       [isSettled && matchesResult(cell, hits), counts, !isSettled, true].forEach((holds, field) => {
         if (holds) series.cells[first + field] = at(series.cells, first + field) + 1;

@@ -40,6 +40,8 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   summarize(rig: Rig<T>, cells: Iterable<MeasuredCell<T>>, circumstances?: Circumstances): T['summary'];
   /** They count the cells, and name those behind each figure. */
   measures(rig: Rig<T>): Measures;
+  /** Names each cell's task, whose items are not independent. Default: each item is one. */
+  taskOf?(this: void, rig: Rig<T>): (cell: PlannedCell) => string;
   present(columns: readonly ResultColumn<T>[], prose: Prose<T>, locale: Locale): Presentation;
   cell: CellView<T>;
   extras: Extras<T>;

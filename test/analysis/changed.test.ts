@@ -115,3 +115,52 @@ test('an unfinished cell never counts as identical, and a reply that was cut off
   expect(await told(whole, cut)).toMatch(/different replies in 1 of 8 cells.*Not every run finished one/);
   expect((await desk.call('compare', { runs: [whole, cut] })).changed).toMatchObject([{ item: 'r3' }]);
 });
+
+test('fixed against broken has its interval, and a verdict only where a test gives one', async () => {
+  const { server, desk, measure } = await setUp();
+  const rig = numbersRig(desk, 100);
+  const solving = (rows) => measure(rig, (n) => (n < rows ? n : '-1'));
+  const [base, slightly, clearly] = [await solving(56), await solving(60), await solving(76)];
+  const change = async (...runs) => (await desk.call('compare', { runs })).scoreChanges;
+  const told = async (...runs) => plainText((await desk.call('comparison', { runs })).headline);
+  // McNemar's exact p for four rows, all one way, is 2 / 2^4.
+  expect(await change(base, slightly)).toMatchObject([
+    {
+      measure: 'passed',
+      difference: expect.closeTo(0.04),
+      p: expect.closeTo(0.125),
+      verdict: 'undecided',
+      reason: 'too-few',
+    },
+  ]);
+  expect(await told(base, slightly)).toMatch(
+    /4 fixed and 0 broken\. Neither is shown to be better \(\+4 points, .*more rows/,
+  );
+  const [{ verdict, interval }] = await change(base, clearly);
+  expect([verdict, interval.low > 0 && interval.low < 0.2 && interval.high > 0.2]).toEqual(['better', true]);
+  expect(await told(clearly, base)).toMatch(/0 fixed and 20 broken\. .* does worse \(−20 points/);
+
+  const cut = await measure(rig, (n) => (n < 40 ? n : { content: 'Hm', doneReason: 'length' }));
+  expect(await change(clearly, cut)).toMatchObject([{ verdict: 'undecided', reason: 'unfinished' }]);
+
+  server.version = '0.25.1';
+  const upgraded = await solving(76);
+  expect(await change(base, upgraded)).toMatchObject([{ verdict: 'undecided', reason: 'confounded' }]);
+  expect(await told(base, upgraded)).toContain('different versions of their runtime');
+});
+
+test('rows of one task change together, so they are no more evidence than one', async () => {
+  const { desk, measure } = await setUp();
+  const rig = numbersRig(desk, 0, {
+    data: [{ source: 'sums', files: ['rows.csv'], columns: { task: 'task' } }],
+  });
+  desk.write(
+    'rows.csv',
+    ['task,n', ...Array.from({ length: 40 }, (_, n) => `t${Math.floor(n / 10)},${n}`)].join('\n'),
+  );
+  const runs = [await measure(rig, (n) => (n < 20 ? n : '-1')), await measure(rig, (n) => n)];
+  expect(await desk.call('compare', { runs })).toMatchObject({
+    fixed: 20,
+    scoreChanges: [{ p: expect.closeTo(0.5), verdict: 'undecided' }],
+  });
+});

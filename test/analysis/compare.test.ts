@@ -101,6 +101,7 @@ test('classifiers are compared by score distance and by prediction', async () =>
     agree: { bytes: 18, parsed: 19, score: 19 },
     differing: [{ item: 'rows.csv:0' }],
   });
+  expect(comparison.scoreChanges.map(({ measure }) => measure)).toContain('balancedAccuracy');
   expect(comparison.largestScoreDifference).toBeCloseTo(0.25, 12);
   await expect(compare([first, steady])).rejects.toThrow('different kinds');
 });

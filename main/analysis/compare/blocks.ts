@@ -2,10 +2,11 @@ import { at, count, distinct } from '../../base/lists.ts';
 import type { Block, Inline, Table, Text, Tone } from '../../document/blocks.ts';
 import { fractionFigure, tableOf } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
+import { differenceWords, verdictNote, verdictWords } from '../../estimates/present/claim-words.ts';
 import type { RunView } from '../run-view.ts';
 import { apartBlocks, differingBlocks, listable } from './cell-blocks.ts';
 import { LEVELS, type Tally } from './cells.ts';
-import { comparisonHeadline } from './headline.ts';
+import { comparisonHeadline, notableChanges, placeOf } from './headline.ts';
 import type { Comparison } from './index.ts';
 import { setupBlocks } from './setup-blocks.ts';
 
@@ -32,6 +33,7 @@ export function presentComparison(
     unlisted: Math.max(0, listable(comparison).length - mostListed),
     blocks: [
       ...caveats(comparison, locale).map((text): Block => ({ type: 'caveat', text })),
+      ...changeTable(comparison, locale),
       ...differingBlocks(comparison, views, locale, mostListed),
       ...setupBlocks(comparison, views, locale),
       ...agreementBlocks(comparison, locale),
@@ -100,6 +102,25 @@ function caveats(comparison: Comparison, { say, integer }: Locale): string[] {
     }
   }
   return found;
+}
+
+/** A single change is told whole by the headline. */
+function changeTable(comparison: Comparison, locale: Locale): Block[] {
+  const shown = notableChanges(comparison).filter(
+    (one) => one.difference !== 0 || one.verdict !== 'undecided',
+  );
+  if (shown.length < 2) return [];
+  const [first, second] = comparison.runs.map(({ label }) => label);
+  const rows = shown.map((one) => [
+    placeOf(one, comparison, locale),
+    differenceWords(locale, one),
+    verdictWords(locale, one),
+  ]);
+  const [caption, ...titles] = locale.say(
+    [`${second} against ${first}`, 'Where', 'Change, 95% interval', 'Verdict'],
+    [`${second} gegen ${first}`, 'Wo', 'Änderung, 95-%-Intervall', 'Urteil'],
+  );
+  return [{ ...tableOf('compare-changes', caption, titles, rows), note: verdictNote(locale, shown) }];
 }
 
 function agreementBlocks(comparison: Comparison, locale: Locale): Block[] {

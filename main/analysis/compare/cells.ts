@@ -3,6 +3,7 @@ import { at, distinct } from '../../base/lists.ts';
 import { createLocale } from '../../document/locale.ts';
 import type { Comparable } from '../../protocols/protocol.ts';
 import type { RunView } from '../run-view.ts';
+import { collectScoreChanges, type ScoreChange, type ScoreChanges } from './score-changes.ts';
 import type { Pairing } from './setup.ts';
 
 /** `rewritten` and `apart.listed` stop here; their counts do not. */
@@ -49,6 +50,8 @@ export interface CellComparison extends Tally {
   sameRequests: number;
   /** Null when no scores were compared. */
   largestScoreDifference: number | null;
+  /** Empty among more than two runs. */
+  scoreChanges: ScoreChange[];
   subjects: (Tally & { subject: string; names: Pairing })[];
   apart: {
     /** Cells that some run does not have. */
@@ -73,18 +76,20 @@ export function compareCells(shown: readonly RunView[], pairings: readonly Pairi
     withheld: 0,
     sameRequests: 0,
     largestScoreDifference: null,
+    scoreChanges: [],
     subjects: [],
     apart: { notShared: 0, notDone: 0, groups: [], listed: [] },
   };
+  const changes = views.length === 2 ? collectScoreChanges(views) : undefined;
   for (const names of pairings)
-    result.subjects.push({ subject: at(names, 0), names, ...compareSubject(views, names, result) });
+    result.subjects.push({ subject: at(names, 0), names, ...compareSubject(views, names, result, changes) });
   for (const name of distinct(views.flatMap(({ run }) => run.subjects))) {
     const names = views.map(() => name);
     // A subject that every run has was either compared, or left out by the user's pairs.
     if (!views.every(({ run }) => run.subjects.includes(name)) && !pairings.flat().includes(name))
       compareSubject(views, names, result);
   }
-  return result;
+  return { ...result, scoreChanges: changes?.all() ?? [] };
 }
 
 /** The cells that differ in anything. A prediction can flip on equal outputs, if the thresholds differ. */
@@ -106,7 +111,12 @@ export function formOf({ protocol }: RunView, cell: MeasuredCell): Comparable {
   return protocol.cell.comparable(cell.output, byGrader(cell).grade ?? {});
 }
 
-function compareSubject(views: readonly RunView[], names: Pairing, result: CellComparison): Tally {
+function compareSubject(
+  views: readonly RunView[],
+  names: Pairing,
+  result: CellComparison,
+  changes?: ScoreChanges,
+): Tally {
   const sides = views.map((view, run) => [...view.cells().values(at(names, run))]);
   const { protocol } = at(views, 0);
   const { scoreTolerance = 0 } = protocol.extras;
@@ -128,6 +138,8 @@ function compareSubject(views: readonly RunView[], names: Pairing, result: CellC
     const isWhole = cells.length === row.length;
     if (!isWhole) setApart(result.apart, row);
     const forms = cells.map(form);
+    if (row.every((cell) => cell !== null) && forms.every(({ score }) => score !== null))
+      changes?.add(names, keyOf(row), row);
     const cut = row.flatMap((cell) => (cell?.status === 'truncated' && cell.output ? form(cell) : []));
     const outputs = [...forms, ...cut].flatMap(({ bytes, withheld }) => (withheld ? [] : bytes));
     const isWithheld = forms.some(({ withheld }) => withheld);

@@ -2,10 +2,12 @@ import type { CellQuery } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
 import type { Figure, Inline } from '../../document/blocks.ts';
 import { countFigure, fractionFigure } from '../../document/figures.ts';
-import type { Locale } from '../../document/locale.ts';
+import { type Locale, wordFor } from '../../document/locale.ts';
 import { wordCount } from '../../document/plain.ts';
+import { differenceWords, whyUndecided } from '../../estimates/present/claim-words.ts';
 import { differences, turned, type DifferingCell } from './cells.ts';
 import type { Comparison } from './index.ts';
+import type { ScoreChange } from './score-changes.ts';
 
 const MOST_NAME_WORDS = 7;
 
@@ -55,6 +57,7 @@ export function comparisonHeadline(
         ? gave(say('identical', 'identische'), identical)
         : [uncompared]),
     ...scoreSentence(comparison, locale),
+    ...verdictSentences(comparison, locale),
     left > 0 && cells > 0 ? unfinished : '',
   ];
 }
@@ -98,6 +101,53 @@ function scoreSentence(comparison: Comparison, locale: Locale): Inline[] {
     ...(differing.length > 0 ? ofScores : scored > 0 && agree.bytes < cells ? [none] : []),
     ...(reread.length > 0 && (flipped !== null || differing.length === 0) && scored > 0 ? ofAnswers : []),
   ];
+}
+
+/** The largest change that is shown to be a loss, and likewise a gain; failing both, the largest of all. */
+function verdictSentences(comparison: Comparison, locale: Locale): Inline[] {
+  const { say } = locale;
+  const all = notableChanges(comparison);
+  const decided = ['worse', 'better'].flatMap((kind) => all.find(({ verdict }) => verdict === kind) ?? []);
+  return (decided.length > 0 ? decided : all.slice(0, 1)).flatMap((change) => {
+    const [place, second] = [placeOf(change, comparison, locale), at(comparison.runs, 1).label];
+    const why = whyUndecided(locale, change);
+    const said = {
+      better: say(`${second} does better`, `${second} schneidet besser ab`),
+      worse: say(`${second} does worse`, `${second} schneidet schlechter ab`),
+      same: say('The difference is within the margin', 'Der Unterschied liegt innerhalb der Toleranz'),
+      undecided: say('Neither is shown to be better', 'Dass einer besser ist, ist nicht belegt'),
+    }[change.verdict];
+    return [
+      ` ${said} (${place && `${place}: `}`,
+      ...differenceWords(locale, change),
+      why ? `): ${why}.` : ').',
+    ];
+  });
+}
+
+/** The largest first. Where one is only within the margin, those that may not be come before it. */
+export function notableChanges({ scoreChanges }: Comparison): ScoreChange[] {
+  const size = ({ difference, verdict }: ScoreChange): number =>
+    Math.abs(difference ?? 0) - Number(verdict === 'same');
+  const isAnyNotable = scoreChanges.some(
+    ({ difference, verdict }) => difference !== 0 || verdict !== 'undecided',
+  );
+  return isAnyNotable ? scoreChanges.toSorted((a, b) => size(b) - size(a)) : [];
+}
+
+/** What tells it from the other changes. */
+export function placeOf(change: ScoreChange, { scoreChanges, titles }: Comparison, locale: Locale): string {
+  const { subject, against, variant, source, measure } = change;
+  const words = {
+    subject: distinct([subject, against]).join(' ↔ '),
+    variant,
+    source,
+    measure: wordFor(titles, measure, locale),
+  };
+  return (['subject', 'variant', 'source', 'measure'] as const)
+    .filter((key) => scoreChanges.some((other) => other[key] !== change[key]))
+    .map((key) => words[key])
+    .join(', ');
 }
 
 function namesOf({ runs }: Comparison, locale: Locale): string {

@@ -38,6 +38,8 @@ export interface Comparison extends CellComparison {
   /** Whether a score only says how a cell stands to others of its run. Equal scores are then no agreement. */
   relativeScores: boolean;
   outputName: Wording;
+  /** Of the measures in `scoreChanges`. */
+  titles: Record<string, Wording>;
   /** Each subject's overall verdict, such as its gate, per run. */
   verdicts: { subject: string; verdicts: (string | null)[]; agree: boolean }[];
   /** Every two runs by themselves. */
@@ -49,8 +51,8 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
   requireOneKind(views);
   const paired = pairings.length > 0 ? checkedPairings(views, pairings) : sameNames(views);
   const compared = compareCells(views, paired);
-  const { extras, cell } = at(views, 0).protocol;
-  const { scoreTolerance = 0 } = extras;
+  const { protocol, rig } = at(views, 0);
+  const { scoreTolerance = 0 } = protocol.extras;
   const pairs = views.flatMap((one, first) =>
     views.slice(first + 1).map((other, offset): Comparison['pairs'][number] => {
       const two = [one, other];
@@ -69,8 +71,11 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
     flipped: scoreTolerance > 0 ? compared.cells - compared.agree.parsed : null,
     fixed: turned(compared, true).length,
     broken: turned(compared, false).length,
-    relativeScores: cell.relativeScores ?? false,
-    outputName: cell.outputName ?? ['outputs', 'Ausgaben'],
+    relativeScores: protocol.cell.relativeScores ?? false,
+    outputName: protocol.cell.outputName ?? ['outputs', 'Ausgaben'],
+    titles: Object.fromEntries(
+      protocol.measures(rig).list.flatMap(({ id, title, claims }) => (claims && title ? [[id, title]] : [])),
+    ),
     verdicts: compareVerdicts(views, paired),
     pairs,
   };

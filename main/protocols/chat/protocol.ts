@@ -33,7 +33,7 @@ export interface ChatSource {
 /** Only `measures`, `summarize`, `present` and `extras` see a rig with `vary`. The others get one setup, as a rig of its own. */
 export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   extends
-    Pick<Protocol<T, Source>, 'kind' | 'versions' | 'schema' | 'lint' | 'measures'>,
+    Pick<Protocol<T, Source>, 'kind' | 'versions' | 'schema' | 'lint' | 'measures' | 'taskOf'>,
     ChatSmoke<T>,
     ChatCellView<T> {
   resolve(source: Source, files: RigFiles): OwnParts<T> | Promise<OwnParts<T>>;
@@ -42,8 +42,6 @@ export interface ChatKind<T extends ChatShapes, Source extends ChatSource>
   slots(rig: Rig<T>): Slots;
   /** `generation` is the rig's with the model's own on top. */
   requests(rig: Rig<T>, materials: Materials): (cell: PlannedCell, generation: Generation) => ChatInput;
-  /** Names each cell's task, whose items are not independent. Default: each item is one. */
-  taskOf?(rig: Rig<T>): (cell: PlannedCell) => string;
   /** False for a setup in which right and wrong do not apply. */
   isScored?(setup: Rig<T>): boolean;
   /** Its own fields of `results`. `concluded` can be asked once the cells are read. */
@@ -114,6 +112,7 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
     },
     summarize: (rig, cells, circumstances) => summarizeChats(kind, rig, cells, circumstances),
     measures: (rig) => chatMeasures(kind, rig),
+    taskOf: kind.taskOf,
     present: (columns, _prose, locale) => presentChat(kind, columns, locale),
     cell: chatCellView(kind),
     extras: {

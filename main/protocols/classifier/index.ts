@@ -7,6 +7,7 @@ import { plan } from './plan.ts';
 import { glance, presentCell } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
+import { taskOf } from './rows.ts';
 import { scanFor } from './scan/describe.ts';
 import { classifierSchema, type ClassifierSource } from './schema.ts';
 import { type ClassifierShapes, VERSIONS } from './shapes.ts';
@@ -28,6 +29,7 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   grader,
   summarize,
   measures,
+  taskOf,
   present,
   cell: { glance, blocks: presentCell, comparable },
   extras: {

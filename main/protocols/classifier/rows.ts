@@ -46,6 +46,11 @@ export function labelledRows({
   return rows;
 }
 
+export function taskOf(rig: ClassifierRig): (cell: { position: number }) => string {
+  const rows = labelledRows(rig);
+  return ({ position }) => at(rows, position).cluster;
+}
+
 export function trainingOf(rows: readonly LabelledRow[]): Metadata['probesLearn'] {
   return {
     labels: digestOfJson(rows.map((row) => row.positive)),

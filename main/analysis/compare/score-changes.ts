@@ -1,0 +1,63 @@
+/** Is the second of two runs better than the first? */
+import { byGrader, type CellKey, type MeasuredCell } from '../../base/cells.ts';
+import { at, keptIn } from '../../base/lists.ts';
+import { compare } from '../../estimates/compare.ts';
+import { isConfounded } from '../../estimates/conclude.ts';
+import { decide } from '../../estimates/decide.ts';
+import { Observations } from '../../estimates/observations.ts';
+import type { Decision, Difference } from '../../estimates/shapes.ts';
+import type { RunView } from '../run-view.ts';
+import type { Pairing } from './setup.ts';
+
+/** The second run minus the first. `subject` is named as in the first, and `against` as in the second. */
+export type ScoreChange = Record<'measure' | 'subject' | 'against' | 'variant' | 'source', string> &
+  Difference &
+  Decision;
+
+export interface ScoreChanges {
+  add: (names: Pairing, key: CellKey, cells: readonly MeasuredCell[]) => void;
+  all: () => ScoreChange[];
+}
+
+export function collectScoreChanges(views: readonly RunView[]): ScoreChanges {
+  const { protocol, rig } = at(views, 0);
+  const { list, counted } = protocol.measures(rig);
+  const claimed = list.filter(({ claims }) => claims);
+  const shares = claimed
+    .flatMap((one) => one.meanOf ?? one)
+    .map((one) => ({ ...one, unit: 'share' as const }));
+  const taskOf = protocol.taskOf?.(rig);
+  const byPairing = new Map<Pairing, Observations>();
+  return {
+    add(names, key, cells) {
+      const own = keptIn(byPairing, names, () => new Observations({ list: shares, counted }, true));
+      const task = taskOf && (() => taskOf(at(cells, 0)));
+      cells.forEach((cell, run) => own.add({ ...byGrader(cell), ...key, subject: String(run) }, task));
+    },
+    all() {
+      const family = [...byPairing].flatMap(([names, own]) => {
+        const [first, second] = views.map(({ lock }, run) =>
+          lock?.subjects.find(({ name }) => name === names[run]),
+        );
+        const confounded = isConfounded(first?.identity.runtime, second?.identity.runtime);
+        const pair = { subject: at(names, 0), against: at(names, 1), confounded };
+        const scopes = own.sources();
+        return [...Map.groupBy(own.series(), ({ variant }) => variant)].flatMap(([variant, sides]) =>
+          scopes.flatMap((scope) =>
+            claimed
+              .map((measure) => compare(measure, [[at(sides, 1), at(sides, 0)]], scope))
+              .filter(({ difference }) => difference !== null)
+              .map((one) => ({ ...one, ...pair, variant, source: scope.source })),
+          ),
+        );
+      });
+      // One family, since a reader looks through all of them for a change.
+      const decisions = decide([family], (rig.analysis as { margin?: number }).margin);
+      return family.map((one) => {
+        const { measure, subject, against, variant, source, difference, interval, rows } = one;
+        const place = { measure: measure.id, subject, against, variant, source };
+        return { ...place, difference, interval, rows, ...(decisions.get(one) as Decision) };
+      });
+    },
+  };
+}
