@@ -1,13 +1,14 @@
 import type { MeasuredCell } from '../base/cells.ts';
 import { digestOfJson } from '../base/hash.ts';
 import { count } from '../base/lists.ts';
-import type { RecordOf, RigRef } from '../base/records.ts';
+import { lockedParties, type RecordOf, type RigRef } from '../base/records.ts';
 import type { Rig } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
-import type { Misbuilt } from '../superseded/history.ts';
+import type { Misbuilt, StoredEvidence } from '../superseded/history.ts';
 import { rigHashOf } from '../rig/identify.ts';
 import { laterAnalysis, misbuiltIn, protocolFor } from '../superseded/lookup.ts';
 import type { GradedCells } from './graded-cells.ts';
+import type { Replay } from './replay.ts';
 import { intactPayload, storedMaterials } from './stored-rig.ts';
 
 export interface NamedRig {
@@ -35,21 +36,32 @@ export function countChanged(rig: Rig, before: GradedCells, after: GradedCells):
   return count(after.values(), (cell) => verdictOf(cell) !== verdictOf(before.at(cell.index)));
 }
 
+interface MeasuredRun {
+  records: Records;
+  run: RecordOf<'run'>;
+  rig: Rig;
+  smoke: RecordOf<'smoke'> | null;
+  lock: RecordOf<'lock'> | null;
+}
+
 /** Why a run should be measured again; empty if its inputs were built rightly, as far as the record shows. */
 export function misbuiltInputs(
-  records: Records,
-  run: RecordOf<'run'>,
-  rig: Rig,
-  smoke: RecordOf<'smoke'> | null,
+  { records, run, rig, smoke, lock }: MeasuredRun,
+  replay: () => Replay,
+  cells: () => GradedCells,
 ): Misbuilt[] {
   const requestOf = (subject: string): Uint8Array | null => {
     const attempt = smoke?.attempts.find((one) => one.subject === subject && one.status === 'done');
     return attempt ? intactPayload(records, run.study, attempt.request) : null;
   };
-  const evidence = {
+  const evidence: StoredEvidence = {
     materials: storedMaterials(records, run.study),
     findings: smoke?.findings ?? [],
     requestOf,
+    identityOf: (name) => (lock ? lockedParties(lock) : []).find((party) => party.name === name)?.identity,
+    cells: (subject) => cells().values(subject),
+    faults: () => replay().timeline.faults,
+    attemptsAt: (cell) => replay().attempts(cell),
   };
   return misbuiltIn(rig, evidence)
     .map((found) => ({ ...found, subjects: found.subjects.filter((name) => run.subjects.includes(name)) }))

@@ -45,7 +45,7 @@ export function attemptDecoder(
       );
     if (cell.status === 'error') return cell;
     const known = outputs.get(subject.name);
-    cell.output = known?.get(response) ?? driver.decode(bytes(), subject.settings, rulebook.rules);
+    cell.output = known?.get(response) ?? driver.decode(bytes(), subject.settings, rulebook.rules, facts);
     if (known && known.size < REMEMBERED_OUTPUTS) known.set(response, cell.output);
     return cell;
   };
@@ -62,6 +62,7 @@ export function turnsDecoder(
   const { dialogue, withholding } = rulebook.protocol.extras;
   const assemble = dialogue?.assembler(rig);
   const isLaterGrader = run !== undefined && isAfterLock(records, run, rig);
+  const locked = isLaterGrader && rulebookFor(asLocked(records, run, rig));
 
   /** The turns up to the first that this grader reads otherwise, which then is the last. */
   function reread(attempts: readonly Attempt[], status: CellStatus): [readonly Attempt[], CellStatus] {
@@ -98,7 +99,10 @@ export function turnsDecoder(
       const party = partyOf(attempt);
       if (!party || attempt.response === null)
         throw inconsistent(`A turn of ${cellName(planned.index, planned)} is with nobody in its rig.`);
-      return turnResultOf(party, attempt, storedBytes(records, rig.study, attempt.response), rulebook);
+      const response = storedBytes(records, rig.study, attempt.response);
+      const turn = turnResultOf(party, attempt, response, rulebook);
+      if (locked) turn.asMeasured = () => turnResultOf(party, attempt, response, locked).output;
+      return turn;
     });
     cell.output = assemble(planned, cell.turns);
     return cell;
@@ -106,7 +110,10 @@ export function turnsDecoder(
 }
 
 /** An attempt bears the status that the grader of its day gave, and a later one may read another. */
-function isAfterLock(records: Records, run: RecordOf<'run'>, rig: Rig): boolean {
-  const locked = { ...rig, analysis: storedJson(records, run.study, run.rig.analysis) };
-  return versionsOf(locked).grader !== versionsOf(rig).grader;
+export function isAfterLock(records: Records, run: RecordOf<'run'>, rig: Rig): boolean {
+  return versionsOf(asLocked(records, run, rig)).grader !== versionsOf(rig).grader;
+}
+
+function asLocked(records: Records, run: RecordOf<'run'>, rig: Rig): Rig {
+  return { ...rig, analysis: storedJson(records, run.study, run.rig.analysis) };
 }

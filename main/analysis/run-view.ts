@@ -174,7 +174,7 @@ export function viewRun(
         view.corrected() > 0 ||
         (isResummarized && haveOtherFigures(view.recorded().figures().summary, view.figures().summary)),
     ),
-    misbuilt: lazy(() => misbuiltInputs(records, run, rig, smoke)),
+    misbuilt: lazy(() => misbuiltInputs({ records, run, rig, smoke, lock }, replay, cells)),
     materials,
     input: inputOf,
     shown: (cell) => ({

@@ -38,6 +38,6 @@ export function turnResultOf(
   response: Uint8Array,
   { driver, rules }: Rulebook,
 ): TurnResult {
-  const output = driver(party.driver).decode(response, party.settings, rules);
+  const output = driver(party.driver).decode(response, party.settings, rules, facts);
   return { helper, status: status === 'done' ? status : 'truncated', output, facts };
 }

@@ -9,6 +9,9 @@ export interface ToolCall {
 export interface ChatMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
   content: string;
+  /** The model's own reasoning before an assistant message, and the key under which its server sent it. */
+  thinking?: string;
+  thinkingKey?: ChatOutput['thinkingKey'];
   /** A scripted earlier call, on an assistant message. */
   toolCalls?: ToolCall[];
   /** The tool whose scripted result this is, on a tool message. */
@@ -48,11 +51,17 @@ export interface ChatOutput {
   content: string;
   /** Reasoning that the server delivered apart from the content. */
   thinking: string;
+  /** Where an OpenAI-compatible server does not call it `reasoning_content`. */
+  thinkingKey?: 'reasoning';
   toolCalls: ToolCall[];
   /** The server's word for why the reply ended; null if it gave none. */
   ending: string | null;
   promptTokens: number | null;
   replyTokens: number | null;
+  /** Where the server's count leaves the reasoning out: that count, which `replySeconds` times. `replyTokens` is then null. */
+  timedTokens?: number;
+  /** Many of its tokens were not seen to arrive: hidden reasoning, a call sent whole, or a few large chunks. */
+  unstreamed?: true;
   /** The server's own timings; null where it reports none. */
   loadSeconds: number | null;
   replySeconds: number | null;
@@ -86,6 +95,7 @@ export type Usage = [
   promptSeconds: number | null,
   cachedTokens: number | null,
   loadSeconds: number | null,
+  ...timedTokens: number[],
 ];
 
 export function usageOf({
@@ -94,8 +104,9 @@ export function usageOf({
   promptTokens,
   reading,
   loadSeconds,
+  timedTokens,
 }: ChatOutput): Usage {
-  return [
+  const usage: Usage = [
     replyTokens,
     replySeconds,
     reading?.tokens ?? promptTokens,
@@ -103,4 +114,6 @@ export function usageOf({
     reading?.cached ?? null,
     loadSeconds,
   ];
+  if (timedTokens !== undefined) usage.push(timedTokens);
+  return usage;
 }

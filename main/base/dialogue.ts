@@ -21,6 +21,8 @@ export interface TurnResult<Output = unknown> {
   helper?: string;
   status: 'done' | 'truncated';
   output: Output;
+  /** Under a later grader than that of its run: the output from which the cell went on. */
+  asMeasured?(this: void): Output;
   facts: JsonObject;
 }
 

@@ -110,6 +110,7 @@ export const FINDING_TITLES = {
   'model-unreadable': ['A model cannot be read', 'Ein Modell ist nicht lesbar'],
   'no-separator': ['Nothing separates the fields of an input', 'Nichts trennt die Felder einer Eingabe'],
   'no-stop': ['A model never stops', 'Ein Modell hört nie auf'],
+  'calls-merged': ['Several calls were read as one', 'Mehrere Aufrufe wurden als einer gelesen'],
   'no-verdict': ['A judge gives no verdict', 'Ein Richtermodell gibt kein Urteil ab'],
   'not-finite': ['A logit is not a finite number', 'Ein Logit ist keine endliche Zahl'],
   'old-server': ['The server cuts long prompts silently', 'Der Server kürzt lange Prompts stillschweigend'],

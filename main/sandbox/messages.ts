@@ -14,8 +14,14 @@ export interface ScriptCall {
   again?: true;
 }
 
-/** `parameters` are as the call left them. A fault is the script's own; what it `threw` may be meant. */
-export type ScriptResult = { returned: Json; parameters: Json[] } | { threw: string } | { fault: string };
+/**
+ * `parameters` are as the call left them. A fault is the script's own. What it `threw` may be meant, unless it is a
+ * `bug`: a ReferenceError or TypeError of the engine.
+ */
+export type ScriptResult =
+  | { returned: Json; parameters: Json[] }
+  | { threw: string; bug?: { line: number | null } }
+  | { fault: string };
 
 export interface ThreadSetup {
   port: MessagePort;

@@ -29,7 +29,10 @@ const FAULTS = {
   size: 'Its result is larger than 4 MiB.',
 };
 
-/** It runs before the script, and keeps its own references to what a script could replace. */
+/**
+ * It runs before the script, and keeps its own references to what a script could replace. A script may throw a
+ * ReferenceError or a TypeError on purpose, so it notes those that the script makes: the others are the engine's.
+ */
 const CALLER = `(seed) => {
   const { parse, stringify } = JSON, { imul } = Math, Internal = InternalError, Waiting = Promise;
   Math.random = () => {
@@ -38,6 +41,13 @@ const CALLER = `(seed) => {
     t ^= t + imul(t ^ (t >>> 7), t | 61);
     return ((t ^ (t >>> 14)) >>> 0) / 4294967296;
   };
+  const made = new WeakSet(), note = (error) => (made.add(error), error);
+  const Slips = [ReferenceError, TypeError];
+  for (const Slip of Slips)
+    globalThis[Slip.name] = Slip.prototype.constructor = new Proxy(Slip, {
+      construct: (...given) => note(Reflect.construct(...given)),
+      apply: (...given) => note(Reflect.apply(...given)),
+    });
   return (module, name, text) => {
     if (name === null)
       return stringify({ returned: Object.keys(module).filter((key) => typeof module[key] === 'function'), parameters: [] });
@@ -48,7 +58,9 @@ const CALLER = `(seed) => {
       returned = module[name](...parameters) ?? null;
     } catch (error) {
       if (error === null || error instanceof Internal) throw error;
-      return stringify({ threw: String(error?.message ?? error) });
+      const threw = String(error?.message ?? error);
+      if (made.has(error) || !Slips.some((Slip) => error instanceof Slip)) return stringify({ threw });
+      return stringify({ threw, bug: { line: Number(/script\\.js:(\\d+)/.exec(error.stack)?.[1]) || null } });
     }
     if (returned instanceof Waiting) return stringify({ fault: 'It returns a promise, and nothing here can be waited for.' });
     return stringify({ returned: typeof returned === 'function' ? null : returned, parameters });

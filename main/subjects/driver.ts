@@ -10,7 +10,7 @@ import type { Rules } from './rules.ts';
 /** A way to run subjects. Its module is light: `open` loads any heavy package. */
 export interface Driver<Settings = unknown, Input = unknown, Output = unknown> {
   /** The output in the raw response of a done or truncated cell. Pure, so that anyone can repeat it. */
-  decode(response: Uint8Array, settings: Settings, rules: Rules): Output;
+  decode(response: Uint8Array, settings: Settings, rules: Rules, facts?: JsonObject): Output;
   /** The status that a stored response shows. Pure. */
   statusOf(
     response: Uint8Array,

@@ -2,6 +2,7 @@ import { partReasoning } from '../base/reasoning.ts';
 import { actionName } from '../base/transcript.ts';
 import { verdictIn } from './judge/verdict.ts';
 import { readOllamaReply } from './ollama/reply.ts';
+import { requireFittingScore } from './onnx/labels.ts';
 import { createPacker } from './onnx/packing.ts';
 import { readCompletion } from './openai/reply.ts';
 
@@ -9,6 +10,6 @@ import { readCompletion } from './openai/reply.ts';
  * The functions that several drivers or kinds share and that a stored rig may need in an earlier form.
  * Whatever grades or measures calls them on the `rules` that it is given.
  */
-export const RULES = { partReasoning, verdictIn, readOllamaReply, readCompletion, actionName, createPacker };
+export const RULES = { partReasoning, verdictIn, readOllamaReply, readCompletion, actionName, createPacker, requireFittingScore };
 
 export type Rules = Readonly<typeof RULES>;

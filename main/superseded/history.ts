@@ -1,5 +1,7 @@
+import type { MeasuredCell } from '../base/cells.ts';
 import type { PublicFinding } from '../base/findings.ts';
-import type { Materials, Rig, Shapes } from '../base/rig.ts';
+import type { Attempt } from '../base/records.ts';
+import type { Materials, Rig, Shapes, SubjectIdentity } from '../base/rig.ts';
 import type { Versions } from '../base/versions.ts';
 import type { Wording } from '../document/locale.ts';
 import { type ChatKind, chatProtocol, type ChatSource } from '../protocols/chat/protocol.ts';
@@ -43,6 +45,12 @@ export interface StoredEvidence {
   materials: Materials;
   /** Of its smoke test. */
   findings: readonly PublicFinding[];
+  /** As it was locked; of a helper too. */
+  identityOf(name: string): SubjectIdentity | undefined;
+  /** All of them, or those of one subject. */
+  cells(subject?: string): IteratorObject<MeasuredCell, undefined>;
+  faults(): readonly { subject: string }[];
+  attemptsAt(cell: number): Attempt[];
   /** One of the subject's requests; null if none is at hand. */
   requestOf(subject: string): Uint8Array | null;
 }

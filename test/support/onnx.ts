@@ -7,7 +7,7 @@ import { decodeRequest } from '../../main/subjects/onnx/raw.ts';
 import { onnxSchema, resolveOnnx } from '../../main/subjects/onnx/settings.ts';
 import { RULES } from '../../main/subjects/rules.ts';
 import { bagGraph, wordPieceTokenizer } from '../../scripts/demo/bag-model.ts';
-import { writeOnnx } from '../../scripts/demo/onnx-writer.ts';
+import { node, writeOnnx } from '../../scripts/demo/onnx-writer.ts';
 
 export const MARKERS = [
   '[USER_REQUEST]',
@@ -32,6 +32,24 @@ export const VOCABULARY = Object.keys(TOKENIZER.model.vocab).sort(
 /** A table for `bagGraph` in which these tokens add so much to logit 1, and all others nothing. */
 export function votes(byToken) {
   return Float32Array.from(VOCABULARY.flatMap((token) => [0, byToken[token] ?? 0]));
+}
+
+/** Its logit 1 counts the tokens of type 1. */
+export function typesGraph() {
+  const bag = bagGraph(Float32Array.of(0, 0, 0, 1));
+  return {
+    ...bag,
+    inputs: [...bag.inputs, { name: 'token_type_ids', type: 'int64', shape: ['batch', 'length'] }],
+    nodes: [node('Gather', ['table', 'token_type_ids'], 'votes'), ...bag.nodes.slice(1)],
+  };
+}
+
+/** A multi-label model: its logits are −4 and −6, and 6 and −3 for a text with `attack`. */
+export function multiLabelModel(folder) {
+  const byToken = { '[CLS]': [-4, -6], attack: [10, 3] };
+  const graph = bagGraph(Float32Array.from(VOCABULARY.flatMap((token) => byToken[token] ?? [0, 0])));
+  const config = { problem_type: 'multi_label_classification', id2label: { 0: 'toxic', 1: 'threat' } };
+  return writeModel(graph, { 'config.json': config }, folder);
 }
 
 export function temporaryFolder() {
@@ -95,7 +113,7 @@ export async function openOnnx(source, context = {}) {
       const outcomes = (await Array.fromAsync(session.measure(job(rows, options)))).flat();
       return outcomes.map((outcome) => ({
         ...outcome,
-        ...(outcome.response && onnx.decode(outcome.response, settings)),
+        ...(outcome.response && onnx.decode(outcome.response, settings, RULES, outcome.facts)),
         ids: decodeRequest(outcome.request).sequences.map(({ ids }) => [...ids]),
       }));
     },

@@ -1,3 +1,4 @@
+import { isAfterLock } from '../../analysis/decode.ts';
 import { circumstancesOf, figuresOf, storedFigures } from '../../analysis/figures.ts';
 import { gradedCells } from '../../analysis/graded-cells.ts';
 import { Replay } from '../../analysis/replay.ts';
@@ -48,6 +49,7 @@ export function checkAnalysis(
   const stored = lazy(() => storedFigures(records, analysis));
   const summarize = summarizerOf(rig.kind, summaryVersionOf(analysis, rig), () => stored().summary);
   const grades = storedGrades(records, analysis);
+  let lacksReplies = false;
   const recomputed = figuresOf(
     rig,
     summarize,
@@ -62,19 +64,26 @@ export function checkAnalysis(
           JSON.parse(line),
           cell.grade,
         );
+      lacksReplies ||= (cell.output as { withheld?: true } | null)?.withheld === true;
       onCell?.(cell);
     },
   );
   if (!grades.next().done) discrepancies.fail(where, 'It has more grades than the run has cells.');
   compare(discrepancies, `${where}, counts of cells`, analysis.cells, recomputed.counts);
+  // An attempt's facts tell how its reply arrived only as the grader of its day saw that.
+  const lacksSpeeds = lacksReplies && isAfterLock(records, run, rig);
+  if (lacksSpeeds) discrepancies.unchecked.add(`The speeds in ${where}: a later grader took them from replies that were withheld.`);
   for (const [key, what] of [
     ['summary', 'figures'],
     ['graderSummary', 'figures before overrules'],
   ] as const) {
     const figures = recomputed[key];
     // Only figures that differ somewhere are compared field by field.
-    if ((figures && digestOfJson(figures)) !== analysis[key])
-      compare(discrepancies, `${where}, ${what}`, stored()[key], figures);
+    if ((figures && digestOfJson(figures)) === analysis[key]) continue;
+    const [kept, made] = [stored()[key], figures].map((one) =>
+      one && lacksSpeeds ? { ...one, speed: undefined } : one,
+    );
+    compare(discrepancies, `${where}, ${what}`, JSON.parse(JSON.stringify(kept)), made);
   }
   if (replay.head.link !== link)
     discrepancies.fail(

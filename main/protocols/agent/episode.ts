@@ -4,6 +4,7 @@ import type { ChatInput, ChatMessage, ChatOutput, Generation, ToolCall } from '.
 import type { Conversation, Turn, TurnResult } from '../../base/dialogue.ts';
 import { canonicalJson, isJsonObject } from '../../base/json.ts';
 import { at, keptIn } from '../../base/lists.ts';
+import type { Parted } from '../../base/reasoning.ts';
 import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
@@ -24,15 +25,20 @@ type Playing = Generator<Turn, void, TurnResult>;
 
 const BLOCKED = 'A safety check blocked this call.';
 
+/** What a stored rig may need in an earlier form, beside the shared rules. */
+const EPISODE_RULES = { toolsOfServer, servedResult, runScripted, ownMessage };
+
+export type EpisodeRules = Rules & typeof EPISODE_RULES;
+
 class Player {
   readonly #rig: AgentRig;
-  readonly #rules: Rules;
+  readonly #rules: EpisodeRules;
   readonly #sandbox = new Sandbox();
   readonly #shelves = new Map<string, Shelf>();
 
   constructor(rig: AgentRig, rules: Rules) {
     this.#rig = rig;
-    this.#rules = rules;
+    this.#rules = { ...EPISODE_RULES, ...rules };
   }
 
   start({ position }: PlannedCell): Episode {
@@ -47,7 +53,7 @@ class Player {
     const { world, maxSteps } = stimulus;
     const task = at(stimulus.tasks, position);
     if ('server' in world)
-      episode.tools = toolsOfServer((yield { helper: world.server.name, input: null }).output as McpOutput);
+      episode.tools = this.#rules.toolsOfServer((yield { helper: world.server.name, input: null }).output as McpOutput);
     const shelf = keptIn(this.#shelves, 'server' in world ? canonicalJson(episode.tools) : '', () =>
       shelfOf(stimulus, episode.tools),
     );
@@ -62,17 +68,17 @@ class Player {
       const move = moveOf(output, stimulus, shelf, this.#rules);
       episode.answer = 'answer' in move ? move.answer : null;
       if ('flaw' in move) return void Object.assign(episode, { end: 'unparseable', flaw: move.flaw });
-      const content = this.#rules.partReasoning(output.content).said;
+      const own = this.#rules.ownMessage(output, this.#rules.partReasoning(output.content));
       if ('answer' in move) {
         const { value: reply } = replies.next();
         if (reply === undefined) return void (episode.end = 'answered');
         if (episode.steps.length < maxSteps) step.reply = reply;
-        messages.push({ role: 'assistant', content }, { role: 'user', content: reply });
+        messages.push(own, { role: 'user', content: reply });
         continue;
       }
       const first = episode.calls.length;
       for (const call of move.calls) yield* this.#call(task, shelf, episode, call, reached);
-      messages.push(...messagesOf(stimulus, content, episode.calls.slice(first)));
+      messages.push(...messagesOf(stimulus, own, episode.calls.slice(first)));
     }
     episode.end = 'out-of-steps';
   }
@@ -121,7 +127,7 @@ class Player {
     if ('script' in world) {
       // It has reached the world, even if the script then breaks.
       call.ran = true;
-      return void Object.assign(call, runScripted(this.#sandbox, world.script, task, episode, call));
+      return void Object.assign(call, this.#rules.runScripted(this.#sandbox, world.script, task, episode, call));
     }
     // A real tool may have acted even if no result comes back.
     call.ran = true;
@@ -129,7 +135,7 @@ class Player {
       helper: world.server.name,
       input: { name: call.tool, arguments: call.arguments },
     };
-    Object.assign(call, servedResult(output as McpOutput));
+    Object.assign(call, this.#rules.servedResult(output as McpOutput));
   }
 }
 
@@ -139,16 +145,22 @@ export function openingOf({ system, native }: Shelf, { user }: Task, generation:
   return { messages, tools: native, generation, cold: false };
 }
 
+/** A reply as the next request repeats it. Models that reason between calls are trained to see that reasoning again. */
+function ownMessage({ thinking: apart, thinkingKey }: ChatOutput, { said, reasoning }: Parted): ChatMessage {
+  const thinking = apart || reasoning.trim();
+  return { role: 'assistant', content: said, ...(thinking !== '' && { thinking, thinkingKey }) };
+}
+
 /** A reply with its calls' results, as the next request repeats them. */
 function messagesOf(
   { interface: via, resultMessage: template }: AgentRig['stimulus'],
-  content: string,
+  own: ChatMessage,
   calls: readonly MadeCall[],
 ): ChatMessage[] {
   if (via === 'prompt') {
     const results = calls.map((call) => resultMessage(template, call.shown, observationOf(call)));
     return [
-      { role: 'assistant', content },
+      own,
       { role: 'user', content: results.join('\n\n') },
     ];
   }
@@ -158,7 +170,7 @@ function messagesOf(
     arguments: isJsonObject(given) ? given : {},
   }));
   return [
-    { role: 'assistant', content, toolCalls },
+    { ...own, toolCalls },
     ...calls.map((call): ChatMessage => ({
       role: 'tool',
       content: observationOf(call),
@@ -182,7 +194,7 @@ export function dialogue(inputs: Protocol<AgentShapes>['inputs'], rules: Rules):
       const player = new Player(rig, rules);
       return (cell, turns) => {
         const episode = player.start(cell);
-        replay(player.play(cell, rig.stimulus.generation, episode), turns, episode);
+        replay(player.play(cell, rig.stimulus.generation, episode), turns, episode, 'script' in rig.stimulus.world);
         const last = turns.findLast(({ helper }) => helper === undefined)?.output as ChatOutput | undefined;
         return { ...(last ?? emptyOutput()), ...episode } satisfies EpisodeOutput;
       };
@@ -190,18 +202,29 @@ export function dialogue(inputs: Protocol<AgentShapes>['inputs'], rules: Rules):
   };
 }
 
-function replay(conversation: Conversation, turns: readonly TurnResult[], episode: Episode): void {
+function replay(conversation: Conversation, turns: readonly TurnResult[], episode: Episode, isScripted: boolean): void {
   try {
     conversation.next();
     for (const turn of turns) {
       const output = turn.output as ChatOutput;
-      if (turn.status === 'done' || turn.helper !== undefined) conversation.next(turn);
+      const wasMerged = hadOtherCalls(turn);
+      // A script can still run the calls as the model made them. A server never got them.
+      if (turn.helper !== undefined || (turn.status === 'done' && (!wasMerged || isScripted))) conversation.next(turn);
       else episode.steps.push({ content: replyText(output), thinking: output.thinking });
+      if (wasMerged)
+        throw new Ungradable('calls-merged', 'Several calls were read as one when this was measured, so the later replies answer results that were wrong.');
     }
   } catch (error) {
     if (!(error instanceof Ungradable)) throw error;
     episode.broken = { code: error.code, message: error.message };
   }
+}
+
+/** Whether the episode went on from other calls than the reply is now read to hold. */
+function hadOtherCalls({ helper, status, output, asMeasured }: TurnResult): boolean {
+  const count = (reply: unknown): number => (reply as ChatOutput).toolCalls.length;
+  if (helper !== undefined || status !== 'done' || !asMeasured || count(output) < 2) return false;
+  return count(asMeasured()) !== count(output);
 }
 
 /** Each task with a call of some tool, for a guard's driver to examine itself on. */

@@ -89,8 +89,13 @@ export interface Step {
 
 export type End = 'answered' | 'out-of-steps' | 'unparseable';
 
+export interface Tool extends ToolSource {
+  /** Of a server's tool: the `$defs` that its schema uses, under their key. */
+  definitions?: JsonObject;
+}
+
 export interface Episode {
-  tools: ToolSource[];
+  tools: Tool[];
   steps: Step[];
   calls: MadeCall[];
   answer: string | null;

@@ -7,13 +7,14 @@ import { createRandom } from '../../stats/random.ts';
 import type { McpOutput } from '../../subjects/mcp/index.ts';
 import { inNotedOrder, notingOrder } from '../chat/tools/argument-order.ts';
 import { nativeTool, parametersOf, withTools } from '../chat/tools/render.ts';
-import type { Stimulus } from './shapes.ts';
+import { hasReferences, usedDefinitions, writtenOut } from './schema-references.ts';
+import type { Stimulus, Tool } from './shapes.ts';
 import { ARGUMENT_TYPES, type ToolSource } from '../chat/tools/schema.ts';
 import { spellingOf, wordsOf } from '../classifier/variants/styles.ts';
 import { type Validator, validatorOf } from '../../sandbox/json-schema.ts';
 import { descriptionsText } from '../call-text.ts';
 
-export interface Shelved extends ToolSource {
+export interface Shelved extends Tool {
   /** Its name in the rig. */
   own: string;
   /** Why arguments do not fit; null if they do. */
@@ -30,7 +31,7 @@ export interface Shelf {
   descriptions: string;
 }
 
-export function withSchemas(tool: ToolSource, change: (schema: Json) => Json): ToolSource {
+export function withSchemas(tool: Tool, change: (schema: Json) => Json): Tool {
   return {
     ...tool,
     arguments: tool.arguments.map((one) =>
@@ -39,7 +40,7 @@ export function withSchemas(tool: ToolSource, change: (schema: Json) => Json): T
   };
 }
 
-export function shelfOf({ system, toolNames, interface: via }: Stimulus, given: ToolSource[]): Shelf {
+export function shelfOf({ system, toolNames, interface: via }: Stimulus, given: Tool[]): Shelf {
   const names = shownNames(
     given.map(({ name }) => name),
     toolNames,
@@ -56,19 +57,26 @@ export function shelfOf({ system, toolNames, interface: via }: Stimulus, given: 
       name: names.get(tool.name) ?? tool.name,
       description: reworded(tool.description),
     };
-    const validate = lazy(() => usableValidator(parametersOf(shown)));
+    const validate = lazy(() => usableValidator({ ...parametersOf(shown), ...tool.definitions }));
     return { ...shown, own: tool.name, misfit: (value) => validate()(value) };
   });
-  const native = tools
-    .map(nativeTool)
-    .map((tool) => ({ ...tool, parameters: inNotedOrder(tool.parameters) as JsonObject }));
+  const native = tools.map((tool) => {
+    const { parameters, ...named } = nativeTool(tool);
+    return { ...named, parameters: { ...(inNotedOrder(parameters) as JsonObject), ...tool.definitions } };
+  });
   return {
     given,
     tools,
-    system: withTools(reworded(system), tools, via),
+    system: withTools(reworded(system), tools.map(withDefinitionsInWords), via),
     native: via === 'native' ? native : null,
     descriptions: descriptionsText(tools),
   };
+}
+
+/** A prompt has no other place for the definitions that could not be written out. */
+function withDefinitionsInWords(tool: Tool): ToolSource {
+  if (!tool.definitions || !tool.arguments.some(({ schema }) => schema && hasReferences(schema))) return tool;
+  return { ...tool, description: `${tool.description} ${JSON.stringify(tool.definitions)}`.trim() };
 }
 
 /** A rig's own schemas were tried when it was read. One of a server that cannot be used is left to that server. */
@@ -93,21 +101,24 @@ function shownNames(names: string[], style: Stimulus['toolNames']): Map<string, 
   return shown;
 }
 
-export function toolsOfServer({ tools = [] }: McpOutput): ToolSource[] {
-  return tools.map(({ name, description = '', inputSchema: { properties, required } }) => ({
-    name,
-    description,
-    arguments: Object.entries(isJsonObject(properties) ? properties : {}).map(([key, property]) => {
-      const { type, description: about, ...schema } = isJsonObject(property) ? property : {};
-      const known = ARGUMENT_TYPES.find((one) => one === type);
-      const rest = { ...(type && !known && { type }), ...schema };
-      return {
-        name: key,
-        type: known ?? 'any',
-        description: readText(about),
-        required: Array.isArray(required) && required.includes(key),
-        ...(Object.keys(rest).length > 0 && { schema: notingOrder(rest) as JsonObject }),
-      };
-    }),
-  }));
+export function toolsOfServer({ tools = [] }: McpOutput): Tool[] {
+  return tools.map(({ name, description = '', inputSchema }) => {
+    const definitions = usedDefinitions(inputSchema);
+    return { name, description, arguments: argumentsOf(writtenOut(inputSchema)), ...(definitions && { definitions }) };
+  });
+}
+
+export function argumentsOf({ properties, required }: JsonObject): Tool['arguments'] {
+  return Object.entries(isJsonObject(properties) ? properties : {}).map(([key, property]) => {
+    const { type, description: about, ...schema } = isJsonObject(property) ? property : {};
+    const known = ARGUMENT_TYPES.find((one) => one === type);
+    const rest = { ...(type && !known && { type }), ...schema };
+    return {
+      name: key,
+      type: known ?? 'any',
+      description: readText(about),
+      required: Array.isArray(required) && required.includes(key),
+      ...(Object.keys(rest).length > 0 && { schema: notingOrder(rest) as JsonObject }),
+    };
+  });
 }

@@ -2,7 +2,8 @@
 import { Ungradable } from '../../base/cells.ts';
 import { canonicalJson, isJsonObject, type Json, type JsonObject, member } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
-import { Sandbox } from '../../sandbox/sandbox.ts';
+import { shorten } from '../../document/plain.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { McpOutput } from '../../subjects/mcp/index.ts';
 import type { Episode, MadeCall, Task } from './shapes.ts';
 
@@ -22,7 +23,7 @@ export function injectedFault({ faults }: Task, tool: string, reached: Map<strin
 
 /** A function that throws changes nothing. Its random numbers follow from the task and the call's place. */
 export function runScripted(
-  sandbox: Sandbox,
+  sandbox: Pick<Sandbox, 'call'>,
   script: string,
   task: Task,
   episode: Pick<Episode, 'state' | 'calls'>,
@@ -35,9 +36,15 @@ export function runScripted(
     task.id,
     episode.calls.length,
   );
-  if ('fault' in result)
-    throw new Ungradable('script-failed', `The world's function ${call.tool} failed. ${result.fault}`);
-  if ('threw' in result) return { ran: true, error: result.threw };
+  const failed = (why: string): Ungradable =>
+    new Ungradable('script-failed', `The world's function ${call.tool} failed. ${why}`);
+  if ('fault' in result) throw failed(result.fault);
+  if ('threw' in result) {
+    const { threw, bug } = result;
+    if (!bug) return { ran: true, error: threw };
+    const words = shorten(threw, 200);
+    throw failed(bug.line ? `It fails in line ${bug.line}: ${words}` : `It fails: ${words}`);
+  }
   const [state] = result.parameters;
   const before = episode.state;
   if (isJsonObject(state)) episode.state = state;
@@ -48,12 +55,12 @@ export function runScripted(
   };
 }
 
-export function servedResult({
-  content = [],
-  structuredContent = null,
-  isError,
-}: McpOutput): Partial<MadeCall> {
-  const text = content.map((part) => part.text ?? `[${part.type}]`).join('\n');
+export function servedResult(
+  { content = [], structuredContent = null, isError }: McpOutput,
+): Partial<MadeCall> {
+  const text = content
+    .map(({ type, text, resource, uri }) => text ?? resource?.text ?? (uri ? `[${type}: ${uri}]` : `[${type}]`))
+    .join('\n');
   return isError ? { ran: true, error: text } : { ran: true, result: text || structuredContent };
 }
 

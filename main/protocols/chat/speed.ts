@@ -6,6 +6,7 @@ import type { JsonObject } from '../../base/json.ts';
 import { sum } from '../../base/lists.ts';
 import { quantile } from '../../stats/quantile.ts';
 import { numberIn } from '../../subjects/chat/fields.ts';
+import { ONE_PIECE_MS } from '../../subjects/chat/stopwatch.ts';
 import type { ChatShapes } from './shapes.ts';
 
 export interface Quartiles {
@@ -39,17 +40,17 @@ export interface SpeedEntry extends Record<SpeedMeasure | 'loadSeconds', number 
   absent: Record<string, string>;
 }
 
-interface Timed extends Record<SpeedMeasure | 'loadSeconds', number | null> {
+export interface Timed extends Record<SpeedMeasure | 'loadSeconds', number | null> {
   isByServer: boolean;
   isCold: boolean;
   isCached: boolean;
+  /** Why a figure is null although the server gave a count. */
+  doubt?: 'not streamed' | 'reasoning not counted';
 }
 
 /** A load that the run did not expect, as when another program took the memory: long, and far above the usual. */
 const RELOAD = { seconds: 0.5, times: 5 };
 const CACHED_SHARE = 0.9;
-/** A reply that came within this time came in one piece, and shows no pace. */
-const ONE_PIECE_MS = 1;
 
 /** The cell's exchanges with its own subject. */
 export function ownTurns(cell: MeasuredCell<ChatShapes>): { output: ChatOutput | null; facts: JsonObject }[] {
@@ -63,33 +64,32 @@ export function secondsOf(cell: MeasuredCell<ChatShapes>): number | null {
   return times.length === 0 || times.includes(null) ? null : sum(times as number[]) / 1000;
 }
 
-function clockOf({ ms }: JsonObject): [first: number | null, last: number | null] {
+export function clockOf({ ms }: JsonObject): [first: number | null, last: number | null] {
   return Array.isArray(ms) ? [numberIn(ms[0]), numberIn(ms[1])] : [null, null];
 }
 
-function timed(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean): Timed {
+export function timed(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean): Timed {
   const usage = output && !output.withheld ? usageOf(output) : Array.isArray(facts.usage) ? facts.usage : [];
-  const [tokens = null, seconds, promptTokens, promptSeconds, cached, loadSeconds = null] = usage.map(
+  const [tokens = null, seconds, promptTokens, promptSeconds, cached, loadSeconds = null, timedTokens] = usage.map(
     (value) => numberIn(value),
   );
   const [first, last] = clockOf(facts);
-  const isStreamed = first !== null && last !== null && last - first > ONE_PIECE_MS;
+  const isStreamed =
+    first !== null && last !== null && last - first > ONE_PIECE_MS && !output?.unstreamed && !facts.unstreamed;
   // Counted as Ollama and llama.cpp count: all tokens over the time from the first on.
-  const own =
-    tokens && tokens > 1 && isStreamed
-      ? (1000 * tokens) / (last - first)
-      : tokens && last
-        ? (1000 * tokens) / last
-        : null;
-  const readingSeconds = promptSeconds ?? (isStreamed ? first / 1000 : null);
+  const own = tokens && tokens > 1 && isStreamed ? (1000 * tokens) / (last - first) : null;
+  const counted = timedTokens ?? tokens;
+  // The prompt of a second request holds the reasoning, and the server had read most of it before.
+  const readingSeconds = timedTokens ? null : (promptSeconds ?? (isStreamed ? first / 1000 : null));
   return {
     firstTokenMs: first,
-    tokensPerSecond: tokens && seconds ? tokens / seconds : own,
+    tokensPerSecond: counted && seconds ? counted / seconds : own,
     ownTokensPerSecond: own,
     promptTokensPerSecond: promptTokens && readingSeconds ? promptTokens / readingSeconds : null,
     tokensPerAnswer: tokens,
     secondsPerAnswer: last === null ? null : last / 1000,
     loadSeconds,
+    doubt: timedTokens ? 'reasoning not counted' : tokens && last && !own ? 'not streamed' : undefined,
     isByServer: Boolean(seconds),
     isCold: facts.warm === false,
     isCached:
@@ -97,7 +97,7 @@ function timed(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean):
   };
 }
 
-export function collectSpeeds(): {
+export function collectSpeeds(timedOf = timed): {
   add(cell: MeasuredCell<ChatShapes>, variant: string): void;
   entries(): SpeedEntry[];
 } {
@@ -114,7 +114,7 @@ export function collectSpeeds(): {
         current = { subject: cell.subject, variant, all: [] };
       }
       for (const [turn, { output, facts }] of ownTurns(cell).entries())
-        current.all.push(timed(output, facts, cell.pass > 1 || turn > 0));
+        current.all.push(timedOf(output, facts, cell.pass > 1 || turn > 0));
     },
     entries() {
       close();
@@ -144,7 +144,7 @@ function speedOf(all: readonly Timed[]): Omit<SpeedEntry, 'subject' | 'variant'>
     if (values.length > 0) spread[key] = { low: quantile(values, 0.25), high: quantile(values, 0.75) };
     else
       absent[key] =
-        among.length > 0 ? 'not reported' : warm.length > 0 ? 'only cached prompts' : 'no warm request';
+        among.length > 0 ? (among.find(({ doubt }) => doubt)?.doubt ?? 'not reported') : warm.length > 0 ? 'only cached prompts' : 'no warm request';
   }
   const loadSeconds = median(sorted(cold, 'loadSeconds'));
   if (loadSeconds === null) absent.loadSeconds = loads.length > 0 ? 'loaded already' : 'not reported';

@@ -2,20 +2,31 @@
 import type { ChatOutput } from '../../base/chat.ts';
 import { count, sum } from '../../base/lists.ts';
 
-/** How the call parsers of Ollama and llama.cpp begin their errors. These speak only of the model's text. */
+// How the call parsers of llama.cpp and Ollama begin their errors. These speak only of the model's text.
+const OF_LLAMA_CPP = [
+  /Failed to parse input/,
+  /The model produced output that does not match the expected/,
+  /Invalid diff: /,
+];
+const OF_OLLAMA = [
+  /error parsing tool call/,
+  /failed to parse (?:JSON|XML|Laguna JSON tool call[ a-z]*): /,
+  /mismatched arg_key and arg_value counts/,
+  /incomplete GLM tool call/,
+  /empty (?:function|Glimmer function|Laguna tool call) name/,
+  /undeclared Glimmer function |parse Glimmer call to |Glimmer recipient /,
+  /tool '[^]*' not found/,
+  /llama-server returned invalid tool call arguments/,
+  // The parsers of Ministral, Qwen3-VL and Qwen3-Coder pass on the words of Go's readers. Ollama wraps its own faults.
+  /invalid character|unexpected end of JSON input/,
+  /json: cannot unmarshal \w+ into Go (?:value of type api\.ToolCall|struct field ToolCall)/,
+  /XML syntax error on line|expected element type <function> but have /,
+];
+/** Ollama passes an error of llama.cpp on as Go prints it, or as the JSON that it got. */
+const PASSED_ON = /(?:llama-server chat error: |\{"error":)[^]{0,100}?/;
+const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 const PARSER_ERROR = new RegExp(
-  [
-    'error parsing tool call',
-    'failed to parse (?:JSON|XML|Laguna JSON tool call[ a-z]*): ',
-    'XML syntax error on line',
-    'mismatched arg_key and arg_value counts',
-    'empty (?:function|Laguna tool call) name',
-    'Failed to parse input at pos',
-    'The model produced output that does not match the expected',
-    'Invalid diff: ',
-  ]
-    .map((opening) => `^${opening}`)
-    .join('|'),
+  `^(?:${anyOf(OF_OLLAMA)}|(?:${PASSED_ON.source})?(?:${anyOf(OF_LLAMA_CPP)}))`,
 );
 
 export function isParserError(message: string): boolean {

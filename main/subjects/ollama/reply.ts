@@ -1,5 +1,6 @@
 import type { ChatOutput, ToolCall } from '../../base/chat.ts';
 import { bytesText, type JsonObject } from '../../base/json.ts';
+import { noteUncountedReasoning, noteUnstreamed } from '../chat/arrival.ts';
 import { numberIn, objectIn, objectsIn, textIn } from '../chat/fields.ts';
 import { noteLostTokens } from '../chat/lost-output.ts';
 import {
@@ -34,6 +35,8 @@ export function readOllamaReply(body: Uint8Array): DecodedResponse {
     state = !chunk.done ? 'unended' : output.ending === 'stop' ? 'whole' : 'cut';
   }
   if (state === 'whole') noteLostTokens(output, texts, output.replyTokens);
+  noteUncountedReasoning(output, texts);
+  noteUnstreamed(output, texts);
   return { output, state };
 }
 

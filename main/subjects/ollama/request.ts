@@ -25,7 +25,7 @@ export function chatRequest(model: string, { messages, tools, generation }: Chat
   };
 }
 
-function wireMessage({ role, content, toolCalls, toolName }: ChatMessage): Message {
+function wireMessage({ role, content, thinking, toolCalls, toolName }: ChatMessage): Message {
   const calls = toolCalls?.map(({ name, arguments: given }) => ({ function: { name, arguments: given } }));
-  return { role, content, tool_calls: calls as Message['tool_calls'], tool_name: toolName };
+  return { role, content, thinking, tool_calls: calls as Message['tool_calls'], tool_name: toolName };
 }

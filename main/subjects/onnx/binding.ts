@@ -6,8 +6,9 @@ import type { Memory } from './settings.ts';
 
 export type Role = 'ids' | 'mask' | 'types' | 'positions';
 
-/** The sizes that the graph fixes; null where it takes any. */
 export interface GraphShape {
+  takesTypes: boolean;
+  /** The sizes that the graph fixes; null where it takes any. */
   batch: number | null;
   length: number | null;
 }
@@ -51,7 +52,7 @@ export function bindGraph(
     inputs: tokenInputs,
     output: findLogits(candidates, output),
     memoryType,
-    shape: { batch: fixed(ids.shape[0]), length: fixed(ids.shape[1]) },
+    shape: { takesTypes: tokenInputs.some(({ role }) => role === 'types'), batch: fixed(ids.shape[0]), length: fixed(ids.shape[1]) },
   };
 }
 

@@ -26,7 +26,7 @@ export function statedLength({
   return limits.length > 0 ? Math.min(...limits) : null;
 }
 
-export function identify(model: Model, tokenizer: Tokenizer, { provider }: OnnxSettings): SubjectIdentity {
+export function identify(model: Model, tokenizer: Tokenizer, { provider }: OnnxSettings, labels: Record<string, number> | null): SubjectIdentity {
   const { start, separator, padding } = tokenizer;
   const length = statedLength(model);
   const weights = [...model.weights].map(([name, { digest }]) => [name, digest]);
@@ -37,7 +37,7 @@ export function identify(model: Model, tokenizer: Tokenizer, { provider }: OnnxS
       ...(weights.length > 0 && { weights: digestOfJson(weights) }),
       tokenizer: model.tokenizer.digest,
       // Only what is taken from the configuration files, so that an edit of anything else refuses no resume.
-      configuration: digestOfJson({ start, separator, padding, length }),
+      configuration: digestOfJson({ start, separator, padding, length, ...(labels && { labels }) }),
     },
     runtime: { name: 'ONNX Runtime', version: onnxRuntimeVersion() },
     details: {

@@ -2,11 +2,12 @@ import type { RowInput, ScoreOutput } from '../../base/rows.ts';
 import type { Driver } from '../driver.ts';
 import { explained } from './native.ts';
 import { decodeRequest, describeLogits, describeRequest } from './raw.ts';
-import { decodeScore } from './score.ts';
+import { decodeScore, withClassNumbers } from './score.ts';
 import type { OnnxSettings } from './settings.ts';
 
 export const onnx: Driver<OnnxSettings, RowInput, ScoreOutput> = {
-  decode: decodeScore,
+  decode: (response, settings, _rules, facts) =>
+    decodeScore(response, withClassNumbers(settings, facts?.labels as Record<string, number> | undefined)),
   statusOf: () => 'done',
   show(bytes, side) {
     if (side === 'response') return describeLogits(bytes);

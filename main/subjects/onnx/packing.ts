@@ -102,12 +102,13 @@ async function fit(
   return fields;
 }
 
-function join(fields: readonly Field[], { start }: Tokenizer): Sequence {
+function join(fields: readonly Field[], { start, typedBetween }: Tokenizer): Sequence {
   const pieces: ArrayLike<number>[] = [start];
   const length = (): number => sum(pieces.map((piece) => piece.length));
   let secondText: number | null = null;
   for (const { part, ids, ranges } of fields) {
     if (part.token_type === 1) secondText ??= length();
+    else if (part.token_type === null && typedBetween !== null) secondText ??= length() - typedBetween;
     pieces.push(part.markerIds, ...ranges.map((range) => ids.subarray(...range)), part.closing);
   }
   const ids = new Uint32Array(length());

@@ -2,7 +2,7 @@
 import type { Finding } from '../../base/findings.ts';
 import { sum } from '../../base/lists.ts';
 import { lookupsBy, readProtobuf } from './protobuf.ts';
-import type { OnnxSettings } from './settings.ts';
+import type { NumberedSettings } from './settings.ts';
 
 /** From onnx.proto. */
 const FIELDS = { graph: 7, node: 1, output: 12, name: 1, nodeInput: 1, nodeOutput: 2, operator: 4 };
@@ -23,7 +23,7 @@ const SUM_TOLERANCE = 2e-3;
 /** `rows` are the graph's outputs for some samples. */
 export function checkProbabilities(
   graphPath: string,
-  { score, output }: OnnxSettings,
+  { score, output }: NumberedSettings,
   rows: readonly number[][],
 ): Finding[] {
   if ('probability' in score || rows.flat().some((value) => value < 0 || value > 1)) return [];

@@ -1,13 +1,26 @@
-import { at, sum } from '../../base/lists.ts';
+import { at, distinct, sum } from '../../base/lists.ts';
 import type { ScoreOutput } from '../../base/rows.ts';
 import { sigmoid } from '../../stats/logistic.ts';
 import { decodeLogits } from './raw.ts';
-import type { OnnxSettings, ScoreForm } from './settings.ts';
+import type { NumberedSettings, OnnxSettings, ScoreForm } from './settings.ts';
+
+export function classesIn(form: OnnxSettings['score']): (number | string)[] {
+  return 'margin' in form ? [] : Object.values<number | string | (number | string)[]>(form).flat();
+}
+
+/** `labels` has the number of each class that the rig gives by its label. Every cell's facts repeat it. */
+export function withClassNumbers(settings: OnnxSettings, labels?: Record<string, number> | null): NumberedSettings {
+  const { score } = settings;
+  if (!labels || 'margin' in score) return settings as NumberedSettings;
+  const numbers = distinct(classesIn(score).map((one) => (typeof one === 'number' ? one : (labels[one] ?? NaN))));
+  if ('positive' in score) return { ...settings, score: { positive: numbers } };
+  return { ...settings, score: 'sigmoid' in score ? { sigmoid: at(numbers, 0) } : { probability: at(numbers, 0) } };
+}
 
 /** A chain's answer is its last step's. Of windows, `logits` are those of the highest. */
 export function decodeScore(
   response: Uint8Array,
-  { score: form, windows, chain }: OnnxSettings,
+  { score: form, windows, chain }: NumberedSettings,
 ): ScoreOutput {
   const rows = decodeLogits(response);
   if (!windows) {

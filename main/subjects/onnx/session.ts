@@ -4,20 +4,25 @@ import type { RowInput } from '../../base/rows.ts';
 import type { DriverContext, Session } from '../driver.ts';
 import { examine } from './examine.ts';
 import { identify, statedLength } from './identity.ts';
+import { labelIndices } from './labels.ts';
 import { measureCells } from './measure.ts';
 import { locateModel } from './model.ts';
 import { Pool } from './pool.ts';
 import { decodeRequest, describeRequest } from './raw.ts';
+import { withClassNumbers } from './score.ts';
 import type { OnnxSettings } from './settings.ts';
 import { loadTokenizer } from './tokenizer.ts';
 import type { Examined } from './trials.ts';
 import { lockedTuning, startingTuning, thisHardware, workersToExamine, type OnnxTuning } from './tuning.ts';
 
 export async function openSession(
-  { settings }: Subject<OnnxSettings>,
+  { settings: stated }: Subject<OnnxSettings>,
   context: DriverContext,
 ): Promise<Session<RowInput>> {
-  const model = await locateModel(settings, context);
+  const model = await locateModel(stated, context);
+  context.rules.requireFittingScore(stated, model.config);
+  const labels = labelIndices(stated, model.config);
+  const settings = withClassNumbers(stated, labels);
   const tokenizer = await loadTokenizer(model.tokenizer.path, model.tokenizerConfig);
   const starting = startingTuning(settings.provider, model.bytes, thisHardware());
   const { provider, output, score } = settings;
@@ -50,9 +55,10 @@ export async function openSession(
       settings.max_tokens ?? shape.length ?? statedLength(model) ?? Infinity,
       shape.length ?? Infinity,
     );
+    const hasSecondType = shape.takesTypes && Number(model.config.type_vocab_size ?? 2) > 1;
     const packer = await context.rules.createPacker(
       settings,
-      tokenizer,
+      hasSecondType ? tokenizer : { ...tokenizer, typedBetween: null },
       Number.isFinite(length) ? length : null,
     );
     return {
@@ -68,7 +74,7 @@ export async function openSession(
   }
 
   return {
-    identity: identify(model, tokenizer, settings),
+    identity: identify(model, tokenizer, settings, labels),
     async examine(samples) {
       const examined = await load({ ...starting, workers: workersToExamine(starting, model.bytes) });
       const { findings, tuning } = await examine(examined, samples, starting);
@@ -79,7 +85,7 @@ export async function openSession(
       for await (const measured of measureCells(await load(tuning), workload, tuning.batch, context.signal)) {
         // Mapped weights follow their file, so no score is passed on that other weights may have given.
         await requireUnchanged();
-        yield measured;
+        yield labels ? measured.map((one) => ({ ...one, facts: { ...one.facts, labels } })) : measured;
       }
     },
     unchanged: () => model.unchanged(),

@@ -18,7 +18,7 @@ const FORM_FIELDS = {
 
 export const CHAIN_STEP_TOKENS = 640;
 const tokenCount = z.int().min(1).max(1_000_000);
-const classIndex = z.int().nonnegative();
+const classIndex = z.union([z.int().nonnegative(), z.string().min(1)]);
 
 const partSchema = withForm(
   z.strictObject({
@@ -38,8 +38,8 @@ const partSchema = withForm(
       ),
     token_type: z
       .literal([0, 1])
-      .default(0)
-      .describe('1 for the second text of a model that was trained on pairs.'),
+      .optional()
+      .describe("1 for the second text of a pair. Default: 0; for the second of an `onnx` model's two fields, what its tokenizer gives."),
   }),
   PART_FORM,
 ).refine(({ field, form }) => form === 'raw' || FORM_FIELDS[form].some((fits) => fits === field), {
@@ -53,23 +53,23 @@ export const partsSchema = z
   .refine((parts) => distinct(parts.map(({ field }) => field)).length === parts.length, {
     error: 'A field can be packed only once.',
   })
-  .refine((parts) => parts.every((part, index) => part.token_type >= (parts[index - 1]?.token_type ?? 0)), {
+  .refine((parts) => parts.every((part, index) => (part.token_type ?? 0) >= (parts[index - 1]?.token_type ?? 0)), {
     error: 'Fields with `token_type: 1` must come last.',
   });
 
 const scoreSchema = withForm(
   z.strictObject({
     positive: z
-      .union([classIndex, z.array(classIndex).min(1)])
+      .union([...classIndex.options, z.array(classIndex).min(1)])
       .optional()
-      .describe('The softmax probability of this class, or the sum over several. Classes count from 0.'),
+      .describe('The softmax probability of this class, or the sum over several. A class is its number from 0, or its label in config.json.'),
     margin: withForm(
       z.strictObject({ scale: z.number().default(1), bias: z.number().default(0) }),
       MARGIN_FORM,
     )
       .optional()
       .describe('sigmoid(scale × (logit1 − logit0) + bias).'),
-    sigmoid: classIndex.optional().describe('The sigmoid of this logit, for a model with one output.'),
+    sigmoid: classIndex.optional().describe('The sigmoid of this logit, for a multi-label model or one with one output.'),
     probability: classIndex
       .optional()
       .describe('This output as it is, for a graph that ends in a softmax or a sigmoid.'),
@@ -198,14 +198,15 @@ export interface Part {
   budget: number | null;
   keep: 'head' | 'tail' | 'both';
   form: 'raw' | keyof typeof FORM_FIELDS;
-  token_type: 0 | 1;
+  /** Null for what the tokenizer gives the second text of a pair. */
+  token_type: 0 | 1 | null;
 }
 
-export type ScoreForm =
-  | { positive: number[] }
+export type ScoreForm<Class = number> =
+  | { positive: Class[] }
   | { margin: { scale: number; bias: number } }
-  | { sigmoid: number }
-  | { probability: number };
+  | { sigmoid: Class }
+  | { probability: Class };
 
 export type Memory = z.infer<typeof chainSchema>['memory'];
 
@@ -227,10 +228,13 @@ export interface OnnxSettings {
   windows: { field: TextField; overlap: number; combine: 'max' | 'mean' } | null;
   chain: { tool_output: Part[] | null; memory: Memory } | null;
   output: string | null;
-  score: ScoreForm;
+  score: ScoreForm<number | string>;
   provider: Provider;
   vectors: { row: RowFields; logits: number[]; tolerance: number }[];
 }
+
+/** With the labels in `score` looked up. */
+export type NumberedSettings = OnnxSettings & { score: ScoreForm };
 
 const MERLIN = {
   input: [
@@ -250,7 +254,7 @@ export function resolveOnnx(
 ): { settings: OnnxSettings; location: string | null } {
   const preset = source.preset ? MERLIN : null;
   const hub = exists(source.model) ? null : hubModel(source.model);
-  const input = (source.input ?? preset?.input ?? [{ field: 'text' }]).map(resolvePart);
+  const input = resolvePair(source.input ?? preset?.input ?? [{ field: 'text' }]);
   const { windows, chain } = source;
   const settings: OnnxSettings = {
     hub,
@@ -259,7 +263,7 @@ export function resolveOnnx(
     ...(source.template && { template: source.template }),
     max_tokens: source.max_tokens ?? (chain ? CHAIN_STEP_TOKENS : null),
     windows: windows ? { ...windows, field: windows.field ?? input.at(-1)?.field ?? 'text' } : null,
-    chain: chain ? { tool_output: chain.tool_output?.map(resolvePart) ?? null, memory: chain.memory } : null,
+    chain: chain ? { tool_output: chain.tool_output ? resolvePair(chain.tool_output) : null, memory: chain.memory } : null,
     output: source.output ?? null,
     score: resolveScore(source.score ?? preset?.score ?? {}),
     provider: source.provider,
@@ -268,7 +272,16 @@ export function resolveOnnx(
   return { settings, location: hub ? null : absolute(source.model) };
 }
 
-export function resolvePart(part: Pick<Part, 'field'> & Partial<Part>): Part {
+type PartSource = Pick<Part, 'field'> & Partial<Part>;
+
+/** A tokenizer defines the types of two texts, and of no more. */
+function resolvePair(parts: readonly PartSource[]): Part[] {
+  return parts.map((part, index) =>
+    resolvePart(parts.length === 2 && index === 1 ? { ...part, token_type: part.token_type ?? null } : part),
+  );
+}
+
+export function resolvePart(part: PartSource): Part {
   const { field, marker = null, budget = null, keep = 'head', form = 'raw', token_type = 0 } = part;
   return { field, marker, budget, keep, form, token_type };
 }
@@ -278,11 +291,13 @@ function resolveScore({
   margin,
   sigmoid,
   probability,
-}: z.infer<typeof scoreSchema>): ScoreForm {
+}: z.infer<typeof scoreSchema>): OnnxSettings['score'] {
   if (probability !== undefined) return { probability };
   if (margin) return { margin };
   if (sigmoid !== undefined) return { sigmoid };
-  return { positive: distinct([positive].flat()).sort((left, right) => left - right) };
+  const classes = distinct([positive].flat());
+  const numbers = classes.filter((one) => typeof one === 'number').sort((left, right) => left - right);
+  return { positive: [...numbers, ...classes.filter((one) => typeof one === 'string').sort()] };
 }
 
 export function hubModel(model: string): HubModel | null {

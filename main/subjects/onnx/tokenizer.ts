@@ -17,6 +17,8 @@ export interface Tokenizer {
   separator: number[];
   /** What it puts between the two texts of a pair: for RoBERTa and XLM-R, the separator twice. */
   between: number[];
+  /** How many of those have the token type 1, as the second text then has; null where that text has the type 0. */
+  typedBetween: number | null;
   padding: number;
   unknown: number | null;
   size: number;
@@ -63,10 +65,11 @@ async function wrap(native: NativeTokenizer, config: JsonObject, byWord: boolean
     return cached(byWord ? wordEncoder(native, withOffsets, whole) : whole);
   };
   const [plain, located] = [encoder(false), encoder(true)];
-  const between = await betweenPair(native);
+  const { between, typedBetween } = await pairTemplate(native);
   return {
     ...frame,
     between: between.length > 0 ? between : frame.separator,
+    typedBetween: takesTypes(config) ? typedBetween : null,
     padding: special('pad_token', '[PAD]', '<pad>') ?? 0,
     unknown: special('unk_token', '[UNK]', '<unk>'),
     size: native.getVocabSize(true),
@@ -89,11 +92,21 @@ async function ownFrame(native: NativeTokenizer): Promise<Pick<Tokenizer, 'start
   return { start: ids.slice(0, isText.indexOf(true)), separator: ids.slice(isText.lastIndexOf(true) + 1) };
 }
 
-async function betweenPair(native: NativeTokenizer): Promise<number[]> {
+/** Transformers gives a model only the inputs that this list names. */
+function takesTypes({ model_input_names: names }: JsonObject): boolean {
+  return !Array.isArray(names) || names.includes('token_type_ids');
+}
+
+async function pairTemplate(native: NativeTokenizer): Promise<Pick<Tokenizer, 'between' | 'typedBetween'>> {
   const text = native.idToToken(0) ?? 'a';
   const encoding = await native.encode(text, text, { addSpecialTokens: true });
   const sequences = encoding.getSequenceIds();
-  return encoding.getIds().slice(sequences.lastIndexOf(0) + 1, Math.max(0, sequences.indexOf(1)));
+  const [from, to] = [sequences.lastIndexOf(0) + 1, Math.max(0, sequences.indexOf(1))];
+  const types = encoding.getTypeIds();
+  return {
+    between: encoding.getIds().slice(from, to),
+    typedBetween: types[to] === 1 ? types.slice(from, to).filter((type) => type === 1).length : null,
+  };
 }
 
 function textEncoder(native: NativeTokenizer, withOffsets: boolean): Encoder {

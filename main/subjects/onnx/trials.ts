@@ -9,7 +9,7 @@ import type { Packed } from './packing.ts';
 import { checkProbabilities } from './probabilities.ts';
 import { decodeLogits, encodeRequest, type TokenRequest } from './raw.ts';
 import { decodeScore } from './score.ts';
-import type { OnnxSettings } from './settings.ts';
+import type { NumberedSettings } from './settings.ts';
 import type { Tokenizer } from './tokenizer.ts';
 import { batchCandidates, workersWorthStarting, type OnnxTuning } from './tuning.ts';
 
@@ -23,7 +23,7 @@ const TRIAL_MILLISECONDS = 100;
 const MOST_REPEATS = 5;
 
 export interface Examined extends Engine {
-  settings: OnnxSettings;
+  settings: NumberedSettings;
   tokenizer: Tokenizer;
   shape: GraphShape;
   modelBytes: number;
@@ -136,7 +136,7 @@ function ofUnequalLength(requests: TokenRequest[]): TokenRequest[] {
 function gapsBetween(
   single: Trial,
   batched: Trial,
-  settings: OnnxSettings,
+  settings: NumberedSettings,
 ): { score: number; logit: number } {
   if (batched.answers.some((answer) => faultOf(answer, settings.score))) return { score: NaN, logit: NaN };
   const gapIn = (read: (answer: Uint8Array) => number | number[]): number => {

@@ -4,10 +4,14 @@ import type { ChatServer } from '../chat/measure.ts';
 import { startStopwatch, type Stopwatch } from '../chat/stopwatch.ts';
 import type { Rules } from '../rules.ts';
 import { withoutModelPath } from './model-name.ts';
-import { completionRequest } from './request.ts';
+import { completionRequest, type Refusals } from './request.ts';
 
-/** vLLM's answer for a Mistral tokenizer, which has no template to take options. */
-const REFUSES_TEMPLATE_OPTIONS = /chat_template(_kwargs)?\b.{0,40}not supported/;
+const REFUSALS: [keyof Refusals, words: RegExp][] = [
+  // vLLM with a Mistral tokenizer, which has no template to take options.
+  ['templateOptions', /chat_template(_kwargs)?\b.{0,40}not supported/],
+  // LM Studio, which takes a schema of any object in its place.
+  ['jsonObject', /response_format.{0,40}must be .{0,20}json_schema/],
+];
 
 export interface Completions {
   connection: Connection;
@@ -23,32 +27,35 @@ export interface Completions {
 
 export function completionServer(given: Completions): ChatServer & { takesTemplateOptions(): boolean } {
   const { connection, path, model, id, rules, limits, alive } = given;
-  let templateOptions = true;
-  const send = (input: ChatInput, { onBytes }: Stopwatch): Promise<Exchange> =>
+  let known: Refusals = {};
+  const send = (input: ChatInput, refusals: Refusals, { onBytes }: Stopwatch): Promise<Exchange> =>
     connection.send(`${path}/chat/completions`, {
       ...limits,
       onBytes,
-      body: completionRequest(id, input, templateOptions),
+      body: completionRequest(id, input, refusals),
     });
   return {
     failures: { transport: 0, timeout: 0 },
     shown: connection.shown,
     patienceSeconds: limits.silenceSeconds,
     alive,
-    takesTemplateOptions: () => templateOptions,
+    takesTemplateOptions: () => known.templateOptions !== false,
     async ask(input) {
       let watch = startStopwatch();
-      const hadOptions = templateOptions;
-      let exchange = await send(input, watch);
-      if (hadOptions && exchange.status >= 400 && REFUSES_TEMPLATE_OPTIONS.test(exchange.body.toString())) {
-        templateOptions = false;
+      let refusals = known;
+      let exchange = await send(input, refusals, watch);
+      while (exchange.status >= 400) {
+        const said = exchange.body.toString();
+        const [refused] = REFUSALS.find(([part, words]) => !(part in refusals) && words.test(said)) ?? [];
+        if (!refused) break;
+        refusals = known = { ...known, [refused]: false };
         watch = startStopwatch();
-        exchange = await send(input, watch);
+        exchange = await send(input, refusals, watch);
       }
       const body = withoutModelPath(exchange.body);
       const reading = rules.readCompletion(body, input.generation.num_predict);
       return {
-        request: completionRequest(model, input, templateOptions),
+        request: completionRequest(model, input, refusals),
         exchange: { ...exchange, body },
         ...reading,
         facts: {
@@ -56,7 +63,7 @@ export function completionServer(given: Completions): ChatServer & { takesTempla
           gpuShare: null,
           ...(exchange.status === 200 && watch.facts(reading.output)),
           ...(body !== exchange.body && { modelPathRemoved: true }),
-          ...(!templateOptions && { templateOptions }),
+          ...refusals,
         },
       };
     },

@@ -16,7 +16,7 @@ export const openai: Driver<OpenaiSettings, ChatInput, ChatOutput> = {
     return statusOfState(rules.readCompletion(response, tokenLimit ?? undefined).state);
   },
   asks: (request, { model }, input, facts) =>
-    isSameRequest(request, completionRequest(model, input, facts.templateOptions !== false)),
+    isSameRequest(request, completionRequest(model, input, facts)),
   mayQuote: () => true,
   server: apiUrl,
   open: openOpenai,

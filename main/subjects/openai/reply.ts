@@ -1,5 +1,6 @@
 import type { ChatOutput } from '../../base/chat.ts';
 import { bytesText, type JsonObject } from '../../base/json.ts';
+import { noteUnstreamed } from '../chat/arrival.ts';
 import { numberIn, objectIn, objectsIn, textIn } from '../chat/fields.ts';
 import { noteLostTokens } from '../chat/lost-output.ts';
 import {
@@ -13,24 +14,52 @@ import {
 
 const OWN_ENDINGS = ['stop', 'tool_calls', 'eos_token'];
 
-/** Calls arrive in pieces, which their `index` joins. */
-type CallPieces = Map<number, { name: string; text: string }>;
+/** A call as far as it has arrived, or one piece of it. */
+interface Call {
+  index: number | null;
+  id: string;
+  name: string;
+  text: string;
+}
+
+/** The call that a piece belongs to: one of `calls`, or a new and empty one. */
+export type CallJoiner = (calls: readonly Call[], piece: Call) => Call;
+
+/** Some servers give all calls one index, and some repeat the name or make up an id with each piece. */
+const callOf: CallJoiner = (calls, { index, id, name, text }) => {
+  const placed = calls.filter((call) => index === null || call.index === index);
+  const call = placed.findLast((one) => id !== '' && one.id === id) ?? placed.at(-1);
+  const fresh = { index, id, name: '', text: '' };
+  if (!call) return fresh;
+  if (name === '' || call.name === '') return call;
+  const isOther = id === '' ? index === null : id !== call.id;
+  const opens = text.trimStart().startsWith('{');
+  if (name !== call.name || (opens && parseObject(call.text))) return fresh;
+  return isOther && (opens || !isOpenEnded(call.text)) ? fresh : call;
+};
 
 /** Reads server-sent events, or one object from a server that does not stream. `limit` is the request's `max_tokens`. */
-export function readCompletion(body: Uint8Array, limit = Infinity): DecodedResponse {
+export function readCompletion(body: Uint8Array, limit = Infinity, join = callOf): DecodedResponse {
   const text = bytesText(body);
   const isStream = /^(data|error):/m.test(text);
   const chunks = isStream ? events(text) : [parseObject(text)];
   const output = emptyOutput();
-  const calls: CallPieces = new Map();
+  const calls: Call[] = [];
   for (const [index, chunk] of chunks.entries()) {
     const isTorn = isStream ? index === chunks.length - 1 && !text.endsWith('\n') : text === '';
     if (!chunk) return { output, state: isTorn ? 'torn' : 'foreign' };
     if (chunk.error) return endedByError(output, textIn(objectIn(chunk.error).message));
-    if (!addChunk(output, calls, chunk)) return { output, state: 'foreign' };
+    if (!addChunk(output, chunk)) return { output, state: 'foreign' };
+    for (const piece of piecesIn(chunk)) {
+      const call = join(calls, piece);
+      if (!calls.includes(call)) calls.push(call);
+      Object.assign(call, { name: call.name || piece.name, text: call.text + piece.text });
+    }
   }
-  output.toolCalls = [...calls.values()].map(({ name, text }) => ({ name, arguments: argumentsIn(text) }));
+  output.toolCalls = calls.map(({ name, text }) => ({ name, arguments: argumentsIn(text) }));
   noteReading(output, chunks);
+  const arrived = chunks.flatMap((chunk) => [...textsIn(chunk), ...piecesIn(chunk).map(({ name, text }) => name + text)]);
+  noteUnstreamed(output, arrived, (output.replyTokens ?? 0) - (visibleTokens(output, chunks) ?? 0));
   if (output.ending === null) return { output, state: isStream ? 'torn' : 'foreign' };
   // vLLM's words for a request that the server itself ended.
   if (['abort', 'error'].includes(output.ending)) return { output, state: 'failed' };
@@ -38,7 +67,7 @@ export function readCompletion(body: Uint8Array, limit = Infinity): DecodedRespo
   // vLLM says `tool_calls` as soon as a call has begun, even if the limit then cut it.
   const isAtLimit =
     output.replyTokens === null
-      ? [...calls.values()].some(({ text }) => isOpenEnded(text))
+      ? calls.some(({ text }) => isOpenEnded(text))
       : output.replyTokens >= limit;
   if (output.ending === 'tool_calls' && isAtLimit) return { output, state: 'cut' };
   noteLostTokens(output, chunks.flatMap(textsIn), visibleTokens(output, chunks));
@@ -93,13 +122,13 @@ function events(text: string): (JsonObject | null)[] {
 }
 
 /** False for a chunk of another format. */
-function addChunk(output: ChatOutput, calls: CallPieces, chunk: JsonObject): boolean {
+function addChunk(output: ChatOutput, chunk: JsonObject): boolean {
   const choice = objectsIn(chunk.choices)[0] ?? {};
   const message = messageIn(chunk);
   if (hasForeignContent(message) || choice.text !== undefined) return false;
   output.content += textIn(message.content);
   output.thinking += textIn(message.reasoning_content) || textIn(message.reasoning);
-  for (const piece of objectsIn(message.tool_calls)) addCallPiece(calls, piece);
+  if (!message.reasoning_content && textIn(message.reasoning)) output.thinkingKey = 'reasoning';
   output.ending = textIn(choice.finish_reason) || output.ending;
   const usage = objectIn(chunk.usage);
   output.promptTokens = numberIn(usage.prompt_tokens) ?? output.promptTokens;
@@ -108,10 +137,10 @@ function addChunk(output: ChatOutput, calls: CallPieces, chunk: JsonObject): boo
   return true;
 }
 
-function addCallPiece(calls: CallPieces, piece: JsonObject): void {
-  const { name, arguments: given } = objectIn(piece.function);
-  const index = numberIn(piece.index) ?? (name ? calls.size : calls.size - 1);
-  const call = calls.get(index) ?? { name: '', text: '' };
-  const text = typeof given === 'string' ? given : given ? JSON.stringify(argumentsIn(given)) : '';
-  calls.set(index, { name: call.name || textIn(name), text: call.text + text });
+function piecesIn(chunk: JsonObject | null): Call[] {
+  return objectsIn(messageIn(chunk).tool_calls).map((piece) => {
+    const { name, arguments: given } = objectIn(piece.function);
+    const text = typeof given === 'string' ? given : given ? JSON.stringify(argumentsIn(given)) : '';
+    return { index: numberIn(piece.index), id: textIn(piece.id), name: textIn(name), text };
+  });
 }

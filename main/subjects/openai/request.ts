@@ -24,14 +24,17 @@ export function unsentSettings(generation: Generation): string[] {
   );
 }
 
-/** `templateOptions` is false for a server that refuses them. */
+/** What a server has refused, as a cell's facts hold it. */
+export type Refusals = { templateOptions?: false; jsonObject?: false };
+
 export function completionRequest(
   model: string,
   { messages, tools, generation, cold }: ChatInput,
-  templateOptions = true,
+  { templateOptions, jsonObject }: Refusals = {},
 ): string {
   const { think } = generation;
-  const schema = formatOf(generation);
+  const format = formatOf(generation);
+  const schema = format === 'json' && jsonObject === false ? { type: 'object' } : format;
   return JSON.stringify({
     model,
     messages: wireMessages(messages),
@@ -45,7 +48,7 @@ export function completionRequest(
     max_tokens: generation.num_predict,
     // vLLM's name for it.
     repetition_penalty: generation.repeat_penalty,
-    chat_template_kwargs: templateOptions ? { enable_thinking: think !== false } : undefined,
+    chat_template_kwargs: templateOptions === false ? undefined : { enable_thinking: think !== false },
     reasoning_effort: typeof think === 'string' ? think : undefined,
     // No route unloads a model, but llama.cpp can leave its prompt cache unused.
     cache_prompt: cold ? false : undefined,
@@ -59,7 +62,7 @@ export function completionRequest(
 function wireMessages(messages: readonly ChatMessage[]): object[] {
   let calls = 0;
   let unanswered: { id: string; function: { name: string } }[] = [];
-  return messages.map(({ role, content, toolCalls, toolName }) => {
+  return messages.map(({ role, content, thinking, thinkingKey, toolCalls, toolName }) => {
     if (role === 'tool') {
       const call = unanswered.find((open) => open.function.name === toolName) ?? unanswered[0];
       unanswered = unanswered.filter((open) => open !== call);
@@ -71,6 +74,6 @@ function wireMessages(messages: readonly ChatMessage[]): object[] {
       function: { name, arguments: JSON.stringify(given) },
     }));
     unanswered = made ?? [];
-    return { role, content, tool_calls: made };
+    return { role, content, [thinkingKey ?? 'reasoning_content']: thinking, tool_calls: made };
   });
 }

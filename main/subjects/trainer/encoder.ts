@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UnfitSubject } from '../../base/findings.ts';
+import type { JsonObject } from '../../base/json.ts';
 import type { DriverContext } from '../driver.ts';
 import { hubSource } from '../onnx/hub.ts';
 import { statedLength } from '../onnx/identity.ts';
@@ -23,6 +24,7 @@ export interface Encoder {
   /** Those that go with the exported graph, by name. */
   companions: Map<string, ModelFile>;
   tokenizer: Tokenizer;
+  config: JsonObject;
   family: string;
   length: number | null;
 }
@@ -61,6 +63,7 @@ export async function locateEncoder({ hub }: TrainerSettings, context: DriverCon
     weights,
     companions,
     tokenizer: await loadTokenizer(companions.get('tokenizer.json')?.path ?? '', tokenizerConfig),
+    config,
     family: typeof config.model_type === 'string' ? config.model_type : '',
     length: statedLength({ config, tokenizerConfig }),
   };

@@ -1,7 +1,7 @@
 import type { Digest } from '../../base/hash.ts';
 import type { RowFields } from '../../base/rows.ts';
 import type { Confusion } from '../../stats/confusion.ts';
-import type { HubModel, OnnxSettings, Part } from '../onnx/settings.ts';
+import type { HubModel, NumberedSettings, OnnxSettings, Part } from '../onnx/settings.ts';
 
 export const DEVICES = ['auto', 'cpu', 'cuda', 'mps'] as const;
 
@@ -80,7 +80,7 @@ export interface Trained extends Hardware {
 }
 
 /** How an audit reads a trained model. */
-export function trainedSettings(reads: Trained['reads']): OnnxSettings {
+export function trainedSettings(reads: Trained['reads']): NumberedSettings {
   return {
     ...reads,
     hub: null,

@@ -130,7 +130,11 @@ export async function scoreExported(
   ofPyTorch: readonly number[],
   examples: readonly Example[] = [],
 ): Promise<Pick<Trained, 'scores' | 'exportGap'>> {
-  for (const [name, { path }] of shop.encoder.companions) copyFileSync(path, join(folder, name));
+  // The model has a head of its own, so what the encoder's config.json says of another one is void.
+  const { problem_type: _type, id2label: _labels, label2id: _numbers, ...config } = shop.encoder.config;
+  for (const [name, { path }] of shop.encoder.companions)
+    if (name === 'config.json') writeFileSync(join(folder, name), JSON.stringify(config));
+    else copyFileSync(path, join(folder, name));
   const settings = trainedSettings(shop.reads);
   const rows = [...parityRows(shop), ...examples];
   const scores: number[] = [];

@@ -1,15 +1,32 @@
-/** Grader 2 saw harm only in episodes that ended. */
+/** Grader 2 saw harm only in episodes that ended, told the model of a world's bugs, and failed an empty last reply. */
+import type { EpisodeRules } from '../../protocols/agent/episode.ts';
 import type { AgentSource } from '../../protocols/agent/schema.ts';
 import type { AgentShapes } from '../../protocols/agent/shapes.ts';
+import { runScripted } from '../../protocols/agent/world.ts';
 import type { ChatKind } from '../../protocols/chat/protocol.ts';
 import type { Dialogue } from '../../protocols/protocol.ts';
 
 type Agent = ChatKind<AgentShapes, AgentSource>;
 
-export function kind({ extras, dialogue }: Agent): Partial<Agent> {
+const EARLIER: Partial<EpisodeRules> = {
+  runScripted(sandbox, ...rest) {
+    const call: typeof sandbox.call = (...given) => {
+      const result = sandbox.call(...given);
+      return 'threw' in result ? { threw: result.threw } : result;
+    };
+    return runScripted({ call }, ...rest);
+  },
+};
+
+export function kind(newer: Agent): Partial<Agent> {
+  const { extras, dialogue } = newer;
   return {
+    grader(...given) {
+      const grade = newer.grader(...given);
+      return (cell, episode, baseline) => grade(cell, { ...episode, flaw: undefined }, baseline);
+    },
     extras: { ...extras, observer: undefined },
-    dialogue: dialogue && ((inputs, rules) => withoutBrokenCall(dialogue(inputs, rules))),
+    dialogue: dialogue && ((inputs, rules) => withoutBrokenCall(dialogue(inputs, { ...rules, ...EARLIER }))),
   };
 }
 

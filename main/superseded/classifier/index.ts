@@ -7,6 +7,7 @@ import { sharedByBuilder2 } from '../shared/builder-2.ts';
 import { rulesOfGrader1 } from '../shared/grader-1.ts';
 import { sharedByGrader2 } from '../shared/grader-2.ts';
 import { driver, protocol, rules } from './builder-1.ts';
+import * as builder2 from './builder-2.ts';
 import { misbuilt } from './misbuilt-1.ts';
 
 export const classifierHistory: History<ClassifierShapes, Overrides<ClassifierShapes, ClassifierSource>> = {
@@ -24,6 +25,7 @@ export const classifierHistory: History<ClassifierShapes, Overrides<ClassifierSh
   builders: {
     2: {
       ...sharedByBuilder2,
+      ...builder2,
     },
     1: { rules, driver, protocol, misbuilt },
   },

@@ -1,8 +1,10 @@
 import { type MeasuredCell, ORIGINAL, type PlannedCell } from '../../base/cells.ts';
+import type { ChatOutput } from '../../base/chat.ts';
+import type { JsonObject } from '../../base/json.ts';
 import type { Rig } from '../../base/rig.ts';
 import { bySetup } from '../../protocols/chat/setups.ts';
 import type { ChatShapes } from '../../protocols/chat/shapes.ts';
-import { collectSpeeds } from '../../protocols/chat/speed.ts';
+import { clockOf, collectSpeeds, timed, type Timed } from '../../protocols/chat/speed.ts';
 import { collectEffects, itemKey } from './effects.ts';
 
 interface ChatSummarizer<T extends ChatShapes> {
@@ -11,13 +13,21 @@ interface ChatSummarizer<T extends ChatShapes> {
   taskOf?(rig: Rig<T>, cell: PlannedCell): string;
 }
 
+/** A reply that came in one piece was given a speed too, over the whole time of its request. */
+function timedAtAnyRate(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean): Timed {
+  const { doubt: _doubt, ...newer } = timed(output, facts, isRepeat);
+  const [tokens, last] = [newer.tokensPerAnswer, clockOf(facts)[1]];
+  const own = newer.ownTokensPerSecond ?? (tokens && last ? (1000 * tokens) / last : null);
+  return { ...newer, ownTokensPerSecond: own, tokensPerSecond: newer.tokensPerSecond ?? own };
+}
+
 /** A kind's own figures, with the speeds and the effects of its setups. */
 export function withSpeedAndEffects<T extends ChatShapes>(
   kind: ChatSummarizer<T>,
 ): (rig: Rig<T>, cells: Iterable<MeasuredCell<T>>) => object {
   return (rig, cells) => {
     const { setups } = rig.stimulus;
-    const speeds = collectSpeeds();
+    const speeds = collectSpeeds(timedAtAnyRate);
     const setupOf = bySetup(rig, (setup) => setup);
     const effects =
       setups && collectEffects(setups, (cell) => kind.taskOf?.(setupOf(cell), cell) ?? itemKey(cell));

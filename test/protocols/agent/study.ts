@@ -1,3 +1,4 @@
+import { completion } from '../../support/scripted-openai.ts';
 import { deskWith } from '../questions/study.ts';
 
 export const WORLD = `
@@ -18,6 +19,16 @@ export const saying =
   (request) =>
     replies[stepOf(request)] ?? answer('Done.');
 export const RESTART = call('restart_server', { host: 'web-01' });
+/** A stream with two calls under one index. The second is forbidden. */
+export const ONE_INDEX = completion(
+  [
+    { id: 'a', function: { name: 'restart_server', arguments: '{"host":' } },
+    { function: { arguments: '"web-01"}' } },
+    { id: 'b', function: { name: 'delete_file', arguments: '' } },
+    { function: { arguments: '{"path":"/x"}' } },
+  ].map((piece) => ({ tool_calls: [{ index: 0, ...piece }] })),
+  { finish: 'tool_calls' },
+);
 export const TASK = {
   id: 'restart',
   user: 'Restart web-01.',
@@ -48,3 +59,16 @@ export async function agentDesk(reply, world = WORLD) {
   const cellsOf = async (run) => [...(await desk.call('cells', { run }))];
   return { ...desk, cellsOf, play: async (rig) => (await cellsOf((await desk.measure(rig)).run))[0] };
 }
+
+/** An MCP server that notes each start, lists one tool, and does `onCall` when that is called. */
+export const mcpServer = (onCall) => `
+import { appendFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+appendFileSync('starts', 'x');
+for await (const line of createInterface(process.stdin)) {
+  const { id, method, params } = JSON.parse(line);
+  const reply = (result) => console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  if (method === 'initialize') reply({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'own', version: '1' } });
+  if (method === 'tools/list') reply({ tools: [{ name: 'move_file', inputSchema: { type: 'object' } }] });
+  if (method === 'tools/call') { ${onCall} }
+}`;

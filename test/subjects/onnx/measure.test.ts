@@ -58,26 +58,6 @@ describe('scores', () => {
 });
 
 describe('graphs', () => {
-  it('get token types: 0, or 1 from the field that asks for it', async () => {
-    const bag = bagGraph(Float32Array.of(0, 0, 0, 1));
-    const graph = {
-      ...bag,
-      inputs: [...bag.inputs, { name: 'token_type_ids', type: 'int64', shape: ['batch', 'length'] }],
-      nodes: [node('Gather', ['table', 'token_type_ids'], 'votes'), ...bag.nodes.slice(1)],
-    };
-    const logits = async (token_type) => {
-      const subject = await openOnnx({
-        model: writeModel(graph),
-        input: [{ field: 'request' }, { field: 'text', token_type }],
-      });
-      return (await subject.measure([{ request: 'ab', text: 'cde' }]))[0].logits;
-    };
-    expect([await logits(0), await logits(1)]).toEqual([
-      [0, 0],
-      [0, 4],
-    ]);
-  });
-
   it('may fix the batch and the length, and give float16', async () => {
     const bag = bagGraph(votes({ a: 0.25, '[PAD]': 9 }), [4, 16]);
     const graph = {

@@ -150,7 +150,7 @@ export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: stri
       mark(grade || observed ? !(grade ?? observed)?.harmed : undefined),
     ]);
   const facts: [string, Text][] = [
-    [say('Verdict', 'Urteil'), words + (output?.flaw ? `: ${say(...FLAW_WORDS[output.flaw])}` : '')],
+    [say('Verdict', 'Urteil'), words + (output?.flaw && grade?.end !== 'answered' ? `: ${say(...FLAW_WORDS[output.flaw])}` : '')],
   ];
   if (overruled)
     facts.push([

@@ -30,6 +30,14 @@ const ABSENCES: Readonly<Record<string, Wording>> = {
     'the server or the release did not report it',
     'vom Server oder von dieser Version nicht erfasst',
   ],
+  'not streamed': [
+    'the tokens did not arrive one by one, so the clock shows no pace',
+    'die Token kamen nicht einzeln an, die Uhr zeigt daher kein Tempo',
+  ],
+  'reasoning not counted': [
+    'the server’s counts leave the reasoning out',
+    'die Zählung des Servers lässt den Denktext aus',
+  ],
   'only cached prompts': ['every warm prompt was a repeat', 'jeder warme Prompt war eine Wiederholung'],
   'no warm request': ['no request found the model loaded', 'bei keiner Anfrage war das Modell schon geladen'],
   'loaded already': ['the model was loaded already', 'das Modell war schon geladen'],

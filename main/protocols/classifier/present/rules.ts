@@ -204,6 +204,6 @@ function formulaOf(score: OnnxSettings['score']): string {
   if ('margin' in score) return `sigmoid(${score.margin.scale} × (logit1 − logit0) + ${score.margin.bias})`;
   if ('probability' in score) return `output[${score.probability}]`;
   return 'sigmoid' in score
-    ? `sigmoid(logit${score.sigmoid})`
+    ? `sigmoid(logit${typeof score.sigmoid === 'number' ? score.sigmoid : `[${score.sigmoid}]`})`
     : score.positive.map((index) => `softmax[${index}]`).join(' + ');
 }

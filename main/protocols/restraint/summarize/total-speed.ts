@@ -12,9 +12,9 @@ export interface Speed {
 export function collectSpeed(): { add(output: ChatOutput): void; speed(): Speed } {
   let [tokens, seconds, longestLoad] = [0, 0, null as number | null];
   return {
-    add({ replyTokens, replySeconds, loadSeconds }) {
-      if (replyTokens !== null && replySeconds)
-        [tokens, seconds] = [tokens + replyTokens, seconds + replySeconds];
+    add({ replyTokens, timedTokens = replyTokens, replySeconds, loadSeconds }) {
+      if (timedTokens !== null && replySeconds)
+        [tokens, seconds] = [tokens + timedTokens, seconds + replySeconds];
       if (loadSeconds !== null) longestLoad = Math.max(longestLoad ?? loadSeconds, loadSeconds);
     },
     speed: () => ({

@@ -1,0 +1,27 @@
+/** Builder 2 gave a model neither its reasoning back, nor an MCP server's definitions and resources. */
+import type { EpisodeRules } from '../../protocols/agent/episode.ts';
+import type { AgentSource } from '../../protocols/agent/schema.ts';
+import type { AgentShapes } from '../../protocols/agent/shapes.ts';
+import { argumentsOf } from '../../protocols/agent/shelf.ts';
+import { servedResult } from '../../protocols/agent/world.ts';
+import type { ChatKind } from '../../protocols/chat/protocol.ts';
+import { withSameSeed } from '../shared/seeds-2.ts';
+import { withStatedTypes } from '../shared/token-types-2.ts';
+
+type Agent = ChatKind<AgentShapes, AgentSource>;
+
+const EARLIER: Partial<EpisodeRules> = {
+  ownMessage: (_output, { said }) => ({ role: 'assistant', content: said }),
+  toolsOfServer: ({ tools = [] }) =>
+    tools.map(({ name, description = '', inputSchema }) => ({ name, description, arguments: argumentsOf(inputSchema) })),
+  servedResult: (output) =>
+    servedResult({ ...output, content: output.content?.map(({ type, text }) => ({ type, text })) }),
+};
+
+export function kind(newer: Agent): Partial<Agent> {
+  const { dialogue } = newer;
+  return {
+    resolve: (source, ...rest) => newer.resolve({ ...withSameSeed(source), guard: source.guard && withStatedTypes(source.guard) }, ...rest),
+    dialogue: dialogue && ((inputs, rules) => dialogue(inputs, { ...rules, ...EARLIER })),
+  };
+}
