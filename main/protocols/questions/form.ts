@@ -53,7 +53,7 @@ export const CHECK_FORM = {
   },
   when: {
     label: ['Only for rows that fill this column', 'Nur für Zeilen mit Wert in dieser Spalte'],
-    fold: MORE,
+    fold: ['Only some rows', 'Nur manche Zeilen'],
   },
 } satisfies Form;
 
