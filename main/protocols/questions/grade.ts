@@ -12,6 +12,7 @@ import { RULES, type Rules } from '../../subjects/rules.ts';
 import { passesJudge } from '../chat/judge.ts';
 import { containsAny, fold, type Keyword } from '../chat/keywords.ts';
 import { appliesAt, type Judge } from '../chat/shapes.ts';
+import { secondsOf } from '../chat/speed.ts';
 import type { Grader } from '../protocol.ts';
 import { finalChoice } from './reading/choice.ts';
 import { isSameJson, soleJson } from './reading/json.ts';
@@ -42,6 +43,8 @@ export interface Answered {
   question: string;
   output: Pick<ChatOutput, 'judged'>;
   position: number;
+  /** From the request to the reply's end. */
+  seconds?: number | null;
 }
 
 export type Checker = (answered: Answered, expected: Expected[keyof Expected]) => Checked;
@@ -60,11 +63,18 @@ export function grader(
   const sandbox = new Sandbox();
   const checkers = checks.map((check) => checkerFor(check, sandbox, rules, rig.stimulus.judges));
   const [expectedAt, questionAt] = [expectedOf(rig, materials), questionsOf(rig, materials)];
-  return ({ position }, output) => {
+  return (cell, output) => {
+    const { position } = cell;
     if (output.withheld) throw new Withheld('of a reply');
     if (checks.length === 0) return { passed: null, outcome: null, checks: {} };
     const [answered, expected] = [
-      { answer: answerOf(output, rules), question: questionAt(position), output, position },
+      {
+        answer: answerOf(output, rules),
+        question: questionAt(position),
+        output,
+        position,
+        seconds: secondsOf(cell),
+      },
       expectedAt(position),
     ];
     const verdicts = checkers.map((checker, index) =>
@@ -157,8 +167,13 @@ export function checkerOf(
       };
     }
     case 'script':
-      return ({ answer, position }, row) => {
-        const result = sandbox.call(check.source, 'default', [{ answer, row: row as JsonObject }], position);
+      return ({ answer, position, seconds = null }, row) => {
+        const result = sandbox.call(
+          check.source,
+          'default',
+          [{ answer, row: row as JsonObject, seconds }],
+          position,
+        );
         if ('returned' in result && typeof result.returned === 'boolean') return passIf(result.returned);
         const why =
           'fault' in result
