@@ -11,6 +11,7 @@ const ROOT = join(import.meta.dirname, '..');
 /** Their texts stand in both languages, or are for programs and models. */
 const FILES_WITHOUT_MESSAGES = [
   /\/present\/|\/form\.ts$|^main\/document\/|\/(finding-codes|standing-rules|grade-words)\.ts$/,
+  /^main\/rig\/promptfoo\//,
   /^main\/report\/(sections|formats(?!\/paper\/pdf))\//,
   /\/(bundle\/readme|grading\/speech|machine\/awake|server\/headers|yaml\/extensions|cli\/history)\.ts$/,
   /\/(base\/reasoning|base\/transcript|transcript-1|onnx\/raw|onnx\/tokenizer-format|forms\/encoding)\.tsx?$|\/shells\/electron\//,

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Ajv2020 } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
@@ -28,4 +29,21 @@ export function validatorOf(schema: JsonObject): Validator {
   });
   const validate = ajv.compile({ ...schema, $schema: undefined, $async: undefined });
   return (value) => (validate(value) ? null : ajv.errorsText(validate.errors, { dataVar: '' }).trim());
+}
+
+/**
+ * A draft-07 schema's validator as CommonJS modules, for a script to load: the one called `name`, and the formats if it
+ * needs them. It also asks for two functions of `ajv/dist/runtime`. It throws for what is no JSON Schema.
+ */
+export function validatorModules(name: string, schema: JsonObject): Record<string, string> {
+  const require = createRequire(import.meta.url);
+  const Ajv = require('ajv') as typeof Ajv2020;
+  const ajv = new Ajv({ strict: false, logger: false, code: { source: true, lines: true } });
+  (require('ajv-formats') as (to: Ajv2020) => void)(ajv);
+  const standalone = require('ajv/dist/standalone') as (of: Ajv2020, validate: unknown) => string;
+  const code = standalone(ajv, ajv.compile({ ...schema, $schema: undefined, $async: undefined }));
+  const formats = 'ajv-formats/dist/formats';
+  if (!code.includes(formats)) return { [name]: code };
+  const read = (file: string): string => readFileSync(require.resolve(file), 'utf8');
+  return { [name]: code, [formats]: `/*\n${read('ajv-formats/LICENSE')}*/\n${read(formats)}` };
 }

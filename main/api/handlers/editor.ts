@@ -17,12 +17,22 @@ import type { Pull } from '../editor/pulls.ts';
 import { type DiskRig, editedPath, readRig, rigPath, writeRig } from '../editor/rig-file.ts';
 import type { TablePreview } from '../editor/table-preview.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
-import { loadRig } from './rigs.ts';
+import { conversionInput, convertRig, loadRig } from './rigs.ts';
 
 export interface EditedRig {
   file: string;
   disk: DiskRig;
   draft: Draft | null;
+}
+
+function fromHome(typed: string): string {
+  return typed.replace(/^~(?=[/\\]|$)/, homedir);
+}
+
+function fullFolder(typed: string): string {
+  const folder = fromHome(typed);
+  if (isAbsolute(folder)) return folder;
+  throw badInput(`"${folder}" is not a full path.`, 'Give the whole path of the folder.');
 }
 
 export const handlers = {
@@ -38,14 +48,20 @@ export const handlers = {
 
   /** As `newRig`, for a path that was typed where there is neither a shell nor a working folder. */
   startRig: handler({ template: z.string(), folder: pathInput }, (_context, input): { rig: string } => {
-    const folder = input.folder.replace(/^~(?=[/\\]|$)/, homedir);
-    if (!isAbsolute(folder))
-      throw badInput(`"${folder}" is not a full path.`, 'Give the whole path of the folder.');
+    const folder = fullFolder(input.folder);
     try {
       return { rig: copyTemplate(input.template, folder) };
     } catch (error) {
       throw explainWriteFault(error, folder);
     }
+  }),
+
+  /** The same for `convertRig`. */
+  startFromPromptfoo: handler(conversionInput, (_context, input) => {
+    const folder = fullFolder(input.folder);
+    return convertRig({ ...input, from: fromHome(input.from), folder }).catch((error: unknown) => {
+      throw explainWriteFault(error, folder);
+    });
   }),
 
   /** A rig file with its unsaved edits, which outlast the file itself. */

@@ -5,9 +5,11 @@ import type { Finding } from '../../base/findings.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Installation } from '../../base/progress.ts';
 import type { RigChange } from '../../base/records.ts';
+import { nameSchema } from '../../base/name.ts';
 import { createLocale } from '../../document/locale.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
+import type { Converted } from '../../rig/promptfoo/convert.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
 import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
 import { driverOf } from '../../subjects/registry.ts';
@@ -54,6 +56,24 @@ export async function loadRig(
     : loadRigText(text, resolve(path), downloads, builder);
 }
 
+export const conversionInput = {
+  from: pathInput,
+  folder: pathInput,
+  judge: nameSchema.optional(),
+  lang: langInput,
+};
+
+export async function convertRig({
+  from,
+  folder,
+  judge,
+  lang,
+}: z.output<z.ZodObject<typeof conversionInput>>): Promise<Omit<Converted, 'files'> & { rig: string }> {
+  const { convertPromptfoo } = await import('../../rig/promptfoo/convert.ts');
+  const { files, ...notes } = await convertPromptfoo(from, createLocale(lang), judge);
+  return { rig: writeRigFiles(files, folder, 'questions', lang), ...notes };
+}
+
 export const handlers = {
   templates: handler({}, () => listTemplates()),
 
@@ -61,14 +81,7 @@ export const handlers = {
     rig: copyTemplate(template, folder),
   })),
 
-  convertRig: handler(
-    { from: pathInput, folder: pathInput, lang: langInput },
-    async (_context, { from, folder, lang }) => {
-      const { convertPromptfoo } = await import('../../rig/promptfoo/convert.ts');
-      const { files, notCarried } = await convertPromptfoo(from, createLocale(lang));
-      return { rig: writeRigFiles(files, folder, 'questions', lang), notCarried };
-    },
-  ),
+  convertRig: handler(conversionInput, (_context, input) => convertRig(input)),
 
   check: handler(
     { rig: pathInput, text: z.string().optional(), ...budgetInput },

@@ -1,144 +1,134 @@
 /** Assertions keep promptfoo's meaning: its `contains` minds case and matches within words, unlike ours. */
-import { readText } from '../../base/cell-values.ts';
-import { canonicalJson, isJsonObject, type Json, type JsonObject, reached } from '../../base/json.ts';
-import { at, count, distinct } from '../../base/lists.ts';
-import { isRe2 } from '../../base/pattern.ts';
-import type { Wording } from '../../document/locale.ts';
-import { filled } from '../../base/template.ts';
-import { type Conversion, HAS_LOGIC, hasLogic, leaveOthers } from './config.ts';
-import { modelOf } from './providers.ts';
-import type { Case } from './tests.ts';
+import { canonicalJson, type Json, type JsonObject } from '../../base/json.ts';
+import { at, count, keptIn } from '../../base/lists.ts';
+import type { Columns } from './columns.ts';
+import { type Assertion, CannotCarry, carried, type Case, type Conversion } from './config.ts';
+import { FIRST, isJudged, type Judged, judgedOf, QUESTION, SECOND } from './judges.ts';
+import type { Script } from './script.ts';
 
-export const SCRIPT = 'assertions.js';
+/** A test, with those of its assertions that are carried over. */
+export interface Graded {
+  test: Case;
+  scripted: JsonObject[];
+  judged: Judged[];
+  /** Its transform and its threshold. */
+  overall: JsonObject;
+}
 
-/** Those that one pattern says. */
-const PATTERNS: Readonly<Record<string, (column: string) => string>> = {
-  equals: (column) => `^{{${column}}}$`,
-  contains: (column) => `(?-i){{${column}}}`,
-  icontains: (column) => `(?i){{${column}}}`,
-  'starts-with': (column) => `^{{${column}}}`,
-  regex: (column) => `{{${column}}}`,
+/** Those that one pattern says exactly. RE2 differs from JavaScript in classes, and in the case of other alphabets. */
+const PATTERNS: Readonly<Record<string, [pattern: string, fits: RegExp]>> = {
+  equals: ['^@$', /\S/],
+  contains: ['(?-i)@', /\S/],
+  icontains: ['(?i)@', /^[!-~][ -~]*$/],
+  'starts-with': ['^@', /\S/],
 };
-const SCRIPTED = /^(not-)?(equals|i?contains(-any|-all)?|starts-with|regex|is-json)$/;
 
-type Carried = Case['assertions'][number] & { value: Json; slot: string };
-
-/** An assertion that all tests have becomes a check. The rest stand in their rows, where one script reads them. */
-export function checksOf(
+export function gradedOf(
   cases: readonly Case[],
+  script: Script,
+  judge: string | undefined,
   conversion: Conversion,
-): { checks: JsonObject[]; rows: JsonObject[] } {
-  const all = cases.map((one) => ({ ...one, carried: slotted(one, conversion) }));
-  const checks: JsonObject[] = [];
-  const slots = distinct(all.flatMap(({ carried }) => carried.map(({ slot }) => slot)));
-  const columns = all.map((): JsonObject => ({}));
-  const scripted = all.map((): Json[] => []);
-  const checked = new Set<number>();
-  for (const slot of slots) {
-    const own = all.map(({ carried }) => carried.find((one) => one.slot === slot));
-    const having = own.filter((one) => one !== undefined);
-    const column = `expected_${slot.replaceAll('-', '_')}`;
-    const isInAll =
-      having.length === count(all, ({ carried }) => carried.length > 0) &&
-      all.every(({ carried, assertions }) => carried.length > 0 || assertions.length > 0);
-    const check = isInAll ? sharedCheck(having, column, conversion) : null;
-    if (check) checks.push({ name: slot, ...check });
-    for (const [index, one] of own.entries()) {
-      if (!one) continue;
-      const isScripted = SCRIPTED.test(one.type) && !(one.type.endsWith('is-json') && one.value !== null);
-      if (check) at(columns, index)[column] = one.value;
-      else if (isScripted) at(scripted, index).push({ type: one.type, value: one.value });
-      else
-        conversion.leave(one.at, [
-          `"${one.type}" is carried over only where all tests have it, with one schema or with one local model as its provider.`,
-          `„${one.type}“ wird nur übernommen, wenn alle Tests es haben, mit einem Schema oder einem lokalen Modell als provider.`,
-        ]);
-      if (check || isScripted) checked.add(index);
-    }
-  }
-  const hasScript = scripted.some(({ length }) => length > 0);
-  if (hasScript) checks.push({ name: 'assertions', script: SCRIPT });
-  const named = JSON.stringify(checks);
-  const rows = all.flatMap(({ at: place, vars, assertions }, index) => {
-    if (checked.size > 0 && assertions.length > 0 && !checked.has(index)) {
-      conversion.leave(place, [
-        'None of its assertions is left, so it would always pass.',
-        'Keine seiner Prüfungen ist übrig; er würde immer bestehen.',
-      ]);
-      return [];
-    }
-    const expected = Object.entries(at(columns, index)).filter(([name]) => named.includes(`{{${name}}}`));
-    return { ...vars, ...Object.fromEntries(expected), ...(hasScript && { assert: at(scripted, index) }) };
-  });
-  return { checks, rows };
-}
-
-/** A slot is an assertion's type and how often that came before. */
-function slotted({ vars, assertions }: Case, conversion: Conversion): Carried[] {
-  const seen = new Map<string, number>();
-  return assertions.flatMap((assertion) => {
-    const { type, at: place } = assertion;
-    const written = (assertion.value ?? null) as Json;
-    const texts = [written].flat().filter((one) => typeof one === 'string');
-    const why: Wording | null =
-      !SCRIPTED.test(type) && !['contains-json', 'llm-rubric'].includes(type)
-        ? [`Rigbook has no check like "${type}".`, `Rigbook hat keine Prüfung wie „${type}“.`]
-        : 'transform' in assertion
-          ? ['Its transform is a program.', 'Sein transform ist ein Programm.']
-          : assertion.weight === 0
-            ? ['With weight 0 it decides nothing.', 'Mit Gewicht 0 entscheidet sie nichts.']
-            : texts.some((text) => text.startsWith('file://'))
-              ? ['Its value is in another file.', 'Ihr Wert steht in einer anderen Datei.']
-              : texts.some(hasLogic)
-                ? HAS_LOGIC
-                : null;
-    if (why) {
-      conversion.leave(place, why);
-      return [];
-    }
-    leaveOthers(assertion, ['type', 'value', 'provider', 'at'], place, conversion);
-    const rendered = (one: Json): Json =>
-      typeof one === 'string' ? filled(one, (name) => readText(reached(vars, name.split('.')))) : one;
-    const number = (seen.get(type) ?? 0) + 1;
-    seen.set(type, number);
-    return {
-      ...assertion,
-      value: Array.isArray(written) ? written.map(rendered) : rendered(written),
-      slot: number > 1 ? `${type}-${number}` : type,
-    };
-  });
-}
-
-function sharedCheck(all: readonly Carried[], column: string, conversion: Conversion): JsonObject | null {
-  const { type, value, provider, at: place } = at(all, 0);
-  const isAlike = (key: 'value' | 'provider'): boolean =>
-    distinct(all.map((one) => canonicalJson(one[key] ?? null))).length === 1;
-  const pattern = PATTERNS[type];
-  if (pattern)
-    return all.every(
-      (one) =>
-        typeof one.value !== 'object' && one.value !== '' && (type !== 'regex' || isRe2(String(one.value))),
-    )
-      ? { pattern: pattern(column) }
-      : null;
-  if (type === 'contains-json' || (type === 'is-json' && value !== null)) {
-    if (!isAlike('value') || (value !== null && !isJsonObject(value))) return null;
-    if (type === 'is-json')
-      conversion.leave(place, [
-        'Text around the JSON no longer fails it.',
-        'Text um das JSON herum lässt die Prüfung nicht mehr scheitern.',
-      ]);
-    return { json: value ? { schema: value } : {} };
-  }
-  const model =
-    type === 'llm-rubric' && provider && isAlike('provider')
-      ? modelOf(provider, [...place, 'provider'], conversion)
-      : null;
-  if (!model) return null;
-  conversion.leave(place, [
-    'Its judge is asked in other words, for yes or no.',
-    'Das Richtermodell wird mit anderen Worten gefragt, nach yes oder no.',
+): Graded[] {
+  const all = cases.flatMap((test) =>
+    carried(test.at, 'test', conversion, () => [gradedTest(test, script, judge, conversion)]),
+  );
+  const isChecked = ({ scripted, judged }: Graded): boolean => scripted.length + judged.length > 0;
+  if (!all.some(isChecked)) return all;
+  conversion.leave(['tests'], 'changed', [
+    'Checks see an answer without its reasoning, and without space at its ends.',
+    'Prüfungen sehen eine Antwort ohne Denktext und ohne Leerraum an ihren Enden.',
   ]);
-  const prompt = `Requirement: {{${column}}}\n\nReply: {{reply}}\n\nDoes the reply meet the requirement? Answer yes or no.`;
-  return { judge: { model, prompt } };
+  return all.filter((one) => {
+    if (isChecked(one) || one.test.assertions.length === 0) return true;
+    conversion.leave(one.test.at, 'test', [
+      'None of its assertions is left, so it would always pass.',
+      'Keine seiner Prüfungen ist übrig; er würde immer bestehen.',
+    ]);
+    return false;
+  });
+}
+
+function gradedTest(test: Case, script: Script, judge: string | undefined, conversion: Conversion): Graded {
+  const { threshold, options } = test;
+  // Without a threshold, a set asks no more than that each of its assertions holds.
+  const assertions = test.assertions.flatMap((one) =>
+    one.type === 'assert-set' && !one.threshold && !threshold ? one.members : one,
+  );
+  const each = <T>(judges: boolean, make: (assertion: Assertion) => T): T[] =>
+    assertions
+      .filter((one) => isJudged(one) === judges)
+      .flatMap((one) => carried(one.at, 'assertion', conversion, () => [make(one)]));
+  const scripted = each(false, (one) => {
+    if (one.members.some(isJudged)) throw unweighable();
+    return script.entryOf(one, test);
+  });
+  if (threshold && scripted.length < assertions.length) throw unweighable();
+  const transform = options.transform ?? options.postprocess;
+  return {
+    test,
+    scripted,
+    judged: each(true, (one) => judgedOf(one, test, judge, conversion)),
+    overall: {
+      ...(threshold && { threshold }),
+      ...(transform && scripted.length > 0 && { transform: script.transformOf(transform, test.at) }),
+    },
+  };
+}
+
+function unweighable(): CannotCarry {
+  return new CannotCarry(
+    'Its threshold weighs a judge, or an assertion that is not carried over.',
+    'Der threshold gewichtet ein Richtermodell oder eine Prüfung, die nicht übernommen wird.',
+  );
+}
+
+/** An assertion that all tests have becomes a check of its own, and is taken out of what the script decides. */
+export function patternChecks(all: readonly Graded[], columns: Columns): JsonObject[] {
+  const checks: JsonObject[] = [];
+  if (all.length === 0 || all.some(({ overall }) => Object.keys(overall).length > 0)) return checks;
+  for (const [type, [pattern, fits]] of Object.entries(PATTERNS))
+    for (let number = 1; ; number++) {
+      const places = all.map(({ scripted }) =>
+        scripted.findIndex(
+          ({ type: own, value, ...others }) =>
+            own === type && typeof value === 'string' && fits.test(value) && Object.keys(others).length === 0,
+        ),
+      );
+      if (places.includes(-1)) break;
+      const name = numbered(type, number);
+      const values = all.map(({ scripted }, index) => scripted.splice(at(places, index), 1)[0]?.value);
+      const column = columns.add(`expected_${name}`, values);
+      checks.push({ name, pattern: pattern.replace('@', () => `{{${column}}}`) });
+    }
+  return checks;
+}
+
+/** One check for each way to ask a judge, and more where a test asks it several times. `question` is a template. */
+export function judgeChecks(all: readonly Graded[], columns: Columns): (question: string) => JsonObject[] {
+  const slots = new Map<string, { first: Judged; rows: (Judged | undefined)[] }>();
+  for (const [row, { judged }] of all.entries())
+    for (const [way, alike] of Map.groupBy(judged, ({ type, judge }) => canonicalJson([type, judge])))
+      for (const [index, one] of alike.entries())
+        keptIn(slots, `${index} ${way}`, () => ({ first: one, rows: all.map(() => undefined) })).rows[row] =
+          one;
+  const checks = [...slots.values()].map(({ first: { type, judge, texts }, rows }, index, others) => {
+    const name = numbered(type, 1 + count(others.slice(0, index), ({ first }) => first.type === type));
+    const [first = '', second] = texts.map((_, part) =>
+      columns.add(
+        part === 0 ? name : `${name}_end`,
+        rows.map((one): Json | undefined => one?.texts[part]),
+      ),
+    );
+    const prompt = judge.prompt.replace(FIRST, `{{${first}}}`).replace(SECOND, `{{${second}}}`);
+    return { name, ...(rows.includes(undefined) && { when: first }), judge: { ...judge, prompt } };
+  });
+  return (question) =>
+    checks.map((check) => ({
+      ...check,
+      judge: { ...check.judge, prompt: check.judge.prompt.replace(QUESTION, () => question) },
+    }));
+}
+
+function numbered(type: string, number: number): string {
+  return number > 1 ? `${type}-${number}` : type;
 }

@@ -1,128 +1,170 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { z } from 'zod';
 import { readText } from '../../base/cell-values.ts';
 import type { RigPath } from '../../base/findings.ts';
-import { z } from 'zod';
-import type { Json, JsonObject } from '../../base/json.ts';
+import { isJsonObject, type Json, type JsonObject, member } from '../../base/json.ts';
+import type { Wording } from '../../document/locale.ts';
 import { readTable } from '../datasets/table.ts';
-import { readTextFile } from '../files.ts';
-import { parseYaml } from '../yaml-source.ts';
 import {
   type Assertion,
+  assertionSchema,
+  CannotCarry,
+  carried,
+  type Case,
+  type Config,
   type Conversion,
-  dataFile,
   leaveOthers,
-  NO_DATA,
-  NO_SUCH_THING,
   type Test,
   testSchema,
 } from './config.ts';
+import {
+  contentOf,
+  dereferenced,
+  filesOf,
+  isReference,
+  isStructured,
+  readData,
+  validated,
+} from './references.ts';
+import { testOfRow } from './table.ts';
+import { combinationsOf } from './variables.ts';
 
-export interface Case {
+/** A test, or what several have in common. */
+interface Part {
   at: RigPath;
-  vars: JsonObject;
-  assertions: (Assertion & { at: RigPath })[];
+  test: Test;
+  /** Where its files of variables are looked for. */
+  folder: string;
+  assertions: Assertion[];
 }
 
-const MOST_COMBINATIONS = 1000;
+const OWN_ANSWER: Wording = [
+  'Its answer does not come from the models that are compared.',
+  'Seine Antwort stammt nicht von den verglichenen Modellen.',
+];
+/** With one of these, the rest of a test would ask or grade something else. */
+const DECISIVE: Readonly<Record<string, Wording>> = {
+  provider: OWN_ANSWER,
+  providerOutput: OWN_ANSWER,
+  assertScoringFunction: [
+    'A scoring function decides whether it passes.',
+    'Eine Bewertungsfunktion entscheidet, ob er besteht.',
+  ],
+  transformVars: [
+    'A program changes its variables, and no program is run.',
+    'Ein Programm ändert seine Variablen; ausgeführt wird keines.',
+  ],
+};
+const OPTIONS = Object.keys(testSchema.shape.options.in.unwrap().unwrap().shape);
 
-/** Each test with what `defaultTest` gives it. A list of texts in a variable stands for one test each. */
-export async function casesOf(
-  tests: (string | Test)[],
-  common: string | Test,
-  conversion: Conversion,
-): Promise<Case[]> {
-  const [defaults] = await read(common, ['defaultTest'], conversion);
-  const own: Case[] = [];
-  for (const [index, test] of tests.entries()) own.push(...(await read(test, ['tests', index], conversion)));
-  if (tests.length === 0) own.push({ at: ['tests'], vars: {}, assertions: [] });
-  return own.flatMap(({ at: place, vars, assertions }) =>
-    combinations({ ...defaults?.vars, ...vars }, place, conversion).map((one) => ({
-      at: place,
-      vars: one,
-      assertions: [...(defaults?.assertions ?? []), ...assertions].map((assertion) => ({
-        ...assertion,
-        provider: assertion.provider ?? (typeof common === 'string' ? undefined : common.options.provider),
-      })),
-    })),
-  );
-}
+const scenarioSchema = z.looseObject({ config: z.custom<Json>(), tests: z.custom<Json>().optional() });
 
-async function read(test: string | Test, place: RigPath, conversion: Conversion): Promise<Case[]> {
-  if (typeof test !== 'string') return [caseOf(test, place, conversion)];
-  const file = dataFile(test, conversion);
-  if (!file) {
-    conversion.leave(place, NO_DATA);
-    return [];
+/** Each test with what `defaultTest` and its scenario give it. */
+export async function casesOf(config: Config, conversion: Conversion): Promise<Case[]> {
+  const defaults = config.defaultTest ? await read(config.defaultTest, ['defaultTest'], conversion) : [];
+  const bare = config.tests.length + config.scenarios.length === 0;
+  const tests = (await read(bare ? {} : config.tests, ['tests'], conversion)).map((part) => [part]);
+  for (const [index, given] of config.scenarios.entries()) {
+    const listed = carried(['scenarios', index], 'test', conversion, () =>
+      [isReference(given) ? contentOf(given, conversion.folder) : given].flat(),
+    );
+    for (const one of listed) {
+      const place = ['scenarios', index];
+      const scenario = validated(scenarioSchema, one, place, conversion);
+      const own = await read(scenario.tests ?? {}, [...place, 'tests'], conversion);
+      for (const setting of await read(scenario.config, [...place, 'config'], conversion))
+        tests.push(...own.map((part) => [setting, part]));
+    }
   }
-  const tests = /\.(json|ya?ml)$/i.test(file)
-    ? [parseYaml(readTextFile(file), file).validate(z.union([z.array(testSchema), testSchema]))].flat()
-    : [...(await readTable(file)).rows].map(({ values }) =>
-        testSchema.parse(file.endsWith('.jsonl') ? values : testOfRow(values)),
-      );
-  return tests.map((one, index) => caseOf(one, [basename(file), index], conversion));
+  for (const { test } of [...defaults, ...tests.flat()])
+    if (test.options.storeOutputAs) conversion.templates.unknown.add(test.options.storeOutputAs);
+  return tests.flatMap((parts) => {
+    const place = parts.at(-1)?.at ?? [];
+    return carried(place, 'test', conversion, () => merged([...defaults, ...parts], place, conversion));
+  });
 }
 
-function caseOf(test: Test, place: RigPath, conversion: Conversion): Case {
-  leaveOthers(test, ['vars', 'assert', 'options', 'description'], place, conversion);
-  leaveOthers(test.options, ['provider'], [...place, 'options'], conversion);
-  if (typeof test.vars === 'string') conversion.leave([...place, 'vars'], NO_SUCH_THING);
-  const vars = Object.entries(typeof test.vars === 'string' ? {} : test.vars).flatMap(
-    ([name, value]): [string, Json][] => {
-      if (typeof value !== 'string' || !value.startsWith('file://')) return [[name, value as Json]];
-      const file = dataFile(value, conversion);
-      if (!file) conversion.leave([...place, 'vars', name], NO_DATA);
-      return file ? [[name, readTextFile(file).trim()]] : [];
-    },
-  );
-  return {
-    at: place,
-    vars: Object.fromEntries(vars),
-    assertions: test.assert.map((one, index) => ({
-      ...one,
-      provider: one.provider ?? test.options.provider,
-      at: [...place, 'assert', index],
-    })),
+/** A later part wins, and assertions add up. */
+function merged(parts: readonly Part[], at: RigPath, { folder }: Conversion): Case[] {
+  const all = <T extends object>(of: (part: Part) => T | undefined): T =>
+    Object.assign({}, ...parts.map(of)) as T;
+  const [test, options] = [all((part) => part.test), all((part) => part.test.options)];
+  for (const [key, why] of Object.entries(DECISIVE))
+    if (key === 'transformVars' ? options[key] : test[key]) throw new CannotCarry(...why);
+  const common = {
+    at,
+    assertions: parts.flatMap(({ assertions }) => assertions),
+    threshold: test.threshold,
+    options,
+    about: { description: test.description ?? null, metadata: all((part) => part.test.metadata) },
   };
+  return combinationsOf(all(varsOf), !options.disableVarExpansion, folder).map((vars) => ({
+    ...common,
+    vars,
+  }));
 }
 
-const TYPED =
-  /^((?:not-)?(?:equals|i?contains(?:-[a-z]+)?|is-[a-z-]+|regex|starts-with|similar|llm-rubric|grade|javascript|python|fn|eval|levenshtein|latency|cost|rouge-n|bleu|factuality|webhook|perplexity|model-graded-[a-z]+|answer-relevance|context-[a-z]+|classifier|file))(?:\([\d.]+\))?(?::([^]*))?$/;
-
-/** In a table, `__expected` holds "type: value", or the answer itself. */
-function testOfRow(values: JsonObject): object {
-  const cells = Object.entries(values).map(([name, value]) => [name, readText(value)] as const);
-  const assert = cells
-    .filter(([name, text]) => name.startsWith('__expected') && text.trim() !== '')
-    .map(([, text]) => {
-      const [, type = 'equals', value = text] = TYPED.exec(text.trim()) ?? [];
-      if (type === text.trim()) return { type };
-      return {
-        type,
-        value: /-(any|all)$/.test(type) ? value.split(',').map((part) => part.trim()) : value.trim(),
-      };
-    });
-  const others = cells.filter(([name, text]) => /^__(?!expected|description)/.test(name) && text !== '');
-  return {
-    ...Object.fromEntries(others),
-    vars: Object.fromEntries(cells.filter(([name]) => !name.startsWith('__'))),
-    assert,
-  };
+function varsOf({ test: { vars = {} }, folder }: Part): JsonObject {
+  if (!Array.isArray(vars)) return vars;
+  const maps = vars.flatMap((reference) => filesOf(reference, folder)).map(readData);
+  return Object.assign({}, ...maps.filter(isJsonObject)) as JsonObject;
 }
 
-function combinations(vars: JsonObject, place: RigPath, { leave }: Conversion): JsonObject[] {
-  const choices = Object.entries(vars).map(
-    ([name, value]) =>
-      [name, Array.isArray(value) && typeof value[0] === 'string' ? value : [value]] as const,
+async function read(given: Json, place: RigPath, conversion: Conversion): Promise<Part[]> {
+  const parts: Part[][] = [];
+  for (const [index, entry] of [given].flat().entries()) {
+    const at = Array.isArray(given) ? [...place, index] : place;
+    const reference = typeof entry === 'string' ? entry : member(entry, 'path');
+    if (reference === undefined) {
+      parts.push([partOf(entry, at, conversion.folder, conversion)]);
+      continue;
+    }
+    const [path = '', sheet] = readText(reference).split(/(?<=\.xlsx)#/);
+    for (const file of carried(at, 'test', conversion, () => filesOf(path, conversion.folder))) {
+      const tests = await testsIn(file, sheet, conversion);
+      parts.push(tests.map((one, row) => partOf(one, [basename(file), row], dirname(file), conversion)));
+    }
+  }
+  return parts.flat();
+}
+
+async function testsIn(file: string, sheet: string | undefined, { folder }: Conversion): Promise<Json[]> {
+  if (isStructured(file)) return [dereferenced(readData(file), folder) ?? []].flat();
+  const { rows } = await readTable(file, { sheet });
+  return [...rows].map(({ values }) => (/\.jsonl$/i.test(file) ? values : testOfRow(values)));
+}
+
+function partOf(given: Json, at: RigPath, folder: string, conversion: Conversion): Part {
+  const test = validated(testSchema, given, at, conversion);
+  const known = [...Object.keys(testSchema.shape), ...Object.keys(DECISIVE), 'prompts', 'providers'];
+  leaveOthers(test, known, at, conversion);
+  leaveOthers(
+    test.options,
+    [...OPTIONS.filter((key) => key !== 'storeOutputAs'), 'transformVars'],
+    [...at, 'options'],
+    conversion,
   );
-  if (choices.reduce((all, [, values]) => all * values.length, 1) > MOST_COMBINATIONS) {
-    leave(place, [
-      'Its lists give more than 1,000 combinations.',
-      'Seine Listen ergeben mehr als 1.000 Kombinationen.',
+  for (const key of ['prompts', 'providers'].filter((one) => one in test))
+    conversion.leave([...at, key], 'changed', [
+      'A rig gives each row to every model, with every prompt.',
+      'Ein Prüfstand gibt jede Zeile jedem Modell, mit jedem Prompt.',
     ]);
-    return [];
-  }
-  return choices.reduce<JsonObject[]>(
-    (all, [name, values]) => all.flatMap((before) => values.map((value) => ({ ...before, [name]: value }))),
-    [{}],
-  );
+  if (test.metadata)
+    conversion.leave([...at, 'metadata'], 'setting', ['Only scripts see it.', 'Nur Skripte sehen es.']);
+  return { at, test, folder, assertions: assertionsOf(test.assert, at, conversion) };
+}
+
+function assertionsOf(given: readonly Json[], within: RigPath, conversion: Conversion): Assertion[] {
+  return given.flatMap((entry, index) => {
+    const at = [...within, 'assert', index];
+    const listed = carried(at, 'assertion', conversion, () =>
+      [isReference(entry) ? contentOf(entry, conversion.folder) : entry].flat(),
+    );
+    // One that cannot be read stays as one of no type, so that its test is known to have lost it.
+    return (listed.length > 0 ? listed : [{}]).map((one) => {
+      const { assert = [], ...assertion } = validated(assertionSchema, one, at, conversion);
+      leaveOthers(assertion, Object.keys(assertionSchema.shape), at, conversion);
+      return { ...assertion, at, members: assertionsOf(assert, at, conversion) };
+    });
+  });
 }

@@ -16,30 +16,44 @@ export function registerRigs({ program, terminal }: Cli): void {
       '--from <promptfooconfig.yaml>',
       "convert promptfoo's configuration instead; the one argument is the folder (default: this one)",
     )
-    .action(async (template: string | undefined, folder: string | undefined, { from }: { from?: string }) => {
-      const { call, print, locale } = terminal();
-      const wrote = (rig: string): string =>
-        locale.say(
-          `Wrote ${rig}\nEdit it, then: rigbook run ${rig}`,
-          `Geschrieben: ${rig}\nBearbeiten Sie die Datei, dann: rigbook run ${rig}`,
-        );
-      if (from !== undefined) {
-        const made = await call('convertRig', { from, folder: folder ?? template ?? '.', lang: locale.lang });
-        const left = made.notCarried.map(({ at: place, why }) => `- ${place}: ${why}\n`).join('');
-        const heading = locale.say('Not carried over, or changed:', 'Nicht übernommen oder geändert:');
-        return print(made, () => (left && `${heading}\n${left}`) + wrote(made.rig));
-      }
-      if (template === undefined) {
-        const templates = await call('templates', {});
-        return print(templates, () => [
-          { type: 'facts', items: templates.map((one) => [one.name, one.description]) },
-        ]);
-      }
-      if (folder === undefined)
-        throw badInput('The folder is missing.', `Give one: \`rigbook new ${template} my-study\`.`);
-      const made = await call('newRig', { template, folder });
-      return print(made, () => wrote(made.rig));
-    });
+    .option('--judge <model>', 'with --from: the model in Ollama that grades llm-rubric and its kin')
+    .action(
+      async (
+        template: string | undefined,
+        folder: string | undefined,
+        { from, judge }: { from?: string; judge?: string },
+      ) => {
+        const { call, print, locale } = terminal();
+        const wrote = (rig: string): string =>
+          locale.say(
+            `Wrote ${rig}\nEdit it, then: rigbook run ${rig}`,
+            `Geschrieben: ${rig}\nBearbeiten Sie die Datei, dann: rigbook run ${rig}`,
+          );
+        if (from !== undefined) {
+          const made = await call('convertRig', {
+            from,
+            folder: folder ?? template ?? '.',
+            judge,
+            lang: locale.lang,
+          });
+          const left = made.remarks.map((remark) => `- ${remark}\n`).join('');
+          const heading = locale.say('Not carried over, or changed:', 'Nicht übernommen oder geändert:');
+          return print(made, () => (left && `${heading}\n${left}`) + wrote(made.rig));
+        }
+        if (judge !== undefined)
+          throw badInput('--judge belongs to --from.', 'In a template, name the judge in the rig.');
+        if (template === undefined) {
+          const templates = await call('templates', {});
+          return print(templates, () => [
+            { type: 'facts', items: templates.map((one) => [one.name, one.description]) },
+          ]);
+        }
+        if (folder === undefined)
+          throw badInput('The folder is missing.', `Give one: \`rigbook new ${template} my-study\`.`);
+        const made = await call('newRig', { template, folder });
+        return print(made, () => wrote(made.rig));
+      },
+    );
 
   program
     .command('check')
