@@ -142,6 +142,19 @@ test('the files of promptfoo and lm-eval come in as recorded elsewhere', async (
   }
 });
 
+test("promptfoo's configuration is converted with the judge that the user names", async () => {
+  await app.go('/new');
+  await app.button('From promptfoo').click();
+  await dialog().getByLabel('Configuration').fill(fixture('promptfoo/rubric-without-grader.yaml'));
+  await dialog().getByLabel('Judge').fill('careful');
+  await app.inspect('convert');
+  await app.button('Convert').click();
+  await dialog().getByText('Its judge is asked in other words').waitFor();
+  await app.inspect('converted');
+  await app.button('Edit rig').click();
+  await app.sees('name: careful');
+});
+
 test('augment writes renamed rows', async () => {
   const file = app.workspace.write('train.csv', 'tool,label\nDropTable,1\nread_file,0\n');
   await app.go('/notebook');

@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { FolderOpen } from 'lucide-react';
+import { FolderOpen, Import } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { call, refresh, useApi } from '../../client/api.ts';
@@ -14,6 +14,7 @@ import { PathField } from '../../ui/path-field.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { StudyNameField } from '../../ui/study-name-field.tsx';
 import { OpenRigDialog } from '../study/open-rig.tsx';
+import { ConvertDialog } from './convert-dialog.tsx';
 import './editor.css';
 import { freeName } from './forms/form.ts';
 import { ModelPicker, useInstalledModels } from './forms/model-picker.tsx';
@@ -26,10 +27,16 @@ export default function NewPage(): ReactNode {
   const templates = useApi('templates', {}, { follows: 'nothing' });
   const [chosen, setChosen] = useState<string>();
   const [opening, setOpening] = useState(false);
+  const [converting, setConverting] = useState(false);
   const open = (
-    <Button icon={FolderOpen} onClick={() => setOpening(true)}>
-      {say('Open a rig file', 'Prüfstandsdatei öffnen')}
-    </Button>
+    <>
+      <Button icon={Import} onClick={() => setConverting(true)}>
+        {say('From promptfoo', 'Aus promptfoo')}
+      </Button>
+      <Button icon={FolderOpen} onClick={() => setOpening(true)}>
+        {say('Open a rig file', 'Prüfstandsdatei öffnen')}
+      </Button>
+    </>
   );
   return (
     <Page title={say('New study', 'Neue Studie')} actions={open}>
@@ -45,6 +52,7 @@ export default function NewPage(): ReactNode {
           );
         }}
       </Loaded>
+      {converting && <ConvertDialog onClose={() => setConverting(false)} />}
       {opening && <OpenRigDialog onClose={() => setOpening(false)} />}
     </Page>
   );
