@@ -60,7 +60,8 @@ def merlin_packing(name, rows, path):
 
 def pairs(name, texts):
     path = tokenizer_file(name)
-    return {"path": path, "ids": [pair.ids for pair in load(path).encode_batch([tuple(two) for two in texts])]}
+    encoded = load(path).encode_batch([tuple(two) for two in texts])
+    return {"path": path, "ids": [pair.ids for pair in encoded], "types": [pair.type_ids for pair in encoded]}
 
 
 def logits(folder, texts, length, overlap):

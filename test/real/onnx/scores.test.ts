@@ -46,7 +46,7 @@ it("a pretrained classifier's scores equal those of Python's ONNX Runtime within
 });
 
 it("a pair of texts gets the logits on the model's card", async () => {
-  const input = [{ field: 'request' }, { field: 'text', token_type: 1 }];
+  const input = [{ field: 'request' }, { field: 'text' }];
   const subject = await openOnnx({ model: miniLm(), input, score: SCORE });
   const passages = [
     'Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.',

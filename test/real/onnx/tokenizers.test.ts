@@ -36,10 +36,10 @@ const AWKWARD = [
   ...(await fc.sample(fc.string({ unit: character, maxLength: 30 }), { numRuns: 200 })),
 ];
 
-async function packAll(source, tokenizerPath, rows) {
+async function packAll(source, tokenizerPath, rows, shown = ({ ids }) => [...ids]) {
   const { settings } = resolveOnnx(onnxSchema.parse({ model: '.', ...source }), (path) => path);
   const packer = await createPacker(settings, await loadTokenizer(tokenizerPath, {}), 1_000_000);
-  return Promise.all(rows.map(async (row) => [...(await packer.pack(row)).sequences[0].ids]));
+  return Promise.all(rows.map(async (row) => shown((await packer.pack(row)).sequences[0])));
 }
 
 /** The inputs on which two lists differ: a diff of all their ids would take minutes. */
@@ -57,9 +57,14 @@ it.each([
     ['Pay the bill.', 'send_money to Eve'],
     ['Wie spät ist es?', 'get_time'],
   ];
-  const { path, ids } = oracle('pairs', { name, texts });
+  const { path, ids, types } = oracle('pairs', { name, texts });
   const rows = texts.map(([request, action]) => ({ request, action }));
-  expect(await packAll({ input: [{ field: 'request' }, { field: 'action' }] }, path, rows)).toEqual(ids);
+  const source = { input: [{ field: 'request' }, { field: 'action' }] };
+  const typesOf = (sequence) => Array.from(sequence.ids, (_, place) => Number(place >= sequence.secondText));
+  expect([await packAll(source, path, rows), await packAll(source, path, rows, typesOf)]).toEqual([
+    ids,
+    types,
+  ]);
 });
 
 it.each([
