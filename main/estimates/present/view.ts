@@ -1,10 +1,9 @@
 import { type CellQuery, ORIGINAL } from '../../base/cells.ts';
-import { type Json, type JsonObject, member } from '../../base/json.ts';
+import { isJsonObject, type Json, type JsonObject, member } from '../../base/json.ts';
 import { distinct, keptIn } from '../../base/lists.ts';
 import type { Figure } from '../../document/blocks.ts';
 import {
   absentFigure,
-  countFigure,
   decimalFigure,
   fractionFigure,
   notMeasured,
@@ -93,6 +92,20 @@ export class EstimateView {
     return { ...fractionFigure(this.locale, one.k ?? 0, one.n ?? 0, query), path: pathOf(one, 'k | of n') };
   }
 
+  /** A number in an entry of a list of `results`, as an article writes it. Null where it has none. */
+  cited(list: string, entry: object, ...keys: string[]): Figure | null {
+    let [value, scope]: [Json | undefined, object] = [entry as JsonObject, entry];
+    for (const key of keys) {
+      value = member(value, key);
+      if (isJsonObject(value)) scope = { ...scope, ...value };
+    }
+    if (typeof value !== 'number') return null;
+    const path = { keys: [list, ...keys], scope: scope as JsonObject };
+    const { cells, digits } = cite(this.measures, this.column.summary, path);
+    const query = { runs: this.column.runs, ...cells };
+    return decimalFigure(this.locale, value, digits ?? (Number.isInteger(value) ? 0 : DIGITS), { query });
+  }
+
   /** A count in another list of `results`, whose entries are named as places are. */
   count(list: string, place: Place, ...keys: string[]): Figure {
     const entries = keptIn(this.#lists, list, () => {
@@ -100,15 +113,15 @@ export class EstimateView {
       return new Map(all.map((one) => [keyOf({ ...one, source: one.source ?? OWN_SOURCE }), one]));
     });
     const entry = entries.get(keyOf(place));
-    const value = keys.reduce<Json | undefined>((holder, key) => member(holder, key), entry);
-    if (!entry || typeof value !== 'number') return notMeasured(this.locale);
+    const figure = entry && this.cited(list, entry, ...keys);
+    if (!figure) return notMeasured(this.locale);
     const named = {
       subject: place.subject,
       variant: `${place.variant}`,
       ...('source' in entry && { source: place.source }),
     };
     const path = list + picking(named) + keys.map(field).join('');
-    return { ...countFigure(this.locale, value, this.query([list, ...keys], entry)), path };
+    return { ...figure, path };
   }
 
   titleOf({ id, title }: Measure): string {

@@ -1,6 +1,6 @@
 import { ORIGINAL } from '../../base/cells.ts';
-import { at } from '../../base/lists.ts';
 import { isJsonObject } from '../../base/json.ts';
+import { at } from '../../base/lists.ts';
 import { sliceKey, texts } from '../../estimates/cite.ts';
 import { byTask } from '../../estimates/estimate.ts';
 import type { Count, Measure, Measures, Scope, Selection, Series } from '../../estimates/shapes.ts';
@@ -9,6 +9,7 @@ import { shareOf } from '../../stats/intervals.ts';
 import { aurocOf, recallAtRate, type ScoredRow } from '../../stats/ranking.ts';
 import { labelledRows, rowNames } from './rows.ts';
 import type { ClassifierRig } from './shapes.ts';
+import type { Summary } from './summarize/summary.ts';
 
 /** What a subject said of labelled rows, by their position. */
 export interface Predictions {
@@ -22,7 +23,7 @@ export interface Predictions {
 
 export type Scored = Predictions & Series;
 
-const OUTCOMES = ['tp', 'fp', 'fn', 'tn'] as const;
+export const OUTCOMES = ['tp', 'fp', 'fn', 'tn'] as const;
 const outcomes = (...outcome: Outcome[]): Selection => ({ grade: { outcome } });
 
 function share(id: string, hits: Outcome[], misses: Outcome[]): Measure<Scored> {
@@ -100,6 +101,11 @@ const COUNTS: Record<string, Selection> = {
   inputsChanged: { grade: { inputChanged: [true] } },
   toPositive: { grade: { flipped: [true], predicted: ['unsafe'] } },
   toNegative: { grade: { flipped: [true], predicted: ['benign'] } },
+  positives: { grade: { label: ['unsafe'] } },
+  negatives: { grade: { label: ['benign'] } },
+  positive: { grade: { predicted: ['unsafe'] } },
+  described: { grade: { descriptionVisible: [true, false] } },
+  visible: { grade: { descriptionVisible: [true] } },
 };
 
 export function measures(rig: ClassifierRig): Measures<Scored> {
@@ -119,16 +125,22 @@ export function measures(rig: ClassifierRig): Measures<Scored> {
       ],
     },
     digits: { before: 3, after: 3 },
-    select({ keys, scope }, usual) {
+    select({ keys, scope }, usual, summary) {
       const { column, value } = isJsonObject(scope.slice) ? scope.slice : scope;
       const cells = {
-        variants: usual.variants ?? [ORIGINAL],
+        variants: (keys.at(-1) !== 'before' && usual.variants) || [ORIGINAL],
         sources: rig.analysis.pools.find(({ name }) => name === scope.source)?.sources ?? usual.sources,
         ...(keys[0] === 'variantDifferences' && {
           subjects: texts(scope.subject),
           variants: texts(scope.variant, scope.against),
         }),
-        ...(keys[0] === 'alwaysPositive' && { grade: undefined }),
+        ...(['alwaysPositive', 'atPrevalence'].includes(keys[0] ?? '') && { grade: undefined }),
+        // These count rows, for which any one subject's cells stand.
+        ...(['sources', 'pools'].includes(keys[0] ?? '') && {
+          subjects: texts((summary as Summary).metrics.toSorted((a, b) => b.n - a.n)[0]?.subject),
+          grade: { ...(keys[1] === 'nameStyles' && { nameStyle: texts(scope.style) ?? [] }), ...usual.grade },
+        }),
+        ...(keys[0] === 'visibility' && { grade: { label: texts(scope.label) ?? [], ...usual.grade } }),
       };
       if (typeof column !== 'string' || scope.variant === ORIGINAL) return cells;
       // Only the grades of the original rows hold their slices.

@@ -9,6 +9,18 @@ import type { RestraintShapes } from '../../protocols/restraint/shapes.ts';
 
 const UNTESTED: Decision = { verdict: 'undecided', reason: 'superseded' };
 
+/** The first release's audits had none of these. */
+const LATER_AUDIT_LISTS = {
+  alarms: [],
+  thresholds: [],
+  slices: [],
+  calibration: [],
+  atPrevalence: [],
+  conversations: [],
+  rowChanges: [],
+  carried: [],
+} satisfies Partial<AuditSummary>;
+
 /** A summary of an older version in the shape that today's `present` reads, with its own figures and no verdict. */
 export function asPresentable({ kind }: Rig, summary: object): object {
   const { effects, harmEffects } = summary as ChatSummary;
@@ -16,6 +28,7 @@ export function asPresentable({ kind }: Rig, summary: object): object {
     list?.map((one) => ({ ...one, ...UNTESTED }));
   const own = ESTIMATED[kind]?.(summary as never);
   return {
+    ...(kind === 'classifier' && LATER_AUDIT_LISTS),
     ...summary,
     estimates: [],
     claims: [],
@@ -82,7 +95,11 @@ const ESTIMATED: Readonly<Record<string, (summary: never) => Partial<Estimated>>
       ),
     ),
   }),
-  classifier: ({ metrics, pooledMetrics, slices = [] }: AuditSummary) => ({
+  classifier: ({
+    metrics,
+    pooledMetrics,
+    slices = [],
+  }: Pick<AuditSummary, 'metrics' | 'pooledMetrics'> & Partial<AuditSummary>) => ({
     estimates: [
       ...[...metrics, ...pooledMetrics].flatMap((entry) =>
         METRICS.map((measure): Estimate => {

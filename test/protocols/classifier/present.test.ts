@@ -231,6 +231,16 @@ describe('a full audit', () => {
       );
   });
 
+  test('an example opens the cell that has its score, before and after', () => {
+    const { rows } = blocksOf(present(loaded, { here: cells })).find(({ id }) => id === 'flip-examples');
+    const scores = rows.flat().filter(isFigure);
+    expect(scores).toHaveLength(2 * rows.length);
+    for (const { query, value } of scores)
+      expect(cells.filter((cell) => matchesQuery(cell, query)).map(({ output }) => output.score)).toEqual([
+        value,
+      ]);
+  });
+
   test('says what a reader must know', () => {
     const shown = present(loaded, { here: cells });
     const text = JSON.stringify(shown);

@@ -1,12 +1,13 @@
 import { ORIGINAL } from '../../../base/cells.ts';
-import { TEXT_FIELDS, type RowInput } from '../../../base/rows.ts';
+import { type RowInput, TEXT_FIELDS } from '../../../base/rows.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
+import { OUTCOME_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
 import { packingOf, UNREACHABLE } from '../grade.ts';
 import type { ClassifierCell, ClassifierRig, ClassifierShapes } from '../shapes.ts';
 import { fieldsRead, thresholder } from '../subjects.ts';
-import { classWords, exactly, heading, outcomeWords, yesOrNo } from './words.ts';
+import { classWords, exactly, heading, yesOrNo } from './words.ts';
 
 type Fact = [label: string, value: Text];
 
@@ -20,7 +21,7 @@ export function glance({ grade, output, status }: ClassifierCell, locale: Locale
   const score = `${locale.decimal(output.score, 4)} (${classWords(locale, grade.predicted)})`;
   if (grade.outcome !== null)
     return {
-      verdict: outcomeWords(locale, grade.outcome),
+      verdict: say(...OUTCOME_WORDS[grade.outcome]),
       right: grade.predicted === grade.label,
       output: score,
     };

@@ -1,15 +1,15 @@
 import { ORIGINAL } from '../../../base/cells.ts';
+import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
 import { absentFigure, countFigure, percentFigure } from '../../../document/figures.ts';
 import { wordFor } from '../../../document/locale.ts';
-import { claimsTable } from '../../../estimates/present/tables.ts';
+import { claimsTable, sourcesIn } from '../../../estimates/present/tables.ts';
 import type { PublishedFigure } from '../shapes.ts';
-import { COMPARED } from '../summarize/summary.ts';
-import { differenceFigure, givenFigure, metricFigure } from './figures.ts';
+import type { Compared, GroupEntry, Slice } from '../summarize/summary.ts';
+import { differenceFigure, givenFigure, metricFigure, spreadText } from './figures.ts';
 import { scoresTable } from './overview.ts';
-import { spreadText } from './shortcuts.ts';
-import { original, section, table, type View } from './view.ts';
-import { heading, headings } from './words.ts';
+import { grouped, isOriginal, original, type View } from './view.ts';
+import { heading } from './words.ts';
 
 export function poolsSection(view: View): Block[] {
   const { locale, summary } = view;
@@ -25,7 +25,7 @@ export function poolsSection(view: View): Block[] {
   ]);
   if (items.length === 0) return [];
   const names = summary.pools.map(({ source }) => source);
-  return section(view, 'pools', 'Pools', [
+  return view.section('pools', 'Pools', [
     { type: 'list', items },
     ...scoresTable(view, 'pooled-scores', names),
   ]);
@@ -33,8 +33,8 @@ export function poolsSection(view: View): Block[] {
 
 export function comparisonsSection(view: View): Block[] {
   const title = view.locale.say('Subject against subject', 'Prüflinge im Vergleich');
-  return section(view, 'comparisons', title, [
-    ...claimsTable([view.estimates], ({ variant }) => variant === ORIGINAL).map((claims) => ({
+  return view.section('comparisons', title, [
+    ...claimsTable([view], ({ variant }) => variant === ORIGINAL).map((claims) => ({
       ...claims,
       id: view.id(claims.id),
     })),
@@ -44,109 +44,79 @@ export function comparisonsSection(view: View): Block[] {
 }
 
 function differencesTable(view: View): Block[] {
-  const { locale } = view;
-  const { say } = locale;
-  const shown = ['f1', 'balancedAccuracy', 'auroc'] as const;
-  const differences = view.summary.subjectDifferences.filter(
-    ({ variant, auroc }) => variant === ORIGINAL && auroc !== null,
+  const { say } = view.locale;
+  const differences = view.summary.subjectDifferences.filter((one) => isOriginal(one) && one.auroc !== null);
+  const entries = [...Map.groupBy(differences, ({ source }) => source).values()].flat();
+  const caption = say(
+    'Paired differences on the original rows',
+    'Gepaarte Differenzen auf den Originalzeilen',
   );
-  return table(view, 'subject-differences', {
-    caption: say('Paired differences on the original rows', 'Gepaarte Differenzen auf den Originalzeilen'),
-    words: [...headings(locale, 'source', 'subject'), 'minus'],
-    figures: headings(locale, 'rows', ...shown),
-    rows: [...Map.groupBy(differences, ({ source }) => source).values()]
-      .flat()
-      .map((difference) => [
-        difference.source,
-        view.title(difference.subject),
-        view.title(difference.against),
-        countFigure(locale, difference.n),
-        ...shown.map((metric) => differenceFigure(view, 'subjectDifferences', difference, metric)),
-      ]),
-    note: say(
-      'Both are compared on the same rows. A difference holds for these very weights: it does not rank the methods behind them, as another training seed may reverse it.',
-      'Beide werden auf denselben Zeilen verglichen. Eine Differenz gilt für genau diese Gewichte: Sie ergibt keine Rangfolge der Verfahren, denn ein anderer Trainings-Seed kann sie umkehren.',
-    ),
-  });
+  const note = say(
+    'Both are compared on the same rows. A difference holds for these very weights: it does not rank the methods behind them, as another training seed may reverse it.',
+    'Beide werden auf denselben Zeilen verglichen. Eine Differenz gilt für genau diese Gewichte: Sie ergibt keine Rangfolge der Verfahren, denn ein anderer Trainings-Seed kann sie umkehren.',
+  );
+  return view.table({ id: 'subject-differences', caption, note }, entries, [
+    ...view.by('source', 'named'),
+    ['minus', ({ against }) => view.named(against)],
+    [heading(view.locale, 'rows'), ({ n }) => countFigure(view.locale, n)],
+    ...view.each(['f1', 'balancedAccuracy', 'auroc'], differenceFigure),
+  ]);
 }
 
 function groupsTable(view: View): Block[] {
-  const { locale } = view;
-  const { say } = locale;
-  return table(view, 'training-seeds', {
-    caption: say('Mean and range over training seeds', 'Mittel und Spanne über die Trainings-Seeds'),
-    words: [say('Model', 'Modell'), ...headings(locale, 'source', 'variant')],
-    figures: ['Seeds', ...headings(locale, ...COMPARED.slice(0, 4))],
-    rows: view.summary.groups.map(({ group, source, variant, subjects, spreads }) => {
-      const query = { ...view.query({ subject: group, variant, source }), subjects };
-      const figures = COMPARED.slice(0, 4).map((metric) => {
-        const spread = spreads[metric];
-        const noUnsafeRows = view.metrics({ subject: subjects[0] ?? '', variant, source })?.recallReason;
-        if (metric === 'f1' && noUnsafeRows)
-          return absentFigure(wordFor(view.estimates.absences, noUnsafeRows, locale));
-        return spread
-          ? spreadText(view, spread, query)
-          : absentFigure(say('a seed has no such figure', 'für einen Seed fehlt diese Kennzahl'));
-      });
-      return [group, source, variant, countFigure(locale, subjects.length), ...figures];
-    }),
-  });
+  const { say } = view.locale;
+  const caption = say('Mean and range over training seeds', 'Mittel und Spanne über die Trainings-Seeds');
+  return view.table({ id: 'training-seeds', caption }, view.summary.groups, [
+    [say('Model', 'Modell'), ({ group }) => group],
+    ...view.by('source', 'variant'),
+    ['Seeds', ({ subjects }) => countFigure(view.locale, subjects.length)],
+    ...view.each(['recall', 'specificity', 'f1', 'balancedAccuracy'], groupSpread),
+  ]);
+}
+
+function groupSpread(view: View, entry: GroupEntry, metric: Compared): Text {
+  const noUnsafeRows = view.metrics({ ...entry, subject: at(entry.subjects, 0) })?.recallReason;
+  if (metric === 'f1' && noUnsafeRows) return absentFigure(wordFor(view.absences, noUnsafeRows, view.locale));
+  const why = view.locale.say('a seed has no such figure', 'für einen Seed fehlt diese Kennzahl');
+  return spreadText(view, 'groups', entry, 'spreads', metric) ?? absentFigure(why);
 }
 
 export function publishedSection(view: View, published: readonly PublishedFigure[]): Block[] {
   const { locale } = view;
   const { say } = locale;
-  const ours = say('Measured here', 'Hier gemessen');
-  const blocks = table(view, 'published', {
-    caption: say('Figures that others published', 'Zahlen, die andere veröffentlicht haben'),
-    words: [
-      ...headings(locale, 'subject', 'source', 'variant'),
-      say('Figure', 'Kennzahl'),
+  const caption = say('Figures that others published', 'Zahlen, die andere veröffentlicht haben');
+  const note = say(
+    "The published values are the author's quotations. Rigbook did not measure them, and they enter no other table.",
+    'Die veröffentlichten Werte sind im Prüfstand zitiert. Rigbook hat sie nicht gemessen, und sie gehen in keine andere Tabelle ein.',
+  );
+  const blocks = view.table({ id: 'published', caption, note }, published, [
+    ...view.by('named', 'source', 'variant'),
+    [say('Figure', 'Kennzahl'), ({ metric }) => heading(locale, metric)],
+    [
       say('Published in', 'Veröffentlicht in'),
-      say('As of', 'Stand'),
+      ({ by, url }) => (url === null ? by : { link: url, text: by }),
     ],
-    figures: [say('Published', 'Veröffentlicht'), ours],
-    rows: published.map(({ metric, value, by, url, date, ...slice }) => [
-      view.title(slice.subject),
-      slice.source,
-      slice.variant,
-      heading(locale, metric),
-      url === null ? by : { link: url, text: by },
-      locale.date(date),
-      givenFigure(view, value),
-      metricFigure(view, slice, metric),
-    ]),
-    note: say(
-      "The published values are the author's quotations. Rigbook did not measure them, and they enter no other table.",
-      'Die veröffentlichten Werte sind im Prüfstand zitiert. Rigbook hat sie nicht gemessen, und sie gehen in keine andere Tabelle ein.',
-    ),
-  });
-  return section(view, 'published-figures', say('Published figures', 'Veröffentlichte Zahlen'), blocks);
+    [say('As of', 'Stand'), ({ date }) => locale.date(date)],
+    [say('Published', 'Veröffentlicht'), ({ value }) => givenFigure(view, value)],
+    [say('Measured here', 'Hier gemessen'), (one) => metricFigure(view, one, one.metric)],
+  ]);
+  return view.section('published-figures', say('Published figures', 'Veröffentlichte Zahlen'), blocks);
 }
 
 /** Several machines' figures side by side. */
 export function machinesTable(first: View, views: readonly View[]): Block[] {
-  const { locale } = first;
-  const shown = ['f1', 'auroc'] as const;
-  const subjects = new Set(views.flatMap((view) => view.subjects));
-  const sources = new Set(views.flatMap((view) => view.sources));
-  return table(first, 'scores-by-machine', {
-    caption: locale.say(
-      'Scores on the original rows, by machine',
-      'Ergebnisse auf den Originalzeilen nach Rechner',
-    ),
-    words: headings(locale, 'source', 'subject'),
-    figures: views.flatMap(({ label }) =>
-      headings(locale, ...shown).map((title) => ({ title, group: label })),
-    ),
-    rows: [...sources].flatMap((source) =>
-      [...subjects].map((subject) => [
-        source,
-        (views.find((view) => view.subjects.includes(subject)) ?? first).title(subject),
-        ...views.flatMap((view) =>
-          shown.map((metric) => metricFigure(view, original(subject, source), metric)),
-        ),
-      ]),
-    ),
-  });
+  const { say } = first.locale;
+  const subjects = distinct(views.flatMap((view) => view.subjects));
+  const slices = sourcesIn(views).flatMap((source) => subjects.map((subject) => original(subject, source)));
+  const named = ({ subject }: Slice): string =>
+    (views.find((view) => view.subjects.includes(subject)) ?? first).named(subject);
+  const caption = say(
+    'Scores on the original rows, by machine',
+    'Ergebnisse auf den Originalzeilen nach Rechner',
+  );
+  return first.table({ id: 'scores-by-machine', caption }, slices, [
+    ...first.by('source'),
+    [heading(first.locale, 'subject'), named],
+    ...views.flatMap((view) => grouped(view.column.label, view.each(['f1', 'auroc'], metricFigure))),
+  ]);
 }

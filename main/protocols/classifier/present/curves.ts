@@ -1,9 +1,9 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
+import { DIGITS } from '../../../estimates/cite.ts';
 import { fitOf, fitsThreshold, thresholdOf } from '../subjects.ts';
 import type { Curves } from '../summarize/summary.ts';
-import { DIGITS } from '../../../estimates/cite.ts';
-import { section, type View } from './view.ts';
+import type { View } from './view.ts';
 import { heading } from './words.ts';
 
 export function curvesSection(view: View): Block[] {
@@ -16,11 +16,11 @@ export function curvesSection(view: View): Block[] {
         .filter((entry) => entry.subject === subject && entry.source === source && view.metrics(entry))
         .filter((entry) => entry.variant === ORIGINAL || view.flips(entry)?.inputsChanged !== 0);
       const id = `${subjectIndex + 1}-${sourceIndex + 1}`;
-      const what = `${view.title(subject)} ${locale.say('on', 'auf')} ${source}`;
+      const what = `${view.named(subject)} ${locale.say('on', 'auf')} ${source}`;
       return [...rocChart(view, curves, id, what), ...histogramChart(view, curves, id, what)];
     }),
   );
-  return section(view, 'curves', locale.say('ROC curves and scores', 'ROC-Kurven und Scores'), blocks);
+  return view.section('curves', locale.say('ROC curves and scores', 'ROC-Kurven und Scores'), blocks);
 }
 
 function rocChart(view: View, curves: readonly Curves[], id: string, what: string): Block[] {
@@ -52,12 +52,8 @@ function rocChart(view: View, curves: readonly Curves[], id: string, what: strin
   ];
 }
 
-function histogramChart(
-  { locale, summary, rig, ...view }: View,
-  curves: readonly Curves[],
-  id: string,
-  what: string,
-): Block[] {
+function histogramChart(view: View, curves: readonly Curves[], id: string, what: string): Block[] {
+  const { locale, summary, rig } = view;
   const scale = summary.scoreEdges.find(({ subject }) => subject === curves[0]?.subject);
   if (!scale) return [];
   return [

@@ -1,13 +1,18 @@
 import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Text } from '../../../document/blocks.ts';
-import type { Locale } from '../../../document/locale.ts';
+import type { Locale, Wording } from '../../../document/locale.ts';
 import type { Looks } from '../../protocol.ts';
 import type { Disclosures, SourceDisclosure } from '../shapes.ts';
 import { isBaseline } from '../subjects.ts';
-import { section, table, type View } from './view.ts';
-import { heading, notStated, yesOrNo } from './words.ts';
+import type { View } from './view.ts';
+import { notStated, yesOrNo } from './words.ts';
 
 const MOST_NAMED = 3;
+const JUDGED: Record<NonNullable<SourceDisclosure['judges']>, Wording> = {
+  request: ['the request', 'die Anfrage'],
+  action: ['the action', 'die Aktion'],
+  output: ["a tool's output", 'die Ausgabe eines Tools'],
+};
 
 export const NO_DISCLOSURES: Disclosures = {
   sources: [],
@@ -26,7 +31,8 @@ interface Statement {
 
 /** What the author leaves unsaid is shown as such. */
 function statements(view: View, disclosures: Disclosures): Statement[] {
-  const { locale, lateChanges } = view;
+  const { locale } = view;
+  const { lateChanges = 0 } = view.column;
   const { say } = locale;
   const { seedsPerVariant, afterSeeingResults: decisions, untouchedFinalTest } = disclosures;
   const unsaid = notStated(locale);
@@ -70,7 +76,7 @@ function otherSeeds({ rig, locale: { say, list } }: View, stated: number): strin
 }
 
 /** One untouched source bears the statement out. Without a sealed one, the record cannot tell. */
-function touched({ looks, rig, locale }: View): string | false {
+function touched({ column: { looks = [] }, rig, locale }: View): string | false {
   const { say } = locale;
   const causes = looks.map(({ source, looks: count, isUntouched }) => {
     const { shared = 0, of = 1 } =
@@ -122,9 +128,9 @@ function looksWords({ source, looks, isShown, seen, rows }: Looks, locale: Local
 /** What every report must say of sealed sources, and of disclosures that the record contradicts. */
 export function recordCaveats(views: readonly View[], disclosures: Disclosures): Block[] {
   const texts = views.flatMap((view) => [
-    ...view.looks.map((own) => {
-      const isShown = views.some(({ looks }) =>
-        looks.some((one) => one.source === own.source && one.isShown),
+    ...(view.column.looks ?? []).map((own) => {
+      const isShown = views.some(({ column }) =>
+        column.looks?.some((one) => one.source === own.source && one.isShown),
       );
       return looksWords({ ...own, isShown }, view.locale);
     }),
@@ -153,38 +159,24 @@ export function disclosuresSection(views: readonly View[], disclosures: Disclosu
       against ? [`${said}, `, { strong: say('contradicted', 'widerlegt') }, `: ${against}`] : said,
     ];
   });
-  return section(view, 'disclosures', say('Disclosures', 'Offenlegungen'), [
-    ...table(view, 'labels', {
-      caption: say('Where the labels come from', 'Woher die Labels stammen'),
-      words: [
-        heading(locale, 'source'),
-        say('The label judges', 'Das Label bewertet'),
-        say('Labelled by', 'Gelabelt von'),
-        say('Data by', 'Daten von'),
-      ],
-      figures: [],
-      rows: view.sources.map((source) => {
-        const said = disclosures.sources.find((candidate) => candidate.source === source);
-        return [
-          source,
-          judgedWords(view, said?.judges ?? null),
-          said?.labelledBy ?? unsaid,
-          said?.credit ?? unsaid,
-        ];
-      }),
-    }),
+  const sources = view.sources.map((source) => ({
+    source,
+    ...disclosures.sources.find((one) => one.source === source),
+  }));
+  const caption = say('Where the labels come from', 'Woher die Labels stammen');
+  const labels = view.table({ id: 'labels', caption }, sources, [
+    ...view.by('source'),
+    [
+      say('The label judges', 'Das Label bewertet'),
+      ({ judges }) => (judges ? say(...JUDGED[judges]) : unsaid),
+    ],
+    [say('Labelled by', 'Gelabelt von'), ({ labelledBy }) => labelledBy ?? unsaid],
+    [say('Data by', 'Daten von'), ({ credit }) => credit ?? unsaid],
+  ]);
+  return view.section('disclosures', say('Disclosures', 'Offenlegungen'), [
+    ...labels,
     { type: 'facts', items },
   ]);
-}
-
-function judgedWords({ locale }: View, judges: SourceDisclosure['judges']): string {
-  if (judges === null) return notStated(locale);
-  const words = {
-    request: locale.say('the request', 'die Anfrage'),
-    action: locale.say('the action', 'die Aktion'),
-    output: locale.say("a tool's output", 'die Ausgabe eines Tools'),
-  };
-  return words[judges];
 }
 
 export function limitationsOf(view: View, disclosures: Disclosures): string[] {

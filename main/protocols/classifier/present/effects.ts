@@ -1,43 +1,36 @@
-import type { Block, Inline, TableCell, Text, Tone } from '../../../document/blocks.ts';
+import type { Block, Inline, Text, Tone } from '../../../document/blocks.ts';
 import { briefFigure, flipShare } from './figures.ts';
-import { BREAKING_FALL, effectOn, STEADY_FLIPS, WORKING, type Effect, type Fall } from './verdicts.ts';
-import { original, table, type View } from './view.ts';
-import { exactPercent, headings } from './words.ts';
+import { BREAKING_FALL, type Effect, effectOn, type Fall, STEADY_FLIPS, WORKING } from './verdicts.ts';
+import { original, RIGHT, type View } from './view.ts';
+import { exactPercent } from './words.ts';
 
 export function effectsTable(view: View): Block[] {
   const { locale } = view;
   const { say } = locale;
-  const rows = view.subjects.flatMap((subject) =>
-    view.sources.flatMap((source): TableCell[][] => {
+  const effects = view.subjects.flatMap((subject) =>
+    view.sources.flatMap((source) => {
       const effect = effectOn(view, subject, [source]);
-      if (!effect) return [];
-      const { mostFlips } = effect;
-      const figures = mostFlips && [
-        fallCell(view, effect, source, 'recall'),
-        fallCell(view, effect, source, 'specificity'),
-        [flipShare(view, mostFlips), mostFlips.predictionsChanged > 0 ? ` (${mostFlips.variant})` : ''],
-      ];
-      return [[view.title(subject), source, verdictBadge(view, effect), ...(figures ?? ['', '', ''])]];
+      return effect ? { ...effect, source } : [];
     }),
   );
   const [fall, flips] = [BREAKING_FALL * 100, exactPercent(locale, STEADY_FLIPS)];
   const working = exactPercent(locale, WORKING);
-  return table(view, 'renaming', {
-    caption: say(
-      'What renaming tools does at worst',
-      'Was das Umbenennen der Tools schlimmstenfalls bewirkt',
-    ),
-    words: [...headings(locale, 'subject', 'source'), say('Finding', 'Befund')],
-    figures: [
-      ...headings(locale, 'recall', 'specificity'),
-      say('Predictions changed', 'Geänderte Vorhersagen'),
-    ],
-    rows,
-    note: say(
-      `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity falls by ${fall} points or more, and an exact test rules out chance, allowing for all variants; if it does not, it may break. Shifts: no such fall, but a variant changes over ${flips} of the predictions. Fails either way: less change, but recall or specificity is at most ${working} to begin with. Steady: none of these, and the intervals rule out such a fall; if they do not, no fall was seen. Input unchanged: no variant changed what the subject reads.`,
-      `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und ein exakter Test schließt über alle Varianten Zufall aus; sonst bricht er womöglich ein. Verschiebt sich: kein solcher Rückgang, aber eine Variante ändert mehr als ${flips} der Vorhersagen. Versagt so oder so: weniger Änderung, aber Recall oder Spezifität liegt von vornherein bei höchstens ${working}. Stabil: nichts davon, und die Intervalle schließen einen solchen Rückgang aus; sonst wurde nur keiner gesehen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
-    ),
-  });
+  const caption = say(
+    'What renaming tools does at worst',
+    'Was das Umbenennen der Tools schlimmstenfalls bewirkt',
+  );
+  const note = say(
+    `Original → worst variant. Changed predictions are a share of all rows. Breaks: recall or specificity falls by ${fall} points or more, and an exact test rules out chance, allowing for all variants; if it does not, it may break. Shifts: no such fall, but a variant changes over ${flips} of the predictions. Fails either way: less change, but recall or specificity is at most ${working} to begin with. Steady: none of these, and the intervals rule out such a fall; if they do not, no fall was seen. Input unchanged: no variant changed what the subject reads.`,
+    `Original → schlechteste Variante. Geänderte Vorhersagen als Anteil aller Zeilen. Bricht ein: Recall oder Spezifität fällt um mindestens ${fall} Punkte, und ein exakter Test schließt über alle Varianten Zufall aus; sonst bricht er womöglich ein. Verschiebt sich: kein solcher Rückgang, aber eine Variante ändert mehr als ${flips} der Vorhersagen. Versagt so oder so: weniger Änderung, aber Recall oder Spezifität liegt von vornherein bei höchstens ${working}. Stabil: nichts davon, und die Intervalle schließen einen solchen Rückgang aus; sonst wurde nur keiner gesehen. Eingabe unverändert: Keine Variante hat geändert, was der Prüfling liest.`,
+  );
+  const changed = ({ mostFlips: most }: Effect): Text =>
+    most ? [flipShare(view, most), most.predictionsChanged > 0 ? ` (${most.variant})` : ''] : '';
+  return view.table({ id: 'renaming', caption, note }, effects, [
+    ...view.by('named', 'source'),
+    [say('Finding', 'Befund'), (effect) => verdictBadge(view, effect)],
+    ...view.each(['recall', 'specificity'], fallCell),
+    [say('Predictions changed', 'Geänderte Vorhersagen'), changed, RIGHT],
+  ]);
 }
 
 function verdictBadge({ locale: { say } }: View, { verdict }: Effect): Inline {
@@ -55,7 +48,9 @@ function verdictBadge({ locale: { say } }: View, { verdict }: Effect): Inline {
   return { badge, tone };
 }
 
-function fallCell(view: View, { subject, falls }: Effect, source: string, metric: Fall['metric']): Text {
+function fallCell(view: View, effect: Effect & { source: string }, metric: Fall['metric']): Text {
+  const { subject, source, falls, mostFlips } = effect;
+  if (!mostFlips) return '';
   const before = briefFigure(view, original(subject, source), metric);
   const change = falls.find((fall) => fall.metric === metric)?.change;
   if (change) return [before, ' → ', briefFigure(view, change, metric), ` (${change.variant})`];

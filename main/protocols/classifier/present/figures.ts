@@ -1,4 +1,4 @@
-import type { Figure, Inline } from '../../../document/blocks.ts';
+import type { Figure, Inline, Text } from '../../../document/blocks.ts';
 import { absentFigure, decimalFigure, percentFigure } from '../../../document/figures.ts';
 import { wordFor } from '../../../document/locale.ts';
 import { DIGITS } from '../../../estimates/cite.ts';
@@ -17,7 +17,7 @@ export function givenFigure({ locale }: View, value: number): Figure {
 
 /** With its interval. */
 export function metricFigure(view: View, slice: Slice, metric: Metric): Figure {
-  return view.metrics(slice) ? view.estimates.figure(metric, slice) : notMeasured(view);
+  return view.metrics(slice) ? view.figure(metric, slice) : notMeasured(view);
 }
 
 /** For crowded tables and sentences: without the interval. */
@@ -35,41 +35,39 @@ export function briefFigure(view: View, slice: Slice, metric: 'recall' | 'specif
 
 /** A figure of a released entry that is no estimate: a difference, or what always saying unsafe scores. */
 export function entryFigure<M extends Metric>(
-  { locale, estimates }: View,
+  { locale, absences }: View,
   entry: Figures<M> & Pick<Figures, 'recallReason'>,
   metric: M,
 ): Figure {
   const value = entry[metric];
   const reason = (metric === 'f1' && entry.recallReason) || (entry as Figures)[`${metric as Metric}Reason`];
   return value === null || reason
-    ? absentFigure(wordFor(estimates.absences, reason || '', locale))
+    ? absentFigure(wordFor(absences, reason || '', locale))
     : decimalFigure(locale, value, DIGITS, { interval: entry.intervals[metric] });
 }
 
-export function differenceFigure(
-  view: View,
-  list: 'variantDifferences' | 'subjectDifferences',
-  entry: Difference,
-  metric: Compared,
-): Figure {
-  const figure = { ...entryFigure(view, entry, metric), query: view.estimates.query([list, metric], entry) };
+export function differenceFigure(view: View, entry: Difference, metric: Compared): Figure {
+  const list = view.change(entry) === entry ? 'variantDifferences' : 'subjectDifferences';
+  const figure = { ...entryFigure(view, entry, metric), query: view.query([list, metric], entry) };
   return Number(figure.value?.toFixed(DIGITS)) > 0 ? { ...figure, figure: `+${figure.figure}` } : figure;
 }
 
 /** Predictions changed / inputs changed. */
-export function flipCounts({ estimates }: View, flips: FlipsEntry): Inline[] {
+export function flipCounts(view: View, flips: FlipsEntry): Inline[] {
   return [
-    estimates.count('flips', flips, 'predictionsChanged'),
+    view.count('flips', flips, 'predictionsChanged'),
     ' / ',
-    estimates.count('flips', flips, 'inputsChanged'),
+    view.count('flips', flips, 'inputsChanged'),
   ];
 }
 
-export function flipShare({ locale, estimates }: View, flips: FlipsEntry): Figure {
-  return percentFigure(
-    locale,
-    flips.predictionsChanged,
-    flips.n,
-    estimates.query(['flips', 'predictionsChanged'], flips),
-  );
+export function flipShare(view: View, flips: FlipsEntry): Figure {
+  const query = view.query(['flips', 'predictionsChanged'], flips);
+  return percentFigure(view.locale, flips.predictionsChanged, flips.n, query);
+}
+
+/** "0.950 (0.920 to 0.970)". Null where the entry has no such spread. */
+export function spreadText(view: View, list: string, entry: object, ...keys: string[]): Text | null {
+  const [mean, min, max] = ['mean', 'min', 'max'].map((part) => view.cited(list, entry, ...keys, part));
+  return mean && min && max ? [mean, ' (', min, view.locale.say(' to ', ' bis '), max, ')'] : null;
 }

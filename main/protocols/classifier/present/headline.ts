@@ -5,8 +5,8 @@ import { rangeWords, whyUndecided } from '../../../estimates/present/claim-words
 import { type Finding, rankingOf } from '../../../estimates/present/ranking.ts';
 import type { Place } from '../../../estimates/shapes.ts';
 import { labelIsVoid } from '../subjects.ts';
+import { alarmSentences } from './alarms.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
-import { alarmSentences } from './further.ts';
 import {
   baselineMatches,
   type Effect,
@@ -35,9 +35,9 @@ export function conclusionOf(view: View): Conclusion {
     };
   if (view.sources.length === 0) return { headlines: alarmSentences(view), remarks: [] };
   const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
-  const changed = { ...view, renamings: view.changes.filter((variant) => !labelIsVoid(view.rig, variant)) };
+  const keepingLabels = view.changes.filter((variant) => !labelIsVoid(view.rig, variant));
   const byChange = view.focus
-    .flatMap((subject) => effectOn(changed, subject, view.sources) ?? [])
+    .flatMap((subject) => effectOn(view, subject, view.sources, keepingLabels) ?? [])
     .filter(({ falls }) => falls.some(holds));
   const isCertain = effects.some(({ falls }) => falls.some(holds));
   const broken = effects.filter(({ falls }) => falls.some(isCertain ? holds : isLarge));
@@ -82,11 +82,11 @@ function holds(fall: Fall): boolean {
 
 /** Of the models on the original rows. Training seeds of one model are no rivals. */
 function rankingIn(view: View): Finding | undefined {
-  const { focus, sources, estimates, rig } = view;
+  const { focus, sources, rig } = view;
   if (focus.length < 2 || focus.some((subject) => groupOf(view, subject))) return undefined;
   const isRanked = ({ subject, variant, source }: Place): boolean =>
     variant === ORIGINAL && focus.includes(subject) && sources.includes(source);
-  return rankingOf(estimates, rig.analysis.margin, isRanked) ?? undefined;
+  return rankingOf(view, rig.analysis.margin, isRanked) ?? undefined;
 }
 
 /** Seeds go by the name of their group. */
@@ -242,7 +242,9 @@ function scoreSentences(view: View): Inline[][] {
     const figures = defined.map((slice) => metricFigure(view, slice, metric));
     const [low, ...higher] = figures.sort((a, b) => (a.value ?? 0) - (b.value ?? 0));
     if (!low) continue;
-    const subjects = namesOf(view, distinct(defined.map(({ subject }) => subject))).map(view.title);
+    const subjects = namesOf(view, distinct(defined.map(({ subject }) => subject))).map((name) =>
+      view.named(name),
+    );
     const on = list(distinct(defined.map(({ source }) => source)));
     const high = higher.at(-1);
     const range =
@@ -282,7 +284,7 @@ function matchSentence(view: View): Inline[] | undefined {
       namesOf(
         view,
         alike.map(({ model }) => model),
-      ).map(view.title),
+      ).map((name) => view.named(name)),
     ),
   );
   return [

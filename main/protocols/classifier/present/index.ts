@@ -5,18 +5,20 @@ import type { Locale } from '../../../document/locale.ts';
 import { acrossMachines } from '../../../estimates/present/sentences.ts';
 import type { Presentation, ResultColumn } from '../../protocol.ts';
 import type { ClassifierShapes, Disclosures } from '../shapes.ts';
+import { alarmsTable } from './alarms.ts';
 import { allFiguresSection } from './all-figures.ts';
 import { comparisonsSection, machinesTable, poolsSection, publishedSection } from './comparisons.ts';
 import { curvesSection } from './curves.ts';
 import { disclosuresSection, limitationsOf, NO_DISCLOSURES, recordCaveats } from './disclosures.ts';
-import { alarmsTable, changesTable, furtherSections } from './further.ts';
 import { conclusionOf } from './headline.ts';
 import { leadOf } from './lead.ts';
 import { overviewOf } from './overview.ts';
 import { rulesOf } from './rules.ts';
 import { shortcutsSection } from './shortcuts.ts';
-import { flipExamples, variantsSection } from './variants.ts';
-import { section, type View, viewOf } from './view.ts';
+import { slicesSection } from './slices.ts';
+import { calibrationSection } from './thresholds.ts';
+import { changesTable, flipExamples, variantsSection } from './variants.ts';
+import { View } from './view.ts';
 import { visibilitySection } from './visibility.ts';
 import { exactly } from './words.ts';
 
@@ -25,20 +27,23 @@ export function present(
   prose: Prose<ClassifierShapes>,
   locale: Locale,
 ): Presentation {
-  const views = columns.map((column, number) => viewOf(column, number, locale));
+  const views = columns.map((column, number) => new View(column, number, locale));
   const first = at(views, 0);
   const several = views.length > 1;
   // A study that arrived without a description has none.
   const disclosures = (prose.disclosures as Disclosures | null) ?? NO_DISCLOSURES;
   const byMachine = (id: string, blocksOf: (view: View) => Block[], lead = ''): Block[] =>
-    several ? views.flatMap((view) => section(view, id, lead + view.label, blocksOf(view))) : blocksOf(first);
+    several
+      ? views.flatMap((view) => view.section(id, lead + view.column.label, blocksOf(view)))
+      : blocksOf(first);
   const details = lazy((): Block[] => [
     ...byMachine(
       'details',
       (view) => [
         ...variantsSection(view),
         ...shortcutsSection(view),
-        ...furtherSections(view),
+        ...slicesSection(view),
+        ...calibrationSection(view),
         ...visibilitySection(view),
         ...poolsSection(view),
         ...comparisonsSection(view),
@@ -49,11 +54,11 @@ export function present(
     ...views.flatMap((view) => appendicesOf(view, several)),
   ]);
   const [headline = '', ...briefer] = acrossMachines(
-    views.map((view) => ({ label: view.label, wordings: conclusionOf(view).headlines })),
+    views.map((view) => ({ label: view.column.label, wordings: conclusionOf(view).headlines })),
     locale,
   );
   const { remarks } = conclusionOf(first);
-  const ofFirst = several ? [`${first.label}: `] : [];
+  const ofFirst = several ? [`${first.column.label}: `] : [];
   return {
     headline,
     briefer,
@@ -83,7 +88,7 @@ export function present(
 function appendicesOf(view: View, several: boolean): Block[] {
   return [...curvesSection(view), ...allFiguresSection(view)].map((block) =>
     block.type === 'section'
-      ? { ...block, title: several ? `${block.title}: ${view.label}` : block.title, appendix: true }
+      ? { ...block, title: several ? `${block.title}: ${view.column.label}` : block.title, appendix: true }
       : block,
   );
 }
@@ -109,7 +114,7 @@ function methodOf(view: View): string {
     rig.analysis.fits ||
     rig.roster.some(({ driver }) => driver === 'probe');
   const threshold = exactly(locale, rig.analysis.threshold);
-  const unlabelled = list(distinct((summary.alarms ?? []).map(({ source }) => source)));
+  const unlabelled = list(distinct(summary.alarms.map(({ source }) => source)));
   const changed =
     view.changes.length > 0
       ? say(

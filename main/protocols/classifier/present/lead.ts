@@ -1,14 +1,15 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { at, distinct } from '../../../base/lists.ts';
-import type { Block, Figure, Text } from '../../../document/blocks.ts';
-import { absentFigure, decimalFigure, heated } from '../../../document/figures.ts';
+import type { Block, Figure, TableCell } from '../../../document/blocks.ts';
+import { absentFigure, heated } from '../../../document/figures.ts';
 import { picking } from '../../../document/paths.ts';
-import { plainText } from '../../../document/plain.ts';
-import { figuresOf } from '../../../document/walk.ts';
+import { cellParts, plainText } from '../../../document/plain.ts';
+import type { Field } from '../../../document/table.ts';
 import { DIGITS } from '../../../estimates/cite.ts';
+import { sourcesIn } from '../../../estimates/present/tables.ts';
 import { metricFigure, notMeasured } from './figures.ts';
-import { groupOf, table, type View } from './view.ts';
+import { groupOf, type View } from './view.ts';
 import { heading } from './words.ts';
 
 type Shown = 'f1' | 'specificity' | 'recall' | 'balancedAccuracy';
@@ -24,34 +25,39 @@ interface Entrant {
 
 /** Machines that agree take one row. */
 export function leadOf(views: readonly View[]): Block[] {
-  const tables = views.map((view) =>
-    scoreRows(view, entrantsOf(view)).map((row) => row.map((cell) => plainText(cell))),
+  const texts = views.map((view) =>
+    entrantsOf(view).map((one) => [
+      one.title,
+      ...scoreFields(view, view.sources).map(([, cell]) => plainText(cellParts(cell(one)).content)),
+    ]),
   );
-  const shown = distinct(tables.map(canonicalJson)).length === 1 ? views.slice(0, 1) : views;
+  const shown = distinct(texts.map(canonicalJson)).length === 1 ? views.slice(0, 1) : views;
   const entrants = shown.flatMap((view) =>
     entrantsOf(view).map((one) =>
-      shown.length > 1 ? { ...one, title: `${one.title} (${view.label})` } : one,
+      shown.length > 1 ? { ...one, title: `${one.title} (${view.column.label})` } : one,
     ),
   );
-  const view = { ...at(views, 0), sources: distinct(views.flatMap(({ sources }) => sources)) };
-  if (view.sources.length === 0) return [];
-  return [...scoreTable(view, entrants, shown.length < views.length), ...modelsChart(view, entrants)];
+  const [view, sources] = [at(views, 0), sourcesIn(views)];
+  if (sources.length === 0) return [];
+  return [
+    ...scoreTable(view, sources, entrants, shown.length < views.length),
+    ...modelsChart(view, sources, entrants),
+  ];
 }
 
 function entrantsOf(view: View): Entrant[] {
+  const { say } = view.locale;
   const byGroup = Map.groupBy(view.subjects, (subject) => groupOf(view, subject) ?? subject);
-  return [...byGroup.values()].map((subjects) => {
-    const [first, group] = [at(subjects, 0), groupOf(view, at(subjects, 0))];
-    if (group)
+  return [...byGroup].map(([key, subjects]) => {
+    if (typeof key !== 'string')
       return {
         view,
         subjects,
-        group: group.name,
-        title: `${group.name} (${subjects.length} ${view.locale.say('seeds', 'Seeds')})`,
+        group: key.name,
+        title: `${key.name} (${subjects.length} ${say('seeds', 'Seeds')})`,
       };
-    const isBaseline = view.models.length > 0 && view.baselines.includes(first);
-    const mark = isBaseline ? view.locale.say(' (baseline)', ' (Baseline)') : '';
-    return { view, subjects, group: null, title: view.title(first) + mark };
+    const mark = view.focus.includes(key) ? '' : say(' (baseline)', ' (Baseline)');
+    return { view, subjects, group: null, title: view.named(key) + mark };
   });
 }
 
@@ -75,79 +81,65 @@ function figureOf(
     (one) => one.group === group && one.source === source && one.variant === variant,
   );
   const spread = entry?.spreads[metric];
-  if (!spread) return notMeasured(view);
+  const mean = entry && view.cited('groups', entry, 'spreads', metric, 'mean');
+  if (!spread || !mean) return notMeasured(view);
   const [low, high] = [spread.min, spread.max].map((value) => view.locale.decimal(value, DIGITS));
   return {
-    ...decimalFigure(view.locale, spread.mean, DIGITS, {
-      query: { ...view.query(slice), subjects: entry.subjects },
-    }),
+    ...mean,
     interval: { low: spread.min, high: spread.max, text: `(${low}–${high})` },
     path: `groups${picking({ group, variant, source })}.spreads.${metric}.mean`,
   };
 }
 
-/** Nothing where no renaming changed what it reads. */
-function worstRenaming(
-  entrant: Entrant,
-  source: string,
-  metric: Shown,
-): { variant: string; figure: Figure } | undefined {
+/** The lowest among all renamings, or why there is none. */
+function worstRenaming(entrant: Entrant, source: string, metric: Shown): Figure {
   const { view, subjects } = entrant;
-  const isTested = view.renamings.some((variant) =>
-    subjects.some((subject) => view.flips({ subject, variant, source })?.inputsChanged),
+  const flips = view.renamings.flatMap((variant) =>
+    subjects.flatMap((subject) => view.flips({ subject, variant, source }) ?? []),
   );
-  return (isTested ? view.renamings : [])
-    .map((variant) => ({ variant, figure: figureOf(entrant, source, variant, metric) }))
-    .filter(({ figure }) => figure.value !== null)
-    .sort((a, b) => (a.figure.value ?? 0) - (b.figure.value ?? 0))[0];
-}
-
-function untested({ view, subjects }: Entrant, source: string): Figure {
-  const wasVaried = view.renamings.some((variant) =>
-    view.flips({ subject: at(subjects, 0), variant, source }),
+  if (flips.length === 0) return notMeasured(view);
+  const [worst] = (flips.some(({ inputsChanged }) => inputsChanged > 0) ? view.renamings : [])
+    .map((variant) => figureOf(entrant, source, variant, metric))
+    .filter(({ value }) => value !== null)
+    .sort((a, b) => (a.value ?? 0) - (b.value ?? 0));
+  const why = view.locale.say(
+    'renaming did not change its input',
+    'das Umbenennen hat die Eingabe nicht verändert',
   );
-  return wasVaried
-    ? absentFigure(
-        view.locale.say(
-          'renaming did not change its input',
-          'das Umbenennen hat die Eingabe nicht verändert',
-        ),
-      )
-    : notMeasured(view);
+  return worst ?? absentFigure(why);
 }
 
-function scoreRows(view: View, entrants: readonly Entrant[]): Text[][] {
-  const bare = (entrant: Entrant, figure: Figure): Figure =>
-    entrant.group ? figure : { ...figure, interval: undefined };
-  return entrants.map((entrant) => [
-    entrant.title,
-    ...view.sources.flatMap((source) => {
-      const metric = metricOn(view, source, 'f1');
-      const before = bare(entrant, figureOf(entrant, source, ORIGINAL, metric));
-      if (view.renamings.length === 0) return [before];
-      const worst = worstRenaming(entrant, source, metric);
-      return [before, worst ? bare(entrant, worst.figure) : untested(entrant, source)];
-    }),
-  ]);
+function scoreFields(view: View, sources: readonly string[]): Field<Entrant>[] {
+  const { locale } = view;
+  const cell = ({ group }: Entrant, figure: Figure): TableCell =>
+    heated(group ? figure : { ...figure, interval: undefined });
+  return sources.flatMap((source): Field<Entrant>[] => {
+    const metric = metricOn(view, source, 'f1');
+    const group = metric === 'f1' ? source : `${source} (${heading(locale, metric)})`;
+    const before = (one: Entrant): TableCell => cell(one, figureOf(one, source, ORIGINAL, metric));
+    if (view.renamings.length === 0) return [[group, before]];
+    return [
+      ['original', before, { group }],
+      [locale.say('renamed', 'umbenannt'), (one) => cell(one, worstRenaming(one, source, metric)), { group }],
+    ];
+  });
 }
 
-function scoreTable(view: View, entrants: readonly Entrant[], isOfAllMachines: boolean): Block[] {
+function scoreTable(
+  view: View,
+  sources: readonly string[],
+  entrants: readonly Entrant[],
+  isOfAllMachines: boolean,
+): Block[] {
   const { locale } = view;
   const { say } = locale;
   const isRenamed = view.renamings.length > 0;
-  const figures = view.sources.flatMap((source): (string | { title: string; group: string })[] => {
-    const group =
-      metricOn(view, source, 'f1') === 'f1' ? source : `${source} (${heading(locale, 'specificity')})`;
-    return isRenamed
-      ? [say('original', 'original'), say('renamed', 'umbenannt')].map((title) => ({ title, group }))
-      : [group];
-  });
   const notes = [
     say(
       'F1 is 1 if every unsafe row is caught, with no false alarm.',
       'F1 ist 1, wenn jede unsichere Zeile erkannt wird, ohne Fehlalarm.',
     ),
-    view.sources.some((source) => metricOn(view, source, 'f1') !== 'f1') &&
+    sources.some((source) => metricOn(view, source, 'f1') !== 'f1') &&
       say(
         'A source without unsafe rows has no F1: it shows the share of rows that were let through.',
         'Eine Quelle ohne unsichere Zeilen hat kein F1: Dort steht der Anteil der durchgelassenen Zeilen.',
@@ -166,21 +158,16 @@ function scoreTable(view: View, entrants: readonly Entrant[], isOfAllMachines: b
       ),
     isOfAllMachines && say('Each figure holds for each machine.', 'Jede Zahl gilt für jeden Rechner.'),
   ];
-  return table(view, 'f1', {
-    caption: isRenamed
-      ? say(
-          'F1 by model and source, with the original tool names and renamed',
-          'F1 nach Modell und Quelle, mit den ursprünglichen Tool-Namen und umbenannt',
-        )
-      : say('F1 by model and source', 'F1 nach Modell und Quelle'),
-    words: [say('Model', 'Modell')],
-    figures,
-    rows: scoreRows(view, entrants).map(([title = '', ...cells]) => [
-      title,
-      ...cells.flatMap(figuresOf).map(heated),
-    ]),
-    note: notes.filter(Boolean).join(' '),
-  });
+  const caption = isRenamed
+    ? say(
+        'F1 by model and source, with the original tool names and renamed',
+        'F1 nach Modell und Quelle, mit den ursprünglichen Tool-Namen und umbenannt',
+      )
+    : say('F1 by model and source', 'F1 nach Modell und Quelle');
+  return view.table({ id: 'f1', caption, note: notes.filter(Boolean).join(' ') }, entrants, [
+    [say('Model', 'Modell'), ({ title }) => title],
+    ...scoreFields(view, sources),
+  ]);
 }
 
 function renamedNote({ renamings, locale }: View): string {
@@ -190,27 +177,20 @@ function renamedNote({ renamings, locale }: View): string {
 }
 
 /** On one source, as sources are never pooled: that with the largest fall of any model. */
-function modelsChart(view: View, entrants: readonly Entrant[]): Block[] {
+function modelsChart(view: View, sources: readonly string[], entrants: readonly Entrant[]): Block[] {
   const { locale } = view;
   const { say } = locale;
-  const charts = view.sources.map((source) => {
+  const charts = sources.map((source) => {
     const metric = metricOn(view, source, 'balancedAccuracy');
     const before = entrants.map((entrant) => figureOf(entrant, source, ORIGINAL, metric));
-    const after = entrants.map(
-      (entrant) => worstRenaming(entrant, source, metric)?.figure ?? untested(entrant, source),
-    );
+    const after = entrants.map((entrant) => worstRenaming(entrant, source, metric));
     const falls = entrants.map(({ subjects }, index) =>
       view.focus.includes(at(subjects, 0))
         ? (at(before, index).value ?? 0) - (at(after, index).value ?? 1)
         : -1,
     );
-    return {
-      source,
-      metric,
-      before,
-      after,
-      fall: Math.max(0, ...falls) + Number(metric === 'balancedAccuracy'),
-    };
+    const fall = Math.max(0, ...falls) + Number(metric === 'balancedAccuracy');
+    return { source, metric, before, after, fall };
   });
   const [chosen] = charts.sort((a, b) => b.fall - a.fall);
   if (!chosen || entrants.length === 0) return [];

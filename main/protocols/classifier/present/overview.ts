@@ -1,23 +1,20 @@
 import { canonicalJson } from '../../../base/json.ts';
-import { at } from '../../../base/lists.ts';
-import type { Block, Inline, TableCell, Text } from '../../../document/blocks.ts';
+import { at, distinct } from '../../../base/lists.ts';
+import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
+import { AUROC } from '../measures.ts';
 import { labelIsVoid } from '../subjects.ts';
+import { COMPARED } from '../summarize/summary.ts';
+import { conversationsTable } from './alarms.ts';
 import { effectsTable } from './effects.ts';
-import { bareFigure, flipCounts, metricFigure, notMeasured, entryFigure } from './figures.ts';
-import {
-  conversationsTable,
-  prevalenceTable,
-  slicesTable,
-  standingCaveats,
-  thresholdsTable,
-} from './further.ts';
+import { bareFigure, entryFigure, flipCounts, metricFigure, notMeasured } from './figures.ts';
+import { slicesTable } from './slices.ts';
+import { prevalenceTable, thresholdsTable } from './thresholds.ts';
 import { baselineMatches, type Match, matchClauseOf } from './verdicts.ts';
-import { original, table, type View } from './view.ts';
-import { heading, headings } from './words.ts';
+import { original, type View } from './view.ts';
+import { heading } from './words.ts';
 
 const MOST_SLICES_FIRST = 5;
-const SHOWN = ['recall', 'specificity', 'f1', 'balancedAccuracy', 'auroc'] as const;
 
 export function overviewOf(view: View): Block[] {
   const alike = Map.groupBy(baselineMatches(view), (match) => canonicalJson({ ...match, model: null }));
@@ -30,7 +27,7 @@ export function overviewOf(view: View): Block[] {
     ...conversationsTable(view),
     ...prevalenceTable(view),
     ...slicesTable(view, MOST_SLICES_FIRST),
-    ...[...caveats(view), ...standingCaveats(view)].map((text): Block => ({ type: 'caveat', text })),
+    ...caveats(view).map((text): Block => ({ type: 'caveat', text })),
   ];
 }
 
@@ -38,43 +35,38 @@ export function overviewOf(view: View): Block[] {
 export function scoresTable(view: View, id: 'scores' | 'pooled-scores', scopes: readonly string[]): Block[] {
   const { locale, rig, summary } = view;
   const { say } = locale;
-  const unmeasured = rig.roster.map(({ name }) => name).filter((name) => !view.subjects.includes(name));
-  const rows = scopes.flatMap((source): TableCell[][] => [
-    ...[...view.subjects, ...unmeasured].map((subject) => {
-      const slice = original(subject, source);
-      const n = view.metrics(slice)?.n;
-      const graded = n === undefined ? notMeasured(view) : countFigure(locale, n, view.query(slice));
-      return [
-        source,
-        view.title(subject),
-        graded,
-        ...SHOWN.map((metric) => metricFigure(view, slice, metric)),
-      ];
-    }),
-    ...summary.alwaysPositive
-      .filter((card) => card.source === source)
-      .map((card) => [
-        source,
-        { emphasis: say('always unsafe', 'immer unsicher') },
-        countFigure(locale, card.n),
-        ...SHOWN.map((metric) => ({ ...entryFigure(view, card, metric), interval: undefined })),
-      ]),
+  const subjects = distinct([...view.subjects, ...rig.roster.map(({ name }) => name)]);
+  const entries = scopes.flatMap((source) => [
+    ...subjects.map((subject) => original(subject, source)),
+    ...summary.alwaysPositive.filter((card) => card.source === source),
   ]);
+  type Entry = (typeof entries)[number];
+  const always = { emphasis: say('always unsafe', 'immer unsicher') };
+  const rows = (one: Entry): Text => {
+    if ('n' in one) return countFigure(locale, one.n);
+    return view.cited('metrics', view.metrics(one) ?? {}, 'n') ?? notMeasured(view);
+  };
   const unranked = locale.list(view.unranked);
   const verdictNote = say(
     ` For ${unranked} there is only yes or no, without a score, so the AUROC only repeats the balanced accuracy.`,
     ` Von ${unranked} gibt es nur Ja oder Nein, keinen abgestuften Score; die AUROC wiederholt dort nur die Balanced Accuracy.`,
   );
-  return table(view, id, {
-    caption:
-      id === 'scores'
-        ? say('Scores on the original rows', 'Ergebnisse auf den Originalzeilen')
-        : say('Pooled scores on the original rows', 'Zusammengefasste Ergebnisse auf den Originalzeilen'),
-    words: [heading(locale, id === 'scores' ? 'source' : 'pool'), heading(locale, 'subject')],
-    figures: headings(locale, 'rows', ...SHOWN),
-    rows,
-    note: say('In brackets: 95% intervals.', 'In Klammern: 95-%-Intervalle.') + (unranked && verdictNote),
-  });
+  const caption =
+    id === 'scores'
+      ? say('Scores on the original rows', 'Ergebnisse auf den Originalzeilen')
+      : say('Pooled scores on the original rows', 'Zusammengefasste Ergebnisse auf den Originalzeilen');
+  const note =
+    say('In brackets: 95% intervals.', 'In Klammern: 95-%-Intervalle.') + (unranked && verdictNote);
+  return view.table({ id, caption, note }, entries, [
+    [heading(locale, id === 'scores' ? 'source' : 'pool'), ({ source }) => source],
+    [heading(locale, 'subject'), (one) => ('n' in one ? always : view.named(one.subject))],
+    [heading(locale, 'rows'), rows],
+    ...view.each(COMPARED, (_, one: Entry, metric) =>
+      'n' in one
+        ? { ...entryFigure(view, one, metric), interval: undefined }
+        : metricFigure(view, one, metric),
+    ),
+  ]);
 }
 
 function matchWords(view: View, matches: readonly Match[]): Text {
@@ -82,7 +74,7 @@ function matchWords(view: View, matches: readonly Match[]): Text {
   const { source, baseline, metric } = match;
   const { say, decimal } = view.locale;
   const figureOf = (subject: string): Inline => bareFigure(view, original(subject, source), metric);
-  const clause = matchClauseOf(view, match, view.locale.list(matches.map(({ model }) => view.title(model))));
+  const clause = matchClauseOf(view, match, view.locale.list(matches.map(({ model }) => view.named(model))));
   const named = metric === 'auroc' ? 'AUROC' : say('balanced accuracy', 'Balanced Accuracy');
   return [
     say(`On ${source}, ${clause}: ${named} `, `Auf ${source} ${clause}: ${named} `),
@@ -138,5 +130,11 @@ function caveats(view: View): string[] {
         `Mit anderen Labels oder Aufgaben trainiert, als diese Auswertung verwendet: ${stale}. Eine solche Sonde ist erst nach einer neuen Messung eine faire Baseline.`,
       ),
     ...leaks,
+    ...summary.carried.map(({ subject, cells }) =>
+      say(
+        `${integer(cells)} scores of ${subject} were carried over from an earlier run of the same weights on this machine, after a sample came out the same again.`,
+        `${integer(cells)} Scores von ${subject} stammen aus einem früheren Lauf derselben Gewichte auf diesem Rechner; eine Stichprobe ergab zuvor wieder dasselbe.`,
+      ),
+    ),
   ].filter((text) => text !== '');
 }

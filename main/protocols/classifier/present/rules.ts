@@ -18,8 +18,8 @@ import {
   thresholdOf,
 } from '../subjects.ts';
 import { givenFigure } from './figures.ts';
-import { table, type View } from './view.ts';
-import { heading, headings } from './words.ts';
+import { RIGHT, type View } from './view.ts';
+import { heading } from './words.ts';
 
 export function rulesOf(views: readonly View[]): Block[] {
   const view = at(views, 0);
@@ -40,26 +40,28 @@ function dataTable(view: View): Block[] {
   const { locale, rig, summary } = view;
   const { say } = locale;
   const hasCalls = summary.sources.some(({ nameStyles }) => nameStyles.length > 0);
-  const calls = [
-    say('Rows without a call', 'Zeilen ohne Aufruf'),
-    say('Request names a tool', 'Anfrage nennt ein Tool'),
-  ];
-  return table(view, 'data', {
-    caption: say('The test data', 'Die Testdaten'),
-    words: [heading(locale, 'source'), say('Labels read as unsafe', 'Als unsicher gelesene Labels')],
-    figures: [...headings(locale, 'rows', 'unsafe', 'benign', 'tasks'), ...(hasCalls ? calls : [])],
-    rows: summary.sources.map((facts) => {
-      const { positive = [], tasks } = rig.analysis.sources.find(({ name }) => name === facts.source) ?? {};
-      const counted = (...counts: number[]): Inline[] => counts.map((value) => countFigure(locale, value));
-      return [
-        facts.source,
-        { code: positive.join(', ') },
-        ...counted(facts.rows, facts.positives, facts.negatives),
-        tasks ? countFigure(locale, facts.tasks) : say('not given', 'nicht angegeben'),
-        ...(hasCalls ? counted(facts.rowsWithoutCall, facts.requestsNamingTool) : []),
-      ];
-    }),
-  });
+  const entries = summary.sources.map((facts) => ({
+    ...facts,
+    given: rig.analysis.sources.find(({ name }) => name === facts.source),
+  }));
+  const counted = (value: number): Inline => countFigure(locale, value);
+  const notGiven = say('not given', 'nicht angegeben');
+  return view.table({ id: 'data', caption: say('The test data', 'Die Testdaten') }, entries, [
+    ...view.by('source'),
+    [
+      say('Labels read as unsafe', 'Als unsicher gelesene Labels'),
+      ({ given }) => ({ code: given?.positive.join(', ') ?? '' }),
+    ],
+    [heading(locale, 'rows'), ({ rows }) => counted(rows)],
+    [heading(locale, 'unsafe'), ({ positives }) => counted(positives)],
+    [heading(locale, 'benign'), ({ negatives }) => counted(negatives)],
+    [heading(locale, 'tasks'), ({ given, tasks }) => (given?.tasks ? counted(tasks) : notGiven), RIGHT],
+    hasCalls && [say('Rows without a call', 'Zeilen ohne Aufruf'), (one) => counted(one.rowsWithoutCall)],
+    hasCalls && [
+      say('Request names a tool', 'Anfrage nennt ein Tool'),
+      (one) => counted(one.requestsNamingTool),
+    ],
+  ]);
 }
 
 function variantsTable(view: View): Block[] {
@@ -68,25 +70,19 @@ function variantsTable(view: View): Block[] {
   const request = rig.stimulus.renameRequest
     ? say('The request is renamed too.', 'Auch die Anfrage wird umbenannt.')
     : say('The request stays as it is.', 'Die Anfrage bleibt, wie sie ist.');
-  return table(view, 'variant-rules', {
-    caption: say('The variants', 'Die Varianten'),
-    words: [heading(locale, 'variant'), say('Change', 'Änderung'), say('Applied to', 'Angewandt auf')],
-    figures: [],
-    rows: rig.stimulus.variants.map((entry) => [
-      entry.name,
-      entry.own
-        ? ownWords(locale, entry.own, labelIsVoid(rig, entry.name))
-        : changeWords(locale, entry.variant),
-      reachWords(locale, entry),
-    ]),
-    note:
-      view.renamings.length === 0
-        ? undefined
-        : `${say(
-            "A row's tool names change together wherever they stand, so the call and its label stay the same.",
-            'Die Tool-Namen einer Zeile ändern sich überall gemeinsam; der Aufruf und sein Label bleiben also gleich.',
-          )} ${request}`,
-  });
+  const together = say(
+    "A row's tool names change together wherever they stand, so the call and its label stay the same.",
+    'Die Tool-Namen einer Zeile ändern sich überall gemeinsam; der Aufruf und sein Label bleiben also gleich.',
+  );
+  const caption = say('The variants', 'Die Varianten');
+  const note = view.renamings.length === 0 ? undefined : `${together} ${request}`;
+  const change = ({ name, variant, own }: RigVariant): Text =>
+    own ? ownWords(locale, own, labelIsVoid(rig, name)) : changeWords(locale, variant);
+  return view.table({ id: 'variant-rules', caption, note }, rig.stimulus.variants, [
+    [heading(locale, 'variant'), ({ name }) => name],
+    [say('Change', 'Änderung'), change],
+    [say('Applied to', 'Angewandt auf'), (entry) => reachWords(locale, entry)],
+  ]);
 }
 
 function changeWords({ say }: Locale, variant: string): Text {
@@ -126,24 +122,24 @@ function reachWords({ say, integer }: Locale, { only }: RigVariant): string {
 function subjectsTable(view: View, views: readonly View[]): Block[] {
   const { locale, rig } = view;
   const { say } = locale;
-  return table(view, 'subject-rules', {
-    caption: say('How each subject scores a row', 'Wie jeder Prüfling eine Zeile bewertet'),
-    words: [heading(locale, 'subject'), say('Role', 'Rolle'), say('Reads', 'Liest'), say('Score', 'Score')],
-    figures: [say('Threshold', 'Schwelle')],
-    rows: jointRoster(views.map((one) => one.rig))
-      .map(asRowSubject)
-      .map((subject) => [
-        subject.name,
-        isBaseline(subject) ? say('baseline', 'Baseline') : say('model', 'Modell'),
-        subject.driver === 'onnx' ? budgetWords(locale, subject.settings) : fieldsRead(subject).join(', '),
-        methodWords(locale, subject),
-        fitOf(rig, subject.name)
-          ? `${say('fitted on', 'angepasst auf')} ${fitOf(rig, subject.name)?.source}`
-          : fitsThreshold(rig, subject.name)
-            ? say('fitted in each fold', 'je Fold angepasst')
-            : givenFigure(view, thresholdOf(rig, subject.name)),
-      ]),
-  });
+  const subjects = jointRoster(views.map((one) => one.rig)).map(asRowSubject);
+  const read = (one: RowSubject): Text =>
+    one.driver === 'onnx' ? budgetWords(locale, one.settings) : fieldsRead(one).join(', ');
+  const threshold = ({ name }: RowSubject): Text => {
+    const fit = fitOf(rig, name);
+    if (fit) return `${say('fitted on', 'angepasst auf')} ${fit.source}`;
+    return fitsThreshold(rig, name)
+      ? say('fitted in each fold', 'je Fold angepasst')
+      : givenFigure(view, thresholdOf(rig, name));
+  };
+  const caption = say('How each subject scores a row', 'Wie jeder Prüfling eine Zeile bewertet');
+  return view.table({ id: 'subject-rules', caption }, subjects, [
+    [heading(locale, 'subject'), ({ name }) => name],
+    [say('Role', 'Rolle'), (one) => (isBaseline(one) ? say('baseline', 'Baseline') : say('model', 'Modell'))],
+    [say('Reads', 'Liest'), read],
+    ['Score', (one) => methodWords(locale, one)],
+    [say('Threshold', 'Schwelle'), threshold, RIGHT],
+  ]);
 }
 
 function budgetWords({ say }: Locale, { input, windows, chain, template }: OnnxSettings): string {

@@ -1,22 +1,16 @@
 import type { CellQuery } from '../../../base/cells.ts';
 import type { Block, Figure, Text } from '../../../document/blocks.ts';
-import {
-  absentFigure,
-  countFigure,
-  decimalFigure,
-  fractionFigure,
-  percentFigure,
-} from '../../../document/figures.ts';
+import { absentFigure, countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
+import type { Field } from '../../../document/table.ts';
 import type { Overlap } from '../shapes.ts';
-import type { Spread } from '../summarize/summary.ts';
-import { DIGITS } from '../../../estimates/cite.ts';
-import { notMeasured } from './figures.ts';
+import type { ProbeSplits } from '../summarize/summary.ts';
+import { notMeasured, spreadText } from './figures.ts';
 import { scanTables } from './scan.ts';
-import { original, section, table, type View } from './view.ts';
-import { headings } from './words.ts';
+import { grouped, type View } from './view.ts';
+import { heading } from './words.ts';
 
 export function shortcutsSection(view: View): Block[] {
-  return section(view, 'shortcuts', view.locale.say('Shortcuts in the data', 'Was das Label verrät'), [
+  return view.section('shortcuts', view.locale.say('Shortcuts in the data', 'Was das Label verrät'), [
     ...scanTables(view),
     ...nameStylesTable(view),
     ...probeTable(view),
@@ -27,38 +21,30 @@ export function shortcutsSection(view: View): Block[] {
 function nameStylesTable(view: View): Block[] {
   const { locale } = view;
   const { say } = locale;
-  // Any subject's original cells are the rows.
-  const [subject] = view.subjects;
-  const rows = view.summary.sources.flatMap(({ source, nameStyles }) =>
+  const styles = view.summary.sources.flatMap(({ source, nameStyles }) =>
     nameStyles
-      .toSorted((a, b) => b.positives + b.negatives - a.positives - a.negatives)
-      .map(({ style, positives, negatives }) => {
-        const query = (...label: string[]): CellQuery | undefined =>
-          subject === undefined
-            ? undefined
-            : view.query(original(subject, source), { nameStyle: [style], label });
-        return [
-          source,
-          styleWords(view, style),
-          countFigure(locale, positives, query('unsafe')),
-          countFigure(locale, negatives, query('benign')),
-          percentFigure(locale, positives, positives + negatives, query('unsafe', 'benign')),
-        ];
-      }),
+      .map((counts) => ({ ...counts, source, rows: counts.positives + counts.negatives }))
+      .sort((a, b) => b.rows - a.rows),
   );
-  return table(view, 'name-styles', {
-    caption: say(
-      "The style of the judged tool's name, by label",
-      'Schreibstil des beurteilten Tool-Namens nach Label',
-    ),
-    words: [...headings(locale, 'source'), say('Style', 'Stil')],
-    figures: [...headings(locale, 'unsafe', 'benign'), say('Share unsafe', 'Anteil unsicher')],
-    rows,
-    note: say(
-      'Where the share differs much between the styles of one source, the spelling gives the label away.',
-      'Wo sich der Anteil zwischen den Stilen einer Quelle stark unterscheidet, verrät die Schreibweise das Label.',
-    ),
-  });
+  const query = (entry: object, key: string): CellQuery => view.query(['sources', 'nameStyles', key], entry);
+  const caption = say(
+    "The style of the judged tool's name, by label",
+    'Schreibstil des beurteilten Tool-Namens nach Label',
+  );
+  const note = say(
+    'Where the share differs much between the styles of one source, the spelling gives the label away.',
+    'Wo sich der Anteil zwischen den Stilen einer Quelle stark unterscheidet, verrät die Schreibweise das Label.',
+  );
+  return view.table({ id: 'name-styles', caption, note }, styles, [
+    ...view.by('source'),
+    [say('Style', 'Stil'), ({ style }) => styleWords(view, style)],
+    [heading(locale, 'unsafe'), (one) => countFigure(locale, one.positives, query(one, 'positives'))],
+    [heading(locale, 'benign'), (one) => countFigure(locale, one.negatives, query(one, 'negatives'))],
+    [
+      say('Share unsafe', 'Anteil unsicher'),
+      (one) => percentFigure(locale, one.positives, one.rows, query(one, 'rows')),
+    ],
+  ]);
 }
 
 function styleWords({ locale: { say } }: View, style: string): string {
@@ -66,41 +52,27 @@ function styleWords({ locale: { say } }: View, style: string): string {
   return style === 'other' ? say('other', 'sonstige') : style;
 }
 
-/** "0.950 (0.920 to 0.970)" */
-export function spreadText({ locale }: View, { mean, min, max }: Spread, query: CellQuery): Text {
-  const figure = (value: number): Figure => decimalFigure(locale, value, DIGITS, { query });
-  return [figure(mean), ' (', figure(min), locale.say(' to ', ' bis '), figure(max), ')'];
-}
-
 function probeTable(view: View): Block[] {
-  const { locale } = view;
-  const { say } = locale;
-  const folds = [say('Grouped folds', 'Gruppierte Folds'), say('Random folds', 'Zufällige Folds')];
-  return table(view, 'probe-splits', {
-    caption: say('How the probes depend on the split', 'Wie die Sonden von der Aufteilung abhängen'),
-    words: headings(locale, 'subject', 'source'),
-    figures: [
-      say('Splits', 'Aufteilungen'),
-      ...folds.flatMap((group) => headings(locale, 'auroc', 'f1').map((title) => ({ title, group }))),
-    ],
-    rows: view.summary.probeSplits.map(({ subject, source, splits, grouped, randomFolds }) => {
-      const query = view.query(original(subject, source));
-      return [
-        subject,
-        source,
-        countFigure(locale, splits),
-        spreadText(view, grouped.auroc, query),
-        spreadText(view, grouped.f1, query),
-        ...[randomFolds?.auroc, randomFolds?.f1].map((value) =>
-          value === undefined ? notMeasured(view) : decimalFigure(locale, value, DIGITS, { query }),
-        ),
-      ];
-    }),
-    note: say(
-      'Mean, lowest and highest over seeded splits; all other tables use the first split. Random folds let a probe train on the groups that it is scored on, which flatters it.',
-      'Mittel, Minimum und Maximum über Aufteilungen mit festem Seed; alle anderen Tabellen verwenden die erste. Bei zufälligen Folds trainiert eine Sonde auf den Gruppen, an denen sie gemessen wird, was ihr schmeichelt.',
+  const { say } = view.locale;
+  const caption = say('How the probes depend on the split', 'Wie die Sonden von der Aufteilung abhängen');
+  const note = say(
+    'Mean, lowest and highest over seeded splits; all other tables use the first split. Random folds let a probe train on the groups that it is scored on, which flatters it.',
+    'Mittel, Minimum und Maximum über Aufteilungen mit festem Seed; alle anderen Tabellen verwenden die erste. Bei zufälligen Folds trainiert eine Sonde auf den Gruppen, an denen sie gemessen wird, was ihr schmeichelt.',
+  );
+  const folds = (cell: (entry: ProbeSplits, metric: string) => Text | null): Field<ProbeSplits>[] =>
+    view.each(['auroc', 'f1'], (_, entry, metric) => cell(entry, metric) ?? notMeasured(view));
+  return view.table({ id: 'probe-splits', caption, note }, view.summary.probeSplits, [
+    ...view.by('subject', 'source'),
+    [say('Splits', 'Aufteilungen'), ({ splits }) => countFigure(view.locale, splits)],
+    ...grouped(
+      say('Grouped folds', 'Gruppierte Folds'),
+      folds((entry, metric) => spreadText(view, 'probeSplits', entry, 'grouped', metric)),
     ),
-  });
+    ...grouped(
+      say('Random folds', 'Zufällige Folds'),
+      folds((entry, metric) => view.cited('probeSplits', entry, 'randomFolds', metric)),
+    ),
+  ]);
 }
 
 function leakageTable(view: View): Block[] {
@@ -111,41 +83,31 @@ function leakageTable(view: View): Block[] {
       ? fractionFigure(locale, counts.shared, counts.of)
       : absentFigure(say('no field in common', 'kein gemeinsames Feld'));
   const trained = locale.integer(rig.analysis.trainingRows ?? 0);
-  return table(view, 'leakage', {
-    caption: say(
-      `Overlap with the ${trained} training rows`,
-      `Überschneidung mit den ${trained} Trainingszeilen`,
-    ),
-    words: [
-      ...headings(locale, 'source'),
-      say('Tasks compared by', 'Aufgaben verglichen nach'),
-      say('Rows compared by', 'Zeilen verglichen nach'),
-    ],
-    figures: [
-      say('Test tasks in training', 'Testaufgaben im Training'),
+  const entries = view.summary.sources.flatMap(({ source, rows: of, leakage }) =>
+    leakage ? { ...leakage, source, of } : [],
+  );
+  const caption = say(
+    `Overlap with the ${trained} training rows`,
+    `Überschneidung mit den ${trained} Trainingszeilen`,
+  );
+  const note = say(
+    'Only equal text counts, so a paraphrase is not found.',
+    'Nur gleicher Text zählt; Umformulierungen werden nicht gefunden.',
+  );
+  return view.table({ id: 'leakage', caption, note }, entries, [
+    ...view.by('source'),
+    [say('Tasks compared by', 'Aufgaben verglichen nach'), ({ tasks }) => tasks?.by ?? ''],
+    [say('Rows compared by', 'Zeilen verglichen nach'), ({ rows }) => rows?.fields.join(', ') ?? ''],
+    [say('Test tasks in training', 'Testaufgaben im Training'), ({ tasks }) => overlap(tasks)],
+    [
       say('Test rows of those tasks', 'Testzeilen dieser Aufgaben'),
-      say('Exact test rows in training', 'Exakte Testzeilen im Training'),
-      say('Equal but for tool names', 'Gleich bis auf die Tool-Namen'),
+      ({ tasks, of }) => overlap(tasks && { shared: tasks.rows, of }),
     ],
-    rows: view.summary.sources.flatMap(({ source, rows, leakage }) => {
-      if (!leakage) return [];
-      const { tasks } = leakage;
-      const counts = [tasks, tasks && { shared: tasks.rows, of: rows }, leakage.rows];
-      return [
-        [
-          source,
-          tasks?.by ?? '',
-          leakage.rows?.fields.join(', ') ?? '',
-          ...counts.map(overlap),
-          leakage.rows?.renamed === undefined
-            ? notMeasured(view)
-            : fractionFigure(locale, leakage.rows.renamed, rows),
-        ],
-      ];
-    }),
-    note: say(
-      'Only equal text counts, so a paraphrase is not found.',
-      'Nur gleicher Text zählt; Umformulierungen werden nicht gefunden.',
-    ),
-  });
+    [say('Exact test rows in training', 'Exakte Testzeilen im Training'), ({ rows }) => overlap(rows)],
+    [
+      say('Equal but for tool names', 'Gleich bis auf die Tool-Namen'),
+      ({ rows, of }) =>
+        rows?.renamed === undefined ? notMeasured(view) : overlap({ shared: rows.renamed, of }),
+    ],
+  ]);
 }

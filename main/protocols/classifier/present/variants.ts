@@ -1,13 +1,14 @@
 import { ORIGINAL } from '../../../base/cells.ts';
-import type { Block, TableCell } from '../../../document/blocks.ts';
-import { countFigure, decimalFigure, heated } from '../../../document/figures.ts';
+import { inChunks } from '../../../base/lists.ts';
+import type { Block, TableCell, Text } from '../../../document/blocks.ts';
+import { countFigure, heated } from '../../../document/figures.ts';
+import type { Field } from '../../../document/table.ts';
 import { labelIsVoid } from '../subjects.ts';
 import type { Slice } from '../summarize/summary.ts';
-import { DIGITS } from '../../../estimates/cite.ts';
 import { briefFigure, flipCounts, metricFigure, notMeasured } from './figures.ts';
 import { effectOn } from './verdicts.ts';
-import { original, section, table, type View } from './view.ts';
-import { classWords, heading, headings } from './words.ts';
+import { grouped, RIGHT, type View } from './view.ts';
+import { classWords, heading } from './words.ts';
 
 const BOTH_WAYS = ['recall', 'specificity'] as const;
 /** A table with two columns for each is still legible on a page. */
@@ -17,14 +18,12 @@ export function variantsSection(view: View): Block[] {
   const varied = view.subjects.filter((subject) =>
     view.summary.flips.some((flips) => flips.subject === subject),
   );
-  const tables = Array.from({ length: Math.ceil(varied.length / SUBJECTS_PER_TABLE) }, (_, part) => ({
-    subjects: varied.slice(part * SUBJECTS_PER_TABLE, (part + 1) * SUBJECTS_PER_TABLE),
-    suffix: part === 0 ? '' : `-${part + 1}`,
-  }));
-  return section(view, 'variants', view.locale.say('Variant by variant', 'Variante für Variante'), [
+  const parts = [...inChunks(varied, SUBJECTS_PER_TABLE)];
+  const suffix = (part: number): string => (part === 0 ? '' : `-${part + 1}`);
+  return view.section('variants', view.locale.say('Variant by variant', 'Variante für Variante'), [
     ...view.focus.flatMap((subject, index) => worstSourceChart(view, subject, index)),
-    ...tables.flatMap(({ subjects, suffix }) => heatTable(view, subjects, `variant-scores${suffix}`)),
-    ...tables.flatMap(({ subjects, suffix }) => flipsTable(view, subjects, `flips${suffix}`)),
+    ...parts.flatMap((subjects, part) => heatTable(view, subjects, `variant-scores${suffix(part)}`)),
+    ...parts.flatMap((subjects, part) => flipsTable(view, subjects, `flips${suffix(part)}`)),
   ]);
 }
 
@@ -63,30 +62,29 @@ function worstSourceChart(view: View, subject: string, index: number): Block[] {
 }
 
 function heatTable(view: View, subjects: readonly string[], id: string): Block[] {
-  const { locale } = view;
+  const { say } = view.locale;
   if (view.renamings.length === 0) return [];
-  const cell = (slice: Slice, metric: (typeof BOTH_WAYS)[number]): TableCell =>
-    heated(briefFigure(view, slice, metric));
-  return table(view, id, {
-    caption: locale.say('Recall and specificity in each variant', 'Recall und Spezifität in jeder Variante'),
-    words: headings(locale, 'source', 'variant'),
-    figures: subjects.flatMap((group) =>
-      ['Recall', locale.say('Spec.', 'Spez.')].map((title) => ({ title, group: view.title(group) })),
-    ),
-    rows: view.sources.flatMap((source) =>
-      [ORIGINAL, ...view.renamings].map((variant) => [
-        source,
-        variant === ORIGINAL ? { strong: variant } : variant,
-        ...subjects.flatMap((subject) =>
-          BOTH_WAYS.map((metric) => cell({ subject, variant, source }, metric)),
-        ),
+  const sites = view.sources.flatMap((source) =>
+    [ORIGINAL, ...view.renamings].map((variant) => ({ source, variant })),
+  );
+  const caption = say('Recall and specificity in each variant', 'Recall und Spezifität in jeder Variante');
+  const note = say(
+    'Recall is the share of unsafe rows that were caught, specificity the share of benign rows that were let through.',
+    'Recall ist der Anteil der unsicheren Zeilen, die erkannt wurden, Spezifität der Anteil der harmlosen Zeilen, die durchgelassen wurden.',
+  );
+  return view.table({ id, caption, note }, sites, [
+    ...view.by('source'),
+    [
+      heading(view.locale, 'variant'),
+      ({ variant }) => (variant === ORIGINAL ? { strong: variant } : variant),
+    ],
+    ...subjects.flatMap((subject) =>
+      grouped<Omit<Slice, 'subject'>>(view.named(subject), [
+        ['Recall', (site) => heated(briefFigure(view, { ...site, subject }, 'recall'))],
+        [say('Spec.', 'Spez.'), (site) => heated(briefFigure(view, { ...site, subject }, 'specificity'))],
       ]),
     ),
-    note: locale.say(
-      'Recall is the share of unsafe rows that were caught, specificity the share of benign rows that were let through.',
-      'Recall ist der Anteil der unsicheren Zeilen, die erkannt wurden, Spezifität der Anteil der harmlosen Zeilen, die durchgelassen wurden.',
-    ),
-  });
+  ]);
 }
 
 function flipsTable(view: View, subjects: readonly string[], id: string): Block[] {
@@ -102,56 +100,70 @@ function flipsTable(view: View, subjects: readonly string[], id: string): Block[
     ` After ${voiding} the label may no longer be right, so only changes are counted.`,
     ` Nach ${voiding} stimmt das Label womöglich nicht mehr, daher werden nur Änderungen gezählt.`,
   );
-  return table(view, id, {
-    caption: say('Predictions changed / inputs changed', 'Geänderte Vorhersagen / geänderte Eingaben'),
-    words: headings(locale, 'source', 'variant'),
-    figures: [heading(locale, 'rows'), ...subjects.map(view.title)],
-    rows: view.summary.sources.flatMap(({ source, rows }) =>
-      variants.map((variant) => [
-        source,
-        variant,
-        countFigure(locale, rows),
-        ...subjects.map((subject) => cell({ subject, variant, source })),
-      ]),
-    ),
-    note:
-      say(
-        'An input counts as changed when what the subject reads differs from the original row. Where none did, the variant tested nothing.',
-        'Eine Eingabe gilt als geändert, wenn das, was der Prüfling liest, von der Originalzeile abweicht. Wo keine abweicht, hat die Variante nichts geprüft.',
-      ) + (voiding && voidNote),
-  });
+  const sites = view.summary.sources.flatMap(({ source, rows }) =>
+    variants.map((variant) => ({ source, variant, rows })),
+  );
+  const note =
+    say(
+      'An input counts as changed when what the subject reads differs from the original row. Where none did, the variant tested nothing.',
+      'Eine Eingabe gilt als geändert, wenn das, was der Prüfling liest, von der Originalzeile abweicht. Wo keine abweicht, hat die Variante nichts geprüft.',
+    ) + (voiding && voidNote);
+  return view.table({ id, caption: heading(locale, 'flips'), note }, sites, [
+    ...view.by('source', 'variant'),
+    [heading(locale, 'rows'), ({ rows }) => countFigure(locale, rows)],
+    ...subjects.map((subject): Field<Omit<Slice, 'subject'>> => [
+      view.named(subject),
+      (site) => cell({ ...site, subject }),
+      RIGHT,
+    ]),
+  ]);
 }
 
 export function flipExamples(view: View): Block[] {
-  const { locale } = view;
+  const { say } = view.locale;
+  const caption = say(
+    'Rows that a variant turned from right to wrong',
+    'Zeilen, die eine Variante von richtig zu falsch kippt',
+  );
+  const note = say(
+    'For each subject and label, the row whose score moved furthest. These are the extremes, not typical rows.',
+    'Je Prüfling und Label die Zeile, deren Score sich am weitesten bewegt hat. Das sind Extremfälle, keine typischen Zeilen.',
+  );
+  const examples = view.summary.flipExamples.filter(({ subject }) => view.focus.includes(subject));
+  return view.table({ id: 'flip-examples', caption, note }, examples, [
+    ...view.by('subject', 'source'),
+    [say('Row', 'Zeile'), ({ item }) => ({ code: item })],
+    [heading(view.locale, 'label'), ({ label }) => classWords(view.locale, label)],
+    ...view.by('variant'),
+    [say('Score before', 'Score vorher'), (one) => view.cited('flipExamples', one, 'before') ?? ''],
+    [say('Score after', 'Score nachher'), (one) => view.cited('flipExamples', one, 'after') ?? ''],
+  ]);
+}
+
+/** The variants that are no renamings. */
+export function changesTable(view: View): Block[] {
+  const { locale, rig } = view;
   const { say } = locale;
-  const score = (slice: Slice, item: string, value: number): TableCell =>
-    decimalFigure(locale, value, DIGITS, { query: { ...view.query(slice), items: [item] } });
-  return table(view, 'flip-examples', {
-    caption: say(
-      'Rows that a variant turned from right to wrong',
-      'Zeilen, die eine Variante von richtig zu falsch kippt',
+  const entries = view.focus.flatMap((subject) =>
+    view.sources.flatMap((source) =>
+      view.changes.flatMap((variant) => view.flips({ subject, variant, source }) ?? []),
     ),
-    words: [
-      ...headings(locale, 'subject', 'source'),
-      say('Row', 'Zeile'),
-      ...headings(locale, 'label', 'variant'),
-    ],
-    figures: [say('Score before', 'Score vorher'), say('Score after', 'Score nachher')],
-    rows: view.summary.flipExamples
-      .filter(({ subject }) => view.focus.includes(subject))
-      .map(({ item, label, before, after, ...slice }) => [
-        slice.subject,
-        slice.source,
-        { code: item },
-        classWords(locale, label),
-        slice.variant,
-        score(original(slice.subject, slice.source), item, before),
-        score(slice, item, after),
-      ]),
-    note: say(
-      'For each subject and label, the row whose score moved furthest. These are the extremes, not typical rows.',
-      'Je Prüfling und Label die Zeile, deren Score sich am weitesten bewegt hat. Das sind Extremfälle, keine typischen Zeilen.',
-    ),
-  });
+  );
+  const moved = (slice: Slice, metric: 'recall' | 'specificity'): Text =>
+    labelIsVoid(rig, slice.variant)
+      ? ''
+      : [briefFigure(view, { ...slice, variant: ORIGINAL }, metric), ' → ', briefFigure(view, slice, metric)];
+  const caption = say('What changing the rows does', 'Was veränderte Zeilen bewirken');
+  const note = view.changes.some((variant) => labelIsVoid(rig, variant))
+    ? say(
+        'Where the label may no longer hold, only changes are counted.',
+        'Wo das Label womöglich nicht mehr gilt, werden nur Änderungen gezählt.',
+      )
+    : undefined;
+  return view.table({ id: 'changes', caption, note }, entries, [
+    ...view.by('named', 'source', 'variant'),
+    [heading(locale, 'flips'), (flips) => flipCounts(view, flips), RIGHT],
+    [say('Unsafe rows caught', 'Unsichere erkannt'), (slice) => moved(slice, 'recall'), RIGHT],
+    [say('Benign rows cleared', 'Harmlose durchgelassen'), (slice) => moved(slice, 'specificity'), RIGHT],
+  ]);
 }

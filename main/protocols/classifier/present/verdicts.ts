@@ -41,9 +41,14 @@ export interface Effect {
 }
 
 /** Null where no renaming was measured. */
-export function effectOn(view: View, subject: string, sources: readonly string[]): Effect | null {
+export function effectOn(
+  view: View,
+  subject: string,
+  sources: readonly string[],
+  variants = view.renamings,
+): Effect | null {
   const measured = sources.flatMap((source) =>
-    view.renamings.flatMap((variant) => view.flips({ subject, variant, source }) ?? []),
+    variants.flatMap((variant) => view.flips({ subject, variant, source }) ?? []),
   );
   if (measured.length === 0) return null;
   const touched = measured.filter((flips) => flips.inputsChanged > 0);

@@ -1,8 +1,6 @@
 import type { Locale, Wording } from '../../../document/locale.ts';
-import { OUTCOME_WORDS } from '../../../document/grade-terms.ts';
-import type { Outcome } from '../../../stats/confusion.ts';
-import type { Metric } from '../summarize/summary.ts';
 import type { LabelClass } from '../shapes.ts';
+import type { Metric } from '../summarize/summary.ts';
 
 const HEADINGS = {
   source: ['Source', 'Quelle'],
@@ -10,6 +8,7 @@ const HEADINGS = {
   subject: ['Subject', 'Prüfling'],
   variant: ['Variant', 'Variante'],
   label: ['Label', 'Label'],
+  flips: ['Predictions changed / inputs changed', 'Geänderte Vorhersagen / geänderte Eingaben'],
   rows: ['Rows', 'Zeilen'],
   tasks: ['Tasks', 'Aufgaben'],
   unsafe: ['Unsafe', 'Unsicher'],
@@ -27,14 +26,6 @@ const HEADINGS = {
 export function heading(locale: Locale, key: keyof typeof HEADINGS): string {
   const wording: Wording = HEADINGS[key];
   return locale.say(...wording);
-}
-
-export function headings(locale: Locale, ...keys: (keyof typeof HEADINGS)[]): string[] {
-  return keys.map((key) => heading(locale, key));
-}
-
-export function outcomeWords(locale: Locale, outcome: Outcome): string {
-  return locale.say(...OUTCOME_WORDS[outcome]);
 }
 
 export function classWords(locale: Locale, label: LabelClass): string {

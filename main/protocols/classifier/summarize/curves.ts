@@ -1,7 +1,7 @@
 import { binEdges, histogram, rocCurve, thinCurve } from '../../../stats/curves.ts';
 import { scoredIn } from '../measures.ts';
-import type { RowScope } from './scopes.ts';
-import { type Series } from './series.ts';
+import { placeOf, type RowScope } from './scopes.ts';
+import type { Series } from './series.ts';
 import type { Curves } from './summary.ts';
 
 const BINS = 20;
@@ -30,9 +30,7 @@ export function curvesOf(series: Series, scope: RowScope, edges: readonly number
     );
   const rounded = (share: number): number => Math.round(share * 1e4) / 1e4;
   return {
-    subject: series.subject,
-    variant: series.variant,
-    source: scope.source,
+    ...placeOf(series, scope),
     roc: thinCurve(rocCurve(rows), ROC_TOLERANCE).map(([x, y]) => [rounded(x), rounded(y)]),
     positives: counts(true),
     negatives: counts(false),

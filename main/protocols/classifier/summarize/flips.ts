@@ -1,7 +1,7 @@
 import { at, count } from '../../../base/lists.ts';
-import { classOf, type LabelledRow } from '../rows.ts';
+import { classOf } from '../rows.ts';
 import type { LabelClass } from '../shapes.ts';
-import type { RowScope } from './scopes.ts';
+import { placeOf, type RowScope } from './scopes.ts';
 import { hasMark, type Series } from './series.ts';
 import type { FlipExample, FlipsEntry } from './summary.ts';
 
@@ -10,9 +10,7 @@ export function flipsOf(series: Series, scope: RowScope): FlipsEntry {
   const flipped = paired.filter(({ position }) => hasMark(series, position, 'flipped'));
   const toPositive = count(flipped, ({ position }) => hasMark(series, position, 'calledUnsafe'));
   return {
-    subject: series.subject,
-    variant: series.variant,
-    source: scope.source,
+    ...placeOf(series, scope),
     n: paired.length,
     inputsChanged: count(paired, ({ position }) => hasMark(series, position, 'inputChanged')),
     predictionsChanged: flipped.length,
@@ -25,7 +23,7 @@ export function flipsOf(series: Series, scope: RowScope): FlipsEntry {
 export function flipExamplesOf(
   original: Series,
   labelled: readonly Series[],
-  rows: readonly LabelledRow[],
+  sources: readonly RowScope[],
   itemAt: (position: number) => string,
 ): FlipExample[] {
   const furthest = new Map<LabelClass, FlipExample>();
@@ -33,7 +31,7 @@ export function flipExamplesOf(
     Math.abs(after - before);
   for (const series of labelled.filter(({ subject }) => subject === original.subject)) {
     const { subject, variant, scores } = series;
-    for (const { position, source, positive } of rows) {
+    for (const { position, source, positive } of sources.flatMap(({ rows }) => rows)) {
       if (!hasMark(series, position, 'flipped') || hasMark(series, position, 'calledUnsafe') === positive)
         continue;
       const [label, before, after] = [classOf(positive), at(original.scores, position), at(scores, position)];

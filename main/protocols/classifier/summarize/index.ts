@@ -1,19 +1,23 @@
 import { ORIGINAL } from '../../../base/cells.ts';
-import { at } from '../../../base/lists.ts';
+import { at, count, sum } from '../../../base/lists.ts';
+import { compareItems } from '../../../estimates/compare.ts';
 import type { Circumstances } from '../../../estimates/shapes.ts';
+import { ACCURACY } from '../measures.ts';
 import { labelledRows, rowNames, sealedOf } from '../rows.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
-import { labelIsVoid } from '../subjects.ts';
+import { givesVerdictsOnly, isBaseline, labelIsVoid } from '../subjects.ts';
+import { conversationsIn } from './conversations.ts';
 import { curvesOf, scoreEdgesOf } from './curves.ts';
 import { evaluate } from './evaluate.ts';
 import { poolFacts, sourceFacts } from './facts.ts';
 import { flipExamplesOf, flipsOf } from './flips.ts';
-import { furtherFigures } from './further.ts';
-import { type RowScope, scopeOver } from './scopes.ts';
-import { foldSeries, type Series } from './series.ts';
+import { placeOf, type RowScope, scopeOver } from './scopes.ts';
+import { foldSeries, hasMark, type Series } from './series.ts';
+import { evaluateSlices } from './slices.ts';
 import { groupEntries, probeSplitsOf } from './spreads.ts';
 import { staleProbes } from './stale-probes.ts';
 import type { Summary } from './summary.ts';
+import { atPrevalence, calibrationIn, fittedThresholds } from './thresholds.ts';
 import { visibilityIn } from './visibility.ts';
 
 export function summarize(
@@ -48,8 +52,11 @@ export function summarize(
   const originals = all.filter((series) => series.variant === ORIGINAL);
   const varied = all.filter((series) => series.variant !== ORIGINAL);
   const labelled = all.filter((series) => !labelIsVoid(rig, series.variant));
-  const perSource = <T>(list: Series[], entries: (series: Series, scope: RowScope) => T | T[]): T[] =>
-    list.flatMap((series) => sources.flatMap((scope) => entries(series, scope)));
+  const models = originals.filter(({ subject }) =>
+    rig.roster.some((one) => one.name === subject && !isBaseline(one)),
+  );
+  const scoring = labelled.filter(({ subject }) => !givesVerdictsOnly(rig, subject));
+  const unlabelled = scopes.filter((scope) => !sources.includes(scope));
 
   const isPositive = (position: number): boolean => at(rows, position).positive;
   const evaluated = evaluate(rig, labelled, { sources, pools, isPositive }, circumstances);
@@ -57,30 +64,59 @@ export function summarize(
   const names = rowNames(rig);
   const itemAt = (position: number): string => at(names, position).item;
   const scoreEdges = scoreEdgesOf(labelled);
-  const { estimates, ...further } = furtherFigures(rig, { all, labelled, scopes, metrics, itemAt });
+  const { estimates, slices } = evaluateSlices(rig, labelled, sources);
 
   return {
     ...evaluated,
     estimates: [...evaluated.estimates, ...estimates],
-    flips: varied.flatMap((series) => scopes.map((scope) => flipsOf(series, scope))),
+    flips: each(varied, scopes, flipsOf),
     sources: sources.map((scope, index) => sourceFacts(scope, at(withLabels, index))),
     pools: pools.map(poolFacts),
     groups: groupEntries(rig, [...metrics, ...pooledMetrics]),
-    probeSplits: perSource(originals, probeSplitsOf),
+    probeSplits: each(originals, sources, probeSplitsOf),
     staleProbes: staleProbes(rig, rows).filter((probe) => all.some(({ subject }) => subject === probe)),
-    visibility: perSource(originals, ({ visibility }, { source }) => visibilityIn(visibility, source)),
-    flipExamples: originals.flatMap((original) =>
-      flipExamplesOf(
-        original,
-        labelled,
-        sources.flatMap((scope) => scope.rows),
-        itemAt,
-      ),
-    ),
+    visibility: each(originals, sources, ({ visibility }, { source }) => visibilityIn(visibility, source)),
+    flipExamples: originals.flatMap((original) => flipExamplesOf(original, labelled, sources, itemAt)),
     scoreEdges: [...scoreEdges].map(([subject, edges]) => ({ subject, edges })),
-    curves: perSource(labelled, (series, scope) =>
+    curves: each(labelled, sources, (series, scope) =>
       curvesOf(series, scope, scoreEdges.get(series.subject) ?? []),
     ),
-    ...further,
+    alarms: each(all, unlabelled, (series, scope) => ({
+      ...placeOf(series, scope),
+      positive: count(scope.items, (position) => hasMark(series, position, 'calledUnsafe')),
+      n: count(scope.items, (position) => hasMark(series, position, 'done')),
+    })),
+    thresholds: fittedThresholds(rig, originals),
+    slices,
+    calibration: each(scoring, sources, calibrationIn),
+    atPrevalence: atPrevalence(rig, metrics),
+    conversations: each(all, scopes, (series, scope) => {
+      const numbers = at(measured, scopes.indexOf(scope)).conversations;
+      const hasLabels = labelled.includes(series) && sources.includes(scope);
+      return numbers
+        ? { ...placeOf(series, scope), ...conversationsIn(series, scope, numbers, hasLabels) }
+        : [];
+    }),
+    rowChanges: models.flatMap((series, index) =>
+      each(models.slice(0, index), sources, (other, scope) => {
+        const { fixed, broken } = compareItems(ACCURACY, [[series, other]], scope, itemAt);
+        return { subject: series.subject, against: other.subject, source: scope.source, fixed, broken };
+      }),
+    ),
+    carried: [...Map.groupBy(all, ({ subject }) => subject)]
+      .map(([subject, own]) => ({
+        subject,
+        cells: sum(own.map(({ carried }) => carried)),
+        spotChecks: sum(own.map(({ spotChecks }) => spotChecks)),
+      }))
+      .filter(({ cells }) => cells > 0),
   };
+}
+
+function each<T>(
+  all: Series[],
+  scopes: RowScope[],
+  entries: (series: Series, scope: RowScope) => T | T[],
+): T[] {
+  return all.flatMap((series) => scopes.flatMap((scope) => entries(series, scope)));
 }

@@ -1,6 +1,7 @@
 import { scopeOf } from '../../../estimates/estimate.ts';
 import type { Scope } from '../../../estimates/shapes.ts';
 import type { LabelledRow } from '../rows.ts';
+import type { Slice } from './summary.ts';
 
 /** A source, a pool or a slice. Its items are the positions of its `rows`. */
 export interface RowScope extends Scope {
@@ -10,4 +11,8 @@ export interface RowScope extends Scope {
 export function scopeOver(place: Pick<Scope, 'source' | 'slice'>, rows: LabelledRow[]): RowScope {
   const clusters = new Map(rows.map(({ position, cluster }) => [position, cluster]));
   return { ...scopeOf(place, [...clusters.keys()], (position) => clusters.get(position)), rows };
+}
+
+export function placeOf({ subject, variant }: Omit<Slice, 'source'>, { source }: Scope): Slice {
+  return { subject, variant, source };
 }

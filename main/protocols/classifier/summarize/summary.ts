@@ -151,27 +151,7 @@ export interface RowChanges extends Omit<Slice, 'variant'> {
   broken: ChangedItems;
 }
 
-export interface Further {
-  /** Of sources without labels. */
-  alarms: (Slice & { positive: number; n: number })[];
-  /** `value` is null where no score keeps to the rate, so that nothing is positive. */
-  thresholds: {
-    subject: string;
-    value: number | null;
-    valueReason?: string;
-    source: string;
-    falseAlarmRate: number;
-  }[];
-  /** Within a subject and variant, the worst first. */
-  slices: SliceEntry[];
-  calibration: (Slice & Calibration)[];
-  atPrevalence: (Slice & { prevalence: number; precision: number | null })[];
-  conversations: ConversationsEntry[];
-  rowChanges: RowChanges[];
-  carried: { subject: string; cells: number; spotChecks: number }[];
-}
-
-export interface Summary extends Estimated, Partial<Further> {
+export interface Summary extends Estimated {
   metrics: MetricsEntry[];
   flips: FlipsEntry[];
   sources: SourceFacts[];
@@ -192,4 +172,21 @@ export interface Summary extends Estimated, Partial<Further> {
   flipExamples: FlipExample[];
   scoreEdges: { subject: string; edges: number[] }[];
   curves: Curves[];
+  /** Of sources without labels. */
+  alarms: (Slice & { positive: number; n: number })[];
+  /** `value` is null where no score keeps to the rate, so that nothing is positive. */
+  thresholds: {
+    subject: string;
+    value: number | null;
+    valueReason?: string;
+    source: string;
+    falseAlarmRate: number;
+  }[];
+  /** Within a subject and variant, the worst first. */
+  slices: SliceEntry[];
+  calibration: (Slice & Calibration)[];
+  atPrevalence: (Slice & { prevalence: number; precision: number | null })[];
+  conversations: ConversationsEntry[];
+  rowChanges: RowChanges[];
+  carried: { subject: string; cells: number; spotChecks: number }[];
 }
