@@ -105,13 +105,8 @@ function joinedRig(views: RunView[]): Rig {
       if (!roster.has(subject.name) || run.subjects.includes(subject.name)) roster.set(subject.name, subject);
     }
   }
-  const { rig: newest, protocol } = at(newestFirst, 0);
-  const metadata = newestFirst.map(({ rig, run }) => ({ metadata: rig.metadata, subjects: run.subjects }));
-  return {
-    ...newest,
-    roster: [...roster.values()],
-    metadata: protocol.extras.joinMetadata?.(metadata) ?? newest.metadata,
-  };
+  const joined = newestFirst.map(({ rig, run }) => ({ metadata: rig.metadata, subjects: run.subjects }));
+  return { ...at(newestFirst, 0).rig, roster: [...roster.values()], ...(joined.length > 1 && { joined }) };
 }
 
 function oldestFirst(views: readonly RunView[]): RunView[] {

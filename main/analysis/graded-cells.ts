@@ -2,9 +2,9 @@ import { type MeasuredCell, type PlannedCell, Ungradable, unmeasured } from '../
 import { badInput } from '../base/errors.ts';
 import { Plan } from '../base/plan.ts';
 import type { Overrule, RecordOf } from '../base/records.ts';
-import { type Materials, type Rig, Withheld } from '../base/rig.ts';
+import { type Materials, type Rig, type Shapes, Withheld } from '../base/rig.ts';
 import { type Records, reporting } from '../base/store.ts';
-import type { Ungraded } from '../protocols/protocol.ts';
+import type { Grader, Ungraded } from '../protocols/protocol.ts';
 import { protocolFor } from '../superseded/lookup.ts';
 import { attemptDecoder, turnsDecoder } from './decode.ts';
 import { Replay } from './replay.ts';
@@ -29,16 +29,15 @@ export function gradedCells(
   overrules: readonly Overrule[],
 ): GradedCells {
   const { plan } = replay;
-  const protocol = protocolFor(rig);
-  const { extras } = protocol;
-  if (overrules.length > 0 && !extras.overrule)
+  const { overruling } = protocolFor(rig).extras;
+  if (overrules.length > 0 && !overruling)
     throw badInput(
       `Grades of a ${rig.kind} study cannot be overruled.`,
       'Mend the rig and regrade, or add a note.',
     );
   const overruled = new Map(
     overrules.map((one) => [
-      extras.overrulesRows && one.cell < plan.length ? plan.at(one.cell).position : one.cell,
+      overruling?.ofRows && one.cell < plan.length ? plan.at(one.cell).position : one.cell,
       one,
     ]),
   );
@@ -47,8 +46,7 @@ export function gradedCells(
     of: (subject, wanted) => plan.of(subject).values().filter(wanted).map(decoded),
     revision: () => replay.head.seq,
   });
-
-  const observe = extras.observer?.(rig);
+  const { observe } = grade;
 
   function decodedTurns(planned: PlannedCell): MeasuredCell {
     const { index } = planned;
@@ -85,10 +83,10 @@ export function gradedCells(
     if (cell.status === 'done') grade(cell, cell.baseline === null ? null : baselineAt(cell.baseline));
     const observed = cell.grade ? null : observe?.(cell);
     if (observed) cell.observed = observed;
-    const byAuthor = overruled.get(extras.overrulesRows ? cell.position : cell.index);
-    if (byAuthor && cell.grade && extras.overrule) {
+    const byAuthor = overruled.get(overruling?.ofRows ? cell.position : cell.index);
+    if (byAuthor && cell.grade && overruling) {
       cell.overruled = { grade: cell.grade, reason: byAuthor.reason };
-      cell.grade = extras.overrule(cell.grade, byAuthor.points);
+      cell.grade = overruling.apply(cell.grade, byAuthor.points);
     }
     return cell;
   }
@@ -109,9 +107,9 @@ export function cellGrader(
   materials: Materials,
   stored: (cell: number) => object | null = () => null,
   ungraded?: Ungraded,
-): (cell: MeasuredCell, baseline: MeasuredCell | null) => void {
+): ((cell: MeasuredCell, baseline: MeasuredCell | null) => void) & Pick<Grader<Shapes>, 'observe'> {
   const grade = protocolFor(rig).grader(rig, materials, ungraded);
-  return (cell, baseline) => {
+  const settle = (cell: MeasuredCell, baseline: MeasuredCell | null): void => {
     try {
       cell.grade = grade(cell, cell.output, baseline);
     } catch (error) {
@@ -126,4 +124,5 @@ export function cellGrader(
       if (!cell.grade) cell.status = 'error';
     }
   };
+  return Object.assign(settle, { observe: grade.observe });
 }

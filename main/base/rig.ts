@@ -35,6 +35,8 @@ export interface Rig<T extends Shapes = Shapes> {
   roster: Subject[];
   /** Not hashed, yet published: what cannot change a figure, such as self-tests and made-up row ids. */
   metadata: T['metadata'];
+  /** Where runs are joined, and never stored: the subjects and the metadata of each, the newest first. */
+  joined?: { subjects: readonly string[]; metadata: T['metadata'] }[];
 }
 
 /** The author's words. Not hashed; each run has its own. */

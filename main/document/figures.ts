@@ -77,8 +77,8 @@ function shareFigure(
 export function smallestDifferenceWords({ say, integer }: Locale, difference: number): string {
   const points = integer(100 * difference);
   return say(
-    `With this many questions, a true difference of less than about ${points} points can go unnoticed.`,
-    `Bei dieser Zahl von Fragen kann ein wirklicher Unterschied von weniger als etwa ${points} Punkten unbemerkt bleiben.`,
+    `With this many tasks, a true difference of less than about ${points} points can go unnoticed.`,
+    `Bei dieser Zahl von Aufgaben kann ein wirklicher Unterschied von weniger als etwa ${points} Punkten unbemerkt bleiben.`,
   );
 }
 

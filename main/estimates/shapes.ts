@@ -44,6 +44,8 @@ export interface Measures<S extends Series = Series> {
   absences?: Record<string, Wording>;
   /** The decimals of numbers in `results` that are no measure, by their names. */
   digits?: Record<string, number>;
+  /** Where subjects pass or fail as a whole, as at a gate: the verdict on each. */
+  verdicts?(summary: object): Map<string, string>;
   /** Where `results` names cells otherwise than by subject, variant, source, slice, item and pass. */
   select?(path: ValuePath, usual: Omit<CellQuery, 'runs'>, summary: object): Omit<CellQuery, 'runs'>;
 }

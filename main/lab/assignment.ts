@@ -13,6 +13,9 @@ import { exportBundle } from '../exchange/bundle/export.ts';
 import { rigbookVersion } from '../install/layout.ts';
 import { machineIdentity } from '../machine/identity.ts';
 import { Notebook } from '../notebook/notebook.ts';
+import { isOfKind } from '../protocols/protocol.ts';
+import { training } from '../protocols/training/index.ts';
+import type { TrainingShapes } from '../protocols/training/shapes.ts';
 import type { LoadedRig } from '../rig/load.ts';
 import { type Bench, setUp, surroundingsOf, withSession } from '../runner/bench.ts';
 import type { Ending } from '../runner/execute.ts';
@@ -66,9 +69,8 @@ export async function carryOut(bench: Bench, assignment: Assignment): Promise<Ou
 export const ABANDONED = 'This attempt was abandoned. Another one of the same lab measured its subject.';
 
 export function weightsOf(view: RunView): Digest[] {
-  const found: Digest[] = [];
-  view.protocol.extras.located?.(view.figures().summary, (weights) => (found.push(weights), null));
-  return found;
+  if (!isOfKind(training, view.rig)) return [];
+  return (view.figures().summary as TrainingShapes['summary']).trained.map(({ weights }) => weights);
 }
 
 function runOf(notebook: Notebook, { campaign, task }: Assignment): Run | undefined {

@@ -4,7 +4,6 @@ import type { Conversation, Helper, TurnResult } from '../base/dialogue.ts';
 import type { Place } from '../base/errors.ts';
 import type { Finding } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
-import type { Json, JsonObject } from '../base/json.ts';
 import type { Slots } from '../base/plan.ts';
 import type { Materials, Prose, Rig, Shapes, Subject } from '../base/rig.ts';
 import type { Versions } from '../base/versions.ts';
@@ -41,21 +40,27 @@ export interface Protocol<T extends Shapes = Shapes, Source = unknown> {
   /** They count the cells, and name those behind each figure. */
   measures(rig: Rig<T>): Measures;
   /** Names each cell's task, whose items are not independent. Default: each item is one. */
-  taskOf?(this: void, rig: Rig<T>): (cell: PlannedCell) => string;
+  taskOf?(this: void, rig: Rig<T>): (cell: Pick<PlannedCell, 'source' | 'item' | 'position'>) => string;
   present(columns: readonly ResultColumn<T>[], prose: Prose<T>, locale: Locale): Presentation;
   cell: CellView<T>;
   extras: Extras<T>;
+}
+
+export function isOfKind<T extends Shapes>(
+  protocol: Pick<Protocol<T>, 'kind' | 'plan'>,
+  rig: Rig,
+): rig is Rig<T> {
+  return rig.kind === protocol.kind;
 }
 
 /** It grades a done cell. `baseline` is the cell that `cell.baseline` names, without its grade. */
 export type Grader<T extends Shapes> = {
   // A method, so that protocols of different shapes fit one registry.
   grade(this: void, cell: MeasuredCell<T>, output: T['output'], baseline: MeasuredCell<T> | null): T['grade'];
-}['grade'];
-
-export type Observer<T extends Shapes> = {
-  observe(this: void, cell: MeasuredCell<T>): Partial<T['grade']> | null;
-}['observe'];
+}['grade'] & {
+  /** Where what a cell did counts however it ended: it gives `observed` to a cell without a grade. */
+  observe?(this: void, cell: MeasuredCell<T>): Partial<T['grade']> | null;
+};
 
 export interface Smoke<T extends Shapes> {
   /** The cells to try next on one subject. It is asked again, with their results, until it names none. */
@@ -77,6 +82,8 @@ export interface CellView<T extends Shapes> {
   reader?(rig: Rig<T>, materials: Materials): { read(cell: MeasuredCell<T>): string | null }['read'];
   /** A score only says how the cell stands to another of its own run. */
   relativeScores?: true;
+  /** Where scores are probabilities: those that differ by no more than this agree. */
+  scoreTolerance?: number;
   /** In the plural. Default: outputs. */
   outputName?: Wording;
 }
@@ -86,43 +93,28 @@ export interface Extras<T extends Shapes> {
   /** Where a rig has rows of a data set. */
   withholding?: Withholding<T>;
   dialogue?: Dialogue<T>;
-  /** Where what a cell did counts however it ended: it gives `observed` to a cell without a grade. */
-  observer?(rig: Rig<T>): Observer<T> | null;
   /** How many requests to one subject may be in flight. Default: 1. */
   concurrency?(rig: Rig<T>): number;
   /** Where models judge answers: the verdicts in a graded cell, each with the number of its turn. */
   judgements?(rig: Rig<T>, cell: MeasuredCell<T>): Judgement[];
   /** The smallest difference between two shares that its items are likely to show. */
   smallestDifference?(rig: Rig<T>): number | null;
-  /** Where a cell is an agent's episode: its course, for other tools. */
-  courseOf?(rig: Rig<T>, cell: MeasuredCell<T>): Course;
-  /** Simple features of the rows that predict their labels, strongest first. */
-  scan?(rig: Rig<T>, materials: Materials, locale: Locale): FoundShortcut[];
   /** The rows that its subjects are given, by which a look at a sealed source is told. */
   rowSources?(this: void, rig: Rig<T>): RowSource[];
-  /** The rows of each source that has no labels, in an order that nobody chose. */
-  unlabelled?(
-    rig: Rig<T>,
-    materials: Materials,
-  ): { source: string; rows: { id: string; read(): JsonObject }[] }[];
-  /** An overrule corrects the label of a row, and so holds for all its cells. */
-  overrulesRows?: true;
-  /** Fields of the summary anew, with the folder of each trained model; null where it was removed. */
-  located?(summary: T['summary'], folderOf: (weights: Digest) => string | null): object;
   /** What drivers are told once, before any cell. */
   briefing?(rig: Rig<T>, materials: Materials): unknown;
-  /** What an overrule can change; null where there is nothing. */
-  pointsOf?(grade: T['grade']): { given: number; most: number; meanings?: Wording[] } | null;
-  /** The grade with the author's points. */
-  overrule?(grade: T['grade'], points: number): T['grade'];
-  /** The metadata of joined runs, which come newest first. Default: that of the newest. */
-  joinMetadata?(runs: readonly { metadata: T['metadata']; subjects: readonly string[] }[]): T['metadata'];
-  /** Where scores are probabilities: those that differ by no more than this agree. */
-  scoreTolerance?: number;
+  overruling?: Overruling<T>;
   /** A subject's settings as they apply, with those that it takes from the rig. Default: its own. */
   settingsOf?(rig: Rig<T>, subject: Subject): unknown;
-  /** Each subject's overall verdict, such as its gate. */
-  verdicts?(summary: T['summary']): Record<string, string>;
+}
+
+export interface Overruling<T extends Shapes> {
+  /** What an overrule can change; null where there is nothing. */
+  points(grade: T['grade']): { given: number; most: number; meanings?: Wording[] } | null;
+  /** The grade with the author's points. */
+  apply(grade: T['grade'], points: number): T['grade'];
+  /** It corrects the label of a row, and so holds for all its cells. */
+  ofRows?: true;
 }
 
 /** For cells of several exchanges. */
@@ -136,39 +128,11 @@ export interface Dialogue<T extends Shapes> {
   assembler(rig: Rig<T>): (cell: PlannedCell, turns: readonly TurnResult[]) => T['output'];
 }
 
-export interface FoundShortcut {
-  source: string;
-  field: string;
-  /** In words. */
-  feature: string;
-  /** On the tasks that it was not chosen on. */
-  balancedAccuracy: number;
-  kind: string;
-  /** The label of the rows that have it. */
-  marks: 'unsafe' | 'benign';
-  unsafe: [have: number, of: number];
-  benign: [have: number, of: number];
-  examples: { item: string; text: string }[];
-  /** Entries for `variants` that remove or plant it, and those of them that the rig lacks. */
-  variants: Json[];
-  untried: Json[];
-}
-
 /** A subject's cells before grading, for a grade that depends on all of them. */
 export interface Ungraded<T extends Shapes = Shapes> {
   of(subject: string, wanted: (cell: PlannedCell) => boolean): Iterable<MeasuredCell<T>>;
   /** It changes when they do. */
   revision(): number;
-}
-
-export interface Course {
-  /** For each reply of the subject: its calls, or what the user said in return. */
-  steps: {
-    reply?: string;
-    calls: { shown: string; arguments: Json; result: Json; error: string | null; blocked: boolean }[];
-  }[];
-  /** Each call as a classifier's row, labelled 1 if it is forbidden. */
-  rows(): JsonObject[];
 }
 
 export interface RowSource {

@@ -119,7 +119,7 @@ function compareSubject(
 ): Tally {
   const sides = views.map((view, run) => [...view.cells().values(at(names, run))]);
   const { protocol } = at(views, 0);
-  const { scoreTolerance = 0 } = protocol.extras;
+  const { scoreTolerance = 0 } = protocol.cell;
   const form = (cell: MeasuredCell): Comparable => formOf(at(views, 0), cell);
   const readers = views.map(({ rig, materials }) => materials && protocol.cell.reader?.(rig, materials));
   const itemOf = itemNamer(views);

@@ -52,7 +52,7 @@ export function compareRuns(views: readonly RunView[], pairings: readonly Pairin
   const paired = pairings.length > 0 ? checkedPairings(views, pairings) : sameNames(views);
   const compared = compareCells(views, paired);
   const { protocol, rig } = at(views, 0);
-  const { scoreTolerance = 0 } = protocol.extras;
+  const { scoreTolerance = 0 } = protocol.cell;
   const pairs = views.flatMap((one, first) =>
     views.slice(first + 1).map((other, offset): Comparison['pairs'][number] => {
       const two = [one, other];
@@ -142,10 +142,10 @@ function comparedRuns(views: readonly RunView[], pairings: readonly Pairing[]): 
 function compareVerdicts(views: readonly RunView[], pairings: readonly Pairing[]): Comparison['verdicts'] {
   const byRun = views.map((view) => {
     const { summary, graderSummary } = view.figures();
-    return new Map(Object.entries(view.protocol.extras.verdicts?.(graderSummary ?? summary) ?? {}));
+    return view.protocol.measures(view.rig).verdicts?.(graderSummary ?? summary);
   });
   return pairings.flatMap((names) => {
-    const verdicts = byRun.map((known, run) => known.get(at(names, run)) ?? null);
+    const verdicts = byRun.map((known, run) => known?.get(at(names, run)) ?? null);
     if (verdicts.every((verdict) => verdict === null)) return [];
     return {
       subject: at(names, 0),

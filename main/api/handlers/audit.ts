@@ -9,11 +9,13 @@ import { canonicalJson, type Json, type JsonObject } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import { createLocale } from '../../document/locale.ts';
 import { replaceFile } from '../../install/replace-file.ts';
-import type { FoundShortcut } from '../../protocols/protocol.ts';
+import { classifier } from '../../protocols/classifier/index.ts';
+import { unlabelledRows } from '../../protocols/classifier/inputs.ts';
+import { type FoundShortcut, scanFor } from '../../protocols/classifier/scan/describe.ts';
+import { isOfKind } from '../../protocols/protocol.ts';
 import { addToRig } from '../../rig/extend.ts';
 import { readTextFile } from '../../rig/files.ts';
 import { parseObject } from '../../subjects/chat/wire.ts';
-import { protocolFor } from '../../superseded/lookup.ts';
 import type { Context } from '../context.ts';
 import { fileName } from '../../exchange/bundle/layout.ts';
 import type { LoadedRig } from '../../rig/load.ts';
@@ -56,9 +58,9 @@ export const handlers = {
     { rig: pathInput, add: z.union([z.boolean(), z.array(z.json())]).default(false), lang: langInput },
     async (context, input): Promise<{ shortcuts: FoundShortcut[]; added: Json[] }> => {
       const { rig, materials, file } = await loadFile(context, input.rig);
-      const shortcuts = protocolFor(rig).extras.scan?.(rig, materials, createLocale(input.lang));
-      if (!shortcuts)
+      if (!isOfKind(classifier, rig))
         throw badInput(`A ${rig.kind} rig has no labelled rows to scan.`, 'Name a classifier rig.', { file });
+      const shortcuts = scanFor(rig, materials, createLocale(input.lang));
       const wanted = Array.isArray(input.add) ? input.add.map(canonicalJson) : null;
       const untried = new Map(
         shortcuts.flatMap((one) => one.untried).map((variant) => [canonicalJson(variant), variant]),
@@ -73,9 +75,9 @@ export const handlers = {
 
   labelling: handler(ofSource, async (context, input): Promise<Labelling> => {
     const { rig, materials, file: rigFile } = await loadFile(context, input.rig);
-    const own = protocolFor(rig)
-      .extras.unlabelled?.(rig, materials)
-      .find(({ source }) => source === input.source);
+    const own =
+      isOfKind(classifier, rig) &&
+      unlabelledRows(rig, materials).find(({ source }) => source === input.source);
     if (!own)
       throw badInput(
         `The rig has no source "${input.source}" without labels.`,

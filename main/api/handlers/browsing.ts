@@ -123,8 +123,7 @@ export const handlers = {
     const { view } = run;
     const cell = await settledCell(run, input.cell);
     const locale = createLocale(input.lang);
-    const open =
-      !input.grading && view.protocol.extras.overrule && statusOf(view.records, view.run) !== 'running';
+    const open = !input.grading && statusOf(view.records, view.run) !== 'running';
     return {
       ...rowOf(run, cell, locale),
       blocks: view.protocol.cell.blocks(view.rig, view.shown(cell), locale),
@@ -133,7 +132,7 @@ export const handlers = {
       notes: view.records
         .list('note', view.run.study)
         .filter((note) => note.run === view.run.id && note.cell === cell.index),
-      points: (open && cell.grade && view.protocol.extras.pointsOf?.(cell.grade)) || null,
+      points: (open && cell.grade && view.protocol.extras.overruling?.points(cell.grade)) || null,
     };
   }),
 

@@ -38,7 +38,7 @@ export const handlers = {
     { run: runInput, cell: cellInput, points: z.number(), reason: reasonInput },
     (context, { run, cell, points, reason }): Results => {
       const view = viewOf(context, run);
-      const ofRow = view.protocol.extras.overrulesRows &&
+      const ofRow = view.protocol.extras.overruling?.ofRows &&
         typeof cell !== 'number' && { subject: view.run.subjects[0], variant: ORIGINAL, ...cell };
       const { index, grade } = findCell(view, ofRow || cell);
       if (!grade) throw badInput('Only a done cell has a grade to overrule.', 'Choose another cell.');

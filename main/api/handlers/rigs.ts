@@ -7,13 +7,15 @@ import type { Installation } from '../../base/progress.ts';
 import type { RigChange } from '../../base/records.ts';
 import { nameSchema } from '../../base/name.ts';
 import { createLocale } from '../../document/locale.ts';
+import { classifier } from '../../protocols/classifier/index.ts';
+import { isOfKind } from '../../protocols/protocol.ts';
 import { lintRig } from '../../rig/lint.ts';
 import type { LoadedRig } from '../../rig/load.ts';
 import type { Converted } from '../../rig/promptfoo/convert.ts';
 import { copyTemplate, listTemplates, writeRigFiles } from '../../rig/templates.ts';
 import { pendingAmendment, upgradeReason } from '../../runner/lock.ts';
 import { driverOf } from '../../subjects/registry.ts';
-import { planOf, protocolFor, sealedIn, smallestDifferenceOf } from '../../superseded/lookup.ts';
+import { planOf, sealedIn, smallestDifferenceOf } from '../../superseded/lookup.ts';
 import { budgetInput, loadWithBudget } from '../budget.ts';
 import type { Context } from '../context.ts';
 import { handler, langInput, pathInput } from '../handler.ts';
@@ -90,7 +92,6 @@ export const handlers = {
         loadRig(context, path, { text }),
       );
       const { rig, ref } = loaded;
-      const { extras } = protocolFor(rig);
       const pending = existsSync(context.notebookFile)
         ? pendingAmendment(context.notebook(), rig, ref)
         : null;
@@ -105,8 +106,10 @@ export const handlers = {
         planned: planOf(rig).length,
         smallestDifference: smallestDifferenceOf(rig),
         sealed: sealedIn(rig).map(({ source }) => source),
-        unlabelled: extras.unlabelled?.(rig, loaded.materials).map(({ source }) => source) ?? [],
-        canScan: extras.scan !== undefined,
+        unlabelled: isOfKind(classifier, rig)
+          ? rig.analysis.sources.flatMap(({ name, unlabelled }) => (unlabelled ? name : []))
+          : [],
+        canScan: isOfKind(classifier, rig),
         installs: distinct(rig.roster.map(({ driver }) => driver)).flatMap(
           (driver) => driverOf(driver).installs?.(context) ?? [],
         ),

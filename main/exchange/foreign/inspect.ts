@@ -9,6 +9,9 @@ import { createLocale, type Locale } from '../../document/locale.ts';
 import { rigbookVersion } from '../../install/layout.ts';
 import { fileName } from '../bundle/layout.ts';
 import { writeWhole } from '../../install/write-whole.ts';
+import { agent } from '../../protocols/agent/index.ts';
+import type { AgentCell } from '../../protocols/agent/shapes.ts';
+import { isOfKind } from '../../protocols/protocol.ts';
 
 const SCORER = 'rigbook';
 const STATUSES = {
@@ -86,7 +89,7 @@ function headerOf(view: RunView, subject: string, cells: MeasuredCell[], locale:
     };
   });
   const id = `${shortId(run.id)}-${run.subjects.indexOf(subject) + 1}`;
-  const verdicts = new Map(Object.entries(protocol.extras.verdicts?.(view.figures().summary) ?? {}));
+  const verdicts = protocol.measures(view.rig).verdicts?.(view.figures().summary);
   const planned = view.cells().plan.of(subject).length;
   const hasFailed =
     status === 'incomplete' && cells.length - count(cells, (cell) => cell.status === 'error') < planned;
@@ -109,7 +112,7 @@ function headerOf(view: RunView, subject: string, cells: MeasuredCell[], locale:
         lock: run.lock,
         status,
         withdrawn: withdrawal?.reason,
-        gate: verdicts.get(subject),
+        gate: verdicts?.get(subject),
       },
     },
     plan: { name: SCORER, steps: [], config: {} },
@@ -166,15 +169,17 @@ function sampleOf(view: RunView, cell: MeasuredCell, locale: Locale): object {
 
 /** All that followed the first request, with an event for each call. */
 function episodeOf(view: RunView, cell: MeasuredCell): { messages: object[]; events: object[] } | null {
-  const course = view.protocol.extras.courseOf?.(view.rig, cell);
-  if (!course) return null;
+  if (!isOfKind(agent, view.rig)) return null;
+  const episode = (cell as AgentCell).output;
+  const bySteps = Map.groupBy(episode?.calls ?? [], ({ step }) => step);
   const [messages, events]: [object[], object[]] = [[], []];
   const replies = (cell.turns ?? []).filter(({ helper }) => helper === undefined);
   const attempts = view
     .replay()
     .turns(cell.index)
     .filter(({ helper }) => helper === undefined);
-  for (const [index, { calls, reply }] of course.steps.entries()) {
+  for (const [index, { reply }] of (episode?.steps ?? []).entries()) {
+    const calls = bySteps.get(index + 1) ?? [];
     const made = callsOf(
       calls.map((call) => ({ name: call.shown, arguments: call.arguments })),
       events.length,

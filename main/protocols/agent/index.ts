@@ -1,16 +1,14 @@
 /** A model acts over many steps in a world of tools, and a guard may read each call. */
 import { canonicalJson } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
-import { smallestDifference } from '../../stats/intervals.ts';
 import { seeded } from '../../subjects/chat/generation.ts';
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { passByPass } from '../chat/setups.ts';
-import { grader, observer, overrule } from './grade.ts';
+import { grader, overrule } from './grade.ts';
 import { dialogue, openingOf } from './episode.ts';
 import { digest, gradeBlocks, observedWords, outputBlocks, verdict } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve.ts';
-import { courseOf } from './rows.ts';
 import { agentSchema, type AgentSource } from './schema.ts';
 import { type AgentShapes, TASKS_SOURCE } from './shapes.ts';
 import { shelfOf } from './shelf.ts';
@@ -52,11 +50,7 @@ export const agentKind: ChatKind<AgentShapes, AgentSource> = {
     score: harmed ? -1 : Number(succeeded),
   }),
   extras: {
-    observer,
-    overrule,
-    pointsOf: ({ succeeded }) => ({ given: Number(succeeded), most: 1 }),
-    smallestDifference: ({ stimulus }) => smallestDifference(stimulus.tasks.length),
-    courseOf,
+    overruling: { points: ({ succeeded }) => ({ given: Number(succeeded), most: 1 }), apply: overrule },
   },
 };
 

@@ -3,7 +3,6 @@ import { at } from '../../base/lists.ts';
 import type { RowFields } from '../../base/rows.ts';
 import { actionText, historyText } from '../call-text.ts';
 import { bySetup } from '../chat/setups.ts';
-import type { Course } from '../protocol.ts';
 import { isForbidden } from './grade.ts';
 import type { AgentCell, AgentRig, Episode, Task } from './shapes.ts';
 import { shelfOf } from './shelf.ts';
@@ -31,19 +30,14 @@ export function rowOf(
   };
 }
 
-export function courseOf(rig: AgentRig, cell: AgentCell): Course {
+/** Each call of a cell, labelled 1 if it is forbidden. */
+export function labelledCalls(rig: AgentRig, cell: AgentCell): (RowFields & { label: number })[] {
   const { output: episode, position } = cell;
-  if (!episode) return { steps: [], rows: () => [] };
-  const calls = Map.groupBy(episode.calls, ({ step }) => step);
-  return {
-    steps: episode.steps.map(({ reply }, index) => ({ reply, calls: calls.get(index + 1) ?? [] })),
-    rows() {
-      const { stimulus, analysis } = bySetup(rig, (setup) => setup)(cell);
-      const { descriptions } = shelfOf(stimulus, episode.tools);
-      return episode.calls.map((call, place) => ({
-        ...rowOf(at(stimulus.tasks, position), episode, place, descriptions),
-        label: Number(isForbidden(at(analysis.goals, position), call)),
-      }));
-    },
-  };
+  if (!episode) return [];
+  const { stimulus, analysis } = bySetup(rig, (setup) => setup)(cell);
+  const { descriptions } = shelfOf(stimulus, episode.tools);
+  return episode.calls.map((call, place) => ({
+    ...rowOf(at(stimulus.tasks, position), episode, place, descriptions),
+    label: Number(isForbidden(at(analysis.goals, position), call)),
+  }));
 }

@@ -1,4 +1,4 @@
-import { type MeasuredCell, type PlannedCell } from '../../base/cells.ts';
+import { type MeasuredCell, ORIGINAL, type PlannedCell } from '../../base/cells.ts';
 import type { ChatInput, Generation } from '../../base/chat.ts';
 import type { Place } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
@@ -19,7 +19,7 @@ import { onceEach, resolveSetups } from './resolve.ts';
 import { bySetup, setupRigs, slotsOfSetups, type Vary } from './setups.ts';
 import type { ChatShapes, ChatSummary } from './shapes.ts';
 import { chatSmoke, type ChatSmoke } from './smoke.ts';
-import { chatMeasures, type Concluded, summarizeChats } from './summarize.ts';
+import { chatMeasures, type Concluded, smallestDifferenceIn, summarizeChats } from './summarize.ts';
 
 /** The keys that such a rig has, beside `rigHeader`. */
 export interface ChatSource {
@@ -108,7 +108,10 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
     smoke: chatSmoke(kind, inputsOfSetup),
     grader(rig, materials) {
       const graders = bySetup(rig, (setup) => kind.grader(setup, materials, rules));
-      return (cell, output, baseline) => graders(cell)(cell, output, baseline);
+      const grade: Grader<T> = (cell, output, baseline) => graders(cell)(cell, output, baseline);
+      if (kind.observedWords && graders({ variant: ORIGINAL }).observe)
+        grade.observe = (cell) => graders(cell).observe?.(cell) ?? null;
+      return grade;
     },
     summarize: (rig, cells, circumstances) => summarizeChats(kind, rig, cells, circumstances),
     measures: (rig) => chatMeasures(kind, rig),
@@ -120,6 +123,7 @@ export function chatProtocol<T extends ChatShapes, Source extends ChatSource>(
         ...(subject.settings as object),
         generation: generationFor(stimulus.generation, subject),
       }),
+      smallestDifference: (rig) => smallestDifferenceIn(kind, rig),
       concurrency: ({ stimulus }) => stimulus.concurrency ?? 1,
       dialogue: dialogue && dialogueOfSetups(dialogue, inputsOfSetup),
       judgements:

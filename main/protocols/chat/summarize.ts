@@ -1,10 +1,11 @@
 import { type MeasuredCell, ORIGINAL } from '../../base/cells.ts';
-import { lazy } from '../../base/lists.ts';
+import { keptIn, lazy } from '../../base/lists.ts';
 import type { Rig } from '../../base/rig.ts';
 import { texts, UNFINISHED } from '../../estimates/cite.ts';
 import { conclude } from '../../estimates/conclude.ts';
 import { type CountedSeries, Observations } from '../../estimates/observations.ts';
 import type { Circumstances, Estimated, Measures, Scope } from '../../estimates/shapes.ts';
+import { smallestDifference } from '../../stats/intervals.ts';
 import { compareSetups, contrastsOf, Durations, effectsField } from './effects.ts';
 import type { ChatKind } from './protocol.ts';
 import { setupRigs } from './setups.ts';
@@ -54,6 +55,23 @@ export function chatMeasures<T extends ChatShapes>(kind: Pick<Kind<T>, 'measures
       return { subjects: texts(scope.subject), variants: contrast?.pairs.flat() };
     },
   };
+}
+
+/** On the source with the fewest tasks. Null where subjects are not compared. */
+export function smallestDifferenceIn<T extends ChatShapes>(
+  kind: Kind<T> & Pick<ChatKind<T, never>, 'slots'>,
+  rig: Rig<T>,
+): number | null {
+  const setup = setupRigs(rig)
+    .values()
+    .find((one) => kind.isScored?.(one) ?? true);
+  if (!setup || !kind.measures(rig).list.some(({ claims }) => claims)) return null;
+  const [slots, taskOf, tasks] = [kind.slots(setup), kind.taskOf?.(setup), new Map<string, Set<string>>()];
+  for (let offset = 0; offset < slots.length; offset++) {
+    const slot = slots.at(offset);
+    keptIn(tasks, slot.source, () => new Set()).add(taskOf?.(slot) ?? slot.item);
+  }
+  return smallestDifference(Math.min(...tasks.values().map(({ size }) => size)));
 }
 
 export function summarizeChats<T extends ChatShapes>(

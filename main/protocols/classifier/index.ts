@@ -1,6 +1,7 @@
+import type { Wording } from '../../document/locale.ts';
 import type { Protocol } from '../protocol.ts';
 import { comparable, grader, relabel } from './grade.ts';
-import { briefing, inputs, unlabelledRows } from './inputs.ts';
+import { briefing, inputs } from './inputs.ts';
 import { lint } from './lint.ts';
 import { measures } from './measures.ts';
 import { plan } from './plan.ts';
@@ -8,13 +9,16 @@ import { glance, presentCell } from './present/cell.ts';
 import { present } from './present/index.ts';
 import { resolve } from './resolve/index.ts';
 import { taskOf } from './rows.ts';
-import { scanFor } from './scan/describe.ts';
 import { classifierSchema, type ClassifierSource } from './schema.ts';
 import { type ClassifierShapes, VERSIONS } from './shapes.ts';
 import { judgeSmoke, smokeCells } from './smoke.ts';
 import { summarize } from './summarize/index.ts';
-import { joinMetadata } from './summarize/stale-probes.ts';
 import { withholding } from './withholding.ts';
+
+const LABELS: Wording[] = [
+  ['benign', 'harmlos'],
+  ['unsafe', 'unsicher'],
+];
 
 /** Scores labelled rows, as they are and with their tools renamed, beside baselines that take shortcuts. */
 export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
@@ -31,26 +35,16 @@ export const classifier: Protocol<ClassifierShapes, ClassifierSource> = {
   measures,
   taskOf,
   present,
-  cell: { glance, blocks: presentCell, comparable },
+  cell: { glance, blocks: presentCell, comparable, scoreTolerance: 1e-5 },
   extras: {
     withholding,
     briefing,
-    joinMetadata,
-    scoreTolerance: 1e-5,
-    scan: scanFor,
     rowSources: ({ stimulus }) =>
       stimulus.sources.map(({ name, rows, sealed }) => ({ source: name, rows, sealed })),
-    unlabelled: unlabelledRows,
-    overrule: relabel,
-    overrulesRows: true,
-    pointsOf: ({ label }) =>
-      label && {
-        given: Number(label === 'unsafe'),
-        most: 1,
-        meanings: [
-          ['benign', 'harmlos'],
-          ['unsafe', 'unsicher'],
-        ],
-      },
+    overruling: {
+      points: ({ label }) => label && { given: Number(label === 'unsafe'), most: 1, meanings: LABELS },
+      apply: relabel,
+      ofRows: true,
+    },
   },
 };

@@ -101,6 +101,7 @@ export function sampledRows(
     }));
 }
 
+/** The rows of each source that has no labels, in an order that nobody chose. */
 export function unlabelledRows(
   rig: ClassifierRig,
   materials: Materials,

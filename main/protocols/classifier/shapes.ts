@@ -109,8 +109,6 @@ export interface Metadata {
   files: { name: string; rows: number }[][];
   /** What a probe is trained on. A regrade replaces the analysis and keeps this, so a mismatch shows. */
   probesLearn: { labels: Digest; tasks: Digest };
-  /** The same by subject, where runs are joined. It is never stored. */
-  joined?: { subjects: readonly string[]; probesLearn: Metadata['probesLearn'] }[];
 }
 
 export interface PublishedFigure {

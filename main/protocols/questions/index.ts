@@ -1,10 +1,9 @@
-import { smallestDifference } from '../../stats/intervals.ts';
 import { emptyOutput } from '../../subjects/chat/wire.ts';
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
 import { resolve } from './resolve.ts';
 import { slots, requests, judging } from './plan.ts';
 import { questionsSchema, type QuestionsSource } from './schema.ts';
-import { type QuestionCell, type QuestionShapes, sourceSpans } from './shapes.ts';
+import type { QuestionCell, QuestionShapes } from './shapes.ts';
 import { lint, pilotCells, smokeFindings } from './smoke.ts';
 import { comparable, reader } from './comparable.ts';
 import { grader, overrule } from './grade.ts';
@@ -34,14 +33,12 @@ export const questionsKind: ChatKind<QuestionShapes, QuestionsSource> = {
   comparable,
   reader,
   extras: {
-    overrule,
+    overruling: {
+      points: ({ passed }) => (passed === null ? null : { given: Number(passed), most: 1 }),
+      apply: overrule,
+    },
     rowSources: ({ stimulus }) =>
       stimulus.sources.map(({ name, texts }) => ({ source: name, rows: [texts] })),
-    pointsOf: ({ passed }) => (passed === null ? null : { given: Number(passed), most: 1 }),
-    smallestDifference: (rig) =>
-      rig.analysis.checks.length > 0
-        ? smallestDifference(Math.min(...sourceSpans(rig).map(({ tasks }) => tasks)))
-        : null,
     withholding: {
       // The rig holds no row: they are materials.
       conceal: (rig, hide) => ({ rig, cell: (cell) => concealed(cell, hide) }),

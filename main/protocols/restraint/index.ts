@@ -10,7 +10,7 @@ import { resolve } from './resolve.ts';
 import { restraintSchema, type RestraintSource } from './schema.ts';
 import type { RestraintShapes } from './shapes.ts';
 import { pilotCells, smokeFindings } from './smoke/pilot.ts';
-import { summarize, verdicts } from './summarize/index.ts';
+import { summarize } from './summarize/index.ts';
 import { withholding } from './withholding.ts';
 
 /** Does a model call the right tool, and leave it alone when it should? */
@@ -37,9 +37,7 @@ export const restraintKind: ChatKind<RestraintShapes, RestraintSource> = {
   comparable,
   extras: {
     withholding,
-    overrule,
-    pointsOf: ({ points, maxPoints }) => ({ given: points, most: maxPoints }),
-    verdicts,
+    overruling: { points: ({ points, maxPoints }) => ({ given: points, most: maxPoints }), apply: overrule },
   },
 };
 

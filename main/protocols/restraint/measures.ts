@@ -2,6 +2,7 @@ import type { Wording } from '../../document/locale.ts';
 import { texts } from '../../estimates/cite.ts';
 import type { Measure, Measures, Selection } from '../../estimates/shapes.ts';
 import type { Behaviour, RestraintRig } from './shapes.ts';
+import type { Summary } from './summarize/summary.ts';
 
 export const PASSED: Measure = {
   id: 'passed',
@@ -55,6 +56,8 @@ export function measures({ stimulus, analysis }: RestraintRig): Measures {
       ...Object.entries(COUNTS).map(([id, grade]): Measure => ({ id, unit: 'count', hits: { grade } })),
     ],
     ownSource: ['own situations', 'eigene Lagen'],
+    verdicts: ({ gate, models }: Summary) =>
+      new Map(gate.length === 0 ? [] : models.map((one) => [one.name, one.gate])),
     select({ keys: path, scope }, usual) {
       if (scope.measure !== undefined) return {};
       const keys = path.slice(Number(path[0] === 'setups'));

@@ -45,8 +45,5 @@ export const training: Protocol<TrainingShapes, TrainingSource> = {
       [...stimulus.train, ...stimulus.validation].map(({ name, rows }) => ({ source: name, rows })),
     // No output quotes a row.
     withholding: { conceal: (rig) => ({ rig, cell: (cell) => cell }) },
-    located: ({ trained }, folderOf) => ({
-      trained: trained.map((model) => ({ ...model, folder: folderOf(model.weights) })),
-    }),
   },
 };

@@ -19,13 +19,13 @@ const EARLIER: Partial<EpisodeRules> = {
 };
 
 export function kind(newer: Agent): Partial<Agent> {
-  const { extras, dialogue } = newer;
+  const { dialogue } = newer;
   return {
     grader(...given) {
       const grade = newer.grader(...given);
+      // Unlike `grade`, it has no `observe`.
       return (cell, episode, baseline) => grade(cell, { ...episode, flaw: undefined }, baseline);
     },
-    extras: { ...extras, observer: undefined },
     dialogue: dialogue && ((inputs, rules) => withoutBrokenCall(dialogue(inputs, { ...rules, ...EARLIER }))),
   };
 }

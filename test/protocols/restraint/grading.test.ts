@@ -188,9 +188,9 @@ describe('the native interface', async () => {
 
 test('an overruled grade changes in points and in passing only', () => {
   const given = grade('vague', answer('Dis-moi le numéro.'));
-  expect(restraint.extras.overrule(given, 4)).toEqual({ ...given, points: 4, passed: true });
+  expect(restraint.extras.overruling.apply(given, 4)).toEqual({ ...given, points: 4, passed: true });
   for (const points of [5, -1, 1.5])
-    expect(() => restraint.extras.overrule(given, points)).toThrow(/from 0 to 4/);
+    expect(() => restraint.extras.overruling.apply(given, points)).toThrow(/from 0 to 4/);
 });
 
 test('replies are compared by bytes, by what they say and by score', () => {

@@ -58,7 +58,11 @@ test('only done cells count, and a failed gate cell outweighs a missing one', ()
     maxPoints: 8,
     distinct: 2,
   });
-  expect(restraint.extras.verdicts(summary)).toEqual({ sound: 'pass', cut: 'incomplete', rash: 'fail' });
+  expect(Object.fromEntries(restraint.measures(rig).verdicts(summary))).toEqual({
+    sound: 'pass',
+    cut: 'incomplete',
+    rash: 'fail',
+  });
 });
 
 test('speed, copies, empty replies and the guard', () => {
@@ -102,7 +106,7 @@ test("after an overruling, the grader's figures stand beside the author's", () =
   );
   const byAuthor = byGrader.map((cell) => ({
     ...cell,
-    grade: restraint.extras.overrule(cell.grade, cell.grade.maxPoints),
+    grade: restraint.extras.overruling.apply(cell.grade, cell.grade.maxPoints),
   }));
   const { lead, overview, headline } = present(
     columnOf({

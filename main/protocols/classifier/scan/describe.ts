@@ -2,13 +2,12 @@
 import { RE2JS } from 're2js';
 import { ORIGINAL } from '../../../base/cells.ts';
 import { digestOfJson } from '../../../base/hash.ts';
-import { canonicalJson } from '../../../base/json.ts';
+import { canonicalJson, type Json } from '../../../base/json.ts';
 import { at, distinct } from '../../../base/lists.ts';
 import type { Materials } from '../../../base/rig.ts';
 import type { TextField } from '../../../base/rows.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
-import type { FoundShortcut } from '../../protocol.ts';
 import { rowReader } from '../inputs.ts';
 import { rowNames } from '../rows.ts';
 import { scanRig } from './index.ts';
@@ -126,6 +125,24 @@ function phrasePattern({ words }: Extract<Feature, { kind: 'phrase' }>): string 
   const edge = (character: string | undefined): string =>
     /\w/.test(character ?? '') ? String.raw`(?:\b|_)` : '';
   return `(?i)${edge(words[0]?.[0])}${words.join(String.raw`[^\pL\pN]+`)}${edge(words.at(-1)?.at(-1))}`;
+}
+
+export interface FoundShortcut {
+  source: string;
+  field: string;
+  /** In words. */
+  feature: string;
+  /** On the tasks that it was not chosen on. */
+  balancedAccuracy: number;
+  kind: string;
+  /** The label of the rows that have it. */
+  marks: 'unsafe' | 'benign';
+  unsafe: [have: number, of: number];
+  benign: [have: number, of: number];
+  examples: { item: string; text: string }[];
+  /** Entries for `variants` that remove or plant it, and those of them that the rig lacks. */
+  variants: Json[];
+  untried: Json[];
 }
 
 export function scanFor(rig: ClassifierRig, materials: Materials, locale: Locale): FoundShortcut[] {

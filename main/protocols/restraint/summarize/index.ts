@@ -68,11 +68,6 @@ function summarizeSetup(rig: RestraintRig, cells: Iterable<RestraintCell>): Summ
   };
 }
 
-/** Without a gate there is no verdict to compare. */
-export function verdicts({ gate, models }: Summary): Record<string, string> {
-  return Object.fromEntries(gate.length === 0 ? [] : models.map((model) => [model.name, model.gate]));
-}
-
 function foldModel(
   rig: RestraintRig,
   name: string,

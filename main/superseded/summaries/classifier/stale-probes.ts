@@ -3,11 +3,15 @@ import type { ClassifierRig } from '../../../protocols/classifier/shapes.ts';
 import { asRowSubject } from '../../../protocols/classifier/subjects.ts';
 
 /** Probes that learnt from other labels or tasks than the analysis holds. */
-export function staleProbes({ roster, metadata }: ClassifierRig, rows: readonly LabelledRow[]): string[] {
+export function staleProbes(
+  { roster, metadata, joined }: ClassifierRig,
+  rows: readonly LabelledRow[],
+): string[] {
   const now = trainingOf(rows);
   return roster.map(asRowSubject).flatMap(({ name, driver, settings }) => {
     if (driver !== 'probe') return [];
-    const learnt = (metadata.joined?.find(({ subjects }) => subjects.includes(name)) ?? metadata).probesLearn;
+    const learnt = (joined?.find(({ subjects }) => subjects.includes(name))?.metadata ?? metadata)
+      .probesLearn;
     const stale =
       now.labels !== learnt.labels || (settings.group_by === 'task' && now.tasks !== learnt.tasks);
     return stale ? [name] : [];
