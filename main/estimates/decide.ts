@@ -15,16 +15,16 @@ interface Levels {
  * A family is what a reader scans for a winner, such as all pairs on one source. Where nothing truly differs, 95 of
  * 100 families have no `better` or `worse`, and 95 of 100 studies none that is `studyWide`.
  */
-export function decide(
-  families: readonly (readonly Comparison[])[],
+export function decide<C extends Comparison>(
+  families: readonly (readonly C[])[],
   margin?: number,
-): Map<Comparison, Decision> {
+): Map<C, Decision> {
   const levelsOf = (family: readonly Comparison[]): Levels => ({
     better: holmLevel(family),
     same: ALPHA / family.length,
   });
   const ofStudy = levelsOf(families.flat().filter(({ isAside }) => !isAside));
-  const decisions = new Map<Comparison, Decision>();
+  const decisions = new Map<C, Decision>();
   for (const family of families) {
     const levels = levelsOf(family);
     for (const one of family) {
@@ -69,8 +69,10 @@ function whyUndecided(one: Comparison, levels: Levels, margin?: number): Partial
     return { reason: 'unfinished' };
   // More rows bring their share of unfinished cells, so only the gap that is left beside those can be shown.
   const widest = Math.max(-one.lowest.value, one.highest.value);
+  // Even if all point one way, the exact test needs this many tasks to differ.
+  const fewest = 2 + Math.log2(2 / levels.better);
   const growth = Math.min(
-    growthNeeded(one.closest, Math.abs(one.closest.value), levels.better),
+    Math.max(growthNeeded(one.closest, Math.abs(one.closest.value), levels.better), fewest / one.differing),
     growthNeeded(one.closest, Math.max(0, (margin ?? 0) - widest), levels.same),
   );
   const more = Math.max(0.25, growth - 1) * one.rows;

@@ -66,11 +66,11 @@ const RULES: readonly [en: Wording, de: Wording][] = [
   [
     [
       'Repeats are not treated as independent.',
-      'Passes are reported as k of n, with the number of distinct outputs. Intervals for classifiers resample whole tasks, where the data names them.',
+      'Passes are reported as k of n, with the number of distinct outputs. Intervals and tests rest on whole tasks, where the data names them, and else on rows.',
     ],
     [
       'Wiederholungen gelten nicht als unabhängig.',
-      'Durchgänge stehen als k von n da, mit der Zahl verschiedener Ausgaben. Intervalle für Klassifikatoren beruhen auf dem Ziehen ganzer Aufgaben, wo die Daten sie nennen.',
+      'Durchgänge stehen als k von n da, mit der Zahl verschiedener Ausgaben. Intervalle und Tests beruhen auf ganzen Aufgaben, wo die Daten sie nennen, sonst auf Zeilen.',
     ],
   ],
   [

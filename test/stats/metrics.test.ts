@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { estimateOf, intervalOf, resampleClusters } from '../../main/stats/bootstrap.ts';
+import { estimate, scopeOf } from '../../main/estimates/estimate.ts';
+import { counting, metricsAt } from '../../main/protocols/classifier/measures.ts';
 import { binEdges, histogram, rocCurve, thinCurve } from '../../main/stats/curves.ts';
-import { asObserved, evaluate, METRICS } from '../../main/stats/metrics.ts';
+import { aurocOf } from '../../main/stats/ranking.ts';
 import { createRandom } from '../../main/stats/random.ts';
 import { fixture } from '../support/workspace.ts';
 
 const expected = JSON.parse(readFileSync(fixture('metrics/expected.json'), 'utf8'));
-const POINT = { threshold: 0.5, falseAlarmRate: 0.1 };
 const near = (numbers) => numbers.map((number) => expect.closeTo(number, 12));
 
 describe.each(expected.cases)('as scikit-learn, on $name', (oracle) => {
@@ -17,32 +17,36 @@ describe.each(expected.cases)('as scikit-learn, on $name', (oracle) => {
     positive: oracle.labels[row] === 1,
     cluster: oracle.clusters[row],
   }));
-  const byCluster = Array.from({ length: expected.clusters }, (_, cluster) => [
-    1,
-    ...oracle.resamples.map((counts) => counts[cluster]),
-  ]);
-  const resampling = {
-    clusters: expected.clusters,
-    draws: oracle.resamples.length + 1,
-    weights: Uint8Array.from(byCluster.flat()),
-  };
+  const series = counting({
+    scores: oracle.scores,
+    isPositive: (row) => rows[row].positive,
+    predicted: (row) => rows[row].score >= 0.5,
+  });
+  const scope = scopeOf({}, [...rows.keys()], (row) => rows[row].cluster);
+  const figuresAt = (rate) =>
+    Object.fromEntries(metricsAt(rate).map((measure) => [measure.id, estimate(measure, series, scope)]));
 
-  test('counts, figures and their intervals', () => {
-    const { confusion, draws } = evaluate(rows, POINT, resampling);
+  test('figures, each within its interval', () => {
     const { recallAt: _, ...figures } = oracle.figures;
-    expect(confusion).toEqual(oracle.confusion);
-    expect(estimateOf(draws.falseAlarmRate)).toBeCloseTo(1 - figures.specificity, 12);
-    for (const [metric, value] of Object.entries(figures)) {
-      expect(estimateOf(draws[metric]), metric).toBeCloseTo(value, 12);
-      expect(intervalOf(draws[metric]), metric).toEqual(near(oracle.intervals[metric]));
+    const ours = figuresAt(0.1);
+    for (const [metric, value] of Object.entries({ ...figures, falseAlarmRate: 1 - figures.specificity }))
+      expect(ours[metric].value, metric).toBeCloseTo(value, 12);
+    expect(ours.recall).toMatchObject({
+      k: oracle.confusion.tp,
+      n: oracle.confusion.tp + oracle.confusion.fn,
+    });
+    for (const { value, interval } of Object.values(ours)) {
+      expect(interval.low).toBeLessThanOrEqual(value);
+      expect(interval.high).toBeGreaterThanOrEqual(value);
+      expect(interval.high).toBeGreaterThan(interval.low);
     }
   });
 
-  test.each(expected.rates)('recall at a false-alarm rate of %d', (falseAlarmRate) => {
-    const draws = evaluate(rows, { threshold: 0.5, falseAlarmRate }, resampling).draws.recallAtFalseAlarmRate;
-    const index = expected.rates.indexOf(falseAlarmRate);
-    expect(estimateOf(draws)).toBeCloseTo(oracle.figures.recallAt[index], 12);
-    expect(intervalOf(draws)).toEqual(near(oracle.intervals.recallAt[index]));
+  test.each(expected.rates)('recall at a false-alarm rate of %d', (rate) => {
+    expect(figuresAt(rate).recallAtFalseAlarmRate.value).toBeCloseTo(
+      oracle.figures.recallAt[expected.rates.indexOf(rate)],
+      12,
+    );
   });
 
   test('ROC curve and histogram', () => {
@@ -61,20 +65,9 @@ test('AUROC is the share of pairs that are ranked rightly, a tie counting half',
     fc.property(anyRows, (rows) => {
       const pairs = rows.flatMap((a) => rows.flatMap((b) => (a.positive && !b.positive ? [[a, b]] : [])));
       const won = pairs.reduce((total, [a, b]) => total + (1 + Math.sign(a.score - b.score)) / 2, 0);
-      const auroc = estimateOf(evaluate(rows, POINT, asObserved(5)).draws.auroc);
-      expect(auroc).toBe(pairs.length === 0 ? null : won / pairs.length);
-    }),
-  );
-});
-
-test('a resample gives the figures of its clusters written out', async () => {
-  await fc.assert(
-    fc.property(anyRows, fc.nat(), (rows, seed) => {
-      const resampling = resampleClusters(5, 1, createRandom(seed));
-      const repeated = rows.flatMap((row) => Array(resampling.weights[row.cluster * 2 + 1]).fill(row));
-      const weighted = evaluate(rows, POINT, resampling).draws;
-      const plain = evaluate(repeated, POINT, asObserved(5)).draws;
-      for (const metric of METRICS) expect(weighted[metric][1], metric).toBe(plain[metric][0]);
+      expect(aurocOf(rows, 5).value).toEqual(
+        pairs.length === 0 ? NaN : expect.closeTo(won / pairs.length, 12),
+      );
     }),
   );
 });
@@ -92,6 +85,6 @@ test('a thinned ROC curve keeps its ends and its area', () => {
     .reduce((sum, [x, y], at) => sum + ((x - thin[at][0]) * (y + thin[at][1])) / 2, 0);
   expect(thin.length).toBeLessThan(100);
   expect([...thin[0], ...thin.at(-1)]).toEqual([0, 0, 1, 1]);
-  expect(area).toBeCloseTo(estimateOf(evaluate(rows, POINT, asObserved(1)).draws.auroc), 2);
+  expect(area).toBeCloseTo(aurocOf(rows, 1).value, 2);
   expect(thinCurve([], 0.002)).toEqual([]);
 });

@@ -41,20 +41,26 @@ const VERDICTS = {
   undecided: [['undecided', 'unentschieden'], 'neutral'],
 } as const satisfies Record<Decision['verdict'], [Wording, string]>;
 
-/** For a table: the verdict, and why there is none. */
+/** For a table: the verdict, and in a few words what an undecided one lacks. */
 export function verdictWords(locale: Locale, decided: Decided): Inline[] {
-  if (decided.reason === 'superseded') return [locale.say('not tested', 'nicht geprüft')];
-  const [[en, de], tone] = VERDICTS[decided.verdict];
-  const why = whyUndecided(locale, decided);
-  return [{ badge: locale.say(en, de), tone }, why && ` ${why}`];
+  const { say, integer } = locale;
+  const { verdict, reason, possible, moreRows } = decided;
+  if (reason === 'superseded') return [say('not tested', 'nicht geprüft')];
+  const [[en, de], tone] = VERDICTS[verdict];
+  const lacks = {
+    confounded: say('runtime versions differ', 'andere Laufzeitversion'),
+    unfinished:
+      say('unfinished cells', 'unfertige Zellen') + (possible ? `: ${rangeWords(locale, possible)}` : ''),
+    'too-few': moreRows && say(`${integer(moreRows)} more rows`, `${integer(moreRows)} Zeilen mehr`),
+  };
+  const why = reason && lacks[reason];
+  return [{ badge: say(en, de), tone }, why ? ` (${why})` : ''];
 }
 
 /** A clause without its full stop; empty for a decided claim. */
-export function whyUndecided(
-  locale: Locale,
-  { reason, interval, possible, p = 1, moreRows }: Decided,
-): string {
+export function whyUndecided(locale: Locale, decided: Decided): string {
   const { say, integer } = locale;
+  const { reason, possible, moreRows } = decided;
   if (reason === 'confounded')
     return say(
       'they ran under different versions of their runtime',
@@ -68,42 +74,46 @@ export function whyUndecided(
     );
   }
   if (reason !== 'too-few') return '';
-  const excludesZero = interval && (interval.low > 0 || interval.high < 0);
-  const but = !excludesZero
-    ? ''
-    : p <= 0.05
-      ? say(
-          'among this many comparisons, such a gap can be chance; ',
-          'bei so vielen Vergleichen kann ein solcher Abstand Zufall sein; ',
-        )
-      : say(
-          'too few tasks differ to rule out chance; ',
-          'zu wenige Aufgaben unterscheiden sich, um Zufall auszuschließen; ',
-        );
-  return (
-    but +
-    (moreRows === undefined
-      ? say('more rows would narrow the interval', 'mehr Zeilen würden das Intervall verengen')
-      : say(
-          `about ${integer(moreRows)} more rows could settle it`,
-          `etwa ${integer(moreRows)} weitere Zeilen könnten es klären`,
-        ))
+  const remedy = moreRows
+    ? say(
+        `about ${integer(moreRows)} more rows could settle it`,
+        `etwa ${integer(moreRows)} weitere Zeilen könnten es klären`,
+      )
+    : say('more rows would narrow the interval', 'mehr Zeilen würden das Intervall verengen');
+  const but = say(
+    'the interval excludes zero, but the exact test, which allows for all comparisons, does not',
+    'das Intervall schließt null aus, der exakte Test über alle Vergleiche aber nicht',
   );
+  return looksDecided(decided) ? `${but}; ${remedy}` : remedy;
+}
+
+function looksDecided({ reason, interval }: Decided): boolean {
+  return reason === 'too-few' && interval !== null && (interval.low > 0 || interval.high < 0);
 }
 
 /** Under a table of verdicts. */
-export function verdictNote({ say }: Locale, decisions: readonly Decision[]): string {
-  const isAlone = decisions.some(({ verdict, studyWide }) => verdict !== 'undecided' && !studyWide);
-  return (
+export function verdictNote({ say }: Locale, all: readonly Decided[]): string {
+  return [
     say(
       'A verdict comes from an exact test that allows for the number of comparisons, and holds however unfinished cells would have ended.',
       'Ein Urteil beruht auf einem exakten Test, der die Zahl der Vergleiche berücksichtigt, und gilt bei jedem Ausgang unfertiger Zellen.',
-    ) +
-    (isAlone
-      ? say(
-          ' The headline asks for more, as it chooses from all comparisons of the study.',
-          ' Die Überschrift verlangt mehr, da sie aus allen Vergleichen der Studie wählt.',
-        )
-      : '')
-  );
+    ),
+    all.some(looksDecided) &&
+      say(
+        'An interval makes no such allowance, so it can exclude zero beside “undecided”.',
+        'Ein Intervall berücksichtigt das nicht und kann daher auch neben „unentschieden“ null ausschließen.',
+      ),
+    all.some(({ moreRows }) => moreRows) &&
+      say(
+        'In brackets: about how many more rows would settle it, if the difference is as measured.',
+        'In Klammern: wie viele Zeilen mehr es etwa klären würden, wenn der Unterschied so groß ist wie gemessen.',
+      ),
+    all.some(({ verdict, studyWide }) => verdict !== 'undecided' && !studyWide) &&
+      say(
+        'The headline asks for more, as it chooses from all comparisons of the study.',
+        'Die Überschrift verlangt mehr, da sie aus allen Vergleichen der Studie wählt.',
+      ),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

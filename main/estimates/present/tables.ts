@@ -136,7 +136,10 @@ export function claimsTable(
     ...say(['Model', 'Against'], ['Modell', 'Gegen']),
     ...(hasSources ? [say('Source', 'Quelle')] : []),
     ...(hasMeasures ? [say('Figure', 'Kennzahl')] : []),
-    ...say(['Lead, 95% interval', 'Verdict'], ['Vorsprung, 95-%-Intervall', 'Urteil']),
+    hasMeasures
+      ? say('Difference, 95% interval', 'Unterschied, 95-%-Intervall')
+      : say('Lead, 95% interval', 'Vorsprung, 95-%-Intervall'),
+    say('Verdict', 'Urteil'),
   ];
   const pairs = sum(views.map(({ column }) => column.summary.pairs ?? 0));
   const notes = [

@@ -52,8 +52,8 @@ function* sourceWarnings(
     yield warning(
       'few-tasks',
       at,
-      `"${name}" has ${clusters} ${tasks ? 'task' : 'row'}${clusters === 1 ? '' : 's'}; intervals that rest on fewer than ${FEW_CLUSTERS} are too narrow.`,
-      'Add tasks, or read its intervals as a lower bound of the uncertainty.',
+      `"${name}" has ${clusters} ${tasks ? 'task' : 'row'}${clusters === 1 ? '' : 's'}; with fewer than ${FEW_CLUSTERS}, intervals are wide and few comparisons can be decided.`,
+      'Add tasks, as more rows of the same tasks help much less.',
     );
   }
 }

@@ -52,6 +52,8 @@ export interface TrainedArm {
   subjects: string[];
   f1: Spread;
   balancedAccuracy: Spread;
+  /** Other arms. */
+  betterThan?: string[];
 }
 
 export interface TrainingShapes {

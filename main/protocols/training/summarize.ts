@@ -2,16 +2,18 @@ import type { MeasuredCell } from '../../base/cells.ts';
 import { at } from '../../base/lists.ts';
 import { conclude } from '../../estimates/conclude.ts';
 import { scopeOf } from '../../estimates/estimate.ts';
-import type { Circumstances, Estimated, Measures } from '../../estimates/shapes.ts';
+import type { Circumstances, Measures, Scope } from '../../estimates/shapes.ts';
 import { type Confusion, outcomeOf, RATES } from '../../stats/confusion.ts';
 import { smoothed } from '../../stats/smoothing.ts';
 import { BALANCED_ACCURACY, counting, F1, type Scored } from '../classifier/measures.ts';
+import { betterBySeeds } from '../classifier/seeds.ts';
 import { spreadOf } from '../classifier/summarize/spreads.ts';
 import type { Grader } from '../protocol.ts';
 import { dataHash } from './examples.ts';
 import {
   type Figures,
   settingsOf,
+  type TrainedArm,
   type TrainedModel,
   type TrainingRig,
   type TrainingShapes,
@@ -65,21 +67,30 @@ export function summarize(
       },
     ];
   });
-  const arms = [...Map.groupBy(trained, ({ arm }) => arm)].map(([arm, seeds]) => ({
+  const arms = [...Map.groupBy(trained, ({ arm }) => arm)].map(([arm, seeds]): TrainedArm => ({
     arm,
     subjects: seeds.map(({ subject }) => subject),
     f1: spreadOf(seeds.map(({ validation }) => validation.f1)),
     balancedAccuracy: spreadOf(seeds.map(({ validation }) => validation.balancedAccuracy)),
   }));
-  return { data: dataHash(rig), trained, arms, ...estimatesOf(rig, all, circumstances) };
+  const { series, scope } = validationOf(rig, all);
+  const seeds = arms.map(
+    ({ arm, subjects }) => [arm, series.filter(({ subject }) => subjects.includes(subject))] as const,
+  );
+  const betterThan = betterBySeeds(new Map(seeds), scope);
+  return {
+    data: dataHash(rig),
+    trained,
+    arms: arms.map((arm) => ({ ...arm, betterThan: betterThan(arm.arm) })),
+    ...conclude({ ...circumstances, measures: MEASURES.list, series, scopes: [scope] }).estimated,
+  };
 }
 
-/** On the validation rows, which are the items here. */
-function estimatesOf(
+/** The validation rows are the items here. */
+function validationOf(
   { stimulus, analysis }: TrainingRig,
   cells: readonly MeasuredCell<TrainingShapes>[],
-  circumstances?: Circumstances,
-): Estimated {
+): { series: Scored[]; scope: Scope } {
   const rows = stimulus.validation.flatMap(({ name, labels, tasks }) =>
     labels.map((label, row) => ({
       label,
@@ -98,6 +109,5 @@ function estimatesOf(
       predicted: (row: number) => at(scores, row) >= analysis.threshold,
     });
   });
-  const scopes = [scopeOf({ source: 'rig' }, [...rows.keys()], (row) => at(rows, row).task)];
-  return conclude({ ...circumstances, measures: MEASURES.list, series, scopes }).estimated;
+  return { series, scope: scopeOf({ source: 'rig' }, [...rows.keys()], (row) => at(rows, row).task) };
 }

@@ -26,6 +26,13 @@ function changesIn(view: EstimateView): Change[] {
   );
 }
 
+const MOVES = {
+  better: ['scores higher', 'schneidet # besser ab'],
+  worse: ['scores lower', 'schneidet # schlechter ab'],
+  betterHarm: ['does less harm', 'schadet # seltener'],
+  worseHarm: ['does more harm', 'schadet # öfter'],
+} as const;
+
 const isHarm = ({ claims }: Measure): boolean => claims?.better === 'low';
 const holds = ({ verdict, studyWide }: FactorEffect): boolean => verdict !== 'same' && studyWide === true;
 
@@ -84,20 +91,14 @@ export function effectFinding(
     end,
   ];
   if (holds(top.effect)) {
-    const more =
-      (verdict === 'better') === isHarm(top.measure) ? say('lowers', 'senkt') : say('raises', 'erhöht');
-    const what = `${more} ${say(`“${view.titleOf(top.measure)}”`, `„${view.titleOf(top.measure)}“`)}`;
+    const [en, de] =
+      MOVES[`${verdict === 'better' ? 'better' : 'worse'}${isHarm(top.measure) ? 'Harm' : ''}`];
     return {
       ...common,
       isDecided: true,
       wordings: [
         ...wordings.map((wording) => sentence(wording, '.')),
-        [
-          say(
-            `Setting ${factor} to “${level}” ${what} for ${subject}.`,
-            `${factor} „${level}“ ${what} bei ${subject}.`,
-          ),
-        ],
+        sentence([say(`${setup}, ${subject} ${en}`, `${setup} ${de.replace('#', subject)}`)], '.'),
         [say('The setup makes a clear difference.', 'Der Aufbau macht einen belegten Unterschied.')],
       ],
     };

@@ -26,5 +26,5 @@ export function findingOf(
     .flatMap((one) =>
       second.wordings.slice(0, second.isDecided ? -1 : 0).map((other): Inline[] => [...one, ' ', ...other]),
     );
-  return { wordings: [...both, ...first.wordings], remark: ranking.remark ?? first.remark };
+  return { wordings: [...both, ...first.wordings], remark: first.remark ?? second.remark };
 }

@@ -21,6 +21,9 @@ import { findingOf } from './headline.ts';
 import { agreementBlocks, judgeBlocks, judgesOf, limitsOfJudges } from './judges.ts';
 import { qualityChart, speedTable, waitTable } from './speed.ts';
 
+/** More pairs than this are for looking up. */
+const MOST_CLAIMS_FIRST = 12;
+
 /** What a kind presents, with what all that ask language models share: setups, judges and speed. */
 export function presentChat<T extends ChatShapes>(
   kind: Pick<ChatKind<T, never>, 'present' | 'measures'>,
@@ -39,6 +42,8 @@ export function presentChat<T extends ChatShapes>(
   const remarks = findings.flatMap(({ label, remark }): Block[] =>
     remark ? [{ type: 'paragraph', text: (findings.length > 1 ? `${label}: ` : '') + remark }] : [],
   );
+  const claims = claimsTable(views);
+  const isBrief = claims.every(({ rows }) => rows.length <= MOST_CLAIMS_FIRST);
   const isLed = (id: string): boolean => own.lead.some((block) => 'id' in block && block.id === id);
   const speed = [
     ...speedTable(columns, locale),
@@ -52,10 +57,14 @@ export function presentChat<T extends ChatShapes>(
     headline,
     briefer,
     lead: [...own.lead, ...remarks, ...effectsTable(views), ...agreementBlocks(columns, locale)],
-    overview: [...claimsTable(views), ...own.overview],
+    overview: [...(isBrief ? claims : []), ...own.overview],
     method: [own.method, ...methodAdditions(rig, locale)].join(' '),
     rules: [...own.rules, ...setupBlocks(rig, locale), ...judgeBlocks(rig, locale)],
-    details: [...own.details, ...speed.filter((block) => !('id' in block && isLed(block.id)))],
+    details: [
+      ...(isBrief ? [] : claims),
+      ...own.details,
+      ...speed.filter((block) => !('id' in block && isLed(block.id))),
+    ],
     limitations: [...own.limitations, ...limitsOfSetups(columns, locale), ...limitsOfJudges(columns, locale)],
   };
 }

@@ -40,6 +40,7 @@ export function comparisonsSection(view: View): Block[] {
     })),
     ...differencesTable(view),
     ...groupsTable(view),
+    ...rankings(view),
   ]);
 }
 
@@ -79,6 +80,18 @@ function groupSpread(view: View, entry: GroupEntry, metric: Compared): Text {
   if (metric === 'f1' && noUnsafeRows) return absentFigure(wordFor(view.absences, noUnsafeRows, view.locale));
   const why = view.locale.say('a seed has no such figure', 'für einen Seed fehlt diese Kennzahl');
   return spreadText(view, 'groups', entry, 'spreads', metric) ?? absentFigure(why);
+}
+
+function rankings({ summary, locale: { say } }: View): Block[] {
+  const items = summary.groups.flatMap(({ group, source, subjects, betterThan = [] }) =>
+    betterThan.map((other) =>
+      say(
+        `On the original rows of ${source}, each of the ${subjects.length} seeds of ${group} has a higher balanced accuracy than each of ${other}.`,
+        `Auf den Originalzeilen von ${source} hat jeder der ${subjects.length} Seeds von ${group} eine höhere Balanced Accuracy als jeder von ${other}.`,
+      ),
+    ),
+  );
+  return items.length > 0 ? [{ type: 'list', items }] : [];
 }
 
 export function publishedSection(view: View, published: readonly PublishedFigure[]): Block[] {

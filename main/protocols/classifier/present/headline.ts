@@ -52,7 +52,7 @@ export function conclusionOf(view: View): Conclusion {
   const joined = (...sentences: (Inline[] | undefined)[]): Inline[] =>
     sentences.flatMap((sentence) => (sentence ? [' ', ...sentence] : [])).slice(1);
   const ranking = rankingIn(view);
-  const ranked = ranking && [...at(ranking.wordings, 0), ranking.remark ? ` ${ranking.remark}` : ''];
+  const ranked = view.models.length > 0 ? ranking?.wordings[0] : undefined;
   const worst = isCertain || byChange.length === 0 ? broken : byChange;
   if (worst.length > 0) {
     const { headlines, doubt } = breakSentences(view, worst, isCertain || worst === byChange);

@@ -4,6 +4,7 @@ import { compareItems } from '../../../estimates/compare.ts';
 import type { Circumstances } from '../../../estimates/shapes.ts';
 import { ACCURACY } from '../measures.ts';
 import { labelledRows, rowNames, sealedOf } from '../rows.ts';
+import { betterBySeeds } from '../seeds.ts';
 import type { ClassifierCell, ClassifierRig } from '../shapes.ts';
 import { givesVerdictsOnly, isBaseline, labelIsVoid } from '../subjects.ts';
 import { conversationsIn } from './conversations.ts';
@@ -61,6 +62,15 @@ export function summarize(
   const isPositive = (position: number): boolean => at(rows, position).positive;
   const evaluated = evaluate(rig, labelled, { sources, pools, isPositive }, circumstances);
   const { metrics, pooledMetrics } = evaluated;
+  const seeds = new Map(
+    rig.analysis.groups.map(({ name, subjects }) => [
+      name,
+      originals.filter(({ subject }) => subjects.includes(subject)),
+    ]),
+  );
+  const rankings = new Map(
+    [...sources, ...pools].map((scope) => [scope.source, betterBySeeds(seeds, scope)]),
+  );
   const names = rowNames(rig);
   const itemAt = (position: number): string => at(names, position).item;
   const scoreEdges = scoreEdgesOf(labelled);
@@ -72,7 +82,10 @@ export function summarize(
     flips: each(varied, scopes, flipsOf),
     sources: sources.map((scope, index) => sourceFacts(scope, at(withLabels, index))),
     pools: pools.map(poolFacts),
-    groups: groupEntries(rig, [...metrics, ...pooledMetrics]),
+    groups: groupEntries(rig, [...metrics, ...pooledMetrics]).map((entry) => ({
+      ...entry,
+      ...(entry.variant === ORIGINAL && { betterThan: rankings.get(entry.source)?.(entry.group) }),
+    })),
     probeSplits: each(originals, sources, probeSplitsOf),
     staleProbes: staleProbes(rig, rows).filter((probe) => all.some(({ subject }) => subject === probe)),
     visibility: each(originals, sources, ({ visibility }, { source }) => visibilityIn(visibility, source)),

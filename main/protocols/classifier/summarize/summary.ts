@@ -123,6 +123,8 @@ export interface GroupEntry {
   /** The measured training seeds. */
   subjects: string[];
   spreads: Partial<Record<Compared, Spread>>;
+  /** Other groups, on the original rows. */
+  betterThan?: string[];
 }
 
 /** The row whose score a renaming moved furthest across the threshold, in one direction. */

@@ -1,4 +1,4 @@
-import { at, count, distinct, sum } from '../../../base/lists.ts';
+import { at, distinct, sum } from '../../../base/lists.ts';
 import { jointRoster, type Prose } from '../../../base/rig.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block, Figure, Table, Text } from '../../../document/blocks.ts';
@@ -82,18 +82,8 @@ function spreadFigure(entry: Entry, metric: (typeof METRICS)[number], locale: Lo
   };
 }
 
-/** Only several seeds tell an order, and only if each is shown to be better than each of the other arm. */
 function isAbove(a: Entry, b: Entry): boolean {
-  return (
-    a.column === b.column &&
-    Math.min(a.subjects.length, b.subjects.length) > 1 &&
-    count(
-      a.column.summary.claims,
-      ({ subject, against, verdict }) =>
-        verdict === 'better' && a.subjects.includes(subject) && b.subjects.includes(against),
-    ) ===
-      a.subjects.length * b.subjects.length
-  );
+  return a.column === b.column && a.betterThan?.includes(b.arm) === true;
 }
 
 function headline(entries: readonly Entry[], locale: Locale, isNamed = true): Text {
