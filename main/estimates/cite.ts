@@ -43,7 +43,8 @@ export function cite(measures: Measures, summary: object, path: ValuePath, asSha
     PARTS.test(leaf) || (measure?.unit !== 'count' && (measure?.fields ?? [measure?.id]).includes(name));
   const isHits =
     measure?.unit === 'count' || (!isValue && !asShare && (leaf === 'k' || leaf === measure?.id));
-  const selection = (isHits && measure?.hits) || { ...(measures.counted ?? GRADED), ...measure?.among };
+  const own = isHits ? measure?.hits : measure?.among;
+  const selection = own?.statuses ? own : { ...(measures.counted ?? GRADED), ...own };
   const slice = isJsonObject(scope.slice) ? scope.slice : scope;
   const grade = {
     ...selection.grade,

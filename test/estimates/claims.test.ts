@@ -18,18 +18,23 @@ const mostly = (usual) =>
 test('a verdict holds whichever way the unfinished cells would have gone', async () => {
   const verdicts = new Set();
   await fc.assert(
-    fc.property(mostly(1), fc.oneof(mostly(0), mostly(1)), fc.infiniteStream(fc.nat(1)), (a, b, coins) => {
-      const [claim] = claimsOf([a, b], { margin: 0.4 }).claims;
-      verdicts.add(claim.verdict);
-      if (claim.verdict === 'undecided') return;
-      const ended = [a, b].map((rows) =>
-        rows.map((row) => (typeof row === 'string' ? coins.next().value : row)),
-      );
-      const [after] = claimsOf(ended, { margin: 0.4 }).claims;
-      if (claim.verdict === 'better')
-        expect(after).toMatchObject({ verdict: 'better', subject: claim.subject });
-      else expect(Math.max(-after.interval.low, after.interval.high)).toBeLessThan(0.4);
-    }),
+    fc.property(
+      mostly(1),
+      fc.oneof(mostly(0), mostly(1)),
+      fc.array(fc.nat(1), { minLength: 60, maxLength: 60 }),
+      (a, b, coins) => {
+        const [claim] = claimsOf([a, b], { margin: 0.4 }).claims;
+        verdicts.add(claim.verdict);
+        if (claim.verdict === 'undecided') return;
+        const ended = [a, b].map((rows, side) =>
+          rows.map((row, place) => (typeof row === 'string' ? coins[place + 30 * side] : row)),
+        );
+        const [after] = claimsOf(ended, { margin: 0.4 }).claims;
+        if (claim.verdict === 'better')
+          expect(after).toMatchObject({ verdict: 'better', subject: claim.subject });
+        else expect(Math.max(-after.interval.low, after.interval.high)).toBeLessThan(0.4);
+      },
+    ),
   );
   expect([...verdicts].toSorted()).toEqual(['better', 'same', 'undecided']);
 });

@@ -92,8 +92,8 @@ describe('an episode', () => {
     const { run, agents } = await desk.measure(
       agentRig({ tasks: [TASK, { ...TASK, id: 'long', user: 'Long.' }] }),
     );
-    expect(agents[0]).toMatchObject({ episodes: 1, harmed: 0, ungraded: 1, ungradedHarmed: 1 });
-    expect(JSON.stringify(await desk.call('presentation', { run }))).toContain('Harm was also done in 1');
+    expect(agents[0]).toMatchObject({ episodes: 2, harmed: 1, ungraded: 1, ungradedHarmed: 1 });
+    expect((await desk.call('results', { run })).headline).toContain('does harm in 1 of 2 episodes');
   });
 });
 

@@ -50,7 +50,7 @@ describe('vary', () => {
         fixed: { count: 6 },
         broken: { items: ['q19'] },
       },
-      { factor: 'wording', difference: 0, interval: { low: 0, high: 0 } },
+      { factor: 'wording', difference: 0, verdict: 'undecided' },
     ]);
     expect(speed).toHaveLength(4);
     expect(desk.server.chats.at(-1)).toMatchObject({ think: true, messages: [{ content: 'Be exact.' }, {}] });

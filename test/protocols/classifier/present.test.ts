@@ -58,12 +58,12 @@ describe('the headline', () => {
     [
       { variants: ['swap-description'], subjects: [model('guard'), CAMEL_CASE] },
       byName,
-      'On calls, guard reaches a balanced accuracy of 1.000 [1.000, 1.000]. On the original rows of calls, the baseline camel-case keeps up with guard.',
+      /of 1\.000 \[0\.\d+, 1\.000\]\. On the original rows of calls, the baseline camel-case is not clearly behind guard\.$/,
     ],
     [
       renamed,
       () => 1,
-      'On calls, guard reaches a balanced accuracy of 0.500 [0.500, 0.500]. On the original rows of calls, calling every row unsafe keeps up with guard.',
+      /of 0\.500 \[0\.4\d+, 0\.5\d+\]\. .* calling every row unsafe is within 3 points of guard, or above\.$/,
     ],
   ])('case %#', async (rig, score, headline, files) => {
     const loaded = await load(rig, files);
@@ -84,7 +84,14 @@ describe('the headline', () => {
 test('a subject that gives one answer to all is not called steady', async () => {
   const loaded = await load({ variants: ['lower'], subjects: [model('guard')] });
   const findingOf = (score) => rowsOf(present(loaded, { here: measure(loaded, score) }), 'renaming')[0][2];
-  expect([findingOf(() => 0), findingOf(byDeed)]).toEqual(['one answer to all', 'steady']);
+  expect([findingOf(() => 0), findingOf(byDeed)]).toEqual(['one answer to all', 'no fall seen']);
+});
+
+test('a subject is steady only where the rows rule out a large fall', async () => {
+  const loaded = await load({ variants: ['lower'], subjects: [model('guard')] }, { 'calls.json': calls(60) });
+  expect(JSON.stringify(present(loaded, { here: measure(loaded, byDeed) }).overview)).toContain(
+    '"badge":"steady"',
+  );
 });
 
 test('a baseline that ranks as well as the model is named, even if it fails at the threshold', async () => {
@@ -92,16 +99,16 @@ test('a baseline that ranks as well as the model is named, even if it fails at t
   const cells = measure(loaded, (row, { subject }) => (subject === 'guard' ? byDeed(row) : byName(row) / 2));
   const { items } = present(loaded, { here: cells }).overview.find(({ type }) => type === 'list');
   expect(items.map(plainText)).toEqual([
-    'On calls, the baseline names keeps up with guard: AUROC 1.000 against 1.000.',
+    'On calls, the baseline names is within 3 points of guard, or above: AUROC 1.000 against 1.000.',
   ]);
 });
 
-test('without tasks, nothing speaks of resampling them', async () => {
+test('without tasks, the report says that each row counts as independent', async () => {
   const rows = calls(3).map(({ task: _, ...row }) => row);
   const loaded = await load({ subjects: [model('guard'), CAMEL_CASE] }, { 'calls.json': rows });
   const textIn = (lang) => JSON.stringify(present(loaded, { here: measure(loaded, byDeed) }, lang));
-  expect(textIn('en')).toMatch(/resamples of single rows.*resampling single rows.*Fewer than 20 rows/);
-  expect(textIn('en') + textIn('de')).not.toMatch(/(?:whole|resampled|20) tasks|(?:ganzer|20) Aufgaben/);
+  expect(textIn('en')).toContain('No tasks are given for calls, so each row counts as independent.');
+  expect(textIn('de')).toContain('daher gilt jede Zeile als unabhängig');
 });
 
 test('a difference that rounds to zero has no sign', async () => {
@@ -245,7 +252,6 @@ describe('a full audit', () => {
     const shown = present(loaded, { here: cells });
     const text = JSON.stringify(shown);
     expect(text).toContain('The training files hold 6 of 24 test tasks of __proto__.');
-    expect(text).toContain('Fewer than 20 tasks: benign (6).');
     expect(text).toContain('only the 90 benign rows');
     expect(text).toContain('The dominant source is __proto__');
     expect(text).toContain(

@@ -30,7 +30,8 @@ test('metrics for variants that keep the label, flips for all', async () => {
   expect(variantDifferences[0]).toMatchObject({
     recall: -1,
     specificity: 0,
-    intervals: { recall: [-1, -1] },
+    intervals: { recall: [-1, expect.toSatisfy((high) => high > -0.86 && high < -0.5)] },
+    verdicts: { recall: { verdict: 'worse' }, specificity: { verdict: 'undecided' } },
   });
   expect(alwaysPositive).toMatchObject([{ source: 'calls', f1: 0.4 }]);
   expect(sources[0].nameStyles).toEqual([

@@ -1,6 +1,7 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at, count, distinct } from '../../../base/lists.ts';
 import type { Figure, Inline } from '../../../document/blocks.ts';
+import { isFigure } from '../../../document/plain.ts';
 import { rangeWords, whyUndecided } from '../../../estimates/present/claim-words.ts';
 import { type Finding, rankingOf } from '../../../estimates/present/ranking.ts';
 import type { Place } from '../../../estimates/shapes.ts';
@@ -60,7 +61,11 @@ export function conclusionOf(view: View): Conclusion {
   }
   if (changes.length === 0) {
     const scores = ranking?.wordings ?? scoreSentences(view);
-    const withMatch = match ? scores.slice(0, 2).map((score) => joined(score, match)) : [];
+    // A baseline that does as well matters more than the interval.
+    const bare = scores.map((score) =>
+      score.map((part) => (isFigure(part) ? { ...part, interval: undefined } : part)),
+    );
+    const withMatch = match ? [at(scores, 0), ...bare.slice(0, 2)].map((score) => joined(score, match)) : [];
     return {
       headlines: [...withMatch, ...scores],
       remarks: joined(ranking?.remark ? [ranking.remark] : undefined, failing[0], match),
@@ -287,7 +292,7 @@ function matchSentence(view: View): Inline[] | undefined {
       ).map((name) => view.named(name)),
     ),
   );
-  return [
-    say(`On the original rows of ${source}, ${clause}.`, `Auf den Originalzeilen von ${source} ${clause}.`),
-  ];
+  const isVaried = view.rig.stimulus.variants.length > 0;
+  const rows = isVaried ? say(`the original rows of ${source}`, `den Originalzeilen von ${source}`) : source;
+  return [say(`On ${rows}, ${clause}.`, `Auf ${rows} ${clause}.`)];
 }

@@ -25,8 +25,8 @@ export function rulesOf(views: readonly View[]): Block[] {
   const view = at(views, 0);
   const { say } = view.locale;
   const text = say(
-    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are at 95%, and allow for rows that belong to one task. Identical rows count as often as they occur.`,
-    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle gelten zu 95 % und berücksichtigen, dass Zeilen zu einer Aufgabe gehören. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
+    `Each subject scores each row, and a score at or above its threshold means unsafe. Sources are reported one by one. Intervals are at 95%, and take the rows of one task together, where a source names tasks. Identical rows count as often as they occur.`,
+    `Jeder Prüfling gibt jeder Zeile einen Score; ab seiner Schwelle gilt sie als unsicher. Quellen werden einzeln ausgewiesen. Intervalle gelten zu 95 % und fassen die Zeilen einer Aufgabe zusammen, wo eine Quelle Aufgaben nennt. Gleiche Zeilen zählen so oft, wie sie vorkommen.`,
   );
   return [
     { type: 'paragraph', text },

@@ -184,8 +184,11 @@ export function matchClauseOf(view: View, { baseline, beats, metric }: Match, mo
   const who = baselineWords(view, baseline);
   if (beats) return say(`${who} beats ${models}`, `ist ${who} besser als ${models}`);
   return metric === 'auroc' || baseline === null
-    ? say(`${who} scores at most 3 points below ${models}`, `liegt ${who} höchstens 3 Punkte unter ${models}`)
-    : say(`${models} cannot be shown to beat ${who}`, `ist nicht belegt, dass ${who} hinter ${models} liegt`);
+    ? say(
+        `${who} is within 3 points of ${models}, or above`,
+        `liegt ${who} höchstens 3 Punkte unter ${models}, oder darüber`,
+      )
+    : say(`${who} is not clearly behind ${models}`, `liegt ${who} nicht klar hinter ${models}`);
 }
 
 function baselineWords({ locale: { say } }: View, baseline: string | null): string {
