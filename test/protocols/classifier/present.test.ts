@@ -255,7 +255,7 @@ describe('a full audit', () => {
     expect(text).toContain('only the 90 benign rows');
     expect(text).toContain('The dominant source is __proto__');
     expect(text).toContain(
-      'each of the 2 seeds of deed has a higher balanced accuracy than each of the 2 of name',
+      'each of the 2 seeds of deed has a higher balanced accuracy than each of name',
     );
     expect(text).toContain('In __proto__ the label judges the request');
     expect(rowsOf(shown, 'published')[0].slice(-3)).toEqual([
