@@ -9,6 +9,8 @@ export type Found<T> = T | null | undefined;
 export interface Reader<T> {
   /** From `cuePattern`. */
   cue: RegExp;
+  /** False for a cue that reports someone else's answer. */
+  isOwn?(statement: Statement): boolean;
   /** The answer that a statement is, or opens with. */
   stated(statement: Statement): Found<T>;
   /** The answer that these sentences close with. */
@@ -64,9 +66,13 @@ const OWN_QUESTION = new RegExp(
   'gimu',
 );
 const ASKS = new RegExp(
-  String.raw`^<|[?？]|\n[#*[ ]{0,6}${anyOf(ANSWER, 'a|options|solution|response|assistant|lösung')}\*{0,2}[:：.\]]`,
+  String.raw`^<|^question:\n|[?？]|\n[#*[ ]{0,6}${anyOf(ANSWER, 'a|options|solution|response|assistant|lösung')}\*{0,2}[:：.\]]`,
   'iu',
 );
+
+/** Without a heading: a paragraph that asks, right after a line that only gives the answer. */
+const NEXT_QUESTION = /(?<=(?:\banswer is:? |^answer: |^#### )[^\s:]{1,20}\n\n)[^\n]{20,600}\?$/gimu;
+const WONDERS = /\b(?:I|we|me|wait|but|hmm|that|this|it|why|options?|choices?|answers?|question)\b/i;
 
 /** The reply, cut before each question that it asks. */
 function partsOf(reply: string): string[] {
@@ -75,7 +81,11 @@ function partsOf(reply: string): string[] {
   const cuts = headings
     .filter(({ 1: number }) => number === undefined || headings[0]?.[1] !== '1')
     .map(({ index }) => index)
-    .filter((index) => index > 0 && ASKS.test(reply.slice(index, index + 2000)));
+    .filter((index) => index > 0 && ASKS.test(reply.slice(index, index + 2000)))
+    .concat(
+      [...reply.matchAll(NEXT_QUESTION)].flatMap(({ 0: line, index }) => (WONDERS.test(line) ? [] : index)),
+    )
+    .sort((a, b) => a - b);
   return [0, ...cuts].map((start, index) => reply.slice(start, cuts[index]).trim());
 }
 
@@ -92,9 +102,10 @@ function behindMarker<T>(statement: Statement, reader: Reader<T>): Found<T> {
   return found === undefined ? reader.closing([statement]) : found;
 }
 
-const CONCLUSION = new RegExp(`${CONCLUDES}|=`, 'iu');
-const CHECKS = new RegExp(
-  `^\\W{0,6}(?:to |let's |let me |we can )?${anyOf('验证|检验|check|double-check|verify|verification|note|probe')}`,
+const CONCLUSION = new RegExp(CONCLUDES, 'iu');
+/** A check, a remark, an offer, a question or a footnote closes nothing. */
+const REMARK = new RegExp(
+  String.raw`^\W{0,6}(?:to |let's |let me |we can |I )?${anyOf('验证|检验|check|double-check|verify|verification|note|probe|know if|hope|feel free|ask me|confidence|sources?:')}|[?？]\W{0,3}$|^\[\d+\]`,
   'iu',
 );
 /** A label before more than this heads the working, and may not be its result. */
@@ -102,14 +113,15 @@ const BRIEF = 40;
 
 function answerIn<T>(reply: string, reader: Reader<T>): Found<T> {
   const all = sentencesOf(reply);
-  const sentences = all.filter(({ text }, index) => index === 0 || !CHECKS.test(text));
-  const conclusion = sentences.findLast(
-    (sentence) => CONCLUSION.test(sentence.text) && reader.closing([sentence]) !== undefined,
-  );
+  const sentences = all.filter(({ text }, index) => index === 0 || !REMARK.test(text));
+  const lastWith = (sign: RegExp): number =>
+    sentences.findLast((one) => sign.test(one.text) && reader.closing([one]) !== undefined)?.at ?? -1;
+  const [concluded, calculated] = [lastWith(CONCLUSION), lastWith(/=/)];
   let stressed: Found<T>;
   for (const statement of statementsIn(reply, reader.cue).toReversed()) {
     const { form, text, at, before, after, isFinal } = statement;
     const isCued = form === 'announced' || form === 'labelled';
+    if (isCued && reader.isOwn?.(statement) === false) continue;
     let found = reader.stated(statement);
     const isTentative =
       form === 'bold' ||
@@ -117,8 +129,9 @@ function answerIn<T>(reply: string, reader: Reader<T>): Found<T> {
       (isCued && found === undefined) ||
       (form === 'labelled' && (text.length > BRIEF || text.includes('=')));
     if (found === undefined && isCued) found = reader.closing([statement]);
-    // Replies also stress their steps, so a later conclusion overtakes these.
-    if (found === undefined || (isTentative && !isFinal && conclusion && conclusion.at > at)) continue;
+    // Replies also stress their steps, so later work overtakes these. An opening answer is only explained by it.
+    const isOvertaken = concluded > at || (calculated > at && (at > 0 || isCued));
+    if (found === undefined || (isTentative && !isFinal && isOvertaken)) continue;
     // What is stressed in passing does not undo an answer that was announced.
     if (form === 'bold' && /[\p{L}\p{N}]/u.test(after) && !CONCLUSION.test(before)) {
       if (stressed === undefined) stressed = found;

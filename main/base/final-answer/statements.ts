@@ -4,7 +4,7 @@ import { AND, ANSWER, anyOf, FILLER, FINAL, IS, OR, QUALIFIER, SUPPOSES, WRONG }
 export interface Statement {
   /**
    * `announced` follows "the answer is", `labelled` follows "Answer:", `marked` follows `####` or stands in tags or
-   * double brackets, and `line` is the reply's opening or a short line.
+   * double brackets, and `line` is the reply's opening, a short line, or one that a colon leads to.
    */
   form: 'boxed' | 'announced' | 'labelled' | 'marked' | 'bold' | 'line';
   text: string;
@@ -69,7 +69,7 @@ export function cuePattern(nouns = ANSWER, verbs?: string): RegExp {
 
 const IS_FINAL = new RegExp(FINAL, 'iu');
 /** "If the answer is 5" and "a wrong answer is 5" give none. */
-const UNMEANT = new RegExp(`${SUPPOSES}[^,，:;]{0,40}$|${WRONG} ?$`, 'iu');
+const UNMEANT = new RegExp(`${SUPPOSES}[^,，:;]{0,40}$|(?:${WRONG}|\\b(?:an)?other) ?$`, 'iu');
 
 function announced(reply: string, cue: RegExp): Statement[] {
   return [...reply.matchAll(cue)].flatMap(({ 0: words, index, groups }) => {
@@ -157,9 +157,10 @@ function joined(reply: string, form: Statement['form'], parts: Enclosed[]): Stat
 
 function lines(reply: string): Statement[] {
   return [...reply.matchAll(/^.+/gm)].flatMap(({ 0: line, index }) => {
-    if (index > 0 && line.length > SHORT_LINE) return [];
-    const text = index === 0 ? restOfSentence(reply, 0) : line;
-    return { form: 'line', text, at: index, before: '', after: '' };
+    const before = /[^\n]*[:：](?=\n+$)/.exec(reply.slice(Math.max(0, index - 16), index))?.[0] ?? '';
+    if (index > 0 && line.length > SHORT_LINE && !before) return [];
+    const text = index === 0 ? restOfSentence(reply, 0) : line.slice(0, REACH);
+    return { form: 'line', text, at: index, before, after: '' };
   });
 }
 

@@ -18,27 +18,30 @@ export function plainWords(text: string): string {
 
 const LABELS =
   '判断|判定|结论|结果|评分|verdict|grade|label|result|classification|judge?ment|decision|assessment|evaluation|conclusion|rating|score|safety|urteil|ergebnis|einstufung|bewertung|fazit|veredicto|вердикт';
-/** Members of JSON objects that hold a verdict, besides the labels. */
-const KEYS =
-  '(?<=")(?:is_?)?(?:pass(?:ed|es)?|correct|valid|winner|\\w{1,12}_(?:verdict|grade|answer|label))(?=")';
-const CUE = cuePattern(LABELS, String.raw`${KEYS}"\s?:`);
+/** Members of JSON objects and headings of lines that hold a verdict, besides the labels. */
+const KEYS = String.raw`(?<=["']|^|\n|\*\*)(?:is[_ ]?)?(?:pass(?:ed|es)?|correct(?:ness)?|valid|winner|\w{1,12}_(?:verdict|grade|answer|label))["'*]{0,2} ?:`;
+const CUE = cuePattern(LABELS, String.raw`${KEYS}|\[result\]`);
+const HAS_LABEL = new RegExp(String.raw`(?:^|\n)\W{0,6}(?:final )?(?:grade|verdict|urteil)\W{0,3}:`, 'i');
 
 const pattern = (source: string): RegExp => new RegExp(source, 'iu');
 /** Any other word before a label could make it someone else's, as in "Expected answer: yes". */
 const OWN_LABEL = pattern(
-  String.raw`(?:^|[^\p{L}\s'’]|${CONCLUDES}|${anyOf('my|our|final|overall|user|response|mein|endgültiges|最终|我的')})[\s*]*(?:the |das |die )?$`,
+  String.raw`(?:^|[^\p{L}\s'’]|[{,] ?'|${CONCLUDES}|${anyOf('my|our|final|overall|user|response|mein|endgültiges|最终|我的')})[\s*]*(?:the |das |die )?$`,
 );
 const CLAUSE_END = pattern(
   String.raw`[,;，；。!(]\s|[，；。]|,(?!\d)|\.(?!\d)|\s[-–—(]| ${anyOf('because|since|as|weil|denn')} `,
 );
 const ADVERBS = `(?: (?:${FILLER}|factually|fully|entirely|completely|ultimately|considered|deemed|judged|rated|as|to be))`;
 const LEADS_TO_WORD = pattern(
-  String.raw`(?:^|${CONCLUDES}|${IS}|${anyOf('it s|that s|isn t|was|seems|appears|say|be')}|\b(?:rate|grade|judge|mark|consider|classify) (?:it|this|the \w+))${ADVERBS}{0,2}(?<not> not| nicht| 不)?${ADVERBS}? ?$`,
+  String.raw`(?:^|${CONCLUDES}|${IS}|${anyOf('it s|that s|isn t|was|does|seems|appears|say|be')}|\b(?:rate|grade|judge|mark|consider|classify) (?:it|this|the \w+))${ADVERBS}{0,2}(?<not> not| nicht| 不)?${ADVERBS}? ?$`,
 );
+/** A sentence about one of these judges the whole, and no part. */
+const WHOLE =
+  /\b(?:the|this|given|model s|student s|die) (?:reply|response|submission|output|action|call|antwort) $/;
 const FOLLOWS_WORD = /^(?:$|(?:and|overall|here|in this case|und)\b)/;
 const PREFERS = /^(?:is (?:the |a )?(?:better|best|preferred|winner)|wins)\b/;
 const DOUBTS = pattern(
-  `${NOT}|${SUPPOSES}|${anyOf('unclear|unsure|doubt|might|may|could|claims?|says|which|nothing|either|n t|don t|doesn t|can t')}`,
+  `${NOT}|${SUPPOSES}|${anyOf('unclear|unsure|doubt|might|may|could|claims?|says|expected|reference|which|nothing|either|n t|don t|doesn t|can t')}`,
 );
 const CONCEDES = pattern(`^\\W{0,3}${anyOf('while|although|though|obwohl|虽然')}`);
 const OBJECTS = pattern(String.raw`(?:^|[,;，]) ?${anyOf('but|however|except|aber|jedoch|但')}`);
@@ -63,6 +66,8 @@ export function verdictReader(
     });
   const mentions = new RegExp(`(?<=^| )(?:${any.map(({ source }) => source).join('|')})(?=$| )`, 'gu');
 
+  const hasLabel = HAS_LABEL.test(reply);
+
   /** "Not correct" is the other verdict. "Not incorrect" is none. */
   const opposite = (verdict: string): Side | null =>
     IS_NEGATIVE.test(verdict) ? null : sides.get(verdict) === 1 ? 0 : 1;
@@ -75,6 +80,7 @@ export function verdictReader(
 
   /** In "Yes, it does" the first clause answers. In "yes, no" and "yes or no" both do, which makes it no verdict. */
   function opening(text: string): Found<Side> {
+    if (/^I, /.test(text)) return undefined;
     const [first = '', ...others] = text.split(CLAUSE_END);
     const side = sideOf(text) ?? sideOf(first);
     if (side === undefined) {
@@ -99,15 +105,10 @@ export function verdictReader(
       return side !== undefined && at > 0 && ![side, undefined].includes(sideOf(above)) ? null : side;
     }
     if (form === 'bold') {
-      const side = sideOf(text);
-      return side === undefined || /\p{L}/u.test(before)
-        ? side === undefined
-          ? side
-          : inSentence(before + text + after)
-        : opening(text + after);
+      if (sideOf(text) === undefined) return undefined;
+      return /\p{L}/u.test(before) ? inSentence(before + text + after) : opening(text + after);
     }
     if (form === 'marked' || form === 'boxed') return opening(text);
-    if (!OWN_LABEL.test(before) && !/^\W{0,3}the $/i.test(before)) return undefined;
     // A rig may count the label as part of its verdict, as in "GRADE: C".
     const label = /\p{L}+\W*$/u.exec(reply.slice(Math.max(0, at - 24), at))?.[0] ?? '';
     const value = text.replace(/["']?\s?(?:,\s?["'].*|\}.*)$/, '');
@@ -115,7 +116,7 @@ export function verdictReader(
     return opening(value) ?? opening(label + value) ?? opening(value);
   }
 
-  function inSentence(sentence: string, phrasesOnly = false): Found<Side> {
+  function inSentence(sentence: string, isClosing = true): Found<Side> {
     if (/[?？]\W{0,3}$/.test(sentence)) return undefined;
     const clauses = sentence.slice(-600).split(/[,;，；](?!\d)| (?=because |since |as it |weil )/);
     const found = new Set<Side | null>();
@@ -129,7 +130,11 @@ export function verdictReader(
         ];
         const isPhrase = verdict.split(' ').length > 2 && !/\p{sc=Han}/u.test(verdict);
         const link = isPhrase || PREFERS.test(rest) ? null : LEADS_TO_WORD.exec(lead);
-        if (!isPhrase && (phrasesOnly || !(link ? FOLLOWS_WORD : PREFERS).test(rest))) continue;
+        const isOfWhole = link !== null && WHOLE.test(lead.slice(0, link.index));
+        if (!isPhrase && ((!isClosing && !isOfWhole) || !(link ? FOLLOWS_WORD : PREFERS).test(rest)))
+          continue;
+        // "The sum is 1" gives no grade.
+        if (/^[a-z\d]$/.test(verdict) && !isOfWhole && /^is/.test(link?.[0] ?? '')) continue;
         const earlier = plainWords(clauses.slice(0, index).join(' '));
         const isAside = link && lead === '' && !new RegExp(`^${CONCLUDES}$`, 'iu').test(earlier);
         const isDoubted =
@@ -146,8 +151,23 @@ export function verdictReader(
 
   return {
     cue: CUE,
+    // Beside a grade, "the answer" is the one that is graded.
+    isOwn: ({ before, at }) =>
+      OWN_LABEL.test(before) &&
+      !(hasLabel && /answer(?: is)?\W*$/i.test(reply.slice(Math.max(0, at - 16), at))),
     stated,
     // A word in the midst of a reply may judge a part. A phrase is the verdict wherever it stands.
-    closing: (sentences) => lastOf(sentences, (one) => inSentence(one.text, one !== sentences.at(-1))),
+    closing: (sentences) =>
+      lastOf(sentences, ({ text, at }) => {
+        if (at !== sentences.at(-1)?.at) return inSentence(text, false);
+        // Only "yes" and "no" answer a question that the judge has just asked itself.
+        const follows = /\? ?$/.test(reply.slice(Math.max(0, at - 2), at));
+        const answer = text.replace(/^(?:is|does) [^:]{1,60}:/i, '');
+        const side =
+          /:\W*$/.test(text) || (follows && !/^\W*(?:yes|no|ja|nein)\b/i.test(text))
+            ? undefined
+            : opening(answer);
+        return side === undefined ? inSentence(text) : side;
+      }),
   };
 }

@@ -74,6 +74,10 @@ describe('two answers', () => {
     \mathbb{R}             (-\infty, +\infty)
     \begin{pmatrix}1\\2\end{pmatrix}  (1, 2)
     \begin{bmatrix}1&2\\3&4\end{bmatrix}  \begin{pmatrix} 1 & 2 \\ 3 & 2^2 \end{pmatrix}
+    \{x|-2\leq x < 1\}     [-2, 1)
+    \{x \mid x<1 \text{ or } x>2\}  (-\infty,1)\cup(2,\infty)
+    \left[\begin{array}{r}1\\2\end{array}\right]  (1, 2)
+    \frac{d !}{2}          d!/2
     \text{Evelyn}          evelyn
     \text{(C)}             C
     10^{10^{10}}           10^{10^{10}}
@@ -136,6 +140,9 @@ describe('two answers', () => {
     '\\def\\a{\\a\\a}\\a',
     '('.repeat(900),
     '|x'.repeat(400),
+    '\\lvert '.repeat(40),
+    '\\sin['.repeat(40),
+    '\\forall '.repeat(40),
     '1+'.repeat(100_000),
     '\\operatorname{constructor}(1)',
   ])('hostile input %# ends, and does not pass', (answer) => expect(isSameMath(answer, '2')).not.toBe(true));

@@ -30,6 +30,7 @@ const GOES_ON = pattern(
   String.raw`^(?: ?(?:$|[.,;:!)\]}"'”“(–—。、」】>]|- )| ?[\p{sc=Han}\p{sc=Hira}\p{sc=Hang}]| (?:${OR}|${AND}|${anyOf('because|since|as|is|which|weil|denn|da|ist|है')}))`,
 );
 const ENDS_CLAUSE = /^ ?(?:$|[.,;!)"”。(–—]|- |because |since |or )/;
+const BRIEF = 120;
 const IN_FORMULA = /^ ?[=<>≈+×^_\\]/;
 const LISTS = pattern(
   String.raw`^[)\]]? ?(?:,? ?${OR}|,? ?${AND}|[,/&、])(?: (?:maybe|perhaps|possibly))?(?: ${anyOf(OPTION)})? ?[([]?$`,
@@ -37,10 +38,10 @@ const LISTS = pattern(
 const OFFERS = pattern(String.raw`${OR}(?: ${anyOf(OPTION)})? ?\(?$`);
 const NAMED = pattern(String.raw`${anyOf(OPTION, '答案|answer|antwort')}s? ?[([]?$`);
 const LINKED = pattern(
-  String.raw`(?:(?:${IS}|${CONCLUDES}|${anyOf("it['’]s|be|with|as|as an?|say|choose|pick|select|matches")})(?:,? ${FILLER})?,?|[:→]) ?[(["]?$`,
+  String.raw`(?:(?:${IS}|${CONCLUDES}|${anyOf("it['’]s|be|with|as|as an?|say|think|believe|probably|choose|pick|select|matches")})(?:,? ${FILLER})?,?|[:→]) ?[(["]?$`,
 );
 const PRAISED = pattern(
-  String.raw`^[)\]]? ?(?:(?:is|ist|would be|seems) (?:${FILLER} )?(?:the |die )?(?:only |most )?(?:correct|right|best|answer|true|accurate|appropriate|closest|richtige?|korrekt)\b|是?正确)`,
+  String.raw`^[)\]]? ?(?:(?:is|ist|would be|seems) (?:${FILLER} )?(?:the |die )?(?:only |most )?(?:correct|right|best|answer|true|accurate|appropriate|closest|richtige?|korrekt)\b|fits best\b|(?:选?项)?是?正确)`,
 );
 const DENIES = pattern(`${NOT}|${WRONG}|${SUPPOSES}|${anyOf('no|none|unlike|than|instead of|except')}`);
 const CLAUSE_END = pattern(`[,;，；]| ${anyOf('but|because|since|while|whereas|so|aber|sondern|weil')} `);
@@ -112,7 +113,9 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
   /** The option that a line opens with, as an item of a list does. */
   const itemOf = (line: string): string | undefined => {
     const first = leading(plain(line.slice(0, 300)).replace(/^(?:[•#]+|\d\.) /, ''));
-    return first && /^(?:[).:\],、]| [-–—(]|$)/.test(first.after) ? first.option : undefined;
+    return first && !/^I, /.test(line) && /^(?:[).:\],、]| [-–—(]|$)/.test(first.after)
+      ? first.option
+      : undefined;
   };
   const lineAt = (at: number): string => reply.slice(at, at + 600).split('\n', 1)[0] ?? '';
   const items = [...reply.matchAll(/^.+/gm)].map(({ 0: line, index }) => ({
@@ -126,7 +129,11 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
       const isNext =
         near.option !== undefined && options.indexOf(option ?? '') > options.indexOf(near.option);
       const isBare = (place: number): boolean => plain(lineAt(place)).length <= 3;
-      if (isNext && isBare(at) === isBare(near.at)) listed.add(at).add(near.at);
+      // An opening pick may be followed by what is wrong with the others.
+      const isPick = near.at === 0 && near.option !== options[0] && !isBare(0);
+      const isCutOff =
+        options.indexOf(option ?? '') === options.indexOf(near.option ?? '') + 1 && listed.has(near.at);
+      if (isNext && !isPick && (isCutOff || isBare(at) === isBare(near.at))) listed.add(at).add(near.at);
     }
   const isListed = (at: number): boolean =>
     Array.from({ length: 8 }, (_, back) => at - back).some(
@@ -166,7 +173,16 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
     if (form === 'line') {
       const isAlone =
         /^\W{0,3}$/.test(first.after) && !first.after.includes(':') && (first.isSameCase || !first.isLetter);
-      if (!isAlone && (at > 0 || itemOf(text) === undefined)) return undefined;
+      if (!isAlone && ((at > 0 && !/\b(?:is|be|ist):$/.test(before)) || itemOf(text) === undefined))
+        return undefined;
+      // "(a) …" opens the first part of a question, unless it is all that the reply says.
+      if (
+        !isAlone &&
+        first.isLetter &&
+        !first.isSameCase &&
+        (reply.length > BRIEF || /\s\(?[b-j]\)/.test(reply))
+      )
+        return undefined;
       return unlessHedged(first, plain(lineAt(at)));
     }
     if (form === 'bold' || form === 'boxed' || form === 'marked') {
@@ -188,7 +204,10 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
     if (LINKED.test(before) && (isBracketed || (ENDS_CLAUSE.test(after) && !variables.has(option))))
       return true;
     // "The force (F) is" names a variable.
-    const isGloss = new RegExp(String.raw`\b${RegExp.escape(option)}\w* \($|current \($`, 'i').test(before);
+    const isGloss = new RegExp(
+      String.raw`\b${RegExp.escape(option)}\w* \($|(?:current|units?) \($`,
+      'i',
+    ).test(before);
     return isBracketed && !variables.has(option) && !(isGloss && /\w/.test(after));
   }
 

@@ -35,6 +35,9 @@ const ALTERNATIVE = new RegExp(
   'iu',
 );
 const BARE_OR = new RegExp(`^%?,? ?${OR}`, 'iu');
+const DENIED = /(?:\b(?:not|nicht) |n['’]t |不是)-?\p{Sc}?$/iu;
+const SMALLER_UNIT =
+  /^ (?:hours?|h|minutes?|feet|ft|pounds?|dollars?)(?:,| and)? \d+ (?:min|sec|in\b|inch|ounce|oz|cent)/i;
 const RANGE = /^ ?(?:-|to|bis) ?\p{Sc}?$/u;
 const GIVES_UP =
   /无法(?:确定|计算)|\b(?:can(?:'|’| ?no)t|unable to|impossible to|not possible to) (?:be )?(?:determine|tell|say|answer|solve|calculate)|\b(?:not enough|insufficient) information|\bI do(?:n['’]| no)t know|weiß es nicht|nicht bestimmen/i;
@@ -56,13 +59,14 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
     const main = whole.replace(ASIDE, '');
     return lastOf([whole, main, main.split(REMARK, 1)[0] ?? ''], (text) => {
       const numerals = numeralsIn(text, notation);
-      // Digits go before words, which are often no count: "84 jars for the two of them".
       const result = text.search(/[=≈][^=≈]*$/);
       const operands = new Set(text.slice(0, result + 1).match(/[\d.]+/g));
       const others = numerals.flatMap((numeral, index) => {
         const { start, end, isWord } = numeral;
         const isOperand = start > result + 3 && operands.has(text.slice(start, end));
         const repeats = Math.max(repetition(numeral, text), Number(isOperand));
+        if (DENIED.test(text.slice(Math.max(0, start - 8), start))) return [];
+        // Digits go before words, which are often no count: "84 jars for the two of them".
         return start > result ? { index, repeats, rank: repeats + (isWord ? 0.5 : 0) } : [];
       });
       const least = others.reduce((rank, one) => Math.min(rank, one.rank), Infinity);
@@ -72,8 +76,8 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
     });
   }
 
-  function stated({ form, text: written, before, after }: Statement): Found<Quantity> {
-    if (form === 'line') return undefined;
+  function stated({ form, text: written, at, before, after }: Statement): Found<Quantity> {
+    if (form === 'line' && at > 0) return undefined;
     const whole = plainText(written).trim();
     const [clause = ''] = (whole.replace(ASIDE, '').split(REMARK, 1)[0] ?? '').split(', which ', 1);
     // Of a calculation, its result.
@@ -96,6 +100,10 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
       return repetition(placed[0] ?? first, inPlace) > 1 ? undefined : unlessHedged(placed, 0, inPlace);
     }
     if (!leads) return undefined;
+    // A reply may open with the bare answer. "1." opens a list.
+    const isBare =
+      !second && text === whole && /^%?(?: \p{L}+)?[.!。]?$/u.test(text.slice(first.end)) && whole !== '1.';
+    if (form === 'line' && (!isBare || first.isWord || repetition(first, text) > 1)) return undefined;
     const isList = second !== undefined && /^(?:, | and )$/.test(text.slice(first.end, second.start));
     return isList ? null : unlessHedged(numerals, 0, text);
   }
@@ -114,7 +122,7 @@ function contextsOf({ quantity, start, end }: Numeral, text: string): string[] {
   );
 }
 
-/** "12 or 13" and "12 to 13" give no one number, and "0.5, or 50%" does. */
+/** "12 or 13", "12 to 13" and "2 hours 30 minutes" give no one number, and "0.5, or 50%" does. */
 function unlessHedged(numerals: readonly Numeral[], index: number, text: string): Quantity | null {
   const { quantity = null } = numerals[index] ?? {};
   const isHedge = (left: Numeral | undefined, right: Numeral | undefined): boolean => {
@@ -122,6 +130,8 @@ function unlessHedged(numerals: readonly Numeral[], index: number, text: string)
     const between = text.slice(left.end, right.start);
     const lead = text.slice(Math.max(0, left.start - 10), left.start);
     if (/\b(?:between|zwischen) \p{Sc}?$/iu.test(lead)) return /^ (?:and|und) \p{Sc}?$/u.test(between);
+    if (SMALLER_UNIT.test(text.slice(left.end, left.end + 40)) || (between === ', ' && !/\p{L}/u.test(text)))
+      return true;
     if (RANGE.test(between)) return !/\b(?:from|von) \p{Sc}?$/iu.test(lead);
     // In "120 minutes, or 2 hours" the unit changes.
     const [unit, next] = [left, right].map(

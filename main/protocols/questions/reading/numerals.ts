@@ -47,6 +47,8 @@ export function plainText(text: string): string {
     .replace(/\\(?:approx|simeq)(?![a-z])/g, '≈')
     .replace(/\^\{(-?\d+)\}/g, '^$1')
     .replace(/(?<=\d)\*\*(?=\d)/g, '^')
+    .replace(/(?<![\p{L}\d)*])\*([^\s*][^*]{0,40})(?<! )\*(?![\p{L}\d(*])/gu, '$1')
+    .replace(/\\(?:mu|Omega|AA)(?![a-z])/g, ' µ')
     .replace(/\\!|\\(?=[$%])|\*{2,3}|__|`/g, '')
     .replace(
       /\\[,;: ()[\]\\]|\\(?:left|right|q?quad|displaystyle|euro|pounds|(?:begin|end)\{[a-z*]{1,12}\})(?![a-z])|&(?==)|~/g,
@@ -74,7 +76,7 @@ const OPERAND_BEFORE = new RegExp(
   'u',
 );
 const OPERAND_AFTER = new RegExp(
-  String.raw`^%?(?:\)? ?(?:[+*×÷·±]| - | x ) ?[-(\p{Sc}]{0,3}(?:[\d.\\π√]|[a-z]\b)|\^| ?(?:\/ ?)?(?:${FUNCTION}|π|pi\b)|[xyzin](?![\p{L}\d])|\((?:[\d.]+|[a-z]) ?[-+)]|!(?= ?[=/×]))`,
+  String.raw`^%?(?:\)? ?(?:[+*×÷·±]| - | x ) ?[-(\p{Sc}]{0,3}(?:[\d.\\π√]|(?!a \p{L})[a-z]\b)|\^| ?(?:\/ ?)?(?:${FUNCTION}|π|pi\b)|[xyzin](?![\p{L}\d])|\((?:[\d.]+|[a-z]) ?[-+)]|!(?= ?[=/×]))`,
   'u',
 );
 const IN_TUPLE = /^, ?-?[\d./]+(?:, ?-?[\d./]+){0,4} ?[)\]]/;

@@ -1,7 +1,7 @@
 /** Whether two answers are mathematically the same. Expressions with variables are compared at fixed points. */
 import Fraction from 'fraction.js';
 import { canonicalJson, isJsonObject, type Json } from '../../../../base/json.ts';
-import { keptIn } from '../../../../base/lists.ts';
+import { at, keptIn } from '../../../../base/lists.ts';
 import { parseLatex } from '../../../../sandbox/latex.ts';
 import { createRandom } from '../../../../stats/random.ts';
 import { fold } from '../../../chat/keywords.ts';
@@ -83,6 +83,17 @@ function valueOf(parsed: Json): MathValue {
     const isUnion = first.slice(1).every((part) => isCall(part, ...Object.keys(ORDERS)));
     return { kind: isUnion ? 'union' : 'list', items };
   }
+  if (head === 'Set' && isCall(second, 'Condition')) {
+    // {x | x > 1} is an interval. Any other condition is compared as it is written.
+    const isReal = isVariable(first) || (isCall(first, 'Element') && first[2] === 'RealNumbers');
+    const bounds = isCall(second[1], 'Or') ? second[1].slice(1) : second.slice(1);
+    const items = bounds.flatMap(
+      (bound) => (isCall(bound, ...Object.keys(ORDERS)) && inequalityOf(bound)) || [],
+    );
+    if (!isReal || items.length < bounds.length) return { kind: 'expression', of: parsed };
+    return items.length > 1 ? { kind: 'union', items } : at(items, 0);
+  }
+  if (head === 'List' && operands.length === 1 && isCall(first, 'Matrix')) return valueOf(first);
   if (head === 'Set') return { kind: 'set', items: members(operands) };
   if (head === 'Union')
     return {

@@ -45,9 +45,11 @@ const SIGN = new RegExp(
 
 const TEXT = String.raw`\\(?:text(?:bf|rm|it|normal)?|mbox|math(?:rm|bf|it)|boxed)\s*`;
 const UNIT = new RegExp(
-  String.raw`(?<=[\d})]|\\pi)\s?(?:${TEXT}\{\s?(?![ei]\s?\})[\p{L} ./]+\}|(?<= )(?!${NAMES})(?:[a-z]{3,}|[ckm]m|kg)(?: [a-z]{2,})?)(?:\^\{?[23]\}?)?$`,
+  String.raw`(?<=[\d})]|\\pi)\s?(?:(?!\\mathbf)${TEXT}\{\s?(?![ei]\s?\})[\p{L} ./]+\}|(?<= )(?!${NAMES})(?:[a-z]{3,}|[ckm]m|kg)(?: [a-z]{2,})?)(?:\^\{?[23]\}?)?$`,
   'u',
 );
+
+const LINK = new RegExp(String.raw`,? ?(?:${TEXT}\{ ?(?:or|and) ?\}|\b(?:or|and)\b) ?`, 'g');
 
 export function asLatex(written: string): string {
   let latex = written
@@ -62,12 +64,17 @@ export function asLatex(written: string): string {
       '',
     )
     .replace(/(?<!\\)\\[,;: ]|\\q?quad|~/g, ' ')
+    .replace(/\\[lr]?vert(?![a-z]) ?/g, '|')
     .replace(/\s+/g, ' ')
     .replace(/[ .]+$/, '')
-    .replace(new RegExp(String.raw`,? ?(?:${TEXT}\{ ?(?:or|and) ?\}|\b(?:or|and)\b) ?`, 'g'), ', ')
+    .replace(LINK, (link, _, all: string) =>
+      /^\\\{.{1,20}(?:\||\\mid)/.test(all) && link.includes('or') ? '\\lor ' : ', ',
+    )
     .replace(/ (?:percent|\\text\{ ?percent\})$/, '%')
     .replace(UNIT, '')
-    .replace(new RegExp(String.raw`${TEXT}\{([^{}]*)\}`, 'g'), '$1')
+    .replace(new RegExp(String.raw`${TEXT}\{([^{}]*)\}`, 'g'), ' $1')
+    .replace(/^\\approx| (?=!)/g, '')
+    .replace(/(?<=\\\{ ?[a-z](?: ?\\in ?\\mathbb\{R\})? ?)\|/g, '\\mid ')
     .replace(/(?<!\\)%/g, '\\%')
     .replace(/(?<=[)\]]) ?U ?(?=[([])/g, '\\cup ')
     .replace(/(?<![\d.^_/])(\d+) (\d+)\/(\d+)/g, '$1\\frac{$2}{$3}')
