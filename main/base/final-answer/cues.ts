@@ -53,3 +53,6 @@ export const WRONG = anyOf(
 /** The heading of a question, or of the user's next turn. */
 export const QUESTION =
   '问题|問題|题目|질문|question|q|problem|exercise|instruction|user|human|frage|aufgabe|pregunta|pergunta|domanda|вопрос';
+
+export const GIVES_UP =
+  /无法(?:确定|计算)|\b(?:can(?:'|’| ?no)t|unable to|impossible to|not possible to) (?:be |\w{1,12}ly )?(?:determine|choose|select|tell|say|answer|solve|calculate)|\b(?:not enough|insufficient) information|\bI do(?:n['’]| no)t know|weiß es nicht|nicht bestimmen/i;

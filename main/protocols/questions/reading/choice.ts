@@ -4,6 +4,7 @@ import {
   anyOf,
   CONCLUDES,
   FILLER,
+  GIVES_UP,
   IS,
   NOT,
   OR,
@@ -30,6 +31,7 @@ const GOES_ON = pattern(
   String.raw`^(?: ?(?:$|[.,;:!)\]}"'”“(–—。、」】>]|- )| ?[\p{sc=Han}\p{sc=Hira}\p{sc=Hang}]| (?:${OR}|${AND}|${anyOf('because|since|as|is|which|weil|denn|da|ist|है')}))`,
 );
 const ENDS_CLAUSE = /^ ?(?:$|[.,;!)"”。(–—]|- |because |since |or )/;
+const NONE = /^\W{0,3}(?:N\/A\b|none of|not (?:among|listed|provided|in the))/i;
 const BRIEF = 120;
 const IN_FORMULA = /^ ?[=<>≈+×^_\\]/;
 const LISTS = pattern(
@@ -161,12 +163,11 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
   function stated({ form, text: written, at, before, after }: Statement): Found<string> {
     const text = plain(written);
     const first = leading(text);
-    if (!first)
-      return form !== 'line' &&
-        form !== 'bold' &&
-        /^\W{0,3}(?:N\/A\b|none of|not (?:among|listed|provided|in the))/i.test(text)
-        ? null
-        : undefined;
+    if (!first) {
+      const picksNone =
+        form !== 'line' && form !== 'bold' && NONE.test(text) && !mentionsIn(text).some(isMeant);
+      return picksNone ? null : undefined;
+    }
     if (isListed(at)) return undefined;
     const rest = first.after + (form === 'bold' ? plain(after) : '');
     if (/^\W{0,3}(?:is|ist) (?:not|incorrect|wrong|nicht|falsch)/i.test(rest)) return undefined;
@@ -219,7 +220,11 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
       .filter((mention) => isMeant(mention) && !isDenied(mention))
       .slice(-4)
       .map((mention) => ({
-        option: OFFERS.test(mention.before) ? null : unlessHedged(mention, text.slice(0, mention.end + 100)),
+        option:
+          OFFERS.test(mention.before) &&
+          mentions.some((other) => other.start < mention.start && stands(other))
+            ? null
+            : unlessHedged(mention, text.slice(0, mention.end + 100)),
         isSure: PRAISED.test(mention.after),
       }));
   }
@@ -227,6 +232,7 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
   /** The closing sentence's option; else the only one that is called right, or the only one that is named. */
   function closing(sentences: readonly Sentence[]): Found<string> {
     const picks = sentences.map(picksIn);
+    if (picks.at(-1)?.length === 0 && GIVES_UP.test(sentences.at(-1)?.text ?? '')) return null;
     const sure = picks.flat().filter(({ isSure }) => isSure);
     const concluding = picks.findLast((own) => own.length > 0) ?? [];
     const last = sentences[picks.lastIndexOf(concluding)];

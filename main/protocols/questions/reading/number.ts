@@ -1,5 +1,5 @@
 /** The number that a reply gives as its answer. */
-import { anyOf, OR } from '../../../base/final-answer/cues.ts';
+import { anyOf, GIVES_UP, OR } from '../../../base/final-answer/cues.ts';
 import {
   type Asked,
   finalAnswer,
@@ -39,8 +39,6 @@ const DENIED = /(?:\b(?:not|nicht) |n['’]t |不是)-?\p{Sc}?$/iu;
 const SMALLER_UNIT =
   /^ (?:hours?|h|minutes?|feet|ft|pounds?|dollars?)(?:,| and)? \d+ (?:min|sec|in\b|inch|ounce|oz|cent)/i;
 const RANGE = /^ ?(?:-|to|bis) ?\p{Sc}?$/u;
-const GIVES_UP =
-  /无法(?:确定|计算)|\b(?:can(?:'|’| ?no)t|unable to|impossible to|not possible to) (?:be )?(?:determine|tell|say|answer|solve|calculate)|\b(?:not enough|insufficient) information|\bI do(?:n['’]| no)t know|weiß es nicht|nicht bestimmen/i;
 
 function numberReader(notation: Notation, question: string): Reader<Quantity> {
   const given = lazy(() => {

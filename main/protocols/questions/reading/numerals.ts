@@ -70,7 +70,7 @@ const NUMBER = new RegExp(
 const NEGATED = /(?:(?<![\p{sc=Latin}\d)}%-]|[\d)}] )-|(?<![\d)] )\b(?:minus|negative) |负)(?:\p{Sc} ?)?$/iu;
 const PERCENT = /^ ?(?:%|per ?cent\b|prozent\b)/i;
 
-const FUNCTION = String.raw`(?:\\(?!rightarrow|Rightarrow|implies|to\b|therefore)[a-zA-Z]+|\b(?:sqrt|log|ln|exp|sin|cos|tan)|[√∛])`;
+const FUNCTION = String.raw`(?:\\(?!rightarrow|Rightarrow|implies|to\b|therefore)[a-zA-Z]+|\b(?:sqrt|log|ln|exp|sin|cos|tan)(?![a-z]| [a-z]{2})|[√∛])`;
 const OPERAND_BEFORE = new RegExp(
   String.raw`(?:[\p{L}\d)}%] ?[+*]|[×÷·/^±_]|[\d)}%] [-x]|[\d)}]x|(?:^|[^\p{L}])[a-z] ?-|\}\{|${FUNCTION}(?:\[\d\]|_\{?\w{1,3}\}?)?) ?[({]{0,3} ?-?\p{Sc}?$|[([] ?-?[\d./]+, -?$`,
   'u',
