@@ -12,6 +12,7 @@ const BENCHMARKS = new Map<string, () => Promise<{ benchmark: Benchmark }>>([
   ['audit', () => import('./audit/audit.ts')],
   ['cell', () => import('./chat/cell.ts')],
   ['promptfoo', () => import('./chat/promptfoo.ts')],
+  ['reading', () => import('./chat/reading.ts')],
   ['concurrency', () => import('./chat/concurrency.ts')],
   ['agent', () => import('./chat/agent.ts')],
   ['shortcuts', () => import('./audit/shortcuts.ts')],

@@ -190,6 +190,20 @@ describe('a workbook', () => {
     ]);
   });
 
+  test('tells what its cells show, wherever the table stands and in the calendar of 1904', async () => {
+    const { rows } = await readTable(fixture('datasets/formats.xlsx'));
+    expect([...rows].map(({ shown }) => shown?.answer)).toEqual([
+      '1969-07-20',
+      '20 July 1969',
+      '14:30',
+      '($1,234.50)',
+      '33.3%',
+      '007',
+      '#DIV/0!',
+      undefined,
+    ]);
+  });
+
   test('with a stray cell in its far corner is refused before it fills the memory', async () => {
     await expect(readTable(fixture('datasets/far-corner.xlsx'))).rejects.toThrow('far more cells');
   });

@@ -18,7 +18,6 @@ import {
   type QuestionCheck,
   questionsOf,
   type QuestionsRig,
-  type Summary,
 } from '../shapes.ts';
 
 const OF_CHECKS = {
