@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { sum } from '../../main/base/lists.ts';
 
 const MEMORY_POLL_MS = 20;
 
@@ -15,6 +16,8 @@ export type Cost = {
 export interface Timed {
   cost: Cost;
   stdout: string;
+  /** Of all its threads and ended children. Known on Linux, with `withChild`. */
+  processorSeconds: number | null;
 }
 
 export interface TimedOptions {
@@ -35,9 +38,12 @@ export async function timed(
   const child = spawn(command, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   let peakBytes: number | null = null;
   let childBytes = 0;
+  let processorSeconds: number | null = null;
   const watch = setInterval(() => {
-    if (withChild)
+    if (withChild) {
       childBytes = Math.max(childBytes, ...childrenOf(child.pid).map((pid) => peakMemory(pid) ?? 0));
+      processorSeconds = processorTime(child.pid) ?? processorSeconds;
+    }
     const own = peakMemory(child.pid);
     if (own !== null) peakBytes = own + childBytes;
   }, MEMORY_POLL_MS);
@@ -47,9 +53,19 @@ export async function timed(
     text(child.stdout),
     text(child.stderr),
   ]).finally(() => clearInterval(watch));
-  if (child.exitCode === status) return { cost: { seconds, peakBytes }, stdout };
+  if (child.exitCode === status) return { cost: { seconds, peakBytes }, stdout, processorSeconds };
   const ending = child.signalCode ?? `status ${child.exitCode}`;
   throw new Error(`${command} ${args.join(' ')} ended with ${ending}:\n${(stderr || stdout).slice(-2000)}`);
+}
+
+/** Fields 14 to 17 of proc_pid_stat(5), in hundredths of a second. */
+function processorTime(pid: number | undefined): number | null {
+  try {
+    const afterName = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '');
+    return sum(afterName.split(' ').slice(11, 15).map(Number)) / 100;
+  } catch {
+    return null;
+  }
 }
 
 function childrenOf(pid: number | undefined): number[] {

@@ -12,7 +12,7 @@ import { interleave, type Sample } from '../harness/rounds.ts';
 const MODELS = 50;
 const LEVELS = 4;
 const SETUPS = LEVELS ** 3;
-const ROWS = 20;
+const ROWS = 8;
 
 /** Each output, with the command that writes it. */
 const OUTPUTS = {
@@ -66,16 +66,24 @@ async function costs({ home, env }: Rigbook, run: string, rounds: number): Promi
     ([command, ...rest]: readonly [string, ...string[]]) =>
     async (): Promise<Sample> => {
       const args = [LAUNCHER, command, run, '--out', ...rest];
-      return (await timed(process.execPath, args, { cwd: home, env, withChild: true })).cost;
+      const { cost, processorSeconds } = await timed(process.execPath, args, {
+        cwd: home,
+        env,
+        withChild: true,
+      });
+      return { ...cost, processorSeconds };
     };
   const samples = await interleave(
     rounds,
     Object.fromEntries(Object.entries(OUTPUTS).map(([name, args]) => [name, writing(args)])),
   );
-  return Object.entries(samples).flatMap(([what, { seconds = null, peakBytes = null }]): Figure[] => [
-    { what, unit: 'seconds', value: seconds, target: { atMost: 30 } },
-    { what: `${what}, peak memory`, unit: 'bytes', value: peakBytes, target: { atMost: 2 ** 30 } },
-  ]);
+  return Object.entries(samples).flatMap(
+    ([what, { seconds = null, peakBytes = null, processorSeconds = null }]): Figure[] => [
+      { what, unit: 'seconds', value: seconds, target: { atMost: 30 } },
+      { what: `${what}, processor time`, unit: 'seconds', value: processorSeconds },
+      { what: `${what}, peak memory`, unit: 'bytes', value: peakBytes, target: { atMost: 2 ** 30 } },
+    ],
+  );
 }
 
 function sizes(home: string): Figure[] {

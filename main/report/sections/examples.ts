@@ -1,6 +1,12 @@
 import type { GradedCells } from '../../analysis/graded-cells.ts';
 import type { RunView } from '../../analysis/run-view.ts';
-import { type CellQuery, matchesQuery, type MeasuredCell, queryOfCell } from '../../base/cells.ts';
+import {
+  type CellQuery,
+  matchesKey,
+  matchesQuery,
+  type MeasuredCell,
+  queryOfCell,
+} from '../../base/cells.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Block, Inline } from '../../document/blocks.ts';
 import { shorten } from '../../document/plain.ts';
@@ -93,8 +99,9 @@ function quotedCells({ presentation: { examples }, views, locale }: Basis): (Cho
 }
 
 function lastMatch(cells: GradedCells, query: CellQuery): number | undefined {
-  const ofItem = [...cells.plan.values().filter(({ item }) => query.items?.includes(item))];
-  return ofItem.findLast(({ index }) => matchesQuery(cells.at(index), query))?.index;
+  // Only a cell whose key matches is worth grading.
+  const planned = [...cells.plan.values().filter((cell) => matchesKey(cell, query))];
+  return planned.findLast(({ index }) => matchesQuery(cells.at(index), query))?.index;
 }
 
 function isQuote(block: Block): block is Quote {
