@@ -2,7 +2,7 @@ import type { MeasuredCell, PlannedCell } from '../base/cells.ts';
 import { bytesText } from '../base/json.ts';
 import { lazy } from '../base/lists.ts';
 import type { Attempt, Overrule, RecordOf, RigRef, RunStatus } from '../base/records.ts';
-import { type Materials, type Prose, type Rig, Withheld } from '../base/rig.ts';
+import { type Materials, type Prose, type Rig, unlessWithheld } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { SUMMARY_VERSION } from '../base/versions.ts';
@@ -124,14 +124,7 @@ export function viewRun(
   const cells = lazy(() => gradedCells(records, run, rig, replay(), overrules));
   const materials = storedMaterials(records, study);
   const inputs = lazy(() => protocol.inputs(rig, materials));
-  const inputOf = (cell: PlannedCell): unknown => {
-    try {
-      return inputs()(cell);
-    } catch (error) {
-      if (error instanceof Withheld) return null;
-      throw error;
-    }
-  };
+  const inputOf = (cell: PlannedCell): unknown => unlessWithheld(() => inputs()(cell), null);
 
   const view: RunView = {
     records,

@@ -20,6 +20,10 @@ export interface CellKey {
   pass: number;
 }
 
+export function keyOfCell({ subject, source, item, variant, pass }: CellKey): CellKey {
+  return { subject, source, item, variant, pass };
+}
+
 export interface PlannedCell extends CellKey {
   /** The position in the run's plan. */
   index: number;

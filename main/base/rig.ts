@@ -70,6 +70,16 @@ export class Withheld extends Error {
   }
 }
 
+/** What `read` gives, or `instead` if it needs what a bundle withheld. */
+export function unlessWithheld<T, Instead>(read: () => T, instead: Instead): T | Instead {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Withheld) return instead;
+    throw error;
+  }
+}
+
 /** What a name stood for when it was locked. */
 export interface SubjectIdentity {
   /** Digests of all that decides the outputs (weights, template, tokenizer…). A change refuses a resume. */

@@ -1,9 +1,10 @@
 import type { Problem } from '../base/errors.ts';
 import type { Progress } from '../base/progress.ts';
 import { shortId } from '../base/short-id.ts';
-import type { Table, Text } from './blocks.ts';
+import type { Table } from './blocks.ts';
 import type { Locale } from './locale.ts';
 import { translated } from './messages/index.ts';
+import { table } from './table.ts';
 
 type LabProgress = Extract<Progress, { phase: 'lab' }>;
 
@@ -13,34 +14,27 @@ export function labProgressWords({ say, percent, list }: Locale, { machines, awa
   return parts.join(' · ');
 }
 
-export function labTable(
-  machines: readonly {
-    name: string;
-    online: boolean;
-    models: string[];
-    working: { study: string; subjects: string[]; done: number; total: number } | null;
-  }[],
-  { say, percent }: Locale,
-): Table {
-  return {
-    type: 'table',
-    id: 'lab',
-    caption: say('Machines in the lab', 'Rechner im Labor'),
-    columns: [
-      say('Machine', 'Rechner'),
+interface Member {
+  name: string;
+  online: boolean;
+  models: string[];
+  working: { study: string; subjects: string[]; done: number; total: number } | null;
+}
+
+export function labTable(machines: readonly Member[], { say, percent }: Locale): Table {
+  const work = ({ working }: Member): string =>
+    working
+      ? `${working.study} (${working.subjects.join(', ')}): ${percent(working.done / Math.max(1, working.total))}`
+      : '';
+  return table({ id: 'lab', caption: say('Machines in the lab', 'Rechner im Labor') }, machines, [
+    [say('Machine', 'Rechner'), ({ name }) => name],
+    [
       say('State', 'Zustand'),
-      say('Measures', 'Misst'),
-      say('Models', 'Modelle'),
-    ].map((title) => ({ title })),
-    rows: machines.map(({ name, online, models, working }) => [
-      name,
-      online ? { badge: 'online', tone: 'good' } : { badge: 'offline', tone: 'neutral' },
-      working
-        ? `${working.study} (${working.subjects.join(', ')}): ${percent(working.done / Math.max(1, working.total))}`
-        : '',
-      models.join(', '),
-    ]),
-  };
+      ({ online }) => (online ? { badge: 'online', tone: 'good' } : { badge: 'offline', tone: 'neutral' }),
+    ],
+    [say('Measures', 'Misst'), work],
+    [say('Models', 'Modelle'), ({ models }) => models.join(', ')],
+  ]);
 }
 
 interface Part {
@@ -48,32 +42,28 @@ interface Part {
   subjects: string[];
 }
 
-export function campaignTable(
-  {
-    runs,
-    abandoned,
-    notMeasured,
-  }: { runs: (Part & { run: string })[]; abandoned: Part[]; notMeasured: (Part & { problems: Problem[] })[] },
-  locale: Locale,
-): Table {
+interface Campaign {
+  runs: (Part & { run: string })[];
+  abandoned: Part[];
+  notMeasured: (Part & { problems: Problem[] })[];
+}
+
+export function campaignTable({ runs, abandoned, notMeasured }: Campaign, locale: Locale): Table {
   const { say } = locale;
-  const row = ({ machine, subjects }: Part, what: Text): Text[] => [machine, subjects.join(', '), what];
-  return {
-    type: 'table',
-    id: 'campaign',
-    caption: say('Which machine measured what', 'Welcher Rechner was gemessen hat'),
-    columns: [say('Machine', 'Rechner'), say('Subjects', 'Prüflinge'), say('Run', 'Lauf')].map((title) => ({
-      title,
+  const why = (problems: Problem[]): string =>
+    problems.map(({ message }) => translated(message, locale)).join(' ');
+  const parts = [
+    ...runs.map((part) => ({ ...part, fate: { code: shortId(part.run) } })),
+    ...abandoned.map((part) => ({ ...part, fate: say('abandoned', 'aufgegeben') })),
+    ...notMeasured.map((part) => ({
+      ...part,
+      fate: `${say('not measured', 'nicht gemessen')}. ${why(part.problems)}`,
     })),
-    rows: [
-      ...runs.map((run) => row(run, { code: shortId(run.run) })),
-      ...abandoned.map((part) => row(part, say('abandoned', 'aufgegeben'))),
-      ...notMeasured.map((part) =>
-        row(
-          part,
-          `${say('not measured', 'nicht gemessen')}. ${part.problems.map(({ message }) => translated(message, locale)).join(' ')}`,
-        ),
-      ),
-    ],
-  };
+  ];
+  const caption = say('Which machine measured what', 'Welcher Rechner was gemessen hat');
+  return table({ id: 'campaign', caption }, parts, [
+    [say('Machine', 'Rechner'), ({ machine }) => machine],
+    [say('Subjects', 'Prüflinge'), ({ subjects }) => subjects.join(', ')],
+    [say('Run', 'Lauf'), ({ fate }) => fate],
+  ]);
 }

@@ -4,7 +4,7 @@ import { UnfitSubject } from '../base/findings.ts';
 import type { Digest } from '../base/hash.ts';
 import { at, distinct } from '../base/lists.ts';
 import { lockedParties, type RecordOf } from '../base/records.ts';
-import { Withheld, type Subject } from '../base/rig.ts';
+import { unlessWithheld, Withheld, type Subject } from '../base/rig.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import { suggest } from '../base/suggest.ts';
@@ -109,14 +109,9 @@ function missingData(original: RunView, { rig, materials }: LoadedRig, hasDonor:
   const cells = new Map(
     [...planOf(rig, rig.roster.slice(0, 1))].reverse().map((cell) => [cell.position, cell]),
   );
-  const lacking = [...cells.values()].reverse().filter((cell) => {
-    try {
-      return inputOf(cell) === null;
-    } catch (error) {
-      if (error instanceof Withheld) return true;
-      throw error;
-    }
-  });
+  const lacking = [...cells.values()]
+    .reverse()
+    .filter((cell) => unlessWithheld(() => inputOf(cell), null) === null);
   const sources = distinct(lacking.map(({ source }) => source));
   return (sources.length > 0 ? sources : [rig.study]).map((name) => {
     const rows = lacking.filter(({ source }) => source === name);

@@ -3,22 +3,22 @@ import { distinct } from '../base/lists.ts';
 import { lockedParties } from '../base/records.ts';
 import type { Block } from '../document/blocks.ts';
 import type { Locale } from '../document/locale.ts';
-import { basisOf, columnLabel, lockedViews, type Basis } from './basis.ts';
+import { type Basis, basisOf, columnLabel, lockedViews } from './basis.ts';
 import { withRawOutputs } from './outputs/index.ts';
 import { proseBlocks } from './prose.ts';
 import type { Format, Length, Report } from './report.ts';
 import { alerts } from './sections/alerts.ts';
 import { comparisonBlocks, comparisonsInBrief } from './sections/comparison.ts';
-import { limitsSection } from './sections/limits.ts';
-import { provenance } from './sections/provenance.ts';
-import { cellTotals, timelineBlocks } from './sections/timeline.ts';
 import { exampleBlocks } from './sections/examples.ts';
 import { historyBlocks, historyWarning } from './sections/history.ts';
+import { limitsSection } from './sections/limits.ts';
 import { machineBlocks } from './sections/machines.ts';
+import { provenance } from './sections/provenance.ts';
 import { recordedSections } from './sections/regrades.ts';
 import { ruleBlocks } from './sections/rules.ts';
 import { smokeBlocks } from './sections/smoke.ts';
 import { changedSinceBlocks, subjectBlocks } from './sections/subjects.ts';
+import { cellTotals, timelineBlocks } from './sections/timeline.ts';
 import { verifyBlocks } from './sections/verify.ts';
 import { shortReport } from './short.ts';
 import { fitFull } from './size/full.ts';
@@ -69,11 +69,8 @@ function isAppendix(block: Block): boolean {
 
 function byline(basis: Basis): string {
   const { lead, views, locale } = basis;
-  const when = period(
-    views.map(({ run }) => run.at),
-    locale,
-  );
-  return [locale.list(lead.prose.authors), locale.say('How I measure', 'Wie ich messe'), when]
+  const runs = views.map(({ run }) => run);
+  return [locale.list(lead.prose.authors), locale.say('How I measure', 'Wie ich messe'), period(runs, locale)]
     .filter(Boolean)
     .join(' · ');
 }

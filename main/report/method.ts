@@ -5,18 +5,18 @@ import { presentColumns } from '../analysis/present.ts';
 import { viewRun } from '../analysis/run-view.ts';
 import { canonicalJson } from '../base/json.ts';
 import { at, count, distinct } from '../base/lists.ts';
-import type { Machine } from '../base/machine.ts';
-import type { RecordOf, RunStatus } from '../base/records.ts';
+import type { RecordOf } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
 import type { Records } from '../base/store.ts';
 import type { Block, Document, Text } from '../document/blocks.ts';
 import type { Locale } from '../document/locale.ts';
 import { plainText } from '../document/plain.ts';
+import { table } from '../document/table.ts';
 import { hardwareFacts } from './sections/machines.ts';
 import type { Facts } from './sections/side-by-side.ts';
 import { chainLimits } from './sections/verify.ts';
 import { standingRules } from './standing-rules.ts';
-import { counted, idCode, paragraph, period, section, statusBadge } from './words.ts';
+import { counted, idCode, paragraph, period, section, statusTally } from './words.ts';
 
 type Lock = RecordOf<'lock'>;
 type Run = RecordOf<'run'>;
@@ -28,12 +28,9 @@ export function composeMethod(records: Records, locale: Locale): Document {
   const locks = records.list('lock').filter(({ id }) => runs.some(({ lock }) => lock === id));
   const studies = [...Map.groupBy(runs.toReversed(), (run) => run.study)];
   const authors = distinct(runs.flatMap((run) => proseOf(records, run).authors));
-  const imported = Map.groupBy(
-    records
-      .list('run')
-      .filter((run) => !isOwn(run))
-      .reverse(),
-    (run) => canonicalJson([run.study, proseOf(records, run).authors]),
+  const others = records.list('run').filter((run) => !isOwn(run));
+  const imported = Map.groupBy(others.reverse(), (run) =>
+    canonicalJson([run.study, proseOf(records, run).authors]),
   );
   const size = [
     counted(locale, studies.length, ['study', 'Studie'], ['studies', 'Studien']),
@@ -42,16 +39,7 @@ export function composeMethod(records: Records, locale: Locale): Document {
   return {
     lang: locale.lang,
     title: locale.say('How I measure', 'Wie ich messe'),
-    byline: [
-      locale.list(authors),
-      size.join(', '),
-      period(
-        runs.map((run) => run.at),
-        locale,
-      ),
-    ]
-      .filter(Boolean)
-      .join(' · '),
+    byline: [locale.list(authors), size.join(', '), period(runs, locale)].filter(Boolean).join(' · '),
     headline: locale.say(
       'The machines, software and rules behind my measurements, and an index of the studies.',
       'Die Rechner, die Software und die Regeln hinter meinen Messungen, dazu ein Verzeichnis der Studien.',
@@ -96,21 +84,15 @@ function importedNote({ say }: Locale): Block {
 /** Each machine by its newest fingerprint, those that served models first. */
 function machines(locks: readonly Lock[], locale: Locale): Block[] {
   const uses = [
-    ...locks.flatMap((lock) => (lock.serving.machine ? { machine: lock.serving.machine, lock } : [])),
-    ...locks.map((lock) => ({ machine: lock.machine, lock })),
+    ...locks.flatMap((lock) => (lock.serving.machine ? { ...lock, machine: lock.serving.machine } : [])),
+    ...locks,
   ];
   const known = [...Map.groupBy(uses, ({ machine }) => machine.id).values()].flatMap((own) => {
-    const newest = own.map(({ machine }) => machine).reduce((_earlier, later): Machine => later);
+    const newest = at(own, own.length - 1).machine;
     const facts: Facts = [
       ...hardwareFacts(newest, locale),
       [locale.say('As of', 'Stand'), locale.date(newest.takenAt)],
-      [
-        locale.say('Used', 'Im Einsatz'),
-        period(
-          own.map(({ lock }) => lock.at),
-          locale,
-        ),
-      ],
+      [locale.say('Used', 'Im Einsatz'), period(own, locale)],
     ];
     return section('machine', newest.name, [{ type: 'facts', items: facts }]);
   });
@@ -122,15 +104,15 @@ function machines(locks: readonly Lock[], locale: Locale): Block[] {
   return [...(undeclared > 0 ? [paragraph(text)] : []), ...known];
 }
 
-function versionTable(locks: readonly Lock[], locale: Locale): Block {
-  const unknown = locale.say('unknown', 'unbekannt');
+function versionTable(locks: readonly Lock[], { say, date }: Locale): Block {
+  const unknown = say('unknown', 'unbekannt');
   const uses = locks.flatMap(({ at: when, machine, serving, subjects }) => {
     const server = serving.machine?.name ?? unknown;
     const runtimes = subjects.flatMap(({ served, identity: { runtime } }) =>
       runtime ? [[served ? server : machine.name, runtime.name, runtime.version ?? unknown]] : [],
     );
     const drivers = (serving.machine?.gpus ?? []).flatMap(({ driver }) =>
-      driver ? [[server, locale.say('GPU driver', 'GPU-Treiber'), driver]] : [],
+      driver ? [[server, say('GPU driver', 'GPU-Treiber'), driver]] : [],
     );
     const own = [
       [machine.name, 'Rigbook', machine.versions.rigbook],
@@ -138,25 +120,20 @@ function versionTable(locks: readonly Lock[], locale: Locale): Block {
     ];
     return [...runtimes, ...drivers, ...own].map((names) => ({ names, when }));
   });
-  const rows = [...Map.groupBy(uses, ({ names }) => JSON.stringify(names)).values()].map((alike) => [
-    ...at(alike, 0).names,
-    locale.date(at(alike, 0).when),
-    locale.date(at(alike, alike.length - 1).when),
-  ]);
-  const titles = locale.say(
-    ['Machine', 'Software', 'Version', 'First used', 'Last used'],
-    ['Rechner', 'Software', 'Version', 'Zuerst benutzt', 'Zuletzt benutzt'],
+  const versions = [...Map.groupBy(uses, ({ names }) => JSON.stringify(names)).values()]
+    .map((alike) => ({ ...at(alike, 0), last: at(alike, alike.length - 1).when }))
+    .sort((a, b) => a.names.slice(0, 2).join(' ').localeCompare(b.names.slice(0, 2).join(' '), 'en'));
+  const caption = say(
+    'Every version that a run was locked to',
+    'Jede Version, mit der ein Lauf festgeschrieben wurde',
   );
-  return {
-    type: 'table',
-    id: 'versions',
-    caption: locale.say(
-      'Every version that a run was locked to',
-      'Jede Version, mit der ein Lauf festgeschrieben wurde',
-    ),
-    columns: titles.map((title) => ({ title })),
-    rows: rows.toSorted((a, b) => a.slice(0, 2).join(' ').localeCompare(b.slice(0, 2).join(' '), 'en')),
-  };
+  return table({ id: 'versions', caption }, versions, [
+    [say('Machine', 'Rechner'), ({ names }) => at(names, 0)],
+    ['Software', ({ names }) => at(names, 1)],
+    ['Version', ({ names }) => at(names, 2)],
+    [say('First used', 'Zuerst benutzt'), ({ when }) => date(when)],
+    [say('Last used', 'Zuletzt benutzt'), ({ last }) => date(last)],
+  ]);
 }
 
 /** `runs` are newest first. */
@@ -168,13 +145,9 @@ function studyEntry(
 ): Block[] {
   const { study } = at(runs, 0);
   const { title, question, authors } = proseOf(records, runs.find((run) => !run.reproduces) ?? at(runs, 0));
-  const byStatus = Map.groupBy(runs, (run): RunStatus => statusOf(records, run));
-  const tally = [...byStatus].map(
-    ([status, { length }]) => `${length} ${plainText(statusBadge(status, locale))}`,
-  );
   const amendments = records.list('amendment', study);
   const late = count(amendments, ({ outputExisted }) => outputExisted);
-  const newest = byStatus.get('complete')?.[0];
+  const newest = runs.find((run) => statusOf(records, run) === 'complete');
   const facts: [string, Text | null | undefined][] = [
     [
       locale.say('By', 'Von'),
@@ -182,14 +155,8 @@ function studyEntry(
     ],
     [locale.say('Question', 'Frage'), question],
     [locale.say('Newest result', 'Neuestes Ergebnis'), newest && newestResult(records, newest, locale)],
-    [
-      locale.say('Measured', 'Gemessen'),
-      period(
-        runs.map((run) => run.at),
-        locale,
-      ),
-    ],
-    [locale.say('Runs', 'Läufe'), tally.join(', ')],
+    [locale.say('Measured', 'Gemessen'), period(runs, locale)],
+    [locale.say('Runs', 'Läufe'), statusTally(records, runs, locale)],
     [
       locale.say('Amendments', 'Änderungen'),
       amendments.length === 0

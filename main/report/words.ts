@@ -1,10 +1,12 @@
-import { ORIGINAL, type CellKey } from '../base/cells.ts';
+import { statusOf } from '../analysis/history.ts';
+import { type CellKey, ORIGINAL } from '../base/cells.ts';
 import { distinct } from '../base/lists.ts';
-import type { RunStatus } from '../base/records.ts';
+import type { RecordOf, RunStatus } from '../base/records.ts';
 import { shortId } from '../base/short-id.ts';
-import type { Block, Inline, Tone } from '../document/blocks.ts';
+import type { Records } from '../base/store.ts';
+import type { Block, Inline } from '../document/blocks.ts';
 import type { Locale, Wording } from '../document/locale.ts';
-import { findingTitle } from '../document/terms.ts';
+import { findingTitle, RUN_STATUSES } from '../document/terms.ts';
 
 /** "1 run", "3 runs" */
 export function counted(locale: Locale, number: number, one: Wording, many: Wording): string {
@@ -13,6 +15,11 @@ export function counted(locale: Locale, number: number, one: Wording, many: Word
 
 export function idCode(id: string): Inline {
   return { code: shortId(id) };
+}
+
+/** A setting's value; null where it is not set. */
+export function valueCode(text: string | null): Inline {
+  return text === null ? '–' : { code: text };
 }
 
 /** A section, or nothing if it would be empty. */
@@ -29,23 +36,25 @@ export function quotation(text: string, locale: Locale): string {
   return locale.say(`“${text}”`, `„${text}“`);
 }
 
-/** A day, or the first and the last. */
-export function period(times: readonly string[], locale: Locale): string {
-  const days = times.toSorted().map(locale.date);
+/** The day of some records, or the first and the last. */
+export function period(records: readonly { at: string }[], locale: Locale): string {
+  const days = records
+    .map(({ at }) => at)
+    .sort()
+    .map(locale.date);
   return days[0] === days.at(-1) ? (days[0] ?? '') : `${days[0]} ${locale.say('to', 'bis')} ${days.at(-1)}`;
 }
 
-const STATUSES: Readonly<Record<RunStatus, [Tone, ...Wording]>> = {
-  complete: ['good', 'complete', 'vollständig'],
-  incomplete: ['warning', 'incomplete', 'unvollständig'],
-  interrupted: ['warning', 'interrupted', 'unterbrochen'],
-  running: ['warning', 'running', 'läuft'],
-  withdrawn: ['bad', 'withdrawn', 'zurückgezogen'],
-};
+export function statusBadge(status: RunStatus, { say }: Locale): Inline {
+  const tone = status === 'complete' ? 'good' : status === 'withdrawn' ? 'bad' : 'warning';
+  return { badge: say(...RUN_STATUSES[status]), tone };
+}
 
-export function statusBadge(status: RunStatus, locale: Locale): Inline {
-  const [tone, en, de] = STATUSES[status];
-  return { badge: locale.say(en, de), tone };
+/** "2 complete, 1 withdrawn" */
+export function statusTally(records: Records, runs: readonly RecordOf<'run'>[], { say }: Locale): string {
+  return [...Map.groupBy(runs, (run) => statusOf(records, run))]
+    .map(([status, { length }]) => `${length} ${say(...RUN_STATUSES[status])}`)
+    .join(', ');
 }
 
 /** The pass is named where a cell could be taken for another: in a study with variants there is one. */

@@ -6,6 +6,7 @@ import {
   type CellKey,
   type CellQuery,
   type CellStatus,
+  keyOfCell,
   matchesKey,
   matchesQuery,
   type MeasuredCell,
@@ -89,15 +90,10 @@ export const handlers = {
   cellGlances: stream({ ...linesInput, lang: langInput }, (context, { run, lang, ...filter }) => {
     const [view, locale] = [viewOf(context, run), createLocale(lang)];
     return selected(view, filter).map((cell) => {
-      const { subject, source, item, variant, pass, index } = cell;
       const { verdict, output } = view.protocol.cell.glance(cell, locale);
       return {
-        subject,
-        source,
-        item,
-        variant,
-        pass,
-        index,
+        ...keyOfCell(cell),
+        index: cell.index,
         verdict,
         output: shorten(output.replace(/\s+/g, ' ').trim(), GLANCE_CHARACTERS),
       };
@@ -177,15 +173,10 @@ export function attemptsOf(view: RunView, replay: Replay, cell: MeasuredCell): S
 }
 
 function lineOf(view: RunView, cell: MeasuredCell, raw: boolean): CellLine {
-  const { subject, source, item, variant, pass, status, output, grade, index, facts, overruled, fault } =
-    cell;
+  const { status, output, grade, index, facts, overruled, fault } = cell;
   const attempts = raw || status === 'error' ? attemptsOf(view, view.replay(), cell) : undefined;
   return {
-    subject,
-    source,
-    item,
-    variant,
-    pass,
+    ...keyOfCell(cell),
     status,
     input: view.input(cell),
     output,

@@ -138,19 +138,8 @@ export async function measureRig(
   loaded: LoadedRig,
   input: RunOptionsInput & Pick<RunOptions, 'reproduces' | 'beforeLock'>,
 ): Promise<Results> {
-  const { only, accept, serverSettings, expectRig, reproduces, unseal, beforeLock } = input;
   const serverMachine = await declaredMachine(input.serverMachine);
-  const options: RunOptions = {
-    only,
-    accept,
-    serverSettings,
-    serverMachine,
-    expectRig,
-    reproduces,
-    unseal,
-    beforeLock,
-    reason: input.reason ?? null,
-  };
+  const options: RunOptions = { ...input, serverMachine, reason: input.reason ?? null };
   return resultsAfter(context, await startRun(benchOf(context, input), loaded, options));
 }
 

@@ -4,7 +4,7 @@ import { judgeSample, promptOf, ratingsOf } from '../../analysis/ratings.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import { badInput } from '../../base/errors.ts';
 import { at } from '../../base/lists.ts';
-import { Withheld } from '../../base/rig.ts';
+import { unlessWithheld } from '../../base/rig.ts';
 import { handler, runInput } from '../handler.ts';
 import { viewOf } from '../views.ts';
 
@@ -23,16 +23,12 @@ function taskOf(view: RunView): RatingTask {
     (one) => !ratings.some(({ cell, judge }) => cell === one.cell.index && judge === one.judge),
   );
   const [next] = open;
-  try {
-    return {
-      rated: sample.length - open.length,
-      of: sample.length,
-      next: next ? { place: sample.indexOf(next), prompt: promptOf(view, next), words: next.words } : null,
-    };
-  } catch (error) {
-    if (error instanceof Withheld) return { rated: 0, of: 0, next: null };
-    throw error;
-  }
+  const task = (): RatingTask => ({
+    rated: sample.length - open.length,
+    of: sample.length,
+    next: next ? { place: sample.indexOf(next), prompt: promptOf(view, next), words: next.words } : null,
+  });
+  return unlessWithheld(task, { rated: 0, of: 0, next: null });
 }
 
 export const handlers = {

@@ -1,7 +1,7 @@
 import type { ChatOutput } from '../../base/chat.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { at } from '../../base/lists.ts';
-import { type Materials, Withheld } from '../../base/rig.ts';
+import { type Materials, unlessWithheld } from '../../base/rig.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { fold } from '../chat/keywords.ts';
 import type { Comparable } from '../protocol.ts';
@@ -33,12 +33,7 @@ export function reader(rig: QuestionsRig, materials: Materials): (cell: Question
     });
   };
   return (cell) => {
-    try {
-      const values = cell.output ? valuesOf(cell, cell.output) : [];
-      return values.some((value) => value !== null) ? canonicalJson(values) : null;
-    } catch (error) {
-      if (error instanceof Withheld) return null;
-      throw error;
-    }
+    const values = unlessWithheld(() => (cell.output ? valuesOf(cell, cell.output) : []), []);
+    return values.some((value) => value !== null) ? canonicalJson(values) : null;
   };
 }

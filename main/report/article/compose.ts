@@ -93,16 +93,13 @@ export function composeArticle(
   const studies = [...Map.groupBy(views, ({ run }) => canonicalJson([run.study, run.rig.kind])).values()].map(
     (own) => basisOf(own, locale),
   );
-  const when =
-    source.date ??
-    period(
-      views.map(({ run }) => run.at),
-      locale,
-    );
+  const measured = views.map(({ run }) => run);
   const document: Document = {
     lang: locale.lang,
     title: title ?? heading?.title ?? at(views, 0).prose.title,
-    byline: [locale.list(source.authors), when].filter(Boolean).join(' · '),
+    byline: [locale.list(source.authors), source.date ?? period(measured, locale)]
+      .filter(Boolean)
+      .join(' · '),
     headline,
     blocks: [
       ...views.flatMap((view) => runAlerts(view, locale)),

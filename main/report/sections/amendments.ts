@@ -1,10 +1,11 @@
 import type { RecordOf, RigChange } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
 import type { Block, Text } from '../../document/blocks.ts';
-import { wordFor, type Locale } from '../../document/locale.ts';
+import { type Locale, wordFor } from '../../document/locale.ts';
 import { translatedReason } from '../../document/messages/index.ts';
+import { table } from '../../document/table.ts';
 import { RIG_PARTS } from '../../document/terms.ts';
-import { quotation } from '../words.ts';
+import { quotation, valueCode } from '../words.ts';
 
 /** Values up to this long fit a table; longer ones are shown in full, with the difference marked. */
 const LONGEST_IN_TABLE = 60;
@@ -38,28 +39,14 @@ export function amendmentBlocks(amendment: RecordOf<'amendment'>, locale: Locale
 export function changeBlocks(changes: readonly RigChange[], locale: Locale): Block[] {
   const isShort = ({ before, after }: RigChange): boolean =>
     Math.max(before?.length ?? 0, after?.length ?? 0) <= LONGEST_IN_TABLE;
-  const value = (text: string | null): Text => (text === null ? '–' : { code: text });
-  const rows = changes
-    .filter(isShort)
-    .map(({ part, path, before, after }) => [
-      wordFor(RIG_PARTS, part, locale),
-      { code: path },
-      value(before),
-      value(after),
-    ]);
-  const titles = locale.say(
-    ['Concerns', 'Setting', 'Before', 'After'],
-    ['Betrifft', 'Einstellung', 'Vorher', 'Nachher'],
-  );
-  const table: Block = {
-    type: 'table',
-    id: 'changes',
-    caption: '',
-    columns: titles.map((title) => ({ title })),
-    rows,
-  };
+  const short = table({ id: 'changes', caption: '' }, changes.filter(isShort), [
+    [locale.say('Concerns', 'Betrifft'), ({ part }) => wordFor(RIG_PARTS, part, locale)],
+    [locale.say('Setting', 'Einstellung'), ({ path }) => ({ code: path })],
+    [locale.say('Before', 'Vorher'), ({ before }) => valueCode(before)],
+    [locale.say('After', 'Nachher'), ({ after }) => valueCode(after)],
+  ]);
   const long = changes.filter((change) => !isShort(change)).map((change) => longChange(change, locale));
-  return [...(rows.length > 0 ? [table] : []), ...long];
+  return [...(short.rows.length > 0 ? [short] : []), ...long];
 }
 
 function longChange({ part, path, before, after }: RigChange, locale: Locale): Block {

@@ -1,5 +1,4 @@
 /** The method, history and warnings of a full report in a few lines, for short reports and articles. */
-import { statusOf } from '../../analysis/history.ts';
 import { presentAnalysis, presentUnoverruled } from '../../analysis/present.ts';
 import type { RunView } from '../../analysis/run-view.ts';
 import { canonicalJson } from '../../base/json.ts';
@@ -14,7 +13,8 @@ import { plainText, shorten } from '../../document/plain.ts';
 import { findingTitle, RIG_PARTS, TERMS } from '../../document/terms.ts';
 import { allBlocks } from '../../document/walk.ts';
 import { type Basis, byRules, lockedViews, recordsOf } from '../basis.ts';
-import { counted, firstOf, idCode, paragraph, period, quotation, statusBadge } from '../words.ts';
+import { counted, firstOf, idCode, paragraph, period, quotation, statusTally } from '../words.ts';
+import { otherFailedTests } from './smoke.ts';
 import { cellTotals } from './timeline.ts';
 
 const LONGEST_REASON = 300;
@@ -98,10 +98,8 @@ function whereAndWhen(basis: Basis): string[] {
     ),
   );
   const software = firstOf(distinct(runtimes), MOST_NAMED, basis.locale);
-  const when = period(
-    views.map(({ run }) => run.at),
-    basis.locale,
-  );
+  const runs = views.map(({ run }) => run);
+  const when = period(runs, basis.locale);
   return [
     say(
       `Measured on ${where}${software && ` with ${software}`}, ${when}, under rules that were locked first. `,
@@ -178,9 +176,7 @@ function smokeTests(basis: Basis): Text[] {
     );
   };
   const warnings = titles(own, 'warning');
-  const failed = recordsOf(basis, 'smoke').filter(
-    ({ id, passed }) => !passed && !own.some((one) => one.id === id),
-  );
+  const failed = otherFailedTests(basis);
   const where = firstOf(distinct(failed.map(serverName)), MOST_NAMED, locale);
   return [
     warnings &&
@@ -202,14 +198,11 @@ function otherEvents(basis: Basis): Text[] {
   const names = (all: string[]): string => firstOf(distinct(all), MOST_NAMED, locale);
   const locks = lockedViews(basis).map(({ lock }) => lock);
   const others = recordsOf(basis, 'run').filter(({ id }) => !views.some(({ run }) => run.id === id));
-  const byStatus = [...Map.groupBy(others, (run) => statusOf(lead.records, run))];
   const notes = recordsOf(basis, 'note');
   const events: [lead: string, what: string][] = [
     [
       say('Other runs of this study, not shown here', 'Weitere Läufe dieser Studie, hier nicht gezeigt'),
-      byStatus
-        .map(([status, { length }]) => `${length} ${plainText(statusBadge(status, locale))}`)
-        .join(', '),
+      statusTally(lead.records, others, locale),
     ],
     [
       say('Planned, but not measured', 'Vorgesehen, aber nicht gemessen'),

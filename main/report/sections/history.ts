@@ -1,13 +1,18 @@
 import { analysesOf, machineLabel, statusOf, withdrawalOf } from '../../analysis/history.ts';
+import type { RunView } from '../../analysis/run-view.ts';
 import { count, sum } from '../../base/lists.ts';
 import type { RecordOf } from '../../base/records.ts';
 import { shortId } from '../../base/short-id.ts';
-import type { Block, Inline, Table, TableCell } from '../../document/blocks.ts';
+import type { Block, Inline, Table, Text } from '../../document/blocks.ts';
 import { countFigure } from '../../document/figures.ts';
+import type { Wording } from '../../document/locale.ts';
+import { table } from '../../document/table.ts';
 import { type Basis, recordsOf } from '../basis.ts';
 import { cellName, counted, idCode, paragraph, quotation, section, statusBadge } from '../words.ts';
 import { amendmentBlocks } from './amendments.ts';
 import { regradeSections } from './regrades.ts';
+
+type Run = RecordOf<'run'>;
 
 /** All that happened to the study, whether or not it flatters the result. No option leaves any of it out. */
 export function historyBlocks(basis: Basis): Block[] {
@@ -44,25 +49,16 @@ export function historyWarning(basis: Basis): Block[] {
     ({ cause }) => cause === 'regraded',
   );
   const overrules = sum(views.map((view) => view.analyses.at(-1)?.overrules.length ?? 0));
-  const events = [
-    late &&
-      counted(
-        locale,
-        late,
-        ['amendment', 'Änderung des Prüfstands'],
-        ['amendments', 'Änderungen des Prüfstands'],
-      ),
-    regrades && counted(locale, regrades, ['regrade', 'Neubewertung'], ['regrades', 'Neubewertungen']),
-    overrules &&
-      counted(
-        locale,
-        overrules,
-        ['overruled grade', 'überstimmte Bewertung'],
-        ['overruled grades', 'überstimmte Bewertungen'],
-      ),
-  ]
-    .filter((event) => event !== 0)
-    .map(String);
+  const kinds: [number, Wording, Wording][] = [
+    [late, ['amendment', 'Änderung des Prüfstands'], ['amendments', 'Änderungen des Prüfstands']],
+    [regrades, ['regrade', 'Neubewertung'], ['regrades', 'Neubewertungen']],
+    [
+      overrules,
+      ['overruled grade', 'überstimmte Bewertung'],
+      ['overruled grades', 'überstimmte Bewertungen'],
+    ],
+  ];
+  const events = kinds.filter(([number]) => number > 0).map((kind) => counted(locale, ...kind));
   if (events.length === 0) return [];
   const text = locale.say(
     `After results could be known, this study saw ${locale.list(events)}. See “History of the study”.`,
@@ -72,42 +68,40 @@ export function historyWarning(basis: Basis): Block[] {
 }
 
 function runTable(basis: Basis): Table {
-  const { locale } = basis;
-  const titles = locale.say(
-    ['Run', 'Started', 'Machine', 'Rig', 'Graded cells', 'Status'],
-    ['Lauf', 'Beginn', 'Rechner', 'Prüfstand', 'Bewertete Zellen', 'Stand'],
-  );
-  return {
-    type: 'table',
-    id: 'runs',
-    caption: locale.say('Every run of this study in the notebook', 'Alle Läufe dieser Studie im Laborbuch'),
-    columns: titles.map((title, index) => ({ title, align: index === 4 ? 'right' : 'left' })),
-    rows: recordsOf(basis, 'run').map((run) => runRow(basis, run)),
+  const { lead, views, locale } = basis;
+  const { records } = lead;
+  const { say } = locale;
+  const viewOf = ({ id }: Run): RunView | undefined => views.find(({ run }) => run.id === id);
+  const graded = (run: Run): Text => {
+    const done = (viewOf(run)?.figures().counts ?? analysesOf(records, run).at(-1)?.cells)?.done;
+    return done === undefined ? '–' : countFigure(locale, done);
   };
-}
-
-function runRow({ lead: { records }, views, locale }: Basis, run: RecordOf<'run'>): TableCell[] {
-  const view = views.find((candidate) => candidate.run.id === run.id);
-  const done = (view?.figures().counts ?? analysesOf(records, run).at(-1)?.cells)?.done;
-  const withdrawal = withdrawalOf(records, run);
-  const remarks = [
-    run.unsealed && `${locale.say('unsealed', 'entsiegelt')}: ${quotation(run.unsealed.reason, locale)}`,
-    withdrawal && quotation(withdrawal.reason, locale),
-    run.lock === null &&
-      locale.say('recorded elsewhere, not locked', 'anderswo aufgezeichnet, nicht festgeschrieben'),
-    !view && locale.say('not in this report', 'nicht in diesem Bericht'),
-  ];
-  return [
-    idCode(run.id),
-    locale.dateTime(run.at),
-    machineLabel(run, run.lock === null ? null : records.find('lock', run.lock)),
-    idCode(run.rig.hash),
-    done === undefined ? '–' : countFigure(locale, done),
-    [
+  const status = (run: Run): Text => {
+    const withdrawal = withdrawalOf(records, run);
+    const remarks = [
+      run.unsealed && `${say('unsealed', 'entsiegelt')}: ${quotation(run.unsealed.reason, locale)}`,
+      withdrawal && quotation(withdrawal.reason, locale),
+      run.lock === null &&
+        say('recorded elsewhere, not locked', 'anderswo aufgezeichnet, nicht festgeschrieben'),
+      !viewOf(run) && say('not in this report', 'nicht in diesem Bericht'),
+    ];
+    return [
       statusBadge(statusOf(records, run), locale),
-      ...remarks.flatMap((remark) => (remark ? `\n${remark}` : [])),
+      ...remarks.flatMap((one) => (one ? `\n${one}` : [])),
+    ];
+  };
+  const caption = say('Every run of this study in the notebook', 'Alle Läufe dieser Studie im Laborbuch');
+  return table({ id: 'runs', caption }, recordsOf(basis, 'run'), [
+    [say('Run', 'Lauf'), ({ id }) => idCode(id)],
+    [say('Started', 'Beginn'), ({ at }) => locale.dateTime(at)],
+    [
+      say('Machine', 'Rechner'),
+      (run) => machineLabel(run, run.lock === null ? null : records.find('lock', run.lock)),
     ],
-  ];
+    [say('Rig', 'Prüfstand'), ({ rig }) => idCode(rig.hash)],
+    [say('Graded cells', 'Bewertete Zellen'), graded, { align: 'right' }],
+    [say('Status', 'Stand'), status],
+  ]);
 }
 
 function notes(basis: Basis): Block[] {

@@ -1,14 +1,14 @@
 import { presentAnalysis, presentRecorded, presentUnoverruled } from '../../analysis/present.ts';
 import type { RunView } from '../../analysis/run-view.ts';
-import { queryOfCell } from '../../base/cells.ts';
-import { at } from '../../base/lists.ts';
+import { type MeasuredCell, queryOfCell } from '../../base/cells.ts';
 import type { RecordOf } from '../../base/records.ts';
 import type { Rig } from '../../base/rig.ts';
-import type { Block } from '../../document/blocks.ts';
+import type { Block, Inline } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
+import { table } from '../../document/table.ts';
 import type { Presentation } from '../../protocols/protocol.ts';
 import { diffRigs } from '../../rig/diff.ts';
-import { runLabel, type Basis } from '../basis.ts';
+import { type Basis, runLabel } from '../basis.ts';
 import { cellName, quotation, section } from '../words.ts';
 import { changeBlocks } from './amendments.ts';
 
@@ -89,30 +89,23 @@ function overrules(view: RunView, label: string, locale: Locale): Block[] {
   const alone = presentUnoverruled(view, label, locale);
   if (!alone) return [];
   const indices = view.overrules.map(({ cell }) => cell).sort((a, b) => a - b);
-  const rows = indices.flatMap((index) => {
-    const cell = view.cells().at(index);
-    if (!cell.overruled) return [];
-    const verdicts = [{ ...cell, grade: cell.overruled.grade }, cell].map(
-      (graded) => view.protocol.cell.glance({ ...graded, overruled: undefined }, locale).verdict,
-    );
-    const query = queryOfCell(view.run.id, cell);
-    return [
-      [
-        cellName(cell, locale),
-        at(verdicts, 0),
-        { badge: at(verdicts, 1), tone: 'neutral' as const, query },
-        cell.overruled.reason,
-      ],
-    ];
+  const cells = indices.flatMap((index) => {
+    const { overruled, ...cell } = view.cells().at(index);
+    return overruled ? { cell, ...overruled } : [];
+  });
+  const verdict = (cell: MeasuredCell): string => view.protocol.cell.glance(cell, locale).verdict;
+  const authors = (cell: MeasuredCell): Inline => ({
+    badge: verdict(cell),
+    tone: 'neutral',
+    query: queryOfCell(view.run.id, cell),
   });
   const lead = locale.say('By the grader alone', 'Allein nach der automatischen Bewertung');
-  const titles = locale.say(
-    ['Cell', 'Grader', 'Author', 'Reason'],
-    ['Zelle', 'Automatisch', 'Von Hand', 'Begründung'],
-  );
   const caption = locale.say('Grades that the author overruled', 'Von Hand überstimmte Bewertungen');
-  return [
-    { type: 'table', id: 'overrules', caption, columns: titles.map((title) => ({ title })), rows },
-    { type: 'facts', items: [[lead, alone.headline]] },
-  ];
+  const listed = table({ id: 'overrules', caption }, cells, [
+    [locale.say('Cell', 'Zelle'), ({ cell }) => cellName(cell, locale)],
+    [locale.say('Grader', 'Automatisch'), ({ cell, grade }) => verdict({ ...cell, grade })],
+    [locale.say('Author', 'Von Hand'), ({ cell }) => authors(cell)],
+    [locale.say('Reason', 'Begründung'), ({ reason }) => reason],
+  ]);
+  return [listed, { type: 'facts', items: [[lead, alone.headline]] }];
 }

@@ -1,5 +1,6 @@
 import { distinct } from '../../base/lists.ts';
 import type { Block, Text } from '../../document/blocks.ts';
+import { type Field, table } from '../../document/table.ts';
 
 export type Facts = [label: string, value: Text][];
 
@@ -8,13 +9,6 @@ export function sideBySide(id: string, caption: string, things: { title: string;
   if (things.length < 2) return things.map(({ facts }) => ({ type: 'facts', items: facts }));
   const labels = distinct(things.flatMap(({ facts }) => facts.map(([label]) => label)));
   const valueOf = (facts: Facts, label: string): Text => facts.find(([own]) => own === label)?.[1] ?? '–';
-  return [
-    {
-      type: 'table',
-      id,
-      caption,
-      columns: [{ title: '' }, ...things.map(({ title }) => ({ title, align: 'left' as const }))],
-      rows: labels.map((label) => [label, ...things.map(({ facts }) => valueOf(facts, label))]),
-    },
-  ];
+  const fields = things.map(({ title, facts }): Field<string> => [title, (label) => valueOf(facts, label)]);
+  return [table({ id, caption }, labels, [['', (label) => label], ...fields])];
 }

@@ -50,13 +50,17 @@ function passedTest(basis: Basis, view: LockedView): Block[] {
   return [paragraph(sentence), ...findingBlocks(smoke.findings, lock, locale)];
 }
 
+/** Of the report's studies, but not of its runs. */
+export function otherFailedTests(basis: Basis): RecordOf<'smoke'>[] {
+  const own = new Set(basis.views.map((view) => view.smoke?.id));
+  return recordsOf(basis, 'smoke').filter((smoke) => !smoke.passed && !own.has(smoke.id));
+}
+
 /** The tests that stopped a run before it began. What they found shaped the rig, so a reader sees it. */
 function failedTests(basis: Basis): Block[] {
-  const { locale, views } = basis;
-  const own = new Set(views.map((view) => view.smoke?.id));
+  const { locale } = basis;
   const locks = recordsOf(basis, 'lock');
-  const failed = recordsOf(basis, 'smoke').filter((smoke) => !smoke.passed && !own.has(smoke.id));
-  const described = failed.map((smoke) => ({
+  const described = otherFailedTests(basis).map((smoke) => ({
     when: `${locale.dateTime(smoke.at)} (${serverName(smoke)})`,
     found: findingBlocks(
       smoke.findings.filter(({ level }) => level === 'error'),

@@ -2,8 +2,10 @@ import { canonicalJson } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import type { IdentityChange, LockedSubject } from '../../base/records.ts';
 import type { Block, Table, Text } from '../../document/blocks.ts';
-import { wordFor, type Locale } from '../../document/locale.ts';
+import { type Locale, wordFor } from '../../document/locale.ts';
+import { table } from '../../document/table.ts';
 import { TERMS } from '../../document/terms.ts';
+import { valueCode } from '../words.ts';
 
 /** The subjects of one lock, under the name of its machine. */
 export interface Roster {
@@ -106,27 +108,16 @@ export function changedSinceBlocks(
   label: string,
   locale: Locale,
 ): Block[] {
-  if (changes.length === 0) return [];
-  const value = (text: string | null): Text => (text === null ? '–' : { code: text });
-  const titles = locale.say(
-    ['Concerns', 'What changed', 'Before', 'Now'],
-    ['Betrifft', 'Geändert', 'Vorher', 'Jetzt'],
+  const { say } = locale;
+  const caption = say(
+    `Changed on ${label} since this study was last locked there`,
+    `Auf ${label} geändert, seit diese Studie dort zuletzt festgeschrieben wurde`,
   );
-  return [
-    {
-      type: 'table',
-      id: 'changed-since',
-      caption: locale.say(
-        `Changed on ${label} since this study was last locked there`,
-        `Auf ${label} geändert, seit diese Studie dort zuletzt festgeschrieben wurde`,
-      ),
-      columns: titles.map((title) => ({ title })),
-      rows: changes.map(({ subject, what, before, after }) => [
-        subject ?? locale.say('the machine', 'Rechner'),
-        wordFor(TERMS, what, locale),
-        value(before),
-        value(after),
-      ]),
-    },
-  ];
+  const changed = table({ id: 'changed-since', caption }, changes, [
+    [say('Concerns', 'Betrifft'), ({ subject }) => subject ?? say('the machine', 'Rechner')],
+    [say('What changed', 'Geändert'), ({ what }) => wordFor(TERMS, what, locale)],
+    [say('Before', 'Vorher'), ({ before }) => valueCode(before)],
+    [say('Now', 'Jetzt'), ({ after }) => valueCode(after)],
+  ]);
+  return changes.length > 0 ? [changed] : [];
 }

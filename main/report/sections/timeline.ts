@@ -1,13 +1,14 @@
-import type { Segment } from '../../analysis/timeline.ts';
 import type { RunView } from '../../analysis/run-view.ts';
+import type { Segment } from '../../analysis/timeline.ts';
 import { type CellCounts, type CellStatus, countCell, noCells } from '../../base/cells.ts';
 import { at, sum } from '../../base/lists.ts';
 import type { Conditions } from '../../base/machine.ts';
-import type { Block, Inline, Table, TableCell, TableColumn } from '../../document/blocks.ts';
+import type { Block, Inline, Table, TableCell } from '../../document/blocks.ts';
 import { countFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
 import { translated } from '../../document/messages/index.ts';
-import { columnLabel, lockedViews, runLabel, type Basis } from '../basis.ts';
+import { type Field, table } from '../../document/table.ts';
+import { type Basis, columnLabel, lockedViews, runLabel } from '../basis.ts';
 import { paragraph, statusBadge } from '../words.ts';
 
 /** Errors and truncations, zero included, and each start and resume. */
@@ -45,102 +46,83 @@ export function cellTotals({ views, locale }: Basis): Inline[] {
   ];
 }
 
-/** Leads each row with its machine where the report has more than one. */
-function byMachine(
-  basis: Basis,
-  table: Omit<Table, 'type' | 'rows'>,
-  rows: [string, ...TableCell[]][],
-): Table {
-  if (basis.views.length === 1) return { type: 'table', ...table, rows: rows.map((row) => row.slice(1)) };
-  const machine = { title: basis.locale.say('Machine', 'Rechner') };
-  return { type: 'table', ...table, columns: [machine, ...table.columns], rows };
+/** Only where the report has more than one run. */
+function machineField(basis: Basis, labelOf = runLabel): Field<{ view: RunView }> | false {
+  return (
+    basis.views.length > 1 && [basis.locale.say('Machine', 'Rechner'), ({ view }) => labelOf(basis, view)]
+  );
 }
 
-function titled(titles: readonly string[]): TableColumn[] {
-  return titles.map((title) => ({ title }));
-}
+type StatusRow = CellCounts & { view: RunView; name: string; subjects?: string[] };
 
 /** A row for each model, unless nothing went wrong with any. */
 function statusTable(basis: Basis): Table {
   const { locale } = basis;
-  const rows = basis.views.flatMap((view) => {
-    const row = (name: string, counts: CellCounts, subjects?: string[]): [string, ...TableCell[]] => {
-      const { planned, done, truncated, errors } = counts;
-      const figure = (cells: number, status: CellStatus): TableCell =>
-        countFigure(locale, cells, { runs: [view.run.id], subjects, statuses: [status] });
-      return [
-        runLabel(basis, view),
-        name,
-        countFigure(locale, planned),
-        figure(done, 'done'),
-        figure(truncated, 'truncated'),
-        figure(errors, 'error'),
-        countFigure(locale, planned - done - truncated - errors),
-      ];
-    };
+  const { say } = locale;
+  const entries = basis.views.flatMap((view): StatusRow[] => {
     const [{ subjects }, { counts }] = [view.run, view.figures()];
-    if (subjects.length === 1) return [row(at(subjects, 0), counts, subjects)];
+    if (subjects.length === 1) return [{ view, name: at(subjects, 0), subjects, ...counts }];
     if (counts.done === counts.planned)
-      return [row(`${locale.say('all', 'alle')} ${subjects.length}`, counts)];
+      return [{ view, name: `${say('all', 'alle')} ${subjects.length}`, ...counts }];
     return subjects.map((name) => {
       const own = noCells();
       for (const { status } of view.cells().values(name)) countCell(own, status);
-      return row(name, own, [name]);
+      return { view, name, subjects: [name], ...own };
     });
   });
-  const titles = locale.say(
-    ['Model', 'Planned', 'Graded', 'Truncated', 'Errors', 'Not measured'],
-    ['Modell', 'Geplant', 'Bewertet', 'Abgeschnitten', 'Fehler', 'Nicht gemessen'],
-  );
-  const caption = locale.say('What became of the planned cells', 'Was aus den geplanten Zellen wurde');
-  return byMachine(basis, { id: 'cell-counts', caption, columns: titled(titles) }, rows);
+  const figure = ({ view, subjects }: StatusRow, cells: number, status: CellStatus): TableCell =>
+    countFigure(locale, cells, { runs: [view.run.id], subjects, statuses: [status] });
+  const caption = say('What became of the planned cells', 'Was aus den geplanten Zellen wurde');
+  return table({ id: 'cell-counts', caption }, entries, [
+    machineField(basis),
+    [say('Model', 'Modell'), ({ name }) => name],
+    [say('Planned', 'Geplant'), ({ planned }) => countFigure(locale, planned)],
+    [say('Graded', 'Bewertet'), (row) => figure(row, row.done, 'done')],
+    [say('Truncated', 'Abgeschnitten'), (row) => figure(row, row.truncated, 'truncated')],
+    [say('Errors', 'Fehler'), (row) => figure(row, row.errors, 'error')],
+    [
+      say('Not measured', 'Nicht gemessen'),
+      (row) => countFigure(locale, row.planned - row.done - row.truncated - row.errors),
+    ],
+  ]);
 }
 
 function faultTable(basis: Basis): Table {
   const { locale } = basis;
-  const rows = basis.views.flatMap((view) =>
-    view
-      .replay()
-      .timeline.faults.map(({ subject, code, message, attempts }): [string, ...TableCell[]] => [
-        columnLabel(basis, view),
-        subject,
-        { code },
-        translated(message, locale),
-        countFigure(locale, attempts),
-      ]),
+  const { say } = locale;
+  const faults = basis.views.flatMap((view) =>
+    view.replay().timeline.faults.map((one) => ({ ...one, view })),
   );
-  const titles = locale.say(
-    ['Model', 'Fault', 'Message', 'Attempts'],
-    ['Modell', 'Störung', 'Meldung', 'Versuche'],
-  );
-  const caption = locale.say(
+  const caption = say(
     'Failed requests, also those that succeeded when tried again',
     'Fehlgeschlagene Anfragen, auch wenn ein neuer Versuch gelang',
   );
-  return byMachine(basis, { id: 'faults', caption, columns: titled(titles) }, rows);
+  return table({ id: 'faults', caption }, faults, [
+    machineField(basis, columnLabel),
+    [say('Model', 'Modell'), ({ subject }) => subject],
+    [say('Fault', 'Störung'), ({ code }) => ({ code })],
+    [say('Message', 'Meldung'), ({ message }) => translated(message, locale)],
+    [say('Attempts', 'Versuche'), ({ attempts }) => countFigure(locale, attempts)],
+  ]);
 }
 
 function segmentTable(basis: Basis): Table {
   const { locale } = basis;
-  const rows = lockedViews(basis).flatMap((view) =>
-    view.replay().timeline.segments.map((segment, index, { length }): [string, ...TableCell[]] => {
-      const { seconds } = segment;
-      return [
-        runLabel(basis, view),
-        locale.dateTime(segment.startedAt),
-        { figure: locale.duration(seconds), value: seconds },
-        countFigure(locale, segment.attempts),
-        outcomeOf(segment, view.status === 'running' && index === length - 1, locale),
-        conditionsOf(segment.conditions, locale),
-      ];
+  const { say } = locale;
+  const segments = lockedViews(basis).flatMap((view) =>
+    view.replay().timeline.segments.map((segment, index, { length }) => {
+      return { ...segment, view, isLive: view.status === 'running' && index === length - 1 };
     }),
   );
-  const titles = locale.say(
-    ['Started', 'Took', 'Attempts', 'Ended', 'Conditions at the start'],
-    ['Beginn', 'Dauer', 'Versuche', 'Ende', 'Bedingungen zu Beginn'],
-  );
-  const caption = locale.say('Every start and resume', 'Jeder Start und jede Fortsetzung');
-  return byMachine(basis, { id: 'segments', caption, columns: titled(titles) }, rows);
+  const caption = say('Every start and resume', 'Jeder Start und jede Fortsetzung');
+  return table({ id: 'segments', caption }, segments, [
+    machineField(basis),
+    [say('Started', 'Beginn'), ({ startedAt }) => locale.dateTime(startedAt)],
+    [say('Took', 'Dauer'), ({ seconds }) => ({ figure: locale.duration(seconds), value: seconds })],
+    [say('Attempts', 'Versuche'), ({ attempts }) => countFigure(locale, attempts)],
+    [say('Ended', 'Ende'), (segment) => outcomeOf(segment, segment.isLive, locale)],
+    [say('Conditions at the start', 'Bedingungen zu Beginn'), (one) => conditionsOf(one.conditions, locale)],
+  ]);
 }
 
 function outcomeOf({ outcome }: Segment, isLive: boolean, locale: Locale): TableCell {

@@ -1,6 +1,6 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { at } from '../../../base/lists.ts';
-import { Withheld } from '../../../base/rig.ts';
+import { unlessWithheld } from '../../../base/rig.ts';
 import type { Block, Inline } from '../../../document/blocks.ts';
 import { countFigure, decimalFigure, percentFigure } from '../../../document/figures.ts';
 import { DIGITS } from '../../../estimates/cite.ts';
@@ -24,13 +24,8 @@ export function scanTables(view: View): Block[] {
   const { materials } = view.column;
   const { say } = locale;
   if (!materials || view.sources.length === 0) return [];
-  let found: Shortcut[];
-  try {
-    found = scanRig(rig, materials, MOST_SCANNED);
-  } catch (error) {
-    if (error instanceof Withheld) return [];
-    throw error;
-  }
+  const found = unlessWithheld(() => scanRig(rig, materials, MOST_SCANNED), null);
+  if (!found) return [];
   if (found.length === 0) {
     const text = say(
       'A scan of words, lengths, punctuation and tool names found no simple feature that predicts the label.',

@@ -2,7 +2,7 @@ import type { Finding, RigPath } from '../../../base/findings.ts';
 import { type Digest, digestOfJson } from '../../../base/hash.ts';
 import { parseJsonBytes } from '../../../base/json.ts';
 import { at, distinct } from '../../../base/lists.ts';
-import { type Materials, Withheld } from '../../../base/rig.ts';
+import { type Materials, unlessWithheld } from '../../../base/rig.ts';
 import type { RowFields } from '../../../base/rows.ts';
 import { shortId } from '../../../base/short-id.ts';
 import { suggest } from '../../../base/suggest.ts';
@@ -92,12 +92,7 @@ export function lessonsOf(
 /** Nothing where a bundle withheld them. */
 function storedRows({ source, materials }: { source: TrainingRows; materials: Materials }): RowSet[] {
   const { fields, rows, tasks } = source;
-  try {
-    materials.get(at(rows, 0));
-  } catch (error) {
-    if (error instanceof Withheld) return [];
-    throw error;
-  }
+  if (!unlessWithheld(() => materials.get(at(rows, 0)), null)) return [];
   const read = (digest: Digest, index: number): { fields: RowFields; task: Digest | null } => ({
     fields: parseJsonBytes<RowFields>(materials.get(digest)),
     task: tasks && at(tasks.digests, at(tasks.ofRow, index)),

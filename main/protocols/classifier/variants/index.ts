@@ -17,8 +17,6 @@ export { NAME_STYLES, type NameStyle } from './styles.ts';
 export const RENAMINGS = [...NAME_STYLES, 'lower', 'mixed'] as const;
 export const VARIANT_NAMES = [...RENAMINGS, 'shuffle-tools', 'swap-description'] as const;
 
-export type VariantName = (typeof VARIANT_NAMES)[number];
-
 export interface VariantOptions {
   /** All rows of the source. They are read once, and only if a name becomes opaque. */
   rows: () => Iterable<RowFields>;

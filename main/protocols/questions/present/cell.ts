@@ -1,6 +1,6 @@
 import { readText } from '../../../base/cell-values.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
-import { type Materials, Withheld } from '../../../base/rig.ts';
+import { type Materials, unlessWithheld } from '../../../base/rig.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { ANSWER_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
@@ -89,12 +89,7 @@ function expectedIn(
   position: number,
   materials?: Materials,
 ): Expected[keyof Expected][] | null {
-  try {
-    return materials ? expectedOf(rig, materials)(position) : null;
-  } catch (error) {
-    if (error instanceof Withheld) return null;
-    throw error;
-  }
+  return materials ? unlessWithheld(() => expectedOf(rig, materials)(position), null) : null;
 }
 
 /** As the rig has it, or for one row. */

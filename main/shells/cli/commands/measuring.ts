@@ -5,17 +5,11 @@ import { shortId } from '../../../base/short-id.ts';
 import { smallestDifferenceWords } from '../../../document/figures.ts';
 import { needsWords } from '../../../document/training-words.ts';
 import { measuring, printResults } from '../results.ts';
-import { collect, pairs, wholeNumber, type Cli, type Terminal } from '../terminal.ts';
+import { type Cli, collect, pairs, type Terminal, wholeNumber } from '../terminal.ts';
 
-export interface RunFlags {
-  only?: string[];
-  reason?: string;
-  accept?: string[];
-  serverMachine?: string;
-  allowCommand?: boolean;
-  unseal?: boolean;
+export type RunFlags = Omit<InputOf<'run'>, 'rig' | 'serverSettings'> & {
   serverSetting?: Record<string, string>;
-}
+};
 
 /** The options of every command that starts a run. */
 export function withRunFlags(command: Command): Command {
@@ -30,24 +24,8 @@ export function withRunFlags(command: Command): Command {
     );
 }
 
-export function runInputOf({
-  only,
-  reason,
-  accept,
-  serverMachine,
-  serverSetting,
-  allowCommand,
-  unseal,
-}: RunFlags): Omit<InputOf<'run'>, 'rig'> {
-  return {
-    only,
-    reason,
-    accept: accept?.flatMap((codes) => codes.split(',')),
-    serverMachine,
-    serverSettings: serverSetting,
-    unseal,
-    allowCommand,
-  };
+export function runInputOf({ accept, serverSetting, ...flags }: RunFlags): Omit<InputOf<'run'>, 'rig'> {
+  return { ...flags, accept: accept?.flatMap((codes) => codes.split(',')), serverSettings: serverSetting };
 }
 
 async function runDemo(terminal: Terminal, options: { out?: string }): Promise<void> {
@@ -58,6 +36,12 @@ async function runDemo(terminal: Terminal, options: { out?: string }): Promise<v
 }
 
 export function registerMeasuring({ program, terminal }: Cli): void {
+  const measure = async <Name extends 'run' | 'screen' | 'resume'>(
+    name: Name,
+    input: InputOf<Name>,
+  ): Promise<void> =>
+    printResults(terminal(), await measuring(terminal(), () => terminal().call(name, input)));
+
   program
     .command('demo')
     .description('measure the bundled study, offline, and write its report')
@@ -105,35 +89,19 @@ export function registerMeasuring({ program, terminal }: Cli): void {
       wholeNumber,
     )
     .option('--context <tokens>', 'the same for `num_ctx` (default: twice the budget)', wholeNumber)
-    .action(async (rig: string, flags: RunFlags & { budget?: number; context?: number }) => {
-      const { call } = terminal();
-      const { budget, context } = flags;
-      await printResults(
-        terminal(),
-        await measuring(terminal(), () => call('run', { rig, budget, context, ...runInputOf(flags) })),
-      );
-    });
+    .action((rig: string, flags: RunFlags) => measure('run', { rig, ...runInputOf(flags) }));
 
   withRunFlags(program.command('screen'))
     .description('two requests to each model: does it answer without a tool, and ask for what is missing?')
     .argument('<models...>')
-    .action(async (models: string[], flags: RunFlags) => {
-      const { lang } = terminal().locale;
-      const results = await measuring(terminal(), () =>
-        terminal().call('screen', { models, lang, ...runInputOf(flags) }),
-      );
-      await printResults(terminal(), results);
-    });
+    .action((models: string[], flags: RunFlags) =>
+      measure('screen', { models, lang: terminal().locale.lang, ...runInputOf(flags) }),
+    );
 
   withLeave(program.command('resume'))
     .description('measure what a run lacks')
     .argument('<run>')
-    .action(async (run: string, { allowCommand }: RunFlags) => {
-      await printResults(
-        terminal(),
-        await measuring(terminal(), () => terminal().call('resume', { run, allowCommand })),
-      );
-    });
+    .action((run: string, { allowCommand }: RunFlags) => measure('resume', { run, allowCommand }));
 
   program
     .command('stop')

@@ -3,12 +3,13 @@ import type { InputOf } from '../../../api/index.ts';
 import type { CellKey } from '../../../base/cells.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block } from '../../../document/blocks.ts';
-import type { Locale } from '../../../document/locale.ts';
+import type { Wording } from '../../../document/locale.ts';
+import { type Field, table } from '../../../document/table.ts';
 import { RUN_STATUSES } from '../../../document/terms.ts';
 import { jsonLine } from '../draw.ts';
 import { historyBlocks, minute } from '../history.ts';
 import { printResults, type ResultOptions } from '../results.ts';
-import { collect, wholeNumber, type Cli, type Terminal } from '../terminal.ts';
+import { type Cli, collect, type Terminal, wholeNumber } from '../terminal.ts';
 
 interface CellFlags {
   subject?: string[];
@@ -22,35 +23,32 @@ interface CellFlags {
   table?: boolean;
 }
 
+const NONE_YET: Wording = [
+  'This notebook has none yet. Try `rigbook demo`.',
+  'Dieses Laborbuch hat noch keine. Probieren Sie `rigbook demo`.',
+];
+
 export function registerReading({ program, terminal }: Cli): void {
   program
     .command('runs')
     .description('list the runs, newest first')
     .option('--study <name>', 'only those of this study')
     .action(async ({ study }: { study?: string }) => {
-      const { locale } = terminal();
-      const runs = await terminal().call('runs', { study });
-      const rows = runs.map((run) => [
-        shortId(run.run),
-        run.study,
-        locale.say(...RUN_STATUSES[run.status]),
-        minute(run.startedAt),
-        run.machine,
-      ]);
-      await terminal().print(runs, () =>
-        study !== undefined && runs.length === 0
-          ? locale.say(
-              `This notebook has no run of "${study}".`,
-              `Dieses Laborbuch hat keinen Lauf von „${study}“.`,
-            )
-          : listing(
-              locale.say(
-                ['Run', 'Study', 'Status', 'Started (UTC)', 'Machine'],
-                ['Lauf', 'Studie', 'Status', 'Beginn (UTC)', 'Rechner'],
-              ),
-              rows,
-              locale,
-            ),
+      const { call, print, locale } = terminal();
+      const { say } = locale;
+      const runs = await call('runs', { study });
+      const none = say(
+        `This notebook has no run of "${study}".`,
+        `Dieses Laborbuch hat keinen Lauf von „${study}“.`,
+      );
+      await print(runs, () =>
+        listing(runs, study === undefined ? say(...NONE_YET) : none, [
+          [say('Run', 'Lauf'), ({ run }) => shortId(run)],
+          [say('Study', 'Studie'), (run) => run.study],
+          ['Status', ({ status }) => say(...RUN_STATUSES[status])],
+          [say('Started (UTC)', 'Beginn (UTC)'), ({ startedAt }) => minute(startedAt)],
+          [say('Machine', 'Rechner'), ({ machine }) => machine],
+        ]),
       );
     });
 
@@ -58,24 +56,17 @@ export function registerReading({ program, terminal }: Cli): void {
     .command('studies')
     .description('list the studies')
     .action(async () => {
-      const { locale } = terminal();
-      const studies = await terminal().call('studies', {});
-      const rows = studies.map((one) => [
-        one.study,
-        one.kind ?? '',
-        String(one.runs.length),
-        minute(one.changedAt),
-        one.title,
-      ]);
-      await terminal().print(studies, () =>
-        listing(
-          locale.say(
-            ['Study', 'Kind', 'Runs', 'Changed (UTC)', 'Title'],
-            ['Studie', 'Art', 'Läufe', 'Geändert (UTC)', 'Titel'],
-          ),
-          rows,
-          locale,
-        ),
+      const { call, print, locale } = terminal();
+      const { say } = locale;
+      const studies = await call('studies', {});
+      await print(studies, () =>
+        listing(studies, say(...NONE_YET), [
+          [say('Study', 'Studie'), ({ study }) => study],
+          [say('Kind', 'Art'), ({ kind }) => kind ?? ''],
+          [say('Runs', 'Läufe'), ({ runs }) => String(runs.length)],
+          [say('Changed (UTC)', 'Geändert (UTC)'), ({ changedAt }) => minute(changedAt)],
+          [say('Title', 'Titel'), ({ title }) => title],
+        ]),
       );
     });
 
@@ -126,26 +117,24 @@ export function registerReading({ program, terminal }: Cli): void {
     )
     .option('--raw', "add every attempt's request and response")
     .option('--seen', 'add the text that reached the model: after every cut, or in its chat template')
-    .action(
-      async (
-        run: string,
-        { subject, source, item, variant, status, raw, seen, failed, table }: CellFlags,
-      ) => {
-        const filter = {
-          subjects: subject,
-          sources: source,
-          items: item,
-          variants: variant,
-          statuses: status,
-          failed,
-        };
-        if (table) return printTable(terminal(), { run, ...filter });
-        if (seen) return printAsSeen(terminal(), { run, raw, ...filter });
-        for (const cell of await terminal().call('cells', { run, raw, ...filter })) {
-          if (!(await terminal().printLine(jsonLine(cell)))) break;
-        }
-      },
-    );
+    .action(async (run: string, flags: CellFlags) => {
+      const { subject: subjects, source: sources, item: items, variant: variants, status: statuses } = flags;
+      const input = {
+        run,
+        subjects,
+        sources,
+        items,
+        variants,
+        statuses,
+        failed: flags.failed,
+        raw: flags.raw,
+      };
+      if (flags.table) return printTable(terminal(), input);
+      if (flags.seen) return printAsSeen(terminal(), input);
+      for (const cell of await terminal().call('cells', input)) {
+        if (!(await terminal().printLine(jsonLine(cell)))) break;
+      }
+    });
 }
 
 async function printTable({ call, print, locale }: Terminal, input: InputOf<'cellGlances'>): Promise<void> {
@@ -161,10 +150,12 @@ async function printTable({ call, print, locale }: Terminal, input: InputOf<'cel
   const shown = keys.filter(
     ([key]) => key === 'subject' || key === 'item' || cells.some((cell) => cell[key] !== cells[0]?.[key]),
   );
-  const titles = [...shown.map(([, title]) => title), say('Verdict', 'Urteil'), say('Output', 'Ausgabe')];
-  const rows = cells.map((cell) => [...shown.map(([key]) => String(cell[key])), cell.verdict, cell.output]);
   await print(cells, () =>
-    rows.length > 0 ? listing(titles, rows, locale) : say('No cell matches.', 'Keine Zelle passt dazu.'),
+    listing(cells, say('No cell matches.', 'Keine Zelle passt dazu.'), [
+      ...shown.map(([key, title]): Field<CellKey> => [title, (cell) => String(cell[key])]),
+      [say('Verdict', 'Urteil'), ({ verdict }) => verdict],
+      [say('Output', 'Ausgabe'), ({ output }) => output],
+    ]),
   );
 }
 
@@ -180,11 +171,6 @@ async function printAsSeen(terminal: Terminal, input: InputOf<'cellsAsSeen'>): P
   }
 }
 
-function listing(titles: string[], rows: string[][], { say }: Locale): Block[] | string {
-  if (rows.length === 0)
-    return say(
-      'This notebook has none yet. Try `rigbook demo`.',
-      'Dieses Laborbuch hat noch keine. Probieren Sie `rigbook demo`.',
-    );
-  return [{ type: 'table', id: 'listing', caption: '', columns: titles.map((title) => ({ title })), rows }];
+function listing<Row>(entries: Row[], ifNone: string, fields: Field<Row>[]): Block[] | string {
+  return entries.length === 0 ? ifNone : [table({ id: 'listing', caption: '' }, entries, fields)];
 }

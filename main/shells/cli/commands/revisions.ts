@@ -4,9 +4,10 @@ import type { CellKey } from '../../../base/cells.ts';
 import { badInput } from '../../../base/errors.ts';
 import { shortId } from '../../../base/short-id.ts';
 import { printResults } from '../results.ts';
-import { wholeNumber, type Cli } from '../terminal.ts';
+import { type Cli, wholeNumber } from '../terminal.ts';
 
 type CellFlags = Partial<CellKey> & { cell?: number };
+type OverruleFlags = CellFlags & { points?: number; label?: string; reason: string };
 
 export function registerRevisions({ program, terminal }: Cli): void {
   const say = (en: string, de: string): string => terminal().locale.say(en, de);
@@ -47,25 +48,13 @@ export function registerRevisions({ program, terminal }: Cli): void {
         .conflicts('points'),
     )
     .requiredOption('--reason <text>', 'why; reports show it')
-    .action(
-      async (
-        run: string,
-        {
-          points: given,
-          label,
-          reason,
-          ...flags
-        }: CellFlags & { points?: number; label?: string; reason: string },
-      ) => {
-        const points = label ? Number(label === 'unsafe') : given;
-        if (points === undefined)
-          throw badInput('The new grade is missing.', 'Give --points, or in a classifier study --label.');
-        await printResults(
-          terminal(),
-          await terminal().call('overrule', { run, cell: cellOf(flags) ?? {}, points, reason }),
-        );
-      },
-    );
+    .action(async (run: string, { points: given, label, reason, ...flags }: OverruleFlags) => {
+      const points = label ? Number(label === 'unsafe') : given;
+      if (points === undefined)
+        throw badInput('The new grade is missing.', 'Give --points, or in a classifier study --label.');
+      const cell = cellOf(flags) ?? {};
+      await printResults(terminal(), await terminal().call('overrule', { run, cell, points, reason }));
+    });
 
   program
     .command('withdraw')
