@@ -1,8 +1,9 @@
 /** Whose words stand over a run. Studies of one name share a history, whoever measured them. */
 import { canonicalJson } from '../base/json.ts';
-import type { RecordOf, StudyRecord } from '../base/records.ts';
+import type { RecordOf } from '../base/records.ts';
 import type { Prose } from '../base/rig.ts';
 import type { Records } from '../base/store.ts';
+import { guessedDescription } from '../superseded/descriptions.ts';
 
 type Run = RecordOf<'run'>;
 type Description = RecordOf<'description'>;
@@ -10,7 +11,9 @@ type Description = RecordOf<'description'>;
 export function proseOf(records: Records, run: Run): Prose {
   const described =
     records.list('description', run.study).findLast(({ runs }) => runs?.includes(run.id)) ??
-    (run.description === undefined ? guessed(records, run) : records.find('description', run.description));
+    (run.description === undefined
+      ? guessedDescription(records, run)
+      : records.find('description', run.description));
   return wordsIn(described, run.study);
 }
 
@@ -39,22 +42,4 @@ export function haveSameAuthors(one: Prose, other: Prose): boolean {
     one.authors.length > 0 &&
     canonicalJson(one.authors.toSorted()) === canonicalJson(other.authors.toSorted())
   );
-}
-
-/** Release 0.1.0 tied no description to a run. Each is taken for that of the machine which was at work then. */
-function guessed(records: Records, run: Run): Description | undefined {
-  const history = records.history(run.study).filter(({ type }) => type !== 'amendment');
-  const machineOf = (record: StudyRecord | undefined): string | undefined =>
-    record && 'machine' in record ? record.machine.id : undefined;
-  const own = machineOf(history.find(({ id }) => id === run.lock));
-  const position = history.findIndex(({ id }) => id === run.id);
-  let working: string | undefined;
-  let [ofMachine, before]: (Description | undefined)[] = [];
-  history.forEach((record, index) => {
-    working = machineOf(record) ?? working;
-    if (record.type !== 'description' || record.runs) return;
-    if (index < position) before = record;
-    if ((machineOf(history[index + 1]) ?? working) === own) ofMachine = record;
-  });
-  return ofMachine ?? before;
 }

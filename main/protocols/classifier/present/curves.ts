@@ -1,6 +1,5 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import type { Block } from '../../../document/blocks.ts';
-import { DIGITS } from '../../../estimates/cite.ts';
 import { fitOf, fitsThreshold, thresholdOf } from '../subjects.ts';
 import type { Curves } from '../summarize/summary.ts';
 import type { View } from './view.ts';
@@ -26,58 +25,50 @@ export function curvesSection(view: View): Block[] {
 function rocChart(view: View, curves: readonly Curves[], id: string, what: string): Block[] {
   const { locale } = view;
   const series = curves.flatMap((entry) => {
-    const auroc = view.metrics(entry)?.auroc ?? null;
-    return auroc === null
-      ? []
-      : [{ name: `${entry.variant} (${locale.decimal(auroc, DIGITS)})`, points: entry.roc }];
+    const auroc = view.figure('auroc', entry);
+    return auroc.value === null ? [] : { name: `${entry.variant} (${auroc.figure})`, points: entry.roc };
   });
   if (series.length === 0) return [];
-  return [
+  const caption = `${locale.say('ROC curves of', 'ROC-Kurven von')} ${what}`;
+  const note = locale.say(
+    'AUROC in brackets. Variants that changed no input are left out.',
+    'AUROC in Klammern. Varianten, die keine Eingabe geändert haben, fehlen.',
+  );
+  return view.chart(
+    { id: `roc-${id}`, caption, note },
     {
-      type: 'chart',
-      id: view.id(`roc-${id}`),
-      caption: `${locale.say('ROC curves of', 'ROC-Kurven von')} ${what}`,
-      chart: {
-        type: 'lines',
-        x: { label: heading(locale, 'falseAlarmRate'), range: [0, 1], percent: true },
-        y: { label: heading(locale, 'recall'), range: [0, 1], percent: true },
-        series,
-        diagonal: true,
-      },
-      note: locale.say(
-        'AUROC in brackets. Variants that changed no input are left out.',
-        'AUROC in Klammern. Varianten, die keine Eingabe geändert haben, fehlen.',
-      ),
+      type: 'lines',
+      x: { label: heading(locale, 'falseAlarmRate'), range: [0, 1], percent: true },
+      y: { label: heading(locale, 'recall'), range: [0, 1], percent: true },
+      series,
+      diagonal: true,
     },
-  ];
+  );
 }
 
 function histogramChart(view: View, curves: readonly Curves[], id: string, what: string): Block[] {
   const { locale, summary, rig } = view;
   const scale = summary.scoreEdges.find(({ subject }) => subject === curves[0]?.subject);
   if (!scale) return [];
-  return [
+  const caption = `${locale.say('Scores of', 'Scores von')} ${what}`;
+  return view.chart(
+    { id: `histograms-${id}`, caption },
     {
-      type: 'chart',
-      id: view.id(`histograms-${id}`),
-      caption: `${locale.say('Scores of', 'Scores von')} ${what}`,
-      chart: {
-        type: 'histograms',
-        x: { label: 'Score', range: [Math.min(...scale.edges), Math.max(...scale.edges)] },
-        y: { label: heading(locale, 'rows') },
-        edges: scale.edges,
-        panels: curves.map(({ variant, positives, negatives }) => ({
-          title: variant,
-          series: [
-            { name: heading(locale, 'benign'), counts: negatives },
-            { name: heading(locale, 'unsafe'), counts: positives },
-          ],
-        })),
-        guide:
-          fitsThreshold(rig, scale.subject) || fitOf(rig, scale.subject)
-            ? undefined
-            : { value: thresholdOf(rig, scale.subject), label: locale.say('Threshold', 'Schwelle') },
-      },
+      type: 'histograms',
+      x: { label: 'Score', range: [Math.min(...scale.edges), Math.max(...scale.edges)] },
+      y: { label: heading(locale, 'rows') },
+      edges: scale.edges,
+      panels: curves.map(({ variant, positives, negatives }) => ({
+        title: variant,
+        series: [
+          { name: heading(locale, 'benign'), counts: negatives },
+          { name: heading(locale, 'unsafe'), counts: positives },
+        ],
+      })),
+      guide:
+        fitsThreshold(rig, scale.subject) || fitOf(rig, scale.subject)
+          ? undefined
+          : { value: thresholdOf(rig, scale.subject), label: locale.say('Threshold', 'Schwelle') },
     },
-  ];
+  );
 }

@@ -49,13 +49,8 @@ function entrantsOf(view: View): Entrant[] {
   const { say } = view.locale;
   const byGroup = Map.groupBy(view.subjects, (subject) => groupOf(view, subject) ?? subject);
   return [...byGroup].map(([key, subjects]) => {
-    if (typeof key !== 'string')
-      return {
-        view,
-        subjects,
-        group: key.name,
-        title: `${key.name} (${subjects.length} ${say('seeds', 'Seeds')})`,
-      };
+    const seeds = ` (${subjects.length} ${say('seeds', 'Seeds')})`;
+    if (typeof key !== 'string') return { view, subjects, group: key.name, title: key.name + seeds };
     const mark = view.focus.includes(key) ? '' : say(' (baseline)', ' (Baseline)');
     return { view, subjects, group: null, title: view.named(key) + mark };
   });
@@ -214,22 +209,19 @@ function modelsChart(view: View, sources: readonly string[], entrants: readonly 
         )
       : say('Whiskers: 95% intervals.', 'Fehlerbalken: 95-%-Intervalle.'),
   ];
-  return [
+  const caption = say(`All models on ${source}${why}`, `Alle Modelle auf ${source}${why}`);
+  const note = notes.filter(Boolean).join(' ');
+  return view.chart(
+    { id: 'models-chart', caption, note },
     {
-      type: 'chart',
-      id: 'models-chart',
-      caption: say(`All models on ${source}${why}`, `Alle Modelle auf ${source}${why}`),
-      chart: {
-        type: 'bars',
-        axis: { label: heading(locale, metric), range: [0, 1] },
-        categories: entrants.map(({ title }) => title),
-        series: [
-          { name: say('Original names', 'Ursprüngliche Namen'), figures: before },
-          ...(isRenamed ? [{ name: say('Worst renaming', 'Ungünstigste Umbenennung'), figures: after }] : []),
-        ],
-        guide: isBalanced ? { value: 0.5, label: say('guessing', 'Raten') } : undefined,
-      },
-      note: notes.filter(Boolean).join(' '),
+      type: 'bars',
+      axis: { label: heading(locale, metric), range: [0, 1] },
+      categories: entrants.map(({ title }) => title),
+      series: [
+        { name: say('Original names', 'Ursprüngliche Namen'), figures: before },
+        ...(isRenamed ? [{ name: say('Worst renaming', 'Ungünstigste Umbenennung'), figures: after }] : []),
+      ],
+      guide: isBalanced ? { value: 0.5, label: say('guessing', 'Raten') } : undefined,
     },
-  ];
+  );
 }

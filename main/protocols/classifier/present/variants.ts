@@ -41,24 +41,21 @@ function worstSourceChart(view: View, subject: string, index: number): Block[] {
     })),
   })).filter(({ figures }) => figures.some((figure) => figure.value !== null));
   const why = locale.say(', where renaming matters most', ', wo das Umbenennen am stärksten wirkt');
-  return [
+  const caption = `${subject} ${locale.say('on', 'auf')} ${source}${view.sources.length > 1 ? why : ''}`;
+  const note = locale.say('Whiskers: 95% intervals.', 'Fehlerbalken: 95-%-Intervalle.');
+  return view.chart(
+    { id: `variant-chart-${index + 1}`, caption, note },
     {
-      type: 'chart',
-      id: view.id(`variant-chart-${index + 1}`),
-      caption: `${subject} ${locale.say('on', 'auf')} ${source}${view.sources.length > 1 ? why : ''}`,
-      chart: {
-        type: 'bars',
-        axis: {
-          label: locale.say('Rows judged rightly', 'Richtig eingestufte Zeilen'),
-          range: [0, 1],
-          percent: true,
-        },
-        categories,
-        series,
+      type: 'bars',
+      axis: {
+        label: locale.say('Rows judged rightly', 'Richtig eingestufte Zeilen'),
+        range: [0, 1],
+        percent: true,
       },
-      note: locale.say('Whiskers: 95% intervals.', 'Fehlerbalken: 95-%-Intervalle.'),
+      categories,
+      series,
     },
-  ];
+  );
 }
 
 function heatTable(view: View, subjects: readonly string[], id: string): Block[] {

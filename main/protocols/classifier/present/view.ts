@@ -1,6 +1,7 @@
 import { ORIGINAL } from '../../../base/cells.ts';
 import { count } from '../../../base/lists.ts';
-import type { Block, TableCell } from '../../../document/blocks.ts';
+import type { Block, Table, TableCell } from '../../../document/blocks.ts';
+import type { Chart } from '../../../document/chart.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { type Field, table } from '../../../document/table.ts';
 import { keyOf } from '../../../estimates/estimate.ts';
@@ -90,6 +91,10 @@ export class View extends EstimateView {
   /** Nothing where there are no entries. */
   table<Row>(...[parts, entries, fields]: Parameters<typeof table<Row>>): Block[] {
     return entries.length === 0 ? [] : [table({ ...parts, id: this.id(parts.id) }, entries, fields)];
+  }
+
+  chart({ id, ...parts }: Pick<Table, 'id' | 'caption' | 'note'>, chart: Chart): Block[] {
+    return [{ type: 'chart', id: this.id(id), ...parts, chart }];
   }
 
   /** The columns that say whose entry a row is. `named` is its subject, with the marks. */

@@ -1,7 +1,16 @@
 import { at } from '../../../base/lists.ts';
 import type { Draws, Resampling } from './bootstrap.ts';
-import { RATES, type Confusion, type Rate } from '../../../stats/confusion.ts';
+import { type Confusion, RATES as KEPT } from '../../../stats/confusion.ts';
 import { aurocDraws, labelTotals, rank, recallAtRateDraws, type ScoredRow } from './ranking.ts';
+
+const RATES = {
+  ...KEPT,
+  precision: ({ tp, fp }: Confusion): number => tp / (tp + fp),
+  recall: ({ tp, fn }: Confusion): number => tp / (tp + fn),
+  specificity: ({ fp, tn }: Confusion): number => tn / (tn + fp),
+  falseAlarmRate: ({ fp, tn }: Confusion): number => fp / (tn + fp),
+};
+type Rate = keyof typeof RATES;
 
 export type Metric = Rate | 'auroc' | 'recallAtFalseAlarmRate';
 
