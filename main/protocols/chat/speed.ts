@@ -45,12 +45,18 @@ export interface Timed extends Record<SpeedMeasure | 'loadSeconds', number | nul
   isCold: boolean;
   isCached: boolean;
   /** Why a figure is null although the server gave a count. */
-  doubt?: 'not streamed' | 'reasoning not counted';
+  doubts?: Partial<Record<SpeedMeasure, string>>;
 }
 
 /** A load that the run did not expect, as when another program took the memory: long, and far above the usual. */
 const RELOAD = { seconds: 0.5, times: 5 };
 const CACHED_SHARE = 0.9;
+const UNSTREAMED = { tokensPerSecond: 'not streamed', ownTokensPerSecond: 'not streamed' };
+const UNCOUNTED = {
+  tokensPerAnswer: 'reasoning not counted',
+  ownTokensPerSecond: 'reasoning not counted',
+  promptTokensPerSecond: 'reasoning not counted',
+};
 
 /** The cell's exchanges with its own subject. */
 export function ownTurns(cell: MeasuredCell<ChatShapes>): { output: ChatOutput | null; facts: JsonObject }[] {
@@ -70,12 +76,15 @@ export function clockOf({ ms }: JsonObject): [first: number | null, last: number
 
 export function timed(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean): Timed {
   const usage = output && !output.withheld ? usageOf(output) : Array.isArray(facts.usage) ? facts.usage : [];
-  const [tokens = null, seconds, promptTokens, promptSeconds, cached, loadSeconds = null, timedTokens] = usage.map(
-    (value) => numberIn(value),
-  );
+  const [tokens = null, seconds, promptTokens, promptSeconds, cached, loadSeconds = null, timedTokens] =
+    usage.map((value) => numberIn(value));
   const [first, last] = clockOf(facts);
   const isStreamed =
-    first !== null && last !== null && last - first > ONE_PIECE_MS && !output?.unstreamed && !facts.unstreamed;
+    first !== null &&
+    last !== null &&
+    last - first > ONE_PIECE_MS &&
+    !output?.unstreamed &&
+    !facts.unstreamed;
   // Counted as Ollama and llama.cpp count: all tokens over the time from the first on.
   const own = tokens && tokens > 1 && isStreamed ? (1000 * tokens) / (last - first) : null;
   const counted = timedTokens ?? tokens;
@@ -89,7 +98,7 @@ export function timed(output: ChatOutput | null, facts: JsonObject, isRepeat: bo
     tokensPerAnswer: tokens,
     secondsPerAnswer: last === null ? null : last / 1000,
     loadSeconds,
-    doubt: timedTokens ? 'reasoning not counted' : tokens && last && !own ? 'not streamed' : undefined,
+    doubts: timedTokens ? UNCOUNTED : tokens && last && !own ? UNSTREAMED : undefined,
     isByServer: Boolean(seconds),
     isCold: facts.warm === false,
     isCached:
@@ -144,7 +153,11 @@ function speedOf(all: readonly Timed[]): Omit<SpeedEntry, 'subject' | 'variant'>
     if (values.length > 0) spread[key] = { low: quantile(values, 0.25), high: quantile(values, 0.75) };
     else
       absent[key] =
-        among.length > 0 ? (among.find(({ doubt }) => doubt)?.doubt ?? 'not reported') : warm.length > 0 ? 'only cached prompts' : 'no warm request';
+        among.length > 0
+          ? (among.find(({ doubts }) => doubts?.[key])?.doubts?.[key] ?? 'not reported')
+          : warm.length > 0
+            ? 'only cached prompts'
+            : 'no warm request';
   }
   const loadSeconds = median(sorted(cold, 'loadSeconds'));
   if (loadSeconds === null) absent.loadSeconds = loads.length > 0 ? 'loaded already' : 'not reported';

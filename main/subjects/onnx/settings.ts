@@ -39,7 +39,9 @@ const partSchema = withForm(
     token_type: z
       .literal([0, 1])
       .optional()
-      .describe("1 for the second text of a pair. Default: 0; for the second of an `onnx` model's two fields, what its tokenizer gives."),
+      .describe(
+        "1 for the second text of a pair. Default: 0; for the second of an `onnx` model's two fields, what its tokenizer gives.",
+      ),
   }),
   PART_FORM,
 ).refine(({ field, form }) => form === 'raw' || FORM_FIELDS[form].some((fits) => fits === field), {
@@ -53,23 +55,30 @@ export const partsSchema = z
   .refine((parts) => distinct(parts.map(({ field }) => field)).length === parts.length, {
     error: 'A field can be packed only once.',
   })
-  .refine((parts) => parts.every((part, index) => (part.token_type ?? 0) >= (parts[index - 1]?.token_type ?? 0)), {
-    error: 'Fields with `token_type: 1` must come last.',
-  });
+  .refine(
+    (parts) => parts.every((part, index) => (part.token_type ?? 0) >= (parts[index - 1]?.token_type ?? 0)),
+    {
+      error: 'Fields with `token_type: 1` must come last.',
+    },
+  );
 
 const scoreSchema = withForm(
   z.strictObject({
     positive: z
       .union([...classIndex.options, z.array(classIndex).min(1)])
       .optional()
-      .describe('The softmax probability of this class, or the sum over several. A class is its number from 0, or its label in config.json.'),
+      .describe(
+        'The softmax probability of this class, or the sum over several. A class is its number from 0, or its label in config.json.',
+      ),
     margin: withForm(
       z.strictObject({ scale: z.number().default(1), bias: z.number().default(0) }),
       MARGIN_FORM,
     )
       .optional()
       .describe('sigmoid(scale × (logit1 − logit0) + bias).'),
-    sigmoid: classIndex.optional().describe('The sigmoid of this logit, for a multi-label model or one with one output.'),
+    sigmoid: classIndex
+      .optional()
+      .describe('The sigmoid of this logit, for a multi-label model or one with one output.'),
     probability: classIndex
       .optional()
       .describe('This output as it is, for a graph that ends in a softmax or a sigmoid.'),
@@ -263,7 +272,9 @@ export function resolveOnnx(
     ...(source.template && { template: source.template }),
     max_tokens: source.max_tokens ?? (chain ? CHAIN_STEP_TOKENS : null),
     windows: windows ? { ...windows, field: windows.field ?? input.at(-1)?.field ?? 'text' } : null,
-    chain: chain ? { tool_output: chain.tool_output ? resolvePair(chain.tool_output) : null, memory: chain.memory } : null,
+    chain: chain
+      ? { tool_output: chain.tool_output ? resolvePair(chain.tool_output) : null, memory: chain.memory }
+      : null,
     output: source.output ?? null,
     score: resolveScore(source.score ?? preset?.score ?? {}),
     provider: source.provider,
@@ -286,16 +297,21 @@ export function resolvePart(part: PartSource): Part {
   return { field, marker, budget, keep, form, token_type };
 }
 
+/** A form's text field writes a number in quotes. */
+function classOf(given: number | string): number | string {
+  return typeof given === 'string' && /^\d{1,9}$/.test(given) ? Number(given) : given;
+}
+
 function resolveScore({
   positive = 1,
   margin,
   sigmoid,
   probability,
 }: z.infer<typeof scoreSchema>): OnnxSettings['score'] {
-  if (probability !== undefined) return { probability };
+  if (probability !== undefined) return { probability: classOf(probability) };
   if (margin) return { margin };
-  if (sigmoid !== undefined) return { sigmoid };
-  const classes = distinct([positive].flat());
+  if (sigmoid !== undefined) return { sigmoid: classOf(sigmoid) };
+  const classes = distinct([positive].flat().map(classOf));
   const numbers = classes.filter((one) => typeof one === 'number').sort((left, right) => left - right);
   return { positive: [...numbers, ...classes.filter((one) => typeof one === 'string').sort()] };
 }

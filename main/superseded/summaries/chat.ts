@@ -15,7 +15,7 @@ interface ChatSummarizer<T extends ChatShapes> {
 
 /** A reply that came in one piece was given a speed too, over the whole time of its request. */
 function timedAtAnyRate(output: ChatOutput | null, facts: JsonObject, isRepeat: boolean): Timed {
-  const { doubt: _doubt, ...newer } = timed(output, facts, isRepeat);
+  const { doubts: _doubts, ...newer } = timed(output, facts, isRepeat);
   const [tokens, last] = [newer.tokensPerAnswer, clockOf(facts)[1]];
   const own = newer.ownTokensPerSecond ?? (tokens && last ? (1000 * tokens) / last : null);
   return { ...newer, ownTokensPerSecond: own, tokensPerSecond: newer.tokensPerSecond ?? own };

@@ -83,10 +83,8 @@ describe('a multi-label model', () => {
   });
 });
 
-it('a class of a softmax can be named by its label too', async () => {
+it.each(['injection', '1'])('a class of a softmax can be given as %j too', async (positive) => {
   const model = writeModel(undefined, { 'config.json': { id2label: { 0: 'SAFE', 1: 'INJECTION' } } });
-  const [{ score }] = await (
-    await openOnnx({ model, score: { positive: 'injection' } })
-  ).measure([{ text: 'attack' }]);
+  const [{ score }] = await (await openOnnx({ model, score: { positive } })).measure([{ text: 'attack' }]);
   expect(score).toBeCloseTo(1 / (1 + Math.exp(-2)), 6);
 });
