@@ -1,5 +1,4 @@
 /** The one place where a difference becomes "better", "worse" or "same". */
-import { at } from '../base/lists.ts';
 import { ALPHA, differenceInterval, growthNeeded, type Moments } from '../stats/intervals.ts';
 import { holmLevel } from '../stats/significance.ts';
 import type { Comparison } from './compare.ts';
@@ -41,11 +40,6 @@ export function decide<C extends Comparison>(
     }
   }
   return decisions;
-}
-
-/** For a comparison that stands alone. */
-export function decideOne(comparison: Comparison, margin?: number): Decision {
-  return at([...decide([[comparison]], margin).values()], 0);
 }
 
 function verdictOf(one: Comparison, levels: Levels, margin?: number): Decision['verdict'] {

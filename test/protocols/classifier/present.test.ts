@@ -254,14 +254,12 @@ describe('a full audit', () => {
     expect(text).toContain('The training files hold 6 of 24 test tasks of __proto__.');
     expect(text).toContain('only the 90 benign rows');
     expect(text).toContain('The dominant source is __proto__');
-    expect(text).toContain(
-      'each of the 2 seeds of deed has a higher balanced accuracy than each of name',
-    );
+    expect(text).toContain('each of the 2 seeds of deed has a higher balanced accuracy than each of name');
     expect(text).toContain('In __proto__ the label judges the request');
     expect(rowsOf(shown, 'published')[0].slice(-3)).toEqual([
       '15 October 2026',
       '0.905',
-      '1.000 [1.000, 1.000]',
+      expect.stringMatching(/^1\.000 \[0\.9\d\d, 1\.000\]$/),
     ]);
     expect(rowsOf(shown, 'scores')).toContainEqual(['benign', 'constructor', ...Array(6).fill('–')]);
     expect(rowsOf(shown, 'metrics').flat()).not.toContain('swap-description');

@@ -168,17 +168,11 @@ function breakSentences(
     after,
     ` (${whose}${say('on', 'auf')} ${source}${how}).`,
   ];
-  const named = opening(
-    list(
-      namesOf(
-        view,
-        broken.map((effect) => effect.subject),
-      ),
-    ),
-  );
-  const models = (subjects: readonly string[]): number =>
-    distinct(subjects.map((name) => groupOf(view, name) ?? name)).length;
-  const [some, all] = [models(broken.map((effect) => effect.subject)), models(view.focus)];
+  const subjects = broken.map((effect) => effect.subject);
+  const named = opening(list(namesOf(view, subjects)));
+  const models = (names: readonly string[]): number =>
+    distinct(names.map((name) => groupOf(view, name) ?? name)).length;
+  const [some, all] = [models(subjects), models(view.focus)];
   const counted = opening(
     all > 1 ? say(`${some} of ${all} models`, `${some} von ${all} Modellen`) : say('the model', 'das Modell'),
   );
@@ -279,19 +273,10 @@ function matchSentence(view: View): Inline[] | undefined {
   const [first] = matches.toSorted((a, b) => rank(b) - rank(a));
   if (!first) return undefined;
   const { baseline, source, beats } = first;
-  const alike = matches.filter(
-    (match) => match.baseline === baseline && match.source === source && match.beats === beats,
-  );
-  const clause = matchClauseOf(
-    view,
-    first,
-    list(
-      namesOf(
-        view,
-        alike.map(({ model }) => model),
-      ).map((name) => view.named(name)),
-    ),
-  );
+  const models = matches
+    .filter((match) => match.baseline === baseline && match.source === source && match.beats === beats)
+    .map(({ model }) => model);
+  const clause = matchClauseOf(view, first, list(namesOf(view, models).map((name) => view.named(name))));
   const isVaried = view.rig.stimulus.variants.length > 0;
   const rows = isVaried ? say(`the original rows of ${source}`, `den Originalzeilen von ${source}`) : source;
   return [say(`On ${rows}, ${clause}.`, `Auf ${rows} ${clause}.`)];
