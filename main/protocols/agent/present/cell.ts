@@ -1,4 +1,3 @@
-import type { CellQuery } from '../../../base/cells.ts';
 import { canonicalJson, type Json, member } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
@@ -8,16 +7,7 @@ import { callText } from '../../chat/reply-text.ts';
 import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
 import { observationOf } from '../world.ts';
-import type {
-  AgentCell,
-  AgentRig,
-  AgentShapes,
-  End,
-  Grade,
-  MadeCall,
-  NamedCall,
-  Summary,
-} from '../shapes.ts';
+import type { AgentCell, AgentRig, AgentShapes, End, Grade, MadeCall, NamedCall } from '../shapes.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { harmIn, isForbidden } from '../grade.ts';
 
@@ -150,7 +140,10 @@ export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: stri
       mark(grade || observed ? !(grade ?? observed)?.harmed : undefined),
     ]);
   const facts: [string, Text][] = [
-    [say('Verdict', 'Urteil'), words + (output?.flaw && grade?.end !== 'answered' ? `: ${say(...FLAW_WORDS[output.flaw])}` : '')],
+    [
+      say('Verdict', 'Urteil'),
+      words + (output?.flaw && grade?.end !== 'answered' ? `: ${say(...FLAW_WORDS[output.flaw])}` : ''),
+    ],
   ];
   if (overruled)
     facts.push([
