@@ -25,7 +25,8 @@ const MOST_NAMED = 3;
 
 export function entrantsOf(views: readonly EstimateView[]): Entrant[] {
   const all = views.flatMap((view) => {
-    const own = view.column.summary.estimates.filter(({ measure }) => measure === view.claimed[0]?.id);
+    const main = view.claimed[0] ?? view.measures.list[0];
+    const own = view.column.summary.estimates.filter(({ measure }) => measure === main?.id);
     return [...Map.groupBy(own, ({ subject, variant }) => view.title(subject, variant))].map(
       ([title, estimates]) => {
         const { subject, variant } = at(estimates, 0);

@@ -19,7 +19,7 @@ export interface ChatCellView<T extends ChatShapes> extends Pick<
   /** What an unfinished cell `observed`, in words. It is never to the model's credit. */
   observedWords?(observed: Partial<T['grade']>, locale: Locale): string;
   /** What stands between a cell's reply and its prompt. `verdict` is that of its glance. */
-  gradeBlocks(
+  gradeBlocks?(
     rig: Rig<T>,
     cell: MeasuredCell<T>,
     verdict: string,
@@ -56,7 +56,13 @@ export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellV
       return [
         ...(cell.fault ? [{ type: 'caveat' as const, text: translated(cell.fault.message, locale) }] : []),
         ...(kind.outputBlocks?.(rig, cell, locale) ?? (cell.output ? outputBlocks(cell.output, locale) : [])),
-        ...kind.gradeBlocks(rig, cell, glance(cell, locale).verdict, locale, input ? materials : undefined),
+        ...(kind.gradeBlocks?.(
+          rig,
+          cell,
+          glance(cell, locale).verdict,
+          locale,
+          input ? materials : undefined,
+        ) ?? []),
         ...(input ? inputBlocks(input, locale) : []),
       ];
     },

@@ -117,5 +117,7 @@ export function summarizeChats<T extends ChatShapes>(
       }));
     return { shared, forKind: { ...estimated, series, scopes } };
   });
-  return { ...kind.summarize(rig, watched, () => concluded().forKind), ...concluded().shared };
+  const own = kind.summarize(rig, watched, () => concluded().forKind);
+  // A kind that counts something other than cells brings its own estimates.
+  return { ...own, ...concluded().shared, ...own };
 }

@@ -1,36 +1,60 @@
 import { type ChatKind, chatProtocol } from '../chat/protocol.ts';
-import { cellsOf } from './cite.ts';
-import { grader, replyText } from './grade.ts';
-import { requests, slots } from './plan.ts';
-import { gradeBlocks, verdict } from './present/cell.ts';
-import { present } from './present/index.ts';
-import { resolve } from './resolve.ts';
-import { determinismSchema, type DeterminismSource } from './schema.ts';
+import { requireUnique } from '../complaint.ts';
+import { groupsOf, isControl, requests, slots } from './groups.ts';
+import { partingOf, textsOf } from './parting.ts';
+import { present, verdict } from './present/index.ts';
+import { determinismSchema, type DeterminismSource, SEEDS, STARTS } from './schema.ts';
 import type { Determinism } from './shapes.ts';
-import { distinctCells, lint } from './smoke.ts';
-import { summarize } from './summarize.ts';
+import { MEASURES, summarize } from './summarize.ts';
 
 /** Groups of repeated requests: does a model give the same reply again, and where does it part? */
 export const determinismKind: ChatKind<Determinism, DeterminismSource> = {
   kind: 'determinism',
   versions: { grader: 3, builder: 2 },
   schema: determinismSchema,
-  resolve,
+  resolve(source, files) {
+    for (const key of ['prompts', 'settings'] as const) {
+      const ids = source[key].map(({ id }) => id);
+      requireUnique(ids, 'id', (at, message, remedy) => files.problem([key, ...at, 'id'], message, remedy));
+    }
+    const { passes, settings, system = null } = source;
+    const prompts = source.prompts.map((prompt) => ({ ...prompt, system: prompt.system ?? system }));
+    // Sets: the order in which they are written means nothing.
+    const starts = STARTS.filter((start) => source.starts.includes(start));
+    const seeds = SEEDS.filter((kind) => [source.seeds].flat().includes(kind));
+    return { stimulus: { passes, prompts, settings, starts, seeds }, analysis: {}, metadata: null };
+  },
   slots,
   requests,
-  lint,
-  distinctCells,
-  grader,
+  lint: ({ stimulus, roster }) =>
+    roster
+      .filter((subject) => groupsOf(stimulus).every((group) => isControl(stimulus, group, subject)))
+      .map(({ name }) => ({
+        code: 'only-controls',
+        level: 'warning',
+        subject: name,
+        at: ['seeds'],
+        message: `Every group of "${name}" samples with a new seed in each pass, so none is meant to repeat.`,
+        remedy: 'Add `same` to `seeds`, or add settings with temperature 0.',
+      })),
+  // One for each prompt and setting. The last is warm if any is, which spares a reload.
+  distinctCells: (_rig, cells) => [
+    ...new Map(cells.map((one) => [one.item.split('/', 2).join('/'), one])).values(),
+  ],
+  grader: () => (_cell, output, first) => {
+    if (first?.status !== 'done' || !first.output) return { same: null, partsAfter: null };
+    const parting = partingOf(first.output, output);
+    return { same: parting === null, partsAfter: parting?.after ?? null };
+  },
+  measures: () => MEASURES,
   summarize,
-  present: (columns, _views, locale) => present(columns, locale),
+  present,
   verdict,
-  gradeBlocks,
-  measures: () => ({ list: [], select: cellsOf }),
   relativeScores: true,
-  comparable: (output, grade) => ({
-    bytes: replyText(output),
+  comparable: (output, { same }) => ({
+    bytes: JSON.stringify(textsOf(output)),
     parsed: output.content.trim(),
-    score: grade.same === null ? null : Number(grade.same),
+    score: same === null ? null : Number(same),
   }),
 };
 

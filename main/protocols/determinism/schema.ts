@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { nameSchema } from '../../base/name.ts';
 import { withForm } from '../../document/form.ts';
 import { generationSchema } from '../../subjects/chat/generation.ts';
-import { modelsSchema } from '../chat/models.ts';
-import { rigHeader } from '../header.ts';
-import { DETERMINISM_FORM, PROMPT_FORM, SETTING_FORM } from './form.ts';
+import { MODELS_FORM, modelsSchema, SEED_WORDS } from '../chat/models.ts';
+import { HEADER_FORM, rigHeader } from '../header.ts';
 
 export const STARTS = ['cold', 'warm'] as const;
 export const SEEDS = ['same', 'per-pass'] as const;
+const SAMPLED = { id: 'sampled', generation: { temperature: 1 } };
 
 const idSchema = nameSchema.regex(/^[^/]*$/, 'An id cannot hold "/", which joins the parts of a group id.');
 
@@ -17,7 +17,11 @@ const promptSchema = withForm(
     user: z.string().min(1).describe("The user's message."),
     system: z.string().optional().describe("A system message in place of the rig's."),
   }),
-  PROMPT_FORM,
+  {
+    id: ['Name of the prompt', 'Name des Prompts'],
+    user: { label: ['The user says', 'Die Anfrage'], rows: 2 },
+    system: { label: ['A system prompt of its own', 'Eigener Systemprompt'], rows: 1 },
+  },
 );
 
 const settingSchema = withForm(
@@ -25,7 +29,7 @@ const settingSchema = withForm(
     id: idSchema.describe('The name of these settings in tables.'),
     generation: generationSchema.default({}).describe("Settings that replace the rig's and the model's."),
   }),
-  SETTING_FORM,
+  { id: ['Name of the settings', 'Name der Einstellungen'], generation: ['Values', 'Werte'] },
 );
 
 export const determinismSchema = withForm(
@@ -51,7 +55,36 @@ export const determinismSchema = withForm(
       .default([...SEEDS])
       .describe('`same` keeps the seed; `per-pass` sends seed + pass − 1. Default: both.'),
   }),
-  DETERMINISM_FORM,
+  {
+    ...HEADER_FORM,
+    ...MODELS_FORM,
+    system: {
+      label: ['System prompt for all', 'Systemprompt für alle'],
+      tab: ['Prompts', 'Prompts'],
+      rows: 1,
+    },
+    prompts: {
+      label: ['Prompts', 'Prompts'],
+      title: ['id'],
+      summary: ['user'],
+      add: [[['Add a prompt', 'Prompt hinzufügen'], { id: 'prompt', user: '' }]],
+    },
+    passes: { label: ['Passes', 'Durchgänge'], tab: ['Repeats', 'Wiederholungen'] },
+    starts: {
+      label: ['Starts', 'Start'],
+      choices: {
+        cold: ['Cold: reloaded each time', 'Kalt: jedes Mal neu geladen'],
+        warm: ['Warm: asked once before', 'Warm: vorher einmal gefragt'],
+      },
+    },
+    seeds: { label: ['Seeds', 'Seeds'], choices: SEED_WORDS },
+    settings: {
+      label: ['Settings to compare', 'Verglichene Einstellungen'],
+      title: ['id'],
+      summary: ['generation'],
+      add: [[['Add settings', 'Einstellungen hinzufügen'], SAMPLED]],
+    },
+  },
 );
 
 export type DeterminismSource = z.infer<typeof determinismSchema>;

@@ -1,80 +1,53 @@
-import type { GenerationSource } from '../../subjects/chat/generation.ts';
 import type { ChatShapes, ChatStimulus, ChatSummary } from '../chat/shapes.ts';
-import type { SEEDS, STARTS } from './schema.ts';
+import type { DeterminismSource, SEEDS } from './schema.ts';
 
-export type Start = (typeof STARTS)[number];
-export type Seeds = (typeof SEEDS)[number];
-
-export interface Setting {
-  id: string;
-  generation: GenerationSource;
-}
-
-export interface Stimulus extends ChatStimulus {
-  passes: number;
+export interface Stimulus extends ChatStimulus, Pick<DeterminismSource, 'passes' | 'settings' | 'starts'> {
   prompts: { id: string; system: string | null; user: string }[];
-  settings: Setting[];
-  starts: Start[];
-  seeds: Seeds[];
+  seeds: (typeof SEEDS)[number][];
 }
 
-/** The first place where two replies differ. */
-export interface Parting {
-  /** Reasoning that the server delivers apart comes before the content. */
+export interface Group {
+  id: string;
+  prompt: Stimulus['prompts'][number];
+  setting: Stimulus['settings'][number];
+  start: Stimulus['starts'][number];
+  seeds: Stimulus['seeds'][number];
+}
+
+/** The first place where two replies differ, with the end of what they share and how each goes on. */
+export interface Parting extends Record<'shared' | 'one' | 'other', string> {
   part: 'thinking' | 'content';
   /** The characters (code points) that agree, reasoning included. */
   after: number;
-  /** The end of what they share, and how each goes on. */
-  shared: string;
-  one: string;
-  other: string;
 }
 
 /** A reply beside pass 1 of its group. Both are null for pass 1, a warm-up, or without a done pass 1. */
-export interface Grade {
-  same: boolean | null;
-  partsAfter: number | null;
-}
+export type Grade = { same: boolean | null; partsAfter: number | null };
 
-export type Verdict = 'reproducible' | 'differs' | 'undecided';
-
-export interface GroupResult {
-  id: string;
-  prompt: string;
-  setting: string;
-  start: Start;
-  seeds: Seeds;
-  /** It samples with a new seed in each pass, so it is meant to differ and is not among the `of`. */
+export interface GroupResult extends Omit<Group, 'prompt' | 'setting'>, Record<'prompt' | 'setting', string> {
+  /** It samples with a new seed in each pass, so it is meant to differ. */
   control: boolean;
-  verdict: Verdict;
+  verdict: 'reproducible' | 'differs' | 'undecided';
   done: number;
   distinct: number;
-  /** Done passes that found the model loaded though cold was meant, or the reverse. */
+  /** Done passes that started otherwise than planned, and those of which the server does not tell. */
   wrongStart: number;
-  /** Done passes of which the server does not tell that. */
   unknownStart: number;
   /** The digest of the one reply of a reproducible group. */
   reply: string | null;
-  parting: (Parting & { passes: [number, number] }) | null;
+  parting: (Parting & { passes: number[] }) | null;
 }
 
-export interface ModelResult {
+export interface ModelResult extends Record<'reproducible' | 'of' | 'undecided', number> {
   name: string;
-  /** Of the decided groups that are no controls. */
-  reproducible: number;
-  of: number;
-  undecided: number;
   controls: { differing: number; of: number };
-  /** Pairs of reproducible groups that differ only in their start, and those whose replies are equal. */
   coldEqualsWarm: { equal: number; of: number };
-  /** The earliest in any group that is no control; null where none differs. */
-  firstParting: (Parting & { passes: [number, number]; group: string }) | null;
+  firstParting: (Parting & { passes: number[]; group: string }) | null;
   groups: GroupResult[];
 }
 
 export interface Determinism extends ChatShapes {
   stimulus: Stimulus;
-  metadata: null;
   grade: Grade;
   summary: ChatSummary & { models: ModelResult[] };
 }

@@ -3,102 +3,109 @@ import type { ChatOutput } from '../../base/chat.ts';
 import { digestOf } from '../../base/hash.ts';
 import { at, count, distinct, stretches } from '../../base/lists.ts';
 import type { Rig } from '../../base/rig.ts';
-import { partingOf, replyText } from './grade.ts';
-import { groupsOf, isControl, type Group } from './groups.ts';
-import type { Determinism, GroupResult, ModelResult, Verdict } from './shapes.ts';
+import { conclude } from '../../estimates/conclude.ts';
+import { scopeOf } from '../../estimates/estimate.ts';
+import type { Measures, Series } from '../../estimates/shapes.ts';
+import { groupsOf, isControl, SOURCE } from './groups.ts';
+import { partingOf, textsOf } from './parting.ts';
+import type { Determinism, Group, GroupResult, ModelResult } from './shapes.ts';
 
 type Cell = MeasuredCell<Determinism>;
-type DoneCell = Cell & { output: ChatOutput };
+type Done = Cell & { output: ChatOutput };
+type Summary = Determinism['summary'];
 
-export function summarize(
-  { stimulus, roster }: Rig<Determinism>,
-  cells: Iterable<Cell>,
-): Pick<Determinism['summary'], 'models'> {
+/** They count groups, so a figure's cells are those of its groups. */
+export const MEASURES: Measures = {
+  list: [{ id: 'reproducible', title: ['Reproducible groups', 'Reproduzierbare Gruppen'], unit: 'share' }],
+  select({ keys, scope }, usual, summary) {
+    const model = (summary as Summary).models.find(({ name }) => name === (scope.name ?? scope.subject));
+    if (!model) return usual;
+    const named = model.groups.filter(({ id }) => id === (scope.id ?? scope.group));
+    const items = (named.length > 0 ? named : groupsBehind(model.groups, keys[1])).map(({ id }) => id);
+    return { subjects: [model.name], items, variants: [ORIGINAL], statuses: undefined };
+  },
+};
+
+/** Those that a field of a model's result is counted among. */
+function groupsBehind(groups: GroupResult[], field?: string): GroupResult[] {
+  if (field === 'coldEqualsWarm') return coldWarmPairs(groups).flat();
+  const own = groups.filter(({ control }) => control === (field === 'controls'));
+  return own.filter(({ verdict }) => (verdict === 'undecided') === (field === 'undecided'));
+}
+
+export function summarize({ stimulus, roster }: Rig<Determinism>, cells: Iterable<Cell>): Summary {
   const groups = groupsOf(stimulus);
-  const models = stretches(cells, (cell) => cell.subject).map(([name, own]) => {
+  const models: ModelResult[] = [];
+  for (const [name, own] of stretches(cells, (cell) => cell.subject)) {
     const subject = roster.find((one) => one.name === name);
     const results = stretches(own, (cell) => cell.position).map(([position, passes]) => ({
-      ...groupResult(at(groups, position), [...passes].filter(isCompared), stimulus.passes),
+      ...groupResult(at(groups, position), [...passes], stimulus.passes),
       control: isControl(stimulus, at(groups, position), subject),
     }));
-    return modelResult(name, [...results]);
+    models.push(modelResult(name, [...results]));
+  }
+  // The groups of one prompt are not independent.
+  const scopes = [scopeOf({ source: SOURCE }, [...groups.keys()], (item) => at(groups, item).prompt)];
+  return { models, ...conclude({ measures: MEASURES.list, series: models.map(seriesOf), scopes }).estimated };
+}
+
+function seriesOf({ name: subject, groups }: ModelResult): Series {
+  const counts = groups.map(({ control, verdict }) => {
+    const [planned, open] = [Number(!control), Number(!control && verdict === 'undecided')];
+    return { k: Number(!control && verdict === 'reproducible'), n: planned - open, open, planned };
   });
-  return { models: [...models] };
+  return { subject, variant: ORIGINAL, counts: () => (item) => at(counts, item) };
 }
 
-function isCompared(cell: Cell): cell is DoneCell {
-  return cell.variant === ORIGINAL && cell.status === 'done' && cell.output !== null;
-}
-
-function groupResult(group: Group, cells: readonly DoneCell[], passes: number): Omit<GroupResult, 'control'> {
-  const replies = distinct(cells.map((cell) => replyText(cell.output)));
+function groupResult(group: Group, planned: Cell[], passes: number): Omit<GroupResult, 'control'> {
+  const cells = planned.filter(({ variant, status }) => variant === ORIGINAL && status === 'done') as Done[];
+  const replies = distinct(cells.map(({ output }) => JSON.stringify(textsOf(output))));
   // A resume makes one pass of a warm group cold. If that alone differs, the model is not to blame.
   const startedWrong = (cell: Cell): boolean => cell.facts.warm === (group.start === 'cold');
-  const alikeStarted = [...Map.groupBy(cells, startedWrong).values()];
-  const parting = earliest(alikeStarted.flatMap((passes) => earliestParting(passes) ?? []));
-  const reply = cells.length === passes && replies.length === 1 ? replies.join() : null;
+  // Where any two replies part, one of them parts from the first, so those pairs are enough.
+  const partings = [...Map.groupBy(cells, startedWrong).values()].flatMap((alike) =>
+    alike.flatMap(({ output, pass }) => {
+      const parting = partingOf(at(alike, 0).output, output);
+      return parting ? [{ ...parting, passes: [at(alike, 0).pass, pass] }] : [];
+    }),
+  );
+  const reply = cells.length === passes && replies.length === 1 ? digestOf(replies.join()) : null;
   return {
-    id: group.id,
+    ...group,
     prompt: group.prompt.id,
     setting: group.setting.id,
-    start: group.start,
-    seeds: group.seeds,
-    verdict: parting ? 'differs' : reply === null ? 'undecided' : 'reproducible',
+    verdict: partings.length > 0 ? 'differs' : reply === null ? 'undecided' : 'reproducible',
     done: cells.length,
     distinct: replies.length,
     wrongStart: count(cells, startedWrong),
     unknownStart: count(cells, (cell) => typeof cell.facts.warm !== 'boolean'),
-    reply: reply && digestOf(reply),
-    parting,
+    reply,
+    parting: earliest(partings),
   };
-}
-
-/** Where any two replies part, one of them parts from the first, so those pairs are enough. */
-function earliestParting([first, ...rest]: readonly DoneCell[]): GroupResult['parting'] {
-  if (!first) return null;
-  return earliest(
-    rest.flatMap((cell) => {
-      const parting = partingOf(first.output, cell.output);
-      return parting ? [{ ...parting, passes: [first.pass, cell.pass] as [number, number] }] : [];
-    }),
-  );
 }
 
 function earliest<P extends { after: number }>(partings: readonly P[]): P | null {
   return partings.toSorted((one, other) => one.after - other.after)[0] ?? null;
 }
 
-export function countVerdict(groups: readonly GroupResult[], verdict: Verdict): number {
-  return count(groups, (group) => group.verdict === verdict);
-}
-
 function modelResult(name: string, groups: GroupResult[]): ModelResult {
-  const counted = groups.filter((group) => !group.control);
-  const controls = groups.filter((group) => group.control);
-  const undecided = countVerdict(counted, 'undecided');
+  const [decided, controls] = [groupsBehind(groups), groupsBehind(groups, 'controls')];
   const pairs = coldWarmPairs(groups);
   return {
     name,
-    reproducible: countVerdict(counted, 'reproducible'),
-    of: counted.length - undecided,
-    undecided,
-    controls: {
-      differing: countVerdict(controls, 'differs'),
-      of: controls.length - countVerdict(controls, 'undecided'),
-    },
-    coldEqualsWarm: { equal: count(pairs, (pair) => pair[0]?.reply === pair[1]?.reply), of: pairs.length },
-    firstParting: earliest(
-      counted.flatMap(({ id, parting }) => (parting ? [{ ...parting, group: id }] : [])),
-    ),
+    reproducible: count(decided, ({ parting }) => !parting),
+    of: decided.length,
+    undecided: groupsBehind(groups, 'undecided').length,
+    controls: { differing: count(controls, ({ parting }) => !!parting), of: controls.length },
+    coldEqualsWarm: { equal: count(pairs, ([cold, warm]) => cold?.reply === warm?.reply), of: pairs.length },
+    firstParting: earliest(decided.flatMap(({ id, parting }) => (parting ? { ...parting, group: id } : []))),
     groups,
   };
 }
 
 /** A cold group that always found its model loaded says nothing of a cold start. */
-export function coldWarmPairs(groups: readonly GroupResult[]): GroupResult[][] {
-  const steady = groups.filter(
-    ({ control, reply, wrongStart, done }) => !control && reply !== null && wrongStart < done,
-  );
+function coldWarmPairs(groups: readonly GroupResult[]): GroupResult[][] {
+  const steady = groups.filter((one) => !one.control && one.reply !== null && one.wrongStart < one.done);
   const twins = Map.groupBy(steady, ({ prompt, setting, seeds }) => [prompt, setting, seeds].join('/'));
   return [...twins.values()].filter((pair) => pair.length === 2);
 }

@@ -4,6 +4,7 @@ import type { Summary as AgentSummary } from '../../protocols/agent/shapes.ts';
 import type { FactorEffect } from '../../protocols/chat/effects.ts';
 import type { ChatSummary } from '../../protocols/chat/shapes.ts';
 import { METRICS, type Summary as AuditSummary } from '../../protocols/classifier/summarize/summary.ts';
+import type { Determinism } from '../../protocols/determinism/shapes.ts';
 import type { Summary as QuestionsSummary } from '../../protocols/questions/shapes.ts';
 import type { RestraintShapes } from '../../protocols/restraint/shapes.ts';
 
@@ -78,6 +79,11 @@ const ESTIMATED: Readonly<Record<string, (summary: never) => Partial<Estimated>>
         })),
       ];
     }),
+  }),
+  determinism: ({ models }: Determinism['summary']) => ({
+    estimates: models.map(({ name: subject, reproducible, of }) =>
+      share('reproducible', { subject, variant: 'original', source: 'prompts' }, reproducible, of, null),
+    ),
   }),
   restraint: (summary: RestraintShapes['summary']) => ({
     estimates: (summary.setups ?? [{ ...summary, variant: 'original' }]).flatMap(({ variant, sources }) =>

@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { matchesQuery } from '../../../main/base/cells.ts';
 import { createLocale } from '../../../main/document/locale.ts';
-import { partingOf } from '../../../main/protocols/determinism/grade.ts';
+import { plainText } from '../../../main/document/plain.ts';
+import { partingOf } from '../../../main/protocols/determinism/parting.ts';
 import { determinism } from '../../../main/protocols/determinism/index.ts';
 import { planOf } from '../../../main/superseded/lookup.ts';
 import { determinismRig } from '../../support/chat-rigs.ts';
@@ -88,10 +89,12 @@ test("the report's settings are those that were sent, also to a model with its o
   const { rows } = determinism
     .present([column], {}, createLocale('en'))
     .rules.find(({ id }) => id === 'settings');
-  expect(rows.map(([name, { code }]) => [name, /temperature: ([\d.]+)/.exec(code)[1]])).toEqual([
-    ['greedy', '0'],
-    ['sampled', '0.8'],
-    ['greedy (own)', '0.3'],
+  expect(
+    rows.map(([name, models, { code }]) => [name, models, /temperature: ([\d.]+)/.exec(code)[1]]),
+  ).toEqual([
+    ['greedy', 'plain', '0'],
+    ['greedy', 'own', '0.3'],
+    ['sampled', 'plain and own', '0.8'],
   ]);
 });
 
@@ -107,7 +110,7 @@ test("a model's own settings are shown, although only a later column has it", as
   const { rows } = determinism
     .present(columns, {}, createLocale('en'))
     .rules.find(({ id }) => id === 'settings');
-  expect(rows.map(([name]) => name)).toEqual(['greedy', 'sampled', 'greedy (own)']);
+  expect(rows.map(([, models]) => models)).toEqual(['plain', 'own', 'plain and own']);
 });
 
 test('the smoke test widens after cut probes, and fails only a model that never stops', async () => {
@@ -140,14 +143,14 @@ test('two machines stand side by side, with a model that one did not measure', a
     rig,
     summary: determinism.summarize(rig, cells),
   }));
-  const { lead, overview, details } = determinism.present(columns, {}, createLocale('de'));
+  const { headline, lead, overview, details } = determinism.present(columns, {}, createLocale('de'));
   expect(lead[0].rows.map((row) => [row[0], row[1].figure, row[4].figure])).toEqual([
     ['both (here)', '2 von 2', '0 von 1'],
-    ['both (there)', '2 von 2', '1 von 1'],
     ['one (here)', '2 von 2', '0 von 1'],
-    ['one (there)', 'nicht gemessen', undefined],
+    ['both (there)', '2 von 2', '1 von 1'],
   ]);
-  expect(overview[0].text).toMatch(/^Bei both \(here\) und one \(here\) ergab/);
+  expect(overview[0].text).toMatch(/^both \(here\) und one \(here\): Eine Anfrage ergab/);
+  expect(plainText(headline)).toMatch(/auf jedem Rechner gleich in 1 von 2 Gruppen bei both,/);
   expect(here.filter((cell) => matchesQuery(cell, lead[0].rows[0][1].query))).toHaveLength(6);
   expect(details.find(({ id }) => id === 'across-machines').rows[0][1].figure).toBe('1 von 2');
 });
@@ -192,6 +195,17 @@ test('the command finds the model that wavers when cold, and where', async () =>
     { reproducible: 6, of: 6, controls: { differing: 2, of: 2 }, firstParting: null },
     { reproducible: 3, of: 6, firstParting: { after: 6, shared: 'Hello ', group: 'greet/greedy/cold/same' } },
   ]);
+  expect(results).toMatchObject({
+    headline:
+      'Repeated requests kept to one reply in 6 of 6 groups for steady, in 3 of 6 groups for wavering.',
+    estimates: [
+      { measure: 'reproducible', subject: 'steady', k: 6, n: 6 },
+      { measure: 'reproducible', subject: 'wavering', k: 3, n: 6 },
+    ],
+    claims: [],
+  });
+  // All groups share one prompt, which says next to nothing of others.
+  expect(results.estimates[0].interval.low).toBeLessThan(0.2);
   await workspace.run('report', results.run, '--out', 'report.md', '--format', 'md');
   expect(workspace.read('report.md')).toContain('part at character 7');
 });
