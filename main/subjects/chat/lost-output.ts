@@ -18,7 +18,7 @@ const OF_OLLAMA = [
   /tool '[^]*' not found/,
   /llama-server returned invalid tool call arguments/,
   // The parsers of Ministral, Qwen3-VL and Qwen3-Coder pass on the words of Go's readers. Ollama wraps its own faults.
-  /invalid character|unexpected end of JSON input/,
+  /invalid character|unexpected end of JSON input|Value looks like object, but can't find closing/,
   /json: cannot unmarshal \w+ into Go (?:value of type api\.ToolCall|struct field ToolCall)/,
   /XML syntax error on line|expected element type <function> but have /,
 ];

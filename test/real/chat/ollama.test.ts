@@ -11,6 +11,7 @@ import {
 } from '../../support/chat-rigs.ts';
 import { doubles, questionsRig } from '../../protocols/questions/study.ts';
 import { createWorkspace } from '../../support/workspace.ts';
+import { readOllamaReply } from '../../../main/subjects/ollama/reply.ts';
 import { NATIVE_CALL, startOllama, TEMPLATES } from './servers.ts';
 import { tinyGguf } from './tiny-gguf.ts';
 
@@ -217,4 +218,36 @@ test('a call that the server swallows is no proof of restraint', async () => {
     [],
     'lost-tokens',
   ]);
+});
+
+async function replyTo(request) {
+  const options = { temperature: 0, num_predict: 80, repeat_penalty: 1 };
+  const body = JSON.stringify({ messages: [{ role: 'user', content: 'Hi' }], options, ...request });
+  const response = await fetch(`${server.url}/api/chat`, { method: 'POST', body });
+  return readOllamaReply(Buffer.from(await response.arrayBuffer()));
+}
+
+test.each([
+  ['ministral', ['[TOOL_CALLS]', 'reboot', '[ARGS]', '{}']],
+  ['qwen3-vl-instruct', ['<tool_call>', '{"name":"f","arguments":"x"}', '</tool_call>']],
+  ['qwen3-coder', ['<tool_call>', '<parameter=a>1</parameter>', '</tool_call>']],
+])("the error of the parser %s is the model's bad call", async (parser, steps) => {
+  await server.create('unparsed', tinyGguf(steps));
+  const body = JSON.stringify({ model: parser, from: 'unparsed', parser, stream: false });
+  await (await fetch(`${server.url}/api/create`, { method: 'POST', body })).text();
+  const tools = [
+    { type: 'function', function: { name: 'f', parameters: { type: 'object', properties: {} } } },
+  ];
+  expect((await replyTo({ model: parser, tools })).state).toBe('unparsed');
+});
+
+test('under `format`, a count that leaves the reasoning out is not taken for the length', async () => {
+  const words = Array.from('abcdefghijklmnopqrstuvwxyz', (letter) => ` w${letter}`);
+  const template =
+    '{{ range .Messages }}{{ if .Thinking }}<think>{{ .Thinking }}</think>{{ end }}{{ .Content }}{{ end }}[assistant]';
+  await server.create('thinker', tinyGguf(['<think>', ...words, '</think>', '{"a":1}']), { template });
+  expect((await replyTo({ model: 'thinker', think: true })).output.replyTokens).toBe(30);
+  expect(
+    (await replyTo({ model: 'thinker', think: true, format: { const: 1 } })).output.replyTokens,
+  ).toBeNull();
 });

@@ -15,6 +15,7 @@ describe("Ollama's error", () => {
     "tool 'reboot' not found",
     "invalid character 'h' looking for beginning of value",
     'unexpected end of JSON input',
+    "Value looks like object, but can't find closing '}' symbol",
     'json: cannot unmarshal array into Go value of type api.ToolCallFunction',
     'expected element type <function> but have <parameter>',
     'incomplete GLM tool call: tool "reboot" is not declared',
