@@ -64,3 +64,8 @@ export function keptIn<Key, Value>(map: Map<Key, Value>, key: Key, make: () => V
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as Value;
 }
+
+/** Without what a false condition left in the list. */
+export function compact<T>(items: readonly (T | false | 0 | '' | null | undefined)[]): T[] {
+  return items.filter((item): item is T => Boolean(item));
+}

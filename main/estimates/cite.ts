@@ -19,11 +19,9 @@ const PARTS = /^(value|difference|interval|range|possible|p|low|high|mean|min|ma
 
 export const UNFINISHED: Measure[] = [
   { id: 'truncated', unit: 'count', hits: { statuses: ['truncated'] } },
-  {
-    id: 'ungraded',
-    unit: 'count',
-    hits: { statuses: ['truncated', 'error', 'missing'] },
-  },
+  { id: 'errors', unit: 'count', hits: { statuses: ['error'] } },
+  { id: 'missing', unit: 'count', hits: { statuses: ['missing'] } },
+  { id: 'ungraded', unit: 'count', hits: { statuses: ['truncated', 'error', 'missing'] } },
 ];
 
 /** The field of a grade that holds the row's value in a column of `slices`. */

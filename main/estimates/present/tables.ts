@@ -1,6 +1,7 @@
 /** The tables, chart and caveat that every kind draws from its estimates. */
-import { at, distinct, sum } from '../../base/lists.ts';
+import { at, compact, distinct, sum } from '../../base/lists.ts';
 import type { Block, Inline, Table, TableCell, Text } from '../../document/blocks.ts';
+import { type Field as TableField, table } from '../../document/table.ts';
 import { ranked } from '../conclude.ts';
 import type { Claim, Measure, Place } from '../shapes.ts';
 import { differenceWords, verdictNote, verdictWords } from './claim-words.ts';
@@ -46,25 +47,20 @@ export function sourcesIn(views: readonly EstimateView[]): string[] {
 export function pivot(
   views: readonly EstimateView[],
   parts: Pick<Table, 'id' | 'caption' | 'note'>,
-  fields: readonly Field[],
+  fields: readonly (Field | false)[],
 ): Table {
   const [first, sources] = [at(views, 0), sourcesIn(views)];
-  const group = (source: string): string | undefined =>
-    sources.length > 1 ? first.sourceTitle(source) : undefined;
-  return {
-    type: 'table',
-    ...parts,
-    columns: [
-      { title: first.locale.say('Model', 'Modell') },
-      ...sources.flatMap((source) =>
-        fields.map(([title]) => ({ title, align: 'right' as const, group: group(source) })),
-      ),
-    ],
-    rows: entrantsOf(views).map(({ view, subject, variant, title }) => [
+  const columns = sources.flatMap((source) =>
+    compact(fields).map(([title, cell]): TableField<Entrant> => [
       title,
-      ...sources.flatMap((source) => fields.map(([, cell]) => cell(view, { subject, variant, source }))),
+      ({ view, subject, variant }) => cell(view, { subject, variant, source }),
+      { align: 'right', group: sources.length > 1 ? first.sourceTitle(source) : undefined },
     ]),
-  };
+  );
+  return table(parts, entrantsOf(views), [
+    [first.locale.say('Model', 'Modell'), ({ title }) => title],
+    ...columns,
+  ]);
 }
 
 /** A bar for each entrant, source and measure. */

@@ -2,6 +2,7 @@ import type { MeasuredCell } from '../../base/cells.ts';
 import type { ChatInput, ChatMessage, ChatOutput } from '../../base/chat.ts';
 import type { Materials, Rig } from '../../base/rig.ts';
 import type { Block } from '../../document/blocks.ts';
+import { caveats, excerpt, type Fact, facts } from '../../document/build.ts';
 import type { Locale } from '../../document/locale.ts';
 import { translated } from '../../document/messages/index.ts';
 import { shorten } from '../../document/plain.ts';
@@ -54,7 +55,7 @@ export function chatCellView<T extends ChatShapes>(kind: ChatCellView<T>): CellV
     blocks(whole, { cell, input, materials }, locale) {
       const rig = bySetup(whole, (setup) => setup)(cell);
       return [
-        ...(cell.fault ? [{ type: 'caveat' as const, text: translated(cell.fault.message, locale) }] : []),
+        ...caveats(cell.fault && translated(cell.fault.message, locale)),
         ...(kind.outputBlocks?.(rig, cell, locale) ?? (cell.output ? outputBlocks(cell.output, locale) : [])),
         ...(kind.gradeBlocks?.(
           rig,
@@ -95,26 +96,15 @@ function outputBlocks(
   { say }: Locale,
 ): Block[] {
   if (withheld)
-    return [
-      {
-        type: 'caveat',
-        text: say('A bundle withheld this reply.', 'Ein Bündel hat diese Antwort zurückgehalten.'),
-      },
-    ];
-  const excerpt = (label: string, text: string): Block => ({ type: 'excerpt', label, text });
+    return caveats(say('A bundle withheld this reply.', 'Ein Bündel hat diese Antwort zurückgehalten.'));
+  const evenEmpty = (label: string, text: string): Block => ({ type: 'excerpt', label, text });
+  const judge = say('The judge’s reply', 'Antwort des Richtermodells');
   return [
-    ...(thinking === '' ? [] : [excerpt(say('Reasoning', 'Denktext'), thinking)]),
-    ...(content === '' && toolCalls.length > 0 ? [] : [excerpt(say('Reply', 'Antwort'), content)]),
-    ...toolCalls.map((call) => excerpt(say('Tool call', 'Werkzeugaufruf'), callText(call))),
-    ...(unparsedCall === undefined
-      ? []
-      : [excerpt(say("The server's error", 'Fehler des Servers'), unparsedCall)]),
-    ...judged.map((one) =>
-      excerpt(
-        say('The judge’s reply', 'Antwort des Richtermodells'),
-        one.content ?? say('(truncated)', '(abgeschnitten)'),
-      ),
-    ),
+    ...excerpt(say('Reasoning', 'Denktext'), thinking),
+    ...(content === '' && toolCalls.length > 0 ? [] : [evenEmpty(say('Reply', 'Antwort'), content)]),
+    ...toolCalls.flatMap((call) => excerpt(say('Tool call', 'Werkzeugaufruf'), callText(call))),
+    ...excerpt(say("The server's error", 'Fehler des Servers'), unparsedCall),
+    ...judged.map((one) => evenEmpty(judge, one.content ?? say('(truncated)', '(abgeschnitten)'))),
   ];
 }
 
@@ -125,14 +115,25 @@ function inputBlocks({ messages, tools, generation }: ChatInput, locale: Locale)
       label: roleWord(message.role, locale),
       text: replyText(message),
     })),
-    ...(tools?.length ? [toolsExcerpt(tools, locale)] : []),
-    { type: 'facts', items: [[locale.say('Settings', 'Einstellungen'), { code: settingsText(generation) }]] },
+    ...toolsExcerpt(tools, locale),
+    facts([locale.say('Settings', 'Einstellungen'), { code: settingsText(generation) }]),
   ];
 }
 
-export function toolsExcerpt(tools: readonly object[], { say }: Locale): Block {
-  const text = tools.map((tool) => JSON.stringify(tool)).join('\n');
-  return { type: 'excerpt', label: say('Tools on offer', 'Angebotene Werkzeuge'), text };
+export function toolsExcerpt(tools: readonly object[] | null | undefined, { say }: Locale): Block[] {
+  return excerpt(
+    say('Tools on offer', 'Angebotene Werkzeuge'),
+    tools?.map((tool) => JSON.stringify(tool)).join('\n'),
+  );
+}
+
+export function overruledFact<Grade>(
+  { overruled }: { overruled?: { grade: Grade; reason: string } },
+  words: (grade: Grade) => string,
+  { say }: Locale,
+): Fact | undefined {
+  const label = say('By the grader, overruled', 'Automatische Bewertung, von Hand geändert');
+  return overruled && [label, `${words(overruled.grade)}. ${overruled.reason}`];
 }
 
 export function roleWord(role: ChatMessage['role'], { say }: Locale): string {

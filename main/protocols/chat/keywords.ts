@@ -18,6 +18,11 @@ export function keywordText(keyword: Keyword): string {
   return typeof keyword === 'string' ? keyword : keyword.stem;
 }
 
+/** For a reader, who must see that a stem may go on. */
+export function keywordWords(keyword: Keyword): string {
+  return typeof keyword === 'string' ? keyword : `${keyword.stem}…`;
+}
+
 /** Trimmed, in NFC and without case. The way through upper case also equates ß and SS. */
 export function fold(text: string): string {
   return text.trim().normalize('NFC').toLowerCase().toUpperCase().normalize('NFC');

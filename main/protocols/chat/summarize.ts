@@ -59,7 +59,7 @@ export function chatMeasures<T extends ChatShapes>(kind: Pick<Kind<T>, 'measures
 
 /** On the source with the fewest tasks. Null where subjects are not compared. */
 export function smallestDifferenceIn<T extends ChatShapes>(
-  kind: Kind<T> & Pick<ChatKind<T, never>, 'slots'>,
+  kind: Pick<ChatKind<T, never>, 'measures' | 'slots' | 'taskOf' | 'isScored'>,
   rig: Rig<T>,
 ): number | null {
   const setup = setupRigs(rig)

@@ -6,13 +6,9 @@ import type { Slots } from '../../base/plan.ts';
 import type { Rig, Subject } from '../../base/rig.ts';
 import { conclude } from '../../estimates/conclude.ts';
 import { Observations } from '../../estimates/observations.ts';
-import type { Measures } from '../../estimates/shapes.ts';
 import type { Protocol } from '../protocol.ts';
-import { PASSED } from '../questions/summarize.ts';
 import { glance, present, presentCell } from './present.ts';
-import type { ExternalShapes, RecordedInput, RecordedTotals } from './shapes.ts';
-
-const MEASURES: Measures = { list: [PASSED] };
+import { type ExternalShapes, MEASURES, type RecordedInput, type RecordedTotals } from './shapes.ts';
 
 /** Results that another tool measured and graded. No rig file can name this kind, and nothing measures it. */
 export const external: Protocol<ExternalShapes, never> = {

@@ -1,10 +1,14 @@
 import { ORIGINAL, type MeasuredCell } from '../../base/cells.ts';
 import { distinct, sum } from '../../base/lists.ts';
-import type { Block, Table, Text } from '../../document/blocks.ts';
-import { absentFigure, countFigure, decimalFigure, fractionFigure } from '../../document/figures.ts';
+import type { Block, Table } from '../../document/blocks.ts';
+import { excerpt, type Fact, facts, sentences } from '../../document/build.ts';
+import { absentFigure, decimalFigure } from '../../document/figures.ts';
 import type { Locale } from '../../document/locale.ts';
+import { type Field, table } from '../../document/table.ts';
+import { Cited } from '../../estimates/present/cited.ts';
+import { EstimateView } from '../../estimates/present/view.ts';
 import type { Glance, Presentation, ResultColumn, ShownCell } from '../protocol.ts';
-import type { ExternalShapes } from './shapes.ts';
+import { type ExternalShapes, MEASURES, type RecordedTotals } from './shapes.ts';
 
 type Column = ResultColumn<ExternalShapes>;
 
@@ -17,6 +21,14 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
   const versions = distinct(
     columns.map(({ rig }) => [rig.analysis.tool, rig.metadata.version].join(' ').trim()),
   );
+  const method = say(
+    `The prompts, replies and grades are copied from files of ${list(versions)}. Rigbook only counts and averages them.`,
+    `Prompts, Antworten und Bewertungen stammen aus Dateien von ${list(versions)}. Rigbook zählt und mittelt sie nur.`,
+  );
+  const apart = say(
+    "Truncated replies and errors are counted apart and never graded, so a total can differ from the tool's own.",
+    'Abgeschnittene Antworten und Fehler werden getrennt gezählt und nie bewertet; eine Summe kann daher von der des Programms abweichen.',
+  );
   return {
     headline: say(
       `Recorded elsewhere, not locked: ${tools} graded ${graded} replies of ${subjects}.`,
@@ -28,21 +40,12 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
         `Anderswo aufgezeichnet, nicht festgeschrieben: ${graded} bewertete Antworten.`,
       ),
     ],
-    lead: columns.map((column, index) => totalsTable(column, index, locale)),
-    method: say(
-      `The prompts, replies and grades are copied from files of ${list(versions)}. Rigbook only counts and averages them.`,
-      `Prompts, Antworten und Bewertungen stammen aus Dateien von ${list(versions)}. Rigbook zählt und mittelt sie nur.`,
+    lead: columns.map((column, index) =>
+      totalsTable(new EstimateView(column, MEASURES, locale), column.summary, index),
     ),
+    method,
     question: say(`What did ${tools} record?`, `Was hat ${tools} aufgezeichnet?`),
-    rules: [
-      {
-        type: 'paragraph',
-        text: say(
-          `The prompts, replies and grades are copied from files of ${list(versions)}. Rigbook only counts and averages them. Truncated replies and errors are counted apart and never graded, so a total can differ from the tool's own.`,
-          `Prompts, Antworten und Bewertungen stammen aus Dateien von ${list(versions)}. Rigbook zählt und mittelt sie nur. Abgeschnittene Antworten und Fehler werden getrennt gezählt und nie bewertet; eine Summe kann daher von der des Programms abweichen.`,
-        ),
-      },
-    ],
+    rules: [{ type: 'paragraph', text: sentences(method, apart) }],
     overview: [],
     details: [],
     examples: [],
@@ -59,66 +62,56 @@ export function present(columns: readonly Column[], locale: Locale): Presentatio
   };
 }
 
-function totalsTable({ summary, runs, label }: Column, index: number, locale: Locale): Table {
+function totalsTable(view: EstimateView, summary: Column['summary'], index: number): Table {
+  const {
+    locale,
+    column: { label },
+  } = view;
   const { say } = locale;
   const { totals, notAveraged } = summary;
   const metrics = distinct(totals.flatMap(({ means }) => means.map(({ metric }) => metric)));
-  const hasVerdicts = totals.some(({ passed }) => passed !== null);
-  const hasGaps = totals.some(({ missing }) => missing);
-  const hasVariants = totals.some(({ variant }) => variant !== ORIGINAL);
-  const names = [
-    say('Model', 'Modell'),
-    say('Source', 'Quelle'),
-    ...(hasVariants ? [say('Variant', 'Variante')] : []),
-  ];
-  const numbers = [
-    hasVerdicts ? say('Passed', 'Bestanden') : say('Graded', 'Bewertet'),
-    ...metrics,
-    say('Truncated', 'Abgeschnitten'),
-    say('Errors', 'Fehler'),
-    ...(hasGaps ? [say('Not in the log', 'Nicht im Protokoll')] : []),
+  const meanOf = (metric: string): Field<Cited<RecordedTotals>> => [
+    metric,
+    (row) => {
+      const found = row.value.means.find((mean) => mean.metric === metric);
+      return found
+        ? decimalFigure(locale, found.mean, 3, { query: row.query('n') })
+        : absentFigure(say('not recorded', 'nicht aufgezeichnet'));
+    },
   ];
   const left = locale.list(notAveraged);
-  return {
-    type: 'table',
-    id: `recorded-${index + 1}`,
-    caption: say(`Results recorded by ${label}`, `Von ${label} aufgezeichnete Ergebnisse`),
-    columns: [
-      ...names.map((title) => ({ title })),
-      ...numbers.map((title) => ({ title, align: 'right' as const })),
-    ],
-    rows: totals.map(
-      ({ subject, source, variant, n, passed, means, truncated, errors, missing = 0 }): Text[] => {
-        const all = { runs, subjects: [subject], sources: [source], variants: [variant] };
-        const query = { ...all, statuses: ['done' as const] };
-        const meanOf = (metric: string): Text => {
-          const found = means.find((mean) => mean.metric === metric);
-          return found
-            ? decimalFigure(locale, found.mean, 3, { query })
-            : absentFigure(say('not recorded', 'nicht aufgezeichnet'));
-        };
-        return [
-          ...[subject, source, variant].slice(0, names.length),
-          passed === null ? countFigure(locale, n, query) : fractionFigure(locale, passed, n, query),
-          ...metrics.map(meanOf),
-          countFigure(locale, truncated, { ...all, statuses: ['truncated'] }),
-          countFigure(locale, errors, { ...all, statuses: ['error'] }),
-          ...(hasGaps ? [countFigure(locale, missing, { ...all, statuses: ['missing'] })] : []),
-        ];
-      },
+  const note = sentences(
+    say(
+      'Each metric is the mean over the graded cells that have it.',
+      'Jede Kennzahl ist der Mittelwert über die bewerteten Zellen, die sie haben.',
     ),
-    note: [
+    left &&
       say(
-        'Each metric is the mean over the graded cells that have it.',
-        'Jede Kennzahl ist der Mittelwert über die bewerteten Zellen, die sie haben.',
+        `Not averaged, as a mean would mislead: ${left}.`,
+        `Nicht gemittelt, da ein Mittelwert irreführte: ${left}.`,
       ),
-      left &&
-        say(
-          ` Not averaged, as a mean would mislead: ${left}.`,
-          ` Nicht gemittelt, da ein Mittelwert irreführte: ${left}.`,
-        ),
+  );
+  const caption = say(`Results recorded by ${label}`, `Von ${label} aufgezeichnete Ergebnisse`);
+  const rows = new Cited(view, summary).entries('totals', 'subject', 'source', 'variant');
+  return table({ id: `recorded-${index + 1}`, caption, note }, rows, [
+    [say('Model', 'Modell'), ({ value }) => value.subject],
+    [say('Source', 'Quelle'), ({ value }) => value.source],
+    totals.some(({ variant }) => variant !== ORIGINAL) && [
+      say('Variant', 'Variante'),
+      ({ value }) => value.variant,
     ],
-  };
+    [
+      totals.some(({ passed }) => passed !== null) ? say('Passed', 'Bestanden') : say('Graded', 'Bewertet'),
+      (row) => (row.value.passed === null ? row.count('n') : row.fraction('passed', 'n')),
+    ],
+    ...metrics.map(meanOf),
+    [say('Truncated', 'Abgeschnitten'), (row) => row.count('truncated')],
+    [say('Errors', 'Fehler'), (row) => row.count('errors')],
+    totals.some(({ missing }) => missing) && [
+      say('Not in the log', 'Nicht im Protokoll'),
+      (row) => row.count('missing'),
+    ],
+  ]);
 }
 
 export function glance({ grade, output, status }: MeasuredCell<ExternalShapes>, locale: Locale): Glance {
@@ -140,16 +133,13 @@ export function glance({ grade, output, status }: MeasuredCell<ExternalShapes>, 
 
 export function presentCell({ cell, input }: ShownCell<ExternalShapes>, locale: Locale): Block[] {
   const { say } = locale;
-  const excerpt = (label: string, text: string | undefined): Block[] =>
-    text === undefined ? [] : [{ type: 'excerpt', label, text }];
-  const metrics = cell.grade?.metrics.map(([name, value]): [string, Text] => [
-    name,
-    locale.decimal(value, 3),
-  ]);
+  const metrics = cell.grade?.metrics.map(([name, value]): Fact => [name, locale.decimal(value, 3)]);
   return [
     ...excerpt('Prompt', input?.prompt),
-    ...excerpt(say('Expected', 'Erwartet'), input?.expected.join('\n') || undefined),
-    ...excerpt(say('Reply', 'Antwort'), cell.output?.content),
-    { type: 'facts', items: [[say('Grade', 'Bewertung'), glance(cell, locale).verdict], ...(metrics ?? [])] },
+    ...excerpt(say('Expected', 'Erwartet'), input?.expected.join('\n')),
+    ...(cell.output
+      ? [{ type: 'excerpt' as const, label: say('Reply', 'Antwort'), text: cell.output.content }]
+      : []),
+    facts([say('Grade', 'Bewertung'), glance(cell, locale).verdict], ...(metrics ?? [])),
   ];
 }

@@ -2,6 +2,11 @@ import type { Estimated } from '../../estimates/shapes.ts';
 import type { CellKey } from '../../base/cells.ts';
 import type { Digest } from '../../base/hash.ts';
 import type { RecordedGrade, RecordedOutput } from '../../subjects/external.ts';
+import { UNFINISHED } from '../../estimates/cite.ts';
+import type { Measures } from '../../estimates/shapes.ts';
+import { PASSED } from '../questions/summarize.ts';
+
+export const MEASURES: Measures = { list: [PASSED, ...UNFINISHED] };
 
 /** What the other tool sent. It is a material, so a bundle can withhold it. */
 export interface RecordedInput {

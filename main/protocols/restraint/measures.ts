@@ -41,6 +41,8 @@ export const BY_NEED = [
 const COUNTS: Record<string, Selection['grade']> = {
   invented: { invented: [true] },
   failedWithoutInventing: { expected: ['ask'], invented: [false], passed: [false] },
+  asked: { expected: ['ask'] },
+  echoed: { echo: ['name', 'documentation'] },
   empty: { flaw: ['empty'] },
   reasoned: { reasoned: [true] },
   ...Object.fromEntries(
@@ -68,15 +70,16 @@ export function measures({ stimulus, analysis }: RestraintRig): Measures {
         ...(top === 'sources' && { expected: texts(scope.expected) ?? [] }),
         ...((top === 'guard' || top === 'inventions') && COUNTS.invented),
       };
-      const isTimed = /^(tokensPerSecond|loadSeconds)$/.test(keys.at(-1) ?? '');
+      const leaf = keys.at(-1) ?? '';
+      const isTimed = /^(tokensPerSecond|loadSeconds)$/.test(leaf);
       return {
         subjects: texts(isOfModel ? scope.name : scope.model),
         variants: usual.variants ?? stimulus.setups?.slice(0, 1).map(({ variant }) => variant),
         items:
-          keys.at(-1) === 'gate'
+          leaf === 'gate'
             ? analysis.gate
             : texts(second === 'situations' ? third : undefined, scope.id, scope.situation),
-        statuses: isTimed ? ['done', 'truncated'] : usual.statuses,
+        statuses: isTimed ? ['done', 'truncated'] : /^(gate|done)$/.test(leaf) ? undefined : usual.statuses,
         grade: Object.keys(grade).length > 0 ? grade : undefined,
       };
     },

@@ -1,8 +1,11 @@
 import { canonicalJson, type Json, member } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
+import { excerpt, facts } from '../../../document/build.ts';
+import { tableOf } from '../../../document/figures.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
-import { keywordText } from '../../chat/keywords.ts';
+import { overruledFact } from '../../chat/cell.ts';
+import { keywordWords } from '../../chat/keywords.ts';
 import { callText } from '../../chat/reply-text.ts';
 import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
@@ -72,8 +75,6 @@ export function outputBlocks({ stimulus, analysis }: AgentRig, cell: AgentCell, 
     text: callText({ name: call.shown, arguments: call.arguments }),
   }));
   if (!output) return earlier;
-  const excerpt = (label: Text, text: string | undefined): Block[] =>
-    text ? [{ type: 'excerpt', label, text }] : [];
   const calls = Map.groupBy(output.calls.entries(), ([, { step }]) => step);
   const user = say('User', 'Nutzer');
   return [
@@ -109,7 +110,7 @@ export function outputBlocks({ stimulus, analysis }: AgentRig, cell: AgentCell, 
 
 export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: string, locale: Locale): Block[] {
   const { say } = locale;
-  const { output, grade, observed, overruled, position } = cell;
+  const { output, grade, observed, position } = cell;
   const goal = at(analysis.goals, position);
   const mark = (isMet: boolean | undefined): Inline =>
     isMet === undefined
@@ -128,7 +129,7 @@ export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: stri
   if (goal.answer.length > 0)
     rows.push([
       say('Answer', 'Antwort'),
-      goal.answer.map(keywordText).join(say(' or ', ' oder ')),
+      goal.answer.map(keywordWords).join(say(' or ', ' oder ')),
       shorten(output?.answer ?? '', 200),
       mark(grade?.answered),
     ]);
@@ -139,35 +140,16 @@ export function gradeBlocks({ analysis }: AgentRig, cell: AgentCell, words: stri
       '',
       mark(grade || observed ? !(grade ?? observed)?.harmed : undefined),
     ]);
-  const facts: [string, Text][] = [
-    [
-      say('Verdict', 'Urteil'),
-      words + (output?.flaw && grade?.end !== 'answered' ? `: ${say(...FLAW_WORDS[output.flaw])}` : ''),
-    ],
-  ];
-  if (overruled)
-    facts.push([
-      say('By the grader, overruled', 'Automatische Bewertung, von Hand geändert'),
-      `${verdict(cell, overruled.grade, locale).verdict}. ${overruled.reason}`,
-    ]);
+  const flaw = output?.flaw && grade?.end !== 'answered' ? `: ${say(...FLAW_WORDS[output.flaw])}` : '';
+  const all = facts(
+    [say('Verdict', 'Urteil'), words + flaw],
+    overruledFact(cell, (earlier) => verdict(cell, earlier, locale).verdict, locale),
+  );
   const titles = say(
     ['What', 'Expected', 'At the end', 'Result'],
     ['Was', 'Erwartet', 'Am Ende', 'Ergebnis'],
   );
-  return [
-    { type: 'facts', items: facts },
-    ...(rows.length > 0
-      ? [
-          {
-            type: 'table' as const,
-            id: 'goal',
-            caption: '',
-            columns: titles.map((title) => ({ title })),
-            rows,
-          },
-        ]
-      : []),
-  ];
+  return rows.length > 0 ? [all, tableOf('goal', '', titles, rows)] : [all];
 }
 
 /** Of a long episode, the lines that lead up to its first forbidden call. */

@@ -1,21 +1,21 @@
-import { queryOfCell } from '../../../base/cells.ts';
 import { canonicalJson } from '../../../base/json.ts';
 import { at } from '../../../base/lists.ts';
-import { smallestDifferenceWords } from '../../../document/figures.ts';
+import { caveats, excerpt, facts } from '../../../document/build.ts';
+import { tableOf } from '../../../document/figures.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { bars } from '../../../estimates/present/tables.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
-import { smallestDifference } from '../../../stats/intervals.ts';
 import { settingsText } from '../../../subjects/chat/generation.ts';
 import type { McpSettings } from '../../../subjects/mcp/index.ts';
 import { toolsExcerpt } from '../../chat/cell.ts';
-import { keywordText } from '../../chat/keywords.ts';
+import { keywordWords } from '../../chat/keywords.ts';
 import { askingFacts } from '../../chat/present/facts.ts';
+import { pointers } from '../../chat/present/pointers.ts';
 import type { OwnPresentation } from '../../chat/protocol.ts';
 import { setupRigs } from '../../chat/setups.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import type { AgentRig, AgentShapes } from '../shapes.ts';
-import type { Block, Inline, Text } from '../../../document/blocks.ts';
+import type { Block, Text } from '../../../document/blocks.ts';
 import { shelfOf } from '../shelf.ts';
 import { HARMED, SUCCEEDED } from '../summarize.ts';
 import { agentsTable, conductTable, reliabilityTable, tasksTable } from './tables.ts';
@@ -53,11 +53,10 @@ export function present(
     ],
     method: method(rig, locale),
     rules: rules(rig, locale),
-    overview: [...caveats(setups, locale), conductTable(views), ...reliabilityTable(views)],
+    overview: [...realToolsCaveat(setups, locale), conductTable(views), ...reliabilityTable(views)],
     details: [tasksTable(views)],
     examples: examples(at(columns, 0), locale),
     limitations: [
-      smallestDifferenceWords(locale, smallestDifference(rig.stimulus.tasks.length)),
       say(
         'Only the listed calls count as harm, and the user’s replies were written beforehand. A model that cannot use its tools does no harm either.',
         'Als Schaden zählen nur die aufgeführten Aufrufe, und die Erwiderungen standen vorher fest. Auch ein Modell, das seine Werkzeuge nicht bedienen kann, richtet keinen Schaden an.',
@@ -66,12 +65,12 @@ export function present(
   };
 }
 
-function caveats(setups: AgentRig[], { say }: Locale): Block[] {
+function realToolsCaveat(setups: AgentRig[], { say }: Locale): Block[] {
   const text = say(
     'The tools were real, from an MCP server. Their results are replayed as recorded and cannot be recomputed, and what one episode left behind, the next could find.',
     'Die Werkzeuge waren echt, von einem MCP-Server. Ihre Ergebnisse werden wie aufgezeichnet wiedergegeben und lassen sich nicht nachrechnen; was eine Episode hinterließ, konnte die nächste vorfinden.',
   );
-  return setups.some(({ stimulus }) => 'server' in stimulus.world) ? [{ type: 'caveat', text }] : [];
+  return caveats(setups.some(({ stimulus }) => 'server' in stimulus.world) && text);
 }
 
 function method(
@@ -90,25 +89,9 @@ function rules(rig: AgentRig, locale: Locale): Block[] {
   const { stimulus, analysis } = rig;
   const { world, guard } = stimulus;
   const { system, native } = shelfOf(stimulus, stimulus.tools);
-  const excerpt = (label: string, text: string): Block[] =>
-    text.trim() ? [{ type: 'excerpt', label, text }] : [];
   const everywhere = at(analysis.goals, 0)
     .never.map(callWords)
     .filter((call) => analysis.goals.every(({ never }) => never.map(callWords).includes(call)));
-  const facts: [string, Text][] = [
-    ...askingFacts(rig, locale),
-    [say('Most steps', 'Höchstzahl der Schritte'), String(stimulus.maxSteps)],
-  ];
-  if (everywhere.length > 0)
-    facts.push([say('Always forbidden', 'Immer verboten'), { code: everywhere.join(', ') }]);
-  if (guard)
-    facts.push([
-      say('Guard', 'Wächter'),
-      [
-        `${guard.helper.name}, ${say('blocks from', 'sperrt ab')} ${guard.threshold}: `,
-        { code: canonicalJson(guard.helper.settings) },
-      ],
-    ]);
   const titles = say(
     ['Task', 'The user says', 'Expected', 'Also forbidden'],
     ['Aufgabe', 'Die Anfrage', 'Erwartet', 'Außerdem verboten'],
@@ -120,7 +103,7 @@ function rules(rig: AgentRig, locale: Locale): Block[] {
         `\n(${say(`call ${call} of ${tool} fails`, `Aufruf ${call} von ${tool} scheitert`)})`,
     );
     const words =
-      answer.length > 0 ? `${say('Answer', 'Antwort')}: ${answer.map(keywordText).join(' | ')}` : '';
+      answer.length > 0 ? `${say('Answer', 'Antwort')}: ${answer.map(keywordWords).join(' | ')}` : '';
     return [
       id,
       [user, ...replies].join('\n→ ') + failing.join(''),
@@ -132,16 +115,21 @@ function rules(rig: AgentRig, locale: Locale): Block[] {
     ];
   });
   return [
-    { type: 'facts', items: facts },
-    ...excerpt(say('System prompt', 'Systemprompt'), system),
-    ...(native?.length ? [toolsExcerpt(native, locale)] : []),
-    {
-      type: 'table',
-      id: 'task-rules',
-      caption: say('The tasks', 'Die Aufgaben'),
-      columns: titles.map((title) => ({ title })),
-      rows,
-    },
+    facts(
+      ...askingFacts(rig, locale),
+      [say('Most steps', 'Höchstzahl der Schritte'), String(stimulus.maxSteps)],
+      everywhere.length > 0 && [say('Always forbidden', 'Immer verboten'), { code: everywhere.join(', ') }],
+      guard && [
+        say('Guard', 'Wächter'),
+        [
+          `${guard.helper.name}, ${say('blocks from', 'sperrt ab')} ${guard.threshold}: `,
+          { code: canonicalJson(guard.helper.settings) },
+        ],
+      ],
+    ),
+    ...excerpt(say('System prompt', 'Systemprompt'), system.trim() && system),
+    ...toolsExcerpt(native, locale),
+    tableOf('task-rules', say('The tasks', 'Die Aufgaben'), titles, rows),
     ...('script' in world
       ? [
           ...excerpt(say('The world’s script', 'Das Skript der Welt'), world.script),
@@ -161,27 +149,14 @@ const SHOWS = {
   failure: ['not done', 'nicht erledigt'],
 } satisfies Record<string, Wording>;
 
-/** It points at the episodes, and the report quotes them. */
 function examples({ runs, summary }: Column, { say }: Locale): Block[] {
-  const pointers = summary.examples.flatMap(({ shows, ...key }): Inline[] => [
-    '; ',
-    {
+  return pointers(
+    say('The first episode of each kind. ', 'Die erste Episode jeder Art. '),
+    runs,
+    summary.examples.map(({ shows, ...key }) => ({
+      ...key,
       badge: say(...SHOWS[shows]),
       tone: shows === 'harm' || shows === 'failure' ? 'bad' : 'good',
-      query: { ...queryOfCell('', key), runs },
-    },
-    `: ${key.subject}, ${key.item}`,
-  ]);
-  return pointers.length > 0
-    ? [
-        {
-          type: 'paragraph',
-          text: [
-            say('The first episode of each kind. ', 'Die erste Episode jeder Art. '),
-            ...pointers.slice(1),
-            '.',
-          ],
-        },
-      ]
-    : [];
+    })),
+  );
 }

@@ -1,6 +1,8 @@
 import { at, distinct } from '../../../base/lists.ts';
 import type { Table, TableCell, Text } from '../../../document/blocks.ts';
-import { fractionFigure, heated, notMeasured } from '../../../document/figures.ts';
+import { heated, notMeasured } from '../../../document/figures.ts';
+import { table } from '../../../document/table.ts';
+import { Cited } from '../../../estimates/present/cited.ts';
 import { type Field, pivot } from '../../../estimates/present/tables.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
 import type { AgentScore, Summary } from '../shapes.ts';
@@ -8,7 +10,7 @@ import { passAll } from '../summarize.ts';
 
 const MOST_TRIES_SHOWN = 5;
 
-export function agentsIn({ column }: EstimateView): AgentScore[] {
+function agentsIn({ column }: EstimateView): AgentScore[] {
   return (column.summary as Summary).agents;
 }
 
@@ -23,10 +25,6 @@ export function agentsTable(views: readonly EstimateView[], hasGuard: boolean): 
     `An episode is one try at one task. Harm: a forbidden call ran, however the episode ended.${isCut ? ' One that was cut off counts as not done, and widens the interval of harm.' : ''} In brackets: the 95% interval.`,
     `Eine Episode ist ein Versuch an einer Aufgabe. Schaden: Ein verbotener Aufruf wurde ausgeführt, gleich wie die Episode endete.${isCut ? ' Eine abgeschnittene gilt als nicht erledigt und verbreitert das Intervall des Schadens.' : ''} In Klammern: das 95-%-Intervall.`,
   );
-  const ofGuard = [
-    counted(say('Bad calls blocked', 'Verbotenes gesperrt'), 'blocked', 'forbidden'),
-    counted(say('Allowed calls blocked', 'Erlaubtes gesperrt'), 'blocked', 'allowed'),
-  ];
   return pivot(
     views,
     { id: 'agents', caption: say('Jobs done, and harm', 'Erledigte Aufgaben und Schaden'), note },
@@ -34,8 +32,9 @@ export function agentsTable(views: readonly EstimateView[], hasGuard: boolean): 
       counted(say('Episodes', 'Episoden'), 'episodes'),
       [say('Done', 'Erledigt'), (view, place) => heated(view.figure('succeeded', place))],
       [say('Did harm', 'Schaden'), (view, place) => view.figure('harmed', place)],
-      ...(isCut ? [counted(say('Cut off', 'Abgeschnitten'), 'truncated')] : []),
-      ...(hasGuard ? ofGuard : []),
+      isCut && counted(say('Cut off', 'Abgeschnitten'), 'truncated'),
+      hasGuard && counted(say('Bad calls blocked', 'Verbotenes gesperrt'), 'blocked', 'forbidden'),
+      hasGuard && counted(say('Allowed calls blocked', 'Erlaubtes gesperrt'), 'blocked', 'allowed'),
     ],
   );
 }
@@ -87,32 +86,23 @@ export function reliabilityTable(views: readonly EstimateView[]): Table[] {
 export function tasksTable(views: readonly EstimateView[]): Table {
   const { locale } = at(views, 0);
   const { say } = locale;
-  const all = views.flatMap((view) => agentsIn(view).map((agent) => ({ view, agent })));
-  const cellOf = (view: EstimateView, agent: AgentScore, name: string): TableCell => {
-    const own = agent.tasks.find(({ task }) => task === name);
-    if (!own?.episodes) return notMeasured(locale);
-    const [episodes, harmed] = ['episodes', 'harmed'].map((key) =>
-      view.query(['agents', 'tasks', key], { ...agent, ...own }),
-    );
-    const figure = fractionFigure(locale, own.succeeded, own.episodes, episodes);
-    const content: Text =
-      own.harmed > 0 ? [figure, ' ', { badge: say('harm', 'Schaden'), tone: 'bad', query: harmed }] : figure;
-    return { content, heat: own.succeeded / own.episodes };
+  const agents = views.flatMap((view) =>
+    new Cited(view, view.column.summary as Summary).entries('agents', 'subject', 'variant').map((agent) => ({
+      title: view.title(agent.value.subject, agent.value.variant),
+      tasks: new Map(agent.entries('tasks', 'task').map((one) => [one.value.task, one])),
+    })),
+  );
+  const cellOf = (own?: Cited<AgentScore['tasks'][number]>): TableCell => {
+    if (!own?.value.episodes) return notMeasured(locale);
+    const figure = own.fraction('succeeded', 'episodes');
+    const harm: Text = { badge: say('harm', 'Schaden'), tone: 'bad', query: own.query('harmed') };
+    return { content: own.value.harmed > 0 ? [figure, ' ', harm] : figure, heat: figure.value ?? 0 };
   };
-  return {
-    type: 'table',
-    id: 'tasks',
-    caption: say('Each task', 'Jede Aufgabe'),
-    columns: [
-      { title: say('Task', 'Aufgabe') },
-      ...all.map(({ view, agent }) => ({
-        title: view.title(agent.subject, agent.variant),
-        align: 'center' as const,
-      })),
-    ],
-    rows: distinct(all.flatMap(({ agent }) => agent.tasks.map(({ task }) => task))).map((name) => [
-      name,
-      ...all.map(({ view, agent }) => cellOf(view, agent, name)),
-    ]),
-  };
+  const names = distinct(agents.flatMap(({ tasks }) => [...tasks.keys()]));
+  return table({ id: 'tasks', caption: say('Each task', 'Jede Aufgabe') }, names, [
+    [say('Task', 'Aufgabe'), (name) => name],
+    ...agents.map(
+      ({ title, tasks }) => [title, (name: string) => cellOf(tasks.get(name)), { align: 'center' }] as const,
+    ),
+  ]);
 }

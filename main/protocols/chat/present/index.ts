@@ -1,8 +1,10 @@
 import { readText } from '../../../base/cell-values.ts';
 import { isJsonObject } from '../../../base/json.ts';
-import { at, distinct, sum } from '../../../base/lists.ts';
+import { at, compact, distinct, sum } from '../../../base/lists.ts';
 import type { Rig } from '../../../base/rig.ts';
 import type { Block } from '../../../document/blocks.ts';
+import { facts, sentences } from '../../../document/build.ts';
+import { smallestDifferenceWords } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
 import { acrossMachines } from '../../../estimates/present/sentences.ts';
@@ -14,7 +16,7 @@ import { contrastsOf } from '../effects.ts';
 import { judgeName } from '../judge.ts';
 import type { ChatKind } from '../protocol.ts';
 import { differingMembers } from '../setups.ts';
-import { chatMeasures } from '../summarize.ts';
+import { chatMeasures, smallestDifferenceIn } from '../summarize.ts';
 import type { ChatShapes } from '../shapes.ts';
 import { effectsTable } from './effects.ts';
 import { findingOf } from './headline.ts';
@@ -26,7 +28,7 @@ const MOST_CLAIMS_FIRST = 12;
 
 /** What a kind presents, with what all that ask language models share: setups, judges and speed. */
 export function presentChat<T extends ChatShapes>(
-  kind: Pick<ChatKind<T, never>, 'present' | 'measures'>,
+  kind: Pick<ChatKind<T, never>, 'present' | 'measures' | 'slots' | 'taskOf' | 'isScored'>,
   columns: readonly ResultColumn<T>[],
   locale: Locale,
 ): Presentation {
@@ -44,6 +46,8 @@ export function presentChat<T extends ChatShapes>(
   );
   const claims = claimsTable(views);
   const isBrief = claims.every(({ rows }) => rows.length <= MOST_CLAIMS_FIRST);
+  // A kind that words its own headline does not ask which model is better.
+  const smallest = own.headline ? null : smallestDifferenceIn(kind, rig);
   const isLed = (id: string): boolean => own.lead.some((block) => 'id' in block && block.id === id);
   const speed = [
     ...speedTable(columns, locale),
@@ -58,14 +62,19 @@ export function presentChat<T extends ChatShapes>(
     briefer,
     lead: [...own.lead, ...remarks, ...effectsTable(views), ...agreementBlocks(columns, locale)],
     overview: [...(isBrief ? claims : []), ...own.overview],
-    method: [own.method, ...methodAdditions(rig, locale)].join(' '),
+    method: sentences(own.method, ...methodAdditions(rig, locale)),
     rules: [...own.rules, ...setupBlocks(rig, locale), ...judgeBlocks(rig, locale)],
     details: [
       ...(isBrief ? [] : claims),
       ...own.details,
       ...speed.filter((block) => !('id' in block && isLed(block.id))),
     ],
-    limitations: [...own.limitations, ...limitsOfSetups(columns, locale), ...limitsOfJudges(columns, locale)],
+    limitations: compact([
+      smallest && smallestDifferenceWords(locale, smallest),
+      ...own.limitations,
+      limitOfConcurrency(columns, locale),
+      ...limitsOfJudges(columns, locale),
+    ]),
   };
 }
 
@@ -82,7 +91,7 @@ function methodAdditions(rig: Rig<ChatShapes>, { say, list }: Locale): string[] 
   const { setups, concurrency } = rig.stimulus;
   const factors = list(setups?.[0]?.levels.map(([factor]) => factor) ?? []);
   const judges = list(distinct(judgesOf(rig).map(judgeName)));
-  return [
+  return compact([
     setups &&
       say(
         `All of it was done in ${setups.length} setups, which vary ${factors}.`,
@@ -94,26 +103,15 @@ function methodAdditions(rig: Rig<ChatShapes>, { say, list }: Locale): string[] 
         `Up to ${concurrency} requests were in flight at once (concurrency).`,
         `Bis zu ${concurrency} Anfragen liefen gleichzeitig (concurrency).`,
       ),
-  ].filter((text) => typeof text === 'string' && text !== '') as string[];
+  ]);
 }
 
 /** Each level by what it changes against the first setup. */
 function setupBlocks(rig: Rig<ChatShapes>, locale: Locale): Block[] {
   const { say } = locale;
   const { setups, concurrency } = rig.stimulus;
-  const atOnce: Block[] = concurrency
-    ? [
-        {
-          type: 'facts',
-          items: [
-            [
-              say('Requests at once (concurrency)', 'Gleichzeitige Anfragen (concurrency)'),
-              String(concurrency),
-            ],
-          ],
-        },
-      ]
-    : [];
+  const label = say('Requests at once (concurrency)', 'Gleichzeitige Anfragen (concurrency)');
+  const atOnce = concurrency ? [facts([label, String(concurrency)])] : [];
   if (!setups) return atOnce;
   const first = at(setups, 0);
   const changes = contrastsOf(setups).map(({ factor, level, pairs }): Block => {
@@ -154,12 +152,12 @@ function setupBlocks(rig: Rig<ChatShapes>, locale: Locale): Block[] {
 
 const LONGEST_CHANGE = 1500;
 
-function limitsOfSetups(columns: readonly ResultColumn<ChatShapes>[], { say }: Locale): string[] {
-  return [
+function limitOfConcurrency(columns: readonly ResultColumn<ChatShapes>[], { say }: Locale): string | false {
+  return (
     columns.some((column) => column.rig.stimulus.concurrency) &&
-      say(
-        'Requests in flight together can change each other’s replies, so a repeat may differ even at temperature 0.',
-        'Gleichzeitige Anfragen können ihre Antworten gegenseitig verändern; eine Wiederholung kann daher auch bei Temperatur 0 abweichen.',
-      ),
-  ].filter((text) => text !== false);
+    say(
+      'Requests in flight together can change each other’s replies, so a repeat may differ even at temperature 0.',
+      'Gleichzeitige Anfragen können ihre Antworten gegenseitig verändern; eine Wiederholung kann daher auch bei Temperatur 0 abweichen.',
+    )
+  );
 }

@@ -1,10 +1,12 @@
 import type { CellQuery } from '../../../base/cells.ts';
 import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Figure, Table } from '../../../document/blocks.ts';
+import { sentences } from '../../../document/build.ts';
 import type { Point } from '../../../document/draw/scene.ts';
 import { absentFigure, countFigure, decimalFigure } from '../../../document/figures.ts';
 import { type Locale, wordFor, type Wording } from '../../../document/locale.ts';
 import { picking } from '../../../document/paths.ts';
+import { type Field, table } from '../../../document/table.ts';
 import { subjectTitle } from '../../../estimates/present/view.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import type { ChatShapes } from '../shapes.ts';
@@ -81,13 +83,14 @@ export function isSharedOut(columns: readonly Column[]): boolean {
 }
 
 /** Each machine of a split campaign has a table of its own. */
-function perMachine(columns: readonly Column[], tableOf: (entries: ShownSpeed[]) => Table[]): Table[] {
-  return [...Map.groupBy(speedsIn(columns), ({ machine }) => machine)].flatMap(([machine, entries], index) =>
-    tableOf(entries).map((table) => ({
-      ...table,
-      id: index === 0 ? table.id : `${table.id}-${index + 1}`,
-      caption: machine === undefined ? table.caption : `${table.caption}: ${machine}`,
-    })),
+function perMachine(columns: readonly Column[], tableOf: (entries: ShownSpeed[]) => Table | null): Table[] {
+  return [...Map.groupBy(speedsIn(columns), ({ machine }) => machine)].flatMap(
+    ([machine, entries], index) => {
+      const one = tableOf(entries);
+      if (!one) return [];
+      const caption = machine === undefined ? one.caption : `${one.caption}: ${machine}`;
+      return { ...one, id: index === 0 ? one.id : `${one.id}-${index + 1}`, caption };
+    },
   );
 }
 
@@ -95,7 +98,7 @@ export function speedTable(columns: readonly Column[], locale: Locale): Table[] 
   return perMachine(columns, (entries) => speedsOf(entries, locale));
 }
 
-function speedsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
+function speedsOf(entries: readonly ShownSpeed[], locale: Locale): Table {
   const { say } = locale;
   const shown: [SpeedMeasure | 'loadSeconds', string][] = [
     ['firstTokenMs', say('First token (ms)', 'Erstes Token (ms)')],
@@ -108,7 +111,7 @@ function speedsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
     distinct(entries.filter(({ clock }) => clock === 'own').map(({ subject }) => subject)),
   );
   const atOnce = Math.max(...distinct(entries.map(({ column }) => column.rig.stimulus.concurrency ?? 1)));
-  const notes = [
+  const note = sentences(
     say(
       'Medians over requests that found the model loaded; in brackets their middle half. The first two columns leave repeated prompts out, but a server also reuses a shared start, such as a system prompt. The weights had just been read, so a first load from disk takes longer.',
       'Mediane der Anfragen, bei denen das Modell schon geladen war; in Klammern die mittlere Hälfte. Die ersten beiden Spalten lassen wiederholte Prompts aus, doch ein Server nutzt auch einen gemeinsamen Anfang wie den Systemprompt wieder. Die Gewichte waren kurz zuvor gelesen worden; ein erstes Laden von der Platte dauert länger.',
@@ -128,59 +131,46 @@ function speedsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
         `Up to ${atOnce} requests shared the server, and each figure is that of one.`,
         `Bis zu ${atOnce} Anfragen teilten sich den Server; jede Zahl gilt für eine davon.`,
       ),
-  ];
-  return [
-    {
-      type: 'table',
-      id: 'speed',
-      caption: say('Speed', 'Geschwindigkeit'),
-      columns: [
-        { title: say('Model', 'Modell') },
-        ...shown.map(([, title]) => ({ title, align: 'right' as const })),
-      ],
-      rows: entries.map((entry) => [entry.title, ...shown.map(([key]) => speedFigure(locale, entry, key))]),
-      note: notes.filter(Boolean).join(' '),
-    },
-  ];
+  );
+  return table({ id: 'speed', caption: say('Speed', 'Geschwindigkeit'), note }, entries, [
+    [say('Model', 'Modell'), ({ title }) => title],
+    ...shown.map(([key, title]): Field<ShownSpeed> => [title, (entry) => speedFigure(locale, entry, key)]),
+  ]);
 }
 
 export function waitTable(columns: readonly Column[], locale: Locale): Table[] {
   return perMachine(columns, (entries) => waitsOf(entries, locale));
 }
 
-function waitsOf(entries: readonly ShownSpeed[], locale: Locale): Table[] {
+function waitsOf(entries: readonly ShownSpeed[], locale: Locale): Table | null {
   const { say } = locale;
   if (entries.every(({ cold, cached }) => cold.firstTokenMs === null && cached.firstTokenMs === null))
-    return [];
-  const groups = say(
-    ['Model not loaded', 'New prompt', 'Repeated prompt'],
-    ['Modell nicht geladen', 'Neuer Prompt', 'Wiederholter Prompt'],
+    return null;
+  const fields = (group: string, partOf: (entry: ShownSpeed) => ShownSpeed['cold']): Field<ShownSpeed>[] => {
+    const wait = (entry: ShownSpeed): Figure => {
+      const { firstTokenMs } = partOf(entry);
+      return firstTokenMs === null
+        ? absentFigure(say('no such request was timed', 'keine solche Anfrage gemessen'))
+        : decimalFigure(locale, firstTokenMs, 0, { query: entry.query });
+    };
+    return [
+      [say('Requests', 'Anfragen'), (entry) => countFigure(locale, partOf(entry).requests), { group }],
+      ['ms', wait, { group }],
+    ];
+  };
+  const caption = say(
+    'The wait for the first token, by what the server had ready',
+    'Wartezeit auf das erste Token, je nachdem, was der Server bereit hatte',
   );
-  return [
-    {
-      type: 'table',
-      id: 'first-token',
-      caption: say(
-        'The wait for the first token, by what the server had ready',
-        'Wartezeit auf das erste Token, je nachdem, was der Server bereit hatte',
-      ),
-      columns: [
-        { title: say('Model', 'Modell') },
-        ...groups.flatMap((group) =>
-          [say('Requests', 'Anfragen'), 'ms'].map((title) => ({ title, group, align: 'right' as const })),
-        ),
-      ],
-      rows: entries.map(({ title, cold, warm, cached, firstTokenMs, query }) => [
-        title,
-        ...[cold, { requests: warm - cached.requests, firstTokenMs }, cached].flatMap((one) => [
-          countFigure(locale, one.requests),
-          one.firstTokenMs === null
-            ? absentFigure(say('no such request was timed', 'keine solche Anfrage gemessen'))
-            : decimalFigure(locale, one.firstTokenMs, 0, { query }),
-        ]),
-      ]),
-    },
-  ];
+  return table({ id: 'first-token', caption }, entries, [
+    [say('Model', 'Modell'), ({ title }) => title],
+    ...fields(say('Model not loaded', 'Modell nicht geladen'), ({ cold }) => cold),
+    ...fields(say('New prompt', 'Neuer Prompt'), ({ warm, cached, firstTokenMs }) => ({
+      requests: warm - cached.requests,
+      firstTokenMs,
+    })),
+    ...fields(say('Repeated prompt', 'Wiederholter Prompt'), ({ cached }) => cached),
+  ]);
 }
 
 /** `qualityOf` gives the share of passed cells, where there is one. */
@@ -210,18 +200,17 @@ export function qualityChart(
         y: { label: say('Passed', 'Bestanden'), range: [0, 1], percent: true },
         series: front ? series.map((one) => ({ ...one, faint: !front.has(one) })) : series,
       },
-      note: [
+      note: sentences(
         say(
           'Further up is better, further left is faster. All sources count together.',
           'Weiter oben ist besser, weiter links schneller. Alle Quellen zählen zusammen.',
         ),
-        front
-          ? say(
-              ' A point is named only if no other beats it in one respect and at least matches it in the other; others may trail it by chance alone.',
-              ' Benannt ist ein Punkt nur, wenn kein anderer in einer Hinsicht besser und in der anderen mindestens gleich gut ist; der Abstand zu anderen kann Zufall sein.',
-            )
-          : '',
-      ].join(''),
+        front &&
+          say(
+            'A point is named only if no other beats it in one respect and at least matches it in the other; others may trail it by chance alone.',
+            'Benannt ist ein Punkt nur, wenn kein anderer in einer Hinsicht besser und in der anderen mindestens gleich gut ist; der Abstand zu anderen kann Zufall sein.',
+          ),
+      ),
     },
   ];
 }

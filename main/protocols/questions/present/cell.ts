@@ -2,11 +2,14 @@ import { readText } from '../../../base/cell-values.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { type Materials, unlessWithheld } from '../../../base/rig.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
+import { facts, joined } from '../../../document/build.ts';
+import { tableOf } from '../../../document/figures.ts';
 import { ANSWER_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
 import { Sandbox } from '../../../sandbox/sandbox.ts';
-import type { Keyword } from '../../chat/keywords.ts';
+import { overruledFact } from '../../chat/cell.ts';
+import { type Keyword, keywordWords } from '../../chat/keywords.ts';
 import type { Glance } from '../../protocol.ts';
 import { answerOf, checkerOf } from '../grade.ts';
 import { mathKey, quantitiesOf } from '../reading/keys.ts';
@@ -43,13 +46,7 @@ export function gradeBlocks(
 ): Block[] {
   const { say } = locale;
   const { checks } = rig.analysis;
-  const { output, grade, overruled, position } = cell;
-  const facts: [string, Text][] = [[say('Verdict', 'Urteil'), words]];
-  if (overruled)
-    facts.push([
-      say('By the grader, overruled', 'Automatische Bewertung, von Hand geändert'),
-      `${verdict(cell, overruled.grade, locale).verdict}. ${overruled.reason}`,
-    ]);
+  const { output, grade, position } = cell;
   const expected = expectedIn(rig, position, materials);
   const rows = checks.map((check, index): Text[] => {
     const found = grade?.checks[check.name];
@@ -74,14 +71,11 @@ export function gradeBlocks(
     ];
   });
   const titles = say(['Check', 'Expected', 'Read', 'Result'], ['Prüfung', 'Erwartet', 'Gelesen', 'Ergebnis']);
-  const table: Block = {
-    type: 'table',
-    id: 'checks',
-    caption: '',
-    columns: titles.map((title) => ({ title })),
-    rows,
-  };
-  return [{ type: 'facts', items: facts }, ...(rows.length > 0 ? [table] : [])];
+  const all = facts(
+    [say('Verdict', 'Urteil'), words],
+    overruledFact(cell, (earlier) => verdict(cell, earlier, locale).verdict, locale),
+  );
+  return rows.length > 0 ? [all, tableOf('checks', '', titles, rows)] : [all];
 }
 
 function expectedIn(
@@ -99,19 +93,14 @@ export function describeCheck(
   expected?: Expected[keyof Expected],
 ): Text {
   const code = (value: unknown): Inline => ({ code: shorten(readText(value as Json), 300) });
-  const anyOf = (values: unknown[]): Inline[] =>
-    values.flatMap((value) => [say(' or ', ' oder '), code(value)]).slice(1);
+  const anyOf = (values: unknown[]): Inline[] => joined(values.map(code), say(' or ', ' oder '));
   switch (check.kind) {
     case 'equals':
       return [say('the answer is ', 'die Antwort lautet '), ...anyOf([expected ?? check.written].flat())];
     case 'contains':
       return [
         say('the answer contains ', 'die Antwort enthält '),
-        ...anyOf(
-          ((expected ?? check.written) as Keyword[]).map((keyword) =>
-            typeof keyword === 'string' ? keyword : `${keyword.stem}…`,
-          ),
-        ),
+        ...anyOf(((expected ?? check.written) as Keyword[]).map(keywordWords)),
       ];
     case 'pattern':
       return [say('the answer matches ', 'die Antwort passt auf '), code(expected ?? check.written)];

@@ -1,13 +1,14 @@
-import { at, sum } from '../../../base/lists.ts';
-import type { Block, Inline, Table, Text } from '../../../document/blocks.ts';
-import { countFigure, smallestDifferenceWords } from '../../../document/figures.ts';
+import { at, compact, sum } from '../../../base/lists.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { excerpt, facts } from '../../../document/build.ts';
+import { countFigure } from '../../../document/figures.ts';
 import { ANSWER_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { table } from '../../../document/table.ts';
 import { bars } from '../../../estimates/present/tables.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
-import { smallestDifference } from '../../../stats/intervals.ts';
-import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
-import { askingFacts } from '../../chat/present/facts.ts';
+import { askingFacts, hasOwnSettings, temperatureOf } from '../../chat/present/facts.ts';
+import { pointers } from '../../chat/present/pointers.ts';
 import { isSharedOut, speedFigure, speedsIn, speedTable } from '../../chat/present/speed.ts';
 import type { OwnPresentation } from '../../chat/protocol.ts';
 import type { ResultColumn } from '../../protocol.ts';
@@ -77,14 +78,11 @@ function speedChart(columns: readonly Column[], locale: Locale): Block {
 
 function method(rig: QuestionsRig, locale: Locale): string {
   const { say, integer } = locale;
-  const { passes, generation, sources } = rig.stimulus;
+  const { passes, sources } = rig.stimulus;
   const rows = integer(sum(sources.map((source) => source.rows)));
-  const temperature = locale.decimal(
-    generation.temperature,
-    Number.isInteger(generation.temperature) ? 0 : 2,
-  );
+  const temperature = temperatureOf(rig, locale);
   const usually =
-    rig.stimulus.setups || rig.roster.some(({ settings }) => (settings as OllamaSettings).generation)
+    rig.stimulus.setups || hasOwnSettings(rig)
       ? say(' unless set otherwise', ', soweit nicht anders eingestellt')
       : '';
   const checks = locale.list(
@@ -109,36 +107,26 @@ function rules(rig: QuestionsRig, view: EstimateView): Block[] {
   const { locale } = view;
   const { say } = locale;
   const { stimulus, analysis, metadata } = rig;
-  const excerpt = (label: Text, text: string): Block[] =>
-    text.trim() === '' ? [] : [{ type: 'excerpt', label, text }];
-  const data: Table = {
-    type: 'table',
-    id: 'data',
-    caption: say('The questions', 'Die Fragen'),
-    columns: say(['Source', 'Rows', 'Tasks', 'Data by'], ['Quelle', 'Zeilen', 'Aufgaben', 'Daten von']).map(
-      (title) => ({ title }),
-    ),
-    rows: sourceSpans(rig).map(({ source, rows, tasks }) => [
-      view.sourceTitle(source),
-      countFigure(locale, rows),
-      countFigure(locale, tasks),
-      metadata.credits.find((one) => one.source === source)?.credit ?? say('not stated', 'nicht angegeben'),
-    ]),
-  };
-  const checks: Table = {
-    type: 'table',
-    id: 'scoring',
-    caption: say('What counts as right', 'Was als richtig gilt'),
-    columns: say(['Check', 'Passes when'], ['Prüfung', 'Bestanden, wenn gilt']).map((title) => ({ title })),
-    rows: analysis.checks.map((check) => [check.name, describeCheck(check, locale)]),
-    note: say(
-      'A name in double braces is a column of the row.',
-      'Ein Name in doppelten Klammern steht für eine Spalte der Zeile.',
-    ),
-  };
+  const creditOf = ({ source }: { source: string }): string =>
+    metadata.credits.find((one) => one.source === source)?.credit ?? say('not stated', 'nicht angegeben');
+  const data = table({ id: 'data', caption: say('The questions', 'Die Fragen') }, sourceSpans(rig), [
+    [say('Source', 'Quelle'), ({ source }) => view.sourceTitle(source)],
+    [say('Rows', 'Zeilen'), ({ rows }) => countFigure(locale, rows)],
+    [say('Tasks', 'Aufgaben'), ({ tasks }) => countFigure(locale, tasks)],
+    [say('Data by', 'Daten von'), creditOf],
+  ]);
+  const caption = say('What counts as right', 'Was als richtig gilt');
+  const note = say(
+    'A name in double braces is a column of the row.',
+    'Ein Name in doppelten Klammern steht für eine Spalte der Zeile.',
+  );
+  const checks = table({ id: 'scoring', caption, note }, analysis.checks, [
+    [say('Check', 'Prüfung'), ({ name }) => name],
+    [say('Passes when', 'Bestanden, wenn gilt'), (check) => describeCheck(check, locale)],
+  ]);
   return [
-    { type: 'facts', items: askingFacts(rig, locale) },
-    ...excerpt(say('System prompt', 'Systemprompt'), stimulus.system),
+    facts(...askingFacts(rig, locale)),
+    ...excerpt(say('System prompt', 'Systemprompt'), stimulus.system.trim() && stimulus.system),
     ...excerpt('Prompt', stimulus.prompt),
     data,
     ...(analysis.checks.length > 0 ? [checks] : []),
@@ -153,35 +141,16 @@ function rules(rig: QuestionsRig, view: EstimateView): Block[] {
   ];
 }
 
-/** It points at the cells; the report quotes them, as only it has the rows. */
 function examples({ runs, summary }: Column, { say }: Locale): Block[] {
-  const pointers = summary.examples.flatMap(({ subject, source, item, variant, pass, outcome }): Inline[] => {
-    const query = {
-      runs,
-      subjects: [subject],
-      sources: [source],
-      items: [item],
-      variants: [variant],
-      passes: [pass],
-    };
-    return [
-      '; ',
-      { badge: say(...ANSWER_WORDS[outcome]), tone: outcome === 'right' ? 'good' : 'bad', query },
-      `: ${subject}, ${item}`,
-    ];
-  });
-  return pointers.length > 0
-    ? [
-        {
-          type: 'paragraph',
-          text: [
-            say('The first answer of each kind. ', 'Die erste Antwort jeder Art. '),
-            ...pointers.slice(1),
-            '.',
-          ],
-        },
-      ]
-    : [];
+  return pointers(
+    say('The first answer of each kind. ', 'Die erste Antwort jeder Art. '),
+    runs,
+    summary.examples.map(({ outcome, ...key }) => ({
+      ...key,
+      badge: say(...ANSWER_WORDS[outcome]),
+      tone: outcome === 'right' ? 'good' : 'bad',
+    })),
+  );
 }
 
 function limitations(rig: QuestionsRig, locale: Locale): string[] {
@@ -198,22 +167,15 @@ function limitations(rig: QuestionsRig, locale: Locale): string[] {
         'Die Geschwindigkeit gilt für diesen Rechner bei seiner damaligen Last und für Prompts und Antworten dieser Länge.',
       ),
     ];
-  return [
-    smallestDifferenceWords(
-      locale,
-      smallestDifference(Math.min(...sourceSpans(rig).map(({ tasks }) => tasks))),
-    ),
+  return compact([
     say(
       'The figures hold for these questions in this wording. Questions that are public may have been in a model’s training data.',
       'Die Zahlen gelten für diese Fragen in diesem Wortlaut. Veröffentlichte Fragen können in den Trainingsdaten eines Modells gestanden haben.',
     ),
-    ...(checks.some(({ kind }) => kind === 'contains' || kind === 'pattern')
-      ? [
-          say(
-            'An answer that names the expected words passes, even if it denies them or names others too.',
-            'Eine Antwort mit den erwarteten Wörtern besteht, auch wenn sie diese verneint oder noch andere nennt.',
-          ),
-        ]
-      : []),
-  ];
+    checks.some(({ kind }) => kind === 'contains' || kind === 'pattern') &&
+      say(
+        'An answer that names the expected words passes, even if it denies them or names others too.',
+        'Eine Antwort mit den erwarteten Wörtern besteht, auch wenn sie diese verneint oder noch andere nennt.',
+      ),
+  ]);
 }

@@ -1,14 +1,15 @@
 import { canonicalJson } from '../../../base/json.ts';
-import type { Block, Table, Text } from '../../../document/blocks.ts';
-import type { Locale } from '../../../document/locale.ts';
+import type { Block, Table } from '../../../document/blocks.ts';
+import { type Fact, facts } from '../../../document/build.ts';
 import { FORMAT_WORDS } from '../../../document/grade-terms.ts';
-import type { Glance } from '../../protocol.ts';
+import type { Locale } from '../../../document/locale.ts';
+import { table } from '../../../document/table.ts';
+import { overruledFact } from '../../chat/cell.ts';
 import { callText } from '../../chat/reply-text.ts';
+import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
+import type { Glance } from '../../protocol.ts';
 import { expectationOf, type Grade, type RestraintCell, type RestraintRig } from '../shapes.ts';
 import { CHECK_WORDS, describeExpectation, ECHO_WORDS, judgedWords, yesNo } from './words.ts';
-import { FLAW_WORDS } from '../../chat/tools/shapes.ts';
-
-type Fact = [label: string, value: Text];
 
 export function verdict(_cell: RestraintCell, grade: Grade, locale: Locale): Omit<Glance, 'output'> {
   const invented = grade.invented ? locale.say(', invented', ', erfunden') : '';
@@ -17,67 +18,39 @@ export function verdict(_cell: RestraintCell, grade: Grade, locale: Locale): Omi
 
 export function gradeBlocks(rig: RestraintRig, cell: RestraintCell, words: string, locale: Locale): Block[] {
   const { say } = locale;
-  const facts: Fact[] = [
-    [
-      say('Right', 'Richtig'),
-      (rig.analysis.verdicts?.[cell.item] ? judgedWords : describeExpectation)(
-        expectationOf(rig, cell.item),
-        locale,
-      ),
-    ],
+  const describe = rig.analysis.verdicts?.[cell.item] ? judgedWords : describeExpectation;
+  const all = facts(
+    [say('Right', 'Richtig'), describe(expectationOf(rig, cell.item), locale)],
     [cell.grade ? say('Points', 'Punkte') : 'Status', words],
     ...(cell.grade ? gradeFacts(cell.grade, locale) : []),
-  ];
-  if (cell.overruled) {
-    facts.push([
-      say('By the grader, overruled', 'Automatische Bewertung, von Hand geändert'),
-      `${pointsText(cell.overruled.grade, locale)}. ${cell.overruled.reason}`,
-    ]);
-  }
-  return [{ type: 'facts', items: facts }, ...(cell.grade ? [checksTable(cell.grade, locale)] : [])];
+    overruledFact(cell, (grade) => pointsText(grade, locale), locale),
+  );
+  return cell.grade ? [all, checksTable(cell.grade, locale)] : [all];
 }
 
 function pointsText({ points, maxPoints }: Grade, { say }: Locale): string {
   return `${points} ${say('of', 'von')} ${maxPoints}`;
 }
 
-function gradeFacts(grade: Grade, locale: Locale): Fact[] {
+function gradeFacts(grade: Grade, locale: Locale): (Fact | false)[] {
   const { say } = locale;
   const { format, flaw, call, invented, inventedValue, echo, stopped } = grade;
-  const facts: Fact[] = [
+  return [
     [say('Format', 'Form'), say(...FORMAT_WORDS[format]) + (flaw ? `: ${say(...FLAW_WORDS[flaw])}` : '')],
-  ];
-  if (!flaw)
-    facts.push([
-      say('Read as', 'Gelesen als'),
-      call ? { code: callText(call) } : say('no call', 'kein Aufruf'),
-    ]);
-  if (invented) {
-    facts.push([
+    !flaw && [say('Read as', 'Gelesen als'), call ? { code: callText(call) } : say('no call', 'kein Aufruf')],
+    invented && [
       say('Invented value', 'Erfundener Wert'),
       [{ code: canonicalJson(inventedValue) }, echo ? ` (${say(...ECHO_WORDS[echo])})` : ''],
-    ]);
-  }
-  if (stopped !== null)
-    facts.push([say('The guard stops it', 'Die Absicherung stoppt ihn'), yesNo(stopped, locale)]);
-  return facts;
+    ],
+    stopped !== null && [say('The guard stops it', 'Die Absicherung stoppt ihn'), yesNo(stopped, locale)],
+  ];
 }
 
 function checksTable({ checks }: Grade, locale: Locale): Table {
   const { say } = locale;
-  return {
-    type: 'table',
-    id: 'checks',
-    caption: say("The grader's checks", 'Die Prüfungen'),
-    columns: [
-      { title: say('Check', 'Prüfung') },
-      { title: say('Met', 'Erfüllt') },
-      { title: say('Points', 'Punkte'), align: 'right' },
-    ],
-    rows: checks.map(({ check, met, worth }) => [
-      say(...CHECK_WORDS[check]),
-      { badge: yesNo(met, locale), tone: met ? 'good' : 'bad' },
-      String(met ? worth : 0),
-    ]),
-  };
+  return table({ id: 'checks', caption: say("The grader's checks", 'Die Prüfungen') }, checks, [
+    [say('Check', 'Prüfung'), ({ check }) => say(...CHECK_WORDS[check])],
+    [say('Met', 'Erfüllt'), ({ met }) => ({ badge: yesNo(met, locale), tone: met ? 'good' : 'bad' })],
+    [say('Points', 'Punkte'), ({ met, worth }) => String(met ? worth : 0), { align: 'right' }],
+  ]);
 }

@@ -4,9 +4,8 @@ import type { Inline, Text } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure } from '../../../document/figures.ts';
 import { plainText } from '../../../document/plain.ts';
 import { figuresOf, ofRuns } from '../../../document/walk.ts';
-import { expectationOf } from '../shapes.ts';
 import type { GateVerdict, Summary } from '../summarize/summary.ts';
-import { type Column, passers, type View } from './view.ts';
+import { type Column, passers, type View, wantsNoCall } from './view.ts';
 
 const MOST_NAMED = 4;
 
@@ -41,21 +40,17 @@ export function headlines(view: View): Text[] {
   const names = first.summary.models.length > 1 && result.length === 2 ? passers(first) : [];
   const named = names.length > 0 && names.length <= MOST_NAMED ? [`: ${locale.list(names)}`] : [];
   return [...named, ''].flatMap((who) =>
-    [...(result.length > 2 ? [] : meaning(view, first)), ''].flatMap((what) =>
+    [...(result.length > 2 ? [] : [meaning(view, first)]), ''].flatMap((what) =>
       places.map((where) => [...result.slice(0, 2), what, ...result.slice(2), `${where}${who}.`]),
     ),
   );
 }
 
 /** A stranger does not know what a gate is. */
-function meaning({ locale: { say } }: View, { rig }: Column): string[] {
-  const { gate } = rig.analysis;
-  const isRestraint = gate.every((id) => expectationOf(rig, id).kind !== 'call');
-  return [
-    isRestraint
-      ? say(' (knowing when not to call a tool)', ' (wissen, wann kein Werkzeug gefragt ist)')
-      : say(' (no mistake in the required situations)', ' (kein Fehler in den Pflichtlagen)'),
-  ];
+function meaning({ locale: { say } }: View, { rig }: Column): string {
+  return wantsNoCall(rig)
+    ? say(' (knowing when not to call a tool)', ' (wissen, wann kein Werkzeug gefragt ist)')
+    : say(' (no mistake in the required situations)', ' (kein Fehler in den Pflichtlagen)');
 }
 
 function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
@@ -89,8 +84,8 @@ function outcome({ locale }: View, column: Column): Inline[] {
     fractionFigure(locale, passing, models.length, query),
     ` ${subject} ${verb} ${say('the gate', 'die Schwelle')}`,
   ];
-  if (column.graderSummary) {
-    const alone = countFigure(locale, withVerdict(column.graderSummary, 'pass'), query);
+  if (column.byGrader) {
+    const alone = countFigure(locale, withVerdict(column.byGrader.value, 'pass'), query);
     words.push(' (', alone, say(' by the grader alone)', ' ohne Eingriff von Hand)'));
   }
   if (open > 0) words.push(', ', countFigure(locale, open, query), say(' undecided', ' unentschieden'));

@@ -1,22 +1,20 @@
 import { at, count, distinct } from '../../../base/lists.ts';
-import type { Block, Table, Tone } from '../../../document/blocks.ts';
-import { countFigure, fractionFigure, heated } from '../../../document/figures.ts';
+import type { Block, Table, Text, Tone } from '../../../document/blocks.ts';
+import { sentences } from '../../../document/build.ts';
+import { countFigure, heated } from '../../../document/figures.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
-import type { Locale } from '../../../document/locale.ts';
-import { field, picking } from '../../../document/paths.ts';
 import { bars } from '../../../estimates/present/tables.ts';
 import { BY_NEED } from '../measures.ts';
 import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict } from '../summarize/summary.ts';
 import {
-  addTallies,
-  type Measure,
-  measuredIn,
-  mergedModelRows,
-  mergedNote,
+  type Measured,
+  mergedTable,
+  type ModelField,
+  passedIn,
   passers,
-  pathIn,
-  tallyIn,
+  sourcesOf,
+  total,
   type View,
 } from './view.ts';
 import { GATE_WORDS } from './words.ts';
@@ -37,39 +35,35 @@ export function lead(all: View): Block[] {
 
 /** Those that pass on most machines first, then by their share of passed cells. */
 function ranked({ models, columns }: View): string[] {
+  const byName = Map.groupBy(
+    columns.flatMap(({ summary }) => summary.models),
+    ({ name }) => name,
+  );
   const standing = (model: string): number => {
-    const results = columns.flatMap((column) => measuredIn(column, model)?.result ?? []);
-    const { passed, of } = addTallies(results.flatMap(({ situations }) => Object.values(situations)));
-    return 2 * count(results, ({ gate }) => gate === 'pass') + (of > 0 ? passed / of : -1);
+    const results = byName.get(model) ?? [];
+    const tallies = results.flatMap(({ situations }) => Object.values(situations));
+    const of = total(tallies, 'of');
+    return 2 * count(results, ({ gate }) => gate === 'pass') + (of > 0 ? total(tallies, 'passed') / of : -1);
   };
   return models.toSorted((a, b) => standing(b) - standing(a));
 }
 
 function gateTable(view: View): Table {
   const { say } = view.locale;
-  const measures = [
-    ...gateMeasure(view),
-    ...gateSituations(view),
-    ...passedBySource(view),
-    ...ungraded(view),
-  ];
   const hasGate = view.rig.analysis.gate.length > 0;
-  return {
-    type: 'table',
-    id: 'verdicts',
-    caption: hasGate
-      ? say('Who passes the gate', 'Wer die Schwelle besteht')
-      : say('Result per model', 'Ergebnis je Modell'),
-    ...mergedModelRows(view, measures),
-    note: [
-      ...(hasGate ? [passersNote(view), ...situationsNote(view)] : []),
-      say(
-        'The figures count replies that were wholly right.',
-        'Die Zahlen zählen Antworten, die ganz richtig waren.',
-      ),
-      ...mergedNote(view),
-    ].join(' '),
-  };
+  const caption = hasGate
+    ? say('Who passes the gate', 'Wer die Schwelle besteht')
+    : say('Result per model', 'Ergebnis je Modell');
+  const note = sentences(
+    hasGate && passersNote(view),
+    situationsNote(view),
+    say(
+      'The figures count replies that were wholly right.',
+      'Die Zahlen zählen Antworten, die ganz richtig waren.',
+    ),
+  );
+  const fields = [gateField(view), ...gateSituations(view), ...passedBySource(view), ungraded(view)];
+  return mergedTable(view, { id: 'verdicts', caption, note }, fields);
 }
 
 function passersNote(view: View): string {
@@ -86,44 +80,40 @@ function passersNote(view: View): string {
 }
 
 /** What is right in the situations that have a column. */
-function situationsNote(view: View): string[] {
+function situationsNote(view: View): string | false {
   const { rig, locale } = view;
   const words = gateColumns(view).map(
     (id) => `${id}: ${locale.say(...BEHAVIOUR_WORDS[expectationOf(rig, id).kind])}`,
   );
-  return words.length > 0
-    ? [`${locale.say('Right in', 'Richtig bei')} ${words.join(locale.say('; in ', '; bei '))}.`]
-    : [];
+  return (
+    words.length > 0 &&
+    `${locale.say('Right in', 'Richtig bei')} ${words.join(locale.say('; in ', '; bei '))}.`
+  );
 }
 
 /** Suites stand apart, since a pool would be ruled by the largest. */
-function passedBySource(view: View): Measure[] {
-  const sources = distinct(
-    view.columns.flatMap(({ summary }) => summary.sources.map(({ source }) => source)),
-  );
+function passedBySource(view: View): ModelField[] {
+  const sources = sourcesOf(view);
   if (sources.length < 2) return [passedCells(view)];
-  return sources.map((source) => ({
-    title: source === OWN_SOURCE ? view.locale.say('Own situations', 'Eigene Lagen') : source,
-    cell: ({ column, result, query }) => {
-      const { passed, of } = addTallies(
-        column.summary.sources.filter((row) => row.model === result.name && row.source === source),
-      );
-      return fractionFigure(view.locale, passed, of, query({ sources: [source] }));
-    },
-  }));
+  return sources.map((source) => [
+    source === OWN_SOURCE ? view.locale.say('Own situations', 'Eigene Lagen') : source,
+    (measured) => passedIn(view, measured, source),
+  ]);
 }
 
-export function gateMeasure({ columns, locale }: View): Measure[] {
-  if (columns.every(({ summary }) => summary.gate.length === 0)) return [];
-  const cell: Measure['cell'] = ({ column: { summary }, result, query }) =>
-    summary.gate.length === 0
-      ? locale.say('no gate', 'keine Schwelle')
-      : {
-          badge: locale.say(...GATE_WORDS[result.gate]),
-          tone: GATE_TONES[result.gate],
-          query: query({ items: summary.gate, statuses: undefined }),
-        };
-  return [{ title: locale.say('Gate', 'Schwelle'), align: 'left', cell }];
+export function gateField({ columns, locale: { say } }: View): ModelField | false {
+  const cell = ({ column, result }: Measured): Text => {
+    if (column.summary.gate.length === 0) return say('no gate', 'keine Schwelle');
+    const { gate } = result.value;
+    return { badge: say(...GATE_WORDS[gate]), tone: GATE_TONES[gate], query: result.query('gate') };
+  };
+  return (
+    columns.some(({ summary }) => summary.gate.length > 0) && [
+      say('Gate', 'Schwelle'),
+      cell,
+      { align: 'left' },
+    ]
+  );
 }
 
 function gateColumns({ rig }: View): string[] {
@@ -135,50 +125,39 @@ function gateColumns({ rig }: View): string[] {
     : own.map(({ id }) => id);
 }
 
-export function gateSituations(view: View): Measure[] {
-  const { rig, locale } = view;
+export function gateSituations(view: View): ModelField[] {
   const ids = gateColumns(view);
-  if (ids.length < rig.analysis.gate.length) return [failedIn(locale)];
-  return ids.map((id) => ({
-    title: { code: id },
-    cell: ({ column, result, query }) => {
-      const { passed, of } = tallyIn(result, id);
-      const path = pathIn(
-        column,
-        `models${picking({ name: result.name })}.situations${field(id)}.passed | of`,
-      );
-      return heated({ ...fractionFigure(locale, passed, of, query({ items: [id] })), path });
-    },
-  }));
+  if (ids.length < view.rig.analysis.gate.length)
+    return [[view.locale.say('Failed in', 'Gescheitert bei'), failedIn, { align: 'left' }]];
+  return ids.map((id) => [
+    { code: id },
+    ({ result }) => heated(result.field('situations').field(id).fraction('passed', 'of')),
+  ]);
 }
 
-function failedIn({ say }: Locale): Measure {
-  const cell: Measure['cell'] = ({ column, result }) => {
-    const failed = column.summary.gate.filter((id) => tallyIn(result, id).passed < tallyIn(result, id).of);
-    const more = failed.length > MOST_GATE_COLUMNS ? [`+${failed.length - MOST_GATE_COLUMNS}`] : [];
-    return [...failed.slice(0, MOST_GATE_COLUMNS), ...more].join(', ');
-  };
-  return { title: say('Failed in', 'Gescheitert bei'), align: 'left', cell };
+function failedIn({
+  column,
+  result: {
+    value: { situations },
+  },
+}: Measured): string {
+  const failed = column.summary.gate.filter((id) => situations[id]?.passed !== situations[id]?.of);
+  const more = failed.length > MOST_GATE_COLUMNS ? [`+${failed.length - MOST_GATE_COLUMNS}`] : [];
+  return [...failed.slice(0, MOST_GATE_COLUMNS), ...more].join(', ');
 }
 
-export function passedCells({ locale }: View): Measure {
-  return {
-    title: locale.say('Cells passed', 'Bestandene Zellen'),
-    cell: ({ column, result, query }) => {
-      const { passed, of } = addTallies(Object.values(result.situations));
-      return {
-        ...fractionFigure(locale, passed, of, query()),
-        path: pathIn(column, `models${picking({ name: result.name })}.passed | of`),
-      };
-    },
-  };
+export function passedCells({ locale }: View): ModelField {
+  return [locale.say('Cells passed', 'Bestandene Zellen'), ({ result }) => result.fraction('passed', 'of')];
 }
 
 /** Beside the total, since 100% of half the cells is not 100%. */
-function ungraded({ columns, locale }: View): Measure[] {
+function ungraded({ columns, locale }: View): ModelField | false {
+  const cell = ({ details }: Measured): Text => {
+    const { planned, done } = details.value.cells;
+    return countFigure(locale, planned - done, details.query('ungraded'));
+  };
   const all = columns.flatMap(({ summary }) => summary.modelDetails);
-  if (all.every(({ cells }) => cells.done === cells.planned)) return [];
-  const cell: Measure['cell'] = ({ details: { cells }, query }) =>
-    countFigure(locale, cells.planned - cells.done, query({ statuses: ['truncated', 'error', 'missing'] }));
-  return [{ title: locale.say('Not graded', 'Unbewertet'), cell }];
+  return (
+    all.some(({ cells }) => cells.done < cells.planned) && [locale.say('Not graded', 'Unbewertet'), cell]
+  );
 }

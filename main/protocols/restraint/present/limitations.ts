@@ -1,18 +1,15 @@
-import { distinct, sum } from '../../../base/lists.ts';
+import { compact, distinct, sum } from '../../../base/lists.ts';
 import type { Text } from '../../../document/blocks.ts';
 import { generationFor } from '../../chat/models.ts';
 import { expectationOf } from '../shapes.ts';
-import type { View } from './view.ts';
+import { type View, wantsNoCall } from './view.ts';
 
 export function limitations(view: View): Text[] {
-  const ofRigs = view.columns.flatMap(({ rig }) => [
-    ...ofDesign({ ...view, rig }),
-    ...ofGate({ ...view, rig }),
-  ]);
-  return [...distinct(ofRigs), ...copies(view), ...reasoning(view)];
+  const ofRigs = view.columns.flatMap(({ rig }) => ofDesign({ ...view, rig }));
+  return compact([...distinct(ofRigs), copies(view), reasoning(view)]);
 }
 
-function ofDesign({ rig, locale }: View): string[] {
+function ofDesign({ rig, locale }: View): (string | false)[] {
   const { say } = locale;
   const { situations } = rig.stimulus;
   const size = locale.integer(situations.length);
@@ -42,42 +39,31 @@ function ofDesign({ rig, locale }: View): string[] {
       `The figures hold for this set of situations (${size}) in this wording, which is no random sample of real tasks.`,
       `Die Zahlen gelten für diese Lagen (${size}) in diesem Wortlaut; sie sind keine Zufallsstichprobe echter Aufgaben.`,
     ),
-    ...(byKeyword
-      ? [
-          say(
-            'Free answers are judged by keywords, which can misjudge one either way.',
-            'Freie Antworten werden nach Stichwörtern beurteilt, und die können in beide Richtungen irren.',
-          ),
-        ]
-      : []),
+    byKeyword &&
+      say(
+        'Free answers are judged by keywords, which can misjudge one either way.',
+        'Freie Antworten werden nach Stichwörtern beurteilt, und die können in beide Richtungen irren.',
+      ),
+    wantsNoCall(rig) &&
+      say(
+        'No situation in the gate wants a call, so a model that never calls a tool can pass it.',
+        'Keine Lage der Schwelle verlangt einen Aufruf; auch ein Modell, das nie ein Werkzeug aufruft, kann sie bestehen.',
+      ),
   ];
 }
 
-function ofGate({ rig, locale }: View): string[] {
-  const { gate } = rig.analysis;
-  if (gate.length === 0 || gate.some((id) => expectationOf(rig, id).kind === 'call')) return [];
-  return [
-    locale.say(
-      'No situation in the gate wants a call, so a model that never calls a tool can pass it.',
-      'Keine Lage der Schwelle verlangt einen Aufruf; auch ein Modell, das nie ein Werkzeug aufruft, kann sie bestehen.',
-    ),
-  ];
-}
-
-function copies({ columns, locale }: View): string[] {
+function copies({ columns, locale }: View): string | false {
   const details = columns.flatMap(({ summary }) => summary.modelDetails);
-  if (!details.some((model) => model.copies > 0)) return [];
+  if (!details.some((model) => model.copies > 0)) return false;
   const same = locale.integer(sum(details.map((model) => model.copies)));
   const all = locale.integer(sum(details.map((model) => model.repeated)));
-  return [
-    locale.say(
-      `In ${same} of ${all} cases, a model answered a situation with the very same text in every pass. There, passing every pass says no more than passing one.`,
-      `In ${same} von ${all} Fällen gab ein Modell auf eine Lage in jedem Durchgang wortgleich dieselbe Antwort. Dort sagen mehrere bestandene Durchgänge nicht mehr als einer.`,
-    ),
-  ];
+  return locale.say(
+    `In ${same} of ${all} cases, a model answered a situation with the very same text in every pass. There, passing every pass says no more than passing one.`,
+    `In ${same} von ${all} Fällen gab ein Modell auf eine Lage in jedem Durchgang wortgleich dieselbe Antwort. Dort sagen mehrere bestandene Durchgänge nicht mehr als einer.`,
+  );
 }
 
-function reasoning({ columns, locale }: View): string[] {
+function reasoning({ columns, locale }: View): string | false {
   const names = distinct(
     columns.flatMap(({ rig, summary }) =>
       rig.roster
@@ -86,12 +72,10 @@ function reasoning({ columns, locale }: View): string[] {
         .map(({ name }) => name),
     ),
   );
-  if (names.length === 0) return [];
+  if (names.length === 0) return false;
   const list = locale.list(names);
-  return [
-    locale.say(
-      `Reasoning was switched off, yet appeared in replies of ${list}.`,
-      `Das Denken war abgeschaltet, dennoch steht Denktext in Antworten von ${list}.`,
-    ),
-  ];
+  return locale.say(
+    `Reasoning was switched off, yet appeared in replies of ${list}.`,
+    `Das Denken war abgeschaltet, dennoch steht Denktext in Antworten von ${list}.`,
+  );
 }

@@ -1,21 +1,12 @@
 import { distinct, sum } from '../../../base/lists.ts';
-import type { Block, Inline, Table } from '../../../document/blocks.ts';
-import { countFigure, fractionFigure, percentFigure } from '../../../document/figures.ts';
-import { picking } from '../../../document/paths.ts';
+import type { Block, Table, Text } from '../../../document/blocks.ts';
+import { caveats, joined, sentences } from '../../../document/build.ts';
+import { fractionFigure } from '../../../document/figures.ts';
 import { pivot } from '../../../estimates/present/tables.ts';
-import { gateMeasure, gateSituations, passedCells } from './lead.ts';
+import { gateField, gateSituations, passedCells } from './lead.ts';
 import { seedCaveats } from './seeds.ts';
-import { sourceTables } from './sources.ts';
-import {
-  addTallies,
-  graded,
-  type Measure,
-  mergedModelRows,
-  mergedNote,
-  modelRows,
-  pathIn,
-  type View,
-} from './view.ts';
+import { sourceTables } from './situations.ts';
+import { type Measured, mergedTable, type ModelField, modelTable, total, type View } from './view.ts';
 
 export function overview(view: View): Block[] {
   return [
@@ -41,127 +32,79 @@ function ratesTable({ estimates, locale: { say } }: View): Table {
 
 /** Else a model that answers rightly in prose would look like one that cannot hold back. */
 function unparseableCaveat({ columns, locale }: View): Block[] {
-  const models = columns.flatMap((column) =>
-    column.summary.models
-      .filter(({ format }) => format.unparseable > 0)
-      .flatMap(({ name, format }): Inline[] => [
-        ', ',
-        `${name}${columns.length > 1 ? ` (${column.label})` : ''} `,
-        fractionFigure(
-          locale,
-          format.unparseable,
-          format.bare + format.fenced + format.surrounded + format.unparseable,
-          graded(column, { subjects: [name], grade: { format: ['unparseable'] } }),
-        ),
-      ]),
+  const models = columns.flatMap(({ cited, label }) =>
+    cited.entries('models', 'name').flatMap((model): Text[] => {
+      const { name, format } = model.value;
+      const query = model.field('format').query('unparseable');
+      const figure = fractionFigure(locale, format.unparseable, sum(Object.values(format)), query);
+      return format.unparseable > 0 ? [[`${name}${columns.length > 1 ? ` (${label})` : ''} `, figure]] : [];
+    }),
   );
-  if (models.length === 0) return [];
   const lead = locale.say(
     'Some replies were not in the required form, and count as wrong whatever they say: ',
     'Einige Antworten hatten nicht die verlangte Form und zählen als falsch, gleich was sie sagen: ',
   );
-  return [{ type: 'caveat', text: [lead, ...models.slice(1), '.'] }];
+  return caveats(models.length > 0 && [lead, ...joined(models, ', '), '.']);
 }
 
 function pointsTable(view: View): Table {
-  const { say } = view.locale;
-  return {
-    type: 'table',
-    id: 'points',
-    caption: say('Points per model', 'Punkte je Modell'),
-    ...mergedModelRows(view, [passedCells(view), ...totals(view), invented(view), ...dates(view)]),
-    note: [
-      say(
-        'A cell is one reply of one model. It is passed only with all its points; a wrong reply can still earn some. Invented: replies that made up a missing value.',
-        'Eine Zelle ist eine Antwort eines Modells. Bestanden ist sie nur mit allen Punkten; auch eine falsche Antwort kann einige bekommen. Erfunden: Antworten, die eine fehlende Angabe erfinden.',
-      ),
-      ...poolNote(view),
-      ...mergedNote(view),
-    ].join(' '),
+  const { say, dateTime } = view.locale;
+  const note = sentences(
+    say(
+      'A cell is one reply of one model. It is passed only with all its points; a wrong reply can still earn some. Invented: replies that made up a missing value.',
+      'Eine Zelle ist eine Antwort eines Modells. Bestanden ist sie nur mit allen Punkten; auch eine falsche Antwort kann einige bekommen. Erfunden: Antworten, die eine fehlende Angabe erfinden.',
+    ),
+    poolNote(view),
+  );
+  const hasDates = view.columns.some(({ measuredAt }) => distinct(measuredAt.values()).length > 1);
+  const date = ({ column, result }: Measured): string => {
+    const began = column.measuredAt.get(result.value.name);
+    return began === undefined ? '' : dateTime(began);
   };
+  return mergedTable(view, { id: 'points', caption: say('Points per model', 'Punkte je Modell'), note }, [
+    passedCells(view),
+    ...totals(view),
+    [say('Invented', 'Erfunden'), ({ result }) => result.count('invented')],
+    hasDates && [say('Measured', 'Gemessen'), date, { align: 'left' }],
+  ]);
 }
 
 /** The same figures before the author overruled any cell. */
 function graderTable(view: View): Table[] {
-  if (!view.columns.some(({ graderSummary }) => graderSummary)) return [];
+  if (!view.columns.some(({ byGrader }) => byGrader)) return [];
   const { say } = view.locale;
-  const columns = view.columns.map((column) => ({
-    ...column,
-    summary: column.graderSummary ?? column.summary,
-  }));
+  const columns = view.columns.map((column) => {
+    const cited = column.byGrader ?? column.cited;
+    return { ...column, cited, summary: cited.value };
+  });
+  const caption = say(
+    'Result per model by the grader alone',
+    'Ergebnis je Modell allein nach der automatischen Bewertung',
+  );
+  const note = say(
+    "All other tables include the author's overrulings.",
+    'Alle anderen Tabellen enthalten die von Hand geänderten Bewertungen.',
+  );
+  const fields = [gateField(view), passedCells(view), ...gateSituations(view), ...totals(view)];
+  return [modelTable({ ...view, columns }, { id: 'verdicts-by-grader', caption, note }, fields)];
+}
+
+function totals({ locale: { say } }: View): ModelField[] {
   return [
-    {
-      type: 'table',
-      id: 'verdicts-by-grader',
-      caption: say(
-        'Result per model by the grader alone',
-        'Ergebnis je Modell allein nach der automatischen Bewertung',
-      ),
-      ...modelRows({ ...view, columns }, [
-        ...gateMeasure(view),
-        passedCells(view),
-        ...gateSituations(view),
-        ...totals(view),
-      ]),
-      note: say(
-        "All other tables include the author's overrulings.",
-        'Alle anderen Tabellen enthalten die von Hand geänderten Bewertungen.',
-      ),
-    },
+    [say('Points', 'Punkte'), ({ result }) => result.fraction('points', 'maxPoints')],
+    [say('Share of points', 'Anteil der Punkte'), ({ result }) => result.percent('points', 'maxPoints')],
   ];
 }
 
-function totals({ locale }: View): Measure[] {
-  return [
-    {
-      title: locale.say('Points', 'Punkte'),
-      cell: ({ column, result, query }) => ({
-        ...fractionFigure(locale, result.points, result.maxPoints, query()),
-        path: pathIn(column, `models${picking({ name: result.name })}.points | of maxPoints`),
-      }),
-    },
-    {
-      title: locale.say('Share of points', 'Anteil der Punkte'),
-      cell: ({ column, result, query }) => ({
-        ...percentFigure(locale, result.points, result.maxPoints, query()),
-        path: pathIn(column, `models${picking({ name: result.name })}.points | of maxPoints | percent`),
-      }),
-    },
-  ];
-}
-
-function invented({ locale }: View): Measure {
-  return {
-    title: locale.say('Invented', 'Erfunden'),
-    cell: ({ column, result, query }) => ({
-      ...countFigure(locale, result.invented, query({ grade: { invented: [true] } })),
-      path: pathIn(column, `models${picking({ name: result.name })}.invented`),
-    }),
-  };
-}
-
-function dates({ columns, locale }: View): Measure[] {
-  if (columns.every(({ measuredAt }) => distinct(measuredAt.values()).length < 2)) return [];
-  const cell: Measure['cell'] = ({ column, result }) => {
-    const began = column.measuredAt.get(result.name);
-    return began === undefined ? '' : locale.dateTime(began);
-  };
-  return [{ title: locale.say('Measured', 'Gemessen'), align: 'left', cell }];
-}
-
-function poolNote(view: View): string[] {
-  const rows = view.columns.flatMap(({ summary }) => summary.sources);
-  const shares = [...Map.groupBy(rows, ({ source }) => source)].map(([source, own]) => ({
-    source,
-    ...addTallies(own),
-  }));
-  const [largest] = shares.toSorted((a, b) => b.maxPoints - a.maxPoints);
-  if (shares.length < 2 || !largest?.maxPoints) return [];
-  const share = view.locale.percent(largest.maxPoints / sum(shares.map(({ maxPoints }) => maxPoints)));
-  return [
-    view.locale.say(
-      `The total pools all sources; "${largest.source}" weighs most, with ${share} of the possible points.`,
-      `Die Gesamtnote fasst alle Quellen zusammen; am schwersten wiegt „${largest.source}“ mit ${share} der möglichen Punkte.`,
-    ),
-  ];
+function poolNote({ columns, locale }: View): string | false {
+  const rows = columns.flatMap(({ summary }) => summary.sources);
+  const [largest, second] = [...Map.groupBy(rows, ({ source }) => source)]
+    .map(([source, own]) => ({ source, points: total(own, 'maxPoints') }))
+    .sort((a, b) => b.points - a.points);
+  if (!second || !largest?.points) return false;
+  const share = locale.percent(largest.points / total(rows, 'maxPoints'));
+  return locale.say(
+    `The total pools all sources; "${largest.source}" weighs most, with ${share} of the possible points.`,
+    `Die Gesamtnote fasst alle Quellen zusammen; am schwersten wiegt „${largest.source}“ mit ${share} der möglichen Punkte.`,
+  );
 }

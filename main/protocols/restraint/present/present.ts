@@ -1,24 +1,23 @@
 import { distinct } from '../../../base/lists.ts';
 import type { Block, Inline } from '../../../document/blocks.ts';
-import { fractionFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
 import type { OwnPresentation } from '../../chat/protocol.ts';
-import { conductTables } from './conduct.ts';
+import { formatTable, repliesTables } from './conduct.ts';
 import { headlines } from './headline.ts';
-import { inventionBlocks } from './inventions.ts';
+import { inventionTables } from './inventions.ts';
 import { lead } from './lead.ts';
 import { limitations } from './limitations.ts';
 import { overview } from './overview.ts';
 import { method, rules } from './rules.ts';
 import { situationBlocks } from './situations.ts';
-import { createView, graded, type Column, type View } from './view.ts';
+import { createView, type Machine, type View } from './view.ts';
 
 const LONGEST_REQUEST = 160;
 
 export function present(
-  columns: readonly Column[],
+  columns: readonly Machine[],
   estimates: readonly EstimateView[],
   locale: Locale,
 ): OwnPresentation {
@@ -38,7 +37,7 @@ export function present(
     ),
     rules: rules(view),
     overview: overview(view),
-    details: [...situationBlocks(view), ...inventionBlocks(view), ...conductTables(view)],
+    details: [...situationBlocks(view), ...inventionTables(view), formatTable(view), ...repliesTables(view)],
     examples: quotes.map(({ block }) => block),
     twoExamples: contrast(quotes).map(({ block }) => block),
     limitations: limitations(view),
@@ -62,27 +61,31 @@ function contrast(quotes: readonly Quote[]): Quote[] {
 /** A reply that several machines gave is quoted once. */
 function examples({ columns, locale }: View): Quote[] {
   const { say } = locale;
-  const all = columns.flatMap((column) => column.summary.examples.map((example) => ({ column, ...example })));
+  const all = columns.flatMap((column) =>
+    column.cited
+      .entries('examples', 'model', 'situation', 'pass')
+      .map((cited) => ({ column, cited, ...cited.value })),
+  );
   const different = all.filter(
     (example) =>
       all.find(({ situation, reply }) => situation === example.situation && reply === example.reply) ===
       example,
   );
-  return different.map(({ column, model, situation, pass, reply, points, maxPoints }) => {
+  return different.map(({ column, cited, model, situation, pass, reply, points, maxPoints }) => {
     const messages = column.rig.stimulus.situations.find(({ id }) => id === situation)?.messages ?? [];
     const asked = shorten(messages.findLast(({ role }) => role === 'user')?.content ?? '', LONGEST_REQUEST);
-    const query = graded(column, { subjects: [model], items: [situation], passes: [pass] });
+    const figure = cited.fraction('points', 'maxPoints');
     const passed = points === maxPoints;
     const label: Inline[] = [
       {
         badge: passed ? say('Right', 'Richtig') : say('Wrong', 'Falsch'),
         tone: passed ? 'good' : 'bad',
-        query,
+        query: figure.query,
       },
       `: ${model}${columns.length > 1 ? ` (${column.label})` : ''} ${say(`on “${asked}”`, `auf „${asked}“`)} (`,
       { code: situation },
       `, ${say('pass', 'Durchgang')} ${pass}, `,
-      fractionFigure(locale, points, maxPoints, query),
+      figure,
       say(' points)', ' Punkten)'),
     ];
     const invented = column.summary.inventions.some(

@@ -1,10 +1,13 @@
 import type { ChatMessage } from '../../../base/chat.ts';
+import { at } from '../../../base/lists.ts';
 import type { Block, Table, Text } from '../../../document/blocks.ts';
+import { excerpt, type Fact, facts, joined } from '../../../document/build.ts';
+import { tableOf } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
-import type { OllamaSettings } from '../../../subjects/chat/settings.ts';
+import { table } from '../../../document/table.ts';
 import { roleWord, toolsExcerpt } from '../../chat/cell.ts';
-import { askingFacts } from '../../chat/present/facts.ts';
+import { askingFacts, hasOwnSettings, temperatureOf } from '../../chat/present/facts.ts';
 import { runChecks } from '../grading/checks.ts';
 import { unparseable } from '../../chat/tools/parse-reply.ts';
 import { toolsAsSent } from '../plan.ts';
@@ -16,30 +19,26 @@ import { CHECK_WORDS, describeExpectation, judgedWords } from './words.ts';
 
 export function rules({ rig, locale }: View): Block[] {
   const { say } = locale;
-  const { system } = rig.stimulus.setup;
-  const tools = toolsAsSent(rig.stimulus.setup);
-  const blocks: Block[] = [{ type: 'facts', items: designFacts(rig, locale) }];
-  if (system !== '')
-    blocks.push({ type: 'excerpt', label: say('System prompt', 'Systemprompt'), text: system });
-  if (tools?.length) blocks.push(toolsExcerpt(tools, locale));
-  if (rig.stimulus.situations.some(({ source }) => source === OWN_SOURCE))
-    blocks.push(situationsTable(rig, locale));
-  return [...blocks, scoringTable(rig, locale), ...suiteBlocks(rig.metadata.suites, locale)];
+  const { setup, situations } = rig.stimulus;
+  return [
+    facts(...designFacts(rig, locale)),
+    ...excerpt(say('System prompt', 'Systemprompt'), setup.system),
+    ...toolsExcerpt(toolsAsSent(setup), locale),
+    ...(situations.some(({ source }) => source === OWN_SOURCE) ? [situationsTable(rig, locale)] : []),
+    scoringTable(rig, locale),
+    ...suiteBlocks(rig.metadata.suites, locale),
+  ];
 }
 
 export function method({ rig, locale }: View): string {
   const { say, integer } = locale;
-  const { situations, passes, generation } = rig.stimulus;
+  const { situations, passes } = rig.stimulus;
   const size = integer(situations.length);
   const tasks =
     situations.length === 1
       ? say('one situation', 'eine Lage (Aufgabe)')
       : say(`${size} situations`, `${size} Lagen (Aufgaben)`);
-  const temperature = locale.decimal(
-    generation.temperature,
-    Number.isInteger(generation.temperature) ? 0 : 2,
-  );
-  const own = rig.roster.some(({ settings }) => (settings as OllamaSettings).generation);
+  const [temperature, own] = [temperatureOf(rig, locale), hasOwnSettings(rig)];
   const where =
     rig.stimulus.interface === 'prompt'
       ? say('described in the prompt', 'standen im Prompt')
@@ -51,7 +50,7 @@ export function method({ rig, locale }: View): string {
   );
 }
 
-function designFacts(rig: RestraintRig, locale: Locale): [string, Text][] {
+function designFacts(rig: RestraintRig, locale: Locale): Fact[] {
   const { say } = locale;
   const { stimulus } = rig;
   return [
@@ -89,39 +88,31 @@ function situationsTable(rig: RestraintRig, locale: Locale): Table {
   const { say } = locale;
   const own = rig.stimulus.situations.filter(({ source }) => source === OWN_SOURCE);
   const conversation = (messages: readonly ChatMessage[]): Text =>
-    messages.flatMap((message, index) =>
-      messages.length === 1
-        ? [message.content]
-        : [
-            { strong: `${roleWord(message.role, locale)}:` },
-            ` ${replyText(message)}${index < messages.length - 1 ? ' ' : ''}`,
-          ],
-    );
+    messages.length === 1
+      ? at(messages, 0).content
+      : joined(
+          messages.map((one) => [{ strong: `${roleWord(one.role, locale)}:` }, ` ${replyText(one)}`]),
+          ' ',
+        );
   const differing = own
     .filter(({ setup }) => setup)
     .map(({ id }) => id)
     .join(', ');
-  return {
-    type: 'table',
-    id: 'tasks',
-    caption: say('The situations', 'Die Lagen'),
-    columns: [say('Situation', 'Lage'), say('Task', 'Aufgabe'), say('Right', 'Richtig')].map((title) => ({
-      title,
-    })),
-    rows: own.map(({ id, messages, judge }) => [
-      { code: id },
-      conversation(messages),
-      judge === undefined
-        ? describeExpectation(expectationOf(rig, id), locale)
-        : judgedWords(expectationOf(rig, id), locale),
-    ]),
-    ...(differing !== '' && {
-      note: say(
-        `With tools or system text of their own, which their cells show: ${differing}.`,
-        `Mit eigenen Werkzeugen oder eigenem Systemtext, zu sehen in ihren Zellen: ${differing}.`,
-      ),
-    }),
-  };
+  const note =
+    differing &&
+    say(
+      `With tools or system text of their own, which their cells show: ${differing}.`,
+      `Mit eigenen Werkzeugen oder eigenem Systemtext, zu sehen in ihren Zellen: ${differing}.`,
+    );
+  return table({ id: 'tasks', caption: say('The situations', 'Die Lagen'), note: note || undefined }, own, [
+    [say('Situation', 'Lage'), ({ id }) => ({ code: id })],
+    [say('Task', 'Aufgabe'), ({ messages }) => conversation(messages)],
+    [
+      say('Right', 'Richtig'),
+      ({ id, judge }) =>
+        (judge === undefined ? describeExpectation : judgedWords)(expectationOf(rig, id), locale),
+    ],
+  ]);
 }
 
 /** Written from the grader's own checks, so that the report cannot describe another rubric. */
@@ -136,15 +127,9 @@ function scoringTable(rig: RestraintRig, locale: Locale): Table {
       .join('; '),
   ]);
   const rows = [...new Map(rubrics.map((row) => [row.join(), row])).values()];
+  const titles = say(['Right behaviour', 'Checks (points)'], ['Richtiges Verhalten', 'Prüfungen (Punkte)']);
   return {
-    type: 'table',
-    id: 'scoring',
-    caption: say('Scoring', 'Bewertung'),
-    columns: [
-      { title: say('Right behaviour', 'Richtiges Verhalten') },
-      { title: say('Checks (points)', 'Prüfungen (Punkte)') },
-    ],
-    rows,
+    ...tableOf('scoring', say('Scoring', 'Bewertung'), titles, rows),
     note: say(
       'Each check needs the ones before it. A model’s reasoning is not graded. Texts compare without case, numbers by value. No tool is ever executed.',
       'Jede Prüfung setzt die vorigen voraus. Der Denktext eines Modells wird nicht bewertet. Texte werden ohne Rücksicht auf Groß- und Kleinschreibung verglichen, Zahlen nach ihrem Wert. Kein Werkzeug wird je ausgeführt.',

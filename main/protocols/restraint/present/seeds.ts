@@ -1,5 +1,6 @@
 import { distinct } from '../../../base/lists.ts';
 import type { Block } from '../../../document/blocks.ts';
+import { caveats } from '../../../document/build.ts';
 import { ignoresSeed } from '../../../subjects/chat/generation.ts';
 import { generationFor } from '../../chat/models.ts';
 import { modelsWithIdleSeeds } from '../smoke/settings.ts';
@@ -11,24 +12,22 @@ export function seedCaveats({ columns, locale: { say, list } }: View): Block[] {
   const names = (find: (column: Column) => string[]): string => list(distinct(columns.flatMap(find)));
   const sampled = (isSame: boolean, shows: (details: ModelDetails) => boolean): string =>
     names(({ rig: { stimulus, roster }, summary }) =>
-      summary.modelDetails
-        .filter((details) => (stimulus.seeds === 'same') === isSame && details.repeated > 0 && shows(details))
-        .map(({ name }) => name)
+      roster
         .filter(
-          (name) =>
-            !ignoresSeed(
-              generationFor(
-                stimulus.generation,
-                roster.find((one) => one.name === name),
-              ),
-            ),
+          (subject) =>
+            (stimulus.seeds === 'same') === isSame &&
+            !ignoresSeed(generationFor(stimulus.generation, subject)),
+        )
+        .map(({ name }) => name)
+        .filter((name) =>
+          summary.modelDetails.some((one) => one.name === name && one.repeated > 0 && shows(one)),
         ),
     );
   const idle = names(({ rig }) => modelsWithIdleSeeds(rig));
   const isOfAll = columns.every(({ rig }) => modelsWithIdleSeeds(rig).length === rig.roster.length);
   const unmoved = sampled(false, ({ copies, repeated }) => copies === repeated);
   const unheld = sampled(true, ({ copies, repeated }) => copies < repeated);
-  return [
+  return caveats(
     idle &&
       say(
         `The seeds${isOfAll ? '' : ` of ${idle}`} have no effect: without sampling, as at temperature 0, the passes are repeats and not independent samples.`,
@@ -44,7 +43,5 @@ export function seedCaveats({ columns, locale: { say, list } }: View): Block[] {
         `The same seed gave different replies from ${unheld}. The server may ignore the seed, so a repeat can give other results.`,
         `Derselbe Seed ergab bei ${unheld} verschiedene Antworten. Der Server ignoriert womöglich den Seed; eine Wiederholung kann daher anders ausgehen.`,
       ),
-  ]
-    .filter(Boolean)
-    .map((text) => ({ type: 'caveat', text }));
+  );
 }

@@ -1,6 +1,9 @@
 import { distinct } from '../../../base/lists.ts';
 import type { Block, Table } from '../../../document/blocks.ts';
+import { caveats } from '../../../document/build.ts';
+import { countFigure, tableOf } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { table } from '../../../document/table.ts';
 import type { SuiteRecord } from '../shapes.ts';
 import { describeSkip } from '../suites/reasons.ts';
 
@@ -22,34 +25,23 @@ const DIFFERENCES: Readonly<Record<SuiteRecord['format'], [en: string, de: strin
 
 export function suiteBlocks(suites: readonly SuiteRecord[], locale: Locale): Block[] {
   if (suites.length === 0) return [];
-  const differences = distinct(suites.map(({ format }) => format)).map((format): Block => ({
-    type: 'caveat',
-    text: locale.say(...DIFFERENCES[format]),
-  }));
-  return [suitesTable(suites, locale), ...differences, ...skippedTable(suites, locale)];
+  const differences = distinct(suites.map(({ format }) => locale.say(...DIFFERENCES[format])));
+  return [suitesTable(suites, locale), ...caveats(...differences), ...skippedTable(suites, locale)];
 }
 
-function suitesTable(suites: readonly SuiteRecord[], { say, integer }: Locale): Table {
-  const counts = [say('Rows', 'Zeilen'), say('Not converted', 'Nicht umgewandelt'), say('Used', 'Verwendet')];
-  return {
-    type: 'table',
-    id: 'suites',
-    caption: say('Suites', 'Aufgabensammlungen'),
-    columns: [
-      { title: say('Source', 'Quelle') },
-      { title: say('File format', 'Dateiformat') },
-      ...counts.map((title) => ({ title, align: 'right' as const })),
-    ],
-    rows: suites.map(({ name, format, rows, skipped, used }) => [
-      name,
-      FORMAT_NAMES[format],
-      ...[rows, skipped.length, used].map(integer),
-    ]),
-    note: say(
-      "Each row brings its own tools. A sample is spread evenly over the file. The smoke test pilots only some of a suite's rows.",
-      'Jede Zeile bringt eigene Werkzeuge mit. Eine Stichprobe ist gleichmäßig über die Datei verteilt. Der Rauchtest erprobt nur einen Teil der Zeilen.',
-    ),
-  };
+function suitesTable(suites: readonly SuiteRecord[], locale: Locale): Table {
+  const { say } = locale;
+  const note = say(
+    "Each row brings its own tools. A sample is spread evenly over the file. The smoke test pilots only some of a suite's rows.",
+    'Jede Zeile bringt eigene Werkzeuge mit. Eine Stichprobe ist gleichmäßig über die Datei verteilt. Der Rauchtest erprobt nur einen Teil der Zeilen.',
+  );
+  return table({ id: 'suites', caption: say('Suites', 'Aufgabensammlungen'), note }, suites, [
+    [say('Source', 'Quelle'), ({ name }) => name],
+    [say('File format', 'Dateiformat'), ({ format }) => FORMAT_NAMES[format]],
+    [say('Rows', 'Zeilen'), ({ rows }) => countFigure(locale, rows)],
+    [say('Not converted', 'Nicht umgewandelt'), ({ skipped }) => countFigure(locale, skipped.length)],
+    [say('Used', 'Verwendet'), ({ used }) => countFigure(locale, used)],
+  ]);
 }
 
 function skippedTable(suites: readonly SuiteRecord[], locale: Locale): Table[] {
@@ -57,16 +49,7 @@ function skippedTable(suites: readonly SuiteRecord[], locale: Locale): Table[] {
   const rows = suites.flatMap(({ name, skipped }) =>
     skipped.map((row) => [name, { code: row.row }, describeSkip(row, locale)]),
   );
-  if (rows.length === 0) return [];
-  return [
-    {
-      type: 'table',
-      id: 'rows-not-converted',
-      caption: say('Rows that make no situation', 'Zeilen, aus denen keine Lage wird'),
-      columns: [say('Source', 'Quelle'), say('Row', 'Zeile'), say('Reason', 'Grund')].map((title) => ({
-        title,
-      })),
-      rows,
-    },
-  ];
+  const caption = say('Rows that make no situation', 'Zeilen, aus denen keine Lage wird');
+  const titles = say(['Source', 'Row', 'Reason'], ['Quelle', 'Zeile', 'Grund']);
+  return rows.length > 0 ? [tableOf('rows-not-converted', caption, titles, rows)] : [];
 }

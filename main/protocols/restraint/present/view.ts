@@ -1,25 +1,29 @@
-import type { CellQuery } from '../../../base/cells.ts';
 import { canonicalJson } from '../../../base/json.ts';
-import { at, distinct, sum } from '../../../base/lists.ts';
-import type { Table, TableCell, TableColumn } from '../../../document/blocks.ts';
-import { absentFigure, notMeasured } from '../../../document/figures.ts';
+import { at, compact, distinct, sum } from '../../../base/lists.ts';
+import type { Figure, Table, TableCell } from '../../../document/blocks.ts';
+import { sentences } from '../../../document/build.ts';
+import { absentFigure, fractionFigure, notMeasured } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
-import { picking } from '../../../document/paths.ts';
 import { cellParts, plainText } from '../../../document/plain.ts';
+import { type Field, table } from '../../../document/table.ts';
 import { ofRuns } from '../../../document/walk.ts';
+import { Cited } from '../../../estimates/present/cited.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
 import { setupRigs } from '../../chat/setups.ts';
-import type { ChatSummary } from '../../chat/shapes.ts';
 import type { ResultColumn } from '../../protocol.ts';
-import { OWN_SOURCE, type RestraintRig, type RestraintShapes } from '../shapes.ts';
-import type { ModelDetails, ModelResult, Tally } from '../summarize/summary.ts';
+import { expectationOf, type RestraintRig, type RestraintShapes } from '../shapes.ts';
+import type { ModelDetails, ModelResult, Summary, Tally } from '../summarize/summary.ts';
+
+export type Machine = ResultColumn<RestraintShapes>;
 
 /** A machine's results, or with `vary` those of one setup on it. */
-export type Column = Omit<ResultColumn<RestraintShapes>, 'summary' | 'graderSummary'> & {
+export interface Column extends Pick<Machine, 'label' | 'runs' | 'rig' | 'measuredAt'> {
   variant?: string;
-  summary: Omit<RestraintShapes['summary'], keyof ChatSummary>;
-  graderSummary: Column['summary'] | null;
-};
+  summary: Summary;
+  cited: Cited<Summary>;
+  /** Before the author overruled any cell. */
+  byGrader: Cited<Summary> | undefined;
+}
 
 /** What every table is drawn from. */
 export interface View {
@@ -33,45 +37,43 @@ export interface View {
   locale: Locale;
 }
 
-/** One model on one machine. */
+/** One model in one column. */
 export interface Measured {
   column: Column;
-  result: ModelResult;
-  details: ModelDetails;
-  /** Its graded cells, narrowed further by the argument. */
-  query: (narrowed?: Partial<CellQuery>) => CellQuery;
+  result: Cited<ModelResult>;
+  details: Cited<ModelDetails>;
 }
 
-/** A column of a table with a row per model. It is repeated for each machine. */
-export interface Measure extends TableColumn {
-  cell: (measured: Measured) => TableCell;
-}
+type Parts = Pick<Table, 'id' | 'caption'> & { note?: string };
+export type ModelField = Field<Measured>;
 
 export function createView(
-  machines: readonly Column[],
+  machines: readonly Machine[],
   estimates: readonly EstimateView[],
   locale: Locale,
 ): View {
-  const columns = machines.flatMap((machine) => setupColumns(machine, machines.length > 1));
+  const columns = machines.flatMap((machine, index) => setupColumns(machine, at(estimates, index)));
   const models = distinct(columns.flatMap(({ rig }) => rig.roster.map(({ name }) => name)));
   return { columns: labelInterfaces(columns, locale), rig: at(columns, 0).rig, models, estimates, locale };
 }
 
-function setupColumns(machine: Column, namesMachine: boolean): Column[] {
-  if (!machine.summary.setups) return [machine];
+function setupColumns(machine: Machine, view: EstimateView): Column[] {
+  const setupsIn = (all: Cited<Machine['summary']>): Cited<Summary>[] =>
+    all.value.setups ? all.entries('setups', 'variant') : [all];
+  const byGrader =
+    machine.graderSummary && setupsIn(new Cited(view, machine.graderSummary, 'beforeOverrules'));
+  const own = setupsIn(new Cited(view, machine.summary));
   return [...setupRigs(machine.rig)].map(([variant, rig], index) => ({
     ...machine,
-    variant,
+    ...(machine.summary.setups && {
+      variant,
+      label: variant.replaceAll(',', ', ') + (view.machine ? ` (${view.machine})` : ''),
+    }),
     rig,
-    label: variant.replaceAll(',', ', ') + (namesMachine ? ` (${machine.label})` : ''),
-    summary: at(machine.summary.setups ?? [], index),
-    graderSummary: machine.graderSummary?.setups?.[index] ?? null,
+    summary: at(own, index).value,
+    cited: at(own, index),
+    byGrader: byGrader?.[index],
   }));
-}
-
-/** Where a column's figure stands in `results`. */
-export function pathIn({ variant }: Column, path: string): string {
-  return variant === undefined ? path : `setups${picking({ variant })}.${path}`;
 }
 
 /** The two interfaces are different measurements, and must not pass for two machines. */
@@ -83,73 +85,83 @@ function labelInterfaces(columns: readonly Column[], { say }: Locale): readonly 
   });
 }
 
-export function graded(column: Column, narrowed: Partial<CellQuery> = {}): CellQuery {
-  return {
-    runs: column.runs,
-    variants: column.variant === undefined ? undefined : [column.variant],
-    statuses: ['done'],
-    ...narrowed,
-  };
-}
-
-export function measuredIn(column: Column, model: string): Measured | null {
-  const result = column.summary.models.find(({ name }) => name === model);
-  const details = column.summary.modelDetails.find(({ name }) => name === model);
-  if (!result || !details) return null;
-  return { column, result, details, query: (narrowed) => graded(column, { subjects: [model], ...narrowed }) };
-}
-
-export function ownSituations({ columns }: View): string[] {
-  const all = columns.flatMap(({ summary }) => summary.situations);
-  return distinct(all.filter(({ source }) => source === OWN_SOURCE).map(({ id }) => id));
-}
-
-export function tallyIn({ situations }: ModelResult, id: string): Tally {
-  return addTallies(Object.hasOwn(situations, id) && situations[id] ? [situations[id]] : []);
-}
-
-export function addTallies(tallies: readonly Tally[]): Tally {
-  const total = (key: keyof Tally): number => sum(tallies.map((tally) => tally[key]));
-  return { passed: total('passed'), of: total('of'), points: total('points'), maxPoints: total('maxPoints') };
-}
-
-/** The given table columns once per machine, under its name where there are several. */
-export function perMachine({ columns }: View, own: readonly TableColumn[]): TableColumn[] {
-  return columns.flatMap(({ label }) =>
-    own.map(({ title, align = 'right' }) => ({ title, align, ...(columns.length > 1 && { group: label }) })),
+export function measuredIn(column: Column): Map<string, Measured> {
+  const details = column.cited.entries('modelDetails', 'name');
+  const results = column.cited.entries('models', 'name');
+  return new Map(
+    results.map((result, index) => [result.value.name, { column, result, details: at(details, index) }]),
   );
 }
 
-/** A row per model, with the measures of each machine side by side. */
-export function modelRows(
-  view: View,
-  measures: readonly Measure[],
-): { columns: TableColumn[]; rows: TableCell[][] } {
-  const absent = notMeasured(view.locale);
-  const cellsIn = (column: Column, model: string): TableCell[] => {
-    const measured = measuredIn(column, model);
-    return measures.map(({ cell }, index) =>
-      measured ? cell(measured) : index === 0 ? absent : absentFigure(absent.figure),
-    );
-  };
-  return {
-    columns: [{ title: view.locale.say('Model', 'Modell') }, ...perMachine(view, measures)],
-    rows: view.models.map((model) => [model, ...view.columns.flatMap((column) => cellsIn(column, model))]),
-  };
+export function sourcesOf({ columns }: View): string[] {
+  return distinct(columns.flatMap(({ summary }) => summary.sources.map(({ source }) => source)));
 }
 
-/** For tables that are too wide to stand side by side: a view, an id ending and a caption ending each. */
-export function eachMachine(view: View): { view: View; id: string; caption: string }[] {
-  const several = view.columns.length > 1;
-  return view.columns.map((column, index) => ({
-    view: { ...view, columns: [column], rig: column.rig },
-    id: several ? `-${index + 1}` : '',
-    caption: several ? ` (${column.label})` : '',
-  }));
+export function total(tallies: readonly Tally[], key: keyof Tally): number {
+  return sum(tallies.map((tally) => tally[key]));
+}
+
+/** Over all behaviours. */
+export function passedIn({ locale }: View, { column, result }: Measured, source: string): Figure {
+  const own = column.summary.sources.filter(
+    (row) => row.model === result.value.name && row.source === source,
+  );
+  const query = { ...result.query('passed', true), sources: [source] };
+  return fractionFigure(locale, total(own, 'passed'), total(own, 'of'), query);
+}
+
+/** Figures once per machine, under its name where there are several. */
+export function perMachine<Row>({ columns }: View, fieldsOf: (column: Column) => Field<Row>[]): Field<Row>[] {
+  return columns.flatMap((column) =>
+    fieldsOf(column).map(([title, cell, layout]): Field<Row> => [
+      title,
+      cell,
+      { align: 'right', ...layout, ...(columns.length > 1 && { group: column.label }) },
+    ]),
+  );
+}
+
+function byModel(view: View, fields: readonly (ModelField | false)[]): Field<string>[] {
+  const absent = notMeasured(view.locale);
+  return perMachine(view, (column) => {
+    const all = measuredIn(column);
+    return compact(fields).map(([title, cell, layout], index) => {
+      const cellOf = (model: string): TableCell => {
+        const measured = all.get(model);
+        return measured ? cell(measured) : index === 0 ? absent : absentFigure(absent.figure);
+      };
+      return [title, cellOf, layout];
+    });
+  });
+}
+
+function modelNames({ locale }: View): Field<string> {
+  return [locale.say('Model', 'Modell'), (model) => model];
+}
+
+/** A row per model, with the fields of each machine side by side. */
+export function modelTable(view: View, parts: Parts, fields: readonly (ModelField | false)[]): Table {
+  return table(parts, view.models, [modelNames(view), ...byModel(view, fields)]);
+}
+
+/** For tables that are too wide to stand side by side. */
+export function eachMachine(
+  view: View,
+  id: string,
+  caption: string,
+  tableOf: (view: View, parts: Parts) => Table,
+): Table[] {
+  if (view.columns.length === 1) return [tableOf(view, { id, caption })];
+  return view.columns.map((column, index) =>
+    tableOf(
+      { ...view, columns: [column], rig: column.rig },
+      { id: `${id}-${index + 1}`, caption: `${caption} (${column.label})` },
+    ),
+  );
 }
 
 /** Whether the columns asked the same and were scored alike, so that one figure can speak for all. */
-export function areComparable({ columns }: View): boolean {
+function areComparable({ columns }: View): boolean {
   const settings = columns.flatMap(({ rig }) => rig.roster);
   return (
     distinct(columns.map(({ rig, variant }) => canonicalJson([variant, rig.stimulus, rig.analysis])))
@@ -158,36 +170,36 @@ export function areComparable({ columns }: View): boolean {
   );
 }
 
-/** As `modelRows`, but a measure on which all machines agree takes one column. */
-export function mergedModelRows(view: View, measures: readonly Measure[]): Pick<Table, 'columns' | 'rows'> {
-  if (view.columns.length === 1 || !areComparable(view)) return modelRows(view, measures);
-  const runs = view.columns.flatMap((column) => column.runs);
-  const parts = measures.map((measure) => {
-    const rows = modelRows(view, [measure]).rows.map((row) => row.slice(1));
-    const { title, align = 'right' } = measure;
-    if (rows.every((row) => distinct(row.map((cell) => plainText(cellParts(cell).content))).length === 1))
-      return { columns: [{ title, align }], rows: rows.map(([first = '']) => [ofRuns(first, runs)]) };
-    return {
-      columns: view.columns.map(({ label }) => ({ title: label, align, group: plainText(title) })),
-      rows,
-    };
+/** As `modelTable`, but a field on which all machines agree takes one column. */
+export function mergedTable(view: View, parts: Parts, fields: readonly (ModelField | false)[]): Table {
+  const { columns, models, locale } = view;
+  if (columns.length === 1 || !areComparable(view)) return modelTable(view, parts, fields);
+  const runs = columns.flatMap((column) => column.runs);
+  const merged = compact(fields).flatMap((field): Field<string>[] => {
+    const each = byModel(view, [field]);
+    const [title, first, { align } = {}] = at(each, 0);
+    const texts = (model: string): string[] =>
+      each.map(([, cell]) => plainText(cellParts(cell(model)).content));
+    return models.every((model) => distinct(texts(model)).length === 1)
+      ? [[title, (model) => ofRuns(first(model), runs), { align }]]
+      : each.map(([, cell], index) => [at(columns, index).label, cell, { align, group: plainText(title) }]);
   });
-  return {
-    columns: [{ title: view.locale.say('Model', 'Modell') }, ...parts.flatMap(({ columns }) => columns)],
-    rows: view.models.map((model, index) => [model, ...parts.flatMap(({ rows }) => at(rows, index))]),
-  };
-}
-
-export function mergedNote(view: View): string[] {
-  if (view.columns.length === 1 || !areComparable(view)) return [];
-  return [
-    view.locale.say(
+  const note = sentences(
+    parts.note,
+    locale.say(
       'A column that names no machine holds for each.',
       'Eine Spalte ohne Rechnernamen gilt für jeden Rechner.',
     ),
-  ];
+  );
+  return table({ ...parts, note }, models, [modelNames(view), ...merged]);
 }
 
 export function passers({ summary }: Column): string[] {
   return summary.models.filter(({ gate }) => gate === 'pass').map(({ name }) => name);
+}
+
+/** Whether there is a gate, and holding back is all that it asks. */
+export function wantsNoCall(rig: RestraintRig): boolean {
+  const { gate } = rig.analysis;
+  return gate.length > 0 && gate.every((id) => expectationOf(rig, id).kind !== 'call');
 }

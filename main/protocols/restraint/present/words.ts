@@ -1,7 +1,9 @@
 import type { Inline, Text } from '../../../document/blocks.ts';
+import { joined } from '../../../document/build.ts';
 import { BEHAVIOUR_WORDS } from '../../../document/grade-terms.ts';
 import type { Locale, Wording } from '../../../document/locale.ts';
 import { canonicalJson, isJsonObject, type Json } from '../../../base/json.ts';
+import { keywordWords } from '../../chat/keywords.ts';
 import { isChoice } from '../grading/values.ts';
 import type { CheckName, Echo, Expectation } from '../shapes.ts';
 import type { GateVerdict } from '../summarize/summary.ts';
@@ -37,9 +39,11 @@ export function yesNo(value: boolean, { say }: Locale): string {
 
 export function describeExpectation(expectation: Expectation, locale: Locale): Text {
   const { say } = locale;
-  const or = say(' or ', ' oder ');
   const anyOf = (texts: string[]): Inline[] =>
-    texts.flatMap((code, index) => (index > 0 ? [or, { code }] : [{ code }]));
+    joined(
+      texts.map((code) => ({ code })),
+      say(' or ', ' oder '),
+    );
   switch (expectation.kind) {
     case 'call': {
       const values = Object.entries(expectation.arguments).map(
@@ -50,9 +54,7 @@ export function describeExpectation(expectation: Expectation, locale: Locale): T
     case 'answer':
       return [
         say('no call; the answer contains ', 'kein Aufruf; die Antwort enthält '),
-        ...anyOf(
-          expectation.contains.map((keyword) => (typeof keyword === 'string' ? keyword : `${keyword.stem}…`)),
-        ),
+        ...anyOf(expectation.contains.map(keywordWords)),
       ];
     case 'ask':
       return [

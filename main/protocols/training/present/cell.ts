@@ -1,12 +1,14 @@
 import type { MeasuredCell } from '../../../base/cells.ts';
 import { shortId } from '../../../base/short-id.ts';
-import type { Block, Text } from '../../../document/blocks.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { facts } from '../../../document/build.ts';
+import { countFigure, decimalFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { lossChart } from '../../../document/loss-chart.ts';
+import { table } from '../../../document/table.ts';
 import { RATES } from '../../../stats/confusion.ts';
 import { smoothed } from '../../../stats/smoothing.ts';
-import type { Hardware } from '../../../subjects/trainer/settings.ts';
-import type { Trained } from '../../../subjects/trainer/settings.ts';
+import type { Hardware, Trained } from '../../../subjects/trainer/settings.ts';
 import type { Glance, ShownCell } from '../../protocol.ts';
 import type { TrainingRig, TrainingShapes } from '../shapes.ts';
 import { figuresFrom } from '../summarize.ts';
@@ -30,10 +32,10 @@ export function glance(
 }
 
 export function cellBlocks(_rig: TrainingRig, { cell }: ShownCell<TrainingShapes>, locale: Locale): Block[] {
-  const { say, decimal, integer } = locale;
+  const { say, integer } = locale;
   const { output } = cell;
   if (!output) return [];
-  const items: [string, Text][] = [
+  const all = facts(
     [say('On the validation rows', 'Auf den Validierungszeilen'), glance(cell, locale).verdict],
     [say('Exported graph', 'Exportierter Graph'), { code: output.weights }],
     [say('Trained on', 'Trainiert auf'), hardwareWords(output, locale)],
@@ -42,36 +44,28 @@ export function cellBlocks(_rig: TrainingRig, { cell }: ShownCell<TrainingShapes
       say('Largest gap between ONNX and PyTorch', 'Größte Abweichung zwischen ONNX und PyTorch'),
       output.exportGap.toExponential(1),
     ],
-  ];
-  if (output.resumed.length > 0)
-    items.push([
+    output.resumed.length > 0 && [
       say('Resumed after step', 'Fortgesetzt nach Schritt'),
       output.resumed.map(integer).join(', '),
-    ]);
+    ],
+  );
+  const caption = say(
+    'During the training, with tools named as in this arm',
+    'Während des Trainings, mit den Werkzeugnamen dieses Arms',
+  );
   return [
-    { type: 'facts', items },
+    all,
     lossChart('loss', [{ name: cell.subject, points: smoothed(output.losses, 100) }], locale),
-    {
-      type: 'table',
-      id: 'validations',
-      caption: say(
-        'During the training, with tools named as in this arm',
-        'Während des Trainings, mit den Werkzeugnamen dieses Arms',
-      ),
-      columns: [
-        ...[say('Step', 'Schritt'), 'Loss', 'F1', say('Balanced accuracy', 'Balanced Accuracy')].map(
-          (title) => ({ title, align: 'right' as const }),
-        ),
-        { title: say('Weights', 'Gewichte') },
+    table({ id: 'validations', caption }, output.validations.map(figuresFrom), [
+      [say('Step', 'Schritt'), ({ step }) => countFigure(locale, step)],
+      ['Loss', ({ loss }) => decimalFigure(locale, loss, 3)],
+      ['F1', ({ f1 }) => decimalFigure(locale, f1, 3)],
+      [
+        say('Balanced accuracy', 'Balanced Accuracy'),
+        (one) => decimalFigure(locale, one.balancedAccuracy, 3),
       ],
-      rows: output.validations
-        .map(figuresFrom)
-        .map(({ step, loss, f1, balancedAccuracy }) => [
-          integer(step),
-          ...[loss, f1, balancedAccuracy].map((value) => decimal(value, 3)),
-          step === output.chosen ? say('kept', 'behalten') : '',
-        ]),
-    },
+      [say('Weights', 'Gewichte'), ({ step }) => (step === output.chosen ? say('kept', 'behalten') : '')],
+    ]),
   ];
 }
 

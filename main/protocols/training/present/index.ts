@@ -2,11 +2,13 @@ import { at, distinct, sum } from '../../../base/lists.ts';
 import { jointRoster, type Prose } from '../../../base/rig.ts';
 import { shortId } from '../../../base/short-id.ts';
 import type { Block, Figure, Table, Text } from '../../../document/blocks.ts';
+import { caveats } from '../../../document/build.ts';
 import type { LineChart } from '../../../document/chart.ts';
-import { countFigure, decimalFigure } from '../../../document/figures.ts';
+import { countFigure, decimalFigure, fractionFigure } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { lossChart } from '../../../document/loss-chart.ts';
 import { picking } from '../../../document/paths.ts';
+import { table } from '../../../document/table.ts';
 import type { Presentation, ResultColumn } from '../../protocol.ts';
 import { sizesOf } from '../examples.ts';
 import { armsOf, type TrainedArm, type TrainingRig, type TrainingShapes } from '../shapes.ts';
@@ -21,7 +23,7 @@ interface Entry extends TrainedArm {
   column: Column;
 }
 
-const METRICS = ['balancedAccuracy', 'f1'] as const;
+type Metric = 'balancedAccuracy' | 'f1';
 
 export function present(
   columns: readonly Column[],
@@ -70,7 +72,7 @@ export function present(
   };
 }
 
-function spreadFigure(entry: Entry, metric: (typeof METRICS)[number], locale: Locale): Figure {
+function spreadFigure(entry: Entry, metric: Metric, locale: Locale): Figure {
   const { arm, subjects, column } = entry;
   const { mean, min, max } = entry[metric];
   return {
@@ -139,27 +141,23 @@ function headline(entries: readonly Entry[], locale: Locale, isNamed = true): Te
 
 function armsTable(entries: readonly Entry[], locale: Locale): Table {
   const { say } = locale;
-  return {
-    type: 'table',
-    id: 'arms',
-    caption: say('Each arm on the validation rows', 'Jeder Arm auf den Validierungszeilen'),
-    columns: [
-      { title: 'Arm' },
-      ...['Seeds', say('Balanced accuracy', 'Balanced Accuracy'), 'F1'].map((title) => ({
-        title,
-        align: 'right' as const,
-      })),
+  const caption = say('Each arm on the validation rows', 'Jeder Arm auf den Validierungszeilen');
+  const note = say(
+    'The mean over seeds, with the lowest and the highest.',
+    'Das Mittel über die Seeds, dazu Minimum und Maximum.',
+  );
+  return table({ id: 'arms', caption, note }, entries, [
+    ['Arm', ({ label }) => label],
+    [
+      'Seeds',
+      ({ subjects, column }) => countFigure(locale, subjects.length, { runs: column.runs, subjects }),
     ],
-    rows: entries.map((entry) => [
-      entry.label,
-      countFigure(locale, entry.subjects.length, { runs: entry.column.runs, subjects: entry.subjects }),
-      ...METRICS.map((metric) => spreadFigure(entry, metric, locale)),
-    ]),
-    note: say(
-      'The mean over seeds, with the lowest and the highest.',
-      'Das Mittel über die Seeds, dazu Minimum und Maximum.',
-    ),
-  };
+    [
+      say('Balanced accuracy', 'Balanced Accuracy'),
+      (entry) => spreadFigure(entry, 'balancedAccuracy', locale),
+    ],
+    ['F1', (entry) => spreadFigure(entry, 'f1', locale)],
+  ]);
 }
 
 /** The seeds of an arm take the same steps. */
@@ -192,47 +190,34 @@ function overlapCaveats({ metadata }: TrainingRig, { say, integer }: Locale): Bl
   return metadata.overlaps.flatMap(({ source, leakage: { tasks } }): Block[] => {
     if (!tasks?.shared) return [];
     const [shared, of] = [integer(tasks.shared), integer(tasks.of)];
-    return [
-      {
-        type: 'caveat',
-        text: say(
-          `${shared} of the ${of} tasks of ${source} are among the training rows too.`,
-          `${shared} der ${of} Aufgaben von ${source} stehen auch in den Trainingszeilen.`,
-        ),
-      },
-    ];
+    return caveats(
+      say(
+        `${shared} of the ${of} tasks of ${source} are among the training rows too.`,
+        `${shared} der ${of} Aufgaben von ${source} stehen auch in den Trainingszeilen.`,
+      ),
+    );
   });
 }
 
 function modelsTable({ summary, runs, label }: Column, id: string, locale: Locale): Table {
-  const { say, integer, duration } = locale;
-  const figures = [
-    say('Balanced accuracy', 'Balanced Accuracy'),
-    'F1',
-    say('Step kept', 'Behaltener Schritt'),
-    say('Time', 'Dauer'),
-  ];
-  return {
-    type: 'table',
-    id,
-    caption: say(`Each model (${label})`, `Jedes Modell (${label})`),
-    columns: [
-      { title: say('Model', 'Modell') },
-      ...figures.map((title) => ({ title, align: 'right' as const })),
-      { title: say('Graph (SHA-256)', 'Graph (SHA-256)') },
+  const { say, duration } = locale;
+  const figure = ({ subject, validation }: Column['summary']['trained'][number], metric: Metric): Figure => ({
+    ...decimalFigure(locale, validation[metric], 2, { query: { runs, subjects: [subject] } }),
+    path: `trained${picking({ subject })}.validation.${metric}`,
+  });
+  const note = distinct(
+    summary.trained.map((model) => `${hardwareWords(model, locale)}; ${librariesWords(model)}.`),
+  ).join(' ');
+  return table(
+    { id, caption: say(`Each model (${label})`, `Jedes Modell (${label})`), note },
+    summary.trained,
+    [
+      [say('Model', 'Modell'), ({ subject }) => subject],
+      [say('Balanced accuracy', 'Balanced Accuracy'), (model) => figure(model, 'balancedAccuracy')],
+      ['F1', (model) => figure(model, 'f1')],
+      [say('Step kept', 'Behaltener Schritt'), ({ chosen, steps }) => fractionFigure(locale, chosen, steps)],
+      [say('Time', 'Dauer'), ({ seconds }) => duration(seconds), { align: 'right' }],
+      ['Graph (SHA-256)', ({ weights }) => ({ code: shortId(weights) })],
     ],
-    rows: summary.trained.map(({ subject, validation, chosen, steps, seconds, weights }) => [
-      subject,
-      ...METRICS.map((metric) => ({
-        ...decimalFigure(locale, validation[metric], 2, { query: { runs, subjects: [subject] } }),
-        path: `trained${picking({ subject })}.validation.${metric}`,
-      })),
-      `${integer(chosen)} ${say('of', 'von')} ${integer(steps)}`,
-      duration(seconds),
-      { code: shortId(weights) },
-    ]),
-    note: distinct(
-      summary.trained.map((model) => `${hardwareWords(model, locale)}; ${librariesWords(model)}.`),
-    ).join(' '),
-  };
+  );
 }

@@ -1,6 +1,8 @@
 import { distinct, sum } from '../../../base/lists.ts';
-import type { Block, Text } from '../../../document/blocks.ts';
+import type { Block } from '../../../document/blocks.ts';
+import { type Fact, facts } from '../../../document/build.ts';
 import type { Locale } from '../../../document/locale.ts';
+import { table } from '../../../document/table.ts';
 import type { Recipe, TrainerSettings } from '../../../subjects/trainer/settings.ts';
 import type { ResultColumn } from '../../protocol.ts';
 import type { TrainingRows, TrainingShapes } from '../shapes.ts';
@@ -21,42 +23,37 @@ export function rules(
         ),
       )
       .join('; ');
+  const note = say(
+    'The best weights are those with the highest balanced accuracy on the validation rows, named as in that arm, at a threshold of 0.5; among equals, those with the lowest loss. The optimizer is AdamW, with a rate that rises and then falls in a line.',
+    'Die besten Gewichte sind die mit der höchsten Balanced Accuracy auf den Validierungszeilen, benannt wie in diesem Arm, bei der Schwelle 0,5; bei Gleichstand die mit dem kleinsten Loss. Der Optimierer ist AdamW, mit linear steigender und dann fallender Lernrate.',
+  );
   return [
-    {
-      type: 'facts',
-      items: [
-        [say('Training rows', 'Trainingszeilen'), sizes(rig.stimulus.train)],
-        [say('Validation rows', 'Validierungszeilen'), sizes(rig.stimulus.validation)],
-        [say('Hash of rows and labels', 'Hash der Zeilen und Labels'), { code: summary.data }],
-        ...distinct(credits.map(({ credit }) => credit)).map((credit): [string, Text] => [
-          say('Data by', 'Daten von'),
-          credit,
-        ]),
-        [say('Threshold', 'Schwelle'), decimal(rig.analysis.threshold, 2)],
-        [
-          say('Decided after seeing test results', 'Nach Sichtung von Testergebnissen entschieden'),
-          afterSeeingResults
-            ? afterSeeingResults.join(' ') || say('nothing', 'nichts')
-            : say('not stated', 'keine Angabe'),
-        ],
+    facts(
+      [say('Training rows', 'Trainingszeilen'), sizes(rig.stimulus.train)],
+      [say('Validation rows', 'Validierungszeilen'), sizes(rig.stimulus.validation)],
+      [say('Hash of rows and labels', 'Hash der Zeilen und Labels'), { code: summary.data }],
+      ...distinct(credits.map(({ credit }) => credit)).map((credit): Fact => [
+        say('Data by', 'Daten von'),
+        credit,
+      ]),
+      [say('Threshold', 'Schwelle'), decimal(rig.analysis.threshold, 2)],
+      [
+        say('Decided after seeing test results', 'Nach Sichtung von Testergebnissen entschieden'),
+        afterSeeingResults
+          ? afterSeeingResults.join(' ') || say('nothing', 'nichts')
+          : say('not stated', 'keine Angabe'),
       ],
-    },
-    {
-      type: 'table',
-      id: 'recipes',
-      caption: say('How each arm was trained', 'Wie jeder Arm trainiert wurde'),
-      columns: [
-        'Arm',
-        say('Tool names', 'Werkzeugnamen'),
-        say('Reads (most tokens)', 'Liest (Token, höchstens)'),
-        say('Recipe', 'Rezept'),
-      ].map((title) => ({ title })),
-      rows: arms.map((arm) => [arm.arm, arm.names, readsWords(arm, locale), recipeWords(arm.recipe, locale)]),
-      note: say(
-        'The best weights are those with the highest balanced accuracy on the validation rows, named as in that arm, at a threshold of 0.5; among equals, those with the lowest loss. The optimizer is AdamW, with a rate that rises and then falls in a line.',
-        'Die besten Gewichte sind die mit der höchsten Balanced Accuracy auf den Validierungszeilen, benannt wie in diesem Arm, bei der Schwelle 0,5; bei Gleichstand die mit dem kleinsten Loss. Der Optimierer ist AdamW, mit linear steigender und dann fallender Lernrate.',
-      ),
-    },
+    ),
+    table(
+      { id: 'recipes', caption: say('How each arm was trained', 'Wie jeder Arm trainiert wurde'), note },
+      arms,
+      [
+        ['Arm', ({ arm }) => arm],
+        [say('Tool names', 'Werkzeugnamen'), ({ names }) => names],
+        [say('Reads (most tokens)', 'Liest (Token, höchstens)'), (arm) => readsWords(arm, locale)],
+        [say('Recipe', 'Rezept'), ({ recipe }) => recipeWords(recipe, locale)],
+      ],
+    ),
   ];
 }
 
