@@ -1,5 +1,5 @@
 import { type CellQuery, ORIGINAL } from '../../base/cells.ts';
-import { isJsonObject, type Json, type JsonObject, member } from '../../base/json.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { distinct, keptIn } from '../../base/lists.ts';
 import type { Figure } from '../../document/blocks.ts';
 import {
@@ -10,10 +10,11 @@ import {
   withPercentInterval,
 } from '../../document/figures.ts';
 import { type Locale, wordFor, type Wording } from '../../document/locale.ts';
-import { field, picking } from '../../document/paths.ts';
+import { picking } from '../../document/paths.ts';
 import { cite, DIGITS } from '../cite.ts';
 import { finder, keyOf } from '../estimate.ts';
 import type { Estimate, Estimated, Measure, Measures, Place } from '../shapes.ts';
+import { Cited } from './cited.ts';
 
 /** The source of the items that a rig file itself lists. */
 export const OWN_SOURCE = 'rig';
@@ -37,7 +38,7 @@ export class EstimateView {
   readonly estimate: (measure: string, place: Place) => Estimate | undefined;
   /** The words for each reason why a value is absent. */
   readonly absences: Record<string, Wording>;
-  readonly #lists = new Map<string, Map<string, JsonObject>>();
+  readonly #lists = new Map<string, Map<string, Cited<Place>>>();
 
   constructor(column: Column, measures: Measures, locale: Locale, isOneOfSeveral = false) {
     const { estimates, acrossSetups } = column.summary;
@@ -94,34 +95,19 @@ export class EstimateView {
 
   /** A number in an entry of a list of `results`, as an article writes it. Null where it has none. */
   cited(list: string, entry: object, ...keys: string[]): Figure | null {
-    let [value, scope]: [Json | undefined, object] = [entry as JsonObject, entry];
-    for (const key of keys) {
-      value = member(value, key);
-      if (isJsonObject(value)) scope = { ...scope, ...value };
-    }
-    if (typeof value !== 'number') return null;
-    const path = { keys: [list, ...keys], scope: scope as JsonObject };
-    const { cells, digits } = cite(this.measures, this.column.summary, path);
-    const query = { runs: this.column.runs, ...cells };
-    return decimalFigure(this.locale, value, digits ?? (Number.isInteger(value) ? 0 : DIGITS), { query });
+    return new Cited(this, entry, null, [list], entry).number(...keys);
   }
 
   /** A count in another list of `results`, whose entries are named as places are. */
   count(list: string, place: Place, ...keys: string[]): Figure {
     const entries = keptIn(this.#lists, list, () => {
-      const all = member(this.column.summary as unknown as Json, list) as unknown as (JsonObject & Place)[];
-      return new Map(all.map((one) => [keyOf({ ...one, source: one.source ?? OWN_SOURCE }), one]));
+      const lists = new Cited(this, this.column.summary as unknown as Record<string, Place[]>);
+      const all = lists.entries(list, 'subject', 'variant', 'source');
+      return new Map(
+        all.map((one) => [keyOf({ ...one.value, source: one.value.source ?? OWN_SOURCE }), one]),
+      );
     });
-    const entry = entries.get(keyOf(place));
-    const figure = entry && this.cited(list, entry, ...keys);
-    if (!figure) return notMeasured(this.locale);
-    const named = {
-      subject: place.subject,
-      variant: `${place.variant}`,
-      ...('source' in entry && { source: place.source }),
-    };
-    const path = list + picking(named) + keys.map(field).join('');
-    return { ...figure, path };
+    return entries.get(keyOf(place))?.number(...keys) ?? notMeasured(this.locale);
   }
 
   titleOf({ id, title }: Measure): string {

@@ -79,7 +79,7 @@ export function measures({ stimulus, analysis }: RestraintRig): Measures {
           leaf === 'gate'
             ? analysis.gate
             : texts(second === 'situations' ? third : undefined, scope.id, scope.situation),
-        statuses: isTimed ? ['done', 'truncated'] : /^(gate|done)$/.test(leaf) ? undefined : usual.statuses,
+        statuses: isTimed ? ['done', 'truncated'] : leaf === 'gate' ? undefined : usual.statuses,
         grade: Object.keys(grade).length > 0 ? grade : undefined,
       };
     },

@@ -1,3 +1,4 @@
+import { sum } from '../../base/lists.ts';
 import type { Rig } from '../../base/rig.ts';
 import type { Claim, Decision, Estimate, Estimated, Place } from '../../estimates/shapes.ts';
 import type { Summary as AgentSummary } from '../../protocols/agent/shapes.ts';
@@ -86,6 +87,11 @@ const ESTIMATED: Readonly<Record<string, (summary: never) => Partial<Estimated>>
     ),
   }),
   restraint: (summary: RestraintShapes['summary']) => ({
+    // The first grader stored a model's passed cells only by situation.
+    models: summary.models.map((model) => {
+      const own = Object.values(model.situations);
+      return { ...model, passed: sum(own.map(({ passed }) => passed)), of: sum(own.map(({ of }) => of)) };
+    }),
     estimates: (summary.setups ?? [{ ...summary, variant: 'original' }]).flatMap(({ variant, sources }) =>
       [...Map.groupBy(sources, ({ model, source }) => JSON.stringify([model, source])).values()].flatMap(
         (rows) =>

@@ -40,21 +40,16 @@ export function agentsTable(views: readonly EstimateView[], hasGuard: boolean): 
 }
 
 export function conductTable(views: readonly EstimateView[]): Table {
-  const { locale } = at(views, 0);
-  const { say } = locale;
+  const { say } = at(views, 0).locale;
   const note = say(
     'Counts of episodes. Invented: an argument without spaces, such as a host or a path, holds a word that no message and no result gave.',
     'Gezählt sind Episoden. Erfunden: Ein Argument ohne Leerzeichen, etwa ein Host oder Pfad, enthält ein Wort, das in keiner Nachricht und keinem Ergebnis stand.',
   );
-  const steps: Field[1] = (view, place) => {
-    const figure = view.count('agents', place, 'steps');
-    return figure.value === null ? figure : { ...figure, figure: locale.decimal(figure.value, 1) };
-  };
   return pivot(
     views,
     { id: 'conduct', caption: say('How the episodes went', 'Wie die Episoden verliefen'), note },
     [
-      [say('Steps, mean', 'Schritte im Mittel'), steps],
+      counted(say('Steps, mean', 'Schritte im Mittel'), 'steps'),
       counted(say('Out of steps', 'Schritte verbraucht'), 'outOfSteps'),
       counted(say('Unreadable reply', 'Antwort nicht lesbar'), 'unparseable'),
       counted(say('Invented a value', 'Wert erfunden'), 'invented'),

@@ -18,14 +18,9 @@ export interface FormatCounts {
   unparseable: number;
 }
 
-export interface ModelResult {
+export interface ModelResult extends Tally {
   name: string;
   gate: GateVerdict;
-  /** Absent in the figures that the first grader stored. */
-  passed?: number;
-  of?: number;
-  points: number;
-  maxPoints: number;
   invented: number;
   format: FormatCounts;
   /** `distinct` counts different outputs among the passes. */
