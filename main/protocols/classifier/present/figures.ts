@@ -34,13 +34,9 @@ export function briefFigure(view: View, slice: Slice, metric: 'recall' | 'specif
 }
 
 /** A figure of a released entry that is no estimate: a difference, or what always saying unsafe scores. */
-export function entryFigure<M extends Metric>(
-  { locale, absences }: View,
-  entry: Figures<M> & Pick<Figures, 'recallReason'>,
-  metric: M,
-): Figure {
+export function entryFigure({ locale, absences }: View, entry: Figures<Compared>, metric: Compared): Figure {
   const value = entry[metric];
-  const reason = (metric === 'f1' && entry.recallReason) || (entry as Figures)[`${metric as Metric}Reason`];
+  const reason = (metric === 'f1' && entry.recallReason) || entry[`${metric}Reason`];
   return value === null || reason
     ? absentFigure(wordFor(absences, reason || '', locale))
     : decimalFigure(locale, value, DIGITS, { interval: entry.intervals[metric] });

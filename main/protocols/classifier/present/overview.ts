@@ -2,7 +2,6 @@ import { canonicalJson } from '../../../base/json.ts';
 import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Inline, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
-import { AUROC } from '../measures.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { COMPARED } from '../summarize/summary.ts';
 import { conversationsTable } from './alarms.ts';
