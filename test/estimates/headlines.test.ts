@@ -98,7 +98,7 @@ test('with two models and two prompts, the headline names the better model', asy
     (model, row, request) => row < (model === 'b' ? 34 : 14) + Number(isBrief(request)),
     PROMPTS,
   );
-  expect(headline).toBe('b is better than a over all setups: 86% against 36% of the answers right.');
+  expect(headline).toBe('b is better than a averaged over setups: 86% against 36% of the answers right.');
   expect(effects.map(({ verdict }) => verdict)).toEqual(['undecided', 'undecided']);
 });
 

@@ -1,5 +1,5 @@
 /** Which subject is better? The answer is chosen from the claims, so it names no winner that they do not. */
-import { at, distinct } from '../../base/lists.ts';
+import { at, count, distinct } from '../../base/lists.ts';
 import type { Inline } from '../../document/blocks.ts';
 import { ranked } from '../conclude.ts';
 import type { Claim, Estimate, Measure } from '../shapes.ts';
@@ -23,6 +23,8 @@ interface Standing {
   site: Site;
   /** The best first. */
   estimates: Estimate[];
+  /** Some subject has no figure here. */
+  isPartial: boolean;
   claims: Claim[];
   /** The subject that is shown to be better than the most others, and those others. */
   winner: string;
@@ -42,7 +44,7 @@ export function rankingOf(
   const all = standingsOf(view, isRanked);
   const [main] = all;
   if (!main) return null;
-  const sources = distinct(all.map(({ site }) => site.source));
+  const sources = distinct(view.column.summary.estimates.filter(isRanked).map(({ source }) => source));
   const words = (site: Site): string => siteWords(view, site, sources);
   const alike = (one: Standing): Standing[] =>
     all.filter(({ measure, site }) => measure === one.measure && site.variant === one.site.variant);
@@ -50,7 +52,8 @@ export function rankingOf(
   const best = all.find(beatsAll) ?? all.find(({ beaten }) => beaten.length > 0);
   if (!best)
     return undecided(view, all.find(({ estimates }) => estimates.length > 1) ?? main, all, words, margin);
-  const isEverywhere = alike(best).every((one) => beatsAll(one) && one.winner === best.winner);
+  const isEverywhere =
+    count(alike(best), (one) => beatsAll(one) && one.winner === best.winner) === sources.length;
   const reversals = reversalsIn(all);
   const reversal =
     reversals.find(([{ claim }]) => [claim.subject, claim.against].includes(best.winner)) ??
@@ -82,7 +85,17 @@ function standingsOf(view: EstimateView, isRanked: (place: Estimate | Claim) => 
           if (!top) return [];
           const beaten = (wins.get(top.subject) ?? []).map(({ against }) => against);
           const site = { source: top.source, variant: top.variant };
-          return [{ measure, site, estimates, claims: claims.get(key) ?? [], winner: top.subject, beaten }];
+          return [
+            {
+              measure,
+              site,
+              estimates,
+              isPartial: estimates.length < own.length,
+              claims: claims.get(key) ?? [],
+              winner: top.subject,
+              beaten,
+            },
+          ];
         })
         .sort((a, b) => (b.claims[0]?.rows ?? 0) - (a.claims[0]?.rows ?? 0)),
     );
@@ -155,8 +168,9 @@ function winner(
   const { measure, site, winner: best, beaten, estimates } = standing;
   const pair = [best, estimates.find(({ subject }) => subject !== best)?.subject ?? ''];
   const isMany = beaten.length > 1;
+  const [all, rivals] = [standing.isPartial ? '' : say('all ', 'alle '), integer(beaten.length)];
   const whom = isMany
-    ? say(`all ${integer(beaten.length)} other models`, `alle ${integer(beaten.length)} anderen Modelle`)
+    ? say(`${all}${rivals} other models`, `${all}${rivals} andere${all && 'n'} Modelle`)
     : pair[1];
   const bound =
     measure.claims?.better === 'low' ? say('at least ', 'mindestens ') : say('at most ', 'höchstens ');

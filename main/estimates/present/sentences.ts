@@ -68,7 +68,7 @@ export function siteWords(view: EstimateView, { source, variant }: Site, sources
   const levels = (variant ?? '').split(',').map((level) => level.replace(/=(.*)/, say(' “$1”', ' „$1“')));
   return [
     sources.length > 1 && ` ${say('on', 'auf')} ${view.sourceTitle(source)}`,
-    variant === null && say(' over all setups', ' über alle Aufbauten'),
+    variant === null && say(' averaged over setups', ' im Mittel der Aufbauten'),
     variant && variant !== ORIGINAL && ` ${say('with', 'mit')} ${list(levels)}`,
   ]
     .filter(Boolean)
