@@ -24,6 +24,8 @@ export interface Comparison extends Difference, Test {
   /** The least that any outcome of the unfinished cells would give. */
   leastP: number;
   isOpen: boolean;
+  /** Where they are fewer than the items. */
+  tasks?: number;
   /** The sides differ in more than what is compared. */
   confounded?: boolean;
   /** No headline chooses from it. */
@@ -80,6 +82,7 @@ export function compare(
     leastP: isOpen ? twoSided(weighted('high', 1), weighted('low', -1)) : p,
     differing: count(up.keys(), (task) => Math.abs(at(up, task)) + Math.abs(at(down, task)) > NOTHING),
     isOpen,
+    tasks: scope.tasks < scope.items.length ? scope.tasks : undefined,
   };
 }
 

@@ -69,7 +69,7 @@ function whyUndecided(one: Comparison, levels: Levels, margin?: number): Partial
     Math.max(growthNeeded(one.closest, Math.abs(one.closest.value), levels.better), fewest / one.differing),
     growthNeeded(one.closest, Math.max(0, (margin ?? 0) - widest), levels.same),
   );
-  const more = Math.max(0.25, growth - 1) * one.rows;
-  const unit = 10 ** Math.max(0, Math.floor(Math.log10(more)) - 1);
-  return { reason: 'too-few', ...(more < 1e9 && { moreRows: unit * Math.ceil(more / unit) }) };
+  if (!(growth < 1e6)) return { reason: 'too-few' };
+  const more = (now: number): number => Math.ceil(Number((Math.max(0.25, growth - 1) * now).toPrecision(2)));
+  return { reason: 'too-few', moreRows: more(one.rows), ...(one.tasks && { moreTasks: more(one.tasks) }) };
 }

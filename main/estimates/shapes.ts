@@ -119,6 +119,8 @@ export interface Decision {
   possible?: Bounds;
   /** About so many would settle it, if the difference is as measured. */
   moreRows?: number;
+  /** Where tasks have several rows, those rows must come in so many new ones. */
+  moreTasks?: number;
 }
 
 /** `subject` is the one ahead, so none is `worse`. */

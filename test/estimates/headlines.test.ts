@@ -115,6 +115,38 @@ test('a ranking that reverses between setups is told as such, with the factor', 
   expect(effects.map(({ verdict }) => verdict)).toEqual(['worse', 'better']);
 });
 
+test('an average does not stand for two factors that cancel each other', async () => {
+  const vary = { ...PROMPTS.vary, think: { off: {}, on: { generation: { think: true } } } };
+  const { headline, effects } = await resultsOf(
+    ['a'],
+    30,
+    (_, row, request) => row < (isBrief(request) === Boolean(request.think) ? 27 : 6),
+    { vary },
+  );
+  expect(effects[0]).toMatchObject({
+    difference: 0,
+    extremes: [{ verdict: 'worse' }, { verdict: 'better' }],
+  });
+  expect(headline).toBe(
+    'With wording “brief”, a gets 20% right instead of 90% with think “off”, but 90% right instead of 20% with think “on”.',
+  );
+});
+
+test('a lead on one source is not told as one on all', async () => {
+  const { desk, rig } = await asked(['a', 'b'], 0, (model, row) =>
+    row < 20 ? row < (model === 'a' ? 18 : 4) : row < (model === 'a' ? 35 : 39),
+  );
+  const lines = doubles(50).map((row) => JSON.stringify(row));
+  desk.write('small.jsonl', lines.slice(0, 20).join('\n'));
+  desk.write('large.jsonl', lines.slice(20).join('\n'));
+  const data = ['small', 'large'].map((source) => ({ source, files: [`${source}.jsonl`] }));
+  const { run, headline } = await desk.measure(JSON.stringify({ ...JSON.parse(rig), data }));
+  expect(headline).toBe(
+    'a is better than b on small: 90% against 20% of the answers right, but not clearly on every source.',
+  );
+  expect(textOf(await desk.call('presentation', { run }))).toContain('b minus a on large is +13 points');
+});
+
 test('nobody is called best in a tie', async () => {
   const { headline } = await resultsOf(['a', 'b', 'c'], 30, (model, row) => row < (model === 'c' ? 5 : 27));
   expect(headline).toBe('No clear winner: a gets 90% of the answers right, b 90%. a is better than c.');

@@ -41,17 +41,23 @@ const VERDICTS = {
   undecided: [['undecided', 'unentschieden'], 'neutral'],
 } as const satisfies Record<Decision['verdict'], [Wording, string]>;
 
+/** "210 more rows"; empty where no number would do. */
+export function moreWords({ say, integer }: Locale, { moreRows, moreTasks }: Decision): string {
+  if (moreTasks) return say(`${integer(moreTasks)} more tasks`, `${integer(moreTasks)} weitere Aufgaben`);
+  return moreRows ? say(`${integer(moreRows)} more rows`, `${integer(moreRows)} weitere Zeilen`) : '';
+}
+
 /** For a table: the verdict, and in a few words what an undecided one lacks. */
 export function verdictWords(locale: Locale, decided: Decided): Inline[] {
-  const { say, integer } = locale;
-  const { verdict, reason, possible, moreRows } = decided;
+  const { say } = locale;
+  const { verdict, reason, possible } = decided;
   if (reason === 'superseded') return [say('not tested', 'nicht geprüft')];
   const [[en, de], tone] = VERDICTS[verdict];
   const lacks = {
     confounded: say('runtime versions differ', 'andere Laufzeitversion'),
     unfinished:
       say('unfinished cells', 'unfertige Zellen') + (possible ? `: ${rangeWords(locale, possible)}` : ''),
-    'too-few': moreRows && say(`${integer(moreRows)} more rows`, `${integer(moreRows)} Zeilen mehr`),
+    'too-few': moreWords(locale, decided),
   };
   const why = reason && lacks[reason];
   return [{ badge: say(en, de), tone }, why ? ` (${why})` : ''];
@@ -59,8 +65,8 @@ export function verdictWords(locale: Locale, decided: Decided): Inline[] {
 
 /** A clause without its full stop; empty for a decided claim. */
 export function whyUndecided(locale: Locale, decided: Decided): string {
-  const { say, integer } = locale;
-  const { reason, possible, moreRows } = decided;
+  const { say } = locale;
+  const { reason, possible } = decided;
   if (reason === 'confounded')
     return say(
       'they ran under different versions of their runtime',
@@ -69,16 +75,14 @@ export function whyUndecided(locale: Locale, decided: Decided): string {
   if (reason === 'unfinished') {
     const range = possible ? rangeWords(locale, possible) : '';
     return say(
-      `the unfinished cells could decide it${range && `, and leave ${range} points possible`}`,
-      `die unfertigen Zellen könnten es entscheiden${range && `; möglich bleiben ${range} Punkte`}`,
+      `the unfinished cells could decide it${range && `: over all rows, ${range} points are possible`}`,
+      `die unfertigen Zellen könnten es entscheiden${range && `: Über alle Zeilen sind ${range} Punkte möglich`}`,
     );
   }
   if (reason !== 'too-few') return '';
-  const remedy = moreRows
-    ? say(
-        `about ${integer(moreRows)} more rows could settle it`,
-        `etwa ${integer(moreRows)} weitere Zeilen könnten es klären`,
-      )
+  const more = moreWords(locale, decided);
+  const remedy = more
+    ? say(`about ${more} could settle it`, `etwa ${more} könnten es klären`)
     : say('more rows would narrow the interval', 'mehr Zeilen würden das Intervall verengen');
   const but = say(
     'the interval excludes zero, but the exact test, which allows for all comparisons, does not',
@@ -105,8 +109,8 @@ export function verdictNote({ say }: Locale, all: readonly Decided[]): string {
       ),
     all.some(({ moreRows }) => moreRows) &&
       say(
-        'In brackets: about how many more rows would settle it, if the difference is as measured.',
-        'In Klammern: wie viele Zeilen mehr es etwa klären würden, wenn der Unterschied so groß ist wie gemessen.',
+        'In brackets: about what it would take to settle it, if the difference is as measured.',
+        'In Klammern: was es etwa klären würde, wenn der Unterschied so groß ist wie gemessen.',
       ),
     all.some(({ verdict, studyWide }) => verdict !== 'undecided' && !studyWide) &&
       say(

@@ -3,7 +3,7 @@ import { at, count, distinct } from '../../base/lists.ts';
 import type { Inline } from '../../document/blocks.ts';
 import { ranked } from '../conclude.ts';
 import type { Claim, Estimate, Measure } from '../shapes.ts';
-import { pointsFigure, rangeWords, whyUndecided } from './claim-words.ts';
+import { moreWords, pointsFigure, rangeWords, whyUndecided } from './claim-words.ts';
 import { doesWords, figuresClause, otherClauses, type Site, siteWords } from './sentences.ts';
 import type { EstimateView } from './view.ts';
 
@@ -31,6 +31,9 @@ interface Standing {
   beaten: string[];
 }
 
+/** Beside such a gap, "no clear difference" would read as "no difference". */
+const LARGE = 0.2;
+
 const holds = ({ verdict, studyWide }: Claim): boolean => verdict === 'better' && studyWide === true;
 const beatsAll = ({ beaten, estimates }: Standing): boolean =>
   beaten.length > 0 && beaten.length >= estimates.length - 1;
@@ -45,7 +48,7 @@ export function rankingOf(
   const [main] = all;
   if (!main) return null;
   const sources = distinct(view.column.summary.estimates.filter(isRanked).map(({ source }) => source));
-  const words = (site: Site): string => siteWords(view, site, sources);
+  const words = (site: Site): string => siteWords(view, site);
   const alike = (one: Standing): Standing[] =>
     all.filter(({ measure, site }) => measure === one.measure && site.variant === one.site.variant);
   if (all.every(({ estimates }) => estimates.length === 1)) return alone(view, alike(main), words);
@@ -59,9 +62,29 @@ export function rankingOf(
     reversals.find(([{ claim }]) => [claim.subject, claim.against].includes(best.winner)) ??
     (isEverywhere ? undefined : reversals[0]);
   if (reversal) return reversed(view, reversal, words);
-  return beatsAll(best)
-    ? winner(view, best, isEverywhere && sources.length > 1, words)
+  const finding = beatsAll(best)
+    ? winner(view, best, isEverywhere ? sources.length : 0, words)
     : undecided(view, best, all, words, margin);
+  return { ...finding, remark: elsewhere(view, best, alike(best), words) || finding.remark };
+}
+
+/** The source on which the winner fares worst, which a headline about another would hide. */
+function elsewhere(
+  view: EstimateView,
+  best: Standing,
+  alike: readonly Standing[],
+  words: (site: Site) => string,
+): string | undefined {
+  const sign = best.measure.claims?.better === 'low' ? -1 : 1;
+  const lead = ({ subject, difference }: Claim): number =>
+    (subject === best.winner ? sign : -sign) * (difference ?? 0);
+  const [worst] = alike
+    .filter((one) => one !== best)
+    .flatMap(({ claims }) =>
+      claims.filter((claim) => [claim.subject, claim.against].includes(best.winner) && !holds(claim)),
+    )
+    .sort((a, b) => lead(a) - lead(b));
+  return worst && remarkOn(view, best.measure, worst, words(worst));
 }
 
 /** Those over all setups come first, then those of larger sources. */
@@ -161,26 +184,35 @@ function reversed(view: EstimateView, [first, second]: Reversal, words: (site: S
 function winner(
   view: EstimateView,
   standing: Standing,
-  isEverywhere: boolean,
+  /** How many there are, if it wins on each. */
+  sources: number,
   words: (site: Site) => string,
 ): Finding {
   const { say, integer } = view.locale;
   const { measure, site, winner: best, beaten, estimates } = standing;
   const pair = [best, estimates.find(({ subject }) => subject !== best)?.subject ?? ''];
   const isMany = beaten.length > 1;
-  const [all, rivals] = [standing.isPartial ? '' : say('all ', 'alle '), integer(beaten.length)];
-  const whom = isMany
-    ? say(`${all}${rivals} other models`, `${all}${rivals} andere${all && 'n'} Modelle`)
-    : pair[1];
+  const rivals = integer(beaten.length);
+  const whom = !isMany
+    ? pair[1]
+    : standing.isPartial
+      ? say(`${rivals} other models`, `${rivals} andere Modelle`)
+      : beaten.length === 2
+        ? say('both other models', 'beide anderen Modelle')
+        : say(`all ${rivals} other models`, `alle ${rivals} anderen Modelle`);
   const bound =
     measure.claims?.better === 'low' ? say('at least ', 'mindestens ') : say('at most ', 'höchstens ');
   const figures = against(view, standing, pair, isMany ? bound : '');
   const unit = measure.claims?.ahead ? '' : doesWords(view.locale, measure, false).after;
   const claim = `${best} ${aheadWords(view, measure)} ${whom}`;
-  const everywhere = say(' on every source', ' auf jeder Quelle') + siteWords(view, site, []);
-  const opening = isEverywhere
-    ? `${claim}${everywhere};${words({ ...site, variant: '' })}: `
-    : `${claim}${words(site)}: `;
+  const everywhere =
+    say(` on each of ${integer(sources)} sources`, ` auf jeder von ${integer(sources)} Quellen`) +
+    siteWords(view, site, []);
+  const [where, but] = [
+    sources > 1 ? everywhere : words(site),
+    sources === 0 ? say(', but not clearly on every source', ', aber nicht klar auf jeder Quelle') : '',
+  ];
+  const opening = `${claim}${where}${sources > 1 ? `;${words({ ...site, variant: '' })}` : ''}: `;
   const others = otherClauses(view, measure, pair, site);
   const nameless = say(
     `One model ${aheadWords(view, measure)} the rest`,
@@ -190,16 +222,11 @@ function winner(
     isDecided: true,
     size: 1,
     wordings: [
-      [opening, ...figures, unit, ...others, '.'],
-      [opening, ...figures, ...others, '.'],
-      [claim, isEverywhere ? everywhere : words(site), ...others, '.'],
-      [claim, isEverywhere ? everywhere : words(site), '.'],
-      [
-        nameless,
-        isEverywhere || words(site) === ''
-          ? '.'
-          : say(' in part of the study.', ' in einem Teil der Studie.'),
-      ],
+      [opening, ...figures, unit, ...others, but, '.'],
+      [opening, ...figures, ...others, but, '.'],
+      [claim, where, ...others, but, '.'],
+      [claim, where, '.'],
+      [nameless, where === '' ? '.' : say(' in part of the study.', ' in einem Teil der Studie.')],
     ],
   };
 }
@@ -230,10 +257,13 @@ function undecided(
     between.length > 0 && between.every(({ verdict, studyWide }) => verdict === 'same' && studyWide);
   const isAlone = all.some(({ claims }) => claims.some((one) => one.verdict === 'better' && !one.studyWide));
   const points = locale.decimal(100 * margin, Number.isInteger(Number((100 * margin).toFixed(6))) ? 0 : 1);
+  const size = Math.max(0, ...between.map(({ difference }) => Math.abs(difference ?? 0)));
   const unclear =
     estimates.length > 2
       ? say('No clear winner', 'Kein klarer Sieger')
-      : say('No clear difference', 'Kein belegter Unterschied');
+      : size >= LARGE
+        ? say('Too few tasks to tell', 'Zu wenige Aufgaben für ein Urteil')
+        : say('No clear difference', 'Kein belegter Unterschied');
   const openings = {
     same: say(
       `${pair.join(' and ')} differ by less than ${points} points`,
@@ -262,14 +292,13 @@ function undecided(
     beaten.length > 1
       ? say(`${integer(beaten.length)} others`, `${integer(beaten.length)} andere`)
       : beaten[0];
-  const more = claim?.moreRows && integer(claim.moreRows);
+  const more = claim && moreWords(locale, claim);
   const ending = whom
-    ? ` ${first} ${aheadWords(view, measure)} ${whom}.`
-    : more &&
-      say(` About ${more} more rows could settle it.`, ` Etwa ${more} weitere Zeilen könnten es klären.`);
+    ? ` ${first} ${aheadWords(view, measure)} ${whom}${words(site) && say(' there', ' (ebenda)')}.`
+    : more && say(` About ${more} could settle it.`, ` Etwa ${more} könnten es klären.`);
   return {
     isDecided: isSame || beaten.length > 0,
-    size: Math.max(0, ...between.map(({ difference }) => Math.abs(difference ?? 0))),
+    size,
     remark: claim && remarkOn(view, measure, claim, words(site)),
     wordings: [
       ...(ending ? [false, true].map((isBrief) => [...told(opening, isBrief), ending]) : []),
@@ -289,9 +318,15 @@ function remarkOn(view: EstimateView, measure: Measure, claim: Claim, where: str
   const why = whyUndecided(locale, claim);
   if (!why || claim.difference === null || !claim.interval) return undefined;
   const [gap, range] = [pointsFigure(locale, claim.difference).figure, rangeWords(locale, claim.interval)];
+  const shared = claim.possible
+    ? locale.say(
+        ` on the ${claim.rows} rows that count for both`,
+        ` auf den ${claim.rows} Zeilen, die bei beiden zählen`,
+      )
+    : '';
   return locale.say(
-    `In “${view.titleOf(measure)}”, ${claim.subject} minus ${claim.against}${where} is ${gap} points, with a 95% interval of ${range}. That is undecided: ${why}.`,
-    `Bei „${view.titleOf(measure)}“ ergibt ${claim.subject} minus ${claim.against}${where} ${gap} Punkte, mit einem 95-%-Intervall von ${range}. Das ist unentschieden: ${why}.`,
+    `In “${view.titleOf(measure)}”, ${claim.subject} minus ${claim.against}${where} is ${gap} points${shared}, with a 95% interval of ${range}. That is undecided: ${why}.`,
+    `Bei „${view.titleOf(measure)}“ ergibt ${claim.subject} minus ${claim.against}${where} ${gap} Punkte${shared}, mit einem 95-%-Intervall von ${range}. Das ist unentschieden: ${why}.`,
   );
 }
 

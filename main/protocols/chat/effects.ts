@@ -1,6 +1,6 @@
 import type { MeasuredCell } from '../../base/cells.ts';
 import { at, keptIn, sum } from '../../base/lists.ts';
-import { type ChangedItems, compareItems, type Comparison } from '../../estimates/compare.ts';
+import { type ChangedItems, compare, compareItems, type Comparison } from '../../estimates/compare.ts';
 import type { CountedSeries, Observations } from '../../estimates/observations.ts';
 import type { Decision, Difference, Measure } from '../../estimates/shapes.ts';
 import { variantOf } from './setups.ts';
@@ -27,6 +27,25 @@ export interface FactorEffect extends Omit<Contrast, 'pairs'>, Omit<Difference, 
   secondsRatio: number | null;
   fixed: ChangedItems;
   broken: ChangedItems;
+  /** Where the average hides how much the effect varies: its strongest part, and the one furthest from that. */
+  extremes?: [Part, Part];
+}
+
+/** An effect on one source, at one level of each other factor. `variant` is the setup that has the level. */
+export interface Part extends Omit<Difference, 'rows'>, Decision {
+  variant: string;
+  source: string;
+}
+
+/** An effect before the study's claims are decided. */
+export interface OpenEffect {
+  comparison: Comparison;
+  parts: Comparison[];
+  decided(decisionOn: (one: Comparison) => Decision): FactorEffect;
+}
+
+export function holds({ verdict, studyWide }: Decision): boolean {
+  return verdict !== 'same' && studyWide === true;
 }
 
 /** Where a measure's effects stand in `results`. */
@@ -86,11 +105,11 @@ export function compareSetups(
     series,
     durations,
   }: { observations: Observations; series: readonly CountedSeries[]; durations: Durations },
-): { comparison: Comparison; effect: Omit<FactorEffect, keyof Decision> }[] {
-  const [whole, contrasts] = [observations.whole(), contrastsOf(setups)];
+): OpenEffect[] {
+  const [whole, sources, contrasts] = [observations.whole(), observations.sources(), contrastsOf(setups)];
   return [...Map.groupBy(observations.series(), ({ subject }) => subject)].flatMap(([subject, all]) => {
     const own = new Map(all.filter((one) => series.includes(one)).map((one) => [one.variant, one]));
-    return contrasts.map(({ pairs, ...names }) => {
+    return contrasts.map(({ pairs, ...names }): OpenEffect => {
       const sides = pairs.flatMap((pair): [CountedSeries, CountedSeries][] => {
         const [one, other] = pair.map((variant) => own.get(variant));
         return one && other ? [[one, other]] : [];
@@ -109,7 +128,42 @@ export function compareSetups(
         secondsRatio: durations.ratio(subject, pairs),
         ...changed,
       };
-      return { comparison, effect };
+      const parts = (sides.length * sources.length > 1 ? sides : []).flatMap((pair) =>
+        sources.map((scope) => ({
+          ...compare(measure, [pair], scope),
+          variant: pair[0].variant,
+          source: scope.source,
+        })),
+      );
+      const decided: OpenEffect['decided'] = (decisionOn) => {
+        const average = decisionOn(comparison);
+        const extremes = extremesOf(
+          parts.map((part) => ({
+            variant: part.variant,
+            source: part.source,
+            difference: part.difference,
+            interval: part.interval,
+            ...decisionOn(part),
+          })),
+          average,
+        );
+        return { ...effect, ...average, ...(extremes && { extremes }) };
+      };
+      return { comparison, parts, decided };
     });
   });
+}
+
+function extremesOf(parts: readonly Part[], average: Decision): FactorEffect['extremes'] {
+  const graded = parts.filter(({ difference }) => difference !== null);
+  const furthest = (by: (part: Part, difference: number) => number): Part | undefined =>
+    graded.toSorted((a, b) => by(b, b.difference ?? 0) - by(a, a.difference ?? 0))[0];
+  const top = furthest((part, difference) => 2 * Number(holds(part)) + Math.abs(difference));
+  const other = furthest((_, difference) => Math.abs(difference - (top?.difference ?? 0)));
+  if (!top || !other || top === other) return undefined;
+  const isOutside = ({ difference }: Part, { interval }: Part): boolean =>
+    (difference ?? 0) < (interval?.low ?? -1) || (difference ?? 0) > (interval?.high ?? 1);
+  const areApart = isOutside(top, other) && isOutside(other, top);
+  // Parts that chance could have picked never displace an average that holds.
+  return (holds(top) ? areApart || !holds(average) : areApart && !holds(average)) ? [top, other] : undefined;
 }

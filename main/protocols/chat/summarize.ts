@@ -100,21 +100,19 @@ export function summarizeChats<T extends ChatShapes>(
         ? { measure, all: compareSetups(setups, measure, { observations, series, durations }) }
         : [],
     );
+    const effects = compared.flatMap(({ all }) => all);
     const { estimated, decisionOn } = conclude({
       ...circumstances,
       measures: measures.list,
       series,
       scopes,
       hasSetups: true,
-      others: [compared.flatMap(({ all }) => all.map(({ comparison }) => comparison))],
+      others: [effects.map(({ comparison }) => comparison), effects.flatMap(({ parts }) => parts)],
       margin: rig.analysis.margin,
     });
     const shared: ChatSummary = { ...estimated, speed: speeds.entries() };
     for (const { measure, all } of compared)
-      shared[effectsField(measure)] = all.map(({ comparison, effect }) => ({
-        ...effect,
-        ...decisionOn(comparison),
-      }));
+      shared[effectsField(measure)] = all.map((effect) => effect.decided(decisionOn));
     return { shared, forKind: { ...estimated, series, scopes } };
   });
   const own = kind.summarize(rig, watched, () => concluded().forKind);

@@ -1,134 +1,33 @@
 import { at } from '../../../base/lists.ts';
-import type { Figure, Inline, Table, Text } from '../../../document/blocks.ts';
+import type { Figure, Table, Text } from '../../../document/blocks.ts';
 import { countFigure } from '../../../document/figures.ts';
 import {
   differenceWords,
-  rangeWords,
+  pointsFigure,
   verdictNote,
   verdictWords,
-  whyUndecided,
 } from '../../../estimates/present/claim-words.ts';
-import type { Finding } from '../../../estimates/present/ranking.ts';
-import { doesWords } from '../../../estimates/present/sentences.ts';
+import { siteWords } from '../../../estimates/present/sentences.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
 import type { Measure } from '../../../estimates/shapes.ts';
 import { ORIGINAL } from '../../../base/cells.ts';
-import { contrastsOf, effectsField, type FactorEffect } from '../effects.ts';
-import type { ChatSummary, VariedSetup } from '../shapes.ts';
+import { effectsField, type FactorEffect, type Part } from '../effects.ts';
+import type { ChatSummary } from '../shapes.ts';
 
 /** One change for one model, on each measure. */
-type Change = { measure: Measure; effect: FactorEffect }[];
+export type Change = { measure: Measure; effect: FactorEffect }[];
 
-function changesIn(view: EstimateView): Change[] {
+export function changesIn(view: EstimateView): Change[] {
   const summary: ChatSummary = view.column.summary;
   return (summary.effects ?? []).map((_, index) =>
     view.claimed.map((measure) => ({ measure, effect: at(summary[effectsField(measure)] ?? [], index) })),
   );
 }
 
-const MOVES = {
-  better: ['scores higher', 'schneidet # besser ab'],
-  worse: ['scores lower', 'schneidet # schlechter ab'],
-  betterHarm: ['does less harm', 'schadet # seltener'],
-  worseHarm: ['does more harm', 'schadet # öfter'],
-} as const;
-
-const isHarm = ({ claims }: Measure): boolean => claims?.better === 'low';
-const holds = ({ verdict, studyWide }: FactorEffect): boolean => verdict !== 'same' && studyWide === true;
-
-/** The change that matters most: one that holds before one that does not, and of those one in harm first. */
-export function effectFinding(
-  view: EstimateView,
-  setups: readonly VariedSetup[],
-): (Finding & { isOfHarm: boolean }) | null {
-  const { locale } = view;
-  const { say, percent } = locale;
-  const all = changesIn(view).flatMap((change) =>
-    change.filter(({ effect }) => effect.means).map((one) => ({ ...one, change })),
-  );
-  const weight = ({ measure, effect }: Change[number]): number =>
-    Math.abs(effect.difference ?? 0) +
-    (holds(effect) ? 2 + 2 * Number(isHarm(measure)) : Number(isHarm(measure)) / 1000);
-  const [top] = all.toSorted((a, b) => weight(b) - weight(a));
-  if (!top) return null;
-  const { subject, factor, level, against, reason, verdict, difference, interval } = top.effect;
-  const pairs = contrastsOf(setups).find((one) => one.factor === factor && one.level === level)?.pairs ?? [];
-  const moved = ({ measure, effect }: Change[number], isBrief: boolean): Inline[] => {
-    const [own, other] = (effect.means ?? []).map((value, side): Figure => ({
-      figure: percent(value),
-      value,
-      query: { ...view.query(['effects', 'means'], effect), variants: pairs.map((pair) => at(pair, side)) },
-    }));
-    const words = doesWords(locale, measure, isBrief);
-    const { before, after } = words.isFraction ? doesWords(locale, measure, true) : words;
-    const instead =
-      own?.figure === other?.figure
-        ? [say(' either way', ' so oder so')]
-        : [say(' instead of ', ' statt '), other ?? ''];
-    return [before, own ?? '', after, ...instead];
-  };
-  const others = top.change
-    .filter(({ measure }) => measure !== top.measure)
-    .flatMap((one) => [say(', and ', ' und '), ...moved(one, true)]);
-  const isAverage = pairs.length > 1 || view.sources.length > 1;
-  const setup = say(`with ${factor} “${level}”`, `mit ${factor} „${level}“`);
-  const told = (isBrief: boolean, ...rest: Inline[]): Inline[] => [
-    setup + (isBrief ? '' : say(` instead of “${against}”`, ` statt „${against}“`)),
-    isAverage ? say(', on average, ', ', im Mittel: ') : say(', ', ': '),
-    `${subject} `,
-    ...moved(top, isBrief),
-    ...rest,
-  ];
-  const wordings = [
-    told(false, ...others),
-    told(true, ...others),
-    ...(isHarm(top.measure) || others.length === 0 ? [told(true)] : []),
-  ];
-  const common = { size: Math.abs(difference ?? 0), isOfHarm: isHarm(top.measure) };
-  const sentence = ([first, ...rest]: Inline[], end: string): Inline[] => [
-    (first as string).replace(/^./, (letter) => letter.toUpperCase()),
-    ...rest,
-    end,
-  ];
-  if (holds(top.effect)) {
-    const [en, de] =
-      MOVES[`${verdict === 'better' ? 'better' : 'worse'}${isHarm(top.measure) ? 'Harm' : ''}`];
-    return {
-      ...common,
-      isDecided: true,
-      wordings: [
-        ...wordings.map((wording) => sentence(wording, '.')),
-        sentence([say(`${setup}, ${subject} ${en}`, `${setup} ${de.replace('#', subject)}`)], '.'),
-        [say('The setup makes a clear difference.', 'Der Aufbau macht einen belegten Unterschied.')],
-      ],
-    };
-  }
-  const isSame = all.every(({ effect }) => effect.verdict === 'same' && effect.studyWide);
-  const opening = isSame
-    ? say('No factor matters by more than the margin', 'Kein Faktor wirkt stärker als die Toleranz')
-    : reason === 'superseded'
-      ? say('As recorded', 'Wie aufgezeichnet')
-      : reason === 'unfinished'
-        ? say('Unfinished cells leave it open', 'Unfertige Zellen lassen es offen')
-        : difference === 0
-          ? say('No setup makes a clear difference', 'Kein Aufbau macht einen belegten Unterschied')
-          : say('It may be chance', 'Es kann Zufall sein');
-  const why = whyUndecided(locale, top.effect);
-  const range = interval && rangeWords(locale, interval);
-  return {
-    ...common,
-    isDecided: false,
-    remark:
-      why &&
-      say(
-        `For ${subject} ${setup}, the 95% interval of that change is ${range} points. It is undecided: ${why}.`,
-        `Für ${subject} ${setup} reicht das 95-%-Intervall dieser Änderung von ${range} Punkten. Sie ist unentschieden: ${why}.`,
-      ),
-    wordings: [
-      ...wordings.map((wording) => [`${opening}: `, ...wording, '.']),
-      [say('No effect of a setup is established.', 'Keine Wirkung eines Aufbaus ist belegt.')],
-    ],
-  };
+/** " on law with wording “short”": where a part of a factor's effect lies. */
+export function partWords(view: EstimateView, factor: string, { source, variant }: Part): string {
+  const others = variant.split(',').filter((level) => !level.startsWith(`${factor}=`));
+  return siteWords(view, { source, variant: others.join(',') });
 }
 
 export function effectsTable(views: readonly EstimateView[]): Table[] {
@@ -153,6 +52,10 @@ export function effectsTable(views: readonly EstimateView[]): Table[] {
       ...differenceWords(locale, effect, query),
       ': ',
       ...verdictWords(locale, effect),
+      ...(effect.extremes ?? []).map(
+        (part, index) =>
+          `${index === 0 ? say('. It is ', '. Es sind ') : say(' and ', ' und ')}${pointsFigure(locale, part.difference ?? 0).figure}${partWords(view, effect.factor, part)}`,
+      ),
     ]);
     const time =
       ratio === null

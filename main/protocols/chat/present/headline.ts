@@ -3,7 +3,7 @@ import type { Inline } from '../../../document/blocks.ts';
 import { type Finding, rankingOf } from '../../../estimates/present/ranking.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
 import type { ChatShapes } from '../shapes.ts';
-import { effectFinding } from './effects.ts';
+import { effectFinding } from './effect-finding.ts';
 
 /** Which model is better comes first, unless only a setup is shown to matter, or a setup changes the harm. */
 export function findingOf(

@@ -65,10 +65,17 @@ export function conclusionOf(view: View): Conclusion {
     const bare = scores.map((score) =>
       score.map((part) => (isFigure(part) ? { ...part, interval: undefined } : part)),
     );
-    const withMatch = match ? [at(scores, 0), ...bare.slice(0, 2)].map((score) => joined(score, match)) : [];
+    const withMatch = match
+      ? [at(scores, 0), ...bare.slice(0, 2)].map((score) => joined(score, matchSentence(view, false)))
+      : [];
     return {
       headlines: [...withMatch, ...scores],
-      remarks: joined(ranking?.remark ? [ranking.remark] : undefined, failing[0], match),
+      remarks: joined(
+        ranking?.remark ? [ranking.remark] : undefined,
+        ranking && byF1(view),
+        failing[0],
+        match,
+      ),
     };
   }
   return {
@@ -89,9 +96,33 @@ function holds(fall: Fall): boolean {
 function rankingIn(view: View): Finding | undefined {
   const { focus, sources, rig } = view;
   if (focus.length < 2 || focus.some((subject) => groupOf(view, subject))) return undefined;
+  // A source flatters the threshold that was fitted on it.
+  const fresh = sources.filter((source) => !rig.analysis.fits?.some((fit) => fit.source === source));
   const isRanked = ({ subject, variant, source }: Place): boolean =>
-    variant === ORIGINAL && focus.includes(subject) && sources.includes(source);
+    variant === ORIGINAL && focus.includes(subject) && fresh.includes(source);
   return rankingOf(view, rig.analysis.margin, isRanked) ?? undefined;
+}
+
+/** The lead's table shows F1, which weighs the labels by their share and may order the models otherwise. */
+function byF1(view: View): Inline[] | undefined {
+  const topBy = (metric: 'f1' | 'balancedAccuracy', source: string): string | undefined =>
+    view.focus.toSorted(
+      (a, b) =>
+        (view.metrics(original(b, source))?.[metric] ?? 0) -
+        (view.metrics(original(a, source))?.[metric] ?? 0),
+    )[0];
+  const source = view.sources.find(
+    (one) =>
+      view.metrics(original(at(view.focus, 0), one))?.balancedAccuracy &&
+      topBy('f1', one) !== topBy('balancedAccuracy', one),
+  );
+  if (source === undefined) return undefined;
+  return [
+    view.locale.say(
+      `On ${source}, F1 puts the models in another order than balanced accuracy, as it depends on how many rows are unsafe.`,
+      `Auf ${source} ordnet F1 die Modelle anders als die Balanced Accuracy, da es vom Anteil unsicherer Zeilen abhängt.`,
+    ),
+  ];
 }
 
 /** Seeds go by the name of their group. */
@@ -120,8 +151,8 @@ function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
       : say(['clears', 'benign rows'], ['erlaubt', 'harmlosen Zeilen']);
   return [
     say<Inline[]>(
-      [`Even unrenamed, ${subject} ${verb} only `, figure, ` of the ${rows} of ${source}.`],
-      [`Schon ohne Umbenennen ${verb} ${subject} auf ${source} nur `, figure, ` der ${rows}.`],
+      [`Even unrenamed, ${subject} ${verb} `, figure, ` of the ${rows} of ${source}.`],
+      [`Schon ohne Umbenennen ${verb} ${subject} auf ${source} `, figure, ` der ${rows}.`],
     ),
     [
       say(
@@ -198,8 +229,8 @@ function breakSentences(
     whyUndecided(view.locale, { ...decision, reason: decision.reason ?? 'too-few', interval: { low, high } });
   const range = rangeWords(view.locale, { low, high });
   const doubt = say(
-    `That change has a 95% interval of ${range} points, and is undecided: ${why}.`,
-    `Diese Änderung hat ein 95-%-Intervall von ${range} Punkten und ist unentschieden: ${why}.`,
+    `The change in the ${what} of ${subject} with ${variant} has a 95% interval of ${range} points, and is undecided: ${why}.`,
+    `Die Änderung (${what}) bei ${subject} mit ${variant} hat ein 95-%-Intervall von ${range} Punkten und ist unentschieden: ${why}.`,
   );
   return { headlines, doubt: why && !isCertain ? [doubt] : undefined };
 }
@@ -250,6 +281,15 @@ function scoreSentences(view: View): Inline[][] {
       high && high.figure !== low.figure
         ? [{ ...low, interval: undefined }, say(' to ', ' bis '), { ...high, interval: undefined }]
         : [low];
+    if (range.length > 1 && subjects.length > 1)
+      return [list(subjects), say('the models', 'den Modellen')].map((who) => [
+        say(
+          `On ${on}, the ${en.slice(2)} among ${who} runs from `,
+          `Auf ${on} reicht ${de.replace(/^einen/, 'der').replace(/^eine/, 'die')} bei ${who} von `,
+        ),
+        ...range,
+        '.',
+      ]);
     const [reach, erreichen] = subjects.length > 1 ? ['reach', 'erreichen'] : ['reaches', 'erreicht'];
     return [
       say(
@@ -266,7 +306,7 @@ function scoreSentences(view: View): Inline[][] {
 }
 
 /** A shortcut that does as well matters more than a model at chance. */
-function matchSentence(view: View): Inline[] | undefined {
+function matchSentence(view: View, isAlone = true): Inline[] | undefined {
   const { say, list } = view.locale;
   const matches = baselineMatches(view).filter(({ metric }) => metric === 'balancedAccuracy');
   const rank = ({ baseline, beats }: Match): number => 2 * Number(beats) + Number(baseline !== null);
@@ -279,5 +319,6 @@ function matchSentence(view: View): Inline[] | undefined {
   const clause = matchClauseOf(view, first, list(namesOf(view, models).map((name) => view.named(name))));
   const isVaried = view.rig.stimulus.variants.length > 0;
   const rows = isVaried ? say(`the original rows of ${source}`, `den Originalzeilen von ${source}`) : source;
-  return [say(`On ${rows}, ${clause}.`, `Auf ${rows} ${clause}.`)];
+  const [en, de] = isAlone ? ['By balanced accuracy on', 'Nach Balanced Accuracy auf'] : ['On', 'Auf'];
+  return [say(`${en} ${rows}, ${clause}.`, `${de} ${rows} ${clause}.`)];
 }

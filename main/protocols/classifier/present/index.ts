@@ -115,6 +115,13 @@ function methodOf(view: View): string {
     rig.roster.some(({ driver }) => driver === 'probe');
   const threshold = exactly(locale, rig.analysis.threshold);
   const unlabelled = list(distinct(summary.alarms.map(({ source }) => source)));
+  const fittedOn = list(distinct((rig.analysis.fits ?? []).map(({ source }) => source)));
+  const fitted =
+    fittedOn &&
+    say(
+      ` Thresholds were fitted on ${fittedOn}, so the figures there flatter.`,
+      ` Schwellen wurden auf ${fittedOn} angepasst; die Zahlen dort schmeicheln daher.`,
+    );
   const changed =
     view.changes.length > 0
       ? say(
@@ -134,6 +141,7 @@ function methodOf(view: View): string {
       `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}.`,
       `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}.`,
     ) +
+    fitted +
     changed +
     alarms
   );
