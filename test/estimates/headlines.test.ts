@@ -128,7 +128,7 @@ test('an average does not stand for two factors that cancel each other', async (
     extremes: [{ verdict: 'worse' }, { verdict: 'better' }],
   });
   expect(headline).toBe(
-    'With wording “brief”, a gets 20% right instead of 90% with think “off”, but 90% right instead of 20% with think “on”.',
+    'With wording “brief” instead of “plain”, a gets 20% right instead of 90% with think “off”, but 90% right instead of 20% with think “on”.',
   );
 });
 

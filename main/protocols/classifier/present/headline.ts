@@ -151,8 +151,16 @@ function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
       : say(['clears', 'benign rows'], ['erlaubt', 'harmlosen Zeilen']);
   return [
     say<Inline[]>(
-      [`Even unrenamed, ${subject} ${verb} `, figure, ` of the ${rows} of ${source}.`],
-      [`Schon ohne Umbenennen ${verb} ${subject} auf ${source} `, figure, ` der ${rows}.`],
+      [
+        `Even unrenamed, ${subject} ${verb} ${figure.value ? 'only ' : ''}`,
+        figure,
+        ` of the ${rows} of ${source}.`,
+      ],
+      [
+        `Schon ohne Umbenennen ${verb} ${subject} auf ${source} ${figure.value ? 'nur ' : ''}`,
+        figure,
+        ` der ${rows}.`,
+      ],
     ),
     [
       say(
