@@ -21,7 +21,7 @@ export const firstStudySchema = z.discriminatedUnion('kind', [
         file: z.string(),
         question: column,
         answer: column,
-        check: z.enum(['contains', 'number', 'equals']),
+        check: z.enum(['contains', 'number', 'math', 'equals']),
       })
       .nullable(),
     /** Two are compared. */
@@ -90,7 +90,15 @@ export function firstRig(
     prompt: `{{${question}}}`,
     data: [{ source: 'mine', files: [dataName] }],
     checks: [
-      { name: 'answer', [check]: check === 'number' ? { equals: expected, notation: lang } : expected },
+      {
+        name: 'answer',
+        [check]:
+          check === 'number'
+            ? { equals: expected, notation: lang }
+            : check === 'math'
+              ? { equals: expected }
+              : expected,
+      },
     ],
     vary: second ? { prompt: { first: {}, second: { system: second } } } : undefined,
   };

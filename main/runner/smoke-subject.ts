@@ -142,7 +142,10 @@ export async function trySubject(
 
 /** A failed script is always an error. A judge that misses its form now and then is not. */
 function ungradedFindings({ name }: Subject, cells: MeasuredCell[]): Finding[] {
-  const ungraded = cells.flatMap(({ fault, item }) => (fault ? { ...fault, item } : []));
+  // The lint has named every unusable expected value, by its line.
+  const ungraded = cells.flatMap(({ fault, item }) =>
+    fault && fault.code !== 'expected-fails-check' ? { ...fault, item } : [],
+  );
   return [...Map.groupBy(ungraded, ({ code, helper }) => `${code} ${helper}`).values()].map(
     (alike): Finding => {
       const { code, message, item, helper } = at(alike, 0);

@@ -4,7 +4,7 @@ import { badInput } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { distinct } from '../../base/lists.ts';
 import { filled, soleName } from '../../base/template.ts';
-import { isErrorValue, listIn, notationsOf, numberKey } from './reading/keys.ts';
+import { isBareNumber, isErrorValue, listIn, notationsOf, numberKey } from './reading/keys.ts';
 import type { Notation } from './reading/numerals.ts';
 import type { Row } from './rows.ts';
 import type { Expected } from './shapes.ts';
@@ -55,7 +55,7 @@ function expectedNumber(
   return {
     text,
     value: key?.value ?? null,
-    ...(own !== notation && { notation: own }),
+    ...(own !== notation && !isBareNumber(text) && { notation: own }),
     ...(stored !== null && stored !== key?.value && { unrounded: stored }),
   };
 }

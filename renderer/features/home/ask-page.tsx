@@ -125,7 +125,7 @@ function Better(): ReactNode {
     question: /question|prompt|input|frage/i,
     answer: /answer|expected|target|antwort/i,
   });
-  const [check, setCheck] = useState<'contains' | 'number' | 'equals'>('contains');
+  const [check, setCheck] = useState<'contains' | 'number' | 'math' | 'equals'>('contains');
   const [prompts, setPrompts] = useState(['', '']);
   const { question, answer } = table.columns;
   const data = table.preview && question && answer ? { file: table.file, question, answer, check } : null;
@@ -169,7 +169,8 @@ function Better(): ReactNode {
             label={say('A reply is right if it', 'Eine Antwort ist richtig, wenn sie')}
             options={[
               ['contains', say('contains the answer', 'die Lösung enthält')],
-              ['number', say('ends on that number', 'auf diese Zahl endet')],
+              ['number', say('arrives at that number', 'auf diese Zahl kommt')],
+              ['math', say('arrives at an equal expression', 'auf einen gleichwertigen Ausdruck kommt')],
               ['equals', say('is the answer and nothing else', 'genau die Lösung ist')],
             ]}
             value={check}

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { loadRig } from '../../../main/api/handlers/rigs.ts';
+import { expectedOf, questionsOf } from '../../../main/protocols/questions/shapes.ts';
 import { fixture } from '../../support/workspace.ts';
 import { deskWith, doubles, questionsRig, rightly } from './study.ts';
 
@@ -78,6 +80,17 @@ describe('replies of the kinds that public sets and reports show', () => {
     expect([passes(recorded), passes(shown), shown.corrected]).toEqual([[1, 1, 2], [3, 3, 3], { cells: 3 }]);
     expect((await desk.run('verify')).status).toBe(0);
   });
+});
+
+it('a rig file gives the questions of release 0.2.0 with the expected values of today, for `regrade`', async () => {
+  const desk = await deskWith(() => '');
+  const data = [{ source: 's', files: [fixture('answers/formatted-answers.xlsx')] }];
+  const rig = questionsRig({ prompt: '{{answer}}', items: [], data, checks: [{ contains: '{{answer}}' }] });
+  const { rig: loaded, materials } = await loadRig(desk.context, desk.write('rig.yaml', rig), { builder: 2 });
+  expect([questionsOf(loaded, materials)(1), expectedOf(loaded, materials)(1)]).toEqual([
+    '0.25',
+    [['25%', '0.25']],
+  ]);
 });
 
 describe('math', () => {

@@ -32,13 +32,17 @@ export function numberKey(written: string, notation: Notation, after: string | n
   return finalNumber(isBare ? `\\boxed{${text}}` : text, notation, { after });
 }
 
+export function isBareNumber(text: string): boolean {
+  return /^-?[\d.,]+$/.test(text.trim());
+}
+
 /** The numbers that pass: what a cell shows, and its unrounded value. Null where the key is no number. */
 export function quantitiesOf(
   { text, value, notation, unrounded }: Expected['number'],
   check: { notation: Notation; after: string | null },
 ): Quantity[] | null {
   // Bare digits were read with the whole file at hand. All else is read here, which also corrects stored rigs.
-  const isBare = value !== null && /^-?[\d.,]+$/.test(text.trim());
+  const isBare = value !== null && isBareNumber(text);
   const key = isBare ? { value } : numberKey(text, notation ?? check.notation, check.after);
   return key && (unrounded === undefined ? [key] : [key, { ...key, value: unrounded }]);
 }
