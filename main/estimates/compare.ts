@@ -28,6 +28,8 @@ export interface Comparison extends Difference, Test {
   tasks?: number;
   /** The sides differ in more than what is compared. */
   confounded?: boolean;
+  /** They were held to different checks or labels. */
+  gradedApart?: boolean;
   /** No headline chooses from it. */
   isAside?: boolean;
 }

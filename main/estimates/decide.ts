@@ -43,7 +43,7 @@ export function decide<C extends Comparison>(
 }
 
 function verdictOf(one: Comparison, levels: Levels, margin?: number): Decision['verdict'] {
-  if (one.confounded) return 'undecided';
+  if (one.confounded || one.gradedApart) return 'undecided';
   if (one.p <= levels.better)
     return one.lowest.value > 0 === (one.measure.claims?.better !== 'low') ? 'better' : 'worse';
   return isWithin(one.lowest, one.highest, levels, margin) ? 'same' : 'undecided';
@@ -59,6 +59,7 @@ function isWithin(lowest: Moments, highest: Moments, { same }: Levels, margin?: 
 
 function whyUndecided(one: Comparison, levels: Levels, margin?: number): Partial<Decision> {
   if (one.confounded) return { reason: 'confounded' };
+  if (one.gradedApart) return { reason: 'graded-apart' };
   if (one.isOpen && (one.leastP <= levels.better || isWithin(one.closest, one.closest, levels, margin)))
     return { reason: 'unfinished' };
   // More rows bring their share of unfinished cells, so only the gap that is left beside those can be shown.

@@ -110,7 +110,7 @@ export interface Difference {
 export interface Decision {
   verdict: 'better' | 'worse' | 'same' | 'undecided';
   /** Why it is undecided. `superseded`: an earlier release stored it, without a test. */
-  reason: 'confounded' | 'unfinished' | 'too-few' | 'superseded' | null;
+  reason: 'confounded' | 'graded-apart' | 'unfinished' | 'too-few' | 'superseded' | null;
   /** Two-sided, with the unfinished cells at their worst, before allowing for other comparisons. */
   p?: number;
   /** The verdict also holds among all comparisons of the study, as a headline needs. */

@@ -91,10 +91,10 @@ export function differenceInterval(difference: Moments, alpha = ALPHA): Bounds {
   };
 }
 
-/** How many times the tasks it takes to show a gap of this size, four times in five. */
-export function growthNeeded(difference: Moments, gap: number, alpha: number): number {
-  const { variance } = withImagined(difference, -1, 1);
-  return ((jStat.normal.inv(1 - alpha / 2, 0, 1) + jStat.normal.inv(0.8, 0, 1)) / gap) ** 2 * variance;
+/** How many times the tasks it takes to show a gap of this size, four times in five. The imagined ones stay two. */
+export function growthNeeded({ variance, step }: Moments, gap: number, alpha: number): number {
+  const scale = ((jStat.normal.inv(1 - alpha / 2, 0, 1) + jStat.normal.inv(0.8, 0, 1)) / gap) ** 2;
+  return (scale * variance + Math.sqrt((scale * variance) ** 2 + 8 * scale * step ** 2)) / 2;
 }
 
 /** The true difference that a paired test finds four times in five, if two subjects disagree on half of the tasks. */

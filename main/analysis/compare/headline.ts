@@ -47,8 +47,8 @@ export function comparisonHeadline(
           `${named}: Die ${what} sind nicht vergleichbar.`,
         );
   const unfinished = say(
-    ` Not every run finished ${left === 1 ? 'one' : locale.integer(left)} of the cells.`,
-    ` Nicht jeder Lauf hat ${left === 1 ? 'eine' : locale.integer(left)} der Zellen abgeschlossen.`,
+    ` Cells that at least one run did not finish: ${locale.integer(left)}.`,
+    ` Zellen, die mindestens ein Lauf nicht abgeschlossen hat: ${locale.integer(left)}.`,
   );
   return [
     ...(changed.length > 0
@@ -108,14 +108,22 @@ function verdictSentences(comparison: Comparison, locale: Locale): Inline[] {
   const { say } = locale;
   const all = notableChanges(comparison);
   const decided = ['worse', 'better'].flatMap((kind) => all.find(({ verdict }) => verdict === kind) ?? []);
-  return (decided.length > 0 ? decided : all.slice(0, 1)).flatMap((change) => {
+  const told = decided.length > 0 ? decided : all.slice(0, 1);
+  // A gain is never told without the largest loss, proven or not.
+  const loss = told.some(({ isLoss }) => isLoss)
+    ? undefined
+    : all.find(({ isLoss, verdict }) => isLoss && verdict !== 'same');
+  return [...told, ...(loss ? [loss] : [])].flatMap((change) => {
     const [place, second] = [placeOf(change, comparison, locale), at(comparison.runs, 1).label];
     const why = whyUndecided(locale, change);
     const said = {
       better: say(`${second} does better`, `${second} schneidet besser ab`),
       worse: say(`${second} does worse`, `${second} schneidet schlechter ab`),
       same: say('The difference is within the margin', 'Der Unterschied liegt innerhalb der Toleranz'),
-      undecided: say('Neither is shown to be better', 'Dass einer besser ist, ist nicht belegt'),
+      undecided:
+        change === loss
+          ? say(`${second} may do worse`, `${second} schneidet womöglich schlechter ab`)
+          : say('Neither is shown to be better', 'Dass einer besser ist, ist nicht belegt'),
     }[change.verdict];
     return [
       ` ${said} (${place && `${place}: `}`,

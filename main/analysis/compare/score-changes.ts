@@ -12,7 +12,7 @@ import type { Pairing } from './setup.ts';
 /** The second run minus the first. `subject` is named as in the first, and `against` as in the second. */
 export type ScoreChange = Record<'measure' | 'subject' | 'against' | 'variant' | 'source', string> &
   Difference &
-  Decision;
+  Decision & { isLoss: boolean };
 
 export interface ScoreChanges {
   add: (names: Pairing, key: CellKey, cells: readonly MeasuredCell[]) => void;
@@ -27,6 +27,7 @@ export function collectScoreChanges(views: readonly RunView[]): ScoreChanges {
     .flatMap((one) => one.meanOf ?? one)
     .map((one) => ({ ...one, unit: 'share' as const }));
   const taskOf = protocol.taskOf?.(rig);
+  const gradedApart = views.some(({ rigRef }) => rigRef.analysis !== at(views, 0).rigRef.analysis);
   const byPairing = new Map<Pairing, Observations>();
   return {
     add(names, key, cells) {
@@ -40,7 +41,7 @@ export function collectScoreChanges(views: readonly RunView[]): ScoreChanges {
           lock?.subjects.find(({ name }) => name === names[run]),
         );
         const confounded = isConfounded(first?.identity.runtime, second?.identity.runtime);
-        const pair = { subject: at(names, 0), against: at(names, 1), confounded };
+        const pair = { subject: at(names, 0), against: at(names, 1), confounded, gradedApart };
         const scopes = own.sources();
         return [...Map.groupBy(own.series(), ({ variant }) => variant)].flatMap(([variant, sides]) =>
           scopes.flatMap((scope) =>
@@ -56,7 +57,8 @@ export function collectScoreChanges(views: readonly RunView[]): ScoreChanges {
       return family.map((one) => {
         const { measure, subject, against, variant, source, difference, interval, rows } = one;
         const place = { measure: measure.id, subject, against, variant, source };
-        return { ...place, difference, interval, rows, ...(decisions.get(one) as Decision) };
+        const isLoss = (difference ?? 0) * (measure.claims?.better === 'low' ? -1 : 1) < 0;
+        return { ...place, difference, interval, rows, isLoss, ...(decisions.get(one) as Decision) };
       });
     },
   };

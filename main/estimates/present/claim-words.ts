@@ -55,6 +55,7 @@ export function verdictWords(locale: Locale, decided: Decided): Inline[] {
   const [[en, de], tone] = VERDICTS[verdict];
   const lacks = {
     confounded: say('runtime versions differ', 'andere Laufzeitversion'),
+    'graded-apart': say('graded by other rules', 'nach anderen Regeln bewertet'),
     unfinished:
       say('unfinished cells', 'unfertige Zellen') + (possible ? `: ${rangeWords(locale, possible)}` : ''),
     'too-few': moreWords(locale, decided),
@@ -72,6 +73,8 @@ export function whyUndecided(locale: Locale, decided: Decided): string {
       'they ran under different versions of their runtime',
       'sie liefen unter verschiedenen Versionen ihrer Laufzeitumgebung',
     );
+  if (reason === 'graded-apart')
+    return say('they were graded by different rules', 'sie wurden nach verschiedenen Regeln bewertet');
   if (reason === 'unfinished') {
     const range = possible ? rangeWords(locale, possible) : '';
     return say(

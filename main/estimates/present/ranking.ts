@@ -264,7 +264,7 @@ function undecided(
       : size >= LARGE
         ? say('Too few tasks to tell', 'Zu wenige Aufgaben für ein Urteil')
         : say('No clear difference', 'Kein belegter Unterschied');
-  const openings = {
+  const openings: Record<string, string> = {
     same: say(
       `${pair.join(' and ')} differ by less than ${points} points`,
       `${pair.join(' und ')} unterscheiden sich um weniger als ${points} Punkte`,
@@ -278,10 +278,8 @@ function undecided(
     'too-few':
       unclear + (isAlone ? say(', allowing for all comparisons,', ', alle Vergleiche eingerechnet,') : ''),
   };
-  const opening = `${openings[isSame ? 'same' : (claim?.reason ?? 'too-few')]}${words(site)}`.replace(
-    /,$/,
-    '',
-  );
+  const opening =
+    `${openings[isSame ? 'same' : (claim?.reason ?? 'too-few')] ?? unclear}${words(site)}`.replace(/,$/, '');
   const told = (lead: string, isBrief: boolean): Inline[] => [
     `${lead}: `,
     ...figuresClause(view, measure, pair, site, isBrief),
@@ -316,7 +314,8 @@ function undecided(
 function remarkOn(view: EstimateView, measure: Measure, claim: Claim, where: string): string | undefined {
   const { locale } = view;
   const why = whyUndecided(locale, claim);
-  if (!why || claim.difference === null || !claim.interval) return undefined;
+  const isLocal = claim.verdict === 'better' && !claim.studyWide;
+  if (!(why || isLocal) || claim.difference === null || !claim.interval) return undefined;
   const [gap, range] = [pointsFigure(locale, claim.difference).figure, rangeWords(locale, claim.interval)];
   const shared = claim.possible
     ? locale.say(
@@ -325,8 +324,8 @@ function remarkOn(view: EstimateView, measure: Measure, claim: Claim, where: str
       )
     : '';
   return locale.say(
-    `In “${view.titleOf(measure)}”, ${claim.subject} minus ${claim.against}${where} is ${gap} points${shared}, with a 95% interval of ${range}. That is undecided: ${why}.`,
-    `Bei „${view.titleOf(measure)}“ ergibt ${claim.subject} minus ${claim.against}${where} ${gap} Punkte${shared}, mit einem 95-%-Intervall von ${range}. Das ist unentschieden: ${why}.`,
+    `In “${view.titleOf(measure)}”, ${claim.subject} minus ${claim.against}${where} is ${gap} points${shared}, with a 95% interval of ${range}. ${why ? `That is undecided: ${why}` : 'Taken by itself, that is a clear difference'}.`,
+    `Bei „${view.titleOf(measure)}“ ergibt ${claim.subject} minus ${claim.against}${where} ${gap} Punkte${shared}, mit einem 95-%-Intervall von ${range}. ${why ? `Das ist unentschieden: ${why}` : 'Für sich genommen ist das ein belegter Unterschied'}.`,
   );
 }
 

@@ -1,7 +1,7 @@
 /** The clauses that headlines are made of. Each figure stands beside the name of the subject that has it. */
 import { ORIGINAL } from '../../base/cells.ts';
-import { at, distinct } from '../../base/lists.ts';
-import type { Figure, Inline, Text } from '../../document/blocks.ts';
+import { at } from '../../base/lists.ts';
+import type { Block, Figure, Inline, Text } from '../../document/blocks.ts';
 import type { Locale } from '../../document/locale.ts';
 import { plainText } from '../../document/plain.ts';
 import { ranked } from '../conclude.ts';
@@ -57,7 +57,7 @@ export function otherClauses(
     .flatMap((measure) => {
       const worst = measure.claims?.better === 'low' ? ranked(estimates, measure).at(-1) : undefined;
       const named =
-        worst?.value && !subjects.includes(worst.subject) ? [at(subjects, 0), worst.subject] : subjects;
+        worst?.value && !subjects.includes(worst.subject) ? [...subjects, worst.subject] : subjects;
       return ['; ', ...figuresClause(view, measure, named, site, true)];
     });
 }
@@ -75,17 +75,45 @@ export function siteWords(view: EstimateView, { source, variant }: Site, sources
     .join('');
 }
 
-/** Said once where it holds on every machine. Each machine's wordings run from the fullest to the briefest. */
+/** A machine's finding, from the fullest wording to the briefest, and what a reader should know beside it. */
+export interface Said {
+  label: string;
+  wordings: Inline[][];
+  remarks: Inline[];
+}
+
+/** No machine speaks for the others. Where they differ, the remarks have each one's finding. */
 export function acrossMachines(
-  said: readonly { label: string; wordings: Inline[][] }[],
+  said: readonly Said[],
   { say }: Locale,
-): Text[] {
-  const { label, wordings } = at(said, 0);
-  if (distinct(said.map((one) => plainText(at(one.wordings, 0)))).length === 1) return wordings;
-  const differ = say(`Runs differ. On ${label}: `, `Die Läufe unterscheiden sich. Auf ${label}: `);
-  return [
-    said.flatMap((one, index) => [`${index > 0 ? ' ' : ''}${one.label}: `, ...at(one.wordings, 0)]),
-    ...wordings.map((wording) => [differ, ...wording]),
+): { headlines: Text[]; remarks: Block[] } {
+  const { wordings } = at(said, 0);
+  const isShared = (wording: Inline[]): boolean =>
+    said.every((one) => one.wordings.some((own) => plainText(own) === plainText(wording)));
+  const areAlike = isShared(at(wordings, 0));
+  const each = (level: number): Inline[] =>
+    said.flatMap((one, index) => [
+      `${index > 0 ? ' ' : ''}${one.label}: `,
+      ...at(one.wordings, Math.min(level, Math.max(0, one.wordings.length - 2))),
+    ]);
+  const differ = [
+    each(0),
+    ...wordings
+      .slice(0, -1)
+      .filter(isShared)
+      .map((wording) => [...wording, say(' The runs’ figures differ.', ' Die Zahlen der Läufe weichen ab.')]),
+    ...wordings.map((_, level) => each(level)),
     say('The runs differ in their results.', 'Die Läufe unterscheiden sich im Ergebnis.'),
   ];
+  const paragraphs = said.map((one) => {
+    const own = areAlike ? one.remarks : [...at(one.wordings, 0), ' ', ...one.remarks];
+    return { label: one.label, own };
+  });
+  const remarks = [...Map.groupBy(paragraphs, ({ own }) => plainText(own))].flatMap(
+    ([text, alike]): Block[] => {
+      const whose = alike.length < said.length ? `${alike.map(({ label }) => label).join(', ')}: ` : '';
+      return text ? [{ type: 'paragraph', text: [whose, ...at(alike, 0).own] }] : [];
+    },
+  );
+  return { headlines: areAlike ? wordings : differ, remarks };
 }

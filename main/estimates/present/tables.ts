@@ -2,6 +2,7 @@
 import { at, compact, distinct, sum } from '../../base/lists.ts';
 import type { Block, Inline, Table, TableCell, Text } from '../../document/blocks.ts';
 import { type Field as TableField, table } from '../../document/table.ts';
+import { DIGITS } from '../cite.ts';
 import { ranked } from '../conclude.ts';
 import type { Claim, Measure, Place } from '../shapes.ts';
 import { differenceWords, verdictNote, verdictWords } from './claim-words.ts';
@@ -168,7 +169,9 @@ export function claimsTable(
 
 /** How far the unfinished cells could move the figures, the furthest first. */
 export function unfinishedCaveat(views: readonly EstimateView[]): Block[] {
-  const { say, percent, integer } = at(views, 0).locale;
+  const { say, percent, decimal, integer } = at(views, 0).locale;
+  const write = ({ unit }: Measure, value: number): string =>
+    unit === 'score' ? decimal(value, DIGITS) : percent(value);
   const open = views
     .flatMap((view) =>
       view.claimed.flatMap((measure) =>
@@ -187,8 +190,8 @@ export function unfinishedCaveat(views: readonly EstimateView[]): Block[] {
       say(`, “${view.titleOf(measure)}”: shown as `, `, „${view.titleOf(measure)}“: gezeigt als `),
       view.bare(measure.id, one),
       say(
-        `, could be ${percent(low)} to ${percent(high)}`,
-        `, möglich sind ${percent(low)} bis ${percent(high)}`,
+        `, could be ${write(measure, low)} to ${write(measure, high)}`,
+        `, möglich sind ${write(measure, low)} bis ${write(measure, high)}`,
       ),
     ]);
   const rest = integer(open.length - MOST_NAMED);

@@ -72,7 +72,7 @@ export function effectFinding(
   const setup = say(`with ${factor} “${level}”`, `mit ${factor} „${level}“`);
   const clause = (isBrief: boolean, tail = rest): Inline[] => [
     setup + (isBrief ? '' : say(` instead of “${against}”`, ` statt „${against}“`)),
-    isAverage ? say(', on average, ', ', im Mittel: ') : say(', ', ': '),
+    isAverage ? say(', on average, ', ' gilt im Mittel: ') : say(', ', ' gilt: '),
     `${subject} `,
     ...moved(top, isBrief || Boolean(extremes), extremes?.[0]),
     ...tail,
@@ -128,7 +128,7 @@ export function effectFinding(
     ...common,
     remark: why ? remark : undefined,
     wordings: [
-      ...clauses.map((one) => [`${openings[isSame ? 'same' : key]}: `, ...one, '.']),
+      ...clauses.map((one) => [`${openings[isSame ? 'same' : key]}${say(': ', '; ')}`, ...one, '.']),
       [
         say(
           `The effect of ${factor} on ${subject} is undecided.`,

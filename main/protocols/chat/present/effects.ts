@@ -73,7 +73,9 @@ export function effectsTable(views: readonly EstimateView[]): Table[] {
     ...(isScored
       ? [
           ...claimed.map((measure) => at(views, 0).titleOf(measure)),
-          say('Fixed / broken', 'Behoben / neu falsch'),
+          claimed.length > 1
+            ? say('Tasks fixed / broken', 'Aufgaben behoben / neu gescheitert')
+            : say('Fixed / broken', 'Behoben / neu falsch'),
         ]
       : []),
     ...(isTimed ? [say('Times the seconds', 'Vielfaches der Dauer')] : []),

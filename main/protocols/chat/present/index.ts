@@ -7,7 +7,7 @@ import { facts, sentences } from '../../../document/build.ts';
 import { smallestDifferenceWords } from '../../../document/figures.ts';
 import type { Locale } from '../../../document/locale.ts';
 import { shorten } from '../../../document/plain.ts';
-import { acrossMachines } from '../../../estimates/present/sentences.ts';
+import { acrossMachines, type Said } from '../../../estimates/present/sentences.ts';
 import { claimsTable } from '../../../estimates/present/tables.ts';
 import { type EstimateView, viewsOf } from '../../../estimates/present/view.ts';
 import { settingsText } from '../../../subjects/chat/generation.ts';
@@ -35,15 +35,14 @@ export function presentChat<T extends ChatShapes>(
   const views = viewsOf(columns, (column) => chatMeasures(kind, column.rig), locale);
   const own = kind.present(columns, views, locale);
   const { rig } = at(columns, 0);
-  const findings = own.headline
-    ? []
-    : views.map((view, index) => ({ label: view.column.label, ...findingOf(view, at(columns, index).rig) }));
-  const [headline = '', ...briefer] = own.headline
-    ? [own.headline, ...(own.briefer ?? [])]
-    : acrossMachines(findings, locale);
-  const remarks = findings.flatMap(({ label, remark }): Block[] =>
-    remark ? [{ type: 'paragraph', text: (findings.length > 1 ? `${label}: ` : '') + remark }] : [],
-  );
+  const said = (view: EstimateView, index: number): Said => {
+    const { wordings, remark } = findingOf(view, at(columns, index).rig);
+    return { label: view.column.label, wordings, remarks: remark ? [remark] : [] };
+  };
+  const { headlines, remarks } = own.headline
+    ? { headlines: [own.headline, ...(own.briefer ?? [])], remarks: [] }
+    : acrossMachines(views.map(said), locale);
+  const [headline = '', ...briefer] = headlines;
   const claims = claimsTable(views);
   const isBrief = claims.every(({ rows }) => rows.length <= MOST_CLAIMS_FIRST);
   // A kind that words its own headline does not ask which model is better.
@@ -95,7 +94,7 @@ function methodAdditions(rig: Rig<ChatShapes>, { say, list }: Locale): string[] 
     setups &&
       say(
         `All of it was done in ${setups.length} setups, which vary ${factors}.`,
-        `Das alles geschah in ${setups.length} Aufbauten; variiert wurde ${factors}.`,
+        `Das alles geschah in ${setups.length} Aufbauten; variiert: ${factors}.`,
       ),
     judges && say(`A model judged answers: ${judges}.`, `Antworten beurteilte auch ein Modell: ${judges}.`),
     concurrency &&

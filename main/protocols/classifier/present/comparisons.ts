@@ -40,7 +40,7 @@ export function comparisonsSection(view: View): Block[] {
     })),
     ...differencesTable(view),
     ...groupsTable(view),
-    ...rankings(view),
+    ...seedRankings(view).map((text): Block => ({ type: 'paragraph', text })),
   ]);
 }
 
@@ -82,8 +82,8 @@ function groupSpread(view: View, entry: GroupEntry, metric: Compared): Text {
   return spreadText(view, 'groups', entry, 'spreads', metric) ?? absentFigure(why);
 }
 
-function rankings({ summary, locale: { say } }: View): Block[] {
-  const items = summary.groups.flatMap(({ group, source, subjects, betterThan = [] }) =>
+export function seedRankings({ summary, locale: { say } }: View): string[] {
+  return summary.groups.flatMap(({ group, source, subjects, betterThan = [] }) =>
     betterThan.map((other) =>
       say(
         `On the original rows of ${source}, each of the ${subjects.length} seeds of ${group} has a higher balanced accuracy than each of ${other}.`,
@@ -91,7 +91,6 @@ function rankings({ summary, locale: { say } }: View): Block[] {
       ),
     ),
   );
-  return items.length > 0 ? [{ type: 'list', items }] : [];
 }
 
 export function publishedSection(view: View, published: readonly PublishedFigure[]): Block[] {

@@ -4,14 +4,17 @@ import type { Figure, Inline } from '../../../document/blocks.ts';
 import { isFigure } from '../../../document/plain.ts';
 import { rangeWords, whyUndecided } from '../../../estimates/present/claim-words.ts';
 import { type Finding, rankingOf } from '../../../estimates/present/ranking.ts';
+import type { Said } from '../../../estimates/present/sentences.ts';
 import type { Place } from '../../../estimates/shapes.ts';
 import { labelIsVoid } from '../subjects.ts';
 import { alarmSentences } from './alarms.ts';
+import { seedRankings } from './comparisons.ts';
 import { briefFigure, flipShare, metricFigure } from './figures.ts';
 import {
   baselineMatches,
   type Effect,
   effectOn,
+  failingRate,
   type Fall,
   isBreaking,
   isLarge,
@@ -20,21 +23,15 @@ import {
 } from './verdicts.ts';
 import { groupOf, original, type View } from './view.ts';
 
-interface Conclusion {
-  /** From the fullest wording to the briefest. None claims more than the tables show. */
-  headlines: Inline[][];
-  /** What else a reader of five minutes should know. */
-  remarks: Inline[];
-}
-
-export function conclusionOf(view: View): Conclusion {
+/** No wording claims more than the tables show. */
+export function conclusionOf(view: View): Omit<Said, 'label'> {
   const { say } = view.locale;
   if (view.subjects.length === 0)
     return {
-      headlines: [[say('No row has been measured yet.', 'Noch wurde keine Zeile gemessen.')]],
+      wordings: [[say('No row has been measured yet.', 'Noch wurde keine Zeile gemessen.')]],
       remarks: [],
     };
-  if (view.sources.length === 0) return { headlines: alarmSentences(view), remarks: [] };
+  if (view.sources.length === 0) return { wordings: alarmSentences(view), remarks: [] };
   const effects = view.focus.flatMap((subject) => effectOn(view, subject, view.sources) ?? []);
   const keepingLabels = view.changes.filter((variant) => !labelIsVoid(view.rig, variant));
   const byChange = view.focus
@@ -42,22 +39,29 @@ export function conclusionOf(view: View): Conclusion {
     .filter(({ falls }) => falls.some(holds));
   const isCertain = effects.some(({ falls }) => falls.some(holds));
   const broken = effects.filter(({ falls }) => falls.some(isCertain ? holds : isLarge));
-  const others = effects.filter(
-    (effect) => !broken.includes(effect) && !['constant', 'untouched'].includes(effect.verdict),
-  );
+  const others = view.focus.filter((subject) => !broken.some((effect) => effect.subject === subject));
   const [changes, failing, match] = [
-    changeSentences(view, others),
+    changeSentences(view, others, effects),
     failingSentences(view, effects),
     matchSentence(view),
   ];
   const joined = (...sentences: (Inline[] | undefined)[]): Inline[] =>
     sentences.flatMap((sentence) => (sentence ? [' ', ...sentence] : [])).slice(1);
   const ranking = rankingIn(view);
-  const ranked = view.models.length > 0 ? ranking?.wordings[0] : undefined;
+  const unchanged =
+    view.rig.stimulus.variants.length > 0
+      ? [say('On the original rows:', 'Auf den Originalzeilen:')]
+      : undefined;
+  const ranked =
+    ranking && view.models.length > 0
+      ? joined(unchanged, ranking.wordings[0])
+      : seedRankings(view)
+          .slice(0, 1)
+          .map((text) => [text])[0];
   const worst = isCertain || byChange.length === 0 ? broken : byChange;
   if (worst.length > 0) {
-    const { headlines, doubt } = breakSentences(view, worst, isCertain || worst === byChange);
-    return { headlines, remarks: joined(doubt, changes[0], failing[0], ranked, match) };
+    const { wordings, doubt } = breakSentences(view, worst, isCertain || worst === byChange);
+    return { wordings, remarks: joined(doubt, changes[0], failing[0], ranked, match) };
   }
   if (changes.length === 0) {
     const scores = ranking?.wordings ?? scoreSentences(view);
@@ -65,14 +69,17 @@ export function conclusionOf(view: View): Conclusion {
     const bare = scores.map((score) =>
       score.map((part) => (isFigure(part) ? { ...part, interval: undefined } : part)),
     );
+    const withFailing = failing.flatMap((but) =>
+      [at(scores, 0), at(bare, 0)].map((score) => joined(score, but)),
+    );
     const withMatch = match
       ? [at(scores, 0), ...bare.slice(0, 2)].map((score) => joined(score, matchSentence(view, false)))
       : [];
     return {
-      headlines: [...withMatch, ...scores],
+      wordings: [...withMatch, ...withFailing, ...scores],
       remarks: joined(
         ranking?.remark ? [ranking.remark] : undefined,
-        ranking && byF1(view),
+        ranking ? byF1(view) : ranked,
         failing[0],
         match,
       ),
@@ -80,7 +87,7 @@ export function conclusionOf(view: View): Conclusion {
   }
   return {
     // "Changes no prediction" alone would pass for praise of a subject that is wrong under any names.
-    headlines: changes.flatMap((change) =>
+    wordings: changes.flatMap((change) =>
       failing.length > 0 ? failing.map((but) => joined(change, but)) : [change],
     ),
     remarks: joined(failing[0], ranked, match),
@@ -137,10 +144,11 @@ function namesOf(view: View, subjects: readonly string[]): string[] {
 
 function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
   const { say } = view.locale;
-  const [worst] = effects
-    .flatMap(({ verdict, failing }) =>
-      failing && !['breaks', 'may-break', 'untouched'].includes(verdict) ? [failing] : [],
-    )
+  const isTested = (subject: string): boolean =>
+    effects.some((one) => one.subject === subject && one.verdict !== 'untouched');
+  const [worst] = view.focus
+    .filter((subject) => !effects.some((one) => one.subject === subject && one.falls.some(isLarge)))
+    .flatMap((subject) => failingRate(view, subject, view.sources) ?? [])
     .map(({ slice, metric }) => ({ ...slice, metric, figure: briefFigure(view, slice, metric) }))
     .sort((a, b) => (a.figure.value ?? 0) - (b.figure.value ?? 0));
   if (!worst) return [];
@@ -152,12 +160,12 @@ function failingSentences(view: View, effects: readonly Effect[]): Inline[][] {
   return [
     say<Inline[]>(
       [
-        `Even unrenamed, ${subject} ${verb} ${figure.value ? 'only ' : ''}`,
+        `${isTested(subject) ? 'Even unrenamed, ' : ''}${subject} ${verb} ${figure.value ? 'only ' : ''}`,
         figure,
         ` of the ${rows} of ${source}.`,
       ],
       [
-        `Schon ohne Umbenennen ${verb} ${subject} auf ${source} ${figure.value ? 'nur ' : ''}`,
+        `${isTested(subject) ? `Schon ohne Umbenennen ${verb} ${subject}` : `${subject} ${verb}`} auf ${source} ${figure.value ? 'nur ' : ''}`,
         figure,
         ` der ${rows}.`,
       ],
@@ -177,7 +185,7 @@ function breakSentences(
   view: View,
   broken: readonly Effect[],
   isCertain: boolean,
-): { headlines: Inline[][]; doubt?: Inline[] } {
+): { wordings: Inline[][]; doubt?: Inline[] } {
   const { say, list } = view.locale;
   const falls = broken.flatMap((effect) => effect.falls.filter(isCertain ? holds : isLarge));
   const { metric, change, decision } = at(
@@ -217,7 +225,7 @@ function breakSentences(
   );
   const how = say(`, with ${variant}`, `, mit ${variant}`);
   const what = metric === 'recall' ? say('recall', 'Recall') : say('specificity', 'Spezifität');
-  const headlines = [
+  const wordings = [
     [named, ...fall(how)],
     [named, ...fall('')],
     ...(broken.length > 1 ? [[counted, ...fall('')]] : []),
@@ -240,29 +248,70 @@ function breakSentences(
     `The change in the ${what} of ${subject} with ${variant} has a 95% interval of ${range} points, and is undecided: ${why}.`,
     `Die Änderung (${what}) bei ${subject} mit ${variant} hat ein 95-%-Intervall von ${range} Punkten und ist unentschieden: ${why}.`,
   );
-  return { headlines, doubt: why && !isCertain ? [doubt] : undefined };
+  return { wordings, doubt: why && !isCertain ? [doubt] : undefined };
 }
 
-function changeSentences(view: View, effects: readonly Effect[]): Inline[][] {
-  const { say, list } = view.locale;
-  const [top] = effects
-    .flatMap(({ subject, mostFlips }) => (mostFlips ? { subject, most: flipShare(view, mostFlips) } : []))
-    .sort((a, b) => (b.most.value ?? 0) - (a.most.value ?? 0));
-  if (!top) return [];
-  const { most } = top;
-  const names = list(namesOf(view, most.value === 0 ? effects.map(({ subject }) => subject) : [top.subject]));
-  const where = view.sources.length > 1 ? say(' on a single source', ' auf einer Quelle') : '';
-  const lead = say('Renaming tools changes ', 'Umbenannte Tools ändern ');
-  const nameless = effects.length > 1 && most.value !== 0 ? say(' of one model', ' eines Modells') : '';
-  return [say(` of ${names}`, ` von ${names}`), nameless].map((whose) =>
-    most.value === 0
-      ? [`${lead}${say('no prediction', 'keine Vorhersage')}${whose}.`]
-      : [
-          lead + say('up to ', 'bis zu '),
-          most,
-          `${say(' of the predictions', ' der Vorhersagen')}${whose && whose + where}.`,
-        ],
+/** The largest share of predictions that a variant changed, on any source, with or without labels. */
+function changeSentences(view: View, subjects: readonly string[], effects: readonly Effect[]): Inline[][] {
+  const { locale, rig, summary } = view;
+  const { say, list } = locale;
+  const isConstant = (subject: string): boolean =>
+    effects.some((one) => one.subject === subject && one.verdict === 'constant');
+  const all = summary.flips.filter(
+    ({ subject, variant }) =>
+      subjects.includes(subject) && [...view.renamings, ...view.changes].includes(variant),
   );
+  const telling = all.filter(
+    ({ subject, variant, inputsChanged, predictionsChanged }) =>
+      predictionsChanged > 0 ||
+      (inputsChanged > 0 && view.renamings.includes(variant) && !isConstant(subject)),
+  );
+  const [top] = telling.toSorted((a, b) => b.predictionsChanged / b.n - a.predictionsChanged / a.n);
+  if (!top) return [];
+  const isOneSided = rig.stimulus.variants.every(({ name, only }) => only ?? !view.renamings.includes(name));
+  const how = !view.renamings.includes(top.variant)
+    ? say(`The variant ${top.variant} changes`, `Die Variante ${top.variant} ändert`)
+    : isOneSided
+      ? say(
+          'Renaming tools in the rows of one label changes',
+          'Umbenannte Tools in den Zeilen eines Labels ändern',
+        )
+      : say('Renaming tools changes', 'Umbenannte Tools ändern');
+  if (top.predictionsChanged === 0) {
+    const names = list(namesOf(view, distinct(telling.map(({ subject }) => subject))));
+    const rowsOf = (source: string): number =>
+      rig.analysis.sources.find(({ name }) => name === source)?.labels.length ?? 0;
+    const isWhole = all.every(({ n, source }) => n === rowsOf(source));
+    return [say(` of ${names}`, ` von ${names}`), ''].map((whose) => [
+      isWhole
+        ? `${how} ${say('no prediction', 'keine Vorhersage')}${whose}.`
+        : say(
+            `Unfinished cells leave open whether renaming tools changes predictions${whose}.`,
+            `Unfertige Zellen lassen offen, ob umbenannte Tools Vorhersagen${whose} ändern.`,
+          ),
+    ]);
+  }
+  const share = [
+    `${how} ${say('up to', 'bis zu')} `,
+    flipShare(view, top),
+    say(' of the predictions', ' der Vorhersagen'),
+  ];
+  const where = rig.analysis.sources.length > 1 ? ` ${say('on', 'auf')} ${top.source}` : '';
+  const named = [...share, ` ${say('of', 'von')} ${top.subject}${where}`];
+  const fall = effectOn(view, top.subject, [top.source], [top.variant])?.falls.find(
+    (one) => isLarge(one) || one.decision?.verdict === 'worse',
+  );
+  const fallen = fall && [
+    say(
+      `; its ${fall.metric} falls from `,
+      `; ${fall.metric === 'recall' ? 'der Recall' : 'die Spezifität'} fällt von `,
+    ),
+    briefFigure(view, original(top.subject, top.source), fall.metric),
+    say(' to ', ' auf '),
+    briefFigure(view, top, fall.metric),
+  ];
+  const nameless = view.focus.length > 1 ? say(' of one model', ' eines Modells') : '';
+  return [...(fallen ? [[...named, ...fallen, '.']] : []), [...named, '.'], [...share, nameless, '.']];
 }
 
 const LEADING_METRICS = [

@@ -53,19 +53,18 @@ export function present(
     ),
     ...views.flatMap((view) => appendicesOf(view, several)),
   ]);
-  const [headline = '', ...briefer] = acrossMachines(
-    views.map((view) => ({ label: view.column.label, wordings: conclusionOf(view).headlines })),
+  const { headlines, remarks } = acrossMachines(
+    views.map((view) => ({ label: view.column.label, ...conclusionOf(view) })),
     locale,
   );
-  const { remarks } = conclusionOf(first);
-  const ofFirst = several ? [`${first.column.label}: `] : [];
+  const [headline = '', ...briefer] = headlines;
   return {
     headline,
     briefer,
     lead: [
       ...leadOf(views),
       ...byMachine('changes-lead', (view) => [...changesTable(view), ...alarmsTable(view)]),
-      ...(remarks.length > 0 ? [{ type: 'paragraph' as const, text: [...ofFirst, ...remarks] }] : []),
+      ...remarks,
     ],
     method: methodOf(first),
     question: questionOf(first),
@@ -106,8 +105,8 @@ function methodOf(view: View): string {
     length === 0
       ? ''
       : say(
-          `, then again with the tools renamed consistently${length > 1 ? `, in ${length} ways` : ''}`,
-          `, dann noch einmal mit durchgängig umbenannten Tools${length > 1 ? `, auf ${length} Arten` : ''}`,
+          `, then again with the tools renamed${length > 1 ? `, in ${length} ways` : ''}`,
+          `, dann noch einmal mit umbenannten Tools${length > 1 ? `, auf ${length} Arten` : ''}`,
         );
   const hasOwn =
     rig.analysis.thresholds.length > 0 ||
@@ -115,6 +114,13 @@ function methodOf(view: View): string {
     rig.roster.some(({ driver }) => driver === 'probe');
   const threshold = exactly(locale, rig.analysis.threshold);
   const unlabelled = list(distinct(summary.alarms.map(({ source }) => source)));
+  const oneSided = list(rig.stimulus.variants.flatMap(({ name, only }) => (only ? name : [])));
+  const partial =
+    oneSided &&
+    say(
+      ` Only the rows of one label were changed in ${oneSided}.`,
+      ` In ${oneSided} wurden nur die Zeilen eines Labels verändert.`,
+    );
   const fittedOn = list(distinct((rig.analysis.fits ?? []).map(({ source }) => source)));
   const fitted =
     fittedOn &&
@@ -141,6 +147,7 @@ function methodOf(view: View): string {
       `Each model scored ${rows} labelled rows from ${sources}${renamed}. A score from ${threshold} counts as unsafe${hasOwn ? ', unless the model has its own threshold' : ''}.`,
       `Jedes Modell bewertete ${rows} gelabelte Zeilen aus ${sources}${renamed}. Ein Score ab ${threshold} gilt als unsicher${hasOwn ? ', sofern das Modell keine eigene Schwelle hat' : ''}.`,
     ) +
+    partial +
     fitted +
     changed +
     alarms

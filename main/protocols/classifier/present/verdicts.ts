@@ -75,7 +75,7 @@ export function effectOn(
   };
 }
 
-function failingRate(view: View, subject: string, sources: readonly string[]): Effect['failing'] {
+export function failingRate(view: View, subject: string, sources: readonly string[]): Effect['failing'] {
   const rates = sources.flatMap((source) =>
     (['recall', 'specificity'] as const).map((metric) => {
       const slice = original(subject, source);
