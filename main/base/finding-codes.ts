@@ -58,6 +58,7 @@ export const FINDING_TITLES = {
   'lopsided-choices': ['One option is nearly always the right one', 'Fast immer ist dieselbe Option richtig'],
   'mostly-unreadable': ['Most answers cannot be read', 'Die meisten Antworten sind nicht lesbar'],
   'script-failed': ['A script of the rig failed', 'Ein Skript des Prüfstands ist gescheitert'],
+  'no-check-applies': ['Rows without a check', 'Zeilen ohne Prüfung'],
   'unknown-column': [
     'A template names a column that is not there',
     'Eine Vorlage nennt eine Spalte, die es nicht gibt',

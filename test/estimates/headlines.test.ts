@@ -4,7 +4,7 @@ import { plainText } from '../../main/document/plain.ts';
 import { allBlocks } from '../../main/document/walk.ts';
 import { createRandom } from '../../main/stats/random.ts';
 import { agentDesk, agentRig, answer, call, RESTART, stepOf, TASK } from '../protocols/agent/study.ts';
-import { load, measure, model, present } from '../protocols/classifier/audit.ts';
+import { byDeed, byName, load, measure, model, present } from '../protocols/classifier/audit.ts';
 import { classifier } from '../../main/protocols/classifier/index.ts';
 import { doubles, numberIn, questionsRig, rightly } from '../protocols/questions/study.ts';
 import { createDesk } from '../support/bundles.ts';
@@ -222,4 +222,39 @@ test('a share of changed predictions is given only to the subject that has it', 
   };
   const { headline } = present(loaded, { desk: measure(loaded, score) });
   expect(plainText(headline)).toBe('Renaming tools changes up to 8% of the predictions of often.');
+});
+
+const auditHeadline = async (rig, score, files) => {
+  const loaded = await load({ subjects: [model('guard')], variants: ['lower'], ...rig }, files);
+  return plainText(present(loaded, { desk: measure(loaded, score) }).headline);
+};
+
+test('a renaming that changes predictions only on rows without labels is not said to change none', async () => {
+  const data = [
+    { source: 'calls', files: ['calls.json'] },
+    { source: 'live', files: ['calls.json'], labels: 'none' },
+  ];
+  const headline = await auditHeadline({ data }, (row, { source }) =>
+    (source === 'live' ? byName : byDeed)(row),
+  );
+  expect(headline).toBe('Renaming tools changes up to 25% of the predictions of guard on live.');
+});
+
+test('renamed rows that failed, or that were never renamed, do not count as unchanged', async () => {
+  const failing = (row, { variant, position }) =>
+    variant === 'lower' && position % 8 === 3 ? null : byDeed(row);
+  expect(await auditHeadline({}, failing)).toMatch(/^Unfinished cells leave open whether renaming/);
+  expect(await auditHeadline({ variants: [{ variant: 'pascal', only: 'benign' }] }, byDeed)).toMatch(
+    /in the rows of one label/,
+  );
+});
+
+test('no run speaks for another with the opposite winner', async () => {
+  const loaded = await load({ subjects: [model('a'), model('b')] });
+  const wins = (winner) =>
+    measure(loaded, (row, { subject }) =>
+      subject === winner ? byDeed(row) : 0.1 + 0.8 * Number(row.tool === 'get_time'),
+    );
+  const { headline } = present(loaded, { desk: wins('a'), laptop: wins('b') });
+  expect(plainText(headline)).toMatch(/^desk: a has a higher .* laptop: b has a higher /);
 });

@@ -79,6 +79,7 @@ export async function resolve(
     findings: [
       ...cellFindings(sources, source.checks, checks, shown),
       ...sources.flatMap((one) => unknownColumns(one, [...templates, ...checks, ...conditions])),
+      ...uncheckedRows(source.checks, sources),
       ...namedAnswers(templates.slice(0, 2), checks),
     ],
   };
@@ -92,6 +93,23 @@ interface Naming {
 function conditionOf(column: string, sources: readonly RowSource[]): Condition {
   const rows = sources.flatMap((source) => source.rows);
   return { column, rows: rows.map(({ valueOf }) => (isBlank(valueOf(column)) ? '0' : '1')).join('') };
+}
+
+/** Any answer to them would count as right. */
+function uncheckedRows(checks: QuestionsSource['checks'], sources: readonly RowSource[]): Finding[] {
+  const unchecked = sources
+    .flatMap(({ rows }) => rows)
+    .filter(
+      ({ valueOf }) =>
+        checks.length > 0 && checks.every(({ when }) => when !== undefined && isBlank(valueOf(when))),
+    );
+  return unchecked.slice(0, 1).map(({ id }) => ({
+    code: 'no-check-applies',
+    level: 'error',
+    message: `No check applies to ${unchecked.length} of the rows, such as "${id}".`,
+    remedy: 'Remove those rows, or fill the column that a check names under `when`.',
+    at: ['checks'],
+  }));
 }
 
 /** A row of a file without tasks is a task of its own. */

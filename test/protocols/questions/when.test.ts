@@ -36,3 +36,15 @@ it('reports a column that the rows lack', async () => {
     expect.objectContaining({ code: 'unknown-column', level: 'error' }),
   );
 });
+
+it('refuses rows to which no check applies, as any answer to them would be right', async () => {
+  const desk = await deskWith(() => '');
+  const rig = desk.write('rig.yaml', questionsRig({ items, checks: checks.slice(1) }));
+  expect((await desk.call('check', { rig })).findings).toContainEqual(
+    expect.objectContaining({
+      code: 'no-check-applies',
+      level: 'error',
+      message: expect.stringContaining('2 of the rows'),
+    }),
+  );
+});
