@@ -3,7 +3,7 @@ import { compact } from '../base/lists.ts';
 import type { Block, Inline, Text } from './blocks.ts';
 
 export type Fact = [label: string, value: Text];
-type Absent = false | '' | null | undefined;
+type Absent = false | null | undefined;
 
 export function facts(...items: (Fact | Absent)[]): Block {
   return { type: 'facts', items: compact(items) };

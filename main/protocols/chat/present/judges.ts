@@ -1,5 +1,5 @@
 import { canonicalJson } from '../../../base/json.ts';
-import { at, distinct } from '../../../base/lists.ts';
+import { at, compact, distinct } from '../../../base/lists.ts';
 import { fullOllamaName } from '../../../base/ollama-name.ts';
 import type { Rig, Subject } from '../../../base/rig.ts';
 import { decimalFigure, fractionFigure } from '../../../document/figures.ts';
@@ -75,7 +75,7 @@ export function limitsOfJudges(columns: readonly Column[], { say, list }: Locale
   const modelOf = ({ settings }: Subject): string => fullOllamaName((settings as OllamaSettings).model);
   const checked = columns.flatMap(({ agreements = [] }) => agreements.map(({ judge }) => judge));
   const unchecked = distinct(judges.map(judgeName)).filter((name) => !checked.includes(name));
-  return [
+  return compact([
     unchecked.length > 0 &&
       say(
         `Nobody checked the verdicts of the judge ${list(unchecked)}.`,
@@ -86,5 +86,5 @@ export function limitsOfJudges(columns: readonly Column[], { say, list }: Locale
         'A judge also graded its own answers, which it may favour.',
         'Ein Richtermodell hat auch seine eigenen Antworten beurteilt und bevorzugt sie womöglich.',
       ),
-  ].filter((text) => text !== false);
+  ]);
 }

@@ -73,10 +73,10 @@ function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
 /** Its figure, what that counts, and any reservations. */
 function outcome({ locale }: View, column: Column): Inline[] {
   const { say } = locale;
-  const { gate, models } = column.summary;
+  const { models } = column.summary;
   const withVerdict = (summary: Summary, verdict: GateVerdict): number =>
     count(summary.models, (model) => model.gate === verdict);
-  const query = { runs: column.runs, items: gate };
+  const query = column.cited.query('gate');
   const [passing, open] = [withVerdict(column.summary, 'pass'), withVerdict(column.summary, 'incomplete')];
   const subject = models.length === 1 ? say('model', 'Modell') : say('models', 'Modellen');
   const verb = passing === 1 || models.length === 1 ? say('passes', 'besteht') : say('pass', 'bestehen');
