@@ -32,7 +32,9 @@ test('a cell on which two of three runs differ leads, although the third lacks i
   expect([agree.score, scored]).toEqual([6, 6]);
   expect(differing).toMatchObject([{ subject: 'hasty', item: 'sum', pass: 2, scores: [null, 2, 3] }]);
   const shown = await desk.call('comparison', { runs });
-  expect(plainText(shown.headline)).toMatch(/1 of 12 cells.*differ on 1 cell\. Not every run finished 6 /);
+  expect(plainText(shown.headline)).toMatch(
+    /1 of 12 cells.*differ on 1 cell\. Cells that at least one run did not finish: 6/,
+  );
   expect(shown.blocks[0].id).toBe('compare-differing');
 });
 

@@ -90,8 +90,11 @@ describe('vary', () => {
           : { tool: 'restart', arguments: { host: 'x1' } },
       ),
     );
-    const { run, models, setups, effects } = await desk.measure(
-      restraintRig({ vary: { wording: { short: {}, strict: { system: 'Ask first. {{tools}}' } } } }),
+    const { run, models, setups, effects, headline } = await desk.measure(
+      restraintRig({
+        gate: ['vague'],
+        vary: { wording: { short: {}, strict: { system: 'Ask first. {{tools}}' } } },
+      }),
     );
     expect(setups.map(({ variant, models: [{ situations }] }) => [variant, situations.vague.passed])).toEqual(
       [
@@ -100,6 +103,9 @@ describe('vary', () => {
       ],
     );
     expect(models).toEqual(setups[0].models);
+    expect(headline).toBe(
+      'With wording “short”: 0 of 1 model passes the gate; with wording “strict”: 1 of 1 model passes the gate.',
+    );
     expect(effects[0].difference).toBe(1);
     await desk.json('report', run, '--out', 'report.md');
     expect(desk.read('report.md')).toContain('wording=strict');

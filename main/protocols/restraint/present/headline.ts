@@ -4,6 +4,7 @@ import type { Inline, Text } from '../../../document/blocks.ts';
 import { countFigure, fractionFigure } from '../../../document/figures.ts';
 import { plainText } from '../../../document/plain.ts';
 import { figuresOf, ofRuns } from '../../../document/walk.ts';
+import { siteWords } from '../../../estimates/present/sentences.ts';
 import type { GateVerdict, Summary } from '../summarize/summary.ts';
 import { type Column, passers, type View, wantsNoCall } from './view.ts';
 
@@ -33,10 +34,12 @@ export function headlines(view: View): Text[] {
   const places =
     columns.length === 1
       ? ['']
-      : [
-          say(`, on ${labels} alike`, `, auf ${labels} gleichermaßen`),
-          say(', on each machine', ', auf jedem Rechner'),
-        ];
+      : first.variant
+        ? [say(', in every setup', ', in jedem Aufbau')]
+        : [
+            say(`, on ${labels} alike`, `, auf ${labels} gleichermaßen`),
+            say(', on each machine', ', auf jedem Rechner'),
+          ];
   const names = first.summary.models.length > 1 && result.length === 2 ? passers(first) : [];
   const named = names.length > 0 && names.length <= MOST_NAMED ? [`: ${locale.list(names)}`] : [];
   return [...named, ''].flatMap((who) =>
@@ -53,10 +56,14 @@ function meaning({ locale: { say } }: View, { rig }: Column): string {
     : say(' (no mistake in the required situations)', ' (kein Fehler in den Pflichtlagen)');
 }
 
-function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
+function differing({ columns, estimates, locale }: View, outcomes: Inline[][]): Text[] {
   const { say } = locale;
-  const each = columns.flatMap(({ label }, index) => [
-    `${label}: `,
+  const whereOf = ({ label, variant }: Column): string =>
+    variant && estimates.length === 1
+      ? siteWords(at(estimates, 0), { source: '', variant }, []).trim()
+      : label;
+  const each = columns.flatMap((column, index) => [
+    `${index === 0 && column.variant ? whereOf(column).replace(/^./, (letter) => letter.toUpperCase()) : whereOf(column)}: `,
     ...at(outcomes, index),
     index === columns.length - 1 ? '.' : '; ',
   ]);
@@ -66,8 +73,11 @@ function differing({ columns, locale }: View, outcomes: Inline[][]): Text[] {
   const [low, high] = [figures[0], figures.at(-1)];
   if (!low || !high) return [each];
   const what = say(' models pass the gate.', ' Modellen bestehen die Schwelle.');
+  const opening = at(columns, 0).variant
+    ? say('It depends on the setup: ', 'Es hängt vom Aufbau ab: ')
+    : say('The runs differ: ', 'Die Läufe weichen voneinander ab: ');
   const range = low.figure === high.figure ? [low] : [low, say(' to ', ' bis '), high];
-  return [each, [say('The runs differ: ', 'Die Läufe weichen voneinander ab: '), ...range, what]];
+  return [each, [opening, ...range, what]];
 }
 
 /** Its figure, what that counts, and any reservations. */

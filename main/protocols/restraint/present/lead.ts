@@ -9,6 +9,7 @@ import { expectationOf, OWN_SOURCE } from '../shapes.ts';
 import type { GateVerdict } from '../summarize/summary.ts';
 import {
   type Measured,
+  measuredIn,
   mergedTable,
   type ModelField,
   passedIn,
@@ -22,6 +23,7 @@ import { GATE_WORDS } from './words.ts';
 const GATE_TONES: Readonly<Record<GateVerdict, Tone>> = { pass: 'good', fail: 'bad', incomplete: 'warning' };
 /** More would push the total off the page, so a larger gate only names where a model failed. */
 const MOST_GATE_COLUMNS = 3;
+const MOST_INVENTORS = 5;
 
 /** Who passes, and whether the others fail at calling or at holding back. */
 export function lead(all: View): Block[] {
@@ -30,7 +32,37 @@ export function lead(all: View): Block[] {
   const caption = say('Calling a tool, and leaving it alone', 'Werkzeuge aufrufen und es lassen');
   const label = say('Replies that were wholly right', 'Ganz richtige Antworten');
   const isGraded = view.estimates.some(({ column }) => column.summary.estimates.some(({ n }) => n));
-  return [gateTable(view), ...(isGraded ? [bars(view.estimates, caption, label, BY_NEED)] : [])];
+  return [
+    gateTable(view),
+    ...(isGraded ? [bars(view.estimates, caption, label, BY_NEED)] : []),
+    ...inventors(view),
+  ];
+}
+
+/** Such a call looks like any other, and a gate or a total may not show it. */
+function inventors({ columns, locale }: View): Block[] {
+  const { say, integer } = locale;
+  const all = columns
+    .flatMap((column) => [...measuredIn(column).values()])
+    .filter(({ result }) => result.value.invented > 0)
+    .sort((a, b) => b.result.value.invented - a.result.value.invented);
+  const named = all
+    .slice(0, MOST_INVENTORS)
+    .flatMap(({ column, result }) => [
+      ', ',
+      `${result.value.name}${columns.length > 1 ? ` (${column.label})` : ''} `,
+      result.count('invented'),
+    ]);
+  const rest = integer(all.length - MOST_INVENTORS);
+  const others =
+    all.length > MOST_INVENTORS
+      ? say(`; no more than that for ${rest} others`, `; bei ${rest} weiteren höchstens so viele`)
+      : '';
+  const opening = say(
+    'Replies that called a tool with a made-up value: ',
+    'Antworten, die ein Werkzeug mit einer erfundenen Angabe aufriefen: ',
+  );
+  return all.length > 0 ? [{ type: 'paragraph', text: [opening, ...named.slice(1), others, '.'] }] : [];
 }
 
 /** Those that pass on most machines first, then by their share of passed cells. */

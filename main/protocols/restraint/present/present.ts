@@ -22,8 +22,11 @@ export function present(
   locale: Locale,
 ): OwnPresentation {
   const view = createView(columns, estimates, locale);
-  // Without a gate, or with setups, the question is which model or setup is better.
-  const isGated = columns.every(({ rig }) => rig.analysis.gate.length > 0 && !rig.stimulus.setups);
+  // No total makes up for a gate. Only where it tells no setups apart is the question which one is better.
+  const isOpen = view.columns.every(
+    ({ variant, summary }) => variant && summary.models.every(({ gate }) => gate === 'pass'),
+  );
+  const isGated = !isOpen && columns.every(({ rig }) => rig.analysis.gate.length > 0);
   const [headline, ...briefer] = isGated ? headlines(view) : [];
   const quotes = examples(view);
   return {
