@@ -1,13 +1,17 @@
 // A failure here means that users' notebooks or bundles no longer open. Mend the code, never the fixture.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { rigbookVersion } from '../../main/install/layout.ts';
+import { packagePath, rigbookVersion } from '../../main/install/layout.ts';
 import { createWorkspace, fixture } from '../support/workspace.ts';
 
 const releases = readdirSync(fixture('released')).filter((name) => /^\d+\.\d+\.\d+/.test(name));
 
-test('this release has left its own notebook and bundle (`npm run fixtures:release`)', () => {
-  expect(releases).toContain(rigbookVersion());
+test('each release has left its own notebook and bundle (`npm run fixtures:release`)', () => {
+  const listed = readFileSync(packagePath('CHANGELOG.md'), 'utf8').match(/(?<=^## ).*/gm);
+  expect(listed[0].split(' ')[0]).toBe(rigbookVersion());
+  // A fixture never changes, so it is made once its version stores nothing new.
+  const finished = listed.filter((heading) => heading !== `${rigbookVersion()} (in progress)`);
+  expect(releases).toEqual(expect.arrayContaining(finished));
 });
 
 describe.each(releases)('what %s wrote', (release) => {

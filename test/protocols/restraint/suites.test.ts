@@ -189,7 +189,14 @@ test('the report has each source before the pool, the differences in scoring and
   );
   const column = { label: 'box', runs: ['run'], rig, measuredAt: new Map(), summary, graderSummary: null };
   const { lead, overview, rules } = restraint.present([column], prose, createLocale('en'));
-  expect(overview.map(({ id }) => id)).toEqual(['source-1', 'source-2', 'source-3', 'points']);
+  expect(overview.map(({ id }) => id)).toEqual([
+    'differences',
+    'pass-rates',
+    'source-1',
+    'source-2',
+    'source-3',
+    'points',
+  ]);
   expect(lead[0].columns.map(({ title }) => title)).not.toContain('Cells passed');
   expect(lead[0].rows[0][2]).toBe('calls, asks, declines');
   expect(overview.at(-1).note).toContain('"rig" weighs most, with 45%');

@@ -2,6 +2,10 @@ import { cpSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../../main/install/layout.ts';
 import { examplesOf } from '../../../main/protocols/training/examples.ts';
+import { scopeOf } from '../../../main/estimates/estimate.ts';
+import { counting } from '../../../main/protocols/classifier/measures.ts';
+import { betterBySeeds } from '../../../main/protocols/classifier/seeds.ts';
+import { spreadOf } from '../../../main/protocols/classifier/summarize/spreads.ts';
 import { present } from '../../../main/protocols/training/present/index.ts';
 import { createLocale } from '../../../main/document/locale.ts';
 import { plainText } from '../../../main/document/plain.ts';
@@ -59,19 +63,36 @@ test.each([
   [{ arms: [{ name: 'a' }, { name: 'a' }] }, 'Two arms'],
 ])('%j is refused', (changes, words) => expect(load(changes)).rejects.toThrow(words));
 
+// Each seed of `plain` misses 30 of 100 rows, and each of `varied` as many as is listed.
 test.each([
-  ['ranges apart', 3, 0.85, 'above every other arm'],
-  ['ranges that touch', 3, 0.8, 'no arm is clearly best'],
-  ['one seed each', 1, 0.85, 'no arm is clearly best'],
-])('arms with %s', async (_case, seeds, lowest, words) => {
+  ['ranges apart', [5, 8, 10], 'above every other arm'],
+  ['ranges that touch', [5, 8, 30], 'no arm is clearly ahead'],
+  ['ranges apart by a few rows', [27, 28, 27], 'no arm is clearly ahead'],
+  ['one seed each', [5], 'no arm is clearly ahead'],
+])('arms with %s', async (_case, misses, words) => {
   const { rig, prose } = await load();
-  const arm = (name, min, max) => ({
-    arm: name,
-    subjects: Array(seeds).fill(name),
+  const rows = [...Array(100).keys()];
+  const seed = (wrong) =>
+    counting({
+      isPositive: (row) => row % 2 === 1,
+      predicted: (row) => (row % 2 === 1) !== row < wrong,
+      scores: [],
+    });
+  const missesOf = new Map([
+    ['plain', misses.map(() => 30)],
+    ['varied', misses],
+  ]);
+  const betterThan = betterBySeeds(
+    new Map([...missesOf].map(([arm, all]) => [arm, all.map(seed)])),
+    scopeOf({}, rows, (row) => row),
+  );
+  const arms = [...missesOf].map(([arm, all]) => ({
+    arm,
+    subjects: all.map(() => arm),
     f1: { mean: 0, min: 0, max: 0 },
-    balancedAccuracy: { mean: (min + max) / 2, min, max },
-  });
-  const arms = [arm('plain', 0.7, 0.8), arm('varied', lowest, 0.9)];
+    balancedAccuracy: spreadOf(all.map((wrong) => 1 - wrong / 100)),
+    betterThan: betterThan(arm),
+  }));
   const trained = arms.map((one) => ({
     ...one,
     subject: one.arm,
@@ -82,10 +103,7 @@ test.each([
     device: 'cpu',
     seconds: 1,
   }));
-  const { headline } = present(
-    [{ label: 'here', runs: [], rig, summary: { data: '', arms, trained } }],
-    prose,
-    createLocale('en'),
-  );
+  const summary = { data: '', arms, trained, estimates: [], claims: [] };
+  const { headline } = present([{ label: 'here', runs: [], rig, summary }], prose, createLocale('en'));
   expect(plainText(headline)).toContain(words);
 });
