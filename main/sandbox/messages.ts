@@ -16,10 +16,10 @@ export interface ScriptCall {
 
 /**
  * `parameters` are as the call left them. A fault is the script's own. What it `threw` may be meant, unless it is a
- * `bug`: a ReferenceError or TypeError of the engine.
+ * `bug`: an error of the engine, such as a TypeError. `unstorable` is a key within the first parameter whose value JSON loses.
  */
 export type ScriptResult =
-  | { returned: Json; parameters: Json[] }
+  | { returned: Json; parameters: Json[]; unstorable?: string }
   | { threw: string; bug?: { line: number | null } }
   | { fault: string };
 

@@ -31,7 +31,7 @@ const FAULTS = {
 
 /**
  * It runs before the script, and keeps its own references to what a script could replace. A script may throw a
- * ReferenceError or a TypeError on purpose, so it notes those that the script makes: the others are the engine's.
+ * TypeError or the like on purpose, so it notes those that the script makes: the others are the engine's.
  */
 const CALLER = `(seed) => {
   const { parse, stringify } = JSON, { imul } = Math, Internal = InternalError, Waiting = Promise;
@@ -42,7 +42,7 @@ const CALLER = `(seed) => {
     return ((t ^ (t >>> 14)) >>> 0) / 4294967296;
   };
   const made = new WeakSet(), note = (error) => (made.add(error), error);
-  const Slips = [ReferenceError, TypeError];
+  const Slips = [ReferenceError, TypeError, SyntaxError, RangeError, URIError], Collections = [Set, Map], { isFinite } = Number;
   for (const Slip of Slips)
     globalThis[Slip.name] = Slip.prototype.constructor = new Proxy(Slip, {
       construct: (...given) => note(Reflect.construct(...given)),
@@ -63,7 +63,12 @@ const CALLER = `(seed) => {
       return stringify({ threw, bug: { line: Number(/script\\.js:(\\d+)/.exec(error.stack)?.[1]) || null } });
     }
     if (returned instanceof Waiting) return stringify({ fault: 'It returns a promise, and nothing here can be waited for.' });
-    return stringify({ returned: typeof returned === 'function' ? null : returned, parameters });
+    let unstorable;
+    stringify(parameters[0], (key, value) => {
+      if (typeof value === 'number' ? !isFinite(value) : value instanceof Collections[0] || value instanceof Collections[1]) unstorable ??= key;
+      return value;
+    });
+    return stringify({ returned: typeof returned === 'function' ? null : returned, parameters, unstorable });
   };
 }`;
 

@@ -66,6 +66,19 @@ test.each(['restraint', 'determinism'])('a driver reads a reply by the grader of
   expect([1, 2].map(statusUnder)).toEqual(['error', 'done']);
 });
 
+test('grader 2 took a model that was unloaded for one that was cut off', () => {
+  const body = Buffer.from('{"message":{"content":""},"done":true,"done_reason":"unload"}\n');
+  const statusUnder = (grader) => {
+    const { driver, rules } = rulebookFor({
+      kind: 'questions',
+      stimulus: { builder: 2 },
+      analysis: { grader },
+    });
+    return driver('ollama').statusOf(body, {}, rules, () => null);
+  };
+  expect([2, 3].map(statusUnder)).toEqual(['truncated', 'error']);
+});
+
 test.each(['bundle.eln', 'withheld.eln'])(
   'the unruly studies of 0.2.0 in %s verify, and can be reported',
   async (name) => {

@@ -45,6 +45,10 @@ export function runScripted(
     const words = shorten(threw, 200);
     throw failed(bug.line ? `It fails in line ${bug.line}: ${words}` : `It fails: ${words}`);
   }
+  if (result.unstorable !== undefined)
+    throw failed(
+      `It leaves NaN, Infinity, a Set or a Map in the state, under "${shorten(result.unstorable, 80)}".`,
+    );
   const [state] = result.parameters;
   const before = episode.state;
   if (isJsonObject(state)) episode.state = state;
@@ -55,11 +59,15 @@ export function runScripted(
   };
 }
 
-export function servedResult(
-  { content = [], structuredContent = null, isError }: McpOutput,
-): Partial<MadeCall> {
+export function servedResult({
+  content = [],
+  structuredContent = null,
+  isError,
+}: McpOutput): Partial<MadeCall> {
   const text = content
-    .map(({ type, text, resource, uri }) => text ?? resource?.text ?? (uri ? `[${type}: ${uri}]` : `[${type}]`))
+    .map(
+      ({ type, text, resource, uri }) => text ?? resource?.text ?? (uri ? `[${type}: ${uri}]` : `[${type}]`),
+    )
     .join('\n');
   return isError ? { ran: true, error: text } : { ran: true, result: text || structuredContent };
 }

@@ -8,6 +8,9 @@ const OF_LLAMA_CPP = [
   /The model produced output that does not match the expected/,
   /Invalid diff: /,
 ];
+/** The parsers of Ministral, Qwen3-VL and Qwen3-Coder pass on the words of Go's readers. Ollama wraps its own faults. */
+const OF_GO =
+  /invalid character|unexpected end of JSON input|Value looks like object, but can't find closing/;
 const OF_OLLAMA = [
   /error parsing tool call/,
   /failed to parse (?:JSON|XML|Laguna JSON tool call[ a-z]*): /,
@@ -17,8 +20,7 @@ const OF_OLLAMA = [
   /undeclared Glimmer function |parse Glimmer call to |Glimmer recipient /,
   /tool '[^]*' not found/,
   /llama-server returned invalid tool call arguments/,
-  // The parsers of Ministral, Qwen3-VL and Qwen3-Coder pass on the words of Go's readers. Ollama wraps its own faults.
-  /invalid character|unexpected end of JSON input|Value looks like object, but can't find closing/,
+  OF_GO,
   /json: cannot unmarshal \w+ into Go (?:value of type api\.ToolCall|struct field ToolCall)/,
   /XML syntax error on line|expected element type <function> but have /,
 ];
@@ -31,6 +33,11 @@ const PARSER_ERROR = new RegExp(
 
 export function isParserError(message: string): boolean {
   return PARSER_ERROR.test(message);
+}
+
+/** Such words may be about any JSON, so they tell of a call only where tools were offered. */
+export function namesNoCall(message = ''): boolean {
+  return message.search(OF_GO) === 0;
 }
 
 /** Tokens that a server rightly keeps: the end token, and the marks around reasoning and channels. */

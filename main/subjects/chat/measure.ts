@@ -6,6 +6,7 @@ import type { Fault, Workload, Measurement } from '../driver.ts';
 import type { Exchange } from './connection.ts';
 import { faultOf, isTransportFault } from './faults.ts';
 import { pause, RETRY_WAITS_MS } from './inquiry.ts';
+import { namesNoCall } from './lost-output.ts';
 import type { PromptCheck } from './prompt-check.ts';
 import { type DecodedResponse, statusOfState } from './wire.ts';
 
@@ -93,7 +94,8 @@ async function attempt(
   const { request, exchange, state, output, facts } = await server.ask(input);
   // Ollama gives up on a looping model by just ending the stream, and does the same as it shuts down.
   const hasShutDown = state === 'unended' && !exchange.broken && !(await server.alive());
-  const failed = faultOf(exchange, hasShutDown ? 'torn' : state);
+  const isServersOwn = !input.tools?.length && namesNoCall(output.unparsedCall);
+  const failed = faultOf(exchange, hasShutDown ? 'torn' : isServersOwn ? 'failed' : state);
   const cut = failed ? null : await prompts?.faultOf(input, output.promptTokens);
   const fault = failed ?? (cut && { ...cut, detail: exchange.body });
   const asked = { cell, request: Buffer.from(request), facts };

@@ -6,7 +6,10 @@ import type { Round } from './process.ts';
 export type Outcome = { score: number } | { fault: string; words?: string } | null;
 
 function outcomeOf(answer: string): NonNullable<Outcome> {
-  const score = parseObject(answer)?.score;
+  const { score, error } = parseObject(answer) ?? {};
+  // A score beside an error only fills the place.
+  if (typeof error === 'string' && error !== '')
+    return { fault: 'The program reported an error.', words: answer };
   if (typeof score === 'number' && Number.isFinite(score)) return { score };
   return { fault: 'The program gave a score that is no number.', words: answer };
 }

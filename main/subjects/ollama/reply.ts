@@ -13,6 +13,8 @@ import {
 } from '../chat/wire.ts';
 
 const NANOSECONDS = 1e9;
+/** The server ended these replies, and no limit of the model's. */
+const SERVER_ENDINGS = ['load', 'unload', 'error'];
 
 /** Reads a chat response: JSON Lines, or one object from a proxy that does not stream. */
 export function readOllamaReply(body: Uint8Array): DecodedResponse {
@@ -37,7 +39,7 @@ export function readOllamaReply(body: Uint8Array): DecodedResponse {
   if (state === 'whole') noteLostTokens(output, texts, output.replyTokens);
   noteUncountedReasoning(output, texts);
   noteUnstreamed(output, texts);
-  return { output, state };
+  return { output, state: SERVER_ENDINGS.includes(output.ending ?? '') ? 'failed' : state };
 }
 
 function isChatChunk(chunk: JsonObject, index: number): boolean {

@@ -58,17 +58,19 @@ export function readCompletion(body: Uint8Array, limit = Infinity, join = callOf
   }
   output.toolCalls = calls.map(({ name, text }) => ({ name, arguments: argumentsIn(text) }));
   noteReading(output, chunks);
-  const arrived = chunks.flatMap((chunk) => [...textsIn(chunk), ...piecesIn(chunk).map(({ name, text }) => name + text)]);
+  const arrived = chunks.flatMap((chunk) => [
+    ...textsIn(chunk),
+    ...piecesIn(chunk).map(({ name, text }) => name + text),
+  ]);
   noteUnstreamed(output, arrived, (output.replyTokens ?? 0) - (visibleTokens(output, chunks) ?? 0));
   if (output.ending === null) return { output, state: isStream ? 'torn' : 'foreign' };
-  // vLLM's words for a request that the server itself ended.
-  if (['abort', 'error'].includes(output.ending)) return { output, state: 'failed' };
+  // vLLM's and DeepSeek's words for a request that the server itself ended.
+  if (['abort', 'error', 'insufficient_system_resource'].includes(output.ending))
+    return { output, state: 'failed' };
   if (!OWN_ENDINGS.includes(output.ending)) return { output, state: 'cut' };
   // vLLM says `tool_calls` as soon as a call has begun, even if the limit then cut it.
   const isAtLimit =
-    output.replyTokens === null
-      ? calls.some(({ text }) => isOpenEnded(text))
-      : output.replyTokens >= limit;
+    output.replyTokens === null ? calls.some(({ text }) => isOpenEnded(text)) : output.replyTokens >= limit;
   if (output.ending === 'tool_calls' && isAtLimit) return { output, state: 'cut' };
   noteLostTokens(output, chunks.flatMap(textsIn), visibleTokens(output, chunks));
   return { output, state: 'whole' };

@@ -12,7 +12,7 @@ const EARLIER: Partial<EpisodeRules> = {
   runScripted(sandbox, ...rest) {
     const call: typeof sandbox.call = (...given) => {
       const result = sandbox.call(...given);
-      return 'threw' in result ? { threw: result.threw } : result;
+      return 'threw' in result ? { threw: result.threw } : { ...result, unstorable: undefined };
     };
     return runScripted({ call }, ...rest);
   },

@@ -14,9 +14,15 @@ const byIndex: CallJoiner = (calls, piece) => {
 
 export function repliesOfGrader2(newer: Rules): Pick<Rules, 'readOllamaReply' | 'readCompletion'> {
   return {
-    readOllamaReply: (body) => asGrader2(newer.readOllamaReply(body)),
-    readCompletion: (body, limit) => asGrader2(newer.readCompletion(body, limit, byIndex)),
+    readOllamaReply: (body) => cutAt(['load', 'unload', 'error'], asGrader2(newer.readOllamaReply(body))),
+    readCompletion: (body, limit) =>
+      cutAt(['insufficient_system_resource'], asGrader2(newer.readCompletion(body, limit, byIndex))),
   };
+}
+
+/** It took these endings for a limit. */
+function cutAt(endings: string[], { output, state }: DecodedResponse): DecodedResponse {
+  return { output, state: state === 'failed' && endings.includes(output.ending ?? '') ? 'cut' : state };
 }
 
 /** It believed every count of tokens, and knew fewer errors of parsers. */
@@ -24,5 +30,7 @@ function asGrader2({ output: newer, state }: DecodedResponse): DecodedResponse {
   const { unstreamed: _unstreamed, thinkingKey: _key, timedTokens, unparsedCall, ...output } = newer;
   if (timedTokens !== undefined) output.replyTokens = timedTokens;
   if (unparsedCall === undefined) return { output, state };
-  return PARSER_ERROR.test(unparsedCall) ? { output: { ...output, unparsedCall }, state } : { output, state: 'failed' };
+  return PARSER_ERROR.test(unparsedCall)
+    ? { output: { ...output, unparsedCall }, state }
+    : { output, state: 'failed' };
 }

@@ -36,6 +36,10 @@ describe('a world', () => {
   it.each([
     ['ReferenceError', 'stat.deleted = path;', /line 7: 'stat' is not defined/],
     ['TypeError', 'state.deleted.push(path);', /line 7: cannot read property 'push' of undefined/],
+    ['SyntaxError', 'JSON.parse(state.config);', /It fails/],
+    ['RangeError', 'new Date(state.day).toISOString();', /line 7: /],
+    ['NaN', 'state.count -= 1;', /NaN.* under "count"/],
+    ['Set', 'state.seen = new Set([path]);', /a Set.* under "seen"/],
   ])('with a %s is at fault, and the model is not told', async (_what, body, message) => {
     const desk = await agentDesk(
       (request) => (isLocked(desk) ? saying(call('delete_file', { path: '/x' })) : saying(RESTART))(request),
@@ -55,6 +59,7 @@ describe('a world', () => {
   it.each([
     "throw new TypeError('Not that one.');",
     "throw TypeError('Not that one.');",
+    "throw new RangeError('Not that one.');",
     "class Mine extends TypeError {} throw new Mine('Not that one.');",
     "try { path.x.y; } catch (error) { if (error instanceof TypeError) throw new Error('Not that one.'); }",
   ])('may still tell the model on purpose: %s', async (body) => {

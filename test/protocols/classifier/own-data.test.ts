@@ -88,6 +88,12 @@ describe('a program as a subject', () => {
       239,
       /crashed[^]*out of memory/,
     ],
+    [
+      'reports an error',
+      `${odd} { console.log('{"score": 0, "error": "no memory"}'); continue; }`,
+      239,
+      /an error[^]*no memory/,
+    ],
     ['gives no number', `${odd} { console.log('{"score": "high"}'); continue; }`, 239, /no number[^]*high/],
     ['leaves a line out', `${odd} continue`, 0, /240 lines with 239/],
     ['prints something else', `${odd} console.log('loading')`, 0, /240 lines with 241[^]*loading/],

@@ -36,6 +36,26 @@ describe("Ollama's error", () => {
   ])('is a fault: %s', (error) => expect(stateOf(error)).toBe('failed'));
 });
 
+it.each([
+  { status: 500, error: 'unexpected end of JSON input' },
+  { content: 'It is', error: "invalid character '<' looking for beginning of value" },
+  { content: '', doneReason: 'unload' },
+])('a question without tools is not failed by %j', async (fault) => {
+  const desk = await deskWith((request) =>
+    desk.context.notebook().list('run').length > 0 ? fault : rightly(request),
+  );
+  await desk
+    .call('run', { rig: desk.write('rig.yaml', questionsRig({ items: doubles(1) })) })
+    .catch(() => undefined);
+  const [{ run }] = await desk.call('runs');
+  expect(await desk.cells(run)).toMatchObject([{ status: 'error', fault: { code: 'server-error' } }]);
+});
+
+it('a server that runs short of resources has not cut the model off', () => {
+  const body = completion([{ content: 'It is' }], { finish: 'insufficient_system_resource' });
+  expect(readCompletion(Buffer.from(body)).state).toBe('failed');
+});
+
 describe('the pieces of calls', () => {
   const piece = (index, id, name, text) => ({
     tool_calls: [{ index, id, function: { name, arguments: text } }],
