@@ -33,6 +33,8 @@ export interface DataTable {
   rows: Iterable<TableRow>;
   /** Whether a comma in a number is the decimal sign, as in files that semicolons separate. */
   decimalComma: boolean;
+  /** Of a CSV or TSV file. */
+  delimiter?: string;
   /** Delimited text or a workbook, which people edit as a spreadsheet. */
   isSheet?: boolean;
 }

@@ -60,6 +60,22 @@ function expectedNumber(
   };
 }
 
+/** Between semicolons, 1,5 is a number and no list. In other files it may be either. */
+export function expectedMath(template: Template, row: Row): string {
+  const [text, name] = [textOf(template, row), soleName(String(template))];
+  if (name === null || !row.decimalComma || typeof row.valueOf(name) !== 'string') return text;
+  const isGerman = row.delimiter === ';' && !row.notationsIn(name).includes('en');
+  if (isGerman && /^-?[\d.]+(?:,\d+)?(?:E[+-]\d+| ?[%\p{Sc}])?$/u.test(text.trim()))
+    if (text.includes(',') || notationInFile(template, text, row) === 'de')
+      return text.replaceAll('.', '').replace(',', '.');
+  if (!/\d,\d/.test(text) || /^\$?\\?[([{][^;]*[)\]}]\$?$/.test(text.trim())) return text;
+  throw badInput(
+    `The comma in "${text.trim()}" may be a decimal sign or may part two values.`,
+    'Write decimals with a point, and put a space after a comma between values.',
+    row.place,
+  );
+}
+
 /** 1.234 and 1,234 are read as the other numbers of their column are written. */
 function notationInFile(template: Template, text: string, row: Row): Notation | null {
   const name = soleName(String(template));

@@ -115,11 +115,15 @@ export function checkerOf(
     case 'equals':
       return ({ answer }, expected) =>
         passIf(
-          [expected as Expected['equals']].flat().some((text) => fold(answer) === (fold(text) || unusable())),
+          [expected as Expected['equals']]
+            .flat()
+            .some((text) => fold(asTyped(answer)) === (fold(asTyped(text)) || unusable())),
         );
     case 'contains':
       return ({ answer }, expected) =>
-        (expected as Keyword[]).length > 0 ? passIf(containsAny(answer, expected as Keyword[])) : unusable();
+        (expected as Keyword[]).length > 0
+          ? passIf(containsAny(asTyped(answer), (expected as Keyword[]).flatMap(typedForms)))
+          : unusable();
     case 'pattern': {
       const compiled = new Map<string, RE2JS | null>();
       return ({ answer }, expected) =>
@@ -143,7 +147,7 @@ export function checkerOf(
       return ({ answer, question }, expected) => {
         const key = mathKey(expected as string) ?? unusable();
         const read = finalMath(answer, { question });
-        const isSame = read === null ? null : isSameMath(read, key);
+        const isSame = read === null ? null : isSameMath(read, key, question);
         return isSame === null ? UNREADABLE : passIf(isSame, read ?? '');
       };
     case 'choice':
@@ -186,6 +190,22 @@ export function checkerOf(
     case 'judge':
       return ({ output }) => passIf(passesJudge(output, judges, check.judge, check.verdicts, rules));
   }
+}
+
+/** Without what autocorrection does to quotes and spaces. C++ and C# become words, which do not hold the word C. */
+function asTyped(text: string): string {
+  return text
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(/(?<=\b[a-z])(?:\+\+|#)/gi, (sign) => `${sign === '#' ? 'sharp' : 'plus'}${sign}`);
+}
+
+/** 1500 is also written 1,500. */
+function typedForms(keyword: Keyword): Keyword[] {
+  if (typeof keyword !== 'string') return [{ stem: asTyped(keyword.stem) }];
+  const isLong = /^-?[1-9]\d{3,20}(?:\.\d+)?$/.test(keyword);
+  return isLong ? [keyword, keyword.replace(/(?<=^-?\d+)(?=(?:\d{3})+(?!\d))/g, ',')] : [asTyped(keyword)];
 }
 
 function patternOf(pattern: string): RE2JS | null {

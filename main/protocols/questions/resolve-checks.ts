@@ -9,7 +9,7 @@ import { type AnswerJudgeSource, resolveAnswerJudge, type ResolvedJudge } from '
 import { type Keyword, keywordOf, keywordText } from '../chat/keywords.ts';
 import { namesIn, soleName } from '../../base/template.ts';
 import type { RigFiles } from '../rig-files.ts';
-import { cellOf, type CellReading, spellingsOf, textOf } from './expected-cells.ts';
+import { cellOf, type CellReading, expectedMath, spellingsOf, textOf } from './expected-cells.ts';
 import { soleJson } from './reading/json.ts';
 import type { Row } from './rows.ts';
 import type { CheckSource } from './schema.ts';
@@ -129,7 +129,7 @@ function resolveCheck(
   if (math)
     return {
       check: { name, kind: 'math', written: math.equals },
-      expected: (row) => textOf(math.equals, row),
+      expected: (row) => expectedMath(math.equals, row),
     };
   if (choice) {
     const optionsOf = (row: Row): string[] => {

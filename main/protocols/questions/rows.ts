@@ -23,6 +23,7 @@ export interface Row {
   /** As its author sees it: a workbook's number or date in its format. */
   textOf: (name: string) => string;
   decimalComma: boolean;
+  delimiter?: string;
   /** The notations that some number of that column fits alone. */
   notationsIn: (name: string) => Notation[];
   place: Place;
@@ -160,6 +161,7 @@ function rowsOf(
         valueOf,
         textOf,
         decimalComma: table.decimalComma,
+        delimiter: table.delimiter,
         notationsIn,
         place: where,
         isSheet: table.isSheet,

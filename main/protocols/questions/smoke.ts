@@ -82,7 +82,7 @@ const REMEDIES = {
   pattern: 'Write a regular expression that RE2 takes: it has no lookaround and no backreference.',
   number:
     'Give each row one number there. For expressions, tuples and sets use `math`, and for dates `contains`.',
-  math: 'Give each row an expression in LaTeX or plain text, with all its brackets closed.',
+  math: 'Give each row an expression in LaTeX or plain text, with all its brackets closed. Excel turns 1/2 into a date, unless the column is formatted as text.',
   choice: 'Give each row one of the options under `of`.',
   json: 'Give each row a JSON object or list that fits the schema.',
 };

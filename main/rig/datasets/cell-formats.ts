@@ -96,9 +96,13 @@ function formatted(value: number, pattern: string | undefined, epoch: number): s
   if (!pattern || /^(?:general|@)$/i.test(pattern))
     return Number.isInteger(value) || plain === value ? null : String(plain);
   try {
-    return format(pattern, value + (isDateFormat(pattern) ? epoch : 0), { nbsp: false })
+    const shown = format(pattern, value + (isDateFormat(pattern) ? epoch : 0), { nbsp: false })
       .trim()
       .replace(/ {2,}/g, ' ');
+    // Accountants write 0 as a dash, and may show a loss by its colour alone.
+    if (value === 0 && /^[\p{Sc} ]*-[\p{Sc} ]*$/u.test(shown)) return null;
+    const isOnlyColoured = value < 0 && /;\[[a-z]{3}/i.test(pattern) && /^[^-−(]*[1-9][^-−(]*$/.test(shown);
+    return isOnlyColoured ? `-${shown}` : shown;
   } catch {
     return null;
   }

@@ -32,7 +32,12 @@ export function readDelimited(content: string, file: string, preferred: string, 
       { file, line },
     );
   }
-  return { ...nameCells(grid, expect), decimalComma: usesDecimalComma(grid, delimiter), isSheet: true };
+  return {
+    ...nameCells(grid, expect),
+    decimalComma: usesDecimalComma(grid, delimiter),
+    delimiter,
+    isSheet: true,
+  };
 }
 
 /** Standard quoting, unless the file shows another habit. */

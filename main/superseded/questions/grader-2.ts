@@ -1,6 +1,7 @@
-/** Grader 2 read an answer's last number, and a choice only where no other was stated. */
+/** Grader 2 read an answer's last number, a choice only where no other was stated, and text sign by sign. */
 import { Ungradable } from '../../base/cells.ts';
 import type { Materials } from '../../base/rig.ts';
+import { containsAny, fold, type Keyword } from '../../protocols/chat/keywords.ts';
 import type { Grader } from '../../protocols/protocol.ts';
 import { type Checked, checkerOf, grader as graderWith } from '../../protocols/questions/grade.ts';
 import type { Expected, QuestionShapes, QuestionsRig } from '../../protocols/questions/shapes.ts';
@@ -16,6 +17,16 @@ export function grader(rig: QuestionsRig, materials: Materials, rules: Rules): G
         `The check "${check.name}" has no usable expected value for this row.`,
       );
     };
+    if (check.kind === 'equals')
+      return ({ answer }, expected) =>
+        checked(fold(answer), (read) =>
+          [expected as Expected['equals']].flat().some((text) => read === (fold(text) || unusable())),
+        );
+    if (check.kind === 'contains')
+      return ({ answer }, expected) =>
+        (expected as Keyword[]).length > 0
+          ? checked(answer, (read) => containsAny(read, expected as Keyword[]))
+          : unusable();
     if (check.kind === 'number')
       return ({ answer }, expected) => {
         const right = (expected as Expected['number']).value ?? unusable();

@@ -170,6 +170,47 @@ describe('expected values as spreadsheets save them', () => {
     expect(message).toMatch(/rows.csv:4: "1.234" can be read as two numbers/);
   });
 
+  const MATH = { math: { equals: '{{answer}}' } };
+
+  it('have decimal commas under `math` too', async () => {
+    const desk = await deskWith(echo);
+    const file = desk.write('rows.csv', 'question;answer\n3/2;1,5\n3125;3,125\n1250;1.250\n(1, 2);(1,2)\n');
+    expect(await passedIn(desk, rigOf(file, MATH))).toEqual([true, false, true, true]);
+  });
+
+  it.each(['question,answer\na,7\nb,"1,2"\n', 'question;answer\na;0,5\nb;2,5x\n'])(
+    'are refused where a comma may be either: %j',
+    async (rows) => {
+      const desk = await deskWith(echo);
+      const rig = desk.write('rig.yaml', rigOf(desk.write('rows.csv', rows), MATH));
+      expect((await desk.failure('run', { rig })).message).toMatch(/rows.csv:3: The comma in/);
+    },
+  );
+
+  it('are refused where a fraction has become a date', async () => {
+    const desk = await deskWith(echo);
+    const file = desk.write('rows.csv', 'question,answer\na,2-Jan\nb,3/4\nc,3/4/2026\n');
+    const [{ message }] = await findingsOf(desk, rigOf(file, MATH));
+    expect(message).toMatch(/: line 2 of rows.csv, line 4 of rows.csv\.$/);
+  });
+
+  it('keep a sign that only colour shows, and a zero that is a dash', async () => {
+    const rig = rigOf(fixture('answers/losses.xlsx'), NUMBER);
+    expect(await passedIn(await deskWith(echo), rig)).toEqual([false, true, true]);
+  });
+
+  it.each([
+    ['equals', 'O’Brien', "O'Brien", true],
+    ['equals', 'New\u00a0York', 'New York', true],
+    ['contains', '1500', 'It is 1,500.', true],
+    ['contains', '1500', 'It is 21,500.', false],
+    ['contains', 'C', 'It is C++.', false],
+    ['contains', 'C++', 'It is C++17.', true],
+  ])('under `%s`, %j in %j passes: %s', async (kind, answer, question, passed) => {
+    const rig = questionsRig({ items: [{ question, answer }], checks: [{ [kind]: '{{answer}}' }] });
+    expect(await passedIn(await deskWith(echo), rig)).toEqual([passed]);
+  });
+
   it('are a list where the rig names the separator, which the smoke test suggests', async () => {
     const desk = await deskWith(() => 'Moss');
     const file = fixture('answers/semicolon-list.csv');

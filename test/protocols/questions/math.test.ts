@@ -81,6 +81,25 @@ describe('two answers', () => {
     \text{Evelyn}          evelyn
     \text{(C)}             C
     10^{10^{10}}           10^{10^{10}}
+    x \approx 3.14         3.14
+    3.14                   x \approx 3.14
+    x = 2\sqrt3 \approx 3.46  \sqrt{12}
+    2\sqrt3 \approx 3.46   \sqrt{12}
+    x \approx 2.5, y \approx 1  (2.5, 1)
+    \lfloor (n+1)/2\rfloor  \lceil n/2\rceil
+    \sqrt{x^2+1}-x         \frac{1}{\sqrt{x^2+1}+x}
+    \ln|x|                 \ln x
+    y=5, x=2               (2, 5)
+    n=3, k=2               (3, 2)
+    4:30                   4:30\text{ p.m.}
+    16:30                  4:30 pm
+    5\text{ million dollars}  5000000
+    1.5 billion            1,500,000,000
+    5 centimeters          5\text{ cm}
+    101                    101_2
+    x^2 + c                x^2+C
+    \text{No solution}     \emptyset
+    b                      B
   `)('%s and %s are the same', (answer, key) => expect(isSameMath(answer, key)).toBe(true));
 
   it.each(pairs`
@@ -110,10 +129,34 @@ describe('two answers', () => {
     2 3                    23
     0.5\%                  50\%
     east                   seat
+    x \approx 9.99         x \approx 3.14
+    \sin 5^\circ \approx 0.96  \sin 5^\circ \approx 0.087
+    i \approx 0.05         i \approx 0.06
+    \theta \approx 53.1^\circ  \theta \approx 36.9^\circ
+    P(X=5) \approx 0.2     P(X=5) \approx 0.3
+    \lceil n/2\rceil       \lfloor n/2\rfloor+1
+    \lceil\log_2 n\rceil   \lfloor\log_2 n\rfloor+1
+    \lfloor\sqrt{n-2}\rfloor  \lfloor\sqrt{n-1}\rfloor
+    \lceil x\rceil         \lfloor x\rfloor
+    x+2024                 |x+2024|
+    \ln(x)+C               \ln|x|+C
+    y \ge 2                x \ge 2
+    y=2, x=5               (2, 5)
+    4:30\text{ a.m.}       4:30 \text{ p.m.}
+    2:15                   4:30
+    5\text{ million}       5
+    5\text{ thousand dollars}  5
+    5\text{ m}             5\text{ cm}
+    15\% \text{ decrease}  15\% \text{ increase}
+    40_9                   40
+    r                      R
     \infty                 -\infty
     \frac10                \frac20
     \begin{pmatrix}1&2\\3&4\end{pmatrix}  (1,2,3,4)
   `)('%s and %s differ', (answer, key) => expect(isSameMath(answer, key)).toBe(false));
+
+  it('may count in the millions that the question asks for', () =>
+    expect(isSameMath('5 million', '5', 'How many millions are left?')).toBe(true));
 
   it.each(['2 or 3', '\\frac{2', ''])('%j is unreadable', (answer) =>
     expect(isSameMath(answer, '2')).toBeNull(),
@@ -179,6 +222,11 @@ describe('the final expression', () => {
     ['The answer is Evelyn.', 'Evelyn'],
     [String.raw`所以答案是 $\frac{1}{2}$。`, String.raw`\frac{1}{2}`],
     ['The answer is 5.\n\nQuestion: What is 3 + 3?\nThe answer is 6.', '5'],
+    [String.raw`So $x = \boxed{-4}$ or $x = \boxed{4}$.`, '-4 or 4'],
+    [String.raw`The roots are \(x_1=\boxed{2}\) and \(x_2=\boxed{3}\).`, '2, 3'],
+    ['The remainder cannot be 5.', null],
+    ['The remainder is 7 and not 5.', '7'],
+    ['The limit does not exist, since the left one is 1 and the right one is 2.', 'does not exist'],
     ['I am not able to solve this.', null],
   ])('of %j is %j', (reply, written) =>
     expect(finalMath(reply, { question: 'Find $x$ when $y = 4$.' })).toBe(written),

@@ -17,7 +17,7 @@ export function isErrorValue(text: string): boolean {
 const LOSS = /^\p{Sc}? ?\((\p{Sc}? ?\d[\d.,]*(?: ?[%\p{Sc}])?)\)(?: ?\p{Sc})?$|^(\d[\d.,]*)-$/u;
 const MONTH = '(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\\.?';
 const DATE = new RegExp(
-  String.raw`^(?:\p{L}+, )?(?:\d{1,2}\.?[ -]${MONTH}[ -]\d+|\d{1,2}-${MONTH}|${MONTH}[ -]\d{1,4}(?:, \d+)?)$|^\d{4}(?:-\d\d-\d\d|年)`,
+  String.raw`^(?:\p{L}+, )?(?:\d{1,2}\.?[ -]${MONTH}[ -]\d+|\d{1,2}-${MONTH}|${MONTH}[ -]\d{1,4}(?:, \d+)?)$|^\d{4}(?:-\d\d-\d\d|年)|^\d\d?([/.])\d\d?\1(?:\d\d){1,2}$`,
   'iu',
 );
 
@@ -47,10 +47,10 @@ export function quantitiesOf(
   return key && (unrounded === undefined ? [key] : [key, { ...key, value: unrounded }]);
 }
 
-/** An expression, or the boxed one of a worked solution. Null where it cannot be parsed. */
+/** An expression, or the boxed one of a worked solution. Null where it cannot be parsed, or is a date: Excel makes 2-Jan of 1/2. */
 export function mathKey(written: string): string | null {
   const key = /\\(?:boxed|fbox)|####/.test(written) ? finalMath(written) : written.trim();
-  return key && !isErrorValue(key) && mathOf(key) ? key : null;
+  return key && !isErrorValue(key) && !DATE.test(key) && mathOf(key) ? key : null;
 }
 
 /** The notations in which the digits of a cell make a number. Two, with different values, for 1.234 and 1,234. */

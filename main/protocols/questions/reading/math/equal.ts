@@ -5,7 +5,7 @@ import { at, keptIn } from '../../../../base/lists.ts';
 import { parseLatex } from '../../../../sandbox/latex.ts';
 import { createRandom } from '../../../../stats/random.ts';
 import { fold } from '../../../chat/keywords.ts';
-import { asLatex, NAMES } from './latex.ts';
+import { asLatex, haveOtherUnits, NAMES, withScale } from './latex.ts';
 import {
   inexact,
   isCall,
@@ -22,17 +22,20 @@ type MathValue =
   | { kind: 'expression'; of: Json }
   | { kind: 'equation'; relation: string; left: Json; right: Json }
   /** `(1, 2)` is a tuple or an interval alike: the brackets tell. */
-  | { kind: 'ordered'; brackets: string; items: MathValue[] }
+  | { kind: 'ordered'; brackets: string; items: MathValue[]; variable?: Json }
   /** `list` is a set that was written without braces. */
   | { kind: 'set' | 'list' | 'union'; items: MathValue[] };
 
 const MOST_ITEMS = 50;
+const LONGEST = 2000;
 const NAME = new RegExp(NAMES, 'g');
 
 /** Null for what cannot be parsed. */
 export function mathOf(written: string): MathValue | null {
-  if (written.length > 2000) return null;
+  if (written.length > LONGEST) return null;
   const latex = asLatex(written);
+  if (/^no (?:real )?(?:solution|root)s?$|^(?:the )?empty set$/i.test(latex))
+    return { kind: 'set', items: [] };
   // A word is no product, or "east" would equal "seat".
   const isWord =
     /^\(?[\p{L} '-]+\)?$/u.test(latex) &&
@@ -43,7 +46,37 @@ export function mathOf(written: string): MathValue | null {
 }
 
 /** Null where the answer cannot be parsed, or offers several where one is asked for. */
-export function isSameMath(answer: string, key: string): boolean | null {
+export function isSameMath(answer: string, key: string, question = ''): boolean | null {
+  if (answer.length > LONGEST || key.length > LONGEST) return null;
+  if (haveOtherUnits(answer, key)) return false;
+  const [a, b] = [asLatex(answer), asLatex(key)];
+  // R is not r, though the option B is b.
+  if (/^[f-z]{2}$/i.test(answer.trim() + key.trim())) return a === b;
+  const [now, then] = [minutesOf(answer), minutesOf(key)];
+  if (now && then) return now.some((minutes) => then.includes(minutes));
+  // The constant of integration has either case, and the question has told the base.
+  const alike = [a, b].every((latex) => /\+ ?c$/i.test(latex))
+    ? key.replace(/c(?=\W*$)/i, a.slice(-1))
+    : /^\d+$/.test(a)
+      ? key.replace(/(?<=^\$?\d+)_\{?\d+\}?(?=\$?$)/, '')
+      : key;
+  const isSame = isSameWritten(withScale(answer), withScale(alike));
+  // Where the question counts in millions, the word is a unit.
+  const scale = /thousand|[mb]illion|trillion/i.exec(answer + key)?.[0].toLowerCase();
+  return scale && !isSame && question.toLowerCase().includes(scale) ? isSameWritten(answer, alike) : isSame;
+}
+
+/** What a time of day may mean, in minutes since midnight. As ratios, 4:30 and 2:15 would be equal. */
+function minutesOf(written: string): number[] | null {
+  const plain = written.replace(/\\(?:[a-z]+|.)|[\s{}$.~]/g, '');
+  const [, hours, minutes, half] = /^([01]?\d|2[0-3]):([0-5]\d)(?:([ap])m)?$/i.exec(plain) ?? [];
+  if (hours === undefined) return null;
+  const isLate = half ? /p/i.test(half) : Number(hours) > 12 || null;
+  const early = 60 * (Number(hours) % 12) + Number(minutes);
+  return isLate === null ? [early, early + 720] : [early + (isLate ? 720 : 0)];
+}
+
+function isSameWritten(answer: string, key: string): boolean | null {
   const [given, expected] = [mathOf(answer), mathOf(key)];
   if (!given || !expected) return null;
   if (given.kind === 'list' && expected.kind === 'expression' && /\bor\b/.test(answer)) return null;
@@ -63,9 +96,14 @@ const holds = (part: Json | undefined, test: (inner: Json | undefined) => boolea
 const isConstant = (part: Json | undefined): boolean =>
   !holds(part, (inner) => isVariable(inner) && inner !== 'e' && inner !== 'i');
 
-function interval(low: Json, high: Json, isClosed: [boolean, boolean]): MathValue {
+function interval(low: Json, high: Json, isClosed: [boolean, boolean], variable?: Json): MathValue {
   const ends = [low, high].map((of): MathValue => ({ kind: 'expression', of }));
-  return { kind: 'ordered', brackets: (isClosed[0] ? '[' : '(') + (isClosed[1] ? ']' : ')'), items: ends };
+  return {
+    kind: 'ordered',
+    brackets: (isClosed[0] ? '[' : '(') + (isClosed[1] ? ']' : ')'),
+    items: ends,
+    variable,
+  };
 }
 
 function valueOf(parsed: Json): MathValue {
@@ -114,9 +152,9 @@ function valueOf(parsed: Json): MathValue {
   }
   const signed = withBothSigns(parsed);
   if (signed.length > 1) return { kind: 'list', items: signed.map(valueOf) };
-  if (head === 'Approx' || head === 'ApproxEqual') return valueOf(first);
-  if (head === 'Equal') {
+  if (isCall(parsed, 'Equal', ...ROUGHLY)) {
     const [left = null, ...rest] = sidesOf(parsed);
+    if (rest.length === 0) return valueOf(left);
     return { kind: 'equation', relation: '=', left, right: rest.at(-1) ?? null };
   }
   return (
@@ -124,8 +162,21 @@ function valueOf(parsed: Json): MathValue {
   );
 }
 
+const ROUGHLY = ['Approx', 'ApproxEqual'];
+
+/** In "√2 ≈ 1.41" the exact value counts. "x ≈ 1.41" and "√2 ≈ 9" stand by their last. */
 function sidesOf(parsed: Json): Json[] {
-  return isCall(parsed, 'Equal') ? parsed.slice(1).flatMap(sidesOf) : [parsed];
+  if (!isCall(parsed, 'Equal', ...ROUGHLY)) return [parsed];
+  const [before = [], ...rest] = parsed.slice(1).map(sidesOf);
+  const last = before.at(-1) ?? null;
+  const isExact =
+    ROUGHLY.includes(parsed[0]) &&
+    isConstant(last) &&
+    !isVariable(last) &&
+    valuesOf(last, rest[0]?.[0] ?? null).some(
+      ([x, y]) => inexact(x).sub(inexact(y)).abs() <= 0.1 * inexact(x).abs(),
+    );
+  return isExact ? before : [...before, ...rest.flat()];
 }
 
 /** 1 ± √2 is two values. */
@@ -165,9 +216,9 @@ function inequalityOf(parsed: Json): MathValue | null {
   if (falls[0]) for (const list of [orders, sides]) list.reverse();
   const [a = null, b = null, c] = sides;
   const [first = false, second = false] = orders.map((order) => '≤≥'.includes(order));
-  if (c !== undefined) return isVariable(b) ? interval(a, c, [first, second]) : null;
-  if (isVariable(a) && isConstant(b)) return interval(['Negate', INFINITY], b, [false, first]);
-  if (isVariable(b) && isConstant(a)) return interval(a, INFINITY, [first, false]);
+  if (c !== undefined) return isVariable(b) ? interval(a, c, [first, second], b) : null;
+  if (isVariable(a) && isConstant(b)) return interval(['Negate', INFINITY], b, [false, first], a);
+  if (isVariable(b) && isConstant(a)) return interval(a, INFINITY, [first, false], b);
   return { kind: 'equation', relation: first ? '≤' : '<', left: a, right: b };
 }
 
@@ -192,13 +243,16 @@ function isSame(given: MathValue, key: MathValue): boolean {
   if (a.kind === 'text' || b.kind === 'text') return textOf(a) === textOf(b);
   if (a.kind === 'expression' && b.kind === 'expression') return isSameExpression(a.of, b.of);
   if (a.kind === 'equation' || b.kind === 'equation') return false;
-  const [these, those] = [a, b].map((one) => ('items' in one ? one.items : [one])) as [
+  const [these, those] = [a, b].map((one) => ('items' in one ? byAxis(one.items) : [one])) as [
     MathValue[],
     MathValue[],
   ];
   if (these.length !== those.length || these.length > MOST_ITEMS) return false;
   const inOrder = (): boolean => these.every((item, index) => isSame(item, those[index] ?? item));
-  if (a.kind === 'ordered' && b.kind === 'ordered') return a.brackets === b.brackets && inOrder();
+  if (a.kind === 'ordered' && b.kind === 'ordered')
+    return (
+      a.brackets === b.brackets && (!a.variable || !b.variable || a.variable === b.variable) && inOrder()
+    );
   // "x = 1, y = 2" is the point (1, 2).
   if (a.kind === 'ordered' || b.kind === 'ordered') return [these, those].some(namesEach) && inOrder();
   if ((a.kind === 'union') !== (b.kind === 'union')) return false;
@@ -214,22 +268,56 @@ function textOf(value: MathValue): string | null {
   return value.kind === 'expression' && typeof value.of === 'string' ? fold(value.of) : null;
 }
 
+/** "y = 5, x = 2" is the point (2, 5). Other names have no order of their own. */
+function byAxis(items: MathValue[]): MathValue[] {
+  const nameOf = (item: MathValue): string =>
+    item.kind === 'equation' && typeof item.left === 'string' ? item.left : '?';
+  return /^(?:[xyz]+|[a-d]+)$/.test(items.map(nameOf).join(''))
+    ? items.toSorted((a, b) => nameOf(a).localeCompare(nameOf(b), 'en'))
+    : items;
+}
+
 function namesEach(items: MathValue[]): boolean {
   const names = items.flatMap((item) => (item.kind === 'equation' ? canonicalJson(item.left) : []));
   return new Set(names).size === items.length;
 }
 
 /** Each variable is positive at the first points and of either sign at the rest, so |x| differs from x. */
-const POINTS = ['small', 'positive', 'large', 'negative', 'mixed', 'opposite', 'whole'] as const;
+const POINTS = [
+  'small',
+  'positive',
+  'large',
+  'negative',
+  'mixed',
+  'opposite',
+  'whole',
+  'far',
+  'far below',
+] as const;
 
-function pointOf(kind: (typeof POINTS)[number]): Point {
+/** Floors differ only where they jump, so each variable goes through all these whole numbers. Their count is a prime. */
+const STEPS = Array.from({ length: 67 }, (_, step) => step);
+
+function pointsFor(both: Json[]): ((typeof POINTS)[number] | number)[] {
+  if (both.every(isConstant)) return [POINTS[0]];
+  const has = (test: Parameters<typeof holds>[1]): boolean => both.some((side) => holds(side, test));
+  if (!has((part) => isCall(part, 'Floor', 'Ceil'))) return [...POINTS];
+  return has((part) => isVariable(part) && !/^[kmnN]$/.test(part as string)) ? [...POINTS, ...STEPS] : STEPS;
+}
+
+function pointOf(kind: (typeof POINTS)[number] | number): Point {
   const values = new Map<string, Fraction>();
   return (name) =>
     keptIn(values, name, () => {
+      if (typeof kind === 'number')
+        return new Fraction(
+          1 + (((kind + 1) * (1 + createRandom(1, name).int(STEPS.length - 1))) % STEPS.length),
+        );
       const size = 1000 + createRandom(1, kind, name).int(8000);
       const isOdd = (name.codePointAt(0) ?? 0) % 2 === 1;
       const isNegative =
         kind === 'negative' || (kind === 'mixed' && isOdd) || (kind === 'opposite' && !isOdd);
+      if (kind.startsWith('far')) return new Fraction((kind === 'far' ? 1000 : -1000) * size + 1, 7);
       if (kind === 'whole') return new Fraction(5 + (size % 13));
       return new Fraction(
         isNegative ? -size : size,
@@ -240,18 +328,24 @@ function pointOf(kind: (typeof POINTS)[number]): Point {
 
 /** The values of both at each point where both have one. Real points go first, as roots and logarithms branch elsewhere. */
 function valuesOf(a: Json, b: Json): [Scalar, Scalar][] {
-  const pairs = POINTS.slice(0, isConstant(a) && isConstant(b) ? 1 : undefined).flatMap(
-    (kind): [Scalar, Scalar][] => {
-      try {
-        const point = pointOf(kind);
-        return [[scalarAt(a, point), scalarAt(b, point)]];
-      } catch (error) {
-        if (error instanceof NoValue) return [];
-        throw error;
-      }
-    },
+  const pairs = pointsFor([a, b]).flatMap((kind): [Scalar, Scalar][] => {
+    try {
+      const point = pointOf(kind);
+      const pair: [Scalar, Scalar] = [scalarAt(a, point), scalarAt(b, point)];
+      // Far points tell |x + 10| from x + 10. Rounding is too coarse there.
+      return String(kind).startsWith('far') && !pair.every((value) => value instanceof Fraction)
+        ? []
+        : [pair];
+    } catch (error) {
+      if (error instanceof NoValue) return [];
+      throw error;
+    }
+  });
+  // A key has the bars of ln|x| for the very points where ln x is not real.
+  const [hasBars, needsBars] = [a, b].map((side) => holds(side, (part) => isCall(part, 'Abs')));
+  const real = pairs.filter(
+    ([x, y]) => inexact(y).im === 0 && (inexact(x).im === 0 || (needsBars && !hasBars)),
   );
-  const real = pairs.filter((pair) => pair.every((value) => inexact(value).im === 0));
   return real.length > 1 ? real : pairs;
 }
 

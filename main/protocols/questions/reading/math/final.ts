@@ -6,6 +6,12 @@ import { NAMES } from './latex.ts';
 
 const CUE = cuePattern('solutions?|solution set|lösung|lösungsmenge|解集');
 
+const DENIED = /(?:\bnot|cannot|n['’]t|never)(?: be)?(?: equal(?: to)?)? $/i;
+const NO_VALUE = /\b(?:does not exist|undefined|diverges|no (?:real )?(?:solution|root)s?)(?=[,.]?$)/i;
+/** The second name in "x = \boxed{1} or x = \boxed{2}", which would keep the boxes apart. */
+const NEXT_NAME =
+  /(?<=\\boxed\{.{1,80}\}(?:[ $,]|\\[(),;]|\\q?quad|\\text\{ ?(?:or|and) ?\}|\b(?:or|and)\b){1,12})[a-z](?:_\{?\d\}?)? ?= ?(?=\\boxed)/g;
+
 export function finalMath(reply: string, asked: Asked = {}): string | null {
   const question = squeezed(asked.question ?? '');
   const given = new Set(formulasIn(asked.question ?? '').map(({ text }) => squeezed(text)));
@@ -18,8 +24,9 @@ export function finalMath(reply: string, asked: Asked = {}): string | null {
     return lastOf([sentence, main], (text) => {
       // A lone letter is what is asked for, as in "the value of $x$".
       const formulas = formulasIn(text).filter((one) => !/^\\?\p{L}$/u.test(one.text) || one.isLast);
-      const found = formulas.findLast((one) => !repeats(one.text)) ?? formulas.at(-1);
-      return found?.text ?? inWords(text);
+      const meant = formulas.filter(({ start }) => !DENIED.test(text.slice(Math.max(0, start - 24), start)));
+      if (formulas.length === 0) return NO_VALUE.exec(text)?.[0] ?? inWords(text);
+      return (meant.findLast((one) => !repeats(one.text)) ?? meant.at(-1))?.text ?? null;
     });
   }
 
@@ -42,7 +49,7 @@ export function finalMath(reply: string, asked: Asked = {}): string | null {
   };
   return /^\p{L}{1,30}\.?$/u.test(reply)
     ? (inWords(reply) ?? reply)
-    : finalAnswer(reply, () => reader, asked);
+    : finalAnswer(reply.replace(NEXT_NAME, ''), () => reader, asked);
 }
 
 const squeezed = (text: string): string => text.replace(/[\s${}]/g, '');

@@ -51,6 +51,37 @@ const UNIT = new RegExp(
 
 const LINK = new RegExp(String.raw`,? ?(?:${TEXT}\{ ?(?:or|and) ?\}|\b(?:or|and)\b) ?`, 'g');
 
+/** Units and directions that exclude each other. One that is not here may be another name of any. */
+const UNITS = [
+  ...['mm|millimet(?:er|re)', 'cm|centimet(?:er|re)', 'm|met(?:er|re)', 'km|kilomet(?:er|re)'],
+  ...['in|inch|inche', 'ft|foot|feet', 'yd|yard', 'mi|mile', 'mg|milligram', 'g|gram', 'kg|kilogram'],
+  ...['oz|ounce', 'lb|pound', 'ml|millilit(?:er|re)', 'l|lit(?:er|re)', 'cent', 'dollar'],
+  ...['s|sec|second', 'min|minute', 'h|hr|hour', 'day', 'week', 'month', 'year'],
+  ...['north', 'south', 'east', 'west', 'increase|gain|profit', 'decrease|loss'],
+].map((names) => new RegExp(`^(?:${names})s?$`, 'i'));
+
+export function haveOtherUnits(...written: [string, string]): boolean {
+  const [a = -1, b = -1] = written.map((text) => {
+    const [, word = ''] =
+      /[\d}%c] ?(?:\\[,; ] ?)?(?:\\[a-z]+ ?\{[ ~]?| )([a-z]+)[ .}$]*(?:\^\{?[23]\}*)?$/i.exec(text) ?? [];
+    return UNITS.findIndex((unit) => unit.test(word));
+  });
+  return a >= 0 && b >= 0 && a !== b;
+}
+
+const SCALES = ['thousand', 'million', 'billion', 'trillion'];
+const SCALE = new RegExp(String.raw`(?<=[\d}]) ?(${TEXT}\{)? ?(${SCALES.join('|')})s?\b ?`, 'i');
+
+/** "5 million" is no 5 with a unit. */
+export function withScale(written: string): string {
+  return written
+    .replace(
+      SCALE,
+      (_, open = '', word: string) => `\\times 10^{${3 + 3 * SCALES.indexOf(word.toLowerCase())}} ${open}`,
+    )
+    .replace(/\\[a-z]+\{\}$/, '');
+}
+
 export function asLatex(written: string): string {
   let latex = written
     .replace(/⁻?[⁰¹²³⁴-⁹]+/g, (raised) => `^{${raised.normalize('NFKC')}}`)
