@@ -48,7 +48,7 @@ it.each([
     .call('run', { rig: desk.write('rig.yaml', questionsRig({ items: doubles(1) })) })
     .catch(() => undefined);
   const [{ run }] = await desk.call('runs');
-  expect(await desk.cells(run)).toMatchObject([{ status: 'error', fault: { code: 'server-error' } }]);
+  expect(await desk.cells(run)).toMatchObject([{ status: 'error', grade: null }]);
 });
 
 it('a server that runs short of resources has not cut the model off', () => {
