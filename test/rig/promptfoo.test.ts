@@ -236,6 +236,8 @@ it('asks a judge once for each rubric that a test has, and in the manner of its 
     [[{ type: 'contains', value: 'fern' }], true],
     [[rubric('<Score: 8>', { threshold: 0.8 })], true],
     [[rubric('<Score: 7>', { threshold: 0.8 })], false],
+    [[rubric('<Score: 2. To score 10 it needs more.>', { threshold: 0.8 })], false],
+    [[rubric('<Score (0-10): 9>', { threshold: 0.8 })], true],
     [[{ type: 'factuality', value: '<Verdict: fewer>' }], true],
     [[{ type: 'factuality', value: '<Verdict: conflict>' }], false],
     [[{ type: 'model-graded-closedqa', value: '<Verdict: no>' }], false],
@@ -253,7 +255,7 @@ it('asks a judge once for each rubric that a test has, and in the manner of its 
   );
   expect(passed).toEqual(all.map(([, passes]) => passes));
   expect(results.scores[0].checks['llm-rubric']).toMatchObject({ passed: 2, of: 2 });
-  expect(asked).toContainEqual(expect.stringMatching(/Plant 5\?[^]*Verdict: fewer[^]*A fern\./));
+  expect(asked).toContainEqual(expect.stringMatching(/Plant 7\?[^]*Verdict: fewer[^]*A fern\./));
 });
 
 it('holds a reply to its latency', async () => {

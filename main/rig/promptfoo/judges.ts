@@ -102,7 +102,7 @@ function factuality(scores: Record<string, number>): Asking {
   ];
   return {
     prompt: [ASKED, `The reference:\n"""\n${FIRST}\n"""`, ANSWER, question.join('\n')].join('\n\n'),
-    verdicts: verdictsOf(all, '(?i)verdict\\W*(\\w+)'),
+    verdicts: verdictsOf(all, '(?i)verdict\\W*:\\W*(\\w+)'),
   };
 }
 
@@ -113,7 +113,7 @@ function scored(threshold: number): Asking {
   }));
   return {
     prompt: [ANSWER, REQUIREMENT, SCORE].join('\n\n'),
-    verdicts: verdictsOf(all, '(?i)score[\\s:*]*(\\d+(?:\\.\\d+)?)'),
+    verdicts: verdictsOf(all, '(?i)score(?: ?\\([^()]*\\))?["*\\s]*:["*\\s]*(\\d+(?:\\.\\d+)?)'),
   };
 }
 

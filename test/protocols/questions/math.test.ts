@@ -148,6 +148,7 @@ describe('two answers', () => {
     5\text{ thousand dollars}  5
     5\text{ m}             5\text{ cm}
     15\% \text{ decrease}  15\% \text{ increase}
+    20\text{ cm}^3         20\text{ cm}^2
     40_9                   40
     r                      R
     \infty                 -\infty

@@ -66,7 +66,8 @@ export function haveOtherUnits(...written: [string, string]): boolean {
       /[\d}%c] ?(?:\\[,; ] ?)?(?:\\[a-z]+ ?\{[ ~]?| )([a-z]+)[ .}$]*(?:\^\{?[23]\}*)?$/i.exec(text) ?? [];
     return UNITS.findIndex((unit) => unit.test(word));
   });
-  return a >= 0 && b >= 0 && a !== b;
+  const [power, other] = written.map((text) => /\^\{?([23])[}$]*$/.exec(text)?.[1]);
+  return a >= 0 && b >= 0 && (a !== b || Boolean(power && other && power !== other));
 }
 
 const SCALES = ['thousand', 'million', 'billion', 'trillion'];
