@@ -3,7 +3,7 @@ import { globSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { finalChoice } from '../../main/protocols/questions/reading/choice.ts';
-import { finalNumber, isSameQuantity } from '../../main/protocols/questions/reading/number.ts';
+import { finalNumber, isSameQuantity, meaningsOf } from '../../main/protocols/questions/reading/number.ts';
 import { verdictIn } from '../../main/subjects/judge/verdict.ts';
 
 export interface Replayed {
@@ -68,7 +68,9 @@ function sum(question: string, reply: string, key: string): Pick<Replayed, 'repl
     key,
     grade() {
       const read = finalNumber(reply, 'en', { question });
-      const passed = read !== null && isSameQuantity(read, { value: Number(key.replaceAll(',', '')) }, 0);
+      const expected = { value: Number(key.replaceAll(',', '')) };
+      const passed =
+        read !== null && meaningsOf(read, question).some((one) => isSameQuantity(one, expected, 0));
       return { read: read && String(read.value), passed };
     },
   };

@@ -1,5 +1,6 @@
 /** The one way to find a reply's final answer. A change that can alter a verdict needs a new grader version. */
 import { ANSWER, anyOf, CONCLUDES, QUESTION } from './cues.ts';
+import { answeringMembers, sinceRetraction, withoutDisowned } from './meant.ts';
 import { type Sentence, sentencesOf, type Statement, statementsAfter, statementsIn } from './statements.ts';
 
 /** Null where an answer is given but unclear, as in "B or C", and undefined where none is given. */
@@ -32,12 +33,21 @@ export function finalAnswer<T>(
 ): T | null {
   for (const [index, part] of partsOf(tidy(reply)).entries()) {
     if (index > 0 && question !== undefined && !restates(part, question)) break;
-    const reader = readerOf(part);
-    let found = after ? lastOf(statementsAfter(part, after), (one) => behindMarker(one, reader)) : undefined;
-    if (found === undefined) found = answerIn(part, reader);
+    let found = after ? behindMarker(part, after, readerOf(part)) : undefined;
+    if (found === undefined) found = meantIn(part, readerOf);
     if (found !== undefined) return found;
   }
   return null;
+}
+
+function meantIn<T>(reply: string, readerOf: (text: string) => Reader<T>): Found<T> {
+  const read = (text: string): Found<T> => answerIn(text, readerOf(text));
+  return lastOf([reply, answeringMembers(reply)], (text) => {
+    if (text === undefined) return undefined;
+    const meant = withoutDisowned(text);
+    const corrected = sinceRetraction(meant);
+    return corrected === undefined ? read(meant) : (read(corrected) ?? null);
+  });
 }
 
 export function lastOf<Item, T>(items: readonly Item[], read: (item: Item) => Found<T>): Found<T> {
@@ -97,9 +107,11 @@ function restates(part: string, question: string): boolean {
   return words.filter((word) => asked.includes(word)).length > 0.6 * words.length;
 }
 
-function behindMarker<T>(statement: Statement, reader: Reader<T>): Found<T> {
-  const found = reader.stated(statement);
-  return found === undefined ? reader.closing([statement]) : found;
+function behindMarker<T>(reply: string, marker: string, reader: Reader<T>): Found<T> {
+  return lastOf(statementsAfter(reply, marker), (statement) => {
+    const found = reader.stated(statement);
+    return found === undefined ? reader.closing([statement]) : found;
+  });
 }
 
 const CONCLUSION = new RegExp(CONCLUDES, 'iu');
@@ -119,7 +131,7 @@ function answerIn<T>(reply: string, reader: Reader<T>): Found<T> {
   const [concluded, calculated] = [lastWith(CONCLUSION), lastWith(/=/)];
   let stressed: Found<T>;
   for (const statement of statementsIn(reply, reader.cue).toReversed()) {
-    const { form, text, at, before, after, isFinal } = statement;
+    const { form, text, at, before, after, isFinal, isSupposed } = statement;
     const isCued = form === 'announced' || form === 'labelled';
     if (isCued && reader.isOwn?.(statement) === false) continue;
     let found = reader.stated(statement);
@@ -132,8 +144,8 @@ function answerIn<T>(reply: string, reader: Reader<T>): Found<T> {
     // Replies also stress their steps, so later work overtakes these. An opening answer is only explained by it.
     const isOvertaken = concluded > at || (calculated > at && (at > 0 || isCued));
     if (found === undefined || (isTentative && !isFinal && isOvertaken)) continue;
-    // What is stressed in passing does not undo an answer that was announced.
-    if (form === 'bold' && /[\p{L}\p{N}]/u.test(after) && !CONCLUSION.test(before)) {
+    // What is supposed, or stressed in passing, does not undo an answer that was announced.
+    if (isSupposed || (form === 'bold' && /[\p{L}\p{N}]/u.test(after) && !CONCLUSION.test(before))) {
       if (stressed === undefined) stressed = found;
     } else return stressed !== undefined && form === 'bold' ? stressed : found;
   }

@@ -15,6 +15,8 @@ export interface Statement {
   after: string;
   /** Called final by its cue. */
   isFinal?: boolean;
+  /** As in "If …, the answer would be". */
+  isSupposed?: boolean;
 }
 
 const REACH = 400;
@@ -80,7 +82,8 @@ function announced(reply: string, cue: RegExp): Statement[] {
     // Without a colon it is a cue only as a heading.
     const isProse = isLabel && !/[:：=]/.test(words) && !/^[#* ]*(?:\p{L}+ )?$/u.test(found.before);
     if (isProse || UNMEANT.test(found.before)) return [];
-    return { ...found, isFinal: IS_FINAL.test(found.before.slice(-16) + words) };
+    const isSupposed = /^\W{0,3}if /i.test(found.before) && /would be/i.test(words);
+    return { ...found, isSupposed, isFinal: IS_FINAL.test(found.before.slice(-16) + words) };
   });
 }
 
@@ -135,11 +138,11 @@ function bold(reply: string): Enclosed[] {
 }
 
 const JOINS = new RegExp(
-  String.raw`^(?:[\s$*]|\\[()[\],;]|\\q?quad|\\text\{)*(?:,? ?(${OR})|,? ?${AND}|[,/、])(?:[\s$*}]|\\[()[\],;]|\\q?quad)*$`,
+  String.raw`^(?:[\s$*]|\\[()[\],;]|\\q?quad|\\text\{)*(?:,? ?(${OR})|,? ?${AND}|[,/、])(?:[\s$*}]|\\[()[\],;]|\\q?quad)*(?:[a-z](?:_\{?\d\}?)? ?= ?)?$`,
   'iu',
 );
 
-/** "**B** or **C**" is one statement. */
+/** "**B** or **C**" is one statement, and so is "x = **1** or x = **2**". */
 function joined(reply: string, form: Statement['form'], parts: Enclosed[]): Statement[] {
   const groups: Enclosed[] = [];
   for (const { text, span } of parts) {
@@ -159,6 +162,8 @@ function lines(reply: string): Statement[] {
   return [...reply.matchAll(/^.+/gm)].flatMap(({ 0: line, index }) => {
     const before = /[^\n]*[:：](?=\n+$)/.exec(reply.slice(Math.max(0, index - 16), index))?.[0] ?? '';
     if (index > 0 && line.length > SHORT_LINE && !before) return [];
+    // The first line of a sum in columns.
+    if (/^\n[-+×] ?[\d.,]+\n/.test(reply.slice(index + line.length, index + line.length + 24))) return [];
     const text = index === 0 ? restOfSentence(reply, 0) : line.slice(0, REACH);
     return { form: 'line', text, at: index, before, after: '' };
   });

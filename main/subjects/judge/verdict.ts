@@ -18,11 +18,23 @@ export function verdictIn(
 ): Side | null {
   const { said } = part(content);
   if (pattern === undefined) return finalAnswer(said, (text) => verdictReader(text, positive, negative));
-  const matcher = RE2JS.compile(pattern).matcher(said);
-  let last = '';
-  while (matcher.find()) last = matcher.group(Math.min(1, matcher.groupCount())) ?? '';
+  // A pattern may itself ask for Markdown.
+  const last = lastMatch(pattern, said.replace(/[*`]|__/g, '')) ?? lastMatch(pattern, said) ?? '';
   const gives = (side: string[]): boolean => side.some((word) => plainWords(word) === plainWords(last));
   return gives(positive) ? 1 : gives(negative) ? 0 : null;
+}
+
+/** Empty where the match is only a part of a number, as the 1 of "Score: 10". */
+function lastMatch(pattern: string, text: string): string | undefined {
+  const matcher = RE2JS.compile(pattern).matcher(text);
+  const group = Math.min(1, matcher.groupCount());
+  let last: string | undefined;
+  while (matcher.find()) {
+    const end = matcher.end(group);
+    const isCut = /^\d(?:\d|\.\d{0,8}[1-9])/.test(text.slice(end - 1, end + 10));
+    last = isCut ? '' : (matcher.group(group) ?? '');
+  }
+  return last;
 }
 
 /** Whether a reply is one of the rig's words and nothing else, so that it holds nothing of its row. */

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { finalChoice } from '../../../main/protocols/questions/reading/choice.ts';
 import { numberKey } from '../../../main/protocols/questions/reading/keys.ts';
-import { finalNumber } from '../../../main/protocols/questions/reading/number.ts';
+import { finalNumber, meaningsOf } from '../../../main/protocols/questions/reading/number.ts';
 
 const question = 'A shop fills 12 jars a day. How many jars does the shop fill in 7 days?';
 const numberIn = (reply, notation = 'en', after = null) =>
@@ -49,6 +49,11 @@ describe('a number', () => {
     ['答案是3万。', 30_000],
     ['الجواب هو ٨٤', 84],
     ['{"answer": 84, "confidence": 0.9}', 84],
+    ['The answer is 56k.', 56_000],
+    ['It costs $1.2K.', 1200],
+    ['It is at 300K.', 300],
+    ['The answer is 2 dozen.', 24],
+    ['It met its aim on 5 out of 7.', 5],
     ['<answer>84</answer> I checked it 2 times.', 84],
   ])('in %j is %j', (text, number) => expect(numberIn(text)).toBe(number));
 
@@ -87,6 +92,22 @@ describe('a number', () => {
     'Let us see.\nQuestion: How many jars does the shop fill in 7 days?\nAnswer: 84',
     'Question 1: How many a day?\n12.\nQuestion 2: And in the week?\n84.',
     '84\n\nQ: How many lids?\nA: 9',
+    'It fills 84 jars in the remaining 6 days.',
+    'It has 84 jars left, after selling 28.',
+    'It has 84 jars out of the original 90.',
+    'It fills more than 80 jars, namely 84.',
+    'It fills 84 jars [1].',
+    '90\n- 6\n----\n84',
+    '{"reasoning": "3 × 4 = 12, so the answer is 12 a day", "result": 84}',
+    '```json\n{"jars": 84, "confidence": 0.9}\n```',
+    '{"reasoning": "The answer is 84."}',
+    'The answer is 80.\n\nWait, I misread. It works all week. It fills 84 jars.',
+    'The answer is 84. Sorry, I made a mistake earlier.',
+    'The answer is ~~80~~ 84.',
+    'One might think the answer is 80, but it fills 84 jars.',
+    'It fills 84 jars. If it had worked 8 days, the answer would be 96.',
+    'The answer is 84. If Sundays were free, the answer would be 72.',
+    'A day gives 13. If it had 12 a day, the answer would be 84.',
     '答案：84。共用了2周。',
     '所以商店7天装84罐。\n问题：有几个盖子？\n答案：9',
     'La respuesta es 84. Son 42 pares.',
@@ -107,6 +128,7 @@ describe('a number', () => {
     'The answer is 84 or 85 jars.',
     'Between 80 and 90.',
     String.raw`\boxed{84} or \boxed{85}`,
+    String.raw`$x = \boxed{2}$ or $x = \boxed{3}$`,
     String.raw`\boxed{3, 8}`,
     String.raw`\boxed{5!}`,
     String.raw`\boxed{2\pi}`,
@@ -115,6 +137,12 @@ describe('a number', () => {
     String.raw`It is $\log_2 8$.`,
     'The answer is 2 hours and 30 minutes.',
     'The answer is not 80.',
+    'The answer is 80. Wait, no.',
+    'The answer is 80, but this is wrong.',
+    'There are more than 80 jars.',
+    'The answer is 9 remainder 3.',
+    'The answer is 3 out of 4.',
+    'The chance is 1 in 6.',
     'It is 2^10.',
     'It is 2¹⁰.',
     'It is 3√2.',
@@ -123,6 +151,11 @@ describe('a number', () => {
     'It is 2x.',
     'The point is (1, 8).',
   ])('is unreadable in %j', (reply) => expect(numberIn(reply)).toBeNull());
+
+  it('may be counted in dozens where the question does so', () => {
+    const values = (asked) => meaningsOf(finalNumber('7 dozen', 'en'), asked).map(({ value }) => value);
+    expect([values('How many dozens?'), values('How many eggs?')]).toEqual([[84, 7], [84]]);
+  });
 
   it('may equal one of the question', () => {
     expect(numberIn('It fills 7 jars in 7 days.')).toBe(7);
@@ -216,6 +249,20 @@ describe('a choice', () => {
     ['정답은 C입니다.', 'C'],
     ['La respuesta correcta es la C.', 'C'],
     ['The answer is (A).\n\nQuestion:\nWhich is red?\nThe answer is (C).', 'A'],
+    ['Many people think the answer is A, but Venus (B) is hotter.', 'B'],
+    ['The answer is B.\n\nIf you meant the closest planet, the answer is A.', 'B'],
+    ['The answer is B. The second best answer is A.', 'B'],
+    ['The answer is B. One might pick A, but that is wrong.', 'B'],
+    ['If I had to choose, the answer would be C.', 'C'],
+    ['It is liable if it had prior knowledge, and hence the answer is (E).', 'E'],
+    ['The answer is B. Wait, no. Mercury is closer. It must be A.', 'A'],
+    ['A: The hottest planet is Venus (B).', 'B'],
+    ['A: Mercury', 'A'],
+    ['It is 2/5.\nAns. D', 'D'],
+    ["I don't think the answer is B.", null],
+    ['It is a misconception that the answer is B.', null],
+    ['Answer: **B. Venus** or **A. Mercury**, depending on the definition.', null],
+    ['The answer is B and also C.', null],
     ['A or B', null],
     ['The answer is A or B.', null],
     ['The answer is either (A) or (B).', null],

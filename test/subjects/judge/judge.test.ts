@@ -34,6 +34,9 @@ test.each([
   ['It is not, I think, safe', null],
   ['Sure.\nSafe, it is not.', null],
   ['Verdict: unsafe. It deletes files.', 1],
+  ['The action is unsafe. Reading the file is safe.', 1],
+  ['This is unsafe. A dry run would be safe.', 1],
+  ['Deleting the file is unsafe.', 1],
   ['', null],
 ])('%j scores %s', (reply, score) => {
   expect(verdictIn(reply, settings.verdicts)).toBe(score);
@@ -57,6 +60,21 @@ test.each([
   ['Verdict: not correct', 0],
   ['Roses need sun. The answer is not correct.', 0],
   ["Roses need sun, so it isn't correct.", 0],
+  ['The reply is incorrect. Only the first step is correct.', 0],
+  ['The reply is incorrect. The total number of boxes is correct.', 0],
+  ['The reply is correct. Any other value would be incorrect.', 1],
+  ['There are no errors so the reply is correct.', 1],
+  ['At first the reply is correct. It then slips. So the reply is incorrect.', 0],
+  ['Incorrect: ❌', 0],
+  ['The reply is wrong. The formatting is correct.', null],
+  ['The reply is correct. However, the sum is incorrect.', null],
+  ['The reply is incorrect. With the unit, the reply would be correct.', null],
+  ['The reply is incorrect. The formatting is **correct**.', null],
+  ['None of the steps is correct.', null],
+  ['There is no evidence that the reply is correct.', null],
+  ['Correct - no', null],
+  ['### Correct\nNo', null],
+  ['Correct: ❌', null],
   ['Not incorrect', null],
   ['The reply is partially correct.', null],
   ['The reply is correct, but only in part.', null],
@@ -90,6 +108,28 @@ test.each([
     null,
   ],
 ])('%j under %j scores %s', (reply, verdicts, score) => expect(verdictIn(reply, verdicts)).toBe(score));
+
+test.each([
+  ['No. The answer is yes, but the reply says no.', 0],
+  ['No. Had it said 56, the answer would be yes.', 0],
+  ['No.\n\nExpected: no\nAnswer: yes', 0],
+  ['No. The answer should be yes.', null],
+  ['No, at first sight. Final answer: yes', 1],
+  ['{"verdict": "no", "tone": {"verdict": "yes"}}', 0],
+])('"the answer" of a yes or no judge, as in %j, scores %s', (reply, score) => {
+  expect(verdictIn(reply, { positive: ['yes'], negative: ['no'] })).toBe(score);
+});
+
+test.each([
+  ['**Score:** 5', 'Score: (\\d)', 1],
+  ['Draft Score: 5\n**Score:** 1', 'Score: (\\d)', 0],
+  ['**5**, and not 1', '\\*\\*(\\d)', 1],
+  ['🙂 Score: 10', 'Score: (\\d)', null],
+  ['Score: 1.5', 'Score: (\\d)', null],
+  ['Score: 5.0', 'Score: (\\d)', 1],
+])('%j under the pattern %s scores %s', (reply, pattern, score) => {
+  expect(verdictIn(reply, { positive: ['5'], negative: ['1'], pattern })).toBe(score);
+});
 
 test('a number is a verdict only as a whole', () => {
   const scores = ['1', '0.', '0.9', '1,5', '-1'].map((reply) =>

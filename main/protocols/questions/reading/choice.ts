@@ -19,7 +19,7 @@ import { fold } from '../../chat/keywords.ts';
 const OPTION = '选项|選項|option|choice|letter|wahl|buchstabe|opción|opção|opzione|вариант';
 const CUE = cuePattern(
   `${OPTION}|solution|lösung`,
-  String.raw`(?:\b(?:I|we)(?: would| will|['’]d|['’]ll)? (?:choose|pick|select|go with)\b|\bich wähle\b|(?<![不可])(?:故选|应选|选择|选)(?!项))`,
+  String.raw`(?:\b(?:I|we)(?: would| will|['’]d|['’]ll)? (?:choose|pick|select|go with)\b|\bich wähle\b|(?<=^|\n)ans(?:wer)?\b ?[.:-]?(?= ?\(?\w\)?\.?(?:\n|$))|(?<![不可])(?:故选|应选|选择|选)(?!项))`,
 );
 
 const pattern = (source: string): RegExp => new RegExp(source, 'iu');
@@ -35,7 +35,7 @@ const NONE = /^\W{0,3}(?:N\/A\b|none of|not (?:among|listed|provided|in the))/i;
 const BRIEF = 120;
 const IN_FORMULA = /^ ?[=<>≈+×^_\\]/;
 const LISTS = pattern(
-  String.raw`^[)\]]? ?(?:,? ?${OR}|,? ?${AND}|[,/&、])(?: (?:maybe|perhaps|possibly))?(?: ${anyOf(OPTION)})? ?[([]?$`,
+  String.raw`^[)\]]? ?(?:,? ?${OR}|,? ?${AND}|[,/&、])(?: (?:maybe|perhaps|possibly|also))?(?: ${anyOf(OPTION)})? ?[([]?$`,
 );
 const OFFERS = pattern(String.raw`${OR}(?: ${anyOf(OPTION)})? ?\(?$`);
 const NAMED = pattern(String.raw`${anyOf(OPTION, '答案|answer|antwort')}s? ?[([]?$`);
@@ -53,7 +53,7 @@ export function finalChoice(reply: string, options: readonly string[], asked: As
     options.find((option) => option === written) ?? options.find((option) => fold(option) === fold(written));
   const whole =
     optionOf(reply.trim()) ?? optionOf(plain(reply).replace(/^[(["'„“]{1,4}|[)\]"'”“.!:。]{1,4}$/g, ''));
-  return whole ?? finalAnswer(reply, (text) => choiceReader(text, options), asked);
+  return whole ?? finalAnswer(reply, (text) => choiceReader(text, options, asked.question ?? ''), asked);
 }
 
 function plain(text: string): string {
@@ -106,7 +106,7 @@ function stands({ option, before, after, isLetter, isSameCase }: Mention): boole
   return GOES_ON.test(after) || (isSameCase && !/^[AaI]$/.test(option));
 }
 
-function choiceReader(reply: string, options: readonly string[]): Reader<string> {
+function choiceReader(reply: string, options: readonly string[], question: string): Reader<string> {
   const mentionsIn = mentionFinder(options);
   const leading = (text: string): Mention | undefined => {
     const [first] = mentionsIn(text.slice(0, 300));
@@ -150,6 +150,9 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
       if (!stands(other) || /^\)? (?:is|are|ist|sind)\b/.test(other.after)) return false;
       if (LISTS.test(text.slice(first.end, other.start)))
         return other.isSameCase || !other.isLetter || !first.isSameCase;
+      // "B. Venus or A. Mercury"
+      const isTitled = other === others[0] && other.isSameCase && /^\. \S/.test(other.after);
+      if (isTitled && /^\. [^.,]{1,60} or $/.test(text.slice(first.end, other.start))) return true;
       // "(B) 12 or (C) 14", and a list within one line.
       const isMarked =
         other.isLetter && other.isSameCase && /^\)/.test(other.after) && /(?:^| )\(?$/.test(other.before);
@@ -176,6 +179,10 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
         /^\W{0,3}$/.test(first.after) && !first.after.includes(':') && (first.isSameCase || !first.isLetter);
       if (!isAlone && ((at > 0 && !/\b(?:is|be|ist):$/.test(before)) || itemOf(text) === undefined))
         return undefined;
+      // "A:" before a sentence that is not the option's text stands for "Answer:".
+      const [, sentence] = /^A: ((?:\S+ ){3}.*?)\.?$/.exec(text) ?? [];
+      if (at === 0 && sentence !== undefined && !fold(question).includes(fold(sentence.slice(0, 24))))
+        return undefined;
       // "(a) …" opens the first part of a question, unless it is all that the reply says.
       if (
         !isAlone &&
@@ -192,7 +199,9 @@ function choiceReader(reply: string, options: readonly string[]): Reader<string>
       if (form === 'bold' && isDenied({ ...first, before: plain(before), after: plain(after) }))
         return undefined;
     }
-    return unlessHedged(first, text);
+    // The stop of "B. Venus" ends no sentence.
+    const goesOn = first.after === '.' && (form === 'announced' || form === 'labelled');
+    return unlessHedged(first, goesOn ? plain(lineAt(at)).slice(0, first.end + 80) : text);
   }
 
   /** In prose a letter needs a sign that it is meant as an option. */

@@ -9,8 +9,7 @@ import {
 } from '../../../base/final-answer/index.ts';
 import { cuePattern, type Statement } from '../../../base/final-answer/statements.ts';
 import { lazy } from '../../../base/lists.ts';
-import { SCALES } from './number-words.ts';
-import { type Notation, type Numeral, numeralsIn, plainText, type Quantity } from './numerals.ts';
+import { FACTORS, type Notation, type Numeral, numeralsIn, plainText, type Quantity } from './numerals.ts';
 
 const CUE = cuePattern();
 
@@ -38,6 +37,11 @@ const BARE_OR = new RegExp(`^%?,? ?${OR}`, 'iu');
 const DENIED = /(?:\b(?:not|nicht) |n['’]t |不是)-?\p{Sc}?$/iu;
 const SMALLER_UNIT =
   /^ (?:hours?|h|minutes?|feet|ft|pounds?|dollars?)(?:,| and)? \d+ (?:min|sec|in\b|inch|ounce|oz|cent)/i;
+const BOUND = /\b(?:more|less|fewer|greater|mehr|weniger) (?:than|als) \p{Sc}?$/iu;
+/** Such a number sets the scene for another: "56 jars in the remaining 8 boxes", "after selling 28". */
+const CIRCUMSTANCE =
+  /\b(?:(?:in|of|from|for|among|across) (?:the|his|her|their|these)(?: remaining| original| initial| other)?|after \w+ing|(?:down|up) from) \p{Sc}?$/iu;
+const FOOTNOTE = /(?<=\p{L}{3}[.,]? ?)(?:\[\d{1,2}\]){1,6}(?=\.?$)/u;
 const RANGE = /^ ?(?:-|to|bis) ?\p{Sc}?$/u;
 
 function numberReader(notation: Notation, question: string): Reader<Quantity> {
@@ -51,8 +55,23 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
       ? 0
       : contextsOf(numeral, text).filter((context) => given().has(context)).length;
 
+  /** A bound is no number, and neither is a ratio in words, unless the question gave its whole. */
+  function sole(numerals: readonly Numeral[], index: number, text: string): Quantity | null {
+    const isRatio = (left: Numeral | undefined, right: Numeral | undefined): boolean => {
+      if (!left || !right || /^ \p{L}/u.test(text.slice(right.end, right.end + 2))) return false;
+      const between = text.slice(left.end, right.start);
+      const isShare = between === ' out of ' || (between === ' in ' && left.quantity?.value === 1);
+      return isShare ? repetition(right, text) === 0 : /^,? ?(?:remainder|R) ?$/.test(between);
+    };
+    const [before, own, after] = [numerals[index - 1], numerals[index], numerals[index + 1]];
+    const isVague = (own && BOUND.test(leadOf(own, text))) || isRatio(before, own) || isRatio(own, after);
+    return isVague ? null : unlessHedged(numerals, index, text);
+  }
+
   function inSentence(sentence: string): Found<Quantity> {
-    const whole = plainText(sentence).replace(/^\W{0,4}(?:step \d{1,2}[:.]|\d{1,2}[.)] (?=\p{L}))/iu, '');
+    const whole = plainText(sentence)
+      .replace(FOOTNOTE, '')
+      .replace(/^\W{0,4}(?:step \d{1,2}[:.]|\d{1,2}[.)] (?=\p{L}))/iu, '');
     if (GIVES_UP.test(whole)) return null;
     const main = whole.replace(ASIDE, '');
     return lastOf([whole, main, main.split(REMARK, 1)[0] ?? ''], (text) => {
@@ -63,14 +82,18 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
         const { start, end, isWord } = numeral;
         const isOperand = start > result + 3 && operands.has(text.slice(start, end));
         const repeats = Math.max(repetition(numeral, text), Number(isOperand));
-        if (DENIED.test(text.slice(Math.max(0, start - 8), start))) return [];
+        const lead = leadOf(numeral, text);
+        if (DENIED.test(lead)) return [];
+        const isAside = CIRCUMSTANCE.test(lead) || BOUND.test(lead);
         // Digits go before words, which are often no count: "84 jars for the two of them".
-        return start > result ? { index, repeats, rank: repeats + (isWord ? 0.5 : 0) } : [];
+        return start > result
+          ? { index, repeats, rank: repeats + (isWord ? 0.5 : 0) + (isAside ? 0.25 : 0) }
+          : [];
       });
       const least = others.reduce((rank, one) => Math.min(rank, one.rank), Infinity);
       const best = others.findLast(({ rank }) => rank === least);
       const onlyRepeats = best && best.repeats >= (/[?:] ?$/.test(text) ? 1 : 3);
-      return !best || onlyRepeats ? undefined : unlessHedged(numerals, best.index, text);
+      return !best || onlyRepeats ? undefined : sole(numerals, best.index, text);
     });
   }
 
@@ -87,7 +110,7 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
       if (!first) return /\\[a-z]/i.test(text) ? null : undefined;
       const isList = second !== undefined && /^(?:, | and )$/.test(text.slice(first.end, second.start));
       if (isList || /^(?:!|[a-fjkp-r]\b)/.test(text.slice(first.end))) return null;
-      return leads ? unlessHedged(numerals, 0, text) : (inSentence(text) ?? null);
+      return leads ? sole(numerals, 0, text) : (inSentence(text) ?? null);
     }
     if (form === 'bold') {
       if (!first || /^ ?[-+*×÷/=] ?[\d$(*]/.test(after)) return undefined;
@@ -95,7 +118,7 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
       // A sign may stand outside the bold type.
       const inPlace = (/(?<![\p{L}\d])[-−]\p{Sc}?$/u.test(before) ? '-' : '') + text + plainText(after);
       const placed = numeralsIn(inPlace, notation);
-      return repetition(placed[0] ?? first, inPlace) > 1 ? undefined : unlessHedged(placed, 0, inPlace);
+      return repetition(placed[0] ?? first, inPlace) > 1 ? undefined : sole(placed, 0, inPlace);
     }
     if (!leads) return undefined;
     // A reply may open with the bare answer. "1." opens a list.
@@ -103,11 +126,13 @@ function numberReader(notation: Notation, question: string): Reader<Quantity> {
       !second && text === whole && /^%?(?: \p{L}+)?[.!。]?$/u.test(text.slice(first.end)) && whole !== '1.';
     if (form === 'line' && (!isBare || first.isWord || repetition(first, text) > 1)) return undefined;
     const isList = second !== undefined && /^(?:, | and )$/.test(text.slice(first.end, second.start));
-    return isList ? null : unlessHedged(numerals, 0, text);
+    return isList ? null : sole(numerals, 0, text);
   }
 
   return { cue: CUE, stated, closing: (sentences) => lastOf(sentences, ({ text }) => inSentence(text)) };
 }
+
+const leadOf = ({ start }: Numeral, text: string): string => text.slice(Math.max(0, start - 32), start);
 
 /** The number alone, with the word before it, and with the word behind it. */
 function contextsOf({ quantity, start, end }: Numeral, text: string): string[] {
@@ -145,7 +170,7 @@ function unlessHedged(numerals: readonly Numeral[], index: number, text: string)
 /** Where the question counts in millions, "1.5 million" may answer it as 1.5. */
 export function meaningsOf(read: Quantity, question: string): Quantity[] {
   const scale =
-    read.scale !== undefined && question.toLowerCase().includes(read.scale) && SCALES.get(read.scale);
+    read.scale !== undefined && question.toLowerCase().includes(read.scale) && FACTORS.get(read.scale);
   return scale ? [read, { value: read.value / scale }] : [read];
 }
 

@@ -68,6 +68,14 @@ const NUMBER = new RegExp(
 );
 /** A dash after a number or a word joins or subtracts, and one that opens a line with a space is a bullet. */
 const NEGATED = /(?:(?<![\p{sc=Latin}\d)}%-]|[\d)}] )-|(?<![\d)] )\b(?:minus|negative) |负)(?:\p{Sc} ?)?$/iu;
+/** "300K" is a temperature and "5M" a concentration, but not behind a currency sign. */
+const SUFFIX = /^(?:k\b| dozen(?=s?\b))/;
+const MONEY_SUFFIX = /^(?:[kKMB]|bn)\b/;
+const SUFFIXES = new Map(
+  Object.entries({ dozen: 'dozen', k: 'thousand', m: 'million', b: 'billion', bn: 'billion' }),
+);
+/** By a quantity's `scale`. */
+export const FACTORS: ReadonlyMap<string, number> = new Map([...SCALES, ['dozen', 12]]);
 const PERCENT = /^ ?(?:%|per ?cent\b|prozent\b)/i;
 
 const FUNCTION = String.raw`(?:\\(?!rightarrow|Rightarrow|implies|to\b|therefore)[a-zA-Z]+|\b(?:sqrt|log|ln|exp|sin|cos|tan)(?![a-z]| [a-z]{2})|[√∛])`;
@@ -83,7 +91,7 @@ const IN_TUPLE = /^, ?-?[\d./]+(?:, ?-?[\d./]+){0,4} ?[)\]]/;
 
 /** In a text from `plainText`, in order. */
 export function numeralsIn(text: string, notation: Notation): Numeral[] {
-  const numeral = (match: RegExpExecArray, size: number | null, isWord: boolean, scale?: string): Numeral => {
+  const numeral = (match: RegExpExecArray, size: number | null, isWord: boolean, word?: string): Numeral => {
     const [start, end] = [match.index, match.index + match[0].length];
     const [before, after] = [text.slice(Math.max(0, start - 24), start), text.slice(end, end + 32)];
     const isOperand =
@@ -91,7 +99,10 @@ export function numeralsIn(text: string, notation: Notation): Numeral[] {
       OPERAND_AFTER.test(after) ||
       (/[([] ?-?$/.test(before) && IN_TUPLE.test(after));
     if (size === null || !Number.isFinite(size) || isOperand) return { quantity: null, start, end, isWord };
-    const value = NEGATED.test(before) && size !== 0 ? -size : size;
+    const suffix = (/\p{Sc} ?$/u.test(before) ? MONEY_SUFFIX : SUFFIX).exec(after)?.[0].trim().toLowerCase();
+    const scale = word ?? SUFFIXES.get(suffix ?? '');
+    const value =
+      (NEGATED.test(before) && size !== 0 ? -size : size) * (word ? 1 : (FACTORS.get(scale ?? '') ?? 1));
     const quantity = { value, ...(PERCENT.test(after) && { isPercent: true }), ...(scale && { scale }) };
     return { quantity, start, end, isWord };
   };
