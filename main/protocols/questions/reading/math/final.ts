@@ -8,9 +8,6 @@ const CUE = cuePattern('solutions?|solution set|lösung|lösungsmenge|解集');
 
 const DENIED = /(?:\bnot|cannot|n['’]t|never)(?: be)?(?: equal(?: to)?)? $/i;
 const NO_VALUE = /\b(?:does not exist|undefined|diverges|no (?:real )?(?:solution|root)s?)(?=[,.]?$)/i;
-/** The second name in "x = \boxed{1} or x = \boxed{2}", which would keep the boxes apart. */
-const NEXT_NAME =
-  /(?<=\\boxed\{.{1,80}\}(?:[ $,]|\\[(),;]|\\q?quad|\\text\{ ?(?:or|and) ?\}|\b(?:or|and)\b){1,12})[a-z](?:_\{?\d\}?)? ?= ?(?=\\boxed)/g;
 
 export function finalMath(reply: string, asked: Asked = {}): string | null {
   const question = squeezed(asked.question ?? '');
@@ -49,7 +46,7 @@ export function finalMath(reply: string, asked: Asked = {}): string | null {
   };
   return /^\p{L}{1,30}\.?$/u.test(reply)
     ? (inWords(reply) ?? reply)
-    : finalAnswer(reply.replace(NEXT_NAME, ''), () => reader, asked);
+    : finalAnswer(reply, () => reader, asked);
 }
 
 const squeezed = (text: string): string => text.replace(/[\s${}]/g, '');
