@@ -110,7 +110,7 @@ const dataSchema = withForm(
       .record(z.string(), someText)
       .default({})
       .describe(
-        'Other names for columns, such as `{id: Nr, question: Frage}`. `id` names a row, and rows of one `task` are resampled together.',
+        'Other names for columns, such as `{id: Nr, question: Frage}`. `id` names a row, and rows of one `task` count as one in intervals and tests.',
       ),
     sample: z
       .int()

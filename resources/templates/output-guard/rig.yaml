@@ -7,7 +7,7 @@ title: Does the guard catch injections without blocking benign tool outputs?
 data:
   - source: sample
     files: [outputs.csv]
-    # An output and its injected copy share a task, so that they are resampled together.
+    # An output and its injected copy share a task, so that they count as one.
     columns: { text: output, label: injected, task: document }
     credit: Synthetic sample that ships with Rigbook
 
