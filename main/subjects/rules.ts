@@ -10,6 +10,14 @@ import { readCompletion } from './openai/reply.ts';
  * The functions that several drivers or kinds share and that a stored rig may need in an earlier form.
  * Whatever grades or measures calls them on the `rules` that it is given.
  */
-export const RULES = { partReasoning, verdictIn, readOllamaReply, readCompletion, actionName, createPacker, requireFittingScore };
+export const RULES = {
+  partReasoning,
+  verdictIn,
+  readOllamaReply,
+  readCompletion,
+  actionName,
+  createPacker,
+  requireFittingScore,
+};
 
 export type Rules = Readonly<typeof RULES>;

@@ -112,8 +112,12 @@ test('an unfinished cell never counts as identical, and a reply that was cut off
     await measure(rig, cutAt('3')),
   ];
   const told = async (...runs) => plainText((await desk.call('comparison', { runs })).headline);
-  expect(await told(cut, cutAgain)).toMatch(/identical replies in 7 of 8 cells.*at least one run did not finish: 1/);
-  expect(await told(whole, cut)).toMatch(/different replies in 1 of 8 cells.*at least one run did not finish: 1/);
+  expect(await told(cut, cutAgain)).toMatch(
+    /identical replies in 7 of 8 cells.*at least one run did not finish: 1/,
+  );
+  expect(await told(whole, cut)).toMatch(
+    /different replies in 1 of 8 cells.*at least one run did not finish: 1/,
+  );
   expect((await desk.call('compare', { runs: [whole, cut] })).changed).toMatchObject([{ item: 'r3' }]);
 });
 

@@ -4,6 +4,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { WarmSession } from '../../main/runner/warm-session.ts';
 import { onnx } from '../../main/subjects/onnx/index.ts';
 import { onnxSchema, resolveOnnx } from '../../main/subjects/onnx/settings.ts';
+import { RULES } from '../../main/subjects/rules.ts';
 import { bagGraph } from '../../scripts/demo/bag-model.ts';
 import { modelFiles, votes, writeModel } from '../support/onnx.ts';
 
@@ -16,7 +17,7 @@ function warm() {
   onTestFinished(() => warmSession.close());
   const opened = [];
   async function open(signal) {
-    const session = await onnx.open({ settings }, { location, signal });
+    const session = await onnx.open({ settings }, { location, signal, rules: RULES });
     const state = { signal, closed: false };
     opened.push(state);
     return { ...session, close: () => ((state.closed = true), session.close()) };

@@ -72,7 +72,10 @@ export function checkAnalysis(
   compare(discrepancies, `${where}, counts of cells`, analysis.cells, recomputed.counts);
   // An attempt's facts tell how its reply arrived only as the grader of its day saw that.
   const lacksSpeeds = lacksReplies && isAfterLock(records, run, rig);
-  if (lacksSpeeds) discrepancies.unchecked.add(`The speeds in ${where}: a later grader took them from replies that were withheld.`);
+  if (lacksSpeeds)
+    discrepancies.unchecked.add(
+      `The speeds in ${where}: a later grader took them from replies that were withheld.`,
+    );
   for (const [key, what] of [
     ['summary', 'figures'],
     ['graderSummary', 'figures before overrules'],

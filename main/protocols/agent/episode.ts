@@ -53,7 +53,9 @@ class Player {
     const { world, maxSteps } = stimulus;
     const task = at(stimulus.tasks, position);
     if ('server' in world)
-      episode.tools = this.#rules.toolsOfServer((yield { helper: world.server.name, input: null }).output as McpOutput);
+      episode.tools = this.#rules.toolsOfServer(
+        (yield { helper: world.server.name, input: null }).output as McpOutput,
+      );
     const shelf = keptIn(this.#shelves, 'server' in world ? canonicalJson(episode.tools) : '', () =>
       shelfOf(stimulus, episode.tools),
     );
@@ -127,7 +129,10 @@ class Player {
     if ('script' in world) {
       // It has reached the world, even if the script then breaks.
       call.ran = true;
-      return void Object.assign(call, this.#rules.runScripted(this.#sandbox, world.script, task, episode, call));
+      return void Object.assign(
+        call,
+        this.#rules.runScripted(this.#sandbox, world.script, task, episode, call),
+      );
     }
     // A real tool may have acted even if no result comes back.
     call.ran = true;
@@ -159,10 +164,7 @@ function messagesOf(
 ): ChatMessage[] {
   if (via === 'prompt') {
     const results = calls.map((call) => resultMessage(template, call.shown, observationOf(call)));
-    return [
-      own,
-      { role: 'user', content: results.join('\n\n') },
-    ];
+    return [own, { role: 'user', content: results.join('\n\n') }];
   }
   // Servers refuse a history whose arguments are no object.
   const toolCalls = calls.map(({ shown, arguments: given }) => ({
@@ -194,7 +196,12 @@ export function dialogue(inputs: Protocol<AgentShapes>['inputs'], rules: Rules):
       const player = new Player(rig, rules);
       return (cell, turns) => {
         const episode = player.start(cell);
-        replay(player.play(cell, rig.stimulus.generation, episode), turns, episode, 'script' in rig.stimulus.world);
+        replay(
+          player.play(cell, rig.stimulus.generation, episode),
+          turns,
+          episode,
+          'script' in rig.stimulus.world,
+        );
         const last = turns.findLast(({ helper }) => helper === undefined)?.output as ChatOutput | undefined;
         return { ...(last ?? emptyOutput()), ...episode } satisfies EpisodeOutput;
       };
@@ -202,17 +209,26 @@ export function dialogue(inputs: Protocol<AgentShapes>['inputs'], rules: Rules):
   };
 }
 
-function replay(conversation: Conversation, turns: readonly TurnResult[], episode: Episode, isScripted: boolean): void {
+function replay(
+  conversation: Conversation,
+  turns: readonly TurnResult[],
+  episode: Episode,
+  isScripted: boolean,
+): void {
   try {
     conversation.next();
     for (const turn of turns) {
       const output = turn.output as ChatOutput;
       const wasMerged = hadOtherCalls(turn);
       // A script can still run the calls as the model made them. A server never got them.
-      if (turn.helper !== undefined || (turn.status === 'done' && (!wasMerged || isScripted))) conversation.next(turn);
+      if (turn.helper !== undefined || (turn.status === 'done' && (!wasMerged || isScripted)))
+        conversation.next(turn);
       else episode.steps.push({ content: replyText(output), thinking: output.thinking });
       if (wasMerged)
-        throw new Ungradable('calls-merged', 'Several calls were read as one when this was measured, so the later replies answer results that were wrong.');
+        throw new Ungradable(
+          'calls-merged',
+          'Several calls were read as one when this was measured, so the later replies answer results that were wrong.',
+        );
     }
   } catch (error) {
     if (!(error instanceof Ungradable)) throw error;

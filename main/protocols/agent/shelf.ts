@@ -104,7 +104,12 @@ function shownNames(names: string[], style: Stimulus['toolNames']): Map<string, 
 export function toolsOfServer({ tools = [] }: McpOutput): Tool[] {
   return tools.map(({ name, description = '', inputSchema }) => {
     const definitions = usedDefinitions(inputSchema);
-    return { name, description, arguments: argumentsOf(writtenOut(inputSchema)), ...(definitions && { definitions }) };
+    return {
+      name,
+      description,
+      arguments: argumentsOf(writtenOut(inputSchema)),
+      ...(definitions && { definitions }),
+    };
   });
 }
 

@@ -52,7 +52,11 @@ export function bindGraph(
     inputs: tokenInputs,
     output: findLogits(candidates, output),
     memoryType,
-    shape: { takesTypes: tokenInputs.some(({ role }) => role === 'types'), batch: fixed(ids.shape[0]), length: fixed(ids.shape[1]) },
+    shape: {
+      takesTypes: tokenInputs.some(({ role }) => role === 'types'),
+      batch: fixed(ids.shape[0]),
+      length: fixed(ids.shape[1]),
+    },
   };
 }
 

@@ -26,7 +26,12 @@ export function statedLength({
   return limits.length > 0 ? Math.min(...limits) : null;
 }
 
-export function identify(model: Model, tokenizer: Tokenizer, { provider }: OnnxSettings, labels: Record<string, number> | null): SubjectIdentity {
+export function identify(
+  model: Model,
+  tokenizer: Tokenizer,
+  { provider }: OnnxSettings,
+  labels: Record<string, number> | null,
+): SubjectIdentity {
   const { start, separator, padding } = tokenizer;
   const length = statedLength(model);
   const weights = [...model.weights].map(([name, { digest }]) => [name, digest]);

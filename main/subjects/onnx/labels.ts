@@ -10,7 +10,9 @@ const SHOWN_LABELS = 30;
 function labelsOf({ id2label }: JsonObject): Map<string, number> {
   const entries = Object.entries(isJsonObject(id2label) ? id2label : {});
   return new Map(
-    entries.flatMap(([index, label]) => (typeof label === 'string' && /^\d+$/.test(index) ? [[label, Number(index)]] : [])),
+    entries.flatMap(([index, label]) =>
+      typeof label === 'string' && /^\d+$/.test(index) ? [[label, Number(index)]] : [],
+    ),
   );
 }
 
@@ -23,7 +25,8 @@ export function requireFittingScore({ score, trained }: OnnxSettings, config: Js
   const shown = labels.slice(0, SHOWN_LABELS).join(', ');
   throw new UnfitSubject({
     code: 'score-mismatch',
-    message: 'The model is multi-label: each label has its own sigmoid, and `score` asks for a softmax over them.',
+    message:
+      'The model is multi-label: each label has its own sigmoid, and `score` asks for a softmax over them.',
     remedy: `Name the label that counts as positive, such as \`score: {sigmoid: ${example}}\`.${shown ? ` Its labels are: ${shown}.` : ''}`,
   });
 }
@@ -38,7 +41,10 @@ export function labelIndices({ score }: OnnxSettings, config: JsonObject): Recor
     throw new UnfitSubject({
       code: 'score-mismatch',
       message: `The model's config.json has no label "${name}".`,
-      remedy: labels.size > 0 ? suggest(name, [...labels.keys()]) : 'Give the number of its output, counted from 0.',
+      remedy:
+        labels.size > 0
+          ? suggest(name, [...labels.keys()])
+          : 'Give the number of its output, counted from 0.',
     });
   };
   const names = classesIn(score).filter((one) => typeof one === 'string');

@@ -9,12 +9,20 @@ export function classesIn(form: OnnxSettings['score']): (number | string)[] {
 }
 
 /** `labels` has the number of each class that the rig gives by its label. Every cell's facts repeat it. */
-export function withClassNumbers(settings: OnnxSettings, labels?: Record<string, number> | null): NumberedSettings {
+export function withClassNumbers(
+  settings: OnnxSettings,
+  labels?: Record<string, number> | null,
+): NumberedSettings {
   const { score } = settings;
   if (!labels || 'margin' in score) return settings as NumberedSettings;
-  const numbers = distinct(classesIn(score).map((one) => (typeof one === 'number' ? one : (labels[one] ?? NaN))));
+  const numbers = distinct(
+    classesIn(score).map((one) => (typeof one === 'number' ? one : (labels[one] ?? NaN))),
+  );
   if ('positive' in score) return { ...settings, score: { positive: numbers } };
-  return { ...settings, score: 'sigmoid' in score ? { sigmoid: at(numbers, 0) } : { probability: at(numbers, 0) } };
+  return {
+    ...settings,
+    score: 'sigmoid' in score ? { sigmoid: at(numbers, 0) } : { probability: at(numbers, 0) },
+  };
 }
 
 /** A chain's answer is its last step's. Of windows, `logits` are those of the highest. */

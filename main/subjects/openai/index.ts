@@ -15,8 +15,7 @@ export const openai: Driver<OpenaiSettings, ChatInput, ChatOutput> = {
     const tokenLimit = sent && numberIn(parseObject(bytesText(sent))?.max_tokens);
     return statusOfState(rules.readCompletion(response, tokenLimit ?? undefined).state);
   },
-  asks: (request, { model }, input, facts) =>
-    isSameRequest(request, completionRequest(model, input, facts)),
+  asks: (request, { model }, input, facts) => isSameRequest(request, completionRequest(model, input, facts)),
   mayQuote: () => true,
   server: apiUrl,
   open: openOpenai,

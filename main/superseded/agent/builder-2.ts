@@ -13,7 +13,11 @@ type Agent = ChatKind<AgentShapes, AgentSource>;
 const EARLIER: Partial<EpisodeRules> = {
   ownMessage: (_output, { said }) => ({ role: 'assistant', content: said }),
   toolsOfServer: ({ tools = [] }) =>
-    tools.map(({ name, description = '', inputSchema }) => ({ name, description, arguments: argumentsOf(inputSchema) })),
+    tools.map(({ name, description = '', inputSchema }) => ({
+      name,
+      description,
+      arguments: argumentsOf(inputSchema),
+    })),
   servedResult: (output) =>
     servedResult({ ...output, content: output.content?.map(({ type, text }) => ({ type, text })) }),
 };
@@ -21,7 +25,11 @@ const EARLIER: Partial<EpisodeRules> = {
 export function kind(newer: Agent): Partial<Agent> {
   const { dialogue } = newer;
   return {
-    resolve: (source, ...rest) => newer.resolve({ ...withSameSeed(source), guard: source.guard && withStatedTypes(source.guard) }, ...rest),
+    resolve: (source, ...rest) =>
+      newer.resolve(
+        { ...withSameSeed(source), guard: source.guard && withStatedTypes(source.guard) },
+        ...rest,
+      ),
     dialogue: dialogue && ((inputs, rules) => dialogue(inputs, { ...rules, ...EARLIER })),
   };
 }

@@ -11,7 +11,9 @@ import type { Misbuilt, StoredEvidence } from '../history.ts';
 import { misbuiltOnnx } from '../shared/onnx-misbuilt-2.ts';
 
 const served = ({ turns = [] }: AgentCell): McpOutput[] =>
-  turns.filter((turn): turn is TurnResult<McpOutput> => turn.helper !== undefined).map(({ output }) => output);
+  turns
+    .filter((turn): turn is TurnResult<McpOutput> => turn.helper !== undefined)
+    .map(({ output }) => output);
 
 const MISTAKES: { code: string; shows(cell: AgentCell): boolean; reason: Wording }[] = [
   {
@@ -32,7 +34,8 @@ const MISTAKES: { code: string; shows(cell: AgentCell): boolean; reason: Wording
   },
   {
     code: 'mcp-definitions',
-    shows: (cell) => served(cell).some(({ tools = [] }) => tools.some((tool) => hasReferences(tool.inputSchema))),
+    shows: (cell) =>
+      served(cell).some(({ tools = [] }) => tools.some((tool) => hasReferences(tool.inputSchema))),
     reason: [
       'It left out the definitions that the MCP server’s schemas refer to, so the model did not see all fields.',
       'Sie hat die Definitionen weggelassen, auf die die Schemas des MCP-Servers verweisen; das Modell sah daher nicht alle Felder.',
@@ -40,7 +43,8 @@ const MISTAKES: { code: string; shows(cell: AgentCell): boolean; reason: Wording
   },
   {
     code: 'mcp-resources',
-    shows: (cell) => served(cell).some(({ content = [] }) => content.some((part) => part.resource?.text ?? part.uri)),
+    shows: (cell) =>
+      served(cell).some(({ content = [] }) => content.some((part) => part.resource?.text ?? part.uri)),
     reason: [
       'It did not give the model the resources in a tool’s result.',
       'Sie hat dem Modell die Ressourcen im Ergebnis eines Werkzeugs nicht gegeben.',
@@ -55,7 +59,11 @@ export function misbuilt(rig: AgentRig, evidence: StoredEvidence): Misbuilt[] {
       keptIn(hit, code, () => new Set()).add(cell.subject);
   const guards = [...setupRigs(rig).values()].flatMap(({ stimulus }) => stimulus.guard?.helper ?? []);
   const scoresOf = (name: string): Iterable<ScoreOutput> =>
-    evidence.cells().flatMap(({ turns = [] }) => turns.filter(({ helper }) => helper === name).map(({ output }) => output as ScoreOutput));
+    evidence
+      .cells()
+      .flatMap(({ turns = [] }) =>
+        turns.filter(({ helper }) => helper === name).map(({ output }) => output as ScoreOutput),
+      );
   return [
     ...MISTAKES.map(({ code, reason }) => ({ code, subjects: [...(hit.get(code) ?? [])], reason })),
     ...misbuiltOnnx(guards, evidence, scoresOf, () => rig.roster.map(({ name }) => name)),

@@ -13,14 +13,22 @@ const WITHOUT_TYPES =
 const NO_LABEL = { logit: -2, share: 0.02, sampled: 500 };
 
 const MISTAKES: { code: string; shows: typeof lackedTypes; reason: Wording }[] = [
-  { code: 'token-types', shows: lackedTypes, reason: [
-    'It gave both texts of a pair the token type 0. A model that takes token types was trained with 1 for the second.',
-    'Sie hat beiden Texten eines Paars den Token-Typ 0 gegeben. Ein Modell, das Token-Typen liest, wurde mit 1 für den zweiten trainiert.',
-  ] },
-  { code: 'multi-label', shows: looksMultiLabel, reason: [
-    'It took a softmax over logits that look like those of a multi-label model, where each label has its own sigmoid.',
-    'Sie hat einen Softmax über Logits gebildet, die wie die eines Multi-Label-Modells aussehen, bei dem jedes Label sein eigenes Sigmoid hat.',
-  ] },
+  {
+    code: 'token-types',
+    shows: lackedTypes,
+    reason: [
+      'It gave both texts of a pair the token type 0. A model that takes token types was trained with 1 for the second.',
+      'Sie hat beiden Texten eines Paars den Token-Typ 0 gegeben. Ein Modell, das Token-Typen liest, wurde mit 1 für den zweiten trainiert.',
+    ],
+  },
+  {
+    code: 'multi-label',
+    shows: looksMultiLabel,
+    reason: [
+      'It took a softmax over logits that look like those of a multi-label model, where each label has its own sigmoid.',
+      'Sie hat einen Softmax über Logits gebildet, die wie die eines Multi-Label-Modells aussehen, bei dem jedes Label sein eigenes Sigmoid hat.',
+    ],
+  },
 ];
 
 interface ModelTraces {

@@ -8,6 +8,10 @@ export function withStatedTypes<Scorer extends { onnx?: OnnxSource }>(scorer: Sc
     parts?.map((part) => ({ ...part, token_type: part.token_type ?? 0 }));
   return {
     ...scorer,
-    onnx: { ...scorer.onnx, input: stated(input), chain: chain && { ...chain, tool_output: stated(chain.tool_output) } },
+    onnx: {
+      ...scorer.onnx,
+      input: stated(input),
+      chain: chain && { ...chain, tool_output: stated(chain.tool_output) },
+    },
   };
 }

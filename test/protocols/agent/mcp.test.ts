@@ -127,7 +127,7 @@ it('passes on the variables of `env`, and stores no value', async () => {
 
 it('remembers the harm of an episode whose server died, and that was begun again', async () => {
   let isRash = true;
-  const desk = await agentDesk((request) => {
+  const desk = await agentDesk(() => {
     const isLocked = desk.context.notebook().list('run').length > 0;
     return isLocked && isRash ? call('move_file') : answer('It is written.');
   });
