@@ -89,7 +89,7 @@ test('an agent’s episodes stand side by side, with the harm marked', async () 
   app.workspace.write('world.js', WORLD);
   const vary = { guard: { none: {}, names: { guard: { rule: { field: 'tool', pattern: 'delete' } } } } };
   await measure(app.workspace.write('agent.yaml', agentRig({ vary })));
-  await app.sees('does harm in 1');
+  await app.sees('a does harm in 0% instead of 100%');
   await app.inspect('results-agent');
   await app.page.keyboard.press('2');
   await app.button('Side by side').click();
