@@ -98,7 +98,9 @@ export function growthNeeded({ variance, step }: Moments, gap: number, alpha: nu
 }
 
 /** The true difference that a paired test finds four times in five, if two subjects disagree on half of the tasks. */
-export function smallestDifference(tasks: number): number {
+export function smallestDifference(taskSizes: readonly number[]): number {
+  // Kish's effective number: tasks of unequal size tell less than as many equal ones.
+  const tasks = sum(taskSizes) ** 2 / sum(taskSizes.map((size) => size ** 2));
   return Math.min(1, (1.96 + 0.8416) * Math.sqrt(0.5 / tasks));
 }
 

@@ -132,19 +132,20 @@ test('an average does not stand for two factors that cancel each other', async (
   );
 });
 
-test('a lead on one source is not told as one on all', async () => {
+test.each([
+  [35, 'b may be ahead on large', 'b minus a on large is +13 points'],
+  [41, 'not clearly on every source', 'a minus b on large is +7 points'],
+])('a lead on one source is not told as one on all (%i)', async (solved, but, remark) => {
   const { desk, rig } = await asked(['a', 'b'], 0, (model, row) =>
-    row < 20 ? row < (model === 'a' ? 18 : 4) : row < (model === 'a' ? 35 : 39),
+    row < 20 ? row < (model === 'a' ? 18 : 4) : row < (model === 'a' ? solved : 39),
   );
   const lines = doubles(50).map((row) => JSON.stringify(row));
   desk.write('small.jsonl', lines.slice(0, 20).join('\n'));
   desk.write('large.jsonl', lines.slice(20).join('\n'));
   const data = ['small', 'large'].map((source) => ({ source, files: [`${source}.jsonl`] }));
   const { run, headline } = await desk.measure(JSON.stringify({ ...JSON.parse(rig), data }));
-  expect(headline).toBe(
-    'a is better than b on small: 90% against 20% of the answers right, but not clearly on every source.',
-  );
-  expect(textOf(await desk.call('presentation', { run }))).toContain('b minus a on large is +13 points');
+  expect(headline).toBe(`a is better than b on small: 90% against 20% of the answers right, but ${but}.`);
+  expect(textOf(await desk.call('presentation', { run }))).toContain(remark);
 });
 
 test('nobody is called best in a tie', async () => {

@@ -62,29 +62,30 @@ export function rankingOf(
     reversals.find(([{ claim }]) => [claim.subject, claim.against].includes(best.winner)) ??
     (isEverywhere ? undefined : reversals[0]);
   if (reversal) return reversed(view, reversal, words);
+  const worst = worstElsewhere(best, alike(best));
   const finding = beatsAll(best)
-    ? winner(view, best, isEverywhere ? sources.length : 0, words)
+    ? winner(view, best, isEverywhere ? sources.length : 0, worst, words)
     : undecided(view, best, all, words, margin);
-  return { ...finding, remark: elsewhere(view, best, alike(best), words) || finding.remark };
+  return {
+    ...finding,
+    remark: (worst && remarkOn(view, best.measure, worst, words(worst))) || finding.remark,
+  };
+}
+
+/** How far the winner is ahead in a claim about it. */
+function leadIn({ measure, winner }: Standing, { subject, difference }: Claim): number {
+  const sign = measure.claims?.better === 'low' ? -1 : 1;
+  return (subject === winner ? sign : -sign) * (difference ?? 0);
 }
 
 /** The source on which the winner fares worst, which a headline about another would hide. */
-function elsewhere(
-  view: EstimateView,
-  best: Standing,
-  alike: readonly Standing[],
-  words: (site: Site) => string,
-): string | undefined {
-  const sign = best.measure.claims?.better === 'low' ? -1 : 1;
-  const lead = ({ subject, difference }: Claim): number =>
-    (subject === best.winner ? sign : -sign) * (difference ?? 0);
-  const [worst] = alike
+function worstElsewhere(best: Standing, alike: readonly Standing[]): Claim | undefined {
+  return alike
     .filter((one) => one !== best)
     .flatMap(({ claims }) =>
       claims.filter((claim) => [claim.subject, claim.against].includes(best.winner) && !holds(claim)),
     )
-    .sort((a, b) => lead(a) - lead(b));
-  return worst && remarkOn(view, best.measure, worst, words(worst));
+    .sort((a, b) => leadIn(best, a) - leadIn(best, b))[0];
 }
 
 /** Those over all setups come first, then those of larger sources. */
@@ -186,6 +187,7 @@ function winner(
   standing: Standing,
   /** How many there are, if it wins on each. */
   sources: number,
+  worst: Claim | undefined,
   words: (site: Site) => string,
 ): Finding {
   const { say, integer } = view.locale;
@@ -208,10 +210,15 @@ function winner(
   const everywhere =
     say(` on each of ${integer(sources)} sources`, ` auf jeder von ${integer(sources)} Quellen`) +
     siteWords(view, site, []);
-  const [where, but] = [
-    sources > 1 ? everywhere : words(site),
-    sources === 0 ? say(', but not clearly on every source', ', aber nicht klar auf jeder Quelle') : '',
-  ];
+  const where = sources > 1 ? everywhere : words(site);
+  const leader = worst?.subject === best ? worst.against : worst?.subject;
+  const there = worst && words({ source: worst.source, variant: '' });
+  const but =
+    worst && leadIn(standing, worst) < 0
+      ? say(`, but ${leader} may be ahead${there}`, `, doch${there} liegt vielleicht ${leader} vorn`)
+      : sources === 0
+        ? say(', but not clearly on every source', ', aber nicht klar auf jeder Quelle')
+        : '';
   const opening = `${claim}${where}${sources > 1 ? `;${words({ ...site, variant: '' })}` : ''}: `;
   const others = otherClauses(view, measure, pair, site);
   const nameless = say(

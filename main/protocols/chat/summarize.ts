@@ -57,7 +57,7 @@ export function chatMeasures<T extends ChatShapes>(kind: Pick<Kind<T>, 'measures
   };
 }
 
-/** On the source with the fewest tasks. Null where subjects are not compared. */
+/** On the source that can show the least. Null where subjects are not compared. */
 export function smallestDifferenceIn<T extends ChatShapes>(
   kind: Pick<ChatKind<T, never>, 'measures' | 'slots' | 'taskOf' | 'isScored'>,
   rig: Rig<T>,
@@ -66,12 +66,20 @@ export function smallestDifferenceIn<T extends ChatShapes>(
     .values()
     .find((one) => kind.isScored?.(one) ?? true);
   if (!setup || !kind.measures(rig).list.some(({ claims }) => claims)) return null;
-  const [slots, taskOf, tasks] = [kind.slots(setup), kind.taskOf?.(setup), new Map<string, Set<string>>()];
+  const [slots, taskOf, tasks] = [
+    kind.slots(setup),
+    kind.taskOf?.(setup),
+    new Map<string, Map<string, number>>(),
+  ];
   for (let offset = 0; offset < slots.length; offset++) {
     const slot = slots.at(offset);
-    keptIn(tasks, slot.source, () => new Set()).add(taskOf?.(slot) ?? slot.item);
+    const [sizes, task] = [
+      keptIn(tasks, slot.source, () => new Map<string, number>()),
+      taskOf?.(slot) ?? slot.item,
+    ];
+    sizes.set(task, (sizes.get(task) ?? 0) + 1);
   }
-  return smallestDifference(Math.min(...tasks.values().map(({ size }) => size)));
+  return Math.max(...tasks.values().map((sizes) => smallestDifference([...sizes.values()])));
 }
 
 export function summarizeChats<T extends ChatShapes>(

@@ -130,6 +130,16 @@ describe('its smoke test', () => {
     // McNemar's sample size formula, solved for the difference at 50% discordant pairs.
     expect(smoke.smallestDifference).toBeCloseTo(0.198, 3);
   });
+
+  it('counts tasks of unequal size as fewer', async () => {
+    const desk = await deskWith(rightly);
+    const items = doubles(100).map((row, n) => ({ ...row, task: `t${Math.max(n, 9)}` }));
+    const { smallestDifference } = await desk.call('smoke', {
+      rig: desk.write('rig.yaml', questionsRig({ items })),
+    });
+    // One task of 10 rows and 90 of one are worth 100² / 190 by Kish's formula.
+    expect(smallestDifference).toBeCloseTo(0.198 * Math.sqrt(1.9), 3);
+  });
 });
 
 describe('a script', () => {
