@@ -53,6 +53,11 @@ export interface Results {
 }
 
 export function resultsOf(view: RunView): Results {
+  return resultsWith(view, resultColumns([view]));
+}
+
+/** `columns` give the headline, and may join other runs. */
+function resultsWith(view: RunView, columns: readonly ResultColumn[]): Results {
   const { run, stored: analysis } = view;
   const { counts, summary, graderSummary } = view.figures();
   const sealed = looksAt(view.records, view.rig).map(({ source, looks }) => ({ source, looks }));
@@ -64,7 +69,7 @@ export function resultsOf(view: RunView): Results {
     rigHash: run.rig.hash,
     startedAt: run.at,
     machine: machineLabel(run, view.lock),
-    headline: headlineOf(view, resultColumns([view])),
+    headline: plainText(presentColumns(view, columns, createLocale('en')).headline),
     cells: { planned: counts.planned, done: counts.done, truncated: counts.truncated, errors: counts.errors },
     analysis: analysis && {
       id: analysis.id,
@@ -96,21 +101,16 @@ export function joinedResults(
   const columns = resultColumns(views, allPairs);
   const { counts, summary, graderSummary, rig, runs, measuredAt } = at(columns, 0);
   return {
-    ...resultsOf(view),
+    ...resultsWith(view, columns),
     ...summary,
     ...agreementIn(views),
     ...correctionsOf(views),
     status: views.find(({ status }) => status !== 'complete')?.status ?? 'complete',
-    headline: headlineOf(view, columns),
     cells: counts,
     beforeOverrules: graderSummary,
     notMeasured: rig.roster.map(({ name }) => name).filter((name) => !measuredAt.has(name)),
     joined: runs,
   };
-}
-
-function headlineOf(view: RunView, columns: readonly ResultColumn[]): string {
-  return plainText(presentColumns(view, columns, createLocale('en')).headline);
 }
 
 function agreementIn(views: readonly RunView[]): Pick<Results, 'judges'> {

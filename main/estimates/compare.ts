@@ -11,6 +11,7 @@ import {
 import { NOTHING, signFlipP, type Test } from '../stats/significance.ts';
 import { narrowed } from './estimate.ts';
 import type { Difference, Measure, Scope, Series } from './shapes.ts';
+import { gainOf } from './direction.ts';
 
 /** Its test takes the unfinished cells at their worst for the side that is ahead. */
 export interface Comparison extends Difference, Test {
@@ -111,7 +112,7 @@ export function compareItems(
   const [fixed, broken] = [none(), none()];
   const comparison = compare(measure, pairs, scope, (item, difference) => {
     if (Math.abs(difference) < NOTHING) return;
-    const changed = difference > 0 === (measure.claims?.better !== 'low') ? fixed : broken;
+    const changed = gainOf(measure, difference) > 0 ? fixed : broken;
     if (++changed.count <= MOST_LISTED) changed.items.push(nameOf(item));
   });
   return { comparison, fixed, broken };

@@ -14,6 +14,7 @@ import type {
   Scope,
   Series,
 } from './shapes.ts';
+import { gainOf } from './direction.ts';
 
 /** Of all sources and setups together. Past it, `results` would run to tens of megabytes. */
 const MOST_PAIRS = 5000;
@@ -118,7 +119,7 @@ function claimOf(pair: Pair, decision: Decision): Claim {
     rows,
     ...decision,
   };
-  const lead = (difference ?? 0) * (measure.claims?.better === 'low' ? -1 : 1);
+  const lead = gainOf(measure, difference);
   if (decision.verdict === 'better' || (decision.verdict !== 'worse' && lead >= 0)) return claim;
   const { possible, verdict } = decision;
   return {
@@ -150,16 +151,20 @@ function merged(parts: readonly Series[]): Series {
 
 /** The best first. */
 export function ranked(estimates: readonly Estimate[], measure: Measure): Estimate[] {
-  const sign = measure.claims?.better === 'low' ? -1 : 1;
   return estimates
     .filter((one) => one.measure === measure.id && one.value !== null && !one.slice)
-    .sort((a, b) => sign * ((b.value ?? 0) - (a.value ?? 0)));
+    .sort((a, b) => gainOf(measure, (b.value ?? 0) - (a.value ?? 0)));
+}
+
+/** Equal for the estimates and claims that belong to one ranking. */
+export function rankingKey({ measure, variant, source }: Estimate | Claim): string {
+  return JSON.stringify([measure, variant, source]);
 }
 
 function withLeaders({ estimates, claims }: Estimated, measures: readonly Measure[]): Claim[] {
-  const keyOf = ({ measure, variant, source }: Estimate | Claim): string =>
-    JSON.stringify([measure, variant, source]);
   const worstFirst = measures.flatMap((measure) => ranked(estimates, measure)).reverse();
-  const leaders = new Map(worstFirst.map((one) => [keyOf(one), one.subject]));
-  return claims.filter((claim) => [claim.subject, claim.against].includes(leaders.get(keyOf(claim)) ?? ''));
+  const leaders = new Map(worstFirst.map((one) => [rankingKey(one), one.subject]));
+  return claims.filter((claim) =>
+    [claim.subject, claim.against].includes(leaders.get(rankingKey(claim)) ?? ''),
+  );
 }

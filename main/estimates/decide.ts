@@ -3,6 +3,7 @@ import { ALPHA, differenceInterval, growthNeeded, type Moments } from '../stats/
 import { holmLevel } from '../stats/significance.ts';
 import type { Comparison } from './compare.ts';
 import type { Decision } from './shapes.ts';
+import { isLowBetter } from './direction.ts';
 
 /** The chance of error that each comparison of a family may take. */
 interface Levels {
@@ -44,8 +45,7 @@ export function decide<C extends Comparison>(
 
 function verdictOf(one: Comparison, levels: Levels, margin?: number): Decision['verdict'] {
   if (one.confounded || one.gradedApart) return 'undecided';
-  if (one.p <= levels.better)
-    return one.lowest.value > 0 === (one.measure.claims?.better !== 'low') ? 'better' : 'worse';
+  if (one.p <= levels.better) return one.lowest.value > 0 === !isLowBetter(one.measure) ? 'better' : 'worse';
   return isWithin(one.lowest, one.highest, levels, margin) ? 'same' : 'undecided';
 }
 

@@ -1,6 +1,7 @@
 import { at, keptIn, sum } from '../base/lists.ts';
 import { type Bounds, meanOf, shareOf, type Statistic } from '../stats/intervals.ts';
 import type { Count, Estimate, Measure, Place, Scope, Series } from './shapes.ts';
+import { isLowBetter } from './direction.ts';
 
 /** `taskOf` may name an item's task by anything. */
 export function scopeOf(
@@ -85,7 +86,6 @@ function figureOf<S extends Series>(
     planned,
   );
   // What was cut short might have gone on to a hit, and here a hit is bad.
-  if (measure.claims?.better === 'low')
-    share.interval.high = Math.max(share.interval.high, most.interval.high);
+  if (isLowBetter(measure)) share.interval.high = Math.max(share.interval.high, most.interval.high);
   return { ...share, range: { low: share.k / sum(planned), high: most.value } };
 }

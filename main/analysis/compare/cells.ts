@@ -1,4 +1,4 @@
-import { byGrader, type CellKey, type CellStatus, type MeasuredCell } from '../../base/cells.ts';
+import { byGrader, type CellKey, type CellStatus, keyOfCell, type MeasuredCell } from '../../base/cells.ts';
 import { at, distinct } from '../../base/lists.ts';
 import { createLocale } from '../../document/locale.ts';
 import type { Comparable } from '../../protocols/protocol.ts';
@@ -224,8 +224,7 @@ function setApart(apart: CellComparison['apart'], row: Row): void {
 }
 
 function keyOf(row: Row): CellKey {
-  const { subject, source, item, variant, pass } = row.find((cell) => cell !== null) as MeasuredCell;
-  return { subject, source, item, variant, pass };
+  return keyOfCell(row.find((cell) => cell !== null) as MeasuredCell);
 }
 
 function isDone(cell: MeasuredCell | null): boolean {

@@ -8,6 +8,7 @@ import { Observations } from '../../estimates/observations.ts';
 import type { Decision, Difference } from '../../estimates/shapes.ts';
 import type { RunView } from '../run-view.ts';
 import type { Pairing } from './setup.ts';
+import { gainOf } from '../../estimates/direction.ts';
 
 /** The second run minus the first. `subject` is named as in the first, and `against` as in the second. */
 export type ScoreChange = Record<'measure' | 'subject' | 'against' | 'variant' | 'source', string> &
@@ -57,7 +58,7 @@ export function collectScoreChanges(views: readonly RunView[]): ScoreChanges {
       return family.map((one) => {
         const { measure, subject, against, variant, source, difference, interval, rows } = one;
         const place = { measure: measure.id, subject, against, variant, source };
-        const isLoss = (difference ?? 0) * (measure.claims?.better === 'low' ? -1 : 1) < 0;
+        const isLoss = gainOf(measure, difference) < 0;
         return { ...place, difference, interval, rows, isLoss, ...(decisions.get(one) as Decision) };
       });
     },

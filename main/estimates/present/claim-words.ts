@@ -1,5 +1,6 @@
 import type { CellQuery } from '../../base/cells.ts';
 import type { Figure, Inline } from '../../document/blocks.ts';
+import { sentences } from '../../document/build.ts';
 import type { Locale, Wording } from '../../document/locale.ts';
 import type { Bounds } from '../../stats/intervals.ts';
 import type { Decision, Difference } from '../shapes.ts';
@@ -100,7 +101,7 @@ function looksDecided({ reason, interval }: Decided): boolean {
 
 /** Under a table of verdicts. */
 export function verdictNote({ say }: Locale, all: readonly Decided[]): string {
-  return [
+  return sentences(
     say(
       'A verdict comes from an exact test that allows for the number of comparisons, and holds however unfinished cells would have ended.',
       'Ein Urteil beruht auf einem exakten Test, der die Zahl der Vergleiche berücksichtigt, und gilt bei jedem Ausgang unfertiger Zellen.',
@@ -120,7 +121,5 @@ export function verdictNote({ say }: Locale, all: readonly Decided[]): string {
         'The headline asks for more, as it chooses from all comparisons of the study.',
         'Die Überschrift verlangt mehr, da sie aus allen Vergleichen der Studie wählt.',
       ),
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }

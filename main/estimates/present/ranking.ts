@@ -1,7 +1,8 @@
 /** Which subject is better? The answer is chosen from the claims, so it names no winner that they do not. */
 import { at, count, distinct } from '../../base/lists.ts';
 import type { Inline } from '../../document/blocks.ts';
-import { ranked } from '../conclude.ts';
+import { ranked, rankingKey } from '../conclude.ts';
+import { gainOf, isLowBetter } from '../direction.ts';
 import type { Claim, Estimate, Measure } from '../shapes.ts';
 import { moreWords, pointsFigure, rangeWords, whyUndecided } from './claim-words.ts';
 import { doesWords, figuresClause, otherClauses, type Site, siteWords } from './sentences.ts';
@@ -74,8 +75,7 @@ export function rankingOf(
 
 /** How far the winner is ahead in a claim about it. */
 function leadIn({ measure, winner }: Standing, { subject, difference }: Claim): number {
-  const sign = measure.claims?.better === 'low' ? -1 : 1;
-  return (subject === winner ? sign : -sign) * (difference ?? 0);
+  return (subject === winner ? 1 : -1) * gainOf(measure, difference);
 }
 
 /** The source on which the winner fares worst, which a headline about another would hide. */
@@ -91,15 +91,13 @@ function worstElsewhere(best: Standing, alike: readonly Standing[]): Claim | und
 /** Those over all setups come first, then those of larger sources. */
 function standingsOf(view: EstimateView, isRanked: (place: Estimate | Claim) => boolean): Standing[] {
   const { summary } = view.column;
-  const keyOf = ({ measure, source, variant }: Estimate | Claim): string =>
-    JSON.stringify([measure, source, variant]);
   return [summary.acrossSetups ?? [], summary].flat().flatMap((part) => {
     const among = part.claims.filter(
       (claim) => isRanked(claim) && isRanked({ ...claim, subject: claim.against }),
     );
-    const claims = Map.groupBy(among, keyOf);
+    const claims = Map.groupBy(among, rankingKey);
     return view.claimed.flatMap((measure) =>
-      [...Map.groupBy(part.estimates.filter(isRanked), keyOf)]
+      [...Map.groupBy(part.estimates.filter(isRanked), rankingKey)]
         .flatMap(([key, own]): Standing[] => {
           const estimates = ranked(own, measure);
           const wins = Map.groupBy((claims.get(key) ?? []).filter(holds), ({ subject }) => subject);
@@ -202,8 +200,7 @@ function winner(
       : beaten.length === 2
         ? say('both other models', 'beide anderen Modelle')
         : say(`all ${rivals} other models`, `alle ${rivals} anderen Modelle`);
-  const bound =
-    measure.claims?.better === 'low' ? say('at least ', 'mindestens ') : say('at most ', 'höchstens ');
+  const bound = isLowBetter(measure) ? say('at least ', 'mindestens ') : say('at most ', 'höchstens ');
   const figures = against(view, standing, pair, isMany ? bound : '');
   const unit = measure.claims?.ahead ? '' : doesWords(view.locale, measure, false).after;
   const claim = `${best} ${aheadWords(view, measure)} ${whom}`;

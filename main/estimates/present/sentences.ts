@@ -7,6 +7,7 @@ import { plainText } from '../../document/plain.ts';
 import { ranked } from '../conclude.ts';
 import type { Measure, Place } from '../shapes.ts';
 import type { EstimateView } from './view.ts';
+import { isLowBetter } from '../direction.ts';
 
 /** A source in one setup, or in all. */
 export type Site = Omit<Place, 'subject'>;
@@ -55,7 +56,7 @@ export function otherClauses(
   return view.claimed
     .filter((measure) => measure !== told)
     .flatMap((measure) => {
-      const worst = measure.claims?.better === 'low' ? ranked(estimates, measure).at(-1) : undefined;
+      const worst = isLowBetter(measure) ? ranked(estimates, measure).at(-1) : undefined;
       const named =
         worst?.value && !subjects.includes(worst.subject) ? [...subjects, worst.subject] : subjects;
       return ['; ', ...figuresClause(view, measure, named, site, true)];

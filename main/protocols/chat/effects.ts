@@ -6,6 +6,7 @@ import type { Decision, Difference, Measure } from '../../estimates/shapes.ts';
 import { variantOf } from './setups.ts';
 import type { ChatShapes, VariedSetup } from './shapes.ts';
 import { secondsOf } from './speed.ts';
+import { isLowBetter } from '../../estimates/direction.ts';
 
 export interface Contrast {
   factor: string;
@@ -49,8 +50,8 @@ export function holds({ verdict, studyWide }: Decision): boolean {
 }
 
 /** Where a measure's effects stand in `results`. */
-export function effectsField({ claims }: Measure): 'effects' | 'harmEffects' {
-  return claims?.better === 'low' ? 'harmEffects' : 'effects';
+export function effectsField(measure: Measure): 'effects' | 'harmEffects' {
+  return isLowBetter(measure) ? 'harmEffects' : 'effects';
 }
 
 export function contrastsOf(setups: readonly VariedSetup[]): Contrast[] {

@@ -9,6 +9,7 @@ import type { AgentShapes } from '../../protocols/agent/shapes.ts';
 import type { QuestionShapes } from '../../protocols/questions/shapes.ts';
 import { protocolOf } from '../../protocols/registry.ts';
 import type { RestraintShapes } from '../../protocols/restraint/shapes.ts';
+import { summarize as restraint } from '../../protocols/restraint/summarize/index.ts';
 import { versionsOf } from '../marks.ts';
 import { summarize as agent } from './agent.ts';
 import { withSpeedAndEffects } from './chat.ts';
@@ -16,7 +17,6 @@ import { summarize as classifier } from './classifier/index.ts';
 import { summarize as determinism } from './determinism/index.ts';
 import { summarize as external } from './external.ts';
 import { summarize as questions, taskOf } from './questions.ts';
-import { summarize as restraint } from './restraint/index.ts';
 import { summarize as training } from './training.ts';
 
 export type Summarize = {

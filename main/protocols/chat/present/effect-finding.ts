@@ -5,10 +5,10 @@ import { rangeWords, whyUndecided } from '../../../estimates/present/claim-words
 import type { Finding } from '../../../estimates/present/ranking.ts';
 import { doesWords } from '../../../estimates/present/sentences.ts';
 import type { EstimateView } from '../../../estimates/present/view.ts';
-import type { Measure } from '../../../estimates/shapes.ts';
 import { contrastsOf, holds, type Part } from '../effects.ts';
 import type { VariedSetup } from '../shapes.ts';
 import { type Change, changesIn, partWords } from './effects.ts';
+import { isLowBetter } from '../../../estimates/direction.ts';
 
 const MOVES = {
   better: ['scores higher', 'schneidet # besser ab'],
@@ -16,8 +16,6 @@ const MOVES = {
   betterHarm: ['does less harm', 'schadet # seltener'],
   worseHarm: ['does more harm', 'schadet # öfter'],
 } as const;
-
-const isHarm = ({ claims }: Measure): boolean => claims?.better === 'low';
 
 /** The change that matters most: one that holds before one that does not, and of those one in harm first. */
 export function effectFinding(
@@ -33,7 +31,7 @@ export function effectFinding(
   );
   const weight = ({ measure, told }: (typeof all)[number]): number =>
     Math.abs(told.difference ?? 0) +
-    (holds(told) ? 2 + 2 * Number(isHarm(measure)) : Number(isHarm(measure)) / 1000);
+    (holds(told) ? 2 + 2 * Number(isLowBetter(measure)) : Number(isLowBetter(measure)) / 1000);
   const [top] = all.toSorted((a, b) => weight(b) - weight(a));
   if (!top) return null;
   const { measure, told } = top;
@@ -79,8 +77,16 @@ export function effectFinding(
   ];
   const isOpposed = extremes?.every(holds) && extremes[0].verdict !== extremes[1].verdict;
   // A gain is never told without the harm or the loss that comes with it.
-  const clauses = [clause(false), clause(true), ...(isHarm(measure) && !isOpposed ? [clause(true, [])] : [])];
-  const common = { size: Math.abs(told.difference ?? 0), isOfHarm: isHarm(measure), isDecided: holds(told) };
+  const clauses = [
+    clause(false),
+    clause(true),
+    ...(isLowBetter(measure) && !isOpposed ? [clause(true, [])] : []),
+  ];
+  const common = {
+    size: Math.abs(told.difference ?? 0),
+    isOfHarm: isLowBetter(measure),
+    isDecided: holds(told),
+  };
   const where = extremes
     ? partWords(view, factor, extremes[0])
     : isAverage
@@ -88,7 +94,7 @@ export function effectFinding(
       : '';
   if (common.isDecided) {
     const [en, de] =
-      MOVES[`${told.verdict === 'better' ? 'better' : 'worse'}${isHarm(measure) ? 'Harm' : ''}`];
+      MOVES[`${told.verdict === 'better' ? 'better' : 'worse'}${isLowBetter(measure) ? 'Harm' : ''}`];
     const brief = isOpposed
       ? say(
           `${setup}, ${subject} gains in some places and loses in others`,
