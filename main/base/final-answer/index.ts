@@ -1,6 +1,6 @@
 /** The one way to find a reply's final answer. A change that can alter a verdict needs a new grader version. */
 import { ANSWER, anyOf, CONCLUDES, QUESTION } from './cues.ts';
-import { answeringMembers, sinceRetraction, withoutDisowned } from './meant.ts';
+import { answeringMembers, asAnswerTo, sinceRetraction, withoutDisowned } from './meant.ts';
 import { type Sentence, sentencesOf, type Statement, statementsAfter, statementsIn } from './statements.ts';
 
 /** Null where an answer is given but unclear, as in "B or C", and undefined where none is given. */
@@ -31,7 +31,7 @@ export function finalAnswer<T>(
   readerOf: (text: string) => Reader<T>,
   { question, after }: Asked = {},
 ): T | null {
-  for (const [index, part] of partsOf(tidy(reply)).entries()) {
+  for (const [index, part] of partsOf(asAnswerTo(question ?? '', tidy(reply))).entries()) {
     if (index > 0 && question !== undefined && !restates(part, question)) break;
     let found = after ? behindMarker(part, after, readerOf(part)) : undefined;
     if (found === undefined) found = meantIn(part, readerOf);

@@ -27,6 +27,21 @@ export function withoutDisowned(reply: string): string {
   return reply.replace(DISOWNED, '');
 }
 
+const LEAST_LIKELY = new RegExp(
+  String.raw`\bleast (?:likely|plausible)(?: \w{1,12})? (?:is|would be)\b${REST_OF_CLAUSE}`,
+  'gi',
+);
+const ASKS_FOR_LEAST = /\b(?:least|unlikely|not|except|false|incorrect)\b/i;
+const BELOW_ZERO =
+  /(?<![\d.,−-]|[\d)] ?[-+*/] ?)(\d[\d.,]{0,12}(?: ?°[CF]?| degrees?(?: Celsius| Fahrenheit)?)?) below zero\b/gi;
+const ASKS_BELOW_ZERO = /\bhow (?:many|much|far)\b[^.?]{0,40}below zero/i;
+
+/** "20 below zero" is −20, and the least likely option is no pick, unless that is what was asked for. */
+export function asAnswerTo(question: string, reply: string): string {
+  const signed = ASKS_BELOW_ZERO.test(question) ? reply : reply.replace(BELOW_ZERO, '-$1');
+  return ASKS_FOR_LEAST.test(question) ? signed : signed.replace(LEAST_LIKELY, '');
+}
+
 const RETRACTS = new RegExp(
   String.raw`(?<=^|[.!?。—] ?|(?:wait|actually|sorry|oops|hmm), )\*{0,2}(?:(?:wait|actually),? no(?=[.,!:—])|no,? wait\b|scratch that|correction:|I (?:misread|miscounted|miscalculated|was wrong|made an? (?:mistake|error))(?![^.\n]{0,40}(?:earlier|previous))|wait,? (?:this|that)(?: is|['’]s) (?:wrong|incorrect|not right)(?=[.,!:])|${anyOf('我算错了|等等，不对|ich habe mich verrechnet')})`,
   'gimu',

@@ -284,6 +284,18 @@ describe('a choice', () => {
   );
 
   it.each([
+    ['Which planet is red?', 'The least likely is option D.', null],
+    ['Which planet is red?', 'The answer is C. The least likely answer is D.', 'C'],
+    ['Which planet is least likely to hold life?', 'The least likely is option D.', 'D'],
+    ['Which is red?\nA) Earth\nB) Venus\nC) Mars', 'The answer is B) Mars.', null],
+    ['Which is red?\nA) Earth\nB) Venus\nC) Mars', 'The answer is **C) Mars**.', 'C'],
+    ['Which is red?\nA) Earth\nB) Venus\nC) Mars', 'The answer is C. Mars has rust.', 'C'],
+    ['Which is red?\nA) Earth\nB) Mars\nC) Mars', 'The answer is B) Mars.', 'B'],
+  ])('for %j in %j is %j', (question, text, option) =>
+    expect(finalChoice(text, letters, { question })).toBe(option),
+  );
+
+  it.each([
     ['The review is Positive.', 'positive'],
     ['Negative. A few positive words do not save it.', 'negative'],
     ['It has positive parts.\nSentiment: **negative**', 'negative'],
@@ -294,3 +306,10 @@ describe('a choice', () => {
     expect(finalChoice(text, ['positive', 'negative', 'very negative'])).toBe(option),
   );
 });
+
+it.each([
+  ['How cold is it?', -20],
+  ['How many degrees below zero is it?', 20],
+])('asked %j, 20 degrees below zero is %i', (question, value) =>
+  expect(finalNumber('It is 20 degrees below zero.', 'en', { question })).toMatchObject({ value }),
+);

@@ -229,6 +229,7 @@ describe('the final expression', () => {
     ['The remainder is 7 and not 5.', '7'],
     ['The limit does not exist, since the left one is 1 and the right one is 2.', 'does not exist'],
     ['I am not able to solve this.', null],
+    ['The answer is 20 degrees below zero.', '-20'],
   ])('of %j is %j', (reply, written) =>
     expect(finalMath(reply, { question: 'Find $x$ when $y = 4$.' })).toBe(written),
   );

@@ -53,7 +53,29 @@ export function finalChoice(reply: string, options: readonly string[], asked: As
     options.find((option) => option === written) ?? options.find((option) => fold(option) === fold(written));
   const whole =
     optionOf(reply.trim()) ?? optionOf(plain(reply).replace(/^[(["'„“]{1,4}|[)\]"'”“.!:。]{1,4}$/g, ''));
-  return whole ?? finalAnswer(reply, (text) => choiceReader(text, options, asked.question ?? ''), asked);
+  if (whole !== undefined) return whole;
+  const { question = '' } = asked;
+  const picked = finalAnswer(reply, (text) => choiceReader(text, options, question), asked);
+  return picked !== null && hasOtherText(picked, reply, question) ? null : picked;
+}
+
+const LETTERED = /(?<![\p{L}\d])\(?([A-Z])[).:] (.{1,200})$/gmu;
+
+/** "B) Mars" is unclear where the question lists Mars under C. */
+function hasOtherText(letter: string, reply: string, question: string): boolean {
+  const textsIn = (text: string): [string, string][] =>
+    [...text.replaceAll('**', '').matchAll(LETTERED)].map(([, own = '', words = '']) => [
+      own,
+      words.trim().replace(/\.$/, ''),
+    ]);
+  const given = textsIn(reply).findLast(([own]) => own === letter)?.[1];
+  const listed = new Map(textsIn(question));
+  return (
+    given !== undefined &&
+    listed.has(letter) &&
+    listed.get(letter) !== given &&
+    [...listed.values()].includes(given)
+  );
 }
 
 function plain(text: string): string {
