@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { badInput } from '../../base/errors.ts';
 import { createLocale, type Language } from '../../document/locale.ts';
 import { formatOfPath, type Saved, saveReport } from '../../report/files.ts';
 import { type Format, FORMATS, type Length, LENGTHS, type Report } from '../../report/report.ts';
 import type { Context } from '../context.ts';
 import { langInput, pathInput, runInput, task } from '../handler.ts';
-import { outputFile } from '../paths.ts';
+import { outputFile, startsWith } from '../paths.ts';
 import { viewOf } from '../views.ts';
 
 export interface ReportRequest {
@@ -90,5 +91,14 @@ export async function writeDocument(
 ): Promise<Written> {
   const out = outputFile(input.out, context.notebookFile);
   const format = input.format ?? formatOfPath(out);
-  return { out, format, ...(await saveReport(await compose(format), format, out, context.home)) };
+  if (format === 'md' && startsWith(out, '---'))
+    throw badInput('This looks like the source of an article, and would be lost.', 'Choose another --out.', {
+      file: out,
+    });
+  const [report, { requireNoKey }] = await Promise.all([
+    compose(format),
+    import('../../exchange/bundle/leaks.ts'),
+  ]);
+  requireNoKey(report, context.notebook(), context.env);
+  return { out, format, ...(await saveReport(report, format, out, context.home)) };
 }

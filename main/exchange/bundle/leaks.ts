@@ -4,8 +4,9 @@ import { dirname, sep } from 'node:path';
 import { intactPayload, storedJson } from '../../analysis/stored-rig.ts';
 import { refused } from '../../base/errors.ts';
 import { parseJsonBytes } from '../../base/json.ts';
-import { distinct } from '../../base/lists.ts';
+import { distinct, lazy } from '../../base/lists.ts';
 import { recordName } from '../../base/record-names.ts';
+import type { RecordOf } from '../../base/records.ts';
 import type { Subject } from '../../base/rig.ts';
 import type { Records } from '../../base/store.ts';
 import type { LockSecrets } from '../../runner/lock.ts';
@@ -41,14 +42,7 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
   };
   add(homedir() + sep, HOME);
   for (const lock of records.list('lock', study)) {
-    for (const { settings } of storedJson<Subject<{ apiKeyEnv?: string } | null>[]>(
-      records,
-      study,
-      lock.rig.roster,
-    )) {
-      const name = settings?.apiKeyEnv;
-      if (name && Object.hasOwn(env, name)) add(env[name]?.trim(), `the key in ${name}`);
-    }
+    for (const { name, key } of keysOf(records, lock, env)) add(key, `the key in ${name}`);
     const bytes = intactPayload(records, study, lock.private);
     if (!bytes) continue;
     const { file, host, whereabouts: locations } = parseJsonBytes<LockSecrets>(bytes);
@@ -67,6 +61,36 @@ export function leakFinder(records: Records, study: string, env: NodeJS.ProcessE
       needles.find(({ needle, what }) => !(isRow && what === HOME) && buffer.includes(needle))?.what ?? null
     );
   };
+}
+
+function keysOf(
+  records: Records,
+  lock: RecordOf<'lock'>,
+  env: NodeJS.ProcessEnv,
+): { name: string; key: string }[] {
+  return storedJson<Subject<{ apiKeyEnv?: string } | null>[]>(records, lock.study, lock.rig.roster).flatMap(
+    ({ settings }) => {
+      const name = settings?.apiKeyEnv;
+      return name && Object.hasOwn(env, name) ? { name, key: env[name]?.trim() ?? '' } : [];
+    },
+  );
+}
+
+/** Shorter ones are placeholders for a local server, such as "lm-studio", which a report may well name. */
+const SHORTEST_KEY = 12;
+
+/** A report is what gets published, so it must not quote a key that a server echoed. */
+export function requireNoKey(report: object, records: Records, env: NodeJS.ProcessEnv): void {
+  const text = lazy(() => JSON.stringify(report));
+  const quoted = records
+    .list('lock')
+    .flatMap((lock) => keysOf(records, lock, env))
+    .find(({ key }) => key.length >= SHORTEST_KEY && text().includes(key));
+  if (quoted)
+    throw refused(
+      `The report would reveal the key in ${quoted.name}.`,
+      'Add --withhold-rows to leave the replies out, or replace the key first.',
+    );
 }
 
 /** A shorter field, such as a tool's name, is no quotation. */

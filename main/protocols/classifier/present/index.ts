@@ -121,7 +121,9 @@ function methodOf(view: View): string {
       ` Only the rows of one label were changed in ${oneSided}.`,
       ` In ${oneSided} wurden nur die Zeilen eines Labels verändert.`,
     );
-  const fittedOn = list(distinct((rig.analysis.fits ?? []).map(({ source }) => source)));
+  const fittedOn = list(
+    distinct(summary.thresholds.flatMap(({ source, value }) => (value === null ? [] : source))),
+  );
   const fitted =
     fittedOn &&
     say(

@@ -3,6 +3,7 @@ import { canonicalJson } from '../../../base/json.ts';
 import { at, distinct } from '../../../base/lists.ts';
 import type { Block, Figure, TableCell } from '../../../document/blocks.ts';
 import { absentFigure, heated } from '../../../document/figures.ts';
+import { sentences } from '../../../document/build.ts';
 import { picking } from '../../../document/paths.ts';
 import { cellParts, plainText } from '../../../document/plain.ts';
 import type { Field } from '../../../document/table.ts';
@@ -165,10 +166,21 @@ function scoreTable(
   ]);
 }
 
-function renamedNote({ renamings, locale }: View): string {
-  const names = locale.list(renamings);
-  if (renamings.length === 1) return locale.say(`Renamed: ${names}.`, `Umbenannt: ${names}.`);
-  return locale.say(`Renamed: the lowest among ${names}.`, `Umbenannt: der niedrigste Wert aus ${names}.`);
+function renamedNote({ renamings, summary, locale: { say, list } }: View): string {
+  const names = list(renamings);
+  const ungraded = list(
+    renamings.filter((name) => summary.metrics.some(({ variant, n }) => variant === name && n === 0)),
+  );
+  return sentences(
+    renamings.length === 1
+      ? say(`Renamed: ${names}.`, `Umbenannt: ${names}.`)
+      : say(`Renamed: the lowest among ${names}.`, `Umbenannt: der niedrigste Wert aus ${names}.`),
+    ungraded &&
+      say(
+        `Left out where no cell of it was graded: ${ungraded}.`,
+        `Ausgelassen, wo keine Zelle davon bewertet wurde: ${ungraded}.`,
+      ),
+  );
 }
 
 /** On one source, as sources are never pooled: that with the largest fall of any model. */
@@ -189,11 +201,11 @@ function modelsChart(view: View, sources: readonly string[], entrants: readonly 
   });
   const [chosen] = charts.sort((a, b) => b.fall - a.fall);
   if (!chosen || entrants.length === 0) return [];
-  const { source, metric, before, after } = chosen;
+  const { source, metric, before, after, fall } = chosen;
   const isRenamed = after.some(({ value }) => value !== null);
   const isBalanced = metric === 'balancedAccuracy';
   const why =
-    isRenamed && charts.length > 1
+    isRenamed && charts.length > 1 && fall > Number(isBalanced)
       ? say(', where renaming costs most', ', wo das Umbenennen am meisten kostet')
       : '';
   const notes = [
